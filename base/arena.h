@@ -1,0 +1,45 @@
+/* Memory that is freed all at once: a run of the weaver, a command, a request.
+ *
+ * An arena ends the process when memory runs out, so its callers need no checks. For that reason
+ * the agent, and the parts of base/ and schemas/ that it links, never use one. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* A zeroed Arena is empty and ready. */
+typedef struct {
+    struct ArenaChunk *chunk;
+    struct ArenaCleanup *cleanups;
+} Arena;
+
+/* Zeroed, and aligned for any type. */
+void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+#define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))
+
+char *arena_strdup(Arena *arena, const char *string);
+/* Copies exactly `length` bytes, and adds a NUL. */
+char *arena_copy(Arena *arena, const void *bytes, size_t length);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Has `release(object)` called when the arena is freed, latest first. Returns the object. */
+void *arena_defer(Arena *arena, void (*release)(void *), void *object);
+void arena_free(Arena *arena);
+
+/* A growing array in an arena. A zeroed one is empty. Pushing may move the items. */
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items; /* NOLINT(bugprone-macro-parentheses): a type takes none. */                  \
+        size_t count, capacity;                                                                    \
+    }
+#define LIST_PUSH(arena, list, ...)                                                                \
+    ((list)->items = arena_grow(arena, (list)->items, (list)->count, &(list)->capacity,            \
+                                sizeof *(list)->items),                                            \
+     (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+    __attribute__((returns_nonnull));
+
+typedef LIST(const char *) Strings;
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))

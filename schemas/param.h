@@ -1,0 +1,56 @@
+/* A parameter as a manifest declares it, and the rules for which values it takes. The agent and
+ * the server both judge values here, so they cannot disagree. */
+#pragma once
+
+#include "schemas/value.h"
+
+enum { PARAM_MAX_NAME = 63, PARAM_MAX_AXES = 2, PARAM_MAX_CELLS = 10000 };
+
+typedef struct {
+    const char *name;
+    int64_t from, to; /* Inclusive. */
+} Axis;
+
+/* A view of one entry of a manifest's "params", which must outlive it. A parameter that is not a
+ * table has no axes and one cell. Cells run along the last axis first. */
+typedef struct {
+    const cJSON *json;
+    const char *name;
+    ValueType type;
+    bool live;
+    bool has_range;
+    Value min, max;
+    const cJSON *choices; /* An enum's names. */
+    int axis_count;
+    Axis axes[PARAM_MAX_AXES];
+    size_t cell_count;
+} Param;
+
+/* Checks the whole entry, its default included. */
+bool param_read(const cJSON *json, Param *out, Error *error);
+
+/* One cell's value, from JSON or as someone typed it. Each checks the type and the range, and its
+ * error names the parameter. A string is borrowed. */
+bool param_from_json(const Param *param, const cJSON *json, Value *out, Error *error);
+bool param_from_text(const Param *param, const char *text, Value *out, Error *error);
+cJSON *param_to_json(const Param *param, Value value);
+bool param_equal(const Param *param, Value a, Value b);
+
+/* All `cell_count` cells. In JSON a table is an array for each axis, or one value for all. */
+bool param_cells_from_json(const Param *param, const cJSON *json, Value *cells, Error *error);
+cJSON *param_cells_to_json(const Param *param, const Value *cells);
+
+/* What an override names: `rock_damage`, `boss_health[2][5]`, or with fewer indexes than axes,
+ * a row or the whole table. */
+typedef struct {
+    char name[PARAM_MAX_NAME + 1];
+    int index_count;
+    int64_t indexes[PARAM_MAX_AXES];
+} ParamKey;
+
+bool param_key_parse(const char *text, ParamKey *out, Error *error);
+/* Finds the run of cells that a key names. An index outside its axis is an error. */
+bool param_key_cells(const Param *param, const ParamKey *key, size_t *first, size_t *count,
+                     Error *error);
+/* Adds the key of one cell. */
+void param_key_print(Text *out, const Param *param, size_t cell);
