@@ -36,8 +36,12 @@ bool param_from_text(const Param *param, const char *text, Value *out, Error *er
 cJSON *param_to_json(const Param *param, Value value);
 bool param_equal(const Param *param, Value a, Value b);
 
-/* All `cell_count` cells. In JSON a table is an array for each axis, or one value for all. */
+/* All `cell_count` cells. In JSON a table is an array for each axis, or one value for all. With
+ * `cells` NULL it only checks; a failure may leave some of them written. */
 bool param_cells_from_json(const Param *param, const cJSON *json, Value *cells, Error *error);
+/* The same for the run of cells that a key with `depth` indexes names. */
+bool param_slice_from_json(const Param *param, int depth, const cJSON *json, Value *cells,
+                           Error *error);
 cJSON *param_cells_to_json(const Param *param, const Value *cells);
 
 /* What an override names: `rock_damage`, `boss_health[2][5]`, or with fewer indexes than axes,
@@ -48,6 +52,8 @@ typedef struct {
     int64_t indexes[PARAM_MAX_AXES];
 } ParamKey;
 
+/* How many bytes at the start of `text` could belong to a name. */
+size_t param_name_length(const char *text);
 bool param_key_parse(const char *text, ParamKey *out, Error *error);
 /* Finds the run of cells that a key names. An index outside its axis is an error. */
 bool param_key_cells(const Param *param, const ParamKey *key, size_t *first, size_t *count,

@@ -1,0 +1,44 @@
+#include "cli/commands.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/suggest.h"
+
+const CommandEntry commands[] = {
+    {"check", NULL, "Check aspects, and show what each pointcut matches"},
+    {"cc", NULL, "Weave while compiling: put it before the compiler"},
+    {"weave", NULL, "Write a readable woven copy of the sources"},
+    {"serve", "server", "Run the server and the dashboard"},
+    {"play", "server", "Run a game, and store all that it reports"},
+    {"get", "server", "Show the current values"},
+    {"set", "server", "Change values, as a new revision"},
+    {"history", "server", "List the revisions"},
+    {"revert", "server", "Go back to the values of an earlier revision"},
+    {"export", "server", "Write out hits, rounds or sessions"},
+    {0},
+};
+
+const CommandEntry *commands_find(const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (const CommandEntry *entry = commands; entry->name; entry++) {
+        if (strcmp(entry->name, name) == 0) return entry;
+        suggest_consider(&suggestion, entry->name);
+    }
+    if (suggestion.best)
+        error_set(error, ERROR_INVALID, "unknown command '%s'; did you mean '%s'?", name,
+                  suggestion.best);
+    else
+        error_set(error, ERROR_INVALID, "unknown command '%s'; gamespect --help lists them", name);
+    return NULL;
+}
+
+const Command *commands_load(const CommandEntry *entry, Error *error) {
+    char symbol[64];
+    snprintf(symbol, sizeof symbol, "command_%s", entry->name);
+    if (entry->module) return install_load(entry->module, symbol, error);
+    const Command *command = dlsym(RTLD_DEFAULT, symbol);
+    if (!command) error_set(error, ERROR_SYSTEM, "this gamespect was built without the command");
+    return command;
+}

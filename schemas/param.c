@@ -1,0 +1,173 @@
+/* A parameter's declaration, and the values of one cell. param_table.c has whole tables. */
+#include "schemas/param.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/number.h"
+
+static bool is_name(const char *name) {
+    size_t length = param_name_length(name);
+    return length > 0 && length <= PARAM_MAX_NAME && !name[length];
+}
+
+static bool read_choices(Param *param, Error *error) {
+    const cJSON *choice;
+    param->choices = json_get(param->json, "choices");
+    bool ok = cJSON_IsArray(param->choices) && param->choices->child;
+    cJSON_ArrayForEach(choice, param->choices) {
+        ok = ok && cJSON_IsString(choice);
+    }
+    return ok || error_set(error, ERROR_INVALID, "%s has no list of choices", param->name);
+}
+
+static bool read_range(Param *param, Error *error) {
+    const cJSON *min = json_get(param->json, "min"), *max = json_get(param->json, "max");
+    if (!min && !max) return true;
+    param->has_range = value_from_json(param->type, min, &param->min) &&
+                       value_from_json(param->type, max, &param->max) &&
+                       (param->type == VALUE_INT     ? param->min.i <= param->max.i
+                        : param->type == VALUE_FLOAT ? param->min.f <= param->max.f
+                                                     : false);
+    return param->has_range || error_set(error, ERROR_INVALID, "%s has a bad range", param->name);
+}
+
+static bool read_axes(Param *param, Error *error) {
+    const cJSON *json;
+    cJSON_ArrayForEach(json, json_get(param->json, "axes")) {
+        Axis axis = {.name = json_get_string(json, "name", "")};
+        if (param->axis_count == PARAM_MAX_AXES ||
+            !json_as_int(json_get(json, "from"), &axis.from) ||
+            !json_as_int(json_get(json, "to"), &axis.to) || axis.from > axis.to)
+            return error_set(error, ERROR_INVALID, "%s has a bad axis", param->name);
+        uint64_t span = (uint64_t)axis.to - (uint64_t)axis.from;
+        if (span >= PARAM_MAX_CELLS || param->cell_count * (span + 1) > PARAM_MAX_CELLS)
+            return error_set(error, ERROR_LIMIT, "%s has more than %d cells", param->name,
+                             PARAM_MAX_CELLS);
+        param->cell_count *= span + 1;
+        param->axes[param->axis_count++] = axis;
+    }
+    return true;
+}
+
+bool param_read(const cJSON *json, Param *out, Error *error) {
+    *out = (Param){.json = json,
+                   .name = json_get_string(json, "name", ""),
+                   .live = json_get_bool(json, "live", false),
+                   .cell_count = 1};
+    if (!is_name(out->name))
+        return error_set(error, ERROR_INVALID,
+                         "'%.80s' is not a parameter's name: use up to %d letters, digits and _",
+                         out->name, PARAM_MAX_NAME);
+    if (!value_type_parse(json_get_string(json, "type", NULL), &out->type) ||
+        out->type == VALUE_UINT)
+        return error_set(error, ERROR_INVALID, "%s has no known type", out->name);
+    if (out->type == VALUE_ENUM && !read_choices(out, error)) return false;
+    return read_range(out, error) && read_axes(out, error) &&
+           (param_cells_from_json(out, json_get(json, "default"), NULL, error) ||
+            error_prefix(error, "bad default"));
+}
+
+static void describe(Text *out, const Param *param) {
+    static const char *const words[] = {[VALUE_BOOL] = "true or false",
+                                        [VALUE_INT] = "a whole number",
+                                        [VALUE_FLOAT] = "a number",
+                                        [VALUE_STRING] = "text of up to 255 bytes of UTF-8",
+                                        [VALUE_ENUM] = "one of "};
+    const cJSON *choice;
+    text_add(out, words[param->type]);
+    cJSON_ArrayForEach(choice, param->choices) {
+        text_printf(out, "%s%s", choice->valuestring, choice->next ? ", " : "");
+    }
+    if (!param->has_range) return;
+    text_add(out, " from ");
+    value_print_json(out, param->type, param->min);
+    text_add(out, " to ");
+    value_print_json(out, param->type, param->max);
+}
+
+static bool refuse(const Param *param, const char *given, bool in_range, Error *error) {
+    Text wanted = {0};
+    describe(&wanted, param);
+    error_set(error, ERROR_INVALID, "%s takes %.600s; %.80s is %s", param->name,
+              text_string(&wanted), given, in_range ? "not that" : "out of range");
+    text_free(&wanted);
+    return false;
+}
+
+static bool in_range(const Param *param, Value value) {
+    if (!param->has_range) return true;
+    if (param->type == VALUE_INT) return value.i >= param->min.i && value.i <= param->max.i;
+    return value.f >= param->min.f && value.f <= param->max.f;
+}
+
+/* An exact match wins, since two choices may differ only in case. */
+static bool find_choice(const Param *param, const char *name, Value *out) {
+    const cJSON *choice;
+    int64_t index = 0, found = -1;
+    cJSON_ArrayForEach(choice, param->choices) {
+        if ((found < 0 ? strcasecmp : strcmp)(choice->valuestring, name) == 0) found = index;
+        index++;
+    }
+    out->i = found;
+    return found >= 0;
+}
+
+static bool parse_bool(const char *text, Value *out) {
+    static const char *const words[] = {"false", "true", "0", "1", "off", "on", "no", "yes"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        out->i = (int64_t)i % 2;
+        if (strcasecmp(text, words[i]) == 0) return true;
+    }
+    return false;
+}
+
+static bool parse(const Param *param, const char *text, Value *out) {
+    switch (param->type) {
+    case VALUE_BOOL: return parse_bool(text, out);
+    case VALUE_INT: {
+        /* Through JSON's rule, so that 3.0 is whole here too. */
+        cJSON number = {.type = cJSON_Raw, .valuestring = (char *)text};
+        return json_as_int(&number, &out->i);
+    }
+    case VALUE_FLOAT: return number_parse_float(text, &out->f);
+    case VALUE_ENUM: return find_choice(param, text, out);
+    default: {
+        size_t length = strlen(text);
+        out->s = text;
+        return length <= VALUE_MAX_STRING && utf8_valid_length(text, length) == length;
+    }
+    }
+}
+
+bool param_from_text(const Param *param, const char *text, Value *out, Error *error) {
+    bool typed = parse(param, text, out);
+    if (typed && in_range(param, *out)) return true;
+    char quoted[84];
+    snprintf(quoted, sizeof quoted, typed ? "%.78s" : "'%.78s'", text);
+    return refuse(param, quoted, !typed, error);
+}
+
+bool param_from_json(const Param *param, const cJSON *json, Value *out, Error *error) {
+    bool textual = param->type == VALUE_STRING || param->type == VALUE_ENUM;
+    bool typed = textual ? cJSON_IsString(json) && parse(param, json->valuestring, out)
+                         : value_from_json(param->type, json, out);
+    if (typed && in_range(param, *out)) return true;
+    Text given = {0};
+    json_print(&given, json);
+    refuse(param, json ? text_string(&given) : "nothing", !typed, error);
+    text_free(&given);
+    return false;
+}
+
+cJSON *param_to_json(const Param *param, Value value) {
+    if (param->type != VALUE_ENUM) return value_to_json(param->type, value);
+    return json_string(cJSON_GetStringValue(cJSON_GetArrayItem(param->choices, (int)value.i)));
+}
+
+bool param_equal(const Param *param, Value a, Value b) {
+    if (param->type == VALUE_STRING) return strcmp(a.s, b.s) == 0;
+    return a.u == b.u || (param->type == VALUE_FLOAT && isnan(a.f) && isnan(b.f));
+}
