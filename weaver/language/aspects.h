@@ -1,0 +1,171 @@
+/* An aspect set: all the aspects, specs and tables that a game is woven with.
+ *
+ *     aspects_load -> match_function -> lower_match -> a target's printer, manifest_fragment
+ *
+ * Everything lives in the arena of the Diagnostics that it was loaded with. */
+#pragma once
+
+#include "base/hash.h"
+#include "schemas/param.h"
+#include "weaver/language/diagnostics.h"
+#include "weaver/language/host.h"
+#include "weaver/language/table.h"
+
+enum {
+    ASPECTS_MAX_FILES = 256,
+    ASPECTS_MAX_DECLARATIONS = 2000, /* Of each kind: parameters, vars, advice, spec entries. */
+    ASPECTS_MAX_NESTING = 100,
+    ASPECTS_MAX_ITEMS = 256, /* In one list of arguments, names or choices. */
+};
+
+typedef enum { PHASE_BEFORE, PHASE_DURING, PHASE_AFTER } Phase;
+
+/* In lower case. */
+const char *phase_name(Phase phase);
+
+typedef struct {
+    const char *text; /* Qualified with "::", however it was written. */
+    Span span;
+} Name;
+typedef LIST(Name) Names;
+
+typedef struct {
+    const char *name; /* Without `const` or `struct`: "mobj_t", "unsigned int". NULL for any. */
+    int pointers;     /* How many `*` follow. */
+    Span span;
+} TypeName;
+
+typedef struct {
+    TypeName type;
+    Name name; /* Its text is NULL when it was left out. */
+} Formal;
+
+/* The parameter list of a pointcut or of a spec's entry. */
+typedef struct {
+    LIST(Formal) formals;
+    bool open; /* It ends with a wildcard for the parameters that remain. */
+    Span span;
+} Signature;
+
+typedef struct {
+    Name name;
+    const char *description; /* From `///` lines, or NULL. */
+    Names categories;
+    int64_t priority;
+    Names globs; /* After `in`. With none, every file. */
+} Aspect;
+
+/* A value as it is written in an aspect file, which is what `pull` rewrites. */
+typedef struct Literal {
+    Span span;
+    enum {
+        LITERAL_BOOL,
+        LITERAL_INT,
+        LITERAL_FLOAT,
+        LITERAL_STRING,
+        LITERAL_WORD,
+        LITERAL_LIST
+    } kind;
+    Value value; /* A word's text is in `s`. */
+    LIST(struct Literal *) items;
+} Literal;
+
+/* A run of a parameter's cells: its default, or what a difficulty makes of it. */
+typedef struct {
+    const Literal *literal; /* NULL for a var that starts at zero. */
+    const Source *csv;      /* When the literal names a file; then `table` says where cells are. */
+    Table table;
+    size_t first, count;
+    Value *values; /* `count` of them. */
+} Cells;
+
+/* A `param` or a `var`. */
+typedef struct {
+    Name name;
+    const Aspect *aspect;
+    const char *description;
+    bool is_var;
+    size_t index; /* In the set's, and so the manifest's, params or vars. */
+    Param param;  /* Type, range, axes and choices. */
+    Names choices;
+    const Literal *min, *max;
+    Cells initial;
+} Variable;
+
+/* One line of a difficulty. */
+typedef struct {
+    Name name;
+    ParamKey key;
+    const Variable *variable;
+    Cells cells;
+} Setting;
+
+/* One block. Several may share a name, in any case; the first one's spelling is given to all. */
+typedef struct {
+    Name name;
+    const Aspect *aspect;
+    LIST(Setting) settings;
+    Span span; /* Ends with the closing brace. */
+} Difficulty;
+
+typedef struct {
+    size_t index; /* In the set's, and so the manifest's, advice. */
+    const Aspect *aspect;
+    const char *description;
+    Phase phase;
+    bool quiet;
+    Names names; /* The pointcut's name, then the further ones. Each may hold `*`. */
+    Signature signature;
+    Names globs;
+    const struct Statement *body; /* NULL when it only reports. */
+    Span span;                    /* All of it. Its source and line head the generated code. */
+
+    LIST(const Variable *) params; /* The parameters that it reads. */
+    /* Names in it that are not ours, for a host that must look macros up ahead of time. */
+    Strings game_names;
+} Advice;
+
+/* One entry of a spec: a function, and the pointcuts that it stands for. */
+typedef struct {
+    unsigned languages; /* Each a Language. */
+    bool has_phase;
+    Phase phase;
+    Name function;
+    Signature signature;
+    Names pointcuts;
+    size_t dispatch; /* For a dispatcher, the parameter that holds the name, from 1. Else 0. */
+} SpecEntry;
+
+/* `BIND expression = name`. */
+typedef struct {
+    unsigned languages;
+    Name name; /* "session::difficulty". */
+    const struct Expression *expression;
+} SpecBind;
+
+typedef struct {
+    LIST(const Source *) sources; /* Every file that was read, tables too. */
+    Strings folders;              /* Every folder that was searched. */
+    char hash[HASH_TEXT_SIZE];    /* Of the files' names and bytes, and not of where they are. */
+    const char *game;             /* Or NULL. */
+    bool has_rounds;
+    LIST(Aspect *) aspects; /* By priority, then file name, then position. */
+    LIST(Variable *) params, vars;
+    LIST(Difficulty *) difficulties;
+    LIST(Advice *) advice; /* In the aspects' order, which is the order of weaving. */
+    LIST(SpecEntry *) specs;
+    LIST(SpecBind *) binds;
+} AspectSet;
+
+/* Each path is a file, or a folder to search for *.gs or *.cspect. Returns NULL after an error.
+ * Advice is checked as far as it can be while any unknown name may still be the game's. */
+const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnostics *diagnostics);
+/* The same from memory, touching no file. A table is found among the sources by its path. */
+const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics *diagnostics);
+/* For when there is no game to look in: takes a name that is nearly one of ours for a slip. */
+bool aspects_check_alone(const AspectSet *set, Diagnostics *diagnostics);
+
+/* The parameter or var of that name, or NULL. */
+const Variable *aspects_variable(const AspectSet *set, const char *name);
+/* A difficulty's own spelling of a name given in any case, or NULL. "Normal" always exists. */
+const char *aspects_difficulty(const AspectSet *set, const char *name);

@@ -1,0 +1,125 @@
+/* What the language needs to know about a game, whatever the game is written in.
+ *
+ * A target fills in these structures and answers a Host's questions. The language only reads
+ * them, and hands the same pointers back inside the lowered form, so each has a `handle` for the
+ * target's own use. They must live as long as anything lowered from them. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/suggest.h"
+
+typedef enum {
+    LANGUAGE_C = 1 << 0,
+    LANGUAGE_CPP = 1 << 1,
+    LANGUAGE_LUA = 1 << 2,
+    LANGUAGE_CSHARP = 1 << 3,
+    LANGUAGE_SKOOKUM = 1 << 4,
+    LANGUAGE_BLUEPRINT = 1 << 5,
+} Language;
+
+typedef enum {
+    HOST_VOID,
+    HOST_BOOL,
+    HOST_INT, /* Integers of up to 64 bits, characters and enums. */
+    HOST_FLOAT,
+    HOST_STRING,  /* A string that owns its text, as C#'s does. `char *` is a HOST_POINTER. */
+    HOST_POINTER, /* Also any other reference to an object that may be null. */
+    HOST_ARRAY,
+    HOST_RECORD,
+    HOST_FUNCTION,
+    HOST_DYNAMIC, /* Known only when the game runs. */
+    HOST_OPAQUE,  /* Anything else. Advice can only pass it on. */
+} HostKind;
+
+typedef struct HostType HostType;
+typedef LIST(const HostType *) HostTypes;
+
+/* The kind is what is left when typedefs and references are looked through. A record's fields
+ * are asked for one at a time, so types never form a cycle. */
+struct HostType {
+    HostKind kind;
+    const char *spelling; /* As the source has it: "const mobj_t *". */
+    /* Every name that a pointcut may call it by, without `struct` or `const`: each typedef on the
+     * way down, then the tag or the built-in name. {"mobj_t", "mobj_s"}, {"byte", "unsigned char"}.
+     */
+    Strings names;
+    bool is_const;
+    bool is_reference; /* A C++ reference, or a `ref` or `out` parameter. */
+
+    int bits; /* HOST_INT: the width, which for a bit-field is the field's. HOST_FLOAT too. */
+    bool is_signed;
+    bool is_char; /* Plain `char`: a pointer to it, or an array of it, can be read as text. */
+
+    /* What a pointer points at, an array holds, or a function returns. */
+    const HostType *target;
+    int64_t length;       /* HOST_ARRAY: how many elements, or 0 when that is not known. */
+    HostTypes parameters; /* HOST_FUNCTION. */
+    size_t optional;      /* How many of the last parameters have defaults. */
+    bool variadic;        /* Also a C function with no prototype. */
+
+    void *handle;
+};
+
+typedef struct {
+    const char *name;     /* NULL or "" when the source gives none. */
+    const HostType *type; /* As the body sees it: an array parameter is a pointer. */
+} HostParameter;
+
+/* A function that advice could be woven into. */
+typedef struct {
+    Language language;
+    const char *name; /* Qualified with "::" in every language: "Ship::hit". */
+    const char *file; /* Relative to the project: for manifests and messages. */
+    const char *path; /* The whole path, which `in "glob"` is tried on. NULL means `file`. */
+    unsigned line;
+    const char *signature; /* "void (Ship *, int)". */
+    LIST(HostParameter) parameters;
+    bool variadic;
+    const HostType *result; /* Never NULL. */
+    const HostType *self;   /* The type of `this`, or NULL. */
+    void *handle;
+} HostFunction;
+
+typedef enum {
+    SYMBOL_VARIABLE, /* A global, a static member or a field. */
+    SYMBOL_CONSTANT, /* An enumerator or a constant macro. Targets print its name. */
+    SYMBOL_FUNCTION, /* A function or a method. Its type is a HOST_FUNCTION, or dynamic. */
+} SymbolKind;
+
+typedef struct HostSymbol {
+    SymbolKind kind;
+    const char *name;
+    const HostType *type;
+    bool is_bit_field;
+    const struct HostSymbol *overload; /* The next function of the same name. */
+    void *handle;
+} HostSymbol;
+
+/* Put one first in the target's own structure. A question with no answer gives NULL. */
+typedef struct Host Host;
+struct Host {
+    /* What `name`, which may hold "::", means inside the body of `from`, its parameters aside. */
+    const HostSymbol *(*find)(Host *host, const HostFunction *from, const char *name);
+    /* A field or method of a type that is neither a pointer nor dynamic. */
+    const HostSymbol *(*member)(Host *host, const HostType *owner, const char *name);
+    /* A typedef, tag or class, by its name without `struct`: for the types of advice's locals. */
+    const HostType *(*type)(Host *host, const HostFunction *from, const char *name);
+    /* Offers suggest_consider the members of `owner`, or when that is NULL the names that `find`
+     * knows. The names must outlive the call. */
+    void (*suggest)(Host *host, const HostFunction *from, const HostType *owner,
+                    Suggestion *suggestion);
+};
+
+extern const HostType host_dynamic;
+
+/* A type that the language makes itself, as for `&x`. It has no handle. */
+const HostType *host_pointer_to(Arena *arena, const HostType *target);
+/* A string, or a pointer to or array of plain `char`. */
+bool host_is_text(const HostType *type);
+bool host_is_number(const HostType *type);
+/* Whether `name` is one of the type's names, or the last part of one after "::". */
+bool host_is_named(const HostType *type, const char *name);
+/* As manifests spell it: "c", "cpp", "lua", "csharp". */
+const char *host_language_name(Language language);

@@ -1,0 +1,61 @@
+/* Which advice belongs on which of the game's functions. */
+#pragma once
+
+#include "weaver/language/aspects.h"
+
+/* What advice calls one of the function's parameters. */
+typedef struct {
+    const char *name;     /* The pointcut's name, or else the spec's, or else the source's. */
+    const Formal *formal; /* The pointcut's parameter that stands for it, or NULL. */
+} Argument;
+
+typedef struct {
+    const Advice *advice;
+    const Name *pointcut; /* The one of the advice's names that matched. */
+    const HostFunction *function;
+    const SpecEntry *spec; /* The entry that it matched through, or NULL. */
+    bool wildcard;         /* Then failing to weave it is only a warning. */
+    Argument *arguments;   /* One for each of the function's parameters. */
+} Match;
+typedef LIST(Match) Matches;
+
+/* Whether any advice names this function in this file: a test to make before describing its
+ * types. `name` is qualified with "::". */
+bool match_name(const AspectSet *set, Language language, const char *name, const char *path);
+
+/* The advice for a function, each piece at most once, in the order of weaving: BEFORE runs in this
+ * order, DURING nests with the first outermost, and AFTER runs in reverse. */
+Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *function);
+
+/* Why one of an advice's names, which is the function's name, does not match it: "its parameter 2
+ * is 'float', not 'int'". NULL when it matches, or when the name is not this function's. */
+const char *match_why_not(Arena *arena, const AspectSet *set, const Advice *advice,
+                          const Name *pointcut, const HostFunction *function);
+
+/* Gathers the functions nearest to a pointcut that matches nothing. It keeps only text, so the
+ * functions may come from many units in turn.
+ *
+ *     Nearest nearest = {.advice = advice, .pointcut = &advice->names.items[i]};
+ *     for (...) nearest_consider(arena, set, &nearest, function);
+ *     nearest_report(&nearest, SEVERITY_ERROR, diagnostics);
+ */
+enum { NEAREST_COUNT = 3 };
+typedef struct {
+    const Advice *advice;
+    const Name *pointcut;
+    size_t count;
+    struct {
+        size_t distance;
+        const char *text;
+    } best[NEAREST_COUNT];
+} Nearest;
+
+void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
+                      const HostFunction *function);
+void nearest_report(const Nearest *nearest, Severity severity, Diagnostics *diagnostics);
+
+/* False when no function that is named in these bytes can match, so that the file needs no
+ * parsing. `path` may be NULL when the bytes come from several files. A name that a macro pastes
+ * together is not seen. */
+bool match_could(const AspectSet *set, Language language, const char *path, const char *bytes,
+                 size_t length);
