@@ -13,6 +13,7 @@ struct Diagnostics;
 typedef struct {
     const char *source; /* As the compiler was given it. */
     const char *folder; /* Absolute: where the compiler runs. */
+    Strings compiler;   /* The words that start it, such as "ccache" and "gcc". May be empty. */
     /* The compiler's arguments, without its name, the source or the output. The target keeps
      * those that change what the source means, and ignores the rest. */
     Strings flags;
