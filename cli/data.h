@@ -1,0 +1,35 @@
+/* What the commands that touch data share. */
+#pragma once
+
+#include "cli/args.h"
+#include "server/api/client.h"
+
+#define DEFAULT_DB "gamespect.db"
+
+/* clang-format off */
+#define DB_OPTION {0, "db", "FILE", "The database (default " DEFAULT_DB ")."}
+#define SERVER_OPTION {0, "server", "ADDRESS", "A running server, by the address that it printed."}
+#define DATA_OPTIONS DB_OPTION, SERVER_OPTION, {0, "game", "NAME", "The game, if there are several."}
+#define REVISION_OPTIONS                                                                           \
+    {'m', "note", "TEXT", "Why, for the history."},                                                \
+    {0, "based-on", "N", "Fail unless the latest revision is still N."}
+/* clang-format on */
+
+/* Reads DATA_OPTIONS. */
+bool data_options(const Args *args, ClientOptions *out, Error *error);
+Client *data_client(const Args *args, Error *error);
+
+/* Posts `body`, which it takes over, with REVISION_OPTIONS, and prints the revision that results.
+ * Returns the exit status. */
+int data_publish(const Args *args, const char *path, cJSON *body, Error *error);
+
+/* Prints an answer's `notices` and `warnings` to standard error. */
+void data_print_notices(const cJSON *answer);
+/* Prints a revision's changes, one on a line, and no more than `limit`. */
+void data_print_changes(const cJSON *changes, int limit);
+/* Prints JSON on one line of standard output. */
+void data_print_json(const cJSON *json);
+/* Text from a game or a person, with nothing left in it that a terminal would act on. */
+const char *data_plain(Arena *arena, const char *text);
+/* A value as a person would type it. */
+const char *data_show(Arena *arena, const cJSON *value);

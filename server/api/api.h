@@ -1,0 +1,54 @@
+/* The JSON API, apart from how a request arrives: commands call it in process, and the edge calls
+ * it for HTTP, each on a thread that may wait. docs/api.md lists the routes.
+ *
+ * To add an area, write a table of routes and name it in areas.c. */
+#pragma once
+
+#include "server/store/games.h"
+
+typedef enum { ROLE_NONE, ROLE_VIEW, ROLE_EDIT } Role;
+
+/* Where a streamed answer goes. `write` may wait, and fails when the reader has gone. */
+typedef struct Sink {
+    bool (*write)(struct Sink *sink, const char *bytes, size_t length, Error *error);
+    const char *content_type; /* The route sets this before it writes. */
+} Sink;
+
+typedef struct {
+    const char *method, *path;
+    const cJSON *query; /* An object of strings. */
+    const cJSON *body;  /* An object, or NULL. */
+    Role role;
+    const char *caller; /* The author of what the request changes, unless the body names one. */
+    Store *store;
+    Arena *arena; /* Freed when the request has been answered. */
+    Sink *sink;
+} Request;
+
+/* A GET runs in one read transaction, and any other method in one write transaction that is undone
+ * if the route fails. A route has `answer`, whose result the caller owns, or else `stream`. A table
+ * ends with an empty route. */
+typedef struct {
+    const char *method, *path;
+    Role role;
+    cJSON *(*answer)(Request *request, Error *error);
+    bool (*stream)(Request *request, Error *error);
+} Route;
+
+/* Ends with NULL. */
+extern const Route *const api_areas[];
+
+/* Finds the route, checks the role and runs it. `*answer` is NULL when the route streamed. */
+bool api_call(Request *request, cJSON **answer, Error *error);
+int api_status(ErrorKind kind);
+
+/* A query's argument, or `fallback` when it is missing or empty. */
+const char *request_text(const Request *request, const char *name, const char *fallback);
+/* Leaves `*out` alone when the argument is missing or empty. */
+bool request_int(const Request *request, const char *name, int64_t min, int64_t max, int64_t *out,
+                 Error *error);
+/* The game that `?game=` names, or the only one. */
+bool request_game(const Request *request, Game *out, Error *error);
+/* The id of the build that `?build=` names, or 0 for the current one. */
+bool request_build(const Request *request, const Game *game, int64_t *out, Error *error);
+const char *request_author(const Request *request);

@@ -1,0 +1,13 @@
+/* Every table of routes. */
+#include "server/api/api.h"
+
+extern const Route game_routes[];
+extern const Route value_routes[];
+extern const Route export_routes[];
+
+const Route *const api_areas[] = {
+    game_routes,
+    value_routes,
+    export_routes,
+    NULL,
+};

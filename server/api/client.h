@@ -1,0 +1,20 @@
+/* How commands call the API: in process on a database, or over the network. */
+#pragma once
+
+#include "server/api/api.h"
+
+typedef struct {
+    const char *db;     /* Used when there is no `server`. It must exist. */
+    const char *server; /* The address that `serve` printed, token and all, or NULL. */
+    const char *game;   /* Added to every query, unless NULL. */
+} ClientOptions;
+
+typedef struct Client Client;
+
+/* The client, and every answer that it gives, lives as long as the arena. */
+Client *client_open(Arena *arena, const ClientOptions *options, Error *error);
+
+/* These take over `query`, an object of strings, and `body`. Either may be NULL. */
+const cJSON *client_get(Client *client, const char *path, cJSON *query, Error *error);
+const cJSON *client_post(Client *client, const char *path, cJSON *body, Error *error);
+bool client_stream(Client *client, const char *path, cJSON *query, Sink *sink, Error *error);

@@ -1,0 +1,46 @@
+/* Games, their builds, and the parts and sites of their manifests. */
+#pragma once
+
+#include "schemas/site.h"
+#include "server/store/store.h"
+
+typedef struct {
+    int64_t id;
+    const char *name;
+} Game;
+
+typedef struct {
+    int64_t id; /* 0 when the game has no build that sent an aspect set. */
+    const char *hash;
+    const char *name; /* Or NULL. */
+    int64_t built;
+} Build;
+
+/* Every game as the API lists it. The caller owns the array. */
+cJSON *store_games(Store *store, Error *error);
+/* Finds a game by name, or with NULL, the only one. The error says what there is to choose. */
+bool store_find_game(Store *store, Arena *arena, const char *name, Game *out, Error *error);
+/* A number that grows whenever a revision or an aspect set is added to the game. */
+bool store_game_version(Store *store, int64_t game_id, int64_t *out, Error *error);
+
+/* Finds a build by id, or with 0 the game's current one, which is the one that was built last. */
+bool store_build(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Build *out,
+                 Error *error);
+/* Finds the id of the newest build with this hash or name. */
+bool store_find_build(Store *store, int64_t game_id, const char *name, int64_t *out, Error *error);
+/* The game's builds, newest first, as the API lists them. The caller owns the array. */
+cJSON *store_builds(Store *store, int64_t game_id, Error *error);
+
+/* A build's parts of one kind, "aspects" or "fragment". The caller owns the array. */
+cJSON *store_parts(Store *store, int64_t build_id, const char *kind, Error *error);
+/* Adds a part, with its sites, to a build. `added` is false when the build had it already. */
+bool store_add_part(Store *store, int64_t game_id, int64_t build_id, const cJSON *part, bool *added,
+                    Error *error);
+
+/* Finds a site by key. It lives in the arena. */
+bool store_site(Store *store, Arena *arena, int64_t game_id, uint64_t key, Site *out, Error *error);
+
+/* An object with one hit in how many to store, by site key. The caller owns it. */
+cJSON *store_sampling(Store *store, int64_t game_id, Error *error);
+bool store_set_sampling(Store *store, int64_t game_id, const char *key, int64_t every,
+                        Error *error);

@@ -1,0 +1,25 @@
+/* Revisions of a game's values. They count from 1 and never change; 0 is the aspect files' own. */
+#pragma once
+
+#include "server/store/store.h"
+
+enum { REVISION_LATEST = -1 };
+
+/* Gives a revision's overrides, [{difficulty, key, value}], less those that had lapsed for a build
+ * of the date `built`. `*number` may be REVISION_LATEST, which is replaced. The caller owns the
+ * array. */
+cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t built, Error *error);
+
+typedef struct {
+    int64_t number; /* The one after the latest. */
+    const char *author, *note;
+    const cJSON *changes, *overrides;
+} NewRevision;
+
+bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revision, Error *error);
+/* Up to `limit` revisions below `before`, newest first. The caller owns the array. */
+cJSON *store_revisions(Store *store, int64_t game_id, int64_t before, int64_t limit, Error *error);
+
+/* Notes that an override is the default from the build of this date on. */
+bool store_add_lapse(Store *store, int64_t game_id, int64_t revision, const char *difficulty,
+                     const char *key, int64_t built, Error *error);

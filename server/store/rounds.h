@@ -1,0 +1,32 @@
+/* Rounds, numbered as the agent numbers them: round 0 stands for a session with no rounds. */
+#pragma once
+
+#include "server/store/sessions.h"
+
+typedef struct {
+    int64_t number, time, revision;
+    const char *player, *difficulty;
+    const char *label, *cohort; /* Or NULL. */
+    const cJSON *params;
+} RoundBegin;
+
+typedef struct {
+    int64_t round, number, time, revision;
+    const cJSON *params;
+} RoundChange;
+
+typedef struct {
+    int64_t number, time;
+    const char *status; /* finished, abandoned, crashed or cancelled */
+    int won;            /* 1, 0, or -1 for no outcome. */
+    double margin;      /* NaN for none. */
+    double seconds;
+    const cJSON *metrics;
+} RoundEnd;
+
+bool store_begin_round(Store *store, const Session *session, const RoundBegin *round, Error *error);
+bool store_change_round(Store *store, const Session *session, const RoundChange *change,
+                        Error *error);
+/* `round_id` is the round's row when this call stored its result, and otherwise 0. */
+bool store_end_round(Store *store, const Session *session, const RoundEnd *end, int64_t *round_id,
+                     Error *error);

@@ -1,0 +1,65 @@
+/* What agents report. Each of these can be repeated without harm. */
+#pragma once
+
+#include "server/store/store.h"
+
+typedef struct {
+    int64_t id, game_id, build_id;
+    int64_t started;
+    int64_t connection; /* Tells this connection from the session's earlier ones. */
+} Session;
+
+typedef struct {
+    const char *uid, *game, *build, *player, *difficulty;
+    const char *build_name, *agent; /* Or NULL. */
+    int64_t started, built;
+    const char *server; /* NULL for a session that is over and is being delivered late. */
+} Hello;
+
+bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error);
+
+typedef struct {
+    int64_t time;
+    const char *player, *difficulty;
+    int64_t revision, pending; /* `pending` is -1 for none. */
+} SessionState;
+
+bool store_set_state(Store *store, const Session *session, const SessionState *state, Error *error);
+/* A round that is still open ends with the session, with no outcome. */
+bool store_end_session(Store *store, const Session *session, int64_t time, bool crashed,
+                       Error *error);
+/* The connection closed, so the session is lost unless it has ended or connected again. */
+bool store_leave_session(Store *store, const Session *session, Error *error);
+
+/* Totals since the session began. */
+typedef struct {
+    const char *key;
+    int64_t seen, dropped;
+} SiteCount;
+
+typedef struct {
+    const char *key, *kind;
+    int64_t line, count;
+} FaultCount;
+
+typedef struct {
+    int64_t time;
+    LIST(SiteCount) sites;
+    LIST(FaultCount) faults;
+} Counts;
+
+bool store_add_counts(Store *store, const Session *session, const Counts *counts, Error *error);
+
+typedef struct {
+    int64_t number, time, round, line, count;
+    const char *key, *text;
+} Alert;
+
+bool store_add_alert(Store *store, const Session *session, const Alert *alert, Error *error);
+
+/* A server with sessions says every SERVER_BEAT_MS that it is alive. */
+enum { SERVER_BEAT_MS = 5000 };
+bool store_server_alive(Store *store, const char *server, Error *error);
+bool store_server_stopped(Store *store, const char *server, Error *error);
+/* Marks the sessions of servers that have died as lost. Writes only when there are some. */
+bool store_bury_servers(Store *store, Error *error);

@@ -1,0 +1,86 @@
+/* Statements, for this folder's files alone.
+ *
+ * The first failure sticks: later statements do nothing and give no rows, and store_end reports it
+ * and rolls back. So an operation reads straight down:
+ *
+ *     store_begin(store, STORE_READ);
+ *     Rows *rows = SQL_QUERY(store, "SELECT label FROM rounds WHERE game_id = ?1", game);
+ *     while (sql_next(rows)) LIST_PUSH(arena, out, sql_copy(rows, 0, arena));
+ *     return store_end(store, true, error);
+ *
+ * Up to 16 arguments are bound by their C type: an integer, a double, a string or cJSON (NULL for
+ * null), or an SqlValue. Statements are prepared once for each distinct text. */
+#pragma once
+
+#include "server/store/store.h"
+
+typedef struct Rows Rows;
+
+typedef struct {
+    enum { SQL_NULL, SQL_INTEGER, SQL_REAL, SQL_TEXT, SQL_BLOB, SQL_JSON } type;
+    int64_t integer; /* Also a blob's length. */
+    double real;
+    const void *pointer;
+} SqlValue;
+
+#define SQL_NOTHING ((SqlValue){0})
+static inline SqlValue sql_of_blob(const void *bytes, size_t length) {
+    return (SqlValue){SQL_BLOB, .integer = (int64_t)length, .pointer = bytes};
+}
+static inline SqlValue sql_of_int(int64_t i) { return (SqlValue){SQL_INTEGER, .integer = i}; }
+static inline SqlValue sql_of_real(double f) { return (SqlValue){SQL_REAL, .real = f}; }
+static inline SqlValue sql_of_text(const char *s) { return (SqlValue){SQL_TEXT, .pointer = s}; }
+static inline SqlValue sql_of_json(const cJSON *j) { return (SqlValue){SQL_JSON, .pointer = j}; }
+static inline SqlValue sql_of_value(SqlValue value) { return value; }
+
+/* Gives rows to read with sql_next. */
+#define SQL_QUERY(store, ...) sql_query(store, SQL_PAD(__VA_ARGS__, SQL_ZEROS, SQL_ZEROS, 0))
+/* Gives the number of rows changed. */
+#define SQL_RUN(store, ...) sql_run(SQL_QUERY(store, __VA_ARGS__))
+/* Gives the first column of the first row, or 0 when there is none. */
+#define SQL_INT(store, ...) sql_first_int(SQL_QUERY(store, __VA_ARGS__))
+
+/* Rows are released when they run out, by sql_done, or else by store_end. */
+bool sql_next(Rows *rows);
+void sql_done(Rows *rows);
+
+/* Columns count from 0. Text and blobs are good until the next row; a null gives NULL or 0. */
+bool sql_is_null(Rows *rows, int column);
+int64_t sql_int(Rows *rows, int column);
+double sql_real(Rows *rows, int column);
+const char *sql_text(Rows *rows, int column);
+const char *sql_copy(Rows *rows, int column, Arena *arena);
+const void *sql_blob(Rows *rows, int column, size_t *length);
+/* Parses a column that holds JSON. The caller owns the result. */
+cJSON *sql_json(Rows *rows, int column);
+
+/* The current row as an object, by column name. A column named like "won:bool" or "metrics:json"
+ * is converted, and loses the suffix. The caller owns the result. */
+cJSON *sql_object(Rows *rows);
+/* All the remaining rows, as an array of such objects. */
+cJSON *sql_array(Rows *rows);
+
+/* Fails the operation for a reason of the product's own, unless it has failed already. */
+void sql_fail(Store *store, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+bool sql_ok(const Store *store);
+/* store_announce, as a statement of the current operation. */
+void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id);
+
+/* What the macros are made of. */
+Rows *sql_query(Store *store, const char *text, const SqlValue *arguments);
+int64_t sql_run(Rows *rows);
+int64_t sql_first_int(Rows *rows);
+
+enum { SQL_MAX_ARGUMENTS = 16 };
+/* clang-format off */
+#define SQL_OF(x) _Generic((x),                                                                    \
+    char *: sql_of_text, const char *: sql_of_text, cJSON *: sql_of_json,                          \
+    const cJSON *: sql_of_json, double: sql_of_real, SqlValue: sql_of_value, default: sql_of_int)(x)
+/* clang-format on */
+#define SQL_ZEROS 0, 0, 0, 0, 0, 0, 0, 0
+#define SQL_PAD(...) SQL_BIND(__VA_ARGS__)
+#define SQL_FOUR(a, b, c, d) SQL_OF(a), SQL_OF(b), SQL_OF(c), SQL_OF(d)
+#define SQL_BIND(text, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)                        \
+    text, (const SqlValue[]) {                                                                     \
+        SQL_FOUR(a, b, c, d), SQL_FOUR(e, f, g, h), SQL_FOUR(i, j, k, l), SQL_FOUR(m, n, o, p)     \
+    }

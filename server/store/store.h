@@ -1,0 +1,54 @@
+/* The store: opening it, grouping its operations, and the feed of what changed.
+ *
+ * Its interface is the product's own operations, in this folder's headers. Each is one
+ * transaction, and no SQL is written outside this folder. A Store is one connection, for one
+ * thread at a time. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/json.h"
+
+typedef struct Store Store;
+
+typedef enum { STORE_EXISTING, STORE_CREATE } StoreOpening;
+
+/* Brings an older database up to date. A newer one, or another program's, is refused untouched. */
+Store *store_open(const char *path, StoreOpening opening, Error *error);
+void store_close(Store *store);
+
+typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
+
+/* The operations between these two share a transaction, and one that fails undoes only its own
+ * work. Pairs nest, though not a write in a read. store_end keeps the work if `ok` and nothing
+ * else went wrong, and says whether it did. */
+void store_begin(Store *store, StoreAccess access);
+bool store_end(Store *store, bool ok, Error *error);
+
+/* Unix milliseconds. */
+int64_t store_now(void);
+
+/* The kinds of change. Any other word may be announced too, and reaches dashboards as it is. */
+#define CHANGE_VALUES "values"     /* The game's sessions, or the one named, are sent new values. */
+#define CHANGE_MANIFEST "manifest" /* A build has a new part. */
+#define CHANGE_SESSION "session"   /* It began, ended, or changed its state. */
+#define CHANGE_ROUND "round"
+#define CHANGE_HITS "hits" /* Hits or their counts. */
+#define CHANGE_ALERT "alert"
+#define CHANGE_FAULT "fault"
+
+typedef struct {
+    const char *kind;
+    int64_t game_id, session_id; /* The session is 0 when the change is to the whole game. */
+    const char *game, *session;  /* Their names, or NULL. */
+} Change;
+typedef LIST(Change) Changes;
+
+/* Tells every server on this database, once the transaction commits. */
+bool store_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id,
+                    Error *error);
+/* Gives the distinct changes after `*cursor`, and moves it on. A cursor of -1 starts from now.
+ * `missed` says that some were forgotten before they were read. */
+bool store_changes(Store *store, Arena *arena, int64_t *cursor, Changes *out, bool *missed,
+                   Error *error);

@@ -1,0 +1,84 @@
+/* A build's parameters with a revision's overrides laid over them. */
+#pragma once
+
+#include "schemas/param.h"
+#include "server/store/games.h"
+#include "server/store/revisions.h"
+
+/* The cells of all the parameters lie in one row, and a knob says where a parameter's begin. */
+typedef struct {
+    Param param;
+    size_t first;
+} Knob;
+
+typedef struct {
+    Value value;
+    bool set;
+} Cell;
+
+/* The base or a difficulty. */
+typedef struct {
+    const char *difficulty; /* NULL for the base. */
+    Cell *file;             /* What the aspect files say. The base sets every cell. */
+    Cell *overrides;
+} Layer;
+
+/* An override that does not fit this build. It is kept for the builds that it does fit. */
+typedef struct {
+    const cJSON *override; /* {difficulty, key, value} */
+    const char *notice;
+} SetAside;
+
+typedef struct {
+    Arena *arena; /* Owns all of it. */
+    int64_t game_id, revision;
+    Build build;
+    const cJSON *parts; /* The build's aspect sets. */
+    LIST(Knob) knobs;
+    size_t cell_count;
+    LIST(Layer) layers; /* The base, then the difficulties. Normal is always among them. */
+    LIST(SetAside) aside;
+} Balance;
+
+/* A `build_id` of 0 is the current build, and `revision` may be REVISION_LATEST. */
+bool balance_load(Store *store, Arena *arena, int64_t game_id, int64_t build_id, int64_t revision,
+                  Balance *out, Error *error);
+/* The two halves of balance_load. Reading aspect sets checks them; `out` starts zeroed. */
+bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *error);
+void balance_read_overrides(Balance *balance, const cJSON *overrides);
+
+/* Their errors suggest the name that was meant. A difficulty of NULL is the base. */
+const Knob *balance_knob(const Balance *balance, const char *name, Error *error);
+Layer *balance_layer(const Balance *balance, const char *difficulty, Error *error);
+/* Finds the run of cells that a key names. `first` counts from the knob's own first. */
+const Knob *balance_cells(const Balance *balance, const char *key, size_t *first, size_t *count,
+                          Error *error);
+/* The key of one of a knob's own cells. */
+const char *balance_key(Arena *arena, const Knob *knob, size_t cell);
+
+/* What a game runs with in this layer, before cohorts and the tuner. */
+Value balance_value(const Balance *balance, const Layer *layer, size_t cell);
+/* Whether the aspect files give this layer's cell the value that its override does. */
+bool balance_is_default(const Knob *knob, const Layer *layer, size_t cell);
+
+/* The caller owns these: every parameter's value by name; a layer's overrides by key; and the
+ * notices about what is set aside. */
+cJSON *balance_values(const Balance *balance, const Layer *layer);
+cJSON *balance_overrides(const Balance *balance, const Layer *layer);
+cJSON *balance_notices(const Balance *balance);
+
+/* The latest balances of the builds in play, since every round of every session asks for one.
+ * A zeroed cache is empty. */
+typedef struct {
+    struct {
+        Arena arena;
+        int64_t build_id, version;
+        Balance balance;
+    } slots[8];
+    size_t next;
+} BalanceCache;
+
+/* The result is good until the next call. */
+const Balance *balance_cached(BalanceCache *cache, Store *store, int64_t game_id, int64_t build_id,
+                              Error *error);
+void balance_cache_clear(BalanceCache *cache);
