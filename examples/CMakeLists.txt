@@ -1,0 +1,2 @@
+# Rocks as its own folder builds it: examples/rocks/rocks.
+add_subdirectory(rocks)
