@@ -1,0 +1,15 @@
+/* Numbers distinct strings from 0, in the order in which they are first seen. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+/* A zeroed Names is empty and ready. */
+typedef struct {
+    Strings all;     /* Copies, by number. */
+    uint32_t *slots; /* A hash table of numbers, each plus one. */
+    size_t slot_count;
+} Names;
+
+size_t names_number(Arena *arena, Names *names, const char *name);
