@@ -4,10 +4,7 @@
  */
 #pragma once
 
-#include "base/arena.h"
-
-struct AspectSet;
-struct Diagnostics;
+#include "weaver/language/aspects.h"
 
 /* One compile of one source file. */
 typedef struct {
@@ -22,12 +19,14 @@ typedef struct {
 typedef LIST(CCompile) CCompiles;
 
 typedef struct {
-    const struct AspectSet *aspects;
+    const AspectSet *aspects;
     CCompile compile;
     /* Given a real path, returns the name that join points and `in "..."` know the file by, such
      * as "src/ship.c", or NULL for a file from outside the project, which is never woven. It is
-     * asked once for each file that defines a function, system headers apart. */
+     * asked once for each file. */
     const char *(*project_name)(void *context, const char *path);
+    /* Optional: what a woven file's #line calls it. `spelled` is how libclang found it. */
+    const char *(*line_name)(void *context, const char *path, const char *spelled);
     void *context;
 } CRequest;
 
@@ -51,20 +50,21 @@ typedef struct {
     const char *name, *signature;
     const char *file; /* From project_name. */
     unsigned line;
+    const HostFunction *host; /* For nearest_consider. Its handles are no longer good. */
     LIST(CMatch) matches;
 } CFunction;
 
 typedef struct {
     LIST(CWovenFile) files;
     LIST(CFunction) functions; /* All of them, matched or not. */
-    Strings includes;          /* The real path of each header read that is not the system's. */
+    Strings includes;          /* The real path of each of the project's headers that was read. */
 } CWeave;
 
 typedef struct {
     /* What is wrong with advice, or with a function that it matches, goes to `diagnostics`, and
      * the result is still true. False means that the source could not be read or parsed, and
      * `error` has the first cause. `out` starts zeroed, and all in it lives in the arena. */
-    bool (*weave)(Arena *arena, const CRequest *request, struct Diagnostics *diagnostics,
+    bool (*weave)(Arena *arena, const CRequest *request, Diagnostics *diagnostics,
                   CWeave *out, Error *error);
     /* Adds the entries of the compile_commands.json in `folder`. */
     bool (*read_compiles)(Arena *arena, const char *folder, CCompiles *out, Error *error);
