@@ -1,0 +1,54 @@
+// Chocolate Doom, woven with no edit, against the results of the plain and the hand-edited game.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Doom, HALF_DAMAGE, UNCHANGED } from "./support/doom.js";
+
+const DAMAGE_CALLS = 469;
+
+test("one binary plays as plain Doom does, and after a set as the edited one does", async (t) => {
+  const doom = new Doom(t, {
+    "damage.gs": `
+      Aspect Damage {
+          param float scale = 1.0 range 0.1..4;
+          BEFORE P_DamageMobj(mobj_t *target, /?, /?, int damage) {
+              if (target.player) damage = damage * scale;
+          }
+      }`,
+  });
+  await doom.build("damage.gs");
+  assert.match(await doom.build("damage.gs"), /no work to do/);
+
+  assert.equal(await doom.playDemo(), UNCHANGED);
+  const hits = await doom.export("hits");
+  const damage = hits.reduce((sum, hit) => sum + hit.values.damage, 0);
+  assert.deepEqual([hits.length, damage], [DAMAGE_CALLS, 8121]);
+
+  await doom.gamespect("set", "scale=0.5");
+  assert.equal(await doom.playDemo(), HALF_DAMAGE);
+  assert.equal((await doom.export("hits")).length, DAMAGE_CALLS + 240);
+});
+
+// The export is gigabytes long, so awk counts it as it streams by.
+async function hitsByFunction(doom) {
+  const count = `match($0, /"function": ?"[^"]*"/) { n[substr($0, RSTART, RLENGTH)]++ }
+                 END { for (name in n) print name, n[name] }`;
+  const pipeline = ["-o", "pipefail", "-c", 'gamespect export hits | awk "$0"', count];
+  const { stdout } = await doom.run("bash", pipeline);
+  return new Map([...stdout.matchAll(/"(\w+)" (\d+)$/gm)].map(([, name, n]) => [name, Number(n)]));
+}
+
+test("with every function woven, play is unchanged and every hit is stored", async (t) => {
+  const doom = new Doom(t, { "all.gs": "Aspect Everything { BEFORE *(*); }" });
+  await doom.build("all.gs");
+  assert.equal(await doom.playDemo(), UNCHANGED);
+
+  const [session] = await doom.export("sessions");
+  assert.ok(session.hits > 10_000_000, `${session.hits} hits`);
+  assert.deepEqual([session.status, session.dropped, session.faults], ["ended", 0, 0]);
+
+  const counts = await hitsByFunction(doom);
+  const exported = [...counts.values()].reduce((sum, count) => sum + count);
+  assert.equal(exported, session.hits);
+  assert.equal(counts.get("P_DamageMobj"), DAMAGE_CALLS);
+  assert.equal(counts.get("main"), 1);
+});
