@@ -107,7 +107,7 @@ test("knobs reach Doom's tables for their difficulty, but not the title's demos"
 
   await doom.gamespect("set", "--db", db, "imp_health=90", "clip_shells=7", "damage_taken=3");
   await doom.gamespect("set", "--db", db, "--difficulty", "Hard", "imp_health=120");
-  assert.deepEqual(knobs(await doom.playScript(db, "freedoom2", steps, start(3, 7))), [90, 7]);
+  assert.deepEqual(knobs(await doom.playScript(db, "freedoom2", steps, start(3, 2))), [90, 7]);
   assert.deepEqual(knobs(await doom.playScript(db, "freedoom2", steps, start(4, 12))), [120, 7]);
 
   const [title] = await doom.playScript(db, "freedoom1", ["wait 1200", LOOK, QUIT]);
@@ -115,7 +115,7 @@ test("knobs reach Doom's tables for their difficulty, but not the title's demos"
 
   assert.deepEqual((await doom.export("rounds", "--db", db)).map(outline), [
     ["MAP02", "Normal", null],
-    ["MAP07", "Normal", null],
+    ["MAP02", "Normal", null],
     ["MAP12", "Hard", null],
   ]);
   await assertCleanSessions(db);

@@ -25,7 +25,8 @@ static Target choose_target(Bot *bot, const World *world) {
     const Ship *ship = &world->ship;
     Target best = {{ship->heading, {0, 0}}, INFINITY};
     if (world->boss.health > 0) consider(&best, ship, world->boss.body, 2 * BOSS_RADIUS);
-    bool alert = dice_chance(&bot->dice, by_skill(bot, 0, 1));
+    // Even the best ignores the shards now and then, or it would never get to the boss.
+    bool alert = dice_chance(&bot->dice, by_skill(bot, 0.1f, 0.8f));
     for (int i = 0; i < world->rock_count; i++) {
         const Rock *rock = &world->rocks[i];
         if (alert || rock->size != ROCK_SHARD) consider(&best, ship, rock->body, rock->radius);
@@ -63,7 +64,7 @@ static bool fetch_pickup(Bot *bot, const World *world) {
 
 static void look(Bot *bot, const World *world) {
     const float urgent = 10;
-    bot->ticks_to_next_look = (int)(by_skill(bot, 20, 3) + dice_between(&bot->dice, 0, 3));
+    bot->ticks_to_next_look = (int)(by_skill(bot, 19, 4) + dice_between(&bot->dice, 0, 3));
     Target target = choose_target(bot, world);
     bot->moving = flee_boss(bot, world) || (target.cost > urgent && fetch_pickup(bot, world));
     if (bot->moving) return;
