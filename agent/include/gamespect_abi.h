@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+#pragma GCC visibility push(default)
+
 #define GS_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
 
 /* A string's bytes and its NUL. Longer strings are cut. */
@@ -32,7 +34,30 @@ typedef union gs_value {
 typedef struct gs_binding {
     const gs_value *const *params; /* Points at the current snapshot. */
     gs_value *const *vars;         /* In the manifest's order. Read and write them atomically. */
+    /* For each site: its id in a ring; or minus its tally while it is muted; or 0 when only the
+     * agent can tell what becomes of a hit. */
+    const int *gates;
 } gs_binding;
+
+#define GS_TALLIES 509
+
+/* The writing end of a ring, which one thread owns. The ring's words follow it.
+ *
+ * The agent leases the thread the words up to `limit`, and takes them back, by setting it to 0,
+ * when the round changes or the clock has moved on. So one comparison says that there is room, and
+ * that the time and round that the ring last recorded still hold. */
+typedef struct gs_lane {
+    gs_uint head, limit; /* In words since the ring was made. */
+    gs_uint mask;
+    gs_uint tallies[GS_TALLIES]; /* Hits of muted sites. */
+} gs_lane;
+
+typedef struct gs_thread_state {
+    gs_lane *lane; /* Null during a hit, so that a signal handler's hit cannot tear it. */
+    int inside;    /* The agent is running on this thread. */
+} gs_thread_state;
+
+extern __thread gs_thread_state gs_thread __attribute__((__tls_model__("initial-exec")));
 
 /* One woven translation unit. Its first three members are the same in every ABI. */
 typedef struct gs_unit {
@@ -50,7 +75,8 @@ gs_binding *gs_register(gs_unit *unit);
  * constructors may come first. */
 GS_INLINE gs_binding *gs_bind(gs_unit *gs_self) {
     gs_binding *gs_bound = __atomic_load_n(&gs_self->binding, __ATOMIC_ACQUIRE);
-    return __builtin_expect(gs_bound != 0, 1) ? gs_bound : gs_register(gs_self);
+    if (__builtin_expect(gs_bound && !gs_thread.inside, 1)) return gs_bound;
+    return gs_register(gs_self);
 }
 
 /* The parameters, in the manifest's order. A snapshot never changes and is never freed. */
@@ -68,10 +94,57 @@ void gs_var_set_text(gs_binding *binding, unsigned var, const char *text);
 void gs_hit_any(gs_binding *binding, unsigned site, gs_uint absent, const gs_value *values,
                 gs_int round);
 
-/* The same for the current round and a site with no strings. `count` is a constant. */
+/* One instruction, so that a signal cannot come between the read and the write. */
+GS_INLINE void gs_tally(gs_uint *gs_count) {
+    gs_uint gs_one = 1;
+#ifdef __x86_64__
+    __asm__ __volatile__("add{q %1, %0| %0, %1}" : "+m"(*gs_count) : "r"(gs_one) : "cc");
+#else
+    __atomic_fetch_add(gs_count, gs_one, __ATOMIC_RELAXED);
+#endif
+}
+
+#ifdef __cplusplus
+#define GS_NO_LANE __null
+#define GS_WORDS(lane) reinterpret_cast<gs_uint *>((lane) + 1)
+#else
+#define GS_NO_LANE 0
+#define GS_WORDS(lane) ((gs_uint *)((lane) + 1))
+#endif
+
+/* Writes a hit if the lease covers it. */
+GS_INLINE int gs_record(gs_lane *gs_own, gs_uint gs_first, const gs_value *gs_values,
+                        unsigned gs_count) {
+    gs_uint gs_at = __atomic_load_n(&gs_own->head, __ATOMIC_RELAXED);
+    gs_uint gs_end = gs_at + 1 + gs_count;
+    gs_uint *gs_words = GS_WORDS(gs_own) + (gs_at & gs_own->mask);
+    unsigned gs_i;
+    if (__builtin_expect(gs_end > __atomic_load_n(&gs_own->limit, __ATOMIC_RELAXED), 0)) return 0;
+    gs_words[0] = gs_first;
+    for (gs_i = 0; gs_i != gs_count; gs_i++) gs_words[gs_i + 1] = gs_values[gs_i].u;
+    __atomic_store_n(&gs_own->head, gs_end, __ATOMIC_RELEASE);
+    return 1;
+}
+
+/* gs_hit_any for the current round and a site with no strings. `count` is a constant. */
 GS_INLINE void gs_hit(gs_binding *gs_bound, unsigned gs_site, gs_uint gs_absent,
                       const gs_value *gs_values, unsigned gs_count) {
-    (void)gs_count;
+    gs_lane *gs_own = gs_thread.lane;
+    gs_int gs_gate = __atomic_load_n(&gs_bound->gates[gs_site], __ATOMIC_RELAXED);
+    if (__builtin_expect(gs_own && gs_gate > 0 && gs_count <= 32, 1)) {
+        gs_value gs_id;
+        int gs_done;
+        gs_id.i = gs_gate;
+        gs_thread.lane = GS_NO_LANE;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        gs_done = gs_record(gs_own, gs_id.u | gs_absent << 32, gs_values, gs_count);
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        gs_thread.lane = gs_own;
+        if (gs_done) return;
+    } else if (__builtin_expect(gs_own && gs_gate < 0, 1)) {
+        gs_tally(&gs_own->tallies[-gs_gate]);
+        return;
+    }
     gs_hit_any(gs_bound, gs_site, gs_absent, gs_values, 0);
 }
 
@@ -114,6 +187,8 @@ const char *gs_difficulty(void);
 void gs_set_player(const char *name);
 /* Returns 0, and changes nothing, for an unknown name. */
 int gs_set_difficulty(const char *name);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,126 @@
+#include "schemas/spool/spool.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "schemas/spool/follow.h"
+#include "schemas/spool/harvest.h"
+
+struct SpoolReader {
+    Folder *folder; /* A running game's own, or `claimed`. */
+    Folder claimed;
+    Cursor cursors[STREAM_COUNT];
+    bool waiting[STREAM_COUNT]; /* The cursor holds a message that was not yet given. */
+    bool failed, ended;
+    uint64_t latest; /* The time of the last hit. */
+    char game[TEXT_SIZE], end[80];
+};
+
+static void start_cursors(SpoolReader *reader, Folder *folder) {
+    reader->folder = folder;
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        reader->cursors[stream] = cursor_start(folder, stream);
+}
+
+SpoolReader *spool_follow(Folder *folder) {
+    SpoolReader *reader = calloc(1, sizeof *reader);
+    if (reader) start_cursors(reader, folder);
+    return reader;
+}
+
+/* Finds the stream whose message comes next. A message is written after all that it depends on,
+ * which lies in the streams before its own; so looking from the last to the first misses none. */
+static Stream peek(SpoolReader *reader) {
+    Stream next = STREAM_COUNT;
+    reader->failed = false;
+    for (Stream stream = STREAM_COUNT; stream-- > 0;) {
+        Cursor *cursor = &reader->cursors[stream];
+        uint32_t last = LOAD(reader->folder->streams[stream].last);
+        if (!reader->waiting[stream])
+            reader->waiting[stream] = cursor_next(cursor, reader->folder, last);
+        if (reader->waiting[stream]) next = stream;
+        reader->failed |= cursor->failed;
+    }
+    return reader->failed ? STREAM_COUNT : next;
+}
+
+bool spool_has_events(SpoolReader *reader) {
+    return peek(reader) <= STREAM_EVENTS || reader->failed;
+}
+
+static bool read_hello(SpoolReader *reader, Error *error) {
+    const char *path = reader->folder->disk;
+    Stream first = peek(reader);
+    if (reader->failed) return error_from_errno(error, "cannot read %s", path);
+    if (first != STREAM_HEAD) {
+        if (first != STREAM_COUNT && first != STREAM_END)
+            return error_set(error, ERROR_INVALID, "the start of %s is damaged or missing", path);
+        folder_destroy(reader->folder);
+        return error_set(error, ERROR_NOT_FOUND, "%s holds nothing", path);
+    }
+    Text *message = &reader->cursors[STREAM_HEAD].message;
+    cJSON *hello = json_parse(message->data, message->length, error);
+    if (!hello) return error_prefix(error, "%s", path);
+    snprintf(reader->game, sizeof reader->game, "%s", json_get_string(hello, "game", ""));
+    bool ok = json_put(hello, "replay", cJSON_CreateTrue());
+    text_clear(message);
+    json_print(message, hello);
+    cJSON_Delete(hello);
+    return (ok && !message->failed) || error_no_memory(error);
+}
+
+SpoolReader *spool_open(const char *spool, const char *id, Error *error) {
+    SpoolReader *reader = calloc(1, sizeof *reader);
+    if (!reader) return error_no_memory(error), NULL;
+    Folder *folder = &reader->claimed;
+    bool ok = folder_claim(folder, spool, id, error) && segment_check_version(folder, error) &&
+              salvage(folder, error);
+    start_cursors(reader, folder);
+    if (ok && read_hello(reader, error)) return reader;
+    spool_close(reader, false);
+    return NULL;
+}
+
+const char *spool_game(const SpoolReader *reader) { return reader->game; }
+bool spool_failed(const SpoolReader *reader) { return reader->failed; }
+
+/* A session whose mapped files went with a power cut, or stayed on another machine, has no end. */
+static bool make_up_end(SpoolReader *reader, SpoolMessage *out) {
+    if (reader->failed || reader->folder != &reader->claimed) return false;
+    snprintf(reader->end, sizeof reader->end,
+             "{\"type\":\"end\",\"time\":%" PRIu64 ",\"status\":\"crashed\"}", reader->latest);
+    *out = (SpoolMessage){reader->end, strlen(reader->end), {.stream = STREAM_END}};
+    reader->ended = true;
+    return true;
+}
+
+bool spool_next(SpoolReader *reader, SpoolMessage *out) {
+    if (reader->ended) return false;
+    Stream stream = peek(reader);
+    if (stream == STREAM_COUNT) return make_up_end(reader, out);
+
+    const Cursor *cursor = &reader->cursors[stream];
+    *out = (SpoolMessage){cursor->message.data, cursor->message.length, cursor->mark};
+    reader->waiting[stream] = false;
+    reader->ended = stream == STREAM_END;
+    BlockHeader block;
+    if (block_read_header(out->bytes, out->length, &block, NULL) && block.end > reader->latest)
+        reader->latest = block.end;
+    return true;
+}
+
+void spool_settle(SpoolReader *reader, SpoolMark mark) {
+    if (!reader->folder->is_copy) segment_settle(reader->folder, mark);
+}
+
+void spool_close(SpoolReader *reader, bool delivered) {
+    if (!reader) return;
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++) cursor_close(&reader->cursors[stream]);
+    if (reader->folder == &reader->claimed) {
+        if (delivered) folder_destroy(reader->folder);
+        folder_release(reader->folder);
+    }
+    free(reader);
+}
