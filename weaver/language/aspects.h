@@ -91,6 +91,7 @@ typedef struct {
     const Literal *min, *max;
     Cells initial;
 } Variable;
+typedef LIST(const Variable *) Variables;
 
 /* One line of a difficulty. */
 typedef struct {
@@ -120,7 +121,7 @@ typedef struct {
     const struct Statement *body; /* NULL when it only reports. */
     Span span;                    /* All of it. Its source and line head the generated code. */
 
-    LIST(const Variable *) params; /* The parameters that it reads. */
+    Variables params; /* The parameters that it reads. */
     /* Names in it that are not ours, for a host that must look macros up ahead of time. */
     Strings game_names;
 } Advice;
@@ -143,7 +144,7 @@ typedef struct {
     const struct Expression *expression;
 } SpecBind;
 
-typedef struct {
+typedef struct AspectSet {
     LIST(const Source *) sources; /* Every file that was read, tables too. */
     Strings folders;              /* Every folder that was searched. */
     char hash[HASH_TEXT_SIZE];    /* Of the files' names and bytes, and not of where they are. */

@@ -28,7 +28,7 @@ typedef struct {
 } Diagnostic;
 
 /* Start with `Diagnostics diagnostics = {.arena = &arena};`. */
-typedef struct {
+typedef struct Diagnostics {
     Arena *arena;
     LIST(Diagnostic) list;
     size_t errors, warnings; /* Repeats included. */

@@ -201,7 +201,12 @@ typedef struct {
     LIST(HitValue) values; /* At most LAYOUT_MAX_VALUES. */
 
     /* What it holds, so that a target prints no more than it needs. */
+    Variables params; /* Those that it reads. */
+    bool *assigns;    /* For each argument: whether it is assigned, or its address taken. */
+    bool assigns_result;
     bool reads_params;
+    bool proceeds;
+    bool begins_round;
     bool leaves;     /* A STEP_LEAVE. */
     bool ends_round; /* SERVICE_ROUND_END. */
     /* A STEP_CALL. While one runs, this advice must not start again on the same thread, on any

@@ -19,6 +19,9 @@ typedef struct {
 } Match;
 typedef LIST(Match) Matches;
 
+/* Whether a parameter that a pointcut writes as `wanted` matches one of this type. */
+bool match_type(TypeName wanted, const HostType *type);
+
 /* Whether any advice names this function in this file: a test to make before describing its
  * types. `name` is qualified with "::". */
 bool match_name(const AspectSet *set, Language language, const char *name, const char *path);

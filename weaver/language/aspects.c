@@ -1,0 +1,130 @@
+/* Loading an aspect set, stage by stage, and looking things up in it. */
+#include "weaver/language/aspects.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "weaver/language/loader.h"
+#include "weaver/language/parser.h"
+
+const char *phase_name(Phase phase) {
+    static const char *const names[] = {"before", "during", "after"};
+    return names[phase];
+}
+
+static int by_name(const void *a, const void *b) {
+    const Source *first = *(const Source *const *)a, *second = *(const Source *const *)b;
+    return strcmp(first->name, second->name);
+}
+
+static int by_priority(const void *a, const void *b) {
+    const Aspect *first = *(Aspect *const *)a, *second = *(Aspect *const *)b;
+    if (first->priority != second->priority) return first->priority > second->priority ? -1 : 1;
+    int files = by_name(&first->name.span.source, &second->name.span.source);
+    return files ? files : (int)first->name.span.offset - (int)second->name.span.offset;
+}
+
+static int by_aspect(const void *a, const void *b) {
+    const Advice *first = *(Advice *const *)a, *second = *(Advice *const *)b;
+    int aspects = by_priority(&first->aspect, &second->aspect);
+    return aspects ? aspects : (int)first->span.offset - (int)second->span.offset;
+}
+
+#define SORT(list, order)                                                                          \
+    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, order) : (void)0)
+
+static void parse_sources(Loader *loader) {
+    AspectSet *set = loader->set;
+    SORT(set->sources, by_name);
+    for (size_t i = 0; i < set->sources.count; i++) {
+        const Source *source = set->sources.items[i];
+        if (source->kind == SOURCE_TABLE) continue;
+        Parser parser = {loader->arena, loader->diagnostics, set,
+                         .token = lexer_run(loader->arena, source)};
+        (source->kind == SOURCE_SPEC ? parse_spec_file : parse_aspect_file)(&parser);
+    }
+}
+
+static void put_in_order(Loader *loader) {
+    AspectSet *set = loader->set;
+    for (size_t i = 0; i < set->aspects.count; i++) {
+        Name name = set->aspects.items[i]->name;
+        for (size_t j = 0; j < i; j++) {
+            Name other = set->aspects.items[j]->name;
+            if (strcmp(name.text, other.text) != 0) continue;
+            diagnose_error(loader->diagnostics, name.span,
+                           "the aspect '%s' is already declared at %s:%u", name.text,
+                           other.span.source->path, other.span.line);
+            break;
+        }
+    }
+    SORT(set->aspects, by_priority);
+    SORT(set->advice, by_aspect);
+    for (size_t i = 0; i < set->advice.count; i++) set->advice.items[i]->index = i;
+}
+
+static void seal(AspectSet *set) {
+    SORT(set->sources, by_name);
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < set->sources.count; i++)
+        hash = hash_string(hash_string(hash, set->sources.items[i]->name),
+                           set->sources.items[i]->text);
+    hash_format(hash, set->hash);
+}
+
+/* What did not parse is missing from the set, so checking the rest would only mislead. */
+static const AspectSet *finish(Loader *loader, size_t earlier_errors) {
+    parse_sources(loader);
+    if (loader->diagnostics->errors > earlier_errors) return NULL;
+    put_in_order(loader);
+    loader_check_values(loader);
+    loader_check_advice(loader);
+    seal(loader->set);
+    return loader->diagnostics->errors > earlier_errors ? NULL : loader->set;
+}
+
+static Loader new_loader(Diagnostics *diagnostics, bool given) {
+    return (Loader){diagnostics->arena, diagnostics, ARENA_NEW(diagnostics->arena, AspectSet),
+                    given};
+}
+
+const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnostics *diagnostics) {
+    size_t errors = diagnostics->errors;
+    Loader loader = new_loader(diagnostics, false);
+    loader_find(&loader, aspect_paths, SOURCE_ASPECT);
+    loader_find(&loader, spec_paths, SOURCE_SPEC);
+    return finish(&loader, errors);
+}
+
+const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics *diagnostics) {
+    size_t errors = diagnostics->errors;
+    Loader loader = new_loader(diagnostics, true);
+    Arena *arena = loader.arena;
+    for (size_t i = 0; i < count; i++) {
+        const Source *given = &sources[i];
+        Source *source = ARENA_NEW(arena, Source);
+        *source = (Source){given->kind, arena_strdup(arena, given->path),
+                           arena_strdup(arena, given->name ? given->name : given->path),
+                           arena_copy(arena, given->text, given->length), given->length};
+        if (loader_accepts(&loader, source)) LIST_PUSH(arena, &loader.set->sources, source);
+    }
+    return finish(&loader, errors);
+}
+
+const Variable *aspects_variable(const AspectSet *set, const char *name) {
+    for (size_t i = 0; i < set->params.count; i++)
+        if (!strcmp(set->params.items[i]->name.text, name)) return set->params.items[i];
+    for (size_t i = 0; i < set->vars.count; i++)
+        if (!strcmp(set->vars.items[i]->name.text, name)) return set->vars.items[i];
+    return NULL;
+}
+
+const char *aspects_difficulty(const AspectSet *set, const char *name) {
+    if (!strcasecmp(name, "Normal")) return "Normal";
+    for (size_t i = 0; i < set->difficulties.count; i++) {
+        const char *own = set->difficulties.items[i]->name.text;
+        if (!strcasecmp(own, name)) return own;
+    }
+    return NULL;
+}

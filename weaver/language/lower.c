@@ -1,0 +1,163 @@
+/* One piece of advice on one function: its arguments, its body, and the values of its hit. */
+#include <string.h>
+
+#include "weaver/language/lowering.h"
+
+Operand lower_argument(Lowering *lowering, size_t index, Span span) {
+    const HostType *type = lowering->function->parameters.items[index].type;
+    const Formal *formal = lowering->out->match.arguments[index].formal;
+    Node *node = emit_game(lowering, OP_ARGUMENT, type, NULL);
+    node->value.i = (int64_t)index;
+    Operand operand = {node, span, .declared = formal ? lower_type_named(formal->type) : TYPE_VOID};
+    if (type->is_const)
+        operand.fixed = "it is const";
+    else if (lowering->advice->phase == PHASE_AFTER && !type->is_reference && !lowering->rehearsal)
+        operand.fixed = "the function has already run; assign arguments in BEFORE advice";
+    return operand;
+}
+
+Operand lower_result(Lowering *lowering, Span span) {
+    return (Operand){.node = emit_game(lowering, OP_RESULT, lowering->function->result, NULL),
+                     .span = span};
+}
+
+/* Through a spec a pointcut's parameters are found by name. Numbers convert, and each language may
+ * call an object's type what it likes. */
+static void check_binding(Lowering *lowering, const Formal *formal) {
+    const Match *match = &lowering->out->match;
+    Suggestion suggestion = {.typed = formal->name.text};
+    for (size_t i = 0; i < match->function->parameters.count; i++) {
+        suggest_consider(&suggestion, match->arguments[i].name);
+        if (match->arguments[i].formal != formal) continue;
+        const HostType *type = match->function->parameters.items[i].type;
+        Type ours = lower_type_named(formal->type);
+        bool fits =
+            ours == TYPE_STRING ? host_is_text(type) : (ours != TYPE_VOID) == host_is_number(type);
+        if (!fits && !match_type(formal->type, type))
+            operand_fail(lowering, formal->type.span, "the function's '%s' is '%s'",
+                         formal->name.text, type->spelling);
+        return;
+    }
+    Span entry = match->spec->function.span;
+    operand_fail(lowering, formal->name.span, "the spec at %s:%u names no parameter '%s'%s",
+                 entry.source->path, entry.line, formal->name.text,
+                 diagnose_hint(lowering->diagnostics, suggestion.best));
+}
+
+static bool is_reported(Operand operand) {
+    return host_is_number(operand.node->host) ||
+           (operand.declared && operand.declared != TYPE_STRING);
+}
+
+static void add_value(Lowering *lowering, Block *block, const char *name, Operand operand) {
+    if (!is_reported(operand)) return;
+    /* A hit tells what the game has, so a float that advice reads as an int is not rounded. */
+    if (operand_is(operand, HOST_FLOAT)) operand.declared = TYPE_VOID;
+    lowering->block = block;
+    operand = operand_load(lowering, operand);
+    Type type = operand.node->type;
+    ValueType stored = type == TYPE_BOOL    ? VALUE_BOOL
+                       : type == TYPE_FLOAT ? VALUE_FLOAT
+                       : operand.raw_bits   ? VALUE_UINT
+                                            : VALUE_INT;
+    emit_step(lowering, STEP_REPORT, NULL, operand.node)->slot = lowering->out->values.count;
+    LIST_PUSH(lowering->arena, &lowering->out->values, (HitValue){name, stored, false});
+}
+
+static bool is_taken(const Lowered *out, const char *name, size_t except) {
+    for (size_t i = 0; i < out->values.count; i++)
+        if (i != except && !strcmp(out->values.items[i].name, name)) return true;
+    return false;
+}
+
+static void add_reports(Lowering *lowering, size_t argument_count) {
+    Lowered *out = lowering->out;
+    for (size_t i = 0; i < lowering->report_steps.count; i++)
+        lowering->report_steps.items[i]->slot += out->values.count;
+    size_t own = out->values.count;
+    for (size_t i = 0; i < lowering->reports.count; i++) {
+        Report report = lowering->reports.items[i];
+        for (size_t j = argument_count; j < own; j++)
+            if (!strcmp(out->values.items[j].name, report.name.text))
+                operand_fail(lowering, report.name.span,
+                             "the hit already holds '%s'; report this under another name",
+                             report.name.text);
+        LIST_PUSH(lowering->arena, &out->values, (HitValue){report.name.text, report.type, true});
+    }
+}
+
+/* The arguments as they came in, the result, what the advice changed, and then its reports. */
+static void lay_out_hit(Lowering *lowering) {
+    Lowered *out = lowering->out;
+    Arena *arena = lowering->arena;
+    const Advice *advice = lowering->advice;
+    const Argument *arguments = out->match.arguments;
+    size_t count = lowering->function->parameters.count;
+    for (size_t i = 0; i < count; i++)
+        add_value(lowering, &out->body, arguments[i].name,
+                  lower_argument(lowering, i, advice->span));
+    size_t argument_count = out->values.count;
+
+    Operand result = lower_result(lowering, advice->span);
+    if (advice->phase != PHASE_BEFORE)
+        add_value(lowering, advice->phase == PHASE_AFTER ? &out->body : &out->finish, "result",
+                  result);
+    for (size_t i = 0; i < count; i++)
+        if (out->assigns[i] && !(out->assigns_result && !strcmp(arguments[i].name, "result")))
+            add_value(lowering, &out->finish, arena_printf(arena, "%s_out", arguments[i].name),
+                      lower_argument(lowering, i, advice->span));
+    if (advice->phase == PHASE_AFTER && out->assigns_result)
+        add_value(lowering, &out->finish, "result_out", result);
+    add_reports(lowering, argument_count);
+
+    for (size_t i = 0; i < argument_count; i++) {
+        HitValue *value = &out->values.items[i];
+        while (is_taken(out, value->name, i))
+            value->name = arena_printf(arena, "arg_%s", value->name);
+    }
+    if (out->values.count > LAYOUT_MAX_VALUES)
+        operand_fail(lowering, out->match.pointcut->span,
+                     "a hit holds at most %d values, and this one needs more", LAYOUT_MAX_VALUES);
+}
+
+const Lowered *lower_run(Lowering *lowering) {
+    Lowered *out = lowering->out;
+    const Advice *advice = lowering->advice;
+    out->assigns = arena_alloc(lowering->arena, lowering->function->parameters.count, sizeof(bool));
+    for (size_t i = 0; out->match.spec && i < advice->signature.formals.count; i++)
+        if (advice->signature.formals.items[i].name.text)
+            check_binding(lowering, &advice->signature.formals.items[i]);
+    if (lowering->failed) return NULL;
+
+    /* The hit's first values are taken before the body, but the body decides what they are. */
+    Block body = {0};
+    lowering->block = &body;
+    lowering->line = advice->span.line;
+    if (advice->body)
+        lower_statement(lowering, advice->body);
+    else if (advice->phase == PHASE_DURING)
+        emit_step(lowering, STEP_PROCEED, NULL, NULL);
+    lowering->line = advice->span.line;
+    lay_out_hit(lowering);
+    for (size_t i = 0; i < body.count; i++) LIST_PUSH(lowering->arena, &out->body, body.items[i]);
+    lowering->block = NULL;
+    return lowering->failed ? NULL : out;
+}
+
+const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *match, Host *host,
+                           Diagnostics *diagnostics) {
+    const HostFunction *function = match->function;
+    Lowering lowering = {
+        arena, diagnostics, set, match->advice, function, host, .out = ARENA_NEW(arena, Lowered)};
+    lowering.out->match = *match;
+
+    const char *context = diagnostics->context;
+    bool lenient = diagnostics->lenient;
+    diagnostics->context = arena_printf(arena, "%s (%s:%u)%s", function->name, function->file,
+                                        function->line, match->wildcard ? ", not woven" : "");
+    diagnostics->lenient |= match->wildcard;
+    const Lowered *lowered = lower_run(&lowering);
+    diagnostics->context = context;
+    diagnostics->lenient = lenient;
+    return lowered;
+}

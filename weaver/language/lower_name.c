@@ -1,0 +1,218 @@
+/* What a name means: a local or argument, then a parameter, var or choice, then a built-in, and
+ * last something of the game's. */
+#include <string.h>
+
+#include "weaver/language/lowering.h"
+
+/* Shorter names are too often near each other by chance to be called slips. */
+enum { SHORTEST_SLIP = 5 };
+
+static const Binding *find_local(const Lowering *lowering, const char *name) {
+    for (size_t i = lowering->scope.count; i--;)
+        if (!strcmp(lowering->scope.items[i].local->name, name)) return &lowering->scope.items[i];
+    return NULL;
+}
+
+static bool find_argument(const Lowering *lowering, const char *name, size_t *index) {
+    for (*index = 0; *index < lowering->function->parameters.count; ++*index)
+        if (!strcmp(lowering->out->match.arguments[*index].name, name)) return true;
+    return false;
+}
+
+static const Variable *variable_at(const AspectSet *set, size_t index) {
+    return index < set->params.count ? set->params.items[index]
+                                     : set->vars.items[index - set->params.count];
+}
+
+static bool find_choice(Lowering *lowering, Name name, Operand *out) {
+    const AspectSet *set = lowering->set;
+    for (size_t i = 0; i < set->params.count + set->vars.count; i++) {
+        const Variable *variable = variable_at(set, i);
+        for (size_t j = 0; j < variable->choices.count; j++) {
+            if (strcmp(variable->choices.items[j].text, name.text) != 0) continue;
+            *out = operand_of(emit_int(lowering, (int64_t)j), name.span);
+            out->choices = variable;
+            out->choice = name.text;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool lower_is_builtin(Lowering *lowering, const Expression *expression, const char *name) {
+    size_t index;
+    return expression->kind == EXPRESSION_NAME && !strcmp(expression->name.text, name) &&
+           !lowering->in_bind && !find_local(lowering, name) &&
+           !find_argument(lowering, name, &index) && !aspects_variable(lowering->set, name);
+}
+
+static Operand lower_local(Lowering *lowering, const Binding *binding, Span span) {
+    Node *node = emit_node(lowering, OP_LOCAL, binding->local->type, NULL, NULL);
+    node->local = binding->local;
+    node->host = binding->local->host;
+    return (Operand){node, span, .fixed = binding->is_counter ? "it counts the loop" : NULL};
+}
+
+static void note_param(Lowering *lowering, const Variable *variable) {
+    Lowered *out = lowering->out;
+    out->reads_params = true;
+    for (size_t i = 0; i < out->params.count; i++)
+        if (out->params.items[i] == variable) return;
+    LIST_PUSH(lowering->arena, &out->params, variable);
+}
+
+static Operand lower_variable(Lowering *lowering, const Variable *variable, Span span) {
+    static const Type types[] = {[VALUE_BOOL] = TYPE_BOOL,
+                                 [VALUE_INT] = TYPE_INT,
+                                 [VALUE_FLOAT] = TYPE_FLOAT,
+                                 [VALUE_STRING] = TYPE_STRING,
+                                 [VALUE_ENUM] = TYPE_INT};
+    if (!variable->param.json) return operand_unknown(lowering, span);
+    Node *node = emit_node(lowering, variable->is_var ? OP_VAR : OP_PARAM,
+                           types[variable->param.type], NULL, NULL);
+    node->variable = variable;
+    Operand operand = {node, span, .choices = variable->choices.count ? variable : NULL};
+    if (variable->is_var) return operand;
+    note_param(lowering, variable);
+    operand.fixed = "advice only reads a parameter; keep what changes in a var";
+    operand.lasting = node->type == TYPE_STRING;
+    operand.table = variable->param.axis_count ? variable : NULL;
+    return operand;
+}
+
+Operand lower_symbol(Lowering *lowering, Op op, const HostSymbol *symbol, const Node *owner,
+                     Span span) {
+    Node *node = emit_game(lowering, op, symbol->type, owner);
+    node->symbol = symbol;
+    const char *fixed = symbol->kind == SYMBOL_CONSTANT   ? "it is a constant"
+                        : symbol->kind == SYMBOL_FUNCTION ? "it is a function"
+                        : symbol->type->is_const          ? "it is const"
+                                                          : NULL;
+    return (Operand){node, span, .fixed = fixed};
+}
+
+static void suggest_ours(const Lowering *lowering, Suggestion *suggestion) {
+    const AspectSet *set = lowering->set;
+    for (size_t i = 0; i < lowering->scope.count; i++)
+        suggest_consider(suggestion, lowering->scope.items[i].local->name);
+    for (size_t i = 0; i < lowering->function->parameters.count; i++)
+        suggest_consider(suggestion, lowering->out->match.arguments[i].name);
+    for (size_t i = 0; i < set->params.count + set->vars.count; i++) {
+        const Variable *variable = variable_at(set, i);
+        suggest_consider(suggestion, variable->name.text);
+        for (size_t j = 0; j < variable->choices.count; j++)
+            suggest_consider(suggestion, variable->choices.items[j].text);
+    }
+    lower_suggest_builtins(suggestion);
+}
+
+static Operand rehearse_game_name(Lowering *lowering, Name name, const char *bare) {
+    size_t i = 0;
+    while (i < lowering->game_names.count && strcmp(lowering->game_names.items[i], bare) != 0) i++;
+    if (i == lowering->game_names.count && i < ASPECTS_MAX_DECLARATIONS)
+        LIST_PUSH(lowering->arena, &lowering->game_names, bare);
+
+    /* The game's names often differ from ours in case alone, as MAX_HULL does from max_hull. */
+    Suggestion suggestion = {.typed = bare};
+    if (lowering->alone && bare == name.text && !lowering->in_bind && strlen(bare) >= SHORTEST_SLIP)
+        suggest_ours(lowering, &suggestion);
+    if (!suggestion.best || !suggestion.distance || suggestion.distance > 1 + strlen(bare) / 12)
+        return operand_unknown(lowering, name.span);
+    operand_fail(lowering, name.span, "unknown name '%s'%s", bare,
+                 diagnose_hint(lowering->diagnostics, suggestion.best));
+    diagnose_note(lowering->diagnostics,
+                  "if it is the game's, write ::%s, or check with the game's sources", bare);
+    return operand_unknown(lowering, name.span);
+}
+
+static Operand lower_game_name(Lowering *lowering, Name name) {
+    const char *bare = name.text + (*name.text == ':' ? 2 : 0);
+    if (lowering->rehearsal) return rehearse_game_name(lowering, name, bare);
+    Host *host = lowering->host;
+    const HostSymbol *symbol = host->find(host, lowering->function, bare);
+    if (symbol) return lower_symbol(lowering, OP_GLOBAL, symbol, NULL, name.span);
+
+    Suggestion suggestion = {.typed = bare};
+    if (bare == name.text) suggest_ours(lowering, &suggestion);
+    host->suggest(host, lowering->function, NULL, &suggestion);
+    return operand_fail(lowering, name.span, "unknown name '%s'%s", bare,
+                        diagnose_hint(lowering->diagnostics, suggestion.best));
+}
+
+static bool lower_builtin_name(Lowering *lowering, Name name, Operand *out) {
+    static const HostType nothing = {.kind = HOST_VOID, .spelling = "void"};
+    static const HostType null = {.kind = HOST_POINTER, .spelling = "void *", .target = &nothing};
+    const char *text = name.text;
+    const HostType *self = lowering->function->self;
+    /* Among the arguments that a wildcard stands for, there may be one of any name. */
+    bool hidden = lowering->rehearsal && lowering->advice->signature.open;
+    if (!strcmp(text, "null") || !strcmp(text, "NULL") || !strcmp(text, "nullptr") ||
+        !strcmp(text, "nil"))
+        *out = operand_of(emit_zero(lowering, TYPE_GAME, &null), name.span);
+    else if (self && (!strcmp(text, "this") || !strcmp(text, "self")))
+        *out = operand_of(emit_game(lowering, OP_THIS, self, NULL), name.span);
+    else if (strcmp(text, "result") != 0 || hidden)
+        return false;
+    else if (lowering->advice->phase != PHASE_AFTER)
+        *out = operand_fail(lowering, name.span, "only AFTER advice has a 'result'%s",
+                            lowering->advice->phase == PHASE_DURING ? "; here proceed() gives it"
+                                                                    : "");
+    else if (lowering->function->result->kind == HOST_VOID)
+        *out =
+            operand_fail(lowering, name.span, "there is no 'result': the function returns nothing");
+    else
+        *out = lower_result(lowering, name.span);
+    return true;
+}
+
+Operand lower_name(Lowering *lowering, const Expression *expression) {
+    Name name = expression->name;
+    if (lowering->in_bind) return lower_game_name(lowering, name);
+    const Binding *binding = find_local(lowering, name.text);
+    if (binding) return lower_local(lowering, binding, name.span);
+
+    const Variable *variable = aspects_variable(lowering->set, name.text);
+    size_t index;
+    Operand operand;
+    if (find_argument(lowering, name.text, &index)) {
+        if (!variable) return lower_argument(lowering, index, name.span);
+        return operand_fail(
+            lowering, name.span,
+            "'%s' is both an argument and a %s; give the argument another name in the pointcut",
+            name.text, variable->is_var ? "var" : "parameter");
+    }
+    if (variable) return lower_variable(lowering, variable, name.span);
+    if (find_choice(lowering, name, &operand) || lower_bound_name(lowering, expression, &operand) ||
+        lower_builtin_name(lowering, name, &operand))
+        return operand;
+    return lower_game_name(lowering, name);
+}
+
+/* Whether the expression is a run of names with dots that spells the `length` bytes of `name`. */
+static bool spells(const Expression *expression, const char *name, size_t length) {
+    if (expression->kind != EXPRESSION_NAME && expression->kind != EXPRESSION_MEMBER) return false;
+    size_t size = strlen(expression->name.text);
+    if (size > length || memcmp(name + length - size, expression->name.text, size) != 0)
+        return false;
+    if (expression->kind == EXPRESSION_NAME) return size == length;
+    return size + 2 < length && name[length - size - 1] == ':' &&
+           spells(expression->a, name, length - size - 2);
+}
+
+bool lower_bound_name(Lowering *lowering, const Expression *expression, Operand *out) {
+    bool found = false;
+    for (size_t i = 0; !lowering->in_bind && i < lowering->set->binds.count; i++) {
+        const SpecBind *bind = lowering->set->binds.items[i];
+        if (!spells(expression, bind->name.text, strlen(bind->name.text))) continue;
+        /* A rehearsal is for every language, so it visits each BIND of the name. */
+        if (!lowering->rehearsal && (found || !(bind->languages & lowering->function->language)))
+            continue;
+        lowering->in_bind = found = true;
+        *out = lower_value(lowering, bind->expression);
+        lowering->in_bind = false;
+        if (lowering->rehearsal) *out = operand_unknown(lowering, expression->span);
+        out->span = expression->span;
+        out->fixed = "a name from BIND is read-only";
+    }
+    return found;
+}

@@ -1,0 +1,206 @@
+#include <string.h>
+
+#include "weaver/language/lowering.h"
+
+Type lower_type_named(TypeName type) {
+    static const char *const names[] = {
+        [TYPE_BOOL] = "bool", [TYPE_INT] = "int", [TYPE_FLOAT] = "float", [TYPE_STRING] = "string"};
+    for (Type ours = TYPE_BOOL; type.name && !type.pointers && ours <= TYPE_STRING; ours++)
+        if (!strcmp(type.name, names[ours])) return ours;
+    return TYPE_VOID;
+}
+
+static void bind(Lowering *lowering, Name name, const Node *local, bool is_counter) {
+    bool taken = false;
+    for (size_t i = 0; i < lowering->function->parameters.count; i++)
+        taken |= lowering->out->match.arguments[i].formal &&
+                 !strcmp(lowering->out->match.arguments[i].name, name.text);
+    for (size_t i = lowering->scope.count;
+         i-- && lowering->scope.items[i].depth == lowering->depth;)
+        taken |= !strcmp(lowering->scope.items[i].local->name, name.text);
+    if (taken) operand_fail(lowering, name.span, "'%s' is already declared", name.text);
+    if (lowering->scope.count == ASPECTS_MAX_DECLARATIONS)
+        operand_fail(lowering, lowering->advice->span, "this advice has more than %d locals",
+                     ASPECTS_MAX_DECLARATIONS);
+    else
+        LIST_PUSH(lowering->arena, &lowering->scope,
+                  (Binding){local->local, lowering->depth, is_counter});
+}
+
+/* C's own types, which no host has a declaration for. */
+static const HostType *basic_type(const char *name) {
+    static const HostType types[] = {
+        {HOST_VOID, .spelling = "void"},
+        {HOST_INT, "char", .bits = 8, .is_signed = true, .is_char = true},
+        {HOST_INT, "short", .bits = 16, .is_signed = true},
+        {HOST_INT, "int", .bits = 32, .is_signed = true},
+        {HOST_INT, "unsigned int", .bits = 32},
+        {HOST_INT, "long", .bits = 64, .is_signed = true},
+        {HOST_FLOAT, "float", .bits = 32},
+        {HOST_FLOAT, "double", .bits = 64},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (!strcmp(types[i].spelling, name)) return &types[i];
+    return NULL;
+}
+
+static const HostType *find_type(Lowering *lowering, TypeName name) {
+    if (lowering->rehearsal) return &host_unknown;
+    const HostType *type = lowering->host->type(lowering->host, lowering->function, name.name);
+    if (!type) type = basic_type(name.name);
+    if (!type || (type->kind == HOST_VOID && !name.pointers)) {
+        Suggestion suggestion = {.typed = name.name};
+        for (ValueType ours = VALUE_BOOL; ours <= VALUE_STRING; ours++)
+            if (ours != VALUE_UINT) suggest_consider(&suggestion, value_type_name(ours));
+        operand_fail(lowering, name.span, "unknown type '%s'%s", name.name,
+                     diagnose_hint(lowering->diagnostics, suggestion.best));
+        return &host_unknown;
+    }
+    for (int i = 0; i < name.pointers && type->kind != HOST_DYNAMIC; i++)
+        type = host_pointer_to(lowering->arena, type);
+    return type;
+}
+
+/* A value that already is what the local asks for gives it its own type, const and all. So as in a
+ * pointcut, `Ship s` may be a pointer. */
+static const Node *new_local(Lowering *lowering, const Statement *statement, Operand value) {
+    const char *name = statement->name.text;
+    Type ours = lower_type_named(statement->type);
+    if (ours) return emit_local(lowering, name, ours, NULL);
+    bool as_given = value.node && operand_is(value, HOST_POINTER) && !operand_is_null(value) &&
+                    match_type(statement->type, value.node->host);
+    return emit_local(lowering, name, TYPE_GAME,
+                      as_given ? value.node->host : find_type(lowering, statement->type));
+}
+
+static void lower_declaration(Lowering *lowering, const Statement *statement) {
+    Operand value = {0};
+    if (statement->value) value = operand_load(lowering, lower_value(lowering, statement->value));
+    Operand local = {.node = new_local(lowering, statement, value), .span = statement->name.span};
+    /* In a loop it must not keep its last value, as it would when a NaN is not stored. */
+    bool zeroes = !operand_is(local, HOST_RECORD) && !operand_is(local, HOST_ARRAY) &&
+                  !operand_is(local, HOST_OPAQUE);
+    if (lowering->loop_steps && zeroes && (!value.node || value.node->type == TYPE_FLOAT))
+        emit_step(lowering, STEP_SET, local.node,
+                  emit_zero(lowering, local.node->type, local.node->host));
+    if (value.node) lower_store(lowering, local, value);
+    bind(lowering, statement->name, local.node, false);
+}
+
+static void lower_scope(Lowering *lowering, const Statement *const *statements, size_t count,
+                        Block *block) {
+    Block *outer = lowering->block;
+    size_t bound = lowering->scope.count;
+    lowering->block = block;
+    lowering->depth++;
+    for (size_t i = 0; i < count; i++) lower_statement(lowering, statements[i]);
+    lowering->depth--;
+    lowering->scope.count = bound;
+    lowering->block = outer;
+}
+
+static void lower_if(Lowering *lowering, const Statement *statement) {
+    Step *step = emit_step(lowering, STEP_IF, NULL,
+                           as_bool(lowering, lower_value(lowering, statement->value)));
+    lower_scope(lowering, &statement->body, 1, &step->body);
+    if (statement->otherwise) lower_scope(lowering, &statement->otherwise, 1, &step->otherwise);
+}
+
+static void count_loop_step(Lowering *lowering) {
+    if (!lowering->loop_steps) lowering->loop_steps = emit_local(lowering, "steps", TYPE_INT, NULL);
+    const Node *steps = lowering->loop_steps;
+    emit_step(lowering, STEP_SET, steps,
+              emit_node(lowering, OP_ADD, TYPE_INT, steps, emit_int(lowering, 1)));
+    const Node *spent =
+        emit_node(lowering, OP_GREATER, TYPE_BOOL, steps, emit_int(lowering, LOWERED_MAX_STEPS));
+    lowering->block = &emit_step(lowering, STEP_IF, NULL, spent)->body;
+    emit_fault(lowering, FAULT_STEPS);
+    emit_step(lowering, STEP_LEAVE, NULL, NULL);
+}
+
+/* Both ends are worked out once, before the first step. */
+static void lower_for(Lowering *lowering, const Statement *statement) {
+    const Node *from =
+        emit_stable(lowering, as_type(lowering, lower_value(lowering, statement->value), TYPE_INT));
+    const Node *limit = as_type(lowering, lower_value(lowering, statement->limit), TYPE_INT);
+    if (limit->op != OP_CONSTANT) limit = emit_copy(lowering, limit);
+    const Node *counter = emit_local(lowering, statement->name.text, TYPE_INT, NULL);
+    Step *loop = emit_step(lowering, STEP_LOOP, counter, from);
+    loop->limit = limit;
+
+    Block *outer = lowering->block;
+    size_t bound = lowering->scope.count;
+    lowering->block = &loop->body;
+    count_loop_step(lowering);
+    lowering->depth++;
+    bind(lowering, statement->name, counter, true);
+    lower_scope(lowering, &statement->body, 1, &loop->body);
+    lowering->depth--;
+    lowering->scope.count = bound;
+    lowering->block = outer;
+}
+
+static void lower_return(Lowering *lowering, const Statement *statement) {
+    const Expression *value = statement->value;
+    Phase phase = lowering->advice->phase;
+    if (value && phase != PHASE_DURING) {
+        operand_fail(lowering, value->span, "only DURING advice returns a value%s",
+                     phase == PHASE_AFTER ? "; assign 'result'" : "");
+    } else if (value && lowering->function->result->kind != HOST_VOID) {
+        lower_store(lowering, lower_result(lowering, value->span), lower_value(lowering, value));
+    } else if (value) {
+        Operand given = lower_operand(lowering, value);
+        if (given.node->type != TYPE_VOID && !operand_is_unknown(given))
+            operand_fail(lowering, value->span,
+                         "the function returns nothing, so its advice cannot return a value");
+    }
+    emit_step(lowering, STEP_LEAVE, NULL, NULL);
+}
+
+/* Until the hit's other values are counted, a report's slot is its place among the reports. */
+static void lower_report(Lowering *lowering, const Statement *statement) {
+    static const ValueType types[] = {[TYPE_BOOL] = VALUE_BOOL,
+                                      [TYPE_INT] = VALUE_INT,
+                                      [TYPE_FLOAT] = VALUE_FLOAT,
+                                      [TYPE_STRING] = VALUE_STRING};
+    Operand value = operand_plain(lowering, lower_value(lowering, statement->value));
+    if (operand_is_unknown(value)) return;
+    Report report = {statement->name, value.raw_bits ? VALUE_UINT : types[value.node->type]};
+    size_t slot = 0;
+    while (slot < lowering->reports.count &&
+           strcmp(lowering->reports.items[slot].name.text, report.name.text) != 0)
+        slot++;
+    if (slot > LAYOUT_MAX_VALUES) return;
+    if (slot == lowering->reports.count) LIST_PUSH(lowering->arena, &lowering->reports, report);
+
+    Report first = lowering->reports.items[slot];
+    if (first.type == VALUE_FLOAT && report.type == VALUE_INT)
+        value.node = as_float(lowering, value);
+    else if (first.type != report.type)
+        operand_fail(lowering, value.span, "'%s' is reported as %s on line %u, and as %s here",
+                     report.name.text, value_type_name(first.type), first.name.span.line,
+                     value_type_name(report.type));
+    Step *step = emit_step(lowering, STEP_REPORT, NULL, value.node);
+    step->slot = slot;
+    LIST_PUSH(lowering->arena, &lowering->report_steps, step);
+}
+
+void lower_statement(Lowering *lowering, const Statement *statement) {
+    lowering->line = statement->span.line;
+    switch (statement->kind) {
+    case STATEMENT_BLOCK:
+        lower_scope(lowering, statement->statements.items, statement->statements.count,
+                    lowering->block);
+        break;
+    case STATEMENT_LOCAL: lower_declaration(lowering, statement); break;
+    case STATEMENT_ASSIGN: lower_assignment(lowering, statement); break;
+    case STATEMENT_IF: lower_if(lowering, statement); break;
+    case STATEMENT_FOR: lower_for(lowering, statement); break;
+    case STATEMENT_RETURN: lower_return(lowering, statement); break;
+    case STATEMENT_REPORT: lower_report(lowering, statement); break;
+    case STATEMENT_CALL:
+        lowering->discarded = statement->value;
+        lower_operand(lowering, statement->value);
+        break;
+    }
+}

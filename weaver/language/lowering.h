@@ -1,0 +1,168 @@
+/* What the files of the checker share. It checks and lowers in one walk over the syntax.
+ *
+ * After an error an expression becomes *unknown*, which fits everywhere, so one mistake gives one
+ * message. Advice is also rehearsed with no game, where all the game's names are unknown too. */
+#pragma once
+
+#include "weaver/language/lowered.h"
+#include "weaver/language/syntax.h"
+
+/* A test that must hold before a place of the game's is touched. */
+typedef struct Guard {
+    const Node *test;
+    Fault fault;
+    const struct Guard *earlier;
+} Guard;
+
+/* What an expression has become so far. One of the game's is not yet read, so that it can still be
+ * assigned, indexed or passed by reference. */
+typedef struct {
+    const Node *node;
+    Span span;
+    const Guard *guards;
+    const char *fixed;       /* Why it cannot be assigned, or NULL. */
+    Type declared;           /* What the pointcut says that an argument is, or TYPE_VOID. */
+    const Variable *choices; /* It is a value of this enum. */
+    const char *choice;      /* It is this choice, written out. */
+    const Variable *table; /* It is this table, with too few indexes; `node` is the cell so far. */
+    int indexed;
+    bool lasting;  /* A string that is never freed. */
+    bool raw_bits; /* An int that holds the bits of one of the game's unsigned 64-bit numbers. */
+} Operand;
+
+typedef struct {
+    const Local *local;
+    int depth;
+    bool is_counter;
+} Binding;
+
+typedef struct {
+    Name name;
+    ValueType type;
+} Report;
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const AspectSet *set;
+    const Advice *advice;
+    const HostFunction *function;
+    Host *host;
+    Lowered *out;
+
+    Block *block; /* Where steps go. */
+    unsigned line;
+    LIST(Binding) scope;
+    int depth;
+    const Expression *discarded; /* The call whose result no one wants. */
+    bool in_bind;                /* Inside a BIND's expression, where every name is the game's. */
+    const Node *loop_steps;
+    LIST(Report) reports;
+    LIST(Step *) report_steps;
+    bool failed;
+
+    bool rehearsal;
+    bool alone; /* A rehearsal that no game will follow. */
+    Strings game_names;
+} Lowering;
+
+extern const HostType host_unknown;
+
+/* lower.c */
+const Lowered *lower_run(Lowering *lowering);
+Operand lower_argument(Lowering *lowering, size_t index, Span span);
+Operand lower_result(Lowering *lowering, Span span);
+
+/* lower_emit.c: making nodes and steps. */
+Node *emit_node(Lowering *lowering, Op op, Type type, const Node *a, const Node *b);
+Node *emit_game(Lowering *lowering, Op op, const HostType *type, const Node *a);
+const Node *emit_constant(Lowering *lowering, Type type, Value value);
+const Node *emit_int(Lowering *lowering, int64_t value);
+const Node *emit_zero(Lowering *lowering, Type type, const HostType *host);
+const Node *emit_local(Lowering *lowering, const char *name, Type type, const HostType *host);
+Step *emit_step(Lowering *lowering, StepKind kind, const Node *target, const Node *value);
+void emit_fault(Lowering *lowering, Fault fault);
+/* The node's value in a new temporary. emit_stable leaves a constant or local as it is. */
+const Node *emit_copy(Lowering *lowering, const Node *node);
+const Node *emit_stable(Lowering *lowering, const Node *node);
+const Node *emit_choice(Lowering *lowering, const Node *test, const Node *yes, const Node *no);
+const Guard *emit_guard(Lowering *lowering, const Guard *earlier, const Node *test, Fault fault);
+/* Sends further steps to where the guards hold. Where they fail, `zeroed` becomes zero unless it
+ * is NULL. Returns the block to go back to. */
+Block *emit_guarded(Lowering *lowering, const Guard *guards, const Node *zeroed);
+/* The node's value, or zero where the guards fail. */
+const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards);
+/* Returns the result, or NULL for TYPE_VOID. Either argument may be NULL. */
+const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
+                         const Node *b);
+
+/* lower_convert.c: from one type to another. */
+Operand operand_of(const Node *node, Span span);
+Operand operand_unknown(Lowering *lowering, Span span);
+Operand operand_fail(Lowering *lowering, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+bool operand_is(Operand operand, HostKind kind);
+bool operand_is_unknown(Operand operand);
+bool operand_is_text(Operand operand);
+bool operand_is_null(Operand operand);
+const char *operand_describe(Lowering *lowering, Operand operand);
+/* Reads the game's bool or number as ours, and leaves anything else as it is. */
+Operand operand_load(Lowering *lowering, Operand operand);
+/* Keeps the value that it has now, because a call comes before its use. */
+Operand operand_hold(Lowering *lowering, Operand operand);
+/* A bool, int, float or string, as a report or a round's record takes. */
+Operand operand_plain(Lowering *lowering, Operand operand);
+const Node *as_bool(Lowering *lowering, Operand operand);
+const Node *as_number(Lowering *lowering, Operand operand);
+const Node *as_float(Lowering *lowering, Operand operand);
+const Node *as_int(Lowering *lowering, Operand operand, int64_t min, int64_t max);
+const Node *as_string(Lowering *lowering, Operand operand);
+/* Also writes a number or a bool out. */
+const Node *as_words(Lowering *lowering, Operand operand);
+const Node *as_choice(Lowering *lowering, Operand operand, const Variable *variable);
+const Node *as_type(Lowering *lowering, Operand operand, Type type);
+
+/* lower_store.c: into the game, and into places. */
+bool same_host_type(const HostType *a, const HostType *b);
+/* The result keeps guards when it is still a place of the game's, such as a record. */
+Operand as_game(Lowering *lowering, Operand operand, const HostType *type);
+/* Notes that an argument or the result may change. */
+void lower_note_change(Lowering *lowering, const Node *place);
+void lower_store(Lowering *lowering, Operand target, Operand value);
+void lower_assignment(Lowering *lowering, const Statement *statement);
+
+/* lower_name.c and lower_place.c */
+/* Whether the expression is this name, and no local, argument or parameter has taken it. */
+bool lower_is_builtin(Lowering *lowering, const Expression *expression, const char *name);
+bool lower_bound_name(Lowering *lowering, const Expression *expression, Operand *out);
+Operand lower_name(Lowering *lowering, const Expression *expression);
+Operand lower_symbol(Lowering *lowering, Op op, const HostSymbol *symbol, const Node *owner,
+                     Span span);
+Operand lower_deref(Lowering *lowering, Operand pointer);
+Operand lower_address(Lowering *lowering, Operand place);
+Operand lower_member(Lowering *lowering, const Expression *expression);
+Operand lower_index(Lowering *lowering, const Expression *expression);
+
+/* lower_expression.c */
+/* lower_value refuses what has no value: a whole table, or a call that gives nothing. */
+Operand lower_operand(Lowering *lowering, const Expression *expression);
+Operand lower_value(Lowering *lowering, const Expression *expression);
+Operand lower_operator(Lowering *lowering, const char *mark, Operand a, Operand b, Span span);
+/* An operation on two numbers, which are both made floats if either is one. */
+const Node *lower_arithmetic(Lowering *lowering, Op op, Operand a, Operand b);
+
+/* lower_call.c and lower_builtin.c. The last three say whether it was theirs to lower. */
+Operand lower_call(Lowering *lowering, const Expression *call);
+Operand *lower_arguments(Lowering *lowering, const Expression *call);
+bool lower_check_count(Lowering *lowering, const Expression *call, size_t least, size_t most);
+void lower_suggest_builtins(Suggestion *suggestion);
+/* Gives a difficulty that is written out the spelling of its declaration. */
+Operand lower_difficulty_name(Lowering *lowering, Operand name);
+bool lower_builtin_call(Lowering *lowering, const Expression *call, Operand *out);
+bool lower_builtin_member(Lowering *lowering, const Expression *member, Operand *out);
+bool lower_builtin_store(Lowering *lowering, const Expression *target, const char *mark,
+                         Operand value);
+
+/* lower_statement.c */
+void lower_statement(Lowering *lowering, const Statement *statement);
+/* Our type that a pointcut or a local means by this one, or TYPE_VOID. */
+Type lower_type_named(TypeName type);

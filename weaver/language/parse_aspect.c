@@ -1,0 +1,179 @@
+/* An aspect file: its aspects, and the pointcuts in them. */
+#include "weaver/language/parser.h"
+
+#include <string.h>
+
+static Name parse_string(Parser *parser, const char *what) {
+    const Token *token = parser->token;
+    if (token->kind != TOKEN_STRING || !*token->value.s) parser_wanted(parser, what);
+    return (Name){parser->lost ? "" : parser->token++->value.s, token->span};
+}
+
+static bool sees_files(const Parser *parser) {
+    return parser_sees(parser, "in") && parser->token[1].kind != TOKEN_MARK;
+}
+
+/* files = "in" STRING {"," STRING} */
+static void parse_files(Parser *parser, Names *globs) {
+    parser->token++;
+    do LIST_PUSH(parser->arena, globs, parse_string(parser, "a path in quotes"));
+    while (parser_accept(parser, ",") &&
+           parser_has_room(parser, globs->count, ASPECTS_MAX_ITEMS, "paths"));
+}
+
+/* A name on the next line may be a further function, or follow a forgotten semicolon. */
+static bool sees_further_name(const Parser *parser) {
+    const Token *token = parser->token;
+    if (token->kind != TOKEN_WORD && !token_is(token, "*") && !token_is(token, "::")) return false;
+    if (parser->lost || !token->starts_line) return !parser->lost;
+    Parser ahead = *parser;
+    Phase phase;
+    return !parse_phase(&ahead, &phase) && !token_is(token, "declare") &&
+           !token_is(token, "quiet") && !token_is(token, "param") && !token_is(token, "var") &&
+           !token_is(token, "difficulty");
+}
+
+/* Takes the words that may stand before a phase, and says whether there were any. */
+static bool parse_preamble(Parser *parser, Advice *advice) {
+    const Token *start = parser->token;
+    advice->quiet = parser_accept(parser, "quiet");
+    if (parser_accept(parser, "declare") && !parser_accept(parser, "pointcut"))
+        parser_expect(parser, "Pointcut");
+    advice->quiet |= parser_accept(parser, "quiet");
+    return parser->token != start;
+}
+
+static void refuse_word(Parser *parser, const char *wanted, const char *const *words) {
+    const Token *token = parser->token;
+    Suggestion suggestion = {.typed = token->text};
+    for (; *words; words++) suggest_consider(&suggestion, *words);
+    if (suggestion.best)
+        parser_fail(parser, token->span, "expected %s, found '%s'%s", wanted, token->text,
+                    diagnose_hint(parser->diagnostics, suggestion.best));
+    parser_wanted(parser, wanted);
+}
+
+/* pointcut = ["quiet"] ["declare" "Pointcut"] phase pattern signature {files | [","] pattern}
+ *            (block | ";") */
+static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *start) {
+    static const char *const words[] = {"BEFORE", "DURING",  "AFTER",      "param", "var",
+                                        "quiet",  "declare", "difficulty", NULL};
+    Advice *advice = ARENA_NEW(parser->arena, Advice);
+    *advice = (Advice){.aspect = aspect, .description = start->description};
+    bool announced = parse_preamble(parser, advice);
+    if (!parse_phase(parser, &advice->phase))
+        refuse_word(parser, announced ? "BEFORE, DURING or AFTER" : "a declaration", words);
+    LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, "a function's name"));
+    advice->signature = parse_signature(parser);
+    while (sees_further_name(parser) &&
+           parser_has_room(parser, advice->names.count, ASPECTS_MAX_ITEMS, "names")) {
+        if (sees_files(parser)) {
+            parse_files(parser, &advice->globs);
+            continue;
+        }
+        LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, "a function's name"));
+        parser_accept(parser, ",");
+    }
+    if (parser_sees(parser, "{"))
+        advice->body = parse_block(parser);
+    else
+        parser_expect(parser, ";");
+    advice->span = parser_since(parser, start);
+    if (parser_has_room(parser, parser->set->advice.count, ASPECTS_MAX_DECLARATIONS, "pointcuts"))
+        LIST_PUSH(parser->arena, &parser->set->advice, advice);
+}
+
+static void parse_goal(Parser *parser, const Aspect *aspect, const Token *start) {
+    (void)aspect;
+    parser_fail(parser, start->span, "goals are not supported");
+}
+
+/* Each function is called with its keyword taken. */
+static const struct {
+    const char *keyword;
+    void (*parse)(Parser *, const Aspect *, const Token *start);
+} declarations[] = {
+    {"param", parse_param},
+    {"var", parse_var},
+    {"difficulty", parse_difficulty},
+    {"goal", parse_goal},
+};
+
+/* declaration = param | var | difficulty | pointcut | ";" */
+static void parse_declaration(Parser *parser, const Aspect *aspect) {
+    const Token *start = parser->token;
+    for (size_t i = 0; i < COUNT_OF(declarations); i++) {
+        if (!parser_accept(parser, declarations[i].keyword)) continue;
+        declarations[i].parse(parser, aspect, start);
+        return;
+    }
+    if (!parser_accept(parser, ";")) parse_pointcut(parser, aspect, start);
+}
+
+/* category = WORD {WORD} | STRING */
+static Name parse_category(Parser *parser) {
+    const Token *start = parser->token;
+    if (start->kind == TOKEN_STRING) return parse_string(parser, "a category");
+    Name name = parse_word(parser, "a category");
+    while (parser->token->kind == TOKEN_WORD &&
+           parser_has_room(parser, strlen(name.text), VALUE_MAX_STRING, "letters in this category"))
+        name.text = arena_printf(parser->arena, "%s %s", name.text, parser->token++->text);
+    name.span = parser_since(parser, start);
+    return name;
+}
+
+/* aspect = "Aspect" WORD ["(" [category {"," category}] ")"] {"priority" INTEGER | files}
+ *          "{" {declaration} "}" */
+static void parse_aspect(Parser *parser, const Token *start) {
+    Aspect *aspect = ARENA_NEW(parser->arena, Aspect);
+    aspect->description = start->description;
+    aspect->name = parse_word(parser, "the aspect's name");
+    if (parser_accept(parser, "(") && !parser_accept(parser, ")")) {
+        do LIST_PUSH(parser->arena, &aspect->categories, parse_category(parser));
+        while (parser_accept(parser, ",") &&
+               parser_has_room(parser, aspect->categories.count, ASPECTS_MAX_ITEMS, "categories"));
+        parser_expect(parser, ")");
+    }
+    while (sees_files(parser) || parser_sees(parser, "priority")) {
+        if (parser_accept(parser, "priority"))
+            aspect->priority = parse_integer(parser, "a whole number");
+        else
+            parse_files(parser, &aspect->globs);
+    }
+    if (parser_has_room(parser, parser->set->aspects.count, ASPECTS_MAX_DECLARATIONS, "aspects"))
+        LIST_PUSH(parser->arena, &parser->set->aspects, aspect);
+    parser_expect(parser, "{");
+    while (parser_before(parser, "}")) {
+        const Token *first = parser->token;
+        parse_declaration(parser, aspect);
+        parser_recover(parser, first);
+    }
+    parser_expect(parser, "}");
+}
+
+/* game = "game" STRING ";" */
+static void parse_game(Parser *parser) {
+    Name name = parse_string(parser, "the game's name in quotes");
+    const char *earlier = parser->set->game;
+    if (earlier && strcmp(earlier, name.text) != 0)
+        parser_fail(parser, name.span, "the game is already named \"%s\"", earlier);
+    if (!parser->lost) parser->set->game = name.text;
+    parser_expect(parser, ";");
+}
+
+/* file = {game | aspect | ";"} */
+void parse_aspect_file(Parser *parser) {
+    while (!parser->lost && parser->token->kind != TOKEN_END) {
+        const Token *start = parser->token;
+        if (parser_accept(parser, "Aspect") || parser_accept(parser, "aspect"))
+            parse_aspect(parser, start);
+        else if (parser_accept(parser, "game"))
+            parse_game(parser);
+        else if (parser_accept(parser, "Pattern"))
+            parser_fail(parser, start->span, "patterns are not supported");
+        else if (!parser_accept(parser, ";"))
+            refuse_word(parser, "'Aspect' or 'game'",
+                        (const char *const[]){"Aspect", "game", NULL});
+        parser_recover(parser, start);
+    }
+}

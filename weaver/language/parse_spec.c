@@ -1,0 +1,133 @@
+/* A composition spec. Unlike an aspect file it is made of lines. */
+#include "weaver/language/parser.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool on_line(const Parser *parser) { return !parser->lost && !parser->token->starts_line; }
+
+/* language = "C" | "CPP" | "LUA" | "CSHARP" | "SKOOKUM" | "BLUEPRINT", in any case */
+static unsigned parse_language(Parser *parser) {
+    for (unsigned language = LANGUAGE_C; language <= LANGUAGE_BLUEPRINT; language <<= 1) {
+        if (strcasecmp(parser->token->text, host_language_name(language)) != 0) continue;
+        if (!parser->token[1].spaced || token_is(parser->token + 1, "(")) break;
+        parser->token++;
+        return language;
+    }
+    return 0;
+}
+
+/* Nothing is done with a return type, but a misspelt language must not pass for part of one. */
+static void refuse_misspelt_language(Parser *parser) {
+    const Token *token = parser->token;
+    if (strspn(token->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != strlen(token->text)) return;
+    Suggestion suggestion = {.typed = token->text};
+    for (unsigned language = LANGUAGE_C; language <= LANGUAGE_BLUEPRINT; language <<= 1)
+        suggest_consider(&suggestion, host_language_name(language));
+    if (suggestion.best)
+        parser_fail(parser, token->span,
+                    "unknown language: use C, CPP, LUA, CSHARP, SKOOKUM or BLUEPRINT");
+}
+
+/* The function's name is the run of tokens with no spaces before the first parenthesis. Any `*` or
+ * `&` at its start belongs to the return type, when there is one. */
+static const Token *find_function(const Token *start) {
+    const Token *name = start;
+    for (const Token *token = start; !token_is(token, "("); token++) {
+        if (token->kind == TOKEN_END || (token != start && token->starts_line)) return NULL;
+        if (token->spaced) name = token;
+    }
+    while (name != start && (token_is(name, "*") || token_is(name, "&")) &&
+           !token_is(name + 1, "("))
+        name++;
+    return name;
+}
+
+static bool is_lone_word(const Formal *formal) {
+    return !formal->name.text && formal->type.name &&
+           strlen(formal->type.name) == formal->type.span.length;
+}
+
+/* Lua has no types, so there a lone word is a name. `self` takes no position. */
+static void name_lone_words(Signature *signature) {
+    for (size_t i = 0; i < signature->formals.count; i++) {
+        Formal *formal = &signature->formals.items[i];
+        if (!is_lone_word(formal)) continue;
+        formal->name = (Name){formal->type.name, formal->type.span};
+        formal->type.name = NULL;
+    }
+    const char *first = signature->formals.count ? signature->formals.items[0].name.text : NULL;
+    if (first && !strcmp(first, "self")) {
+        signature->formals.items++;
+        signature->formals.count--;
+    }
+}
+
+static void parse_dispatch(Parser *parser, SpecEntry *entry) {
+    const Token *token = parser->token++;
+    entry->dispatch = token->value.u;
+    size_t count = entry->signature.formals.count;
+    if (entry->dispatch < 1 || entry->dispatch > count)
+        parser_fail(parser, token->span,
+                    "this number must be the parameter that holds the script function's name, "
+                    "counted from 1; the signature lists %zu",
+                    count);
+}
+
+/* entry = [language] [phase] [type] pattern signature ["const"] [INTEGER] {pattern} */
+static void parse_entry(Parser *parser, unsigned language) {
+    SpecEntry *entry = ARENA_NEW(parser->arena, SpecEntry);
+    entry->languages = language ? language : LANGUAGE_C | LANGUAGE_CPP;
+    const Token *function = find_function(parser->token);
+    if (!function || (language && parser->token->starts_line)) {
+        parser_fail(parser, parser->token[language ? -1 : 0].span,
+                    "expected a function and its parameters on this line, as in "
+                    "'C void hit(int amount) hurt'");
+        return;
+    }
+    if (parser->token < function) entry->has_phase = parse_phase(parser, &entry->phase);
+    if (parser->token < function && !language) refuse_misspelt_language(parser);
+    for (; parser->token < function; parser->token++)
+        if (parser->token->kind == TOKEN_BAD) parser_wanted(parser, "a type");
+
+    entry->function = parse_pattern(parser, "a function's name");
+    entry->signature = parse_signature(parser);
+    if (on_line(parser)) parser_accept(parser, "const");
+    if (on_line(parser) && parser->token->kind == TOKEN_INT) parse_dispatch(parser, entry);
+    while (on_line(parser) && !parser_accept(parser, ";") &&
+           parser_has_room(parser, entry->pointcuts.count, ASPECTS_MAX_ITEMS, "names")) {
+        LIST_PUSH(parser->arena, &entry->pointcuts, parse_pattern(parser, "a pointcut's name"));
+        if (on_line(parser)) parser_accept(parser, ",");
+    }
+    if (language == LANGUAGE_LUA && !entry->dispatch) name_lone_words(&entry->signature);
+    if (parser_has_room(parser, parser->set->specs.count, ASPECTS_MAX_DECLARATIONS, "entries"))
+        LIST_PUSH(parser->arena, &parser->set->specs, entry);
+}
+
+/* bind = [language] "BIND" expression "=" pattern */
+static void parse_bind(Parser *parser, unsigned language) {
+    SpecBind *bind = ARENA_NEW(parser->arena, SpecBind);
+    bind->languages = language ? language : LANGUAGE_C | LANGUAGE_CPP;
+    bind->expression = parse_expression(parser);
+    parser_expect(parser, "=");
+    if (!on_line(parser)) parser_fail(parser, parser->token[-1].span, "expected a name after this");
+    bind->name = parse_pattern(parser, "a name");
+    if (strchr(bind->name.text, '*'))
+        parser_fail(parser, bind->name.span, "a bound name cannot hold a wildcard");
+    if (on_line(parser)) parser_accept(parser, ";");
+    if (parser_has_room(parser, parser->set->binds.count, ASPECTS_MAX_DECLARATIONS, "BIND lines"))
+        LIST_PUSH(parser->arena, &parser->set->binds, bind);
+}
+
+/* file = {(entry | bind) LINE_END} */
+void parse_spec_file(Parser *parser) {
+    while (parser->token->kind != TOKEN_END && !parser->diagnostics->left_out) {
+        const Token *start = parser->token;
+        unsigned language = parse_language(parser);
+        (parser_accept(parser, "BIND") ? parse_bind : parse_entry)(parser, language);
+        if (on_line(parser)) parser_wanted(parser, "the end of the line");
+        if (parser->token == start) parser->token++;
+        while (!parser->token->starts_line) parser->token++;
+        parser->lost = false;
+    }
+}

@@ -1,0 +1,59 @@
+/* Checks advice with no game, on a function made up from its own pointcut. What fails here would
+ * fail on every function, so it is an error even under a wildcard. */
+#include "weaver/language/loader.h"
+#include "weaver/language/lowering.h"
+
+static const HostType *stand_in(TypeName type) {
+    static const HostType types[] = {
+        [TYPE_BOOL] = {HOST_BOOL, .spelling = "bool"},
+        [TYPE_INT] = {HOST_INT, "int", .bits = 64, .is_signed = true},
+        [TYPE_FLOAT] = {HOST_FLOAT, "float", .bits = 64},
+        [TYPE_STRING] = {HOST_STRING, .spelling = "string"},
+    };
+    Type ours = lower_type_named(type);
+    return ours ? &types[ours] : &host_unknown;
+}
+
+static Lowering rehearse(const AspectSet *set, const Advice *advice, bool alone,
+                         Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
+    HostFunction *function = ARENA_NEW(arena, HostFunction);
+    *function = (HostFunction){LANGUAGE_C, .result = &host_unknown, .self = &host_unknown};
+    Argument *arguments = arena_alloc(arena, advice->signature.formals.count, sizeof *arguments);
+    for (size_t i = 0; i < advice->signature.formals.count; i++) {
+        const Formal *formal = &advice->signature.formals.items[i];
+        if (!formal->name.text) continue;
+        arguments[function->parameters.count] = (Argument){formal->name.text, formal};
+        LIST_PUSH(arena, &function->parameters,
+                  (HostParameter){formal->name.text, stand_in(formal->type)});
+    }
+    Lowering lowering = {arena,
+                         diagnostics,
+                         set,
+                         advice,
+                         function,
+                         .out = ARENA_NEW(arena, Lowered),
+                         .rehearsal = true,
+                         .alone = alone};
+    lowering.out->match = (Match){advice, advice->names.items, function, .arguments = arguments};
+    lower_run(&lowering);
+    return lowering;
+}
+
+void loader_check_advice(Loader *loader) {
+    AspectSet *set = loader->set;
+    for (size_t i = 0; i < set->advice.count; i++) {
+        Advice *advice = set->advice.items[i];
+        Lowering lowering = rehearse(set, advice, false, loader->diagnostics);
+        advice->params = lowering.out->params;
+        advice->game_names = lowering.game_names;
+        set->has_rounds |= lowering.out->begins_round;
+    }
+}
+
+bool aspects_check_alone(const AspectSet *set, Diagnostics *diagnostics) {
+    bool ok = true;
+    for (size_t i = 0; i < set->advice.count; i++)
+        ok &= !rehearse(set, set->advice.items[i], true, diagnostics).failed;
+    return ok;
+}

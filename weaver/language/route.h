@@ -1,0 +1,30 @@
+/* The ways from a pointcut's name to the game's functions: each spec entry that stands for the
+ * name, and the name itself unless an entry says that it lives elsewhere.
+ *
+ *     for (Route route = route_start(...); route_next(&route);) ...
+ */
+#pragma once
+
+#include "weaver/language/aspects.h"
+
+typedef struct {
+    const AspectSet *set;
+    const Advice *advice;
+    const Name *pointcut;
+    Language language;
+    size_t next;
+    bool moved;
+
+    const SpecEntry *spec; /* NULL for the name itself. */
+    const char *pattern;   /* What the function must be called. */
+} Route;
+
+Route route_start(const AspectSet *set, const Advice *advice, const Name *pointcut,
+                  Language language);
+bool route_next(Route *route);
+/* What the function's parameters must be. */
+const Signature *route_signature(const Route *route);
+bool route_is_wild(const Route *route);
+
+/* Whether a pattern matches a qualified name, in any scope unless it starts with "::". */
+bool route_names(const char *pattern, const char *name);
