@@ -1,0 +1,23 @@
+#include "cli/weaving.h"
+#include "weaver/launcher/launch.h"
+
+static int run(const Args *args, Error *error) {
+    Weaver weaver;
+    if (!weaving_start(args, &weaver, error)) return EXIT_USAGE;
+    if (!args->rest.count) {
+        error_set(error, ERROR_INVALID, "name the compiler, as in: gamespect cc -a game.gs gcc");
+        return EXIT_USAGE;
+    }
+    return launch_compiler(&weaver, args->rest, error);
+}
+
+MODULE_EXPORT const Command command_cc = {
+    .usage = "-a ASPECTS [-s SPECS] COMPILER ARG...",
+    .details = "Runs gcc or clang on a woven copy of each C source, and adds the agent when it\n"
+               "links woven code. The sources are never changed. For example:\n\n"
+               "  make CC=\"gamespect cc -a $PWD/game.gs gcc\"",
+    .options = (const Option[]){WEAVING_OPTIONS, {0}},
+    .takes_rest = true,
+    .rest_needs_no_dashes = true,
+    .run = run,
+};

@@ -1,0 +1,20 @@
+#include "cli/weaving.h"
+
+#include "weaver/launcher/path.h"
+
+bool weaving_start(const Args *args, Weaver *out, Error *error) {
+    *out = (Weaver){.arena = args->arena,
+                    .folder = path_real(args->arena, "."),
+                    .aspect_paths = args_values(args, "aspects"),
+                    .spec_paths = args_values(args, "specs"),
+                    .diagnostics = {.arena = args->arena}};
+    if (!out->folder) return error_from_errno(error, "cannot find the current folder");
+    if (!out->aspect_paths.count)
+        return error_set(error, ERROR_INVALID, "name an aspect file, or a folder of them, with -a");
+
+    const char *root = args_value(args, "root", NULL);
+    if (root && !path_is_folder(root))
+        return error_set(error, ERROR_INVALID, "--root %s is not a folder", root);
+    out->hints.root = root ? path_real(args->arena, root) : NULL;
+    return true;
+}

@@ -1,0 +1,72 @@
+/* Reads a gcc or clang command line. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Where the compiler stops. When a command asks for several, the one listed last here wins. */
+typedef enum {
+    STAGE_LINK,
+    STAGE_COMPILE,
+    STAGE_PREPROCESS,   /* Or only check the syntax. */
+    STAGE_DEPENDENCIES, /* Print a rule for make. */
+    STAGE_NONE,         /* A probe such as --version, or a command that is cut short. */
+} Stage;
+
+typedef enum {
+    ROLE_OTHER,
+    ROLE_C_SOURCE,
+    ROLE_C_PREPROCESSED,
+    ROLE_OTHER_SOURCE, /* C++, assembly, or a header to precompile. */
+    ROLE_LINK_INPUT,
+    ROLE_LANGUAGE,
+    ROLE_OUTPUT,
+    ROLE_STAGE,
+    ROLE_DEFINE,
+    ROLE_QUOTE_FOLDER,
+    ROLE_INCLUDE_FOLDER,
+    ROLE_SYSTEM_FOLDER,
+    ROLE_FORCED_INCLUDE,
+    ROLE_PRECOMPILED,
+    ROLE_PREFIX_MAP,
+    ROLE_DEPFILE_SWITCH, /* Asks for a dependency file. */
+    ROLE_DEPFILE,        /* Names it. */
+    ROLE_DEPFILE_BOTH,
+    ROLE_DEPFILE_DETAIL,
+    ROLE_LIBRARY,
+    ROLE_LIBRARY_FOLDER,
+    ROLE_LINKER, /* Words for the linker itself. */
+} Role;
+
+/* One option with its value, or one input file. */
+typedef struct {
+    Role role;
+    const char *flag;  /* Empty for an input file. */
+    const char *value; /* Empty for a switch. */
+    bool separate;     /* The value is a word of its own. */
+} CompilerArg;
+
+typedef struct {
+    const char *folder; /* Real: where the compiler runs. */
+    Strings words;      /* As given, from the compiler's name on. */
+    Strings compiler;   /* Its name, after any launcher such as ccache. */
+    LIST(CompilerArg) arguments;
+    Stage stage;
+    bool has_response_file;
+} Invocation;
+
+Invocation invocation_read(Arena *arena, const char *folder, Strings words);
+
+/* The value of the last argument with this role, or NULL. */
+const char *invocation_value(const Invocation *invocation, Role role);
+Strings invocation_values(Arena *arena, const Invocation *invocation, Role role);
+bool invocation_has(const Invocation *invocation, const char *flag);
+/* The words that say how to compile, without those that say what, or where to. */
+Strings invocation_flags(Arena *arena, const Invocation *invocation);
+/* The command, for its C sources alone, stopping at `stage_flag` and writing no file. */
+Strings invocation_dry_run(Arena *arena, const Invocation *invocation, const char *stage_flag);
+/* The dependency files that the command writes. */
+Strings invocation_depfiles(Arena *arena, const Invocation *invocation);
+/* Looks along PATH, since "cc" may be either. */
+bool invocation_is_clang(Arena *arena, const Invocation *invocation);
+
+void argument_add_words(Arena *arena, const CompilerArg *argument, Strings *words);

@@ -1,0 +1,192 @@
+#include "weaver/launcher/outline.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* Any other token's kind is its character. */
+enum { END = 0, WORD = 'a', LITERAL = '0', LINE_END = '\n' };
+
+typedef struct {
+    const char *start;
+    unsigned length;
+    char kind;
+} Token;
+
+typedef struct {
+    Arena *arena;
+    const char *text, *at, *end;
+    Outline outline;
+    LIST(Token) code;       /* All but the directives. */
+    int depth;              /* Of braces. */
+    LIST(int) conditionals; /* The depth at each open #if. */
+    bool unbalanced;        /* Braces do not tell where function bodies are. */
+} Reader;
+
+static bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || c & 0x80; }
+
+static size_t splice_length(const char *at) {
+    if (at[0] != '\\') return 0;
+    return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
+}
+
+/* Stops at `stop` or the line's end, so that an apostrophe under #if 0 does no harm. */
+static const char *skip_until(const Reader *reader, const char *at, char stop) {
+    while (at < reader->end && *at != stop && *at != '\n') {
+        size_t splice = splice_length(at);
+        at += splice ? splice : *at == '\\' && stop != '\n' && at + 1 < reader->end ? 2 : 1;
+    }
+    return at;
+}
+
+static void skip_blanks(Reader *reader) {
+    const char *at = reader->at;
+    while (at < reader->end && *at != '\n') {
+        if (at[0] == '/' && at[1] == '*') {
+            const char *close = memmem(at + 2, reader->end - at - 2, "*/", 2);
+            at = close ? close + 2 : reader->end;
+        } else if (at[0] == '/' && at[1] == '/') {
+            at = skip_until(reader, at, '\n');
+        } else if (splice_length(at)) {
+            at += splice_length(at);
+        } else if ((unsigned char)*at <= ' ') {
+            at++;
+        } else {
+            break;
+        }
+    }
+    reader->at = at;
+}
+
+static Token next_token(Reader *reader) {
+    skip_blanks(reader);
+    const char *start = reader->at, *at = start + 1;
+    if (start == reader->end) return (Token){start, 0, END};
+    char kind = *start;
+    if (is_word_part(kind)) {
+        kind = isdigit((unsigned char)kind) ? LITERAL : WORD;
+        while (is_word_part(*at)) at++;
+    } else if (kind == '"' || kind == '\'') {
+        at = skip_until(reader, at, kind);
+        at += *at == kind;
+        kind = LITERAL;
+    }
+    reader->at = at;
+    return (Token){start, at - start, kind};
+}
+
+static bool token_is(Token token, const char *word) {
+    return token.length == strlen(word) && memcmp(token.start, word, token.length) == 0;
+}
+
+static bool ends_line(Token token) { return token.kind == LINE_END || token.kind == END; }
+
+static const char *token_text(Reader *reader, Token token) {
+    return arena_copy(reader->arena, token.start, token.length);
+}
+
+static void read_include(Reader *reader, bool next) {
+    skip_blanks(reader);
+    OutlineInclude include = {.quoted = *reader->at == '"', .next = next};
+    if (include.quoted || *reader->at == '<') {
+        const char *name = reader->at + 1;
+        size_t length = strcspn(name, include.quoted ? "\"\n" : ">\n");
+        include.name = arena_copy(reader->arena, name, length);
+        include.offset = name - reader->text;
+    }
+    LIST_PUSH(reader->arena, &reader->outline.includes, include);
+    if (include.name && !include.quoted) reader->at += strlen(include.name) + 1;
+}
+
+/* Returns the token that ends the line. */
+static Token read_macro(Reader *reader) {
+    Token token = next_token(reader);
+    if (token.kind != WORD) return token;
+    OutlineMacro macro = {.name = token_text(reader, token)};
+    while (!ends_line(token = next_token(reader))) {
+        if (token.kind == WORD) LIST_PUSH(reader->arena, &macro.words, token_text(reader, token));
+        macro.pastes |= token.kind == '#' && token.start[1] == '#';
+    }
+    LIST_PUSH(reader->arena, &reader->outline.macros, macro);
+    return token;
+}
+
+static void end_branch(Reader *reader, bool is_last) {
+    if (!reader->conditionals.count) return;
+    reader->unbalanced |=
+        reader->conditionals.items[reader->conditionals.count - 1] != reader->depth;
+    reader->conditionals.count -= is_last;
+}
+
+static void read_directive(Reader *reader) {
+    Token token = next_token(reader);
+    if (token_is(token, "include") || token_is(token, "import"))
+        read_include(reader, false);
+    else if (token_is(token, "include_next"))
+        read_include(reader, true);
+    else if (token_is(token, "define"))
+        token = read_macro(reader);
+    else if (strncmp(token.start, "if", 2) == 0)
+        LIST_PUSH(reader->arena, &reader->conditionals, reader->depth);
+    else if (strncmp(token.start, "el", 2) == 0 || token_is(token, "endif"))
+        end_branch(reader, token_is(token, "endif"));
+    while (!ends_line(token)) token = next_token(reader);
+}
+
+static void read_tokens(Reader *reader) {
+    for (Token token; (token = next_token(reader)).kind != END;) {
+        if (token.kind == '#')
+            read_directive(reader);
+        else if (token.kind != LINE_END)
+            LIST_PUSH(reader->arena, &reader->code, token);
+        reader->depth += (token.kind == '{') - (token.kind == '}');
+        reader->unbalanced |= reader->depth < 0;
+    }
+    reader->unbalanced |= reader->depth != 0;
+}
+
+static const Token *skip_parentheses(const Token *token) {
+    for (int open = 0; token->kind != END; token++) {
+        open += (token->kind == '(') - (token->kind == ')');
+        if (open <= 0) return token + 1;
+    }
+    return token;
+}
+
+/* `word` has a token before it, and the tokens after it close with END. */
+static bool may_be_defined(const Token *word, bool in_parentheses) {
+    const Token *next = word + 1;
+    if (next->kind == '(') {
+        if (in_parentheses) return true;
+        next = skip_parentheses(next);
+        while (token_is(*next, "__attribute__")) next = skip_parentheses(next + 1);
+        return next->kind != ';' && next->kind != ',';
+    }
+    /* As in "void (hit)(int)" and "HANDLER(hit, int)". */
+    if (in_parentheses)
+        return (word[-1].kind == '(' || word[-1].kind == ',') &&
+               (next->kind == ')' || next->kind == ',');
+    /* As in "void hit PARAMETERS {" and "void hit PROTO((int)) {". */
+    return word[-1].kind == WORD && next->kind == WORD &&
+           (next[1].kind == '{' || (next[1].kind == '(' && next[2].kind == '('));
+}
+
+static void list_words(Reader *reader) {
+    int braces = 0, parentheses = 0;
+    for (const Token *token = reader->code.items + 1; token->kind != END; token++) {
+        braces += (token->kind == '{') - (token->kind == '}');
+        parentheses += (token->kind == '(') - (token->kind == ')');
+        if (token->kind != WORD || (braces && !reader->unbalanced)) continue;
+        OutlineWord word = {token_text(reader, *token), may_be_defined(token, parentheses > 0)};
+        LIST_PUSH(reader->arena, &reader->outline.words, word);
+    }
+}
+
+Outline outline_read(Arena *arena, const char *text, size_t length) {
+    Reader reader = {.arena = arena, .text = text, .at = text, .end = text + length};
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) reader.at += 3;
+    LIST_PUSH(arena, &reader.code, (Token){text, 0, END});
+    read_tokens(&reader);
+    LIST_PUSH(arena, &reader.code, (Token){reader.end, 0, END});
+    list_words(&reader);
+    return reader.outline;
+}

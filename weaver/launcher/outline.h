@@ -1,0 +1,32 @@
+/* What the text of a C file shows without preprocessing it: what it includes, and which words
+ * might name a function that it defines. Every branch of an #if counts. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *name; /* NULL when a macro gives it. */
+    size_t offset;    /* Of the name in the text. */
+    bool quoted, next;
+} OutlineInclude;
+
+typedef struct {
+    const char *name;
+    Strings words; /* In its replacement. */
+    bool pastes;   /* It makes names with ##. */
+} OutlineMacro;
+
+/* A word outside all function bodies. If it is a macro, it may define anything. */
+typedef struct {
+    const char *text;
+    bool may_be_defined; /* False for what is plainly a prototype, a type or a variable. */
+} OutlineWord;
+
+typedef struct {
+    LIST(OutlineInclude) includes;
+    LIST(OutlineMacro) macros;
+    LIST(OutlineWord) words;
+} Outline;
+
+/* A NUL follows the text. */
+Outline outline_read(Arena *arena, const char *text, size_t length);

@@ -1,0 +1,16 @@
+/* Lays woven files out in a mirror of the source tree, and sends a compile there in such a way
+ * that nothing it prints or writes shows the detour. */
+#pragma once
+
+#include "weaver/launcher/mirror.h"
+#include "weaver/launcher/unit.h"
+
+typedef LIST(Unit) Units;
+
+/* Returns false after an error. Otherwise `out` is the command, reading from the mirror. */
+bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *units,
+                     const WovenFiles *woven, Invocation *out, Error *error);
+/* Asks the compiler which files it will read, and fails if one is the original of a woven file.
+ * That can happen only where a macro or the environment gives a header's path. */
+bool staging_verify(const Mirror *mirror, const Invocation *staged, const WovenFiles *woven,
+                    Error *error);

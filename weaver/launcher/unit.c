@@ -1,0 +1,122 @@
+#include "weaver/launcher/unit.h"
+
+#include <string.h>
+
+#include "base/install.h"
+#include "weaver/language/match.h"
+#include "weaver/launcher/path.h"
+
+static bool is_matched(const void *aspects, const char *function, const SurveyFile *file) {
+    return match_name(aspects, LANGUAGE_C, function, file->path);
+}
+
+static bool is_named(const void *context, const char *function, const SurveyFile *file) {
+    const AspectSet *set = context;
+    if (!is_matched(set, function, file)) return false;
+    for (size_t i = 0; i < set->specs.count; i++)
+        if (strcmp(set->specs.items[i]->function.text, function) == 0) return true;
+    for (size_t i = 0; i < set->advice.count; i++) {
+        const Names *names = &set->advice.items[i]->names;
+        for (size_t j = 0; j < names->count; j++)
+            if (strcmp(names->items[j].text, function) == 0) return true;
+    }
+    return false;
+}
+
+bool unit_may_match(const Weaver *weaver, const Survey *survey) {
+    return weaver->aspects->advice.count &&
+           survey_defines(weaver->arena, survey, is_matched, weaver->aspects) != SURVEY_NO;
+}
+
+bool unit_is_named(const Weaver *weaver, const Survey *survey) {
+    return survey_defines(weaver->arena, survey, is_named, weaver->aspects) == SURVEY_LIKELY;
+}
+
+const CTarget *unit_target(Error *error) { return install_load("clang", "c_target", error); }
+
+static const char *name_in_project(void *context, const char *path) {
+    const Unit *unit = context;
+    const SurveyFile *file = survey_file(&unit->survey, path);
+    return file ? file->name : project_name(&unit->survey.project, path);
+}
+
+static const char *name_for_line(void *context, const char *path, const char *spelled) {
+    const Unit *unit = context;
+    if (unit->portable) return name_in_project(context, path);
+    const SurveyFile *file = survey_file(&unit->survey, path);
+    return file ? file->spelled : spelled;
+}
+
+static void see_function(void *context, const HostFunction *function) {
+    const Unit *unit = context;
+    unit->see(unit->context, function);
+}
+
+WovenFile *woven_find(const WovenFiles *woven, const char *path) {
+    for (size_t i = 0; i < woven->count; i++)
+        if (strcmp(woven->items[i].file.path, path) == 0) return &woven->items[i];
+    return NULL;
+}
+
+static Strings functions_in(Arena *arena, const CWeave *weave, const char *name) {
+    Strings functions = {0};
+    for (size_t i = 0; i < weave->functions.count; i++) {
+        const CFunction *function = &weave->functions.items[i];
+        if (function->matches.count && strcmp(function->file, name) == 0)
+            LIST_PUSH(arena, &functions,
+                      arena_printf(arena, "%u %s %s", function->line, function->name,
+                                   function->signature));
+    }
+    return functions;
+}
+
+static bool covers(const WovenFile *a, const WovenFile *b) {
+    for (size_t i = 0; i < b->functions.count; i++)
+        if (!strings_have(&a->functions, b->functions.items[i])) return false;
+    return true;
+}
+
+/* Units share one copy of a header. Where one sees more of it than another, as the unit that
+ * holds a single-file library's implementation does, its copy serves both. */
+static void merge(Weaver *weaver, WovenFiles *woven, const WovenFile *added) {
+    WovenFile *kept = woven_find(woven, added->file.path);
+    if (!kept) {
+        LIST_PUSH(weaver->arena, woven, *added);
+    } else if (!covers(kept, added) && covers(added, kept)) {
+        *kept = *added;
+    } else if (!covers(kept, added)) {
+        diagnose_error(&weaver->diagnostics, (Span){0},
+                       "%s defines other functions for %s than for %s, so one woven copy cannot "
+                       "serve both",
+                       added->name, kept->unit, added->unit);
+        diagnose_note(&weaver->diagnostics, "compile each by itself, with gamespect cc and -c");
+    }
+}
+
+bool unit_weave(Weaver *weaver, const Unit *unit, WovenFiles *woven, Error *error) {
+    const CTarget *target = unit_target(error);
+    if (!target) return false;
+    const SurveyFile *source = unit->survey.source;
+    CRequest request = {
+        .aspects = weaver->aspects,
+        .compile = {.source = source->is_input ? source->path : source->spelled,
+                    .folder = unit->invocation->folder,
+                    .compiler = unit->invocation->compiler,
+                    .flags = invocation_flags(weaver->arena, unit->invocation)},
+        .project_name = name_in_project,
+        .line_name = name_for_line,
+        .see = unit->see ? see_function : NULL,
+        .context = (void *)unit,
+    };
+    if (source->is_input) LIST_PUSH(weaver->arena, &request.compile.flags, "-iquote.");
+    CWeave weave = {0};
+    if (!target->weave(weaver->arena, &request, &weaver->diagnostics, &weave, error)) return false;
+
+    for (size_t i = 0; i < weave.files.count; i++) {
+        const char *name = name_in_project(request.context, weave.files.items[i].path);
+        WovenFile file = {weave.files.items[i], name, source->name,
+                          functions_in(weaver->arena, &weave, name)};
+        merge(weaver, woven, &file);
+    }
+    return true;
+}

@@ -1,0 +1,37 @@
+/* Weaves C translation units through the C target, and gathers the files that they change. */
+#pragma once
+
+#include "weaver/c/target.h"
+#include "weaver/launcher/survey.h"
+#include "weaver/launcher/weaver.h"
+
+typedef struct {
+    const Invocation *invocation;
+    Survey survey;
+    /* For a copy that is kept, #line gives names in the project, not this compile's spellings. */
+    bool portable;
+    /* Optional: is shown every function that the project's files define. */
+    void (*see)(void *context, const HostFunction *function);
+    void *context;
+} Unit;
+
+typedef struct {
+    CWovenFile file;
+    const char *name, *unit; /* In the project: the file, and the source that it was woven for. */
+    Strings functions;       /* The woven ones. */
+} WovenFile;
+
+typedef LIST(WovenFile) WovenFiles;
+
+/* False only when no pointcut can match in the unit. */
+bool unit_may_match(const Weaver *weaver, const Survey *survey);
+/* Whether the unit seems to define a function that a pointcut names without a wildcard. */
+bool unit_is_named(const Weaver *weaver, const Survey *survey);
+
+const CTarget *unit_target(Error *error);
+/* Parses the unit, and adds what it changes to `woven`. False means that it does not parse, or, with
+ * ERROR_SYSTEM, that libclang is missing. What is wrong with advice goes to the diagnostics. */
+bool unit_weave(Weaver *weaver, const Unit *unit, WovenFiles *woven, Error *error);
+
+/* The woven file with this real path, or NULL. */
+WovenFile *woven_find(const WovenFiles *woven, const char *path);

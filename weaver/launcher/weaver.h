@@ -1,0 +1,17 @@
+/* What `cc`, `check` and `weave` start from. */
+#pragma once
+
+#include "weaver/language/aspects.h"
+#include "weaver/launcher/project.h"
+
+typedef struct {
+    Arena *arena;
+    const char *folder; /* Real: the current folder. */
+    Strings aspect_paths, spec_paths;
+    ProjectHints hints;
+    Diagnostics diagnostics;
+    const AspectSet *aspects; /* Set by weaver_load. */
+} Weaver;
+
+/* Reads the aspects, unless it has. When they are wrong, the diagnostics say why. */
+bool weaver_load(Weaver *weaver);
