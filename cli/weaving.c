@@ -18,3 +18,10 @@ bool weaving_start(const Args *args, Weaver *out, Error *error) {
     out->hints.root = root ? path_real(args->arena, root) : NULL;
     return true;
 }
+
+Job weaving_job(const Args *args, Weaver *weaver) {
+    return (Job){.weaver = weaver,
+                 .paths = args->operands,
+                 .build = args_value(args, "build", NULL),
+                 .flags = args->rest};
+}

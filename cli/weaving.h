@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/args.h"
-#include "weaver/launcher/weaver.h"
+#include "weaver/launcher/job.h"
 
 // clang-format off
 #define WEAVING_OPTIONS                                                                            \
@@ -15,3 +15,5 @@
 
 /* Reads WEAVING_OPTIONS, but no file yet. */
 bool weaving_start(const Args *args, Weaver *out, Error *error);
+/* The job that the paths, -p and the flags after "--" ask for. */
+Job weaving_job(const Args *args, Weaver *weaver);

@@ -59,7 +59,8 @@ static void read_binary(Audit *audit, const char *path) {
     Strings texts = binary_strings(arena, binary, FRAGMENT_START);
     for (size_t i = 0; i < texts.count; i++) {
         cJSON *fragment = json_parse(texts.items[i], strlen(texts.items[i]), NULL);
-        if (json_get_string(fragment, "aspects", NULL)) LIST_PUSH(arena, &audit->fragments, fragment);
+        if (json_get_string(fragment, "aspects", NULL))
+            LIST_PUSH(arena, &audit->fragments, fragment);
         arena_defer(arena, json_release, fragment);
     }
     read_libraries(audit, binary, real);
@@ -78,7 +79,8 @@ static bool report_stale_units(Weaver *weaver, const Audit *audit) {
     Text *names = arena_text(audit->arena);
     for (size_t i = 0; i < stale.count && i < MAX_UNITS_NAMED; i++)
         text_printf(names, "%s%s", i ? ", " : "", stale.items[i]);
-    if (stale.count > MAX_UNITS_NAMED) text_printf(names, " and %zu more", stale.count - MAX_UNITS_NAMED);
+    if (stale.count > MAX_UNITS_NAMED)
+        text_printf(names, " and %zu more", stale.count - MAX_UNITS_NAMED);
     diagnose_warning(&weaver->diagnostics, (Span){0},
                      "%s holds code woven from a different aspect set: %s", audit->linking->output,
                      text_string(names));

@@ -39,7 +39,8 @@ static const char *string_at(Binary binary, size_t offset) {
 Strings binary_strings(Arena *arena, Binary binary, const char *start) {
     Strings strings = {0};
     const char *at = binary.bytes, *end = at + binary.length;
-    while ((at = memmem(at, end - at, start, strlen(start))) && string_at(binary, at - binary.bytes)) {
+    while ((at = memmem(at, end - at, start, strlen(start))) &&
+           string_at(binary, at - binary.bytes)) {
         LIST_PUSH(arena, &strings, at);
         at += strlen(at);
     }
@@ -52,7 +53,7 @@ static bool read_at(Binary binary, size_t offset, void *out, size_t size) {
     return true;
 }
 
-static bool read_header(Binary binary, ElfW(Ehdr) *header) {
+static bool read_header(Binary binary, ElfW(Ehdr) * header) {
     return read_at(binary, 0, header, sizeof *header) &&
            memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && header->e_ehsize == sizeof *header;
 }
@@ -74,7 +75,8 @@ Strings binary_dynamic(Arena *arena, Binary binary, int tag) {
         if (!read_at(binary, header.e_shoff + section.sh_link * sizeof names, &names, sizeof names))
             break;
         for (size_t at = section.sh_offset;
-             read_at(binary, at, &entry, sizeof entry) && entry.d_tag != DT_NULL; at += sizeof entry) {
+             read_at(binary, at, &entry, sizeof entry) && entry.d_tag != DT_NULL;
+             at += sizeof entry) {
             const char *value =
                 entry.d_tag == tag ? string_at(binary, names.sh_offset + entry.d_un.d_val) : NULL;
             if (value) LIST_PUSH(arena, &values, value);

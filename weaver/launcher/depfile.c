@@ -30,7 +30,8 @@ static const char *without_prefix(Arena *arena, const char *rules, const char *p
 /* The length of a rule, which may go on over lines that end in a backslash. */
 static size_t rule_length(const char *rule) {
     size_t length = 0;
-    while (rule[length] && rule[length] != '\n') length += rule[length] == '\\' && rule[length + 1] ? 2 : 1;
+    while (rule[length] && rule[length] != '\n')
+        length += rule[length] == '\\' && rule[length + 1] ? 2 : 1;
     return length;
 }
 

@@ -70,18 +70,44 @@ static const Known known_options[] = {
 };
 
 /* These matter only because the word after them is not an input file. */
-static const char *const flags_with_values[] = {
-    "-A", "-B", "-F", "-T", "-U", "-e", "-u", "-z", "-Xassembler", "-Xclang", "-Xpreprocessor",
-    "-arch", "-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-imultilib", "-iprefix",
-    "-isysroot", "-ivfsoverlay", "-iwithprefix", "-iwithprefixbefore", "-mllvm", "-rpath",
-    "-specs", "-target", "-wrapper", "--config", "--param", "--serialize-diagnostics", "--sysroot",
-    NULL};
+static const char *const flags_with_values[] = {"-A",
+                                                "-B",
+                                                "-F",
+                                                "-T",
+                                                "-U",
+                                                "-e",
+                                                "-u",
+                                                "-z",
+                                                "-Xassembler",
+                                                "-Xclang",
+                                                "-Xpreprocessor",
+                                                "-arch",
+                                                "-aux-info",
+                                                "-dumpbase",
+                                                "-dumpbase-ext",
+                                                "-dumpdir",
+                                                "-imultilib",
+                                                "-iprefix",
+                                                "-isysroot",
+                                                "-ivfsoverlay",
+                                                "-iwithprefix",
+                                                "-iwithprefixbefore",
+                                                "-mllvm",
+                                                "-rpath",
+                                                "-specs",
+                                                "-target",
+                                                "-wrapper",
+                                                "--config",
+                                                "--param",
+                                                "--serialize-diagnostics",
+                                                "--sysroot",
+                                                NULL};
 
 static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", NULL};
 
-static const char *const other_sources[] = {".cc", ".cp", ".cpp", ".cxx", ".c++", ".C",  ".CPP",
-                                            ".m",  ".mm", ".S",   ".sx",  ".h",   ".hh", ".hpp",
-                                            ".hxx", NULL};
+static const char *const other_sources[] = {".cc",  ".cp",  ".cpp", ".cxx", ".c++", ".C",
+                                            ".CPP", ".m",   ".mm",  ".S",   ".sx",  ".h",
+                                            ".hh",  ".hpp", ".hxx", NULL};
 
 static bool is_listed(const char *const *list, const char *word) {
     while (*list && strcmp(*list, word) != 0) list++;
@@ -138,7 +164,8 @@ static size_t read_option(Invocation *invocation, const char *const *words, size
 
 static void read_arguments(Arena *arena, Invocation *invocation, const Strings *words) {
     /* g++ and clang++ take a .c file for C++. */
-    bool is_cpp = strstr(path_base(invocation->compiler.items[invocation->compiler.count - 1]), "++");
+    bool is_cpp =
+        strstr(path_base(invocation->compiler.items[invocation->compiler.count - 1]), "++");
     const char *language = NULL;
     for (size_t i = 0; i < words->count;) {
         const char *word = words->items[i];
@@ -260,6 +287,11 @@ bool invocation_is_clang(Arena *arena, const Invocation *invocation) {
         if (real && !is_listed(launchers, path_base(real))) return strstr(path_base(real), "clang");
     }
     return false;
+}
+
+bool role_names_path(Role role) {
+    return role == ROLE_C_SOURCE || role == ROLE_FORCED_INCLUDE || role == ROLE_QUOTE_FOLDER ||
+           role == ROLE_INCLUDE_FOLDER || role == ROLE_SYSTEM_FOLDER;
 }
 
 void argument_add_words(Arena *arena, const CompilerArg *argument, Strings *words) {

@@ -69,4 +69,6 @@ Strings invocation_depfiles(Arena *arena, const Invocation *invocation);
 /* Looks along PATH, since "cc" may be either. */
 bool invocation_is_clang(Arena *arena, const Invocation *invocation);
 
+/* Whether the value is a file or folder from which the compiler reads C. */
+bool role_names_path(Role role);
 void argument_add_words(Arena *arena, const CompilerArg *argument, Strings *words);

@@ -90,14 +90,6 @@ static int compiler_verdict(Launch *launch) {
     return streams.messages->length ? status : EXIT_SUCCESS;
 }
 
-static void report_unparsed(Launch *launch, const Survey *survey, const Error *cause) {
-    Diagnostics *diagnostics = &launch->weaver->diagnostics;
-    diagnostics->lenient = cause->kind != ERROR_SYSTEM && !unit_is_named(launch->weaver, survey);
-    diagnose_error(diagnostics, (Span){0}, "cannot weave %s: %s", survey->source->spelled,
-                   cause->message);
-    diagnostics->lenient = false;
-}
-
 static void report_preprocessed(Launch *launch) {
     Strings files = invocation_values(launch->arena, &launch->invocation, ROLE_C_PREPROCESSED);
     for (size_t i = 0; i < files.count; i++) {
@@ -118,11 +110,12 @@ static int weave_sources(Launch *launch, Error *error) {
     if (!survey_sources(launch, error)) return EXIT_FAILURE;
     bool parsed = true;
     for (size_t i = 0; i < launch->units.count; i++) {
-        const Unit *unit = &launch->units.items[i];
+        Unit *unit = &launch->units.items[i];
         Error cause = {0};
         if (!unit_may_match(weaver, &unit->survey)) continue;
         if (unit_weave(weaver, unit, &launch->woven, &cause)) continue;
-        report_unparsed(launch, &unit->survey, &cause);
+        bool matters = cause.kind == ERROR_SYSTEM || unit_is_named(weaver, &unit->survey);
+        unit_report_unparsed(weaver, &unit->survey, &cause, matters);
         parsed = false;
     }
     if (parsed && !weaver->diagnostics.errors) return EXIT_SUCCESS;
@@ -164,8 +157,10 @@ static bool stage_woven(Launch *launch, Error *error) {
     const char *scratch = scratch_folder(launch, error);
     Mirror mirror;
     Invocation staged;
-    if (!scratch || !mirror_open(launch->arena, scratch, launch->invocation.folder, &mirror, error) ||
-        !staging_prepare(&mirror, &launch->invocation, &launch->units, &launch->woven, &staged, error))
+    if (!scratch ||
+        !mirror_open(launch->arena, scratch, launch->invocation.folder, &mirror, error) ||
+        !staging_prepare(&mirror, &launch->invocation, &launch->units, &launch->woven, &staged,
+                         error))
         return false;
     LIST_PUSH(launch->arena, &launch->depfile.prefixes, mirror.absolute);
     LIST_PUSH(launch->arena, &launch->depfile.prefixes, mirror.relative);
@@ -180,7 +175,8 @@ static int run_compiler(Launch *launch, Strings more, Text *messages, Error *err
     strings_append(arena, &words, launch->command);
     strings_append(arena, &words, launch->added);
     strings_append(arena, &words, more);
-    if (launch->depfile.prerequisites.count) depfiles = invocation_depfiles(arena, &launch->invocation);
+    if (launch->depfile.prerequisites.count)
+        depfiles = invocation_depfiles(arena, &launch->invocation);
 
     ProcessStreams streams = {.input = launch->input, .messages = messages};
     if (strings_have(&depfiles, "-")) streams.output = arena_text(arena);
@@ -207,8 +203,9 @@ static int run_linker(Launch *launch, Error *error) {
 
     int status = run_compiler(launch, agent, NULL, error);
     if (status != EXIT_SUCCESS && needs_agent && linking.is_static)
-        error_set(error, ERROR_INVALID,
-                  "woven code needs the agent, a shared library, so it cannot be linked with -static");
+        error_set(
+            error, ERROR_INVALID,
+            "woven code needs the agent, a shared library, so it cannot be linked with -static");
     /* An archive's woven member was not taken, and the run path would be all that is left of us. */
     if (status == EXIT_SUCCESS && agent.count && linking_was_needless(arena, &linking))
         status = run_compiler(launch, (Strings){0}, arena_text(arena), error);
@@ -229,7 +226,8 @@ static int run(Launch *launch, Error *error) {
         rebuild_find_paths(weaver);
         if (!weaver_load(weaver)) return EXIT_FAILURE;
         launch->depfile.prerequisites = rebuild_prerequisites(weaver, invocation);
-        int status = invocation->stage <= STAGE_COMPILE ? weave_sources(launch, error) : EXIT_SUCCESS;
+        int status =
+            invocation->stage <= STAGE_COMPILE ? weave_sources(launch, error) : EXIT_SUCCESS;
         if (status != EXIT_SUCCESS) return status;
         if (launch->woven.count && !stage_woven(launch, error)) return EXIT_FAILURE;
         diagnostics_flush(&weaver->diagnostics, stderr);
@@ -245,7 +243,8 @@ int launch_compiler(Weaver *weaver, Strings words, Error *error) {
     launch.invocation = invocation_read(arena, weaver->folder, words);
     launch.sources = invocation_values(arena, &launch.invocation, ROLE_C_SOURCE);
     /* Given both as CC and as CMake's launcher, we come twice, and the inner one does the work. */
-    if (launch.invocation.stage == STAGE_NONE || strcmp(path_base(words.items[0]), "gamespect") == 0)
+    if (launch.invocation.stage == STAGE_NONE ||
+        strcmp(path_base(words.items[0]), "gamespect") == 0)
         return process_replace(arena, words, error);
 
     if (launch.sources.count || invocation_value(&launch.invocation, ROLE_OTHER_SOURCE)) {

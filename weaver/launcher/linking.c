@@ -101,7 +101,8 @@ Linking linking_inspect(Arena *arena, const Invocation *invocation) {
     for (size_t i = 0; i < inputs.files.count; i++) {
         inspect_file(&inputs.linking, inputs.files.items[i]);
         if (strstr(path_base(inputs.files.items[i]), ".so"))
-            strings_include(arena, &inputs.linking.folders, path_folder(arena, inputs.files.items[i]));
+            strings_include(arena, &inputs.linking.folders,
+                            path_folder(arena, inputs.files.items[i]));
     }
     return inputs.linking;
 }

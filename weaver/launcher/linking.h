@@ -6,12 +6,12 @@
 #define AGENT_LIBRARY "libgamespect.so"
 
 typedef struct {
-    bool needs_agent;    /* Or might: a member of an archive may not be taken. */
-    bool for_library;    /* A shared library calls the agent, but was linked without it. */
-    bool is_static;      /* No shared library can be added. */
-    bool has_build_id;   /* The user has said what it should be. */
+    bool needs_agent;  /* Or might: a member of an archive may not be taken. */
+    bool for_library;  /* A shared library calls the agent, but was linked without it. */
+    bool is_static;    /* No shared library can be added. */
+    bool has_build_id; /* The user has said what it should be. */
     const char *output;
-    Strings folders;     /* Where the linker looks for libraries. */
+    Strings folders; /* Where the linker looks for libraries. */
 } Linking;
 
 /* Looks through the objects and libraries that the command names. */

@@ -22,7 +22,9 @@ typedef struct {
     bool unbalanced;        /* Braces do not tell where function bodies are. */
 } Reader;
 
-static bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || c & 0x80; }
+static bool is_word_part(char c) {
+    return isalnum((unsigned char)c) || c == '_' || c == '$' || c & 0x80;
+}
 
 static size_t splice_length(const char *at) {
     if (at[0] != '\\') return 0;

@@ -29,8 +29,15 @@ static bool is_written_by_build(const Weaver *weaver, const Invocation *invocati
     Arena *arena = weaver->arena;
     const char *output = invocation_value(invocation, ROLE_OUTPUT);
     const char *outputs = output ? path_real(arena, path_folder(arena, output)) : NULL;
-    if (path_below(folder, weaver->folder) || (outputs && path_below(folder, outputs))) return true;
-    return path_is_file(path_join(arena, folder, "Makefile"));
+    return strcmp(folder, weaver->folder) == 0 || (outputs && strcmp(folder, outputs) == 0) ||
+           path_is_file(path_join(arena, folder, "Makefile")) ||
+           path_is_folder(path_join(arena, folder, "CMakeFiles"));
+}
+
+static bool holds_any(const char *folder, const Strings *files) {
+    for (size_t i = 0; i < files->count; i++)
+        if (path_below(folder, files->items[i])) return true;
+    return false;
 }
 
 Strings rebuild_prerequisites(const Weaver *weaver, const Invocation *invocation) {
@@ -43,7 +50,7 @@ Strings rebuild_prerequisites(const Weaver *weaver, const Invocation *invocation
     }
     for (size_t i = 0; i < set->folders.count; i++) {
         const char *folder = path_real(arena, set->folders.items[i]);
-        if (folder && !is_written_by_build(weaver, invocation, folder))
+        if (folder && holds_any(folder, &paths) && !is_written_by_build(weaver, invocation, folder))
             strings_include(arena, &paths, folder);
     }
     return paths;

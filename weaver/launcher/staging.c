@@ -68,12 +68,8 @@ static bool put_files(Mirror *mirror, const Units *units, const WovenFiles *wove
     return true;
 }
 
-static bool names_path(Role role) {
-    return role == ROLE_C_SOURCE || role == ROLE_FORCED_INCLUDE || role == ROLE_QUOTE_FOLDER ||
-           role == ROLE_INCLUDE_FOLDER || role == ROLE_SYSTEM_FOLDER;
-}
-
-static void add_flag(Arena *arena, Invocation *out, Role role, const char *flag, const char *value) {
+static void add_flag(Arena *arena, Invocation *out, Role role, const char *flag,
+                     const char *value) {
     LIST_PUSH(arena, &out->arguments, (CompilerArg){role, flag, value, false});
 }
 
@@ -93,9 +89,8 @@ static void add_prefix_maps(const Mirror *mirror, const Invocation *invocation, 
 bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *units,
                      const WovenFiles *woven, Invocation *out, Error *error) {
     if (!put_files(mirror, units, woven, error)) return false;
-    *out = (Invocation){.folder = invocation->folder,
-                        .compiler = invocation->compiler,
-                        .stage = invocation->stage};
+    *out = (Invocation){
+        .folder = invocation->folder, .compiler = invocation->compiler, .stage = invocation->stage};
     bool has_header_text = invocation_value(invocation, ROLE_FORCED_INCLUDE);
     size_t next_unit = 0;
     for (size_t i = 0; i < invocation->arguments.count; i++) {
@@ -108,7 +103,7 @@ bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *
             argument.value = mirror_path(mirror, source->path);
             add_flag(mirror->arena, out, ROLE_QUOTE_FOLDER, "-iquote", mirror->relative);
             if (!mirror_route(mirror, ".", error)) return false;
-        } else if (names_path(argument.role) && mirror_holds(mirror, argument.value)) {
+        } else if (role_names_path(argument.role) && mirror_holds(mirror, argument.value)) {
             if (!mirror_route(mirror, argument.value, error)) return false;
             argument.value = mirror_path(mirror, argument.value);
         }

@@ -5,8 +5,6 @@
 #include "weaver/launcher/mirror.h"
 #include "weaver/launcher/unit.h"
 
-typedef LIST(Unit) Units;
-
 /* Returns false after an error. Otherwise `out` is the command, reading from the mirror. */
 bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *units,
                      const WovenFiles *woven, Invocation *out, Error *error);

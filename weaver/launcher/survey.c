@@ -46,7 +46,8 @@ static bool visit(Walk *walk, const char *spelled) {
     for (size_t i = 0; i < survey->files.count; i++) {
         const SurveyFile *seen = survey->files.items[i];
         if (seen->inode != status.st_ino || seen->device != status.st_dev) continue;
-        if (strcmp(seen->spelled, spelled) != 0) LIST_PUSH(walk->arena, &survey->spellings, spelled);
+        if (strcmp(seen->spelled, spelled) != 0)
+            LIST_PUSH(walk->arena, &survey->spellings, spelled);
         return true;
     }
 
@@ -105,7 +106,8 @@ static bool add_source(Walk *walk, const char *source, const char *path, Error *
     if (!text) return false;
     struct stat status;
     SurveyFile file = {source, path_real(walk->arena, path), .name = NULL};
-    if (!file.path || stat(path, &status) != 0) return error_from_errno(error, "cannot read %s", path);
+    if (!file.path || stat(path, &status) != 0)
+        return error_from_errno(error, "cannot read %s", path);
     file.device = status.st_dev;
     file.inode = status.st_ino;
     file.is_input = strcmp(source, "-") == 0;
@@ -129,7 +131,8 @@ bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints 
     Walk walk = {.arena = arena, .invocation = invocation, .survey = out};
     read_flags(&walk);
 
-    if (!add_source(&walk, source, strcmp(source, "-") == 0 ? input_copy : path, error)) return false;
+    if (!add_source(&walk, source, strcmp(source, "-") == 0 ? input_copy : path, error))
+        return false;
     out->source = out->files.items[0];
     Strings forced = invocation_values(arena, invocation, ROLE_FORCED_INCLUDE);
     for (size_t i = 0; i < forced.count; i++)
@@ -185,7 +188,7 @@ static bool may_expand_to_wanted(Search *search, const char *word, const SurveyF
 }
 
 SurveyAnswer survey_defines(Arena *arena, const Survey *survey, SurveyWanted *wanted,
-                       const void *context) {
+                            const void *context) {
     Search search = {.wanted = wanted, .context = context};
     add_macros(arena, &search, &survey->command_line);
     for (size_t i = 0; i < survey->files.count; i++)

@@ -47,11 +47,6 @@ static const char *name_for_line(void *context, const char *path, const char *sp
     return file ? file->spelled : spelled;
 }
 
-static void see_function(void *context, const HostFunction *function) {
-    const Unit *unit = context;
-    unit->see(unit->context, function);
-}
-
 WovenFile *woven_find(const WovenFiles *woven, const char *path) {
     for (size_t i = 0; i < woven->count; i++)
         if (strcmp(woven->items[i].file.path, path) == 0) return &woven->items[i];
@@ -93,7 +88,7 @@ static void merge(Weaver *weaver, WovenFiles *woven, const WovenFile *added) {
     }
 }
 
-bool unit_weave(Weaver *weaver, const Unit *unit, WovenFiles *woven, Error *error) {
+bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
     const CTarget *target = unit_target(error);
     if (!target) return false;
     const SurveyFile *source = unit->survey.source;
@@ -105,18 +100,24 @@ bool unit_weave(Weaver *weaver, const Unit *unit, WovenFiles *woven, Error *erro
                     .flags = invocation_flags(weaver->arena, unit->invocation)},
         .project_name = name_in_project,
         .line_name = name_for_line,
-        .see = unit->see ? see_function : NULL,
-        .context = (void *)unit,
+        .context = unit,
     };
     if (source->is_input) LIST_PUSH(weaver->arena, &request.compile.flags, "-iquote.");
-    CWeave weave = {0};
-    if (!target->weave(weaver->arena, &request, &weaver->diagnostics, &weave, error)) return false;
+    CWeave *weave = &unit->weave;
+    if (!target->weave(weaver->arena, &request, &weaver->diagnostics, weave, error)) return false;
 
-    for (size_t i = 0; i < weave.files.count; i++) {
-        const char *name = name_in_project(request.context, weave.files.items[i].path);
-        WovenFile file = {weave.files.items[i], name, source->name,
-                          functions_in(weaver->arena, &weave, name)};
+    for (size_t i = 0; i < weave->files.count; i++) {
+        const char *name = name_in_project(unit, weave->files.items[i].path);
+        WovenFile file = {weave->files.items[i], name, source->name,
+                          functions_in(weaver->arena, weave, name)};
         merge(weaver, woven, &file);
     }
     return true;
+}
+
+void unit_report_unparsed(Weaver *weaver, const Survey *survey, const Error *cause, bool is_error) {
+    weaver->diagnostics.lenient = !is_error;
+    diagnose_error(&weaver->diagnostics, (Span){0}, "cannot weave %s: %s", survey->source->spelled,
+                   cause->message);
+    weaver->diagnostics.lenient = false;
 }

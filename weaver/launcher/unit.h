@@ -10,10 +10,10 @@ typedef struct {
     Survey survey;
     /* For a copy that is kept, #line gives names in the project, not this compile's spellings. */
     bool portable;
-    /* Optional: is shown every function that the project's files define. */
-    void (*see)(void *context, const HostFunction *function);
-    void *context;
+    CWeave weave; /* Set by unit_weave. */
 } Unit;
+
+typedef LIST(Unit) Units;
 
 typedef struct {
     CWovenFile file;
@@ -29,9 +29,12 @@ bool unit_may_match(const Weaver *weaver, const Survey *survey);
 bool unit_is_named(const Weaver *weaver, const Survey *survey);
 
 const CTarget *unit_target(Error *error);
-/* Parses the unit, and adds what it changes to `woven`. False means that it does not parse, or, with
- * ERROR_SYSTEM, that libclang is missing. What is wrong with advice goes to the diagnostics. */
-bool unit_weave(Weaver *weaver, const Unit *unit, WovenFiles *woven, Error *error);
+/* Parses the unit, and adds what it changes to `woven`. False means that it does not parse, or,
+ * with ERROR_SYSTEM, that libclang is missing. What is wrong with advice goes to the diagnostics.
+ */
+bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error);
+/* A unit that only a wildcard could match is left as it is, with a warning. */
+void unit_report_unparsed(Weaver *weaver, const Survey *survey, const Error *cause, bool is_error);
 
 /* The woven file with this real path, or NULL. */
 WovenFile *woven_find(const WovenFiles *woven, const char *path);
