@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "weaver/launcher/binary.h"
 #include "weaver/launcher/path.h"
+#include "weaver/launcher/rebuild.h"
 
 #define FRAGMENT_START "{\"kind\":\"fragment\""
 
@@ -120,6 +121,6 @@ static void report_unmatched(Weaver *weaver, const Audit *audit) {
 void audit_output(Weaver *weaver, const Linking *linking, bool is_library) {
     Audit audit = {.arena = weaver->arena, .linking = linking};
     read_binary(&audit, linking->output);
-    if (!audit.fragments.count || !weaver_load(weaver)) return;
+    if (!audit.fragments.count || !rebuild_load(weaver)) return;
     if (!report_stale_units(weaver, &audit) && !is_library) report_unmatched(weaver, &audit);
 }

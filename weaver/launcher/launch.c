@@ -209,9 +209,9 @@ static int run_linker(Launch *launch, Error *error) {
     /* An archive's woven member was not taken, and the run path would be all that is left of us. */
     if (status == EXIT_SUCCESS && agent.count && linking_was_needless(arena, &linking))
         status = run_compiler(launch, (Strings){0}, arena_text(arena), error);
-    if (status == EXIT_SUCCESS)
-        audit_output(launch->weaver, &linking, invocation_has(&launch->invocation, "-shared"));
-    return status;
+    if (status != EXIT_SUCCESS) return status;
+    audit_output(launch->weaver, &linking, invocation_has(&launch->invocation, "-shared"));
+    return launch->weaver->diagnostics.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static bool is_final_link(const Invocation *invocation) {
@@ -223,8 +223,7 @@ static int run(Launch *launch, Error *error) {
     const Invocation *invocation = &launch->invocation;
     bool has_c = launch->sources.count || invocation_value(invocation, ROLE_C_PREPROCESSED);
     if (has_c && !is_probe(launch)) {
-        rebuild_find_paths(weaver);
-        if (!weaver_load(weaver)) return EXIT_FAILURE;
+        if (!rebuild_load(weaver)) return EXIT_FAILURE;
         launch->depfile.prerequisites = rebuild_prerequisites(weaver, invocation);
         int status =
             invocation->stage <= STAGE_COMPILE ? weave_sources(launch, error) : EXIT_SUCCESS;
@@ -233,7 +232,6 @@ static int run(Launch *launch, Error *error) {
         diagnostics_flush(&weaver->diagnostics, stderr);
     }
     if (!is_final_link(invocation)) return run_compiler(launch, (Strings){0}, NULL, error);
-    rebuild_find_paths(weaver);
     return run_linker(launch, error);
 }
 

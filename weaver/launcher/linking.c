@@ -19,7 +19,9 @@ typedef struct {
     Strings files, libraries;
 } Inputs;
 
+/* A thin archive only points at its members, so it has to be taken on trust. */
 static bool calls_agent(Binary binary) {
+    if (binary.length >= 8 && memcmp(binary.bytes, "!<thin>\n", 8) == 0) return true;
     if (!binary_holds(binary, "gs_", 3)) return false;
     for (size_t i = 0; i < COUNT_OF(agent_symbols); i++)
         if (binary_holds(binary, agent_symbols[i], strlen(agent_symbols[i]))) return true;

@@ -5,21 +5,30 @@
 
 #include "weaver/launcher/path.h"
 
-static const char *find_above(const Weaver *weaver, const char *path) {
-    if (path[0] == '/' || access(path, F_OK) == 0) return path;
+/* Returns false when a relative path is nowhere to be found. */
+static bool find_above(const Weaver *weaver, const char **path) {
+    if ((*path)[0] == '/' || access(*path, F_OK) == 0) return true;
     const char *folder = weaver->folder;
     while ((folder = path_parent(weaver->arena, folder)) && !project_is_shared_folder(folder)) {
-        const char *candidate = path_join(weaver->arena, folder, path);
-        if (access(candidate, F_OK) == 0) return candidate;
+        const char *candidate = path_join(weaver->arena, folder, *path);
+        if (access(candidate, F_OK) != 0) continue;
+        *path = candidate;
+        return true;
     }
-    return path;
+    return false;
 }
 
-void rebuild_find_paths(Weaver *weaver) {
+bool rebuild_load(Weaver *weaver) {
+    bool found = true;
     for (size_t i = 0; i < weaver->aspect_paths.count; i++)
-        weaver->aspect_paths.items[i] = find_above(weaver, weaver->aspect_paths.items[i]);
+        found &= find_above(weaver, &weaver->aspect_paths.items[i]);
     for (size_t i = 0; i < weaver->spec_paths.count; i++)
-        weaver->spec_paths.items[i] = find_above(weaver, weaver->spec_paths.items[i]);
+        found &= find_above(weaver, &weaver->spec_paths.items[i]);
+    if (weaver_load(weaver)) return true;
+    if (!found)
+        diagnose_note(&weaver->diagnostics,
+                      "the build runs the compiler in %s; give -a and -s absolute paths", weaver->folder);
+    return false;
 }
 
 /* A folder's time changes when a file is added to it, which is how a new aspect is noticed. One
