@@ -153,8 +153,8 @@ const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *matc
 
     const char *context = diagnostics->context;
     bool lenient = diagnostics->lenient;
-    diagnostics->context = arena_printf(arena, "%s (%s:%u)%s", function->name, function->file,
-                                        function->line, match->wildcard ? ", not woven" : "");
+    diagnostics->context =
+        arena_printf(arena, "%s (%s:%u)", function->name, function->file, function->line);
     diagnostics->lenient |= match->wildcard;
     const Lowered *lowered = lower_run(&lowering);
     diagnostics->context = context;

@@ -270,6 +270,8 @@ bool lower_builtin_store(Lowering *lowering, const Expression *target, const cha
                          Operand value) {
     const Property *property = find_property(lowering, target);
     if (!property || property->set == property->get) return false;
+    Operand bound;
+    if (lower_bound_name(lowering, target, &bound)) return lowering->rehearsal;
     if (mark)
         value = lower_operator(lowering, mark, lower_value(lowering, target), value, value.span);
     if (property->set == SERVICE_SET_DIFFICULTY) {

@@ -18,6 +18,9 @@ Operand operand_fail(Lowering *lowering, Span span, const char *format, ...) {
     va_start(arguments, format);
     diagnose_list(lowering->diagnostics, SEVERITY_ERROR, span, format, arguments);
     va_end(arguments);
+    if (lowering->out->match.wildcard)
+        diagnose_note(lowering->diagnostics,
+                      "a wildcard passes over a function that its advice does not fit");
     lowering->failed = true;
     return operand_unknown(lowering, span);
 }

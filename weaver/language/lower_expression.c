@@ -169,7 +169,7 @@ static Operand lower_binary(Lowering *lowering, const Expression *expression) {
     Operand a = lower_value(lowering, expression->a);
     if (expression->b->has_call) a = operand_hold(lowering, a);
     Operand b = lower_value(lowering, expression->b);
-    if (expression->mark[1] == '=' && !lowering->set->binds.count) {
+    if (expression->mark[1] == '=') {
         if (is_difficulty(lowering, expression->a)) b = lower_difficulty_name(lowering, b);
         if (is_difficulty(lowering, expression->b)) a = lower_difficulty_name(lowering, a);
     }

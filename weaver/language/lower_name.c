@@ -5,7 +5,7 @@
 #include "weaver/language/lowering.h"
 
 /* Shorter names are too often near each other by chance to be called slips. */
-enum { SHORTEST_SLIP = 5 };
+enum { SHORTEST_SLIP = 4 };
 
 static const Binding *find_local(const Lowering *lowering, const char *name) {
     for (size_t i = lowering->scope.count; i--;)
@@ -103,7 +103,9 @@ static void suggest_ours(const Lowering *lowering, Suggestion *suggestion) {
         for (size_t j = 0; j < variable->choices.count; j++)
             suggest_consider(suggestion, variable->choices.items[j].text);
     }
-    lower_suggest_builtins(suggestion);
+    /* With no game to ask, `sound` must not be taken for `round`. */
+    if (!lowering->alone || strlen(suggestion->typed) > strlen("ground"))
+        lower_suggest_builtins(suggestion);
 }
 
 static Operand rehearse_game_name(Lowering *lowering, Name name, const char *bare) {

@@ -50,12 +50,14 @@ bool sheet_read(Arena *arena, const char *bytes, size_t length, char separator, 
     size_t start = length >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
     Reader reader = {arena, out, bytes, start, start, .row = 1, .column = 1};
     struct csv_parser parser;
-    csv_init(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
+    csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)separator);
     csv_set_blk_size(&parser, 1 << 14);
     while (reader.at < length && reader.field_count <= TABLE_MAX_FIELDS &&
            csv_parse(&parser, bytes + reader.at, 1, end_field, end_row, &reader) == 1)
         reader.at++;
+    /* A stray quote in a title is harmless, but one that is never closed swallows the rest. */
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     bool whole = reader.at == length && !csv_fini(&parser, end_field, end_row, &reader);
     csv_free(&parser);
     if (whole) return true;
@@ -63,6 +65,6 @@ bool sheet_read(Arena *arena, const char *bytes, size_t length, char separator, 
     *misfit = current_place(&reader);
     if (reader.field_count > TABLE_MAX_FIELDS)
         return error_set(error, ERROR_LIMIT, "the file has more than %d cells", TABLE_MAX_FIELDS);
-    return error_set(error, ERROR_INVALID, "row %u, column %u: %s", reader.row, reader.column,
-                     reader.at == length ? "a quote is never closed" : "a quote is out of place");
+    return error_set(error, ERROR_INVALID, "row %u, column %u: a quote is never closed", reader.row,
+                     reader.column);
 }
