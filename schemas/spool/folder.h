@@ -23,7 +23,8 @@ typedef struct {
     int disk_lock, memory_lock;
     bool is_copy; /* The tmpfs folder belongs to the spool that this one was copied from. */
     uint64_t segment_size;
-    int disk_errno; /* Why the disk last refused a write, or 0. */
+    uint64_t appends; /* Tried so far. */
+    int disk_errno;   /* Why the disk last refused a write, or 0. */
     StreamFiles streams[STREAM_COUNT];
 } Folder;
 

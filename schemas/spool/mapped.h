@@ -71,8 +71,10 @@ typedef struct {
     Layout layout;
     uint64_t stored, skipped, dropped;
     uint64_t said_seen, said_dropped; /* In the last `counts` message. */
+    uint64_t turns;                   /* Hits since it was first sampled. */
     uint32_t tally;                   /* Its index in each ring's tallies, or 0. */
     uint32_t sampling;                /* One hit in this many is stored, or none for 0. */
+    uint32_t listed; /* Marks the sites that a `sampling` names, while it is read. */
 } SiteRecord;
 
 typedef struct {

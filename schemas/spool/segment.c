@@ -54,6 +54,7 @@ static bool start_segment(Folder *folder, Stream stream, bool in_memory, const v
 bool segment_append(Folder *folder, Stream stream, const void *frames, size_t length) {
     StreamFiles *files = &folder->streams[stream];
     char path[DISK_PATH_SIZE];
+    folder->appends++;
     segment_path(path, folder, files->in_memory, stream, files->last);
     if (files->size && files->size < folder->segment_size &&
         disk_write(path, false, files->size, frames, length)) {

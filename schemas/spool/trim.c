@@ -134,7 +134,7 @@ static uint64_t size_of(const char *path, const char *name) {
     return size == UINT64_MAX ? 0 : size;
 }
 
-uint64_t trim_spool(Harvest *own, uint64_t limit) {
+void trim_spool(Harvest *own, uint64_t limit) {
     const char *spool = own->folder->spool;
     char path[DISK_PATH_SIZE];
     Text ids = {0};
@@ -149,8 +149,7 @@ uint64_t trim_spool(Harvest *own, uint64_t limit) {
             size_of(disk_join(path, spool, ids.data + at), stream_names[STREAM_HITS]))
             excess = drop_finished(spool, ids.data + at, excess);
     text_free(&ids);
-    excess = drop_hits(own, excess);
-    return size > limit ? limit + excess : size;
+    drop_hits(own, excess);
 }
 
 void trim_spill(Harvest *own, uint64_t limit) {

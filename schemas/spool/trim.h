@@ -4,7 +4,7 @@
 #include "schemas/spool/harvest.h"
 
 /* Takes from sessions that are over, then from the running game's own. Another running game trims
- * its own. Returns the spool's size afterwards. */
-uint64_t trim_spool(Harvest *own, uint64_t limit);
+ * its own. */
+void trim_spool(Harvest *own, uint64_t limit);
 /* The same for the game's hits on tmpfs, where they go while the disk is full. */
 void trim_spill(Harvest *own, uint64_t limit);

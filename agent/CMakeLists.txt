@@ -1,0 +1,22 @@
+pkg_check_modules(AGENT_NETWORK REQUIRED IMPORTED_TARGET GLOBAL libwebsockets libcrypto)
+
+sources_in(sources .)
+add_library(agent_objects OBJECT ${sources})
+target_link_libraries(agent_objects PUBLIC schemas PkgConfig::AGENT_NETWORK Threads::Threads)
+
+# For the unit tests.
+add_library(agent STATIC)
+target_link_libraries(agent PUBLIC agent_objects)
+
+# For games. It is never unloaded, since its threads outlive any plugin. Its symbols are bound at
+# once, since it may run while the game holds the loader's lock.
+add_library(agent_shared SHARED)
+target_link_libraries(agent_shared PRIVATE agent_objects)
+target_link_options(agent_shared PRIVATE
+  LINKER:-z,nodelete LINKER:-z,now LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(agent_shared PROPERTIES
+  OUTPUT_NAME gamespect LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+foreach(header gamespect.h gamespect_abi.h)
+  configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
+endforeach()

@@ -1,0 +1,61 @@
+#include "agent/address.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "agent/intern.h"
+#include "base/arena.h"
+#include "base/number.h"
+
+static const struct {
+    const char *name;
+    bool secure;
+} schemes[] = {{"ws", false}, {"wss", true}, {"http", false}, {"https", true}};
+
+static bool read_scheme(const char **text, Address *out, Error *error) {
+    const char *mark = strstr(*text, "://");
+    if (!mark) return true;
+    char name[8];
+    snprintf(name, sizeof name, "%.*s", (int)(mark - *text), *text);
+    *text = mark + 3;
+    for (size_t i = 0; i < COUNT_OF(schemes); i++) {
+        out->secure = schemes[i].secure;
+        if (text_equal_folded(name, schemes[i].name)) return true;
+    }
+    return error_set(error, ERROR_INVALID, "the address must start with ws:// or wss://");
+}
+
+static bool read_authority(Address *out, Error *error) {
+    bool bracketed = out->authority[0] == '[';
+    const char *host = out->authority + bracketed;
+    size_t length = strcspn(host, bracketed ? "]" : ":");
+    if (!length || length >= sizeof out->host || (bracketed && !host[length]) || strchr(host, '@'))
+        return error_set(error, ERROR_INVALID, "the address needs a host's name or number");
+    memcpy(out->host, host, length);
+
+    const char *rest = host + length + bracketed;
+    uint64_t port = out->secure ? 443 : 80;
+    if (*rest && (*rest != ':' || !number_parse_uint(rest + 1, &port) || port > UINT16_MAX))
+        return error_set(error, ERROR_INVALID, "the port must be a number up to 65535");
+    out->port = (int)port;
+    return true;
+}
+
+bool address_parse(const char *text, Address *out, Error *error) {
+    static const char endpoint[] = "/agent";
+    *out = (Address){0};
+    for (const char *at = text; *at; at++)
+        if ((unsigned char)*at <= ' ')
+            return error_set(error, ERROR_INVALID, "the address holds a space or a line end");
+    if (!read_scheme(&text, out, error)) return false;
+
+    size_t authority = strcspn(text, "/?#"), path = strcspn(text + authority, "?#");
+    if (authority >= sizeof out->authority || path + sizeof endpoint > sizeof out->path)
+        return error_set(error, ERROR_LIMIT, "the address is too long");
+    memcpy(out->authority, text, authority);
+    while (path && text[authority + path - 1] == '/') path--;
+    memcpy(out->path, text + authority, path);
+    const char *last = strrchr(out->path, '/');
+    if (!last || strcmp(last, endpoint) != 0) memcpy(out->path + path, endpoint, sizeof endpoint);
+    return read_authority(out, error);
+}

@@ -1,0 +1,17 @@
+/* Where the server is. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    bool secure;
+    char host[256];      /* Without the brackets of an IPv6 address. */
+    char authority[272]; /* As written, for the Host header. */
+    int port;
+    char path[512];
+} Address;
+
+/* Takes ws:// and wss://, a dashboard's http:// or https://, or just a host and port. A path is the
+ * prefix that a reverse proxy serves gamespect under. The error never repeats the text, which may
+ * hold a token. */
+bool address_parse(const char *text, Address *out, Error *error);

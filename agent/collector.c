@@ -1,0 +1,134 @@
+#include "agent/collector.h"
+
+#include <string.h>
+
+#include "agent/agent.h"
+#include "agent/delivery.h"
+#include "agent/fault.h"
+#include "agent/journal.h"
+#include "agent/lanes.h"
+#include "agent/pace.h"
+#include "schemas/spool/trim.h"
+
+enum {
+    TICK_MS = 2,   /* Between ends of leases, while there are any. */
+    FLUSH_MS = 50, /* The longest that a hit stays in its ring. */
+    COUNTS_MS = 250,
+    OFFLINE_COUNTS_MS = 10000,
+    LOCKSTEP_SEGMENTS = 4, /* How far a game in lockstep may get ahead of its server. */
+};
+
+static Harvest harvest = {.mapped = &agent.mapped, .folder = &agent.folder};
+static uint32_t bell;
+static bool leased;
+
+void collector_wake(void) {
+    if (!LOAD(bell) && !SWAP(bell, 1)) system_wake(&bell);
+}
+
+static bool is_ahead_of_server(void) {
+    const StreamFiles *hits = &agent.folder.streams[STREAM_HITS];
+    return hits->last >= LOAD(hits->first) + LOCKSTEP_SEGMENTS && pace_follows_server();
+}
+
+/* Room is made as each segment starts, for the whole of it. */
+static void keep_within_limit(void) {
+    static uint32_t checked;
+    const StreamFiles *hits = &agent.folder.streams[STREAM_HITS];
+    if (hits->last == checked) return;
+    checked = hits->last;
+    if (hits->in_memory) trim_spill(&harvest, SPILL_LIMIT);
+    trim_spool(&harvest, agent.settings.spool_limit - agent.folder.segment_size);
+}
+
+static bool drain(Ring *ring, bool however_little) {
+    uint64_t head = LOAD(ring->lane.head);
+    if (head == ring->tail || !(however_little || ring_is_urgent(ring, head))) return true;
+    /* The journal has the manifest and the round of every hit before `head`. */
+    if (!journal_harvest(&harvest)) return false;
+    while (ring->tail < head && !is_ahead_of_server()) {
+        if (!harvest_ring(&harvest, ring, head)) return false;
+        leased = lanes_tick();
+        pace_announce();
+        keep_within_limit();
+    }
+    return true;
+}
+
+static bool collect(bool everything) {
+    uint32_t asked = LOAD(pace.asked);
+    if (everything || asked != pace.ready) {
+        if (!journal_harvest(&harvest)) return false;
+        STORE(pace.ready, asked);
+    }
+    for (uint32_t i = 0; i < LOAD(agent.mapped.ring_count); i++) {
+        Ring *ring = LOAD(agent.mapped.rings[i]);
+        if (ring && !drain(ring, everything)) return false;
+    }
+    return true;
+}
+
+static void collect_counts(uint64_t now) {
+    static uint64_t alerts_at, counts_at;
+    if (now < alerts_at + COUNTS_MS) return;
+    alerts_at = now;
+    uint64_t alerts = fault_seal_alerts();
+    if (!journal_harvest(&harvest)) return;
+    harvest_alerts(&harvest, alerts);
+    if (!LOAD(pace.connected) && now < counts_at + OFFLINE_COUNTS_MS) return;
+    counts_at = now;
+    harvest_counts(&harvest, STREAM_HITS);
+}
+
+static void tell_of_disk(void) {
+    if (agent.folder.disk_errno)
+        AGENT_WARN_ONCE("cannot write in %s: %s; what is not delivered is kept in memory",
+                        agent.folder.spool, strerror(agent.folder.disk_errno));
+}
+
+static void finish(void) {
+    fault_seal_alerts();
+    STORE(agent.mapped.board->time, agent_now());
+    if (journal_harvest(&harvest) && harvest_finish(&harvest)) {
+        keep_within_limit();
+        folder_forget_mapped(&agent.folder);
+    }
+    tell_of_disk();
+    STORE(pace.spooled, true);
+    pace_announce();
+    /* The link still needs a clock, for as long as the game waits for it. */
+    for (uint32_t never = 0;; system_wait(&never, 0, FLUSH_MS)) delivery_wake();
+}
+
+static void *run(void *unused) {
+    agent_own_thread("gs collector");
+    bool stuck = false; /* After a failure, it tries again only at the next flush. */
+    for (uint64_t flush_at = 0; STORE(bell, 0), !LOAD(agent.exiting);) {
+        uint64_t now = agent_now(), appended = agent.folder.appends;
+        uint32_t ready = pace.ready;
+        STORE(agent.mapped.board->time, now);
+        leased = lanes_tick();
+        bool due = now >= flush_at;
+        if (due) flush_at = now + FLUSH_MS;
+        if (due || !stuck) stuck = !collect(due);
+        if (due) collect_counts(now);
+        tell_of_disk();
+        if (appended != agent.folder.appends || ready != pace.ready || delivery_is_due(now))
+            delivery_wake();
+        if (stuck || is_ahead_of_server())
+            system_wait(&(uint32_t){0}, 0, TICK_MS);
+        else
+            system_wait(&bell, 0, leased ? TICK_MS : flush_at - now);
+    }
+    finish();
+    return unused;
+}
+
+void collector_start(void) {
+    uint64_t eighth = agent.settings.spool_limit / 8;
+    if (agent.folder.segment_size > eighth) agent.folder.segment_size = eighth;
+    if (system_start_thread(run)) return;
+    agent_warn("cannot start a thread; this session is delivered when the game next starts");
+    STORE(pace.refused, true);
+    STORE(pace.spooled, true);
+}

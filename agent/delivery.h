@@ -1,0 +1,14 @@
+/* The link thread: it keeps the running session connected, for ever, and delivers the sessions
+ * that earlier runs of the game left in the spool. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+void delivery_start(void);
+/* Tells it that the spool has grown, or that time has passed. */
+void delivery_wake(void);
+/* It has no clock of its own: the collector, which wakes anyway, asks this and then wakes it. */
+bool delivery_is_due(uint64_t now);
+/* In a forked child: lets go of the parent's sockets, so that the server sees them close. */
+void delivery_abandon(void);

@@ -1,0 +1,70 @@
+/* Faults and alerts. Both wait on the board for the collector, so a storm of them costs no memory
+ * and few messages. */
+#include <string.h>
+
+#include "agent/agent.h"
+#include "agent/fault.h"
+#include "agent/intern.h"
+#include "agent/sites.h"
+
+/* How many different texts one line may have waiting. Further ones are counted with the last. */
+enum { TEXTS_PER_LINE = 8 };
+
+static uint64_t sealed; /* The alerts before this one are the collector's. */
+
+void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind) {
+    uint32_t id = sites_id(binding, site);
+    if (!LOAD(agent.reporting) || !id) return;
+    uint64_t place = fault_place(id, line, kind), hash = place * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    for (size_t tries = 0; tries < MAX_FAULTS; tries++) {
+        FaultRecord *fault = &agent.mapped.board->faults[(hash + tries) % MAX_FAULTS];
+        if (!LOAD(fault->place)) (void)CLAIM(fault->place, 0, place);
+        if (LOAD(fault->place) != place) continue;
+        ADD(fault->count, 1);
+        return;
+    }
+}
+
+static void add_alert(Board *board, const AlertRecord *alert) {
+    AlertRecord *same_line = NULL;
+    size_t texts = 0;
+    for (uint64_t i = sealed; i < board->alerts_made; i++) {
+        AlertRecord *waiting = &board->alerts[i % MAX_ALERTS];
+        if (waiting->key != alert->key || waiting->line != alert->line) continue;
+        if (waiting->round == alert->round && !strcmp(waiting->text, alert->text)) {
+            waiting->count++;
+            return;
+        }
+        same_line = waiting;
+        texts++;
+    }
+    /* The second half of the room is kept for lines that have none waiting. */
+    uint64_t used = board->alerts_made - LOAD(board->alerts_sent);
+    if (same_line && (texts >= TEXTS_PER_LINE || used >= MAX_ALERTS / 2)) {
+        same_line->count++;
+    } else if (used < MAX_ALERTS) {
+        board->alerts[board->alerts_made % MAX_ALERTS] = *alert;
+        PUBLISH(board->alerts_made, board->alerts_made + 1);
+    }
+}
+
+void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const char *text) {
+    if (!LOAD(agent.reporting)) return;
+    const SiteRecord *record = mapped_site(&agent.mapped, sites_id(binding, site));
+    if (!record) return;
+    AlertRecord alert = {record->layout.key, agent_now(), 1, line, LOAD(agent.round), ""};
+    text_fit(alert.text, text);
+    Shield shield;
+    system_shield(&shield);
+    agent_lock_leaf();
+    if (LOAD(agent.reporting)) add_alert(agent.mapped.board, &alert);
+    agent_unlock_leaf();
+    system_unshield(&shield);
+}
+
+uint64_t fault_seal_alerts(void) {
+    agent_lock_leaf();
+    sealed = agent.mapped.board->alerts_made;
+    agent_unlock_leaf();
+    return sealed;
+}

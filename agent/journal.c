@@ -1,0 +1,98 @@
+#include "agent/journal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/agent.h"
+
+enum { LOG_SIZE = 128 << 10 };
+
+typedef struct Page {
+    Log *log;
+    size_t size;
+    uint32_t number;
+    struct Page *next; /* Once this is set, the log no longer changes. */
+} Page;
+
+static Page *oldest; /* The collector's. */
+static Page *newest;
+static Text draft;
+
+Text *journal_draft(void) {
+    (draft.capacity > LOG_SIZE ? text_free : text_clear)(&draft);
+    return &draft;
+}
+
+Text *journal_begin(const char *type) {
+    text_printf(journal_draft(), "{\"type\":\"%s\"", type);
+    return &draft;
+}
+
+void journal_string(const char *name, const char *value) {
+    text_printf(&draft, ",\"%s\":", name);
+    if (value)
+        json_print_string(&draft, value);
+    else
+        text_add(&draft, "null");
+}
+
+static bool add_page(size_t room) {
+    Page *page = calloc(1, sizeof *page);
+    if (!page) return false;
+    page->size = sizeof(Log) + room > LOG_SIZE ? sizeof(Log) + room : LOG_SIZE;
+    page->number = newest ? newest->number + 1 : 1;
+    page->log = disk_map_new(agent.folder.memory, "log", page->number, page->size);
+    if (!page->log) {
+        free(page);
+        return false;
+    }
+    *page->log = (Log){.magic = MAPPED_MAGIC, .capacity = page->size - sizeof(Log)};
+    STORE(*(newest ? &newest->next : &oldest), page);
+    newest = page;
+    return true;
+}
+
+bool journal_commit(Stream stream) {
+    if (!LOAD(agent.reporting) || draft.failed) return false;
+    if (draft.length > FRAME_MAX_MESSAGE) {
+        AGENT_WARN_ONCE("a message of %zu bytes is past the limit of %d, and is not sent",
+                        draft.length, FRAME_MAX_MESSAGE);
+        return false;
+    }
+    size_t size = sizeof(Frame) + draft.length;
+    if ((!newest || newest->log->capacity - newest->log->head < size) && !add_page(size))
+        return false;
+    Log *log = newest->log;
+    char *at = (char *)(log + 1) + log->head;
+    Frame frame = frame_for(stream, draft.data, draft.length);
+    memcpy(at, &frame, sizeof frame);
+    memcpy(at + sizeof frame, draft.data, draft.length);
+    PUBLISH(log->head, log->head + size);
+    return true;
+}
+
+bool journal_end(Stream stream) {
+    text_add_char(&draft, '}');
+    return journal_commit(stream);
+}
+
+bool journal_manifest(const char *part) {
+    if (!LOAD(agent.reporting)) return false;
+    text_printf(journal_begin("manifest"), ",\"part\":%s", part);
+    return journal_end(STREAM_HEAD);
+}
+
+bool journal_harvest(Harvest *harvest) {
+    for (Page *page; (page = LOAD(oldest));) {
+        Page *next = LOAD(page->next);
+        if (!harvest_log(harvest, page->log)) return false;
+        if (!next) break;
+        char path[DISK_PATH_SIZE];
+        if (*agent.folder.memory)
+            disk_remove(disk_name(path, agent.folder.memory, "log", page->number));
+        disk_unmap(page->log, page->size);
+        free(page);
+        STORE(oldest, next);
+    }
+    return true;
+}

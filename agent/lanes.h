@@ -1,0 +1,19 @@
+/* The pool of rings, and the leases on them. None of this locks or allocates. */
+#pragma once
+
+#include "schemas/spool/mapped.h"
+
+/* Gives this thread a ring for as long as it lives, or NULL if there is none to be had. */
+Ring *lanes_claim(void);
+
+/* Lets a ring's owner write up to `limit` without the agent, and sees that the lease ends soon. */
+void lanes_lease(Ring *ring, uint64_t limit);
+/* Ends every lease. Returns whether there was one. */
+bool lanes_revoke(void);
+/* The collector's: ends the leases, and returns whether it must do so again shortly. */
+bool lanes_tick(void);
+
+/* From this fill on, a ring is drained without waiting for its turn. */
+static inline bool ring_is_urgent(const Ring *ring, uint64_t head) {
+    return head - LOAD(ring->tail) > ring->lane.mask / 4;
+}

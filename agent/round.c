@@ -1,0 +1,189 @@
+#include "agent/round.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "agent/include/gamespect.h"
+#include "agent/intern.h"
+#include "agent/journal.h"
+#include "agent/lanes.h"
+#include "agent/pace.h"
+#include "agent/params.h"
+#include "agent/session.h"
+#include "agent/values.h"
+
+static RoundRecord copy, *record = &copy;
+static uint32_t begun, changes;
+
+void round_use_record(RoundRecord *mapped) { record = mapped; }
+void round_use_copy(void) { record = &copy; }
+
+void round_keep_copy(void) {
+    if (record != &copy) memcpy(&copy, record, offsetof(RoundRecord, metric_count));
+}
+
+static void send_hits_to(uint32_t round) {
+    STORE(agent.round, round);
+    if (LOAD(agent.reporting)) lanes_revoke();
+}
+
+static void open_round(uint32_t number, const char *label) {
+    memset(record, 0, offsetof(RoundRecord, metrics));
+    record->number = number;
+    record->won = -1;
+    record->began = agent_now();
+    changes = 0;
+    if (LOAD(agent.reporting)) {
+        Text *out = journal_begin("round_begin");
+        text_printf(out, ",\"round\":%u,\"time\":%" PRIu64, number, record->began);
+        journal_string("label", label);
+        values_describe(out);
+        journal_end(STREAM_EVENTS);
+    }
+    STORE(record->open, true);
+    send_hits_to(number);
+}
+
+static double seconds_so_far(void) {
+    return record->has_seconds ? record->seconds : (double)(agent_now() - record->began) / 1000;
+}
+
+/* The outcome is on the board before it is in the journal, so a crash at any point reports it. */
+static uint32_t close_round(RoundStatus status) {
+    if (!record->open) return 0;
+    record->seconds = seconds_so_far();
+    record->has_seconds = true;
+    STORE(record->status, status);
+    send_hits_to(0);
+    if (LOAD(agent.reporting)) {
+        round_record_print(journal_draft(), record, agent_now());
+        journal_commit(STREAM_EVENTS);
+    }
+    STORE(record->open, false);
+    return record->number;
+}
+
+void round_open_implicit(void) {
+    if (!begun) open_round(0, NULL);
+}
+
+void round_close_at_exit(void) { close_round(record->number ? ROUND_ABANDONED : ROUND_FINISHED); }
+
+void round_tell_change(int64_t revision) {
+    if (!record->open || !LOAD(agent.reporting)) return;
+    Text *out = journal_begin("round_change");
+    text_printf(out, ",\"round\":%u,\"number\":%u,\"time\":%" PRIu64 ",\"revision\":%" PRId64,
+                record->number, ++changes, agent_now(), revision);
+    text_add(out, ",\"params\":");
+    params_print(out, true);
+    journal_end(STREAM_EVENTS);
+}
+
+/* The first real round replaces round 0, which so needs no end. */
+static void abandon_round(void) {
+    if (record->number) close_round(ROUND_ABANDONED);
+    STORE(record->open, false);
+}
+
+void gs_round_begin(const char *label) {
+    Shield shield;
+    if (!session_enter(&shield)) return;
+    abandon_round();
+    if (agent.settings.mode == MODE_LOCKSTEP) {
+        pace_ask(values_next_player());
+        agent_leave(&shield);
+        pace_await_values();
+        agent_enter(&shield);
+        abandon_round();
+    }
+    label = label ? intern_text(label) : NULL;
+    values_begin_round(label);
+    open_round(ADD(begun, 1), label);
+    agent_leave(&shield);
+}
+
+static void put_metric(const char *name, ValueType type, Value value) {
+    char fitted[TEXT_SIZE];
+    text_fit(fitted, name);
+    uint32_t index = 0;
+    while (index < record->metric_count && strcmp(record->metrics[index].name, fitted) != 0)
+        index++;
+    if (index == MAX_METRICS) {
+        AGENT_WARN_ONCE("a round keeps %d metrics, so '%s' is not recorded", MAX_METRICS, fitted);
+        return;
+    }
+    Metric *metric = &record->metrics[index];
+    memcpy(metric->name, fitted, sizeof fitted);
+    if (type == VALUE_STRING) text_fit(metric->text, value.s);
+    metric->value = value;
+    metric->type = type;
+    if (index == record->metric_count) STORE(record->metric_count, index + 1);
+}
+
+static void record_metric(const char *name, ValueType type, Value value) {
+    Shield shield;
+    if (!name || !*name || !session_enter(&shield)) return;
+    if (record->open) put_metric(name, type, value);
+    agent_leave(&shield);
+}
+
+void gs_round_record(const char *name, double value) {
+    record_metric(name, VALUE_FLOAT, (Value){.f = value});
+}
+
+void gs_round_record_int(const char *name, gs_int value) {
+    record_metric(name, VALUE_INT, (Value){.i = value});
+}
+
+void gs_round_record_bool(const char *name, int value) {
+    record_metric(name, VALUE_BOOL, (Value){.i = value != 0});
+}
+
+void gs_round_record_text(const char *name, const char *value) {
+    record_metric(name, VALUE_STRING, (Value){.s = value});
+}
+
+gs_int gs_round_close(int won, const double *margin) {
+    Shield shield;
+    if (!session_enter(&shield)) return 0;
+    if (record->open) {
+        record->won = won != 0;
+        record->has_margin = margin && !isnan(*margin);
+        if (record->has_margin) record->margin = fmax(-1, fmin(1, *margin));
+    }
+    uint32_t closed = close_round(ROUND_FINISHED);
+    agent_leave(&shield);
+    return closed;
+}
+
+void gs_round_end(int won) { gs_round_close(won, NULL); }
+void gs_round_end_by(int won, double margin) { gs_round_close(won, &margin); }
+
+void gs_round_cancel(void) {
+    Shield shield;
+    if (!session_enter(&shield)) return;
+    close_round(ROUND_CANCELLED);
+    agent_leave(&shield);
+}
+
+int gs_round_active(void) { return LOAD(agent.round) != 0; }
+gs_int gs_round_number(void) { return LOAD(begun); }
+
+double gs_round_seconds(void) {
+    Shield shield;
+    if (!session_enter(&shield)) return 0;
+    double seconds = record->open ? seconds_so_far() : record->seconds;
+    agent_leave(&shield);
+    return seconds;
+}
+
+void gs_round_set_seconds(double seconds) {
+    Shield shield;
+    if (!isfinite(seconds) || !session_enter(&shield)) return;
+    if (record->open) {
+        record->seconds = fmax(0, seconds);
+        record->has_seconds = true;
+    }
+    agent_leave(&shield);
+}

@@ -1,0 +1,17 @@
+/* The agent's life: its start, a fork, and the game's exit. */
+#pragma once
+
+#include "agent/agent.h"
+
+/* Whether the library's constructors have run. A woven malloc may be called before they do. */
+bool session_can_start(void);
+/* Starts the agent, unless it has started. `aspects`, the first set that was woven, names the game
+ * and the build, and may be NULL. Needs the lock. */
+void session_start(const cJSON *aspects);
+/* Follows a declaration, without the lock: waits for values in lockstep, and opens the one round of
+ * a game that has none. */
+void session_settle(void);
+/* Starts and settles, for a call that may be the game's first. */
+bool session_ensure(void);
+/* The same, and then agent_enter. */
+bool session_enter(Shield *shield);

@@ -1,0 +1,26 @@
+/* The GAMESPECT_ variables, and the gamespect.conf that they override. */
+#pragma once
+
+#include <stdint.h>
+
+#include "agent/address.h"
+
+typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
+
+/* A string that was not set is NULL. Paths are absolute, since the game may change folder. */
+typedef struct {
+    Mode mode;
+    bool has_server; /* False when the address was wrong. */
+    Address server;
+    const char *player, *difficulty, *set, *key, *build;
+    const char *spool, *authorities;
+    const char *state; /* gamespect's part of the user's state folder. */
+    uint64_t seed;
+    uint64_t spool_limit; /* In bytes. */
+} Settings;
+
+/* Names each mistake on standard error and passes over it. Needs the agent's lock. */
+void settings_load(Settings *out, const char *game_folder);
+
+/* Cuts white space off both ends, in place. */
+char *settings_trim(char *text);

@@ -1,0 +1,157 @@
+#include "agent/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <linux/futex.h>
+#include <locale.h>
+#include <netdb.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "schemas/spool/disk.h"
+
+static uint64_t read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t system_steady_ns(void) { return read_clock(CLOCK_MONOTONIC); }
+int64_t system_unix_ms(void) { return (int64_t)(read_clock(CLOCK_REALTIME) / 1000000); }
+
+void system_random(void *out, size_t length) { (void)!getrandom(out, length, 0); }
+
+void system_shield(Shield *shield) {
+    /* A fault must still reach the game's crash handler. */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    shield->saved_errno = errno;
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &shield->mask);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &shield->cancel_state);
+}
+
+void system_unshield(const Shield *shield) {
+    pthread_setcancelstate(shield->cancel_state, NULL);
+    pthread_sigmask(SIG_SETMASK, &shield->mask, NULL);
+    errno = shield->saved_errno;
+}
+
+void system_wait(uint32_t *word, uint32_t seen, uint64_t ms) {
+    int saved = errno;
+    struct timespec limit = {(time_t)(ms / 1000), (long)(ms % 1000 * 1000000)};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &limit);
+    errno = saved;
+}
+
+void system_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT32_MAX); }
+
+bool system_start_thread(void *(*run)(void *)) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, run, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started) pthread_detach(thread);
+    return started;
+}
+
+void system_name_thread(const char *name) {
+    pthread_setname_np(pthread_self(), name);
+    uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+}
+
+int system_thread_id(void) { return gettid(); }
+bool system_thread_lives(int id) { return tgkill(getpid(), id, 0) == 0 || errno != ESRCH; }
+int system_process_id(void) { return getpid(); }
+
+void system_program_path(char *out, size_t size) {
+    ssize_t length = readlink("/proc/self/exe", out, size);
+    out[length > 0 && (size_t)length < size ? length : 0] = '\0';
+}
+
+void system_working_folder(char *out, size_t size) {
+    if (!getcwd(out, size)) *out = '\0';
+}
+
+/* The program is the first object, so this looks at no other. */
+static int hash_build_id(struct dl_phdr_info *program, size_t size, void *hash) {
+    (void)size;
+    for (const ElfW(Phdr) *part = program->dlpi_phdr;
+         part < program->dlpi_phdr + program->dlpi_phnum; part++) {
+        if (part->p_type != PT_NOTE || part->p_align != 4) continue;
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */
+        const char *at = (const char *)(program->dlpi_addr + part->p_vaddr);
+        for (const char *end = at + part->p_memsz; at + sizeof(ElfW(Nhdr)) <= end;) {
+            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
+            const char *content = at + sizeof *note + ((note->n_namesz + 3) & ~3U);
+            if (note->n_type == NT_GNU_BUILD_ID) {
+                *(uint64_t *)hash = hash_bytes(*(uint64_t *)hash, content, note->n_descsz);
+                return 1;
+            }
+            at = content + ((note->n_descsz + 3) & ~3U);
+        }
+    }
+    return -1;
+}
+
+uint64_t system_hash_program(uint64_t hash) {
+    if (dl_iterate_phdr(hash_build_id, &hash) > 0) return hash;
+    DiskStatus file = disk_status("/proc/self/exe");
+    hash = hash_bytes(hash, &file.size, sizeof file.size);
+    return hash_bytes(hash, &file.changed, sizeof file.changed);
+}
+
+void system_write_error(const char *bytes, size_t length) {
+    /* SIGPIPE is blocked wherever the agent runs. One that this write raises must not wait for the
+     * game to unblock it. */
+    if (write(STDERR_FILENO, bytes, length) >= 0 || errno != EPIPE) return;
+    sigset_t broken_pipe;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+}
+
+unsigned system_plug(void) {
+    /* Reading or writing an O_PATH descriptor fails just as it does on a closed one. */
+    for (unsigned plugged = 0;;) {
+        int file = open("/", O_PATH | O_CLOEXEC);
+        if (file < 0 || file > STDERR_FILENO) {
+            disk_close(file);
+            return plugged;
+        }
+        plugged |= 1U << file;
+    }
+}
+
+void system_unplug(unsigned plugged) {
+    /* The game may have put a file of its own there meanwhile. */
+    for (int file = 0; file <= STDERR_FILENO; file++)
+        if (plugged >> file & 1 && fcntl(file, F_GETFL) & O_PATH) close(file);
+}
+
+void system_keeping_sigpipe(void (*run)(void)) {
+    struct sigaction before;
+    sigaction(SIGPIPE, NULL, &before);
+    run();
+    sigaction(SIGPIPE, &before, NULL);
+}
+
+size_t system_resolve(const char *host, char (*out)[INET6_ADDRSTRLEN], size_t capacity) {
+    struct addrinfo *found;
+    if (getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found)) return 0;
+    size_t count = 0;
+    for (const struct addrinfo *at = found; at && count < capacity; at = at->ai_next)
+        count += !getnameinfo(at->ai_addr, at->ai_addrlen, out[count], INET6_ADDRSTRLEN, NULL, 0,
+                              NI_NUMERICHOST);
+    freeaddrinfo(found);
+    return count;
+}

@@ -1,0 +1,82 @@
+#include "agent/unit.h"
+
+#include <string.h>
+
+#include "agent/journal.h"
+#include "agent/pace.h"
+#include "agent/session.h"
+#include "agent/sites.h"
+#include "agent/values.h"
+#include "base/hash.h"
+
+static void check_same_weave(const cJSON *json) {
+    static const char *first;
+    const char *hash = json_get_string(json, "hash", "");
+    if (!first) first = hash;
+    if (strcmp(first, hash) != 0)
+        agent_warn("parts of this game were woven from different aspect sets, %s and %s; "
+                   "unless that is meant, rebuild it all",
+                   first, hash);
+}
+
+AspectSet *unit_declare(const char *aspects, Error *error) {
+    uint64_t hash = hash_string(HASH_START, aspects);
+    for (AspectSet *set = params_sets(); set; set = set->next)
+        if (set->hash == hash) return set;
+
+    cJSON *json = json_parse(aspects, strlen(aspects), error);
+    if (!json) return NULL;
+    bool woven = !json_get_bool(json, "manual", false);
+    session_start(woven ? json : NULL);
+    AspectSet *set = params_declare(json, error);
+    if (!set) {
+        cJSON_Delete(json);
+        return NULL;
+    }
+    set->hash = hash;
+    set->reported = journal_manifest(aspects);
+    if (woven) check_same_weave(json);
+    values_follow_declaration();
+    pace_ask(values_next_player());
+    return set;
+}
+
+gs_binding *unit_bind(const AspectSet *set, const char *fragment, Error *error) {
+    uint64_t hash = hash_string(set->hash, fragment);
+    Binding *binding = sites_find(hash);
+    if (binding) return &binding->public;
+
+    cJSON *json = json_parse(fragment, strlen(fragment), error);
+    if (!json) return NULL;
+    binding = sites_bind(json, hash, set->reported && journal_manifest(fragment));
+    cJSON_Delete(json);
+    if (!binding) return error_no_memory(error), NULL;
+    binding->public.params = &set->snapshot;
+    binding->public.vars = set->vars;
+    return &binding->public;
+}
+
+gs_binding *gs_register(gs_unit *unit) {
+    static const gs_unit *refused; /* It will ask again before each run of its advice. */
+    Shield shield;
+    if (!session_can_start() || unit == LOAD(refused) || !agent_enter(&shield)) return NULL;
+
+    Error error = {0};
+    gs_binding *binding = NULL;
+    if (unit->abi == GS_ABI) {
+        const AspectSet *set = unit_declare(unit->aspects, &error);
+        binding = set ? unit_bind(set, unit->fragment, &error) : NULL;
+    } else {
+        error_set(&error, ERROR_INVALID, "it was woven for ABI %d, and this agent has ABI %d",
+                  unit->abi, GS_ABI);
+    }
+    if (!binding && error.kind != ERROR_SYSTEM)
+        AGENT_WARN_ONCE("part of this game runs without its advice: %s", error.message);
+    if (unit->abi != GS_ABI) STORE(refused, unit);
+    agent_leave(&shield);
+    if (!binding) return NULL;
+
+    session_settle();
+    PUBLISH(unit->binding, binding);
+    return binding;
+}

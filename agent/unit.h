@@ -1,0 +1,8 @@
+/* Takes in the parts of the manifest. Both need the agent's lock, and give NULL on failure. */
+#pragma once
+
+#include "agent/params.h"
+
+/* Starts the agent if need be. A set that was declared before is found again. */
+AspectSet *unit_declare(const char *aspects, Error *error);
+gs_binding *unit_bind(const AspectSet *set, const char *fragment, Error *error);

@@ -1,0 +1,188 @@
+#include "agent/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "agent/intern.h"
+#include "agent/journal.h"
+#include "agent/layers.h"
+#include "agent/pace.h"
+#include "agent/round.h"
+#include "agent/session.h"
+#include "agent/sites.h"
+
+#define NORMAL "Normal"
+
+/* Live parameters follow the latest message, and the rest the one that is held. Most of the time
+ * the two are one. */
+static cJSON *latest, *held;
+static const char *player = "player", *difficulty = NORMAL, *label;
+static const char *next_player, *next_difficulty; /* Assigned during a round. */
+static const char *unknown_difficulty;            /* From the settings, until a set declares it. */
+static bool rounds_began;
+
+const char *values_player(void) { return LOAD(player); }
+const char *values_difficulty(void) { return LOAD(difficulty); }
+const char *values_next_player(void) { return next_player ? next_player : player; }
+const cJSON *values_latest(void) { return latest; }
+
+static int64_t revision_of(const cJSON *message) {
+    int64_t revision = json_get_int(message, "revision", 0);
+    return revision > 0 ? revision : 0;
+}
+
+static const char *spelling_in(const cJSON *aspects, const char *name) {
+    return json_get_string(params_difficulty(aspects, name), "name", NULL);
+}
+
+/* Gives a difficulty's name as it was declared, or NULL. */
+static const char *find_difficulty(const char *name) {
+    if (text_equal_folded(name, NORMAL)) return NORMAL;
+    const char *found = NULL;
+    for (const AspectSet *set = params_sets(); set && !found; set = set->next)
+        found = spelling_in(set->json, name);
+    return found;
+}
+
+void values_start(const char *first_player, const cJSON *aspects) {
+    if (first_player) STORE(player, first_player);
+    const char *wanted = unknown_difficulty = agent.settings.difficulty;
+    const char *spelt = wanted ? spelling_in(aspects, wanted) : NULL;
+    if (spelt && (spelt = intern_text(spelt))) STORE(difficulty, spelt);
+}
+
+void values_tell_state(void) {
+    static const char *told_player, *told_difficulty;
+    static int64_t told_revision, told_pending;
+    int64_t revision = revision_of(held), pending = revision_of(latest);
+    if (player == told_player && difficulty == told_difficulty && revision == told_revision &&
+        pending == told_pending)
+        return;
+    Text *out = journal_begin("state");
+    text_printf(out, ",\"time\":%" PRIu64 ",\"revision\":%" PRId64, agent_now(), revision);
+    if (pending != revision)
+        text_printf(out, ",\"pending\":%" PRId64, pending);
+    else
+        journal_string("pending", NULL);
+    journal_string("player", player);
+    journal_string("difficulty", difficulty);
+    if (!journal_end(STREAM_EVENTS)) return;
+    told_player = player;
+    told_difficulty = difficulty;
+    told_revision = revision;
+    told_pending = pending;
+}
+
+static void hold_latest(void) {
+    if (held != latest) cJSON_Delete(held);
+    held = latest;
+}
+
+static void refresh(void) {
+    if (!rounds_began) hold_latest();
+    Circumstances now = {held, player, difficulty, label}, next = now;
+    next.message = latest;
+    bool changed = false, waiting = false;
+    for (Slot *slot = params_slots(); slot; slot = slot->next) {
+        const Value *cells = layers_resolve(slot, slot->param.live ? &next : &now);
+        if (held != latest && !waiting) waiting = layers_resolve(slot, &next) != cells;
+        changed |= slot->changed = cells != slot->cells || slot->is_new;
+        slot->cells = cells;
+        slot->is_new = false;
+    }
+    /* A revision that leaves nothing for the next round is in force already. */
+    if (!waiting) hold_latest();
+    params_publish();
+    if (changed) round_tell_change(revision_of(latest));
+    values_tell_state();
+}
+
+void values_receive(cJSON *message) {
+    if (!message) return;
+    sites_sample(json_get(message, "sampling"));
+    if (latest != held) cJSON_Delete(latest);
+    latest = message;
+    refresh();
+}
+
+void values_follow_declaration(void) {
+    const char *found = unknown_difficulty ? find_difficulty(unknown_difficulty) : NULL;
+    if (found) {
+        unknown_difficulty = NULL;
+        STORE(*(LOAD(agent.round) ? &next_difficulty : &difficulty), found);
+    }
+    refresh();
+}
+
+void values_begin_round(const char *new_label) {
+    if (next_player) STORE(player, next_player);
+    if (next_difficulty) STORE(difficulty, next_difficulty);
+    next_player = next_difficulty = NULL;
+    label = new_label;
+    rounds_began = true;
+    hold_latest();
+    refresh();
+    values_name_unknown();
+}
+
+void values_describe(Text *out) {
+    journal_string("player", player);
+    journal_string("difficulty", difficulty);
+    const char *cohort = json_get_string(held, "cohort", NULL);
+    char fitted[TEXT_SIZE];
+    if (cohort && strcmp(json_get_string(held, "player", ""), player) == 0)
+        journal_string("cohort", text_fit(fitted, cohort));
+    text_printf(out, ",\"revision\":%" PRId64 ",\"params\":", revision_of(held));
+    params_print(out, false);
+}
+
+void values_name_unknown(void) {
+    static bool named;
+    if (named) return;
+    named = true;
+    layers_name_unknown();
+    if (unknown_difficulty && !find_difficulty(unknown_difficulty))
+        agent_warn("GAMESPECT_DIFFICULTY: there is no difficulty '%s'", unknown_difficulty);
+}
+
+const char *gs_player(void) {
+    session_ensure();
+    return values_player();
+}
+
+const char *gs_difficulty(void) {
+    session_ensure();
+    return values_difficulty();
+}
+
+/* Assigns the player or the difficulty: now, or for the next round. */
+static void assign(const char **current, const char **next, const char *value) {
+    *next = LOAD(agent.round) ? value : NULL;
+    if (*next || strcmp(*current, value) == 0) return;
+    STORE(*current, value);
+    refresh();
+}
+
+void gs_set_player(const char *name) {
+    Shield shield;
+    if (!name || !*name || !session_enter(&shield)) return;
+    const char *kept = intern_text(name);
+    bool is_new = kept && strcmp(kept, values_next_player()) != 0;
+    if (kept) assign(&player, &next_player, kept);
+    if (is_new) pace_ask(kept);
+    bool at_once = is_new && !rounds_began;
+    agent_leave(&shield);
+    if (at_once) pace_await_values();
+}
+
+int gs_set_difficulty(const char *name) {
+    Shield shield;
+    if (!name || !session_enter(&shield)) return false;
+    const char *found = find_difficulty(name);
+    if (found) {
+        unknown_difficulty = NULL;
+        assign(&difficulty, &next_difficulty, found);
+    }
+    agent_leave(&shield);
+    return found != NULL;
+}
