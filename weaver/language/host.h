@@ -38,7 +38,7 @@ typedef LIST(const HostType *) HostTypes;
 
 /* The kind is what is left when typedefs and references are looked through. A record's fields
  * are asked for one at a time, so types never form a cycle. */
-struct HostType {
+struct HostType { /* NOLINT(*.Padding): grouped for the reader. */
     HostKind kind;
     const char *spelling; /* As the source has it: "const mobj_t *". */
     /* Every name that a pointcut may call it by, without `struct` or `const`: each typedef on the
@@ -88,7 +88,7 @@ typedef enum {
     SYMBOL_FUNCTION, /* A function or a method. Its type is a HOST_FUNCTION, or dynamic. */
 } SymbolKind;
 
-typedef struct HostSymbol {
+typedef struct HostSymbol { /* NOLINT(*.Padding): grouped for the reader. */
     SymbolKind kind;
     const char *name;
     const HostType *type;

@@ -201,11 +201,11 @@ bool lower_builtin_call(Lowering *lowering, const Expression *call, Operand *out
     if (!lower_check_count(lowering, call, function->least, function->most)) return true;
 
     /* Only len takes a whole table. */
-    Operand whole;
-    if (function->lower == call_len) whole = lower_operand(lowering, call->arguments.items[0]);
-    Call made = {lowering, function->op,
-                 function->lower == call_len ? &whole : lower_arguments(lowering, call),
-                 call->arguments.count};
+    Operand whole = *out;
+    bool is_len = function->lower == call_len;
+    if (is_len) whole = lower_operand(lowering, call->arguments.items[0]);
+    Call made = {lowering, function->op, is_len ? &whole : lower_arguments(lowering, call),
+                 is_len ? 1 : call->arguments.count};
     for (size_t i = 0; function->like_arguments && i < made.count; i++)
         if (operand_is_unknown(made.arguments[i])) return true;
     const Node *value = function->lower(made);

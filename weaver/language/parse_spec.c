@@ -56,7 +56,7 @@ static void name_lone_words(Signature *signature) {
         formal->name = (Name){formal->type.name, formal->type.span};
         formal->type.name = NULL;
     }
-    const char *first = signature->formals.count ? signature->formals.items[0].name.text : NULL;
+    const char *first = signature->formals.items ? signature->formals.items->name.text : NULL;
     if (first && !strcmp(first, "self")) {
         signature->formals.items++;
         signature->formals.count--;

@@ -6,7 +6,7 @@
 bool route_names(const char *pattern, const char *name) {
     bool rooted = !strncmp(pattern, "::", 2), wild = strchr(pattern, '*');
     if (rooted) pattern += 2;
-    while (wild ? fnmatch(pattern, name, 0) : strcmp(pattern, name)) {
+    while (wild ? fnmatch(pattern, name, 0) != 0 : strcmp(pattern, name) != 0) {
         name = strstr(name, "::");
         if (rooted || !name) return false;
         name += 2;

@@ -1,11 +1,11 @@
 /* Finds a table in a sheet by its axes' labels, and then reads its cells. */
 #include "weaver/language/table.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/number.h"
 #include "weaver/language/sheet.h"
 
 typedef struct {
@@ -40,9 +40,12 @@ static bool read_label(Arena *arena, Axis axis, const char *text, int64_t *out) 
     if (strncasecmp(text, axis.name, named) != 0) named = !strncasecmp(text, axis.name, 1);
     text += named;
     text += strspn(text, " _");
-    size_t length = strcspn(text, "., ");
-    const char *rest = text + length + (text[length] != '\0');
-    return !rest[strspn(rest, "0 ")] && number_parse_int(arena_copy(arena, text, length), out);
+    size_t length = strcspn(text, " ");
+    if (text[length + strspn(text + length, " ")]) return false;
+    cJSON number = {.type = cJSON_Raw, .valuestring = arena_copy(arena, text, length)};
+    char *comma = strchr(number.valuestring, ',');
+    if (comma) *comma = '.';
+    return json_as_int(&number, out);
 }
 
 static bool on_axis(Axis axis, int64_t label) { return label >= axis.from && label <= axis.to; }
@@ -156,7 +159,8 @@ static bool take_header(Reading *reading, Axis axis, Row row, uint32_t corner, C
         LIST_PUSH(reading->arena, out, column);
     }
     const Field *last = &row.items[row.count - 1];
-    return all_seen(reading, axis, seen, near(last, last->place.row, last->place.column + 1));
+    return all_seen(reading, axis, seen, near(last, last->place.row, last->place.column + 1)) &&
+           out->items;
 }
 
 static bool find_grid(Reading *reading) {
@@ -174,9 +178,27 @@ static bool find_grid(Reading *reading) {
            take_rows(reading, header + 1, columns);
 }
 
+/* Each row from `first` on is a value and then its label. */
+static bool take_reversed_rows(Reading *reading, size_t first) {
+    Axis axis = reading->param->axes[0];
+    bool *seen = arena_alloc(reading->arena, axis_length(axis), sizeof *seen);
+    for (size_t i = first; i < reading->sheet.count; i++) {
+        Row row = reading->sheet.items[i];
+        size_t index = 0;
+        if (is_note(reading, row)) continue;
+        if (row.count != 2)
+            return refuse(reading, row.items->place, "expected a value and its %s", axis.name);
+        if (!take_label(reading, axis, &row.items[1], seen, &index)) return false;
+        reading->cells[index] = row.items;
+    }
+    return all_seen(reading, axis, seen, reading->sheet.items[first - 1].items[1].place);
+}
+
 static bool find_column(Reading *reading) {
     for (size_t i = 0; i < reading->sheet.count; i++) {
         Row row = reading->sheet.items[i];
+        if (row.count == 2 && !strcasecmp(row.items[1].text, reading->param->axes[0].name))
+            return take_reversed_rows(reading, i + 1);
         int64_t label;
         if (!read_label(reading->arena, reading->param->axes[0], row.items->text, &label)) continue;
         Column column = {.column = row.count > 1 ? row.items[1].place.column
@@ -263,6 +285,8 @@ static bool read_values(Reading *reading) {
         Error error;
         if (!param_from_text(param, text, &table->values[i], &error))
             return refuse(reading, field->place, "%s", error.message);
+        if (param->type == VALUE_FLOAT && !isfinite(table->values[i].f))
+            return refuse(reading, field->place, "'%s' is not a finite number", text);
         table->places[i] = field->place;
     }
     return true;

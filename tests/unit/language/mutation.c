@@ -3,7 +3,7 @@
 
 #include "tests/unit/language/support/game.h"
 
-static const char *const seeds[] = {
+static const char aspect[] =
     "game \"g\"; Aspect A (X) priority 1 in \"*\" { param float scale = 1.5 range 0..4 live;\n"
     "param int grid[a 1..2][b 1..2] = \"t.csv\"; param enum(Calm, Storm) sky = Calm; var string "
     "last;\n"
@@ -13,11 +13,12 @@ static const char *const seeds[] = {
     "if (ship.target != null && sky == Storm) heal(&fleet[roll()], 2); else last = last + "
     "ship.name;\n"
     "report r = amount > 0 ? proceed() : min(level, len(fleet)); return -amount; }\n"
-    "quiet AFTER *(*) { Ship *s = player; round.begin(session.player); say(\"x\", *s); } }",
+    "quiet AFTER *(*) { Ship *s = player; round.begin(session.player); say(\"x\", *s); } }";
+static const char spec[] =
     "C int hit(Ship *ship, int amount) hurt # note\nLUA BEFORE call(/?, const char *name) 2\nBIND "
-    "roll() = level\n",
-    "Title\n\"a\";1;2\r\n1;10;20\n2;30;40\n",
-};
+    "roll() = level\n";
+static const char table[] = "Title\n\"a\";1;2\r\n1;10;20\n2;30;40\n";
+static const char *const seeds[] = {aspect, spec, table};
 
 static size_t below(size_t limit) { return (size_t)(unit_random() % limit); }
 

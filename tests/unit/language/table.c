@@ -30,8 +30,8 @@ static const char *const grids[] = {
     "sep=;\nstage;1;2;3\n1;1.5;2;3\n2;40;50;60.25\n",
     "\t1\t2\t3\n1\t1,5\t2\t3\n2\t40\t50\t60,25\n",
     "\"a, b\",\"1\",\"2\",\"3\"\n\"1\",\"1,5\", 2 ,3\n2,40,50,\"60,25\"\n",
-    "Boss health; by "
-    "stage,,,\nExported,2024\n\n,,,\nstage,1,2,3\n\n1,1.5,2,3\n,,,\n2,40,50,60.25\n\nAsk first\n",
+    "Boss; by stage,,,\nSaved,2024\n\nstage,1E+00,2,3\n1,1.5,2,3\n2,40,50,60.25\n",
+    ",,,\nstage,1,2,3\n\n1,1.5,2,3\n,,,\n2,40,50,60.25\n\nAsk first\n",
     "stage,3,1,2\n2,60.25,40,50\n1,3,1.5,2\n",
     "Title\n,stage,1,2,3,,\n,1,1.5,2,3,,\n,2,40,50,60.25,,\n",
     "x,Level 1,level_2,L3\nStage 1,1.50,2.0,3\n2.0,4e1,50,60.250\n",
@@ -47,6 +47,7 @@ static const char *const lists[] = {
     "wave,count\n1,10\n2,20\n3,30\n",
     "3;30\n1;10\n2;20",
     "Waves\n\nwave\tcount\n1\t10\n2\t20\n3\t30\n",
+    "count,Wave\n10,1\n30,3\n20,2\n",
     "1,2,3\n10,20,30\n",
     "Waves\nwave,3,2,1\ncount,30,20,10\n",
 };
@@ -75,6 +76,8 @@ static const char *const misfits[][3] = {
      "row 2, column 2: '1.200' could be a decimal or thousands"},
     {grid, "s,1,2,3\n1,1,\"2,3\n2,4,5,6\n", "row 2, column 3: a quote is never closed"},
     {list, "1;1,000\n2;2\n3;3\n", "row 1, column 2: '1,000' could be"},
+    {"{'name':'t','type':'float','default':0,'axes':[{'name':'i','from':1,'to':1}]}", "1,NaN",
+     "row 1, column 2: 'NaN' is not a finite number"},
     {list, "1,1.5\n2,2\n3,3\n", "row 1, column 2: t takes a whole number"},
     {list, "1,2,3\n10,20,x\n", "row 2, column 3: t takes a whole number"},
     {list, "10\n20\n30\n", "row 1, column 1: expected wave 1 to 3"},
