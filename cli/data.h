@@ -6,6 +6,8 @@
 
 #define DEFAULT_DB "gamespect.db"
 
+enum { DATA_CHANGES_SHOWN = 12 };
+
 /* clang-format off */
 #define DB_OPTION {0, "db", "FILE", "The database (default " DEFAULT_DB ")."}
 #define SERVER_OPTION {0, "server", "ADDRESS", "A running server, by the address that it printed."}

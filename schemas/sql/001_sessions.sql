@@ -165,6 +165,7 @@ CREATE TABLE blocks (
     hits       INTEGER NOT NULL,
     start_time INTEGER NOT NULL,
     end_time   INTEGER NOT NULL,
+    received   INTEGER NOT NULL,
     data       BLOB NOT NULL
 );
 CREATE UNIQUE INDEX blocks_by_hit ON blocks (session_id, thread, first);

@@ -41,12 +41,17 @@ extern const Route *const api_areas[];
 /* Finds the route, checks the role and runs it. `*answer` is NULL when the route streamed. */
 bool api_call(Request *request, cJSON **answer, Error *error);
 int api_status(ErrorKind kind);
+/* An object with one member, which it takes over. NULL stays NULL. */
+cJSON *api_wrap(const char *name, cJSON *item);
 
 /* A query's argument, or `fallback` when it is missing or empty. */
 const char *request_text(const Request *request, const char *name, const char *fallback);
 /* Leaves `*out` alone when the argument is missing or empty. */
 bool request_int(const Request *request, const char *name, int64_t min, int64_t max, int64_t *out,
                  Error *error);
+/* A member of the body, which must be there. */
+bool request_body_int(const Request *request, const char *name, int64_t min, int64_t max,
+                      int64_t *out, Error *error);
 /* The game that `?game=` names, or the only one. */
 bool request_game(const Request *request, Game *out, Error *error);
 /* The id of the build that `?build=` names, or 0 for the current one. */

@@ -9,7 +9,8 @@
  *     return store_end(store, true, error);
  *
  * Up to 16 arguments are bound by their C type: an integer, a double, a string or cJSON (NULL for
- * null), or an SqlValue. Statements are prepared once for each distinct text. */
+ * null), or an SqlValue. Strings and blobs must last as long as the rows. Statements are prepared
+ * once for each distinct text. */
 #pragma once
 
 #include "server/store/store.h"

@@ -25,6 +25,8 @@ typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
  * else went wrong, and says whether it did. */
 void store_begin(Store *store, StoreAccess access);
 bool store_end(Store *store, bool ok, Error *error);
+/* The same for work that gives `json`, or NULL when it failed. Frees it unless it is returned. */
+cJSON *store_end_json(Store *store, cJSON *json, Error *error);
 
 /* Unix milliseconds. */
 int64_t store_now(void);

@@ -1,6 +1,7 @@
 /* A build's parameters with a revision's overrides laid over them. */
 #pragma once
 
+#include "base/suggest.h"
 #include "schemas/param.h"
 #include "server/store/games.h"
 #include "server/store/revisions.h"
@@ -50,9 +51,15 @@ void balance_read_overrides(Balance *balance, const cJSON *overrides);
 /* Their errors suggest the name that was meant. A difficulty of NULL is the base. */
 const Knob *balance_knob(const Balance *balance, const char *name, Error *error);
 Layer *balance_layer(const Balance *balance, const char *difficulty, Error *error);
+/* Sets the error that those two give. `what` is "parameter" or "difficulty". */
+bool balance_not_found(const char *what, const Suggestion *suggestion, Error *error);
 /* Finds the run of cells that a key names. `first` counts from the knob's own first. */
 const Knob *balance_cells(const Balance *balance, const char *key, size_t *first, size_t *count,
                           Error *error);
+/* Sets those cells, in a layer's `file` or `overrides`, from one value or an array for each open
+ * axis. Strings are borrowed. */
+bool balance_assign(const Balance *balance, Cell *cells, const char *key, const cJSON *json,
+                    Error *error);
 /* The key of one of a knob's own cells. */
 const char *balance_key(Arena *arena, const Knob *knob, size_t cell);
 
@@ -61,20 +68,23 @@ Value balance_value(const Balance *balance, const Layer *layer, size_t cell);
 /* Whether the aspect files give this layer's cell the value that its override does. */
 bool balance_is_default(const Knob *knob, const Layer *layer, size_t cell);
 
-/* The caller owns these: every parameter's value by name; a layer's overrides by key; and the
- * notices about what is set aside. */
+/* The caller owns these: every parameter's value by name; a layer's overrides, or any cells that
+ * are set, by key; and the notices about what is set aside. */
 cJSON *balance_values(const Balance *balance, const Layer *layer);
 cJSON *balance_overrides(const Balance *balance, const Layer *layer);
+cJSON *balance_by_key(const Balance *balance, const Cell *cells);
 cJSON *balance_notices(const Balance *balance);
+
+typedef struct {
+    Arena arena;
+    int64_t build_id, version;
+    Balance balance;
+} CachedBalance;
 
 /* The latest balances of the builds in play, since every round of every session asks for one.
  * A zeroed cache is empty. */
 typedef struct {
-    struct {
-        Arena arena;
-        int64_t build_id, version;
-        Balance balance;
-    } slots[8];
+    CachedBalance slots[8];
     size_t next;
 } BalanceCache;
 

@@ -1,0 +1,103 @@
+/* A request to the API over HTTP. */
+#include "server/api/remote.h"
+
+#include <string.h>
+
+enum { READ_SIZE = 1 << 16, MAX_REFUSAL = 1 << 14 };
+
+typedef struct {
+    Dial dial; /* First, so that a Dial is also its Call. */
+    const Request *request;
+    Text body; /* After LWS_PRE bytes of room. */
+    unsigned status;
+    Text refusal;
+} Call;
+
+static int add_headers(struct lws *wsi, Call *call, unsigned char **at, unsigned char *end) {
+    Arena *arena = call->request->arena;
+    const char *token = call->dial.address->token;
+    const char *bearer = token ? arena_printf(arena, "Bearer %s", token) : NULL;
+    if (bearer &&
+        lws_add_http_header_by_token(wsi, WSI_TOKEN_HTTP_AUTHORIZATION,
+                                     (const unsigned char *)bearer, (int)strlen(bearer), at, end))
+        return -1;
+    if (!call->body.length) return 0;
+    lws_client_http_body_pending(wsi, 1);
+    lws_callback_on_writable(wsi);
+    return lws_add_http_header_content_length(wsi, call->body.length - LWS_PRE, at, end);
+}
+
+static int send_body(struct lws *wsi, Call *call) {
+    size_t length = call->body.length;
+    call->body.length = 0;
+    /* The answer is awaited only when libwebsockets has sent all that it had to hold back. */
+    lws_client_http_body_pending(wsi, length != 0);
+    if (!length) return 0;
+    lws_callback_on_writable(wsi);
+    unsigned char *bytes = (unsigned char *)call->body.data + LWS_PRE;
+    return lws_write(wsi, bytes, length - LWS_PRE, LWS_WRITE_HTTP_FINAL) < 0 ? -1 : 0;
+}
+
+static int take_bytes(Call *call, const char *bytes, size_t length) {
+    Sink *sink = call->request->sink;
+    if (call->status == HTTP_STATUS_OK)
+        return sink->write(sink, bytes, length, call->dial.error) ? 0
+                                                                  : dial_end(&call->dial, false);
+    if (call->refusal.length < MAX_REFUSAL) text_add_bytes(&call->refusal, bytes, length);
+    return 0;
+}
+
+static bool read_verdict(const Call *call) {
+    if (call->status == HTTP_STATUS_OK) return true;
+    ErrorKind kind = ERROR_INVALID;
+    while (kind < ERROR_SYSTEM && api_status(kind) != (int)call->status) kind++;
+    cJSON *json = json_parse(text_string(&call->refusal), call->refusal.length, NULL);
+    const char *message = json_get_string(json, "error", NULL);
+    if (message)
+        error_set(call->dial.error, kind, "%s", message);
+    else
+        error_set(call->dial.error, kind, "%s answered with status %u; is it a gamespect server?",
+                  call->dial.address->authority, call->status);
+    cJSON_Delete(json);
+    return false;
+}
+
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+    (void)user;
+    Call *call = (Call *)dial_of(wsi);
+    switch (reason) {
+    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
+        return add_headers(wsi, call, in, *(unsigned char **)in + length);
+    case LWS_CALLBACK_CLIENT_HTTP_WRITEABLE: return send_body(wsi, call);
+    case LWS_CALLBACK_ESTABLISHED_CLIENT_HTTP:
+        call->status = lws_http_client_http_response(wsi);
+        return 0;
+    case LWS_CALLBACK_RECEIVE_CLIENT_HTTP: {
+        char buffer[LWS_PRE + READ_SIZE], *at = buffer + LWS_PRE;
+        int size = READ_SIZE;
+        lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+        return lws_http_client_read(wsi, &at, &size) < 0 ? -1 : 0;
+    }
+    case LWS_CALLBACK_RECEIVE_CLIENT_HTTP_READ: return take_bytes(call, in, length);
+    case LWS_CALLBACK_COMPLETED_CLIENT_HTTP: return dial_end(&call->dial, read_verdict(call));
+    default: return dial_default(wsi, reason, in);
+    }
+}
+
+bool remote_call(const Address *address, const Request *request, Error *error) {
+    Call call = {.dial = {.address = address, .error = error}, .request = request};
+    Text target = {0};
+    address_add_target(&target, request->path, request->query);
+    if (request->body) {
+        text_add_bytes(&call.body, (char[LWS_PRE]){0}, LWS_PRE);
+        json_print(&call.body, request->body);
+    }
+    bool ok = target.failed || call.body.failed
+                  ? error_no_memory(error)
+                  : dial_run(&call.dial, request->method, target.data, on_event);
+    text_free(&target);
+    text_free(&call.body);
+    text_free(&call.refusal);
+    return ok;
+}

@@ -1,0 +1,86 @@
+/* Routes for values and their revisions. */
+#include <inttypes.h>
+
+#include "server/api/api.h"
+#include "server/values/publish.h"
+
+static cJSON *describe_layer(const Balance *balance, const Layer *layer) {
+    cJSON *json = cJSON_CreateObject();
+    if (layer->difficulty) json_put(json, "name", json_string(layer->difficulty));
+    json_put(json, "values", balance_values(balance, layer));
+    json_put(json, "file",
+             layer->difficulty ? balance_by_key(balance, layer->file) : cJSON_CreateObject());
+    json_put(json, "overrides", balance_overrides(balance, layer));
+    return json;
+}
+
+static cJSON *get_values(Request *request, Error *error) {
+    Game game;
+    Balance balance;
+    int64_t build_id, revision = REVISION_LATEST;
+    if (!request_game(request, &game, error) || !request_build(request, &game, &build_id, error) ||
+        !request_int(request, "revision", 0, INT64_MAX, &revision, error) ||
+        !balance_load(request->store, request->arena, game.id, build_id, revision, &balance, error))
+        return NULL;
+
+    cJSON *params = cJSON_CreateArray(), *difficulties = cJSON_CreateArray();
+    for (size_t i = 0; i < balance.knobs.count; i++)
+        json_push(params, cJSON_Duplicate(balance.knobs.items[i].param.json, true));
+    for (size_t i = 1; i < balance.layers.count; i++)
+        json_push(difficulties, describe_layer(&balance, &balance.layers.items[i]));
+
+    cJSON *answer = api_wrap("game", json_string(game.name));
+    json_put(answer, "build", json_string(balance.build.hash));
+    json_put(answer, "revision", json_int(balance.revision));
+    json_put(answer, "params", params);
+    json_put(answer, "base", describe_layer(&balance, &balance.layers.items[0]));
+    json_put(answer, "difficulties", difficulties);
+    json_put(answer, "notices", balance_notices(&balance));
+    return answer;
+}
+
+static cJSON *get_revisions(Request *request, Error *error) {
+    Game game;
+    int64_t before = INT64_MAX, limit = 100;
+    if (!request_game(request, &game, error) ||
+        !request_int(request, "before", 0, INT64_MAX, &before, error) ||
+        !request_int(request, "limit", 1, 1000, &limit, error))
+        return NULL;
+    return api_wrap("revisions", store_revisions(request->store, game.id, before, limit, error));
+}
+
+static bool read_publication(const Request *request, Publication *out, Error *error) {
+    Game game;
+    if (!request_game(request, &game, error)) return false;
+    *out = (Publication){game.id, request_author(request),
+                         json_get_string(request->body, "note", ""), REVISION_LATEST};
+    const cJSON *based_on = json_get(request->body, "based_on");
+    return !based_on || cJSON_IsNull(based_on) ||
+           request_body_int(request, "based_on", 0, INT64_MAX, &out->based_on, error);
+}
+
+static cJSON *post_revision(Request *request, Error *error) {
+    Publication publication;
+    if (!read_publication(request, &publication, error)) return NULL;
+    return publish_edits(request->store, request->arena, &publication,
+                         json_get(request->body, "edits"), error);
+}
+
+static cJSON *post_revert(Request *request, Error *error) {
+    Publication publication;
+    int64_t revision;
+    if (!read_publication(request, &publication, error) ||
+        !request_body_int(request, "revision", 0, INT64_MAX, &revision, error))
+        return NULL;
+    if (!publication.note[0])
+        publication.note = arena_printf(request->arena, "Revert to revision %" PRId64, revision);
+    return publish_revert(request->store, request->arena, &publication, revision, error);
+}
+
+const Route value_routes[] = {
+    {"GET", "/api/values", ROLE_VIEW, .answer = get_values},
+    {"GET", "/api/revisions", ROLE_VIEW, .answer = get_revisions},
+    {"POST", "/api/revisions", ROLE_EDIT, .answer = post_revision},
+    {"POST", "/api/revert", ROLE_EDIT, .answer = post_revert},
+    {0},
+};

@@ -1,0 +1,76 @@
+/* Agents' websockets on the network thread: gathering each message, and passing it to the writer.
+ */
+#include <string.h>
+
+#include "server/edge/access.h"
+#include "server/edge/response.h"
+#include "server/edge/writer.h"
+
+enum { HELLO_SECONDS = 30 };
+
+typedef struct {
+    Link *link;
+    Text message;
+    bool refused;
+} Visit;
+
+const size_t agents_visit_size = sizeof(Visit);
+
+static int check(struct lws *wsi) {
+    Arena arena = {0};
+    Error error;
+    const char *path = access_header(&arena, wsi, WSI_TOKEN_GET_URI);
+    bool ok = path && strcmp(path, "/agent") == 0
+                  ? access_check_agent(&arena, wsi, &error)
+                  : error_set(&error, ERROR_NOT_FOUND, "agents connect to /agent");
+    arena_free(&arena);
+    return ok ? 0 : response_refuse_upgrade(wsi, api_status(error.kind), &error);
+}
+
+static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t length) {
+    if (visit->refused) return 0;
+    Writer *writer = server_of(wsi)->writer;
+    size_t coming = lws_remaining_packet_payload(wsi);
+    if (coming > MESSAGE_MAX_SIZE || visit->message.length + length + coming > MESSAGE_MAX_SIZE) {
+        visit->refused = true;
+        text_free(&visit->message);
+        writer_refuse_oversized(writer, visit->link);
+        return 0;
+    }
+    text_add_bytes(&visit->message, bytes, length);
+    if (!lws_is_final_fragment(wsi)) return 0;
+    lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+    switch (writer_take(writer, visit->link, &visit->message, lws_frame_is_binary(wsi))) {
+    case TAKE_MORE: return 0;
+    case TAKE_NO_MORE_YET: lws_rx_flow_control(wsi, 0); return 0;
+    default: return -1;
+    }
+}
+
+static int send_next(struct lws *wsi, const Visit *visit) {
+    if (peer_write(visit->link->peer, LWS_WRITE_TEXT) == 0) return 0;
+    lws_close_reason(wsi,
+                     visit->refused ? LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE
+                                    : LWS_CLOSE_STATUS_POLICY_VIOLATION,
+                     NULL, 0);
+    return -1;
+}
+
+int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+    Visit *visit = user;
+    switch (reason) {
+    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check(wsi);
+    case LWS_CALLBACK_ESTABLISHED:
+        lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, HELLO_SECONDS);
+        visit->link = writer_link(server_of(wsi)->writer, wsi);
+        return visit->link ? 0 : -1;
+    case LWS_CALLBACK_RECEIVE: return receive(wsi, visit, in, length);
+    case LWS_CALLBACK_SERVER_WRITEABLE: return send_next(wsi, visit);
+    case LWS_CALLBACK_CLOSED:
+        if (visit && visit->link) writer_unlink(server_of(wsi)->writer, visit->link);
+        if (visit) text_free(&visit->message);
+        return 0;
+    default: return 0;
+    }
+}

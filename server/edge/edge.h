@@ -1,0 +1,29 @@
+/* What the files of the edge share. */
+#pragma once
+
+#include "server/api/api.h"
+#include "server/edge/peer.h"
+#include "server/edge/server.h"
+
+struct Server {
+    Arena arena;
+    Hub hub;
+    const char *db;
+    const char *host; /* As in an address, so IPv6 is in brackets. */
+    int port;
+    const char *authority, *token;
+    Store *tokens; /* The network thread's connection, for looking up tokens and nothing else. */
+    struct Writer *writer;
+    struct Workers *workers;
+    pthread_t network;
+    _Atomic bool running;
+};
+
+static inline Server *server_of(struct lws *wsi) { return lws_context_user(lws_get_context(wsi)); }
+
+/* A line on standard error, for the person who runs the server. */
+void server_say(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The callbacks of libwebsockets, and the size of the data that each keeps for a connection. */
+lws_callback_function http_on_event, agents_on_event;
+extern const size_t http_visit_size, agents_visit_size;

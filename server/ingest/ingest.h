@@ -1,0 +1,36 @@
+/* Turns an agent's messages into the store's operations, however they arrived. */
+#pragma once
+
+#include "server/store/hits.h"
+#include "server/values/balance.h"
+
+enum { PROTOCOL_VERSION = 1, MESSAGE_MAX_SIZE = 16 << 20 };
+/* An agent that mends the bad UTF-8 in a name writes three bytes for each bad one. */
+enum { MESSAGE_MAX_TEXT = 3 * VALUE_MAX_STRING };
+
+/* What all the sessions that one thread stores have in common. */
+typedef struct {
+    Store *store;
+    const char *server; /* The name of the server that they are connected to. */
+    BalanceCache balances;
+} Ingest;
+
+/* The sender of one session's messages. It starts zeroed. */
+typedef struct {
+    Session session; /* Its id is 0 before `hello`. */
+    bool wants_values;
+    char player[MESSAGE_MAX_TEXT + 1]; /* Whose values it wants. */
+} Reporter;
+
+typedef struct {
+    Bytes bytes;
+    bool binary;
+} Message;
+
+/* Stores messages in order, and returns how many: fewer than `count` when one failed. Adds what to
+ * send back, once this is committed, to the array `replies`. */
+size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
+                       cJSON *replies, Error *error);
+
+/* The reporter's `values` message, which the caller owns. */
+cJSON *ingest_values(Ingest *ingest, const Reporter *reporter, Error *error);

@@ -1,0 +1,34 @@
+/* The `manifest` message. */
+#include <string.h>
+
+#include "server/ingest/reading.h"
+#include "server/values/publish.h"
+
+/* Loading the build's balance checks the new set, alone and beside those that it has. */
+static bool take_aspects(Reading *reading) {
+    const Session *session = &reading->reporter->session;
+    Store *store = reading->ingest->store;
+    Balance balance;
+    return balance_load(store, reading->arena, session->game_id, session->build_id, REVISION_LATEST,
+                        &balance, reading->error) &&
+           publish_lapses(store, reading->arena, session->game_id, session->build_id,
+                          reading->error);
+}
+
+bool reading_manifest(Reading *reading) {
+    static const char *const lists[] = {"sites", "params", "difficulties"};
+    const cJSON *part = reading->json = reading_object(reading, "part");
+    bool is_aspects = strcmp(reading_word(reading, "kind", "aspects, fragment"), "aspects") == 0;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (reading_has(reading, lists[i])) reading_array(reading, lists[i]);
+    if (reading->failed) return false;
+
+    const Session *session = &reading->reporter->session;
+    Store *store = reading->ingest->store;
+    bool added;
+    store_begin(store, STORE_WRITE);
+    bool ok =
+        store_add_part(store, session->game_id, session->build_id, part, &added, reading->error) &&
+        (!added || !is_aspects || take_aspects(reading));
+    return store_end(store, ok, reading->error);
+}

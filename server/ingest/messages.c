@@ -1,0 +1,243 @@
+/* A handler for each type of message in docs/protocol.md. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "server/ingest/reading.h"
+#include "server/store/rounds.h"
+#include "server/values/message.h"
+
+static int64_t count_or(Reading *reading, const char *name, int64_t fallback) {
+    return reading_has(reading, name) ? reading_count(reading, name) : fallback;
+}
+
+static const char *optional_key(Reading *reading) {
+    return reading_has(reading, "key") ? reading_hex(reading, "key", HASH_TEXT_SIZE - 1) : "";
+}
+
+static bool on_hello(Reading *reading) {
+    int64_t protocol = reading_count(reading, "protocol");
+    if (!reading->failed && protocol != PROTOCOL_VERSION)
+        return error_set(reading->error, ERROR_INVALID,
+                         "the agent speaks protocol %" PRId64 ", and gamespect " GAMESPECT_VERSION
+                         " speaks %d",
+                         protocol, PROTOCOL_VERSION);
+    bool replay = json_get_bool(reading->json, "replay", false);
+    Hello hello = {.uid = reading_hex(reading, "session", 32),
+                   .game = reading_text(reading, "game"),
+                   .build = reading_text(reading, "build"),
+                   .player = reading_text(reading, "player"),
+                   .difficulty = reading_text(reading, "difficulty"),
+                   .build_name = reading_optional_text(reading, "build_name"),
+                   .agent = reading_optional_text(reading, "agent"),
+                   .started = reading_count(reading, "started"),
+                   .built = count_or(reading, "built", 0),
+                   .server = replay ? NULL : reading->ingest->server};
+    if (!hello.game[0]) reading_refuse(reading, "game", "a name");
+    Session session;
+    if (reading->failed ||
+        !store_open_session(reading->ingest->store, &hello, &session, reading->error))
+        return false;
+    reading->reporter->session = session;
+    return true;
+}
+
+cJSON *ingest_values(Ingest *ingest, const Reporter *reporter, Error *error) {
+    const Session *session = &reporter->session;
+    store_begin(ingest->store, STORE_READ);
+    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
+                                            session->build_id, error);
+    cJSON *message =
+        balance ? values_message(ingest->store, balance, session, reporter->player, error) : NULL;
+    return store_end_json(ingest->store, message, error);
+}
+
+static bool on_sync(Reading *reading) {
+    Reporter *reporter = reading->reporter;
+    int64_t id = reading_count(reading, "id");
+    const char *player = reading_text(reading, "player");
+    if (reading->failed) return false;
+    snprintf(reporter->player, sizeof reporter->player, "%s", player);
+    reporter->wants_values = true;
+    cJSON *values = ingest_values(reading->ingest, reporter, reading->error);
+    if (!values) return false;
+    json_put(values, "sync", json_int(id));
+    return json_push(reading->replies, values) || error_no_memory(reading->error);
+}
+
+static bool on_state(Reading *reading) {
+    SessionState state = {.time = reading_count(reading, "time"),
+                          .player = reading_text(reading, "player"),
+                          .difficulty = reading_text(reading, "difficulty"),
+                          .revision = reading_count(reading, "revision"),
+                          .pending = count_or(reading, "pending", -1)};
+    return !reading->failed && store_set_state(reading->ingest->store, &reading->reporter->session,
+                                               &state, reading->error);
+}
+
+static bool on_round_begin(Reading *reading) {
+    RoundBegin round = {.number = reading_count(reading, "round"),
+                        .time = reading_count(reading, "time"),
+                        .revision = reading_count(reading, "revision"),
+                        .player = reading_text(reading, "player"),
+                        .difficulty = reading_text(reading, "difficulty"),
+                        .label = reading_optional_text(reading, "label"),
+                        .cohort = reading_optional_text(reading, "cohort"),
+                        .params = reading_object(reading, "params")};
+    return !reading->failed &&
+           store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
+                             reading->error);
+}
+
+static bool on_round_change(Reading *reading) {
+    RoundChange change = {.round = reading_count(reading, "round"),
+                          .number = reading_count(reading, "number"),
+                          .time = reading_count(reading, "time"),
+                          .revision = reading_count(reading, "revision"),
+                          .params = reading_object(reading, "params")};
+    return !reading->failed &&
+           store_change_round(reading->ingest->store, &reading->reporter->session, &change,
+                              reading->error);
+}
+
+/* Runs once for each round, in the transaction that stores its result, and so before any later
+ * `sync` is answered. */
+static bool after_result(Reading *reading, int64_t round_id) {
+    (void)reading;
+    (void)round_id;
+    return true;
+}
+
+static bool on_round_end(Reading *reading) {
+    const cJSON *won = json_get(reading->json, "won");
+    RoundEnd end = {
+        .number = reading_count(reading, "round"),
+        .time = reading_count(reading, "time"),
+        .status = reading_word(reading, "status", "finished, abandoned, crashed, cancelled"),
+        .margin = reading_has(reading, "margin") ? reading_float(reading, "margin") : NAN,
+        .seconds = reading_has(reading, "seconds") ? reading_float(reading, "seconds") : NAN,
+        .metrics = reading_has(reading, "metrics") ? reading_object(reading, "metrics") : NULL};
+    if (reading_has(reading, "won") && !cJSON_IsBool(won))
+        reading_refuse(reading, "won", "true, false or null");
+    if (reading->failed) return false;
+    end.won = cJSON_IsBool(won) && strcmp(end.status, "finished") == 0 ? cJSON_IsTrue(won) : -1;
+
+    Store *store = reading->ingest->store;
+    int64_t round_id;
+    store_begin(store, STORE_WRITE);
+    bool ok =
+        store_end_round(store, &reading->reporter->session, &end, &round_id, reading->error) &&
+        (!round_id || after_result(reading, round_id));
+    return store_end(store, ok, reading->error);
+}
+
+static bool on_counts(Reading *reading) {
+    Counts counts = {.time = reading_count(reading, "time")};
+    const cJSON *sites = reading_has(reading, "sites") ? reading_array(reading, "sites") : NULL;
+    const cJSON *faults = reading_has(reading, "faults") ? reading_array(reading, "faults") : NULL;
+    cJSON_ArrayForEach(reading->json, sites) {
+        LIST_PUSH(reading->arena, &counts.sites,
+                  (SiteCount){reading_hex(reading, "key", HASH_TEXT_SIZE - 1),
+                              reading_count(reading, "seen"), reading_count(reading, "dropped")});
+    }
+    cJSON_ArrayForEach(reading->json, faults) {
+        LIST_PUSH(reading->arena, &counts.faults,
+                  (FaultCount){optional_key(reading), reading_text(reading, "kind"),
+                               count_or(reading, "line", 0), reading_count(reading, "count")});
+    }
+    return !reading->failed && store_add_counts(reading->ingest->store, &reading->reporter->session,
+                                                &counts, reading->error);
+}
+
+static bool on_alert(Reading *reading) {
+    Alert alert = {.number = reading_count(reading, "number"),
+                   .time = reading_count(reading, "time"),
+                   .round = count_or(reading, "round", 0),
+                   .line = count_or(reading, "line", 0),
+                   .count = count_or(reading, "count", 1),
+                   .key = optional_key(reading),
+                   .text = reading_text(reading, "text")};
+    return !reading->failed && store_add_alert(reading->ingest->store, &reading->reporter->session,
+                                               &alert, reading->error);
+}
+
+static bool on_end(Reading *reading) {
+    int64_t time = reading_count(reading, "time");
+    bool crashed = strcmp(reading_word(reading, "status", "ended, crashed"), "crashed") == 0;
+    return !reading->failed &&
+           store_end_session(reading->ingest->store, &reading->reporter->session, time, crashed,
+                             reading->error);
+}
+
+static const struct {
+    const char *type;
+    bool (*handle)(Reading *reading);
+} handlers[] = {
+    {"hello", on_hello},
+    {"manifest", reading_manifest},
+    {"sync", on_sync},
+    {"state", on_state},
+    {"round_begin", on_round_begin},
+    {"round_change", on_round_change},
+    {"round_end", on_round_end},
+    {"counts", on_counts},
+    {"alert", on_alert},
+    {"hits", reading_hits},
+    {"end", on_end},
+};
+
+static bool in_turn(const Reporter *reporter, bool is_hello, Error *error) {
+    return is_hello == !reporter->session.id ||
+           error_set(error, ERROR_INVALID, "hello must be the first message, and be sent once");
+}
+
+/* A type that has no handler is from a newer agent, and is passed over. */
+static bool dispatch(Reading *reading) {
+    const char *type = reading_text(reading, "type");
+    if (reading->failed || !in_turn(reading->reporter, !strcmp(type, "hello"), reading->error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(handlers); i++)
+        if (strcmp(type, handlers[i].type) == 0)
+            return handlers[i].handle(reading) || error_prefix(reading->error, "%s", type);
+    return true;
+}
+
+static bool take_json(Ingest *ingest, Reporter *reporter, Bytes bytes, cJSON *replies,
+                      Error *error) {
+    Arena arena = {0};
+    cJSON *json = json_parse(bytes.data, bytes.length, error);
+    bool ok = json && dispatch(&(Reading){ingest, reporter, json, replies, &arena, error, false});
+    cJSON_Delete(json);
+    arena_free(&arena);
+    return ok;
+}
+
+/* Blocks go in together. When that fails they go in singly, to keep those before the bad one. */
+static size_t take_blocks(Ingest *ingest, const Reporter *reporter, const Message *messages,
+                          size_t count, Error *error) {
+    if (!in_turn(reporter, false, error)) return 0;
+    Arena arena = {0};
+    Bytes *blocks = arena_alloc(&arena, count, sizeof *blocks);
+    for (size_t i = 0; i < count; i++) blocks[i] = messages[i].bytes;
+    const Session *session = &reporter->session;
+    size_t done = store_add_blocks(ingest->store, session, blocks, count, error) ? count : 0;
+    while (done < count && store_add_blocks(ingest->store, session, &blocks[done], 1, error))
+        done++;
+    arena_free(&arena);
+    return done;
+}
+
+size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
+                       cJSON *replies, Error *error) {
+    size_t done = 0, goal = 0;
+    while (done == goal && done < count) {
+        while (goal < count && messages[goal].binary) goal++;
+        if (goal > done)
+            done += take_blocks(ingest, reporter, messages + done, goal - done, error);
+        else
+            done += take_json(ingest, reporter, messages[goal++].bytes, replies, error);
+    }
+    return done;
+}

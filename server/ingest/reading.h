@@ -1,0 +1,38 @@
+/* One JSON message from an agent while it is being read.
+ *
+ * A member that is missing or wrong sets `failed` and gives a harmless value, so a handler reads
+ * all that it needs and checks once. */
+#pragma once
+
+#include "server/ingest/ingest.h"
+
+typedef struct {
+    Ingest *ingest;
+    Reporter *reporter;
+    const cJSON *json; /* The object whose members are read. */
+    cJSON *replies;
+    Arena *arena;
+    Error *error;
+    bool failed;
+} Reading;
+
+/* Whether a member is there and not null. */
+bool reading_has(const Reading *reading, const char *name);
+/* A whole number from 0 to 2^53. */
+int64_t reading_count(Reading *reading, const char *name);
+double reading_float(Reading *reading, const char *name);
+/* Text of up to MESSAGE_MAX_TEXT bytes. */
+const char *reading_text(Reading *reading, const char *name);
+/* The same, or NULL when it is missing. */
+const char *reading_optional_text(Reading *reading, const char *name);
+/* One of `words`, which are given as "one, two, three". */
+const char *reading_word(Reading *reading, const char *name, const char *words);
+const char *reading_hex(Reading *reading, const char *name, size_t digits);
+const cJSON *reading_object(Reading *reading, const char *name);
+const cJSON *reading_array(Reading *reading, const char *name);
+/* Fails with "`name` must be `wanted`". */
+void reading_refuse(Reading *reading, const char *name, const char *wanted);
+
+/* The handlers that have a file of their own. */
+bool reading_manifest(Reading *reading);
+bool reading_hits(Reading *reading);

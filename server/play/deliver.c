@@ -1,0 +1,102 @@
+#include "server/play/deliver.h"
+
+#include <string.h>
+
+#include "schemas/block.h"
+#include "schemas/spool/spool.h"
+
+enum { PATIENCE_SECONDS = 120 };
+
+typedef struct {
+    Dial dial; /* First, so that a Dial is also its Delivery. */
+    SpoolReader *reader;
+    Text message, frame, reply;
+    int64_t sent, acknowledged;
+    bool all_sent;
+} Delivery;
+
+static int end_if_stored(Delivery *delivery) {
+    bool stored = delivery->all_sent && delivery->acknowledged == delivery->sent;
+    return stored ? dial_end(&delivery->dial, true) : 0;
+}
+
+static int send_next(struct lws *wsi, Delivery *delivery) {
+    Text *message = &delivery->message, *frame = &delivery->frame;
+    if (delivery->all_sent) return 0;
+    text_clear(message);
+    if (!spool_next(delivery->reader, message)) {
+        if (spool_failed(delivery->reader, delivery->dial.error))
+            return dial_end(&delivery->dial, false);
+        delivery->all_sent = true;
+        return end_if_stored(delivery);
+    }
+    text_clear(frame);
+    text_add_bytes(frame, (char[LWS_PRE]){0}, LWS_PRE);
+    text_add_bytes(frame, message->data, message->length);
+    if (frame->failed) return dial_end(&delivery->dial, error_no_memory(delivery->dial.error));
+    delivery->sent++;
+    lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, PATIENCE_SECONDS);
+    lws_callback_on_writable(wsi);
+    bool binary = block_is(message->data, message->length);
+    return lws_write(wsi, (unsigned char *)frame->data + LWS_PRE, message->length,
+                     binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0;
+}
+
+static int receive(struct lws *wsi, Delivery *delivery, const void *bytes, size_t length) {
+    text_add_bytes(&delivery->reply, bytes, length);
+    if (!lws_is_final_fragment(wsi)) return 0;
+    cJSON *reply = json_parse(text_string(&delivery->reply), delivery->reply.length, NULL);
+    text_clear(&delivery->reply);
+    const char *type = json_get_string(reply, "type", "");
+    if (strcmp(type, "ack") == 0) delivery->acknowledged = json_get_int(reply, "count", 0);
+    int verdict = end_if_stored(delivery);
+    if (strcmp(type, "error") == 0) {
+        error_set(delivery->dial.error, ERROR_INVALID, "%s", json_get_string(reply, "message", ""));
+        verdict = dial_end(&delivery->dial, false);
+    }
+    cJSON_Delete(reply);
+    return verdict;
+}
+
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+    (void)user;
+    Delivery *delivery = (Delivery *)dial_of(wsi);
+    switch (reason) {
+    case LWS_CALLBACK_CLIENT_ESTABLISHED: lws_callback_on_writable(wsi); return 0;
+    case LWS_CALLBACK_CLIENT_WRITEABLE: return send_next(wsi, delivery);
+    case LWS_CALLBACK_CLIENT_RECEIVE: return receive(wsi, delivery, in, length);
+    default: return dial_default(wsi, reason, in);
+    }
+}
+
+static bool deliver_session(const char *spool, const char *id, const Address *address, bool *left,
+                            Error *error) {
+    Error failure;
+    Delivery delivery = {.dial = {.address = address, .error = &failure}};
+    delivery.reader = spool_open(spool, id, &failure);
+    if (!delivery.reader && (failure.kind == ERROR_CONFLICT || failure.kind == ERROR_NOT_FOUND)) {
+        *left |= failure.kind == ERROR_CONFLICT;
+        return true;
+    }
+    bool ok = delivery.reader && dial_run(&delivery.dial, NULL, "/agent", on_event);
+    if (delivery.reader) spool_close(delivery.reader, ok);
+    text_free(&delivery.message);
+    text_free(&delivery.frame);
+    text_free(&delivery.reply);
+    *left |= !ok;
+    return ok || error_set(error, failure.kind, "session %s is not stored, and stays in %s: %s", id,
+                           spool, failure.message);
+}
+
+bool deliver_spool(const char *spool, const Address *address, bool *left, Error *error) {
+    Text ids = {0};
+    Error failure;
+    bool ok = spool_list(spool, &ids, &failure) || failure.kind == ERROR_NOT_FOUND ||
+              error_set(error, failure.kind, "%s", failure.message);
+    *left = !ok;
+    for (size_t at = 0; at < ids.length; at += SPOOL_ID_SIZE)
+        ok &= deliver_session(spool, ids.data + at, address, left, error);
+    text_free(&ids);
+    return ok;
+}

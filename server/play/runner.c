@@ -1,0 +1,175 @@
+#include "server/play/runner.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "server/edge/server.h"
+#include "server/play/deliver.h"
+#include "server/play/spawn.h"
+
+typedef struct {
+    pid_t pid;
+    int64_t number;
+    double deadline; /* Infinity when it has none, or has been killed for passing it. */
+    bool timed_out;
+} Child;
+
+struct Runner {
+    Arena arena;
+    Server *server; /* Or NULL, when it is another process. */
+    Address address;
+    const char *spool;
+    bool owns_spool;
+    Strings settings;
+    LIST(Child) children;
+    sigset_t awaited, mask_before;
+    int interrupted;
+};
+
+static double steady_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static const char *variable(const char *name, const char *fallback) {
+    const char *value = getenv(name);
+    return value && value[0] ? value : fallback;
+}
+
+/* A signal that was ignored, as nohup arranges, stays ignored. */
+static void await_signals(Runner *runner) {
+    static const int stoppers[] = {SIGINT, SIGTERM, SIGHUP};
+    sigemptyset(&runner->awaited);
+    for (size_t i = 0; i < COUNT_OF(stoppers); i++) {
+        struct sigaction action;
+        sigaction(stoppers[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN) sigaddset(&runner->awaited, stoppers[i]);
+    }
+    signal(SIGCHLD, SIG_DFL);
+    sigaddset(&runner->awaited, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &runner->awaited, &runner->mask_before);
+}
+
+static bool find_server(Runner *runner, const RunnerOptions *options, Error *error) {
+    if (options->server)
+        return address_parse(&runner->arena, options->server, &runner->address, error);
+    runner->server =
+        server_start(&(ServerOptions){.db = options->db, .listen = "127.0.0.1:0"}, error);
+    return runner->server &&
+           address_parse(&runner->arena, server_authority(runner->server), &runner->address, error);
+}
+
+/* A spool of its own keeps other playtests' leftovers out of this one's database. */
+static bool find_spool(Runner *runner, Error *error) {
+    runner->spool = variable("GAMESPECT_SPOOL", NULL);
+    if (runner->spool) return true;
+    char *path =
+        arena_printf(&runner->arena, "%s/gamespect-play-XXXXXX", variable("TMPDIR", "/tmp"));
+    runner->spool = mkdtemp(path);
+    runner->owns_spool = runner->spool;
+    return runner->spool || error_from_errno(error, "cannot make the folder %s", path);
+}
+
+static void add_setting(Runner *runner, const char *start, const char *value) {
+    LIST_PUSH(&runner->arena, &runner->settings,
+              arena_printf(&runner->arena, "%s%s", start, value));
+}
+
+Runner *runner_open(const RunnerOptions *options, Error *error) {
+    Runner *runner = calloc(1, sizeof *runner);
+    if (!runner) {
+        error_no_memory(error);
+        return NULL;
+    }
+    await_signals(runner);
+    if (!find_server(runner, options, error) || !find_spool(runner, error)) {
+        runner_close(runner, NULL);
+        return NULL;
+    }
+    add_setting(runner, "GAMESPECT_SERVER=ws://", runner->address.authority);
+    add_setting(runner, "GAMESPECT_SPOOL=", runner->spool);
+    add_setting(runner, "GAMESPECT_MODE=", variable("GAMESPECT_MODE", "lockstep"));
+    return runner;
+}
+
+bool runner_start(Runner *runner, const Run *run, Error *error) {
+    Child child = {.number = run->number,
+                   .deadline =
+                       run->limit_seconds > 0 ? steady_seconds() + run->limit_seconds : INFINITY};
+    if (!spawn_game(run, &runner->settings, &runner->mask_before, &child.pid, error)) return false;
+    LIST_PUSH(&runner->arena, &runner->children, child);
+    return true;
+}
+
+size_t runner_active(const Runner *runner) { return runner->children.count; }
+
+int runner_interrupted(const Runner *runner) { return runner->interrupted; }
+
+/* Kills the runs that are past their limit, and returns how long until the next one is. */
+static double enforce_limits(Runner *runner) {
+    double now = steady_seconds(), soonest = 3600;
+    for (size_t i = 0; i < runner->children.count; i++) {
+        Child *child = &runner->children.items[i];
+        if (child->deadline <= now) {
+            kill(child->pid, SIGKILL);
+            child->timed_out = true;
+            child->deadline = INFINITY;
+        }
+        soonest = fmin(soonest, child->deadline - now);
+    }
+    return soonest;
+}
+
+/* Returns whether there was one. */
+static bool take_signal(Runner *runner, double patience) {
+    struct timespec limit = {(time_t)patience, (long)(fmod(patience, 1) * 1e9)};
+    siginfo_t info;
+    int number = sigtimedwait(&runner->awaited, &info, &limit);
+    if (number < 0 || number == SIGCHLD) return number > 0;
+    runner->interrupted = number;
+    /* What the terminal sends has reached the games already. */
+    for (size_t i = 0; info.si_code != SI_KERNEL && i < runner->children.count; i++)
+        kill(runner->children.items[i].pid, number);
+    return true;
+}
+
+static bool reap(Runner *runner, RunResult *out) {
+    for (size_t i = 0; i < runner->children.count; i++) {
+        Child *child = &runner->children.items[i];
+        int status;
+        if (waitpid(child->pid, &status, WNOHANG) <= 0) continue;
+        int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        *out = (RunResult){child->number, signal ? 128 + signal : WEXITSTATUS(status), signal,
+                           child->timed_out};
+        *child = runner->children.items[--runner->children.count];
+        return true;
+    }
+    return false;
+}
+
+bool runner_wait(Runner *runner, RunResult *out, Error *error) {
+    if (!runner->children.count) return error_set(error, ERROR_INVALID, "no game is running");
+    while (!reap(runner, out)) take_signal(runner, enforce_limits(runner));
+    bool left, ok = deliver_spool(runner->spool, &runner->address, &left, error);
+    while (take_signal(runner, 0)) continue;
+    return ok;
+}
+
+bool runner_close(Runner *runner, Error *error) {
+    for (size_t i = 0; i < runner->children.count; i++) {
+        kill(runner->children.items[i].pid, SIGKILL);
+        waitpid(runner->children.items[i].pid, NULL, 0);
+    }
+    bool left = false;
+    bool ok = !runner->spool || deliver_spool(runner->spool, &runner->address, &left, error);
+    if (runner->owns_spool && !left) folder_remove(runner->spool, NULL);
+    if (runner->server) server_stop(runner->server);
+    pthread_sigmask(SIG_SETMASK, &runner->mask_before, NULL);
+    arena_free(&runner->arena);
+    free(runner);
+    return ok;
+}

@@ -1,0 +1,12 @@
+/* Statements that the operations on a session's reports share. */
+#pragma once
+
+#include "server/store/sessions.h"
+#include "server/store/sql.h"
+
+/* Notes that the session has lasted at least this long. */
+void sql_session_reached(Store *store, const Session *session, int64_t time);
+/* The stored round of hits and alerts that the agent put in round `number`. */
+int64_t sql_round_of_hits(Store *store, const Session *session, int64_t number);
+/* Moves a round's hits, summaries and alerts into another. */
+void sql_move_hits(Store *store, const Session *session, int64_t from, int64_t to);

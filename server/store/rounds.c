@@ -1,0 +1,126 @@
+#include "server/store/rounds.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "server/store/reports.h"
+
+/* The row of a round, by the agent's number for it, or 0. */
+static int64_t find_round(Store *store, const Session *session, int64_t number) {
+    return SQL_INT(store,
+                   "SELECT id FROM rounds WHERE session_id = ?1 AND number = ?2 AND whole = ?3",
+                   session->id, number ? number : 1, number == 0);
+}
+
+static bool was_cancelled(Store *store, const Session *session, int64_t number) {
+    return SQL_INT(store, "SELECT 1 FROM cancelled_rounds WHERE session_id = ?1 AND number = ?2",
+                   session->id, number);
+}
+
+int64_t sql_round_of_hits(Store *store, const Session *session, int64_t number) {
+    if (number == 0) return find_round(store, session, 0) ? 1 : 0;
+    return was_cancelled(store, session, number) ? 0 : number;
+}
+
+/* The round's hits stay, outside any round. */
+static void discard(Store *store, const Session *session, int64_t number) {
+    int64_t id = find_round(store, session, number);
+    SQL_RUN(store, "DELETE FROM rounds WHERE id = ?1", id);
+    SQL_RUN(store, "INSERT INTO cancelled_rounds VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+            session->id, number);
+    if (id) sql_move_hits(store, session, number ? number : 1, 0);
+}
+
+static int64_t intern_params(Store *store, const cJSON *params) {
+    Text text = {0};
+    json_print(&text, params);
+    if (text.failed) sql_fail(store, ERROR_SYSTEM, "out of memory");
+    int64_t hash = (int64_t)hash_string(HASH_START, text_string(&text));
+    int64_t id =
+        SQL_INT(store, "SELECT id FROM param_sets WHERE hash = ?1 AND json = ?2", hash, text.data);
+    if (!id)
+        id = SQL_INT(store, "INSERT INTO param_sets (hash, json) VALUES (?1, ?2) RETURNING id",
+                     hash, text.data);
+    text_free(&text);
+    return id;
+}
+
+bool store_begin_round(Store *store, const Session *session, const RoundBegin *round,
+                       Error *error) {
+    store_begin(store, STORE_WRITE);
+    if (find_round(store, session, round->number) || was_cancelled(store, session, round->number))
+        return store_end(store, true, error);
+
+    bool whole = round->number == 0;
+    if (whole)
+        sql_move_hits(store, session, 0, 1);
+    else
+        discard(store, session, 0);
+    SQL_RUN(store,
+            "INSERT INTO rounds (session_id, number, whole, game_id, build_id, player, label,"
+            " difficulty, revision, cohort, param_set_id, started, begin_time)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
+            session->id, whole ? 1 : round->number, whole, session->game_id, session->build_id,
+            round->player, round->label, round->difficulty, round->revision, round->cohort,
+            intern_params(store, round->params), session->started + round->time, round->time);
+    sql_session_reached(store, session, round->time);
+    sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
+    return store_end(store, true, error);
+}
+
+/* As find_round, but it is an error unless the round began. */
+static int64_t begun_round(Store *store, const Session *session, int64_t number) {
+    int64_t id = find_round(store, session, number);
+    if (!id && !was_cancelled(store, session, number))
+        sql_fail(store, ERROR_NOT_FOUND, "round %" PRId64 " has not begun", number);
+    return id;
+}
+
+bool store_change_round(Store *store, const Session *session, const RoundChange *change,
+                        Error *error) {
+    store_begin(store, STORE_WRITE);
+    int64_t id = begun_round(store, session, change->round);
+    if (id && SQL_RUN(store,
+                      "INSERT INTO round_changes VALUES (?1, ?2, ?3, ?4, ?5)"
+                      " ON CONFLICT DO NOTHING",
+                      id, change->number, change->time, change->revision, change->params))
+        sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
+    sql_session_reached(store, session, change->time);
+    return store_end(store, true, error);
+}
+
+/* Returns false when the round has its result already. */
+static bool add_result(Store *store, const Session *session, int64_t id, const RoundEnd *end) {
+    if (!SQL_RUN(store,
+                 "UPDATE rounds SET end_time = ?2, status = ?3, won = nullif(?4, -1), margin = ?5,"
+                 " seconds = ?6, metrics = coalesce(?7, '{}') WHERE id = ?1 AND status = 'open'",
+                 id, end->time, end->status, end->won, end->margin, end->seconds, end->metrics))
+        return false;
+    const cJSON *metric;
+    cJSON_ArrayForEach(metric, end->metrics) {
+        double value = cJSON_IsTrue(metric);
+        if (cJSON_IsBool(metric) || (json_as_float(metric, &value) && isfinite(value)))
+            SQL_RUN(store,
+                    "INSERT INTO round_metrics VALUES (?1, ?2, ?3, ?4)"
+                    " ON CONFLICT DO UPDATE SET value = ?4",
+                    id, metric->string, session->game_id, value);
+    }
+    return true;
+}
+
+bool store_end_round(Store *store, const Session *session, const RoundEnd *end, int64_t *round_id,
+                     Error *error) {
+    store_begin(store, STORE_WRITE);
+    int64_t id = begun_round(store, session, end->number);
+    *round_id = 0;
+    if (strcmp(end->status, "cancelled") != 0) {
+        if (add_result(store, session, id, end)) *round_id = id;
+    } else if (SQL_INT(store, "SELECT status = 'open' FROM rounds WHERE id = ?1", id)) {
+        discard(store, session, end->number);
+    }
+    sql_session_reached(store, session, end->time);
+    sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
+    return store_end(store, true, error);
+}

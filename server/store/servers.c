@@ -1,0 +1,67 @@
+/* Which servers are alive. One on this machine is known by its process, and any by its beat. */
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "server/store/sessions.h"
+#include "server/store/sql.h"
+
+enum { SILENCE_MS = 6 * SERVER_BEAT_MS, HOST_SIZE = HOST_NAME_MAX + 32 };
+
+/* A process id means something only on one machine, and there in one container. */
+static const char *this_host(char out[HOST_SIZE]) {
+    char name[HOST_NAME_MAX + 1] = "";
+    struct stat space = {0};
+    gethostname(name, sizeof name - 1);
+    stat("/proc/self/ns/pid", &space);
+    snprintf(out, HOST_SIZE, "%s/%lu", name, (unsigned long)space.st_ino);
+    return out;
+}
+
+static void change_status(Store *store, const char *server, const char *from, const char *to) {
+    Rows *rows = SQL_QUERY(store,
+                           "UPDATE sessions SET status = ?3 WHERE server = ?1 AND +status = ?2"
+                           " RETURNING game_id, id",
+                           server, from, to);
+    while (sql_next(rows)) sql_announce(store, CHANGE_SESSION, sql_int(rows, 0), sql_int(rows, 1));
+}
+
+bool store_server_alive(Store *store, const char *server, Error *error) {
+    char host[HOST_SIZE];
+    store_begin(store, STORE_WRITE);
+    if (!SQL_RUN(store, "UPDATE servers SET seen = ?2 WHERE id = ?1", server, store_now())) {
+        SQL_RUN(store, "INSERT INTO servers VALUES (?1, ?2, ?3, ?4)", server, this_host(host),
+                getpid(), store_now());
+        /* It may have been taken for dead while its machine slept. */
+        change_status(store, server, "lost", "live");
+    }
+    return store_end(store, true, error);
+}
+
+bool store_server_stopped(Store *store, const char *server, Error *error) {
+    store_begin(store, STORE_WRITE);
+    change_status(store, server, "live", "lost");
+    SQL_RUN(store, "DELETE FROM servers WHERE id = ?1", server);
+    return store_end(store, true, error);
+}
+
+bool store_bury_servers(Store *store, Error *error) {
+    Arena arena = {0};
+    Strings dead = {0};
+    char host[HOST_SIZE];
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store, "SELECT id, host = ?1, pid, seen FROM servers", this_host(host));
+    while (sql_next(rows)) {
+        bool gone = sql_int(rows, 1) && kill((pid_t)sql_int(rows, 2), 0) != 0 && errno == ESRCH;
+        if (gone || sql_int(rows, 3) < store_now() - SILENCE_MS)
+            LIST_PUSH(&arena, &dead, sql_copy(rows, 0, &arena));
+    }
+    bool ok = store_end(store, true, error);
+    for (size_t i = 0; ok && i < dead.count; i++)
+        ok = store_server_stopped(store, dead.items[i], error);
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,163 @@
+#include "server/store/sessions.h"
+
+#include "server/store/reports.h"
+
+static int64_t intern_game(Store *store, const char *name) {
+    SQL_RUN(store, "INSERT INTO games (name, created) VALUES (?1, ?2) ON CONFLICT DO NOTHING", name,
+            store_now());
+    return SQL_INT(store, "SELECT id FROM games WHERE name = ?1", name);
+}
+
+/* Undoing an edit and building again gives an old build a new date, and makes it current again. */
+static int64_t intern_build(Store *store, int64_t game_id, const Hello *hello) {
+    if (SQL_RUN(store,
+                "UPDATE builds SET built = ?3 WHERE game_id = ?1 AND hash = ?2 AND built < ?3",
+                game_id, hello->build, hello->built))
+        SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
+    return SQL_INT(store,
+                   "INSERT INTO builds (game_id, hash, name, built, created)"
+                   " VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (game_id, hash)"
+                   " DO UPDATE SET name = coalesce(?3, name) RETURNING id",
+                   game_id, hello->build, hello->build_name,
+                   hello->built ? hello->built : hello->started, store_now());
+}
+
+bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error) {
+    store_begin(store, STORE_WRITE);
+    *out = (Session){.game_id = intern_game(store, hello->game)};
+    out->build_id = intern_build(store, out->game_id, hello);
+    Rows *rows = SQL_QUERY(
+        store,
+        "INSERT INTO sessions (uid, game_id, build_id, player, difficulty, started, agent, server,"
+        " status) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+        " ON CONFLICT (uid) DO UPDATE SET connection = connection + 1, server = ?8,"
+        "  status = CASE WHEN status IN ('live', 'lost') THEN ?9 ELSE status END"
+        " WHERE build_id = ?3 RETURNING id, started, connection",
+        hello->uid, out->game_id, out->build_id, hello->player, hello->difficulty, hello->started,
+        hello->agent, hello->server, hello->server ? "live" : "lost");
+    if (sql_next(rows)) {
+        out->id = sql_int(rows, 0);
+        out->started = sql_int(rows, 1);
+        out->connection = sql_int(rows, 2);
+    } else {
+        sql_fail(store, ERROR_CONFLICT, "session %s belongs to another game or build", hello->uid);
+    }
+    sql_done(rows);
+    sql_announce(store, CHANGE_SESSION, out->game_id, out->id);
+    return store_end(store, true, error);
+}
+
+void sql_session_reached(Store *store, const Session *session, int64_t time) {
+    SQL_RUN(store, "UPDATE sessions SET elapsed = ?2 WHERE id = ?1 AND elapsed < ?2", session->id,
+            time);
+}
+
+bool store_set_state(Store *store, const Session *session, const SessionState *state,
+                     Error *error) {
+    store_begin(store, STORE_WRITE);
+    SQL_RUN(store,
+            "UPDATE sessions SET state_time = ?2, player = ?3, difficulty = ?4, revision = ?5,"
+            " pending = nullif(?6, -1) WHERE id = ?1 AND state_time <= ?2",
+            session->id, state->time, state->player, state->difficulty, state->revision,
+            state->pending);
+    sql_session_reached(store, session, state->time);
+    sql_announce(store, CHANGE_SESSION, session->game_id, session->id);
+    return store_end(store, true, error);
+}
+
+bool store_end_session(Store *store, const Session *session, int64_t time, bool crashed,
+                       Error *error) {
+    store_begin(store, STORE_WRITE);
+    sql_session_reached(store, session, time);
+    SQL_RUN(store, "UPDATE sessions SET status = ?2 WHERE id = ?1 AND status IN ('live', 'lost')",
+            session->id, crashed ? "crashed" : "ended");
+    if (SQL_RUN(store,
+                "UPDATE rounds SET status = ?2, end_time = max(?3, begin_time),"
+                " seconds = max(?3 - begin_time, 0) / 1000.0"
+                " WHERE session_id = ?1 AND status = 'open'",
+                session->id, crashed ? "crashed" : "abandoned", time))
+        sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
+    sql_announce(store, CHANGE_SESSION, session->game_id, session->id);
+    return store_end(store, true, error);
+}
+
+bool store_leave_session(Store *store, const Session *session, Error *error) {
+    store_begin(store, STORE_WRITE);
+    SQL_RUN(store,
+            "UPDATE sessions SET server = NULL,"
+            " status = CASE status WHEN 'live' THEN 'lost' ELSE status END"
+            " WHERE id = ?1 AND connection = ?2",
+            session->id, session->connection);
+    sql_announce(store, CHANGE_SESSION, session->game_id, session->id);
+    return store_end(store, true, error);
+}
+
+static int64_t growth(int64_t total, int64_t before) { return total > before ? total - before : 0; }
+
+/* Returns how many more hits have been dropped. */
+static int64_t count_site(Store *store, const Session *session, const SiteCount *count) {
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT id, seen, dropped FROM sites LEFT JOIN counts"
+                           " ON session_id = ?3 AND site_id = id WHERE game_id = ?1 AND key = ?2",
+                           session->game_id, count->key, session->id);
+    if (!sql_next(rows)) {
+        sql_fail(store, ERROR_NOT_FOUND, "no manifest has a site %s", count->key);
+        return 0;
+    }
+    int64_t site_id = sql_int(rows, 0);
+    int64_t seen = growth(count->seen, sql_int(rows, 1));
+    int64_t dropped = growth(count->dropped, sql_int(rows, 2));
+    sql_done(rows);
+    SQL_RUN(store,
+            "INSERT INTO counts VALUES (?1, ?2, ?3, ?4)"
+            " ON CONFLICT DO UPDATE SET seen = seen + ?3, dropped = dropped + ?4",
+            session->id, site_id, seen, dropped);
+    SQL_RUN(store,
+            "UPDATE build_sites SET seen = seen + ?3, dropped = dropped + ?4"
+            " WHERE build_id = ?1 AND site_id = ?2",
+            session->build_id, site_id, seen, dropped);
+    return dropped;
+}
+
+static void count_faults(Store *store, const Session *session, const Counts *counts) {
+    for (size_t i = 0; i < counts->faults.count; i++) {
+        const FaultCount *fault = &counts->faults.items[i];
+        SQL_RUN(store,
+                "INSERT INTO faults VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+                " ON CONFLICT DO UPDATE SET count = ?6, updated = ?7 WHERE count < ?6",
+                session->id, fault->key, fault->line, fault->kind, session->game_id, fault->count,
+                session->started + counts->time);
+    }
+    SQL_RUN(store,
+            "UPDATE sessions SET faults = (SELECT total(count) FROM faults WHERE session_id = ?1)"
+            " WHERE id = ?1",
+            session->id);
+    sql_announce(store, CHANGE_FAULT, session->game_id, session->id);
+}
+
+bool store_add_counts(Store *store, const Session *session, const Counts *counts, Error *error) {
+    store_begin(store, STORE_WRITE);
+    for (size_t i = 0; i < counts->sites.count; i++) {
+        int64_t dropped = count_site(store, session, &counts->sites.items[i]);
+        if (dropped)
+            SQL_RUN(store, "UPDATE sessions SET dropped = dropped + ?2 WHERE id = ?1", session->id,
+                    dropped);
+    }
+    if (counts->sites.count) sql_announce(store, CHANGE_HITS, session->game_id, session->id);
+    if (counts->faults.count) count_faults(store, session, counts);
+    sql_session_reached(store, session, counts->time);
+    return store_end(store, true, error);
+}
+
+bool store_add_alert(Store *store, const Session *session, const Alert *alert, Error *error) {
+    store_begin(store, STORE_WRITE);
+    SQL_RUN(store,
+            "INSERT INTO alerts (session_id, number, game_id, round, time, created, key, line,"
+            " text, count) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO NOTHING",
+            session->id, alert->number, session->game_id,
+            sql_round_of_hits(store, session, alert->round), alert->time,
+            session->started + alert->time, alert->key, alert->line, alert->text, alert->count);
+    sql_session_reached(store, session, alert->time);
+    sql_announce(store, CHANGE_ALERT, session->game_id, session->id);
+    return store_end(store, true, error);
+}

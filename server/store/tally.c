@@ -1,0 +1,137 @@
+#include "server/store/tally.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+
+typedef struct {
+    int64_t count;
+    double total, low, high;
+} ValueTally;
+
+typedef struct SiteTally {
+    struct SiteTally *next;
+    Layout layout;
+    int64_t site_id, round, hits;
+    ValueTally values[];
+} SiteTally;
+
+static SiteTally *begin_site(Tally *tally, uint64_t key, int64_t round) {
+    char text[HASH_TEXT_SIZE];
+    Rows *rows =
+        SQL_QUERY(tally->store, "SELECT id, types FROM sites WHERE game_id = ?1 AND key = ?2",
+                  tally->session->game_id, hash_format(key, text));
+    if (!sql_next(rows)) {
+        sql_fail(tally->store, ERROR_NOT_FOUND, "no manifest has a site %s", text);
+        return NULL;
+    }
+    const char *types = sql_text(rows, 1);
+    size_t count = strnlen(types, LAYOUT_MAX_VALUES);
+    SiteTally *site = arena_alloc(tally->arena, 1, sizeof *site + count * sizeof(ValueTally));
+    site->layout = (Layout){.key = key, .count = (uint8_t)count};
+    for (size_t i = 0; i < count; i++) site->layout.types[i] = (uint8_t)(types[i] - '0');
+    site->site_id = sql_int(rows, 0);
+    site->round = round;
+    sql_done(rows);
+    return site;
+}
+
+static SiteTally *find_site(Tally *tally, const Layout *layout, int64_t round) {
+    SiteTally **link = &tally->buckets[(layout->key + (uint64_t)round) % TALLY_BUCKETS];
+    while (*link && ((*link)->layout.key != layout->key || (*link)->round != round))
+        link = &(*link)->next;
+    if (!*link) *link = begin_site(tally, layout->key, round);
+    SiteTally *site = *link;
+    if (!site || (site->layout.count == layout->count &&
+                  memcmp(site->layout.types, layout->types, layout->count) == 0))
+        return site;
+    char text[HASH_TEXT_SIZE];
+    sql_fail(tally->store, ERROR_INVALID, "site %s has other values in the manifest",
+             hash_format(layout->key, text));
+    return NULL;
+}
+
+static void add_hit(SiteTally *site, const Hit *hit) {
+    for (int i = 0; i < site->layout.count; i++) {
+        ValueType type = site->layout.types[i];
+        if (hit->absent >> i & 1 || type == VALUE_STRING) continue;
+        Value value = hit->values[i];
+        double x = type == VALUE_FLOAT  ? value.f
+                   : type == VALUE_UINT ? (double)value.u
+                                        : (double)value.i;
+        if (!isfinite(x)) continue;
+        ValueTally *sum = &site->values[i];
+        if (!sum->count || x < sum->low) sum->low = x;
+        if (!sum->count || x > sum->high) sum->high = x;
+        sum->total += x;
+        sum->count++;
+    }
+}
+
+void tally_block(Tally *tally, BlockReader *reader, int64_t block_id, int64_t round) {
+    for (size_t i = 0; i < block_layout_count(reader); i++) {
+        uint32_t hits;
+        SiteTally *site = find_site(tally, block_layout(reader, i, &hits), round);
+        if (!site) return;
+        site->hits += hits;
+        for (Hit hit; site->layout.count && block_next_of(reader, i, &hit);) add_hit(site, &hit);
+        SQL_RUN(tally->store,
+                "INSERT INTO block_sites VALUES (?1, ?2, ?3)"
+                " ON CONFLICT DO UPDATE SET hits = hits + ?3",
+                site->site_id, block_id, hits);
+    }
+    const BlockHeader *header = block_header(reader);
+    tally->hits += header->count;
+    if ((int64_t)header->end > tally->end_time) tally->end_time = (int64_t)header->end;
+}
+
+#define ADD_TO_SITE " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits"
+#define ADD_TO_VALUE                                                                               \
+    " ON CONFLICT DO UPDATE SET count = count + excluded.count, total = total + excluded.total,"   \
+    " low = min(low, excluded.low), high = max(high, excluded.high)"
+
+static void write_site(Store *store, const Session *session, const SiteTally *site) {
+    SQL_RUN(store, "INSERT INTO round_sites VALUES (?1, ?2, ?3, ?4)" ADD_TO_SITE, session->id,
+            site->round, site->site_id, site->hits);
+    SQL_RUN(store,
+            "INSERT INTO build_sites (build_id, site_id, stored) VALUES (?1, ?2, ?3)"
+            " ON CONFLICT DO UPDATE SET stored = stored + ?3",
+            session->build_id, site->site_id, site->hits);
+    for (int i = 0; i < site->layout.count; i++) {
+        const ValueTally *sum = &site->values[i];
+        if (!sum->count) continue;
+        SQL_RUN(store,
+                "INSERT INTO round_values VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)" ADD_TO_VALUE,
+                site->site_id, i, session->id, site->round, sum->count, sum->total, sum->low,
+                sum->high);
+    }
+}
+
+void tally_write(Tally *tally) {
+    if (!tally->hits) return;
+    const Session *session = tally->session;
+    for (size_t i = 0; i < TALLY_BUCKETS; i++)
+        for (const SiteTally *site = tally->buckets[i]; site; site = site->next)
+            write_site(tally->store, session, site);
+    SQL_RUN(tally->store, "UPDATE sessions SET hits = hits + ?2 WHERE id = ?1", session->id,
+            tally->hits);
+    sql_session_reached(tally->store, session, tally->end_time);
+    sql_announce(tally->store, CHANGE_HITS, session->game_id, session->id);
+}
+
+#define IN_ROUND " WHERE session_id = ?1 AND round = ?2"
+
+void sql_move_hits(Store *store, const Session *session, int64_t from, int64_t to) {
+    static const char *const steps[] = {
+        "UPDATE blocks SET round = ?3" IN_ROUND,
+        "UPDATE alerts SET round = ?3" IN_ROUND,
+        "INSERT INTO round_sites SELECT ?1, ?3, site_id, hits FROM round_sites" IN_ROUND
+            ADD_TO_SITE,
+        "DELETE FROM round_sites" IN_ROUND,
+        "INSERT INTO round_values SELECT site_id, position, ?1, ?3, count, total, low, high"
+        " FROM round_values" IN_ROUND ADD_TO_VALUE,
+        "DELETE FROM round_values" IN_ROUND,
+    };
+    for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session->id, from, to);
+}

@@ -1,0 +1,194 @@
+/* Reading a balance from a build's aspect sets and a revision, and finding things in it. */
+#include "server/values/balance.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_PARAMS = 10000, MAX_CELLS = 200000, MAX_DIFFICULTIES = 32 };
+
+bool balance_not_found(const char *what, const Suggestion *suggestion, Error *error) {
+    if (suggestion->best)
+        return error_set(error, ERROR_NOT_FOUND, "there is no %s '%.255s'; did you mean '%s'?",
+                         what, suggestion->typed, suggestion->best);
+    return error_set(error, ERROR_NOT_FOUND, "there is no %s '%.255s'", what, suggestion->typed);
+}
+
+const Knob *balance_knob(const Balance *balance, const char *name, Error *error) {
+    for (size_t i = 0; i < balance->knobs.count; i++)
+        if (strcmp(balance->knobs.items[i].param.name, name) == 0) return &balance->knobs.items[i];
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; error && i < balance->knobs.count; i++)
+        suggest_consider(&suggestion, balance->knobs.items[i].param.name);
+    balance_not_found("parameter", &suggestion, error);
+    return NULL;
+}
+
+Layer *balance_layer(const Balance *balance, const char *difficulty, Error *error) {
+    if (!difficulty) return &balance->layers.items[0];
+    for (size_t i = 1; i < balance->layers.count; i++)
+        if (strcasecmp(balance->layers.items[i].difficulty, difficulty) == 0)
+            return &balance->layers.items[i];
+    Suggestion suggestion = {.typed = difficulty};
+    for (size_t i = 1; i < balance->layers.count; i++)
+        suggest_consider(&suggestion, balance->layers.items[i].difficulty);
+    balance_not_found("difficulty", &suggestion, error);
+    return NULL;
+}
+
+const Knob *balance_cells(const Balance *balance, const char *key, size_t *first, size_t *count,
+                          Error *error) {
+    ParamKey parsed;
+    if (!param_key_parse(key, &parsed, error)) return NULL;
+    const Knob *knob = balance_knob(balance, parsed.name, error);
+    return knob && param_key_cells(&knob->param, &parsed, first, count, error) ? knob : NULL;
+}
+
+bool balance_assign(const Balance *balance, Cell *cells, const char *key, const cJSON *json,
+                    Error *error) {
+    size_t first, count;
+    const Knob *knob = balance_cells(balance, key, &first, &count, error);
+    if (!knob) return false;
+    int depth = 0;
+    for (const char *at = key; *at; at++) depth += *at == '[';
+    Value *values = arena_alloc(balance->arena, count, sizeof *values);
+    if (!param_slice_from_json(&knob->param, depth, json, values, error)) return false;
+    for (size_t i = 0; i < count; i++) cells[knob->first + first + i] = (Cell){values[i], true};
+    return true;
+}
+
+/* When two aspect sets declare a name, the first one stands. */
+static bool add_knobs(Balance *balance, const cJSON *part, Error *error) {
+    const cJSON *json;
+    cJSON_ArrayForEach(json, json_get(part, "params")) {
+        Knob knob = {.first = balance->cell_count};
+        if (!param_read(json, &knob.param, error)) return false;
+        if (balance_knob(balance, knob.param.name, NULL)) continue;
+        LIST_PUSH(balance->arena, &balance->knobs, knob);
+        balance->cell_count += knob.param.cell_count;
+        if (balance->knobs.count > MAX_PARAMS || balance->cell_count > MAX_CELLS)
+            return error_set(error, ERROR_LIMIT,
+                             "a build can have up to %d parameters, with %d cells in all",
+                             MAX_PARAMS, MAX_CELLS);
+    }
+    return true;
+}
+
+static Layer *add_layer(Balance *balance, const char *difficulty) {
+    Layer layer = {difficulty, arena_alloc(balance->arena, balance->cell_count, sizeof(Cell)),
+                   arena_alloc(balance->arena, balance->cell_count, sizeof(Cell))};
+    LIST_PUSH(balance->arena, &balance->layers, layer);
+    return &balance->layers.items[balance->layers.count - 1];
+}
+
+static bool add_difficulty(Balance *balance, const cJSON *json, Error *error) {
+    const char *name = json_get_string(json, "name", "");
+    const cJSON *values = json_get(json, "values"), *value;
+    if (!name[0] || strlen(name) > VALUE_MAX_STRING || (values && !cJSON_IsObject(values)))
+        return error_set(error, ERROR_INVALID, "a difficulty needs a name and an object of values");
+    Layer *layer = balance_layer(balance, name, NULL);
+    if (!layer && balance->layers.count > MAX_DIFFICULTIES)
+        return error_set(error, ERROR_LIMIT, "a build can have up to %d difficulties",
+                         MAX_DIFFICULTIES);
+    if (!layer) layer = add_layer(balance, name);
+    cJSON_ArrayForEach(value, values) {
+        if (!balance_assign(balance, layer->file, value->string, value, error))
+            return error_prefix(error, "difficulty %s", name);
+    }
+    return true;
+}
+
+bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *error) {
+    out->arena = arena;
+    out->parts = parts;
+    const cJSON *part, *difficulty;
+    cJSON_ArrayForEach(part, parts) {
+        if (!add_knobs(out, part, error)) return false;
+    }
+    Cell *defaults = add_layer(out, NULL)->file;
+    for (size_t i = 0; i < out->knobs.count; i++) {
+        const Param *param = &out->knobs.items[i].param;
+        if (!balance_assign(out, defaults, param->name, json_get(param->json, "default"), error))
+            return false;
+    }
+    cJSON_ArrayForEach(part, parts) {
+        cJSON_ArrayForEach(difficulty, json_get(part, "difficulties")) {
+            if (!add_difficulty(out, difficulty, error)) return false;
+        }
+    }
+    if (!balance_layer(out, "Normal", NULL)) add_layer(out, "Normal");
+    return true;
+}
+
+static void set_aside(Balance *balance, const cJSON *override, const char *reason) {
+    Text notice = {0};
+    const char *difficulty = json_get_string(override, "difficulty", NULL);
+    text_printf(&notice, "the override %s = ", json_get_string(override, "key", ""));
+    json_print(&notice, json_get(override, "value"));
+    if (difficulty) text_printf(&notice, " for %s", difficulty);
+    text_printf(&notice, " is set aside, since it does not fit this build: %s", reason);
+    LIST_PUSH(balance->arena, &balance->aside,
+              (SetAside){override, arena_strdup(balance->arena, text_string(&notice))});
+    text_free(&notice);
+}
+
+static bool read_override(Balance *balance, const cJSON *override, Error *error) {
+    const char *key = json_get_string(override, "key", "");
+    size_t first, count;
+    Layer *layer = balance_layer(balance, json_get_string(override, "difficulty", NULL), error);
+    const Knob *knob = layer ? balance_cells(balance, key, &first, &count, error) : NULL;
+    if (!knob) return false;
+    /* It was made for one cell, and must not spread over a table that has grown an axis. */
+    if (count != 1)
+        return error_set(error, ERROR_INVALID, "%s has more axes now", knob->param.name);
+    return balance_assign(balance, layer->overrides, key, json_get(override, "value"), error);
+}
+
+void balance_read_overrides(Balance *balance, const cJSON *overrides) {
+    const cJSON *override;
+    cJSON_ArrayForEach(override, overrides) {
+        Error reason;
+        if (!read_override(balance, override, &reason))
+            set_aside(balance, override, reason.message);
+    }
+}
+
+static bool load(Store *store, Arena *arena, int64_t build_id, Balance *out, Error *error) {
+    if (!store_build(store, arena, out->game_id, build_id, &out->build, error)) return false;
+    cJSON *parts = store_parts(store, out->build.id, "aspects", error);
+    if (!parts || !balance_read_parts(arena, arena_defer(arena, json_release, parts), out, error))
+        return false;
+    cJSON *overrides =
+        store_overrides(store, out->game_id, &out->revision, out->build.built, error);
+    if (overrides) balance_read_overrides(out, arena_defer(arena, json_release, overrides));
+    return overrides;
+}
+
+bool balance_load(Store *store, Arena *arena, int64_t game_id, int64_t build_id, int64_t revision,
+                  Balance *out, Error *error) {
+    *out = (Balance){.game_id = game_id, .revision = revision};
+    store_begin(store, STORE_READ);
+    return store_end(store, load(store, arena, build_id, out, error), error);
+}
+
+const Balance *balance_cached(BalanceCache *cache, Store *store, int64_t game_id, int64_t build_id,
+                              Error *error) {
+    int64_t version;
+    if (!store_game_version(store, game_id, &version, error)) return NULL;
+    for (size_t i = 0; i < COUNT_OF(cache->slots); i++)
+        if (cache->slots[i].build_id == build_id && cache->slots[i].version == version)
+            return &cache->slots[i].balance;
+
+    CachedBalance *slot = &cache->slots[cache->next++ % COUNT_OF(cache->slots)];
+    arena_free(&slot->arena);
+    *slot = (CachedBalance){.version = version};
+    if (!balance_load(store, &slot->arena, game_id, build_id, REVISION_LATEST, &slot->balance,
+                      error))
+        return NULL;
+    slot->build_id = build_id;
+    return &slot->balance;
+}
+
+void balance_cache_clear(BalanceCache *cache) {
+    for (size_t i = 0; i < COUNT_OF(cache->slots); i++) arena_free(&cache->slots[i].arena);
+    *cache = (BalanceCache){0};
+}

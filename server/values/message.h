@@ -1,0 +1,9 @@
+/* The `values` message: everything that the server lays over a session's aspect files. */
+#pragma once
+
+#include "server/store/sessions.h"
+#include "server/values/balance.h"
+
+/* `balance` is that of the session's build. The caller owns the message. */
+cJSON *values_message(Store *store, const Balance *balance, const Session *session,
+                      const char *player, Error *error);
