@@ -10,7 +10,7 @@ enum { PATIENCE_SECONDS = 120 };
 typedef struct {
     Dial dial; /* First, so that a Dial is also its Delivery. */
     SpoolReader *reader;
-    Text message, frame, reply;
+    Text frame, reply;
     int64_t sent, acknowledged;
     bool all_sent;
 } Delivery;
@@ -21,24 +21,25 @@ static int end_if_stored(Delivery *delivery) {
 }
 
 static int send_next(struct lws *wsi, Delivery *delivery) {
-    Text *message = &delivery->message, *frame = &delivery->frame;
+    Text *frame = &delivery->frame;
+    SpoolMessage message;
     if (delivery->all_sent) return 0;
-    text_clear(message);
-    if (!spool_next(delivery->reader, message)) {
-        if (spool_failed(delivery->reader, delivery->dial.error))
-            return dial_end(&delivery->dial, false);
+    if (!spool_next(delivery->reader, &message)) {
+        if (spool_failed(delivery->reader))
+            return dial_end(&delivery->dial,
+                            error_set(delivery->dial.error, ERROR_SYSTEM, "cannot read its files"));
         delivery->all_sent = true;
         return end_if_stored(delivery);
     }
     text_clear(frame);
     text_add_bytes(frame, (char[LWS_PRE]){0}, LWS_PRE);
-    text_add_bytes(frame, message->data, message->length);
+    text_add_bytes(frame, message.bytes, message.length);
     if (frame->failed) return dial_end(&delivery->dial, error_no_memory(delivery->dial.error));
     delivery->sent++;
     lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, PATIENCE_SECONDS);
     lws_callback_on_writable(wsi);
-    bool binary = block_is(message->data, message->length);
-    return lws_write(wsi, (unsigned char *)frame->data + LWS_PRE, message->length,
+    bool binary = block_is(message.bytes, message.length);
+    return lws_write(wsi, (unsigned char *)frame->data + LWS_PRE, message.length,
                      binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) < 0;
 }
 
@@ -80,8 +81,7 @@ static bool deliver_session(const char *spool, const char *id, const Address *ad
         return true;
     }
     bool ok = delivery.reader && dial_run(&delivery.dial, NULL, "/agent", on_event);
-    if (delivery.reader) spool_close(delivery.reader, ok);
-    text_free(&delivery.message);
+    spool_close(delivery.reader, ok);
     text_free(&delivery.frame);
     text_free(&delivery.reply);
     *left |= !ok;
