@@ -50,17 +50,17 @@ static bool is_lone_word(const Formal *formal) {
 
 /* Lua has no types, so there a lone word is a name. `self` takes no position. */
 static void name_lone_words(Signature *signature) {
+    size_t kept = 0;
     for (size_t i = 0; i < signature->formals.count; i++) {
-        Formal *formal = &signature->formals.items[i];
-        if (!is_lone_word(formal)) continue;
-        formal->name = (Name){formal->type.name, formal->type.span};
-        formal->type.name = NULL;
+        Formal formal = signature->formals.items[i];
+        if (is_lone_word(&formal)) {
+            if (i == 0 && !strcmp(formal.type.name, "self")) continue;
+            formal.name = (Name){formal.type.name, formal.type.span};
+            formal.type.name = NULL;
+        }
+        signature->formals.items[kept++] = formal;
     }
-    const char *first = signature->formals.items ? signature->formals.items->name.text : NULL;
-    if (first && !strcmp(first, "self")) {
-        signature->formals.items++;
-        signature->formals.count--;
-    }
+    signature->formals.count = kept;
 }
 
 static void parse_dispatch(Parser *parser, SpecEntry *entry) {
@@ -78,9 +78,10 @@ static void parse_dispatch(Parser *parser, SpecEntry *entry) {
 static void parse_entry(Parser *parser, unsigned language) {
     SpecEntry *entry = ARENA_NEW(parser->arena, SpecEntry);
     entry->languages = language ? language : LANGUAGE_C | LANGUAGE_CPP;
+    Span first = parser->token[language ? -1 : 0].span;
     const Token *function = find_function(parser->token);
     if (!function || (language && parser->token->starts_line)) {
-        parser_fail(parser, parser->token[language ? -1 : 0].span,
+        parser_fail(parser, first,
                     "expected a function and its parameters on this line, as in "
                     "'C void hit(int amount) hurt'");
         return;

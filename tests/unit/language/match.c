@@ -32,6 +32,7 @@ static const char *const cases[][3] = {
     {"BEFORE hurt(*);",
      "void *Boss::wound(int amount,\n  Ship &by) const drain hurt # C or C++\r\n",
      "Game::Boss::wound "},
+    {"BEFORE hurt(*);", "LUA Player.wound(self, amount) hurt", "Player::wound "},
     {"BEFORE hurt(*);", "LUA hit(/?, /?) hurt", ""},
     {"BEFORE hurt(*);", "C AFTER hit(*) hurt\nC BEFORE tick(*) hurt", "tick "},
     {"DURING drain(*);", "LUA  DURRING wound( /* ) hurt drain", "Player::wound "},
