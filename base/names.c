@@ -25,3 +25,7 @@ size_t names_number(Arena *arena, Names *names, const char *name) {
     }
     return *slot - 1;
 }
+
+bool names_have(const Names *names, const char *name) {
+    return names->slot_count > 0 && *find_slot(names, name);
+}

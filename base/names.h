@@ -13,3 +13,4 @@ typedef struct {
 } Names;
 
 size_t names_number(Arena *arena, Names *names, const char *name);
+bool names_have(const Names *names, const char *name);

@@ -1,0 +1,226 @@
+/* Histograms and heat maps, over a site's values or over rounds. */
+#include "server/views/views.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_VALUES = 2 * 1000 * 1000, HISTOGRAM_BINS = 60, HEAT_MAP_BINS = 64 };
+
+/* One axis: its values, and then its bins. */
+typedef struct {
+    const char *name;
+    int position; /* Among the site's values. */
+    LIST(double) values;
+    double min, max;
+    bool whole;
+    double first_bin, step; /* The first bin starts at first_bin * step. */
+    size_t bin_count;
+} Dimension;
+
+typedef struct {
+    Arena *arena;
+    Dimension axes[2];
+    int axis_count;
+    int64_t not_finite;
+    double coverage;
+} Sample;
+
+static void sample_add(Sample *sample, const double point[2]) {
+    if (!isfinite(point[0]) || !isfinite(point[1])) {
+        sample->not_finite++;
+        return;
+    }
+    for (int i = 0; i < sample->axis_count; i++)
+        LIST_PUSH(sample->arena, &sample->axes[i].values, point[i]);
+}
+
+static bool sample_rounds(const Request *request, const RoundFilter *filter, Sample *sample,
+                          Error *error) {
+    RoundSet set;
+    if (!store_round_set(request->store, request->arena, filter, &set, error)) return false;
+    const double *x = query_outcome(request, filter->game_id, &set, sample->axes[0].name, error);
+    const double *y = x && sample->axis_count == 2 ? query_outcome(request, filter->game_id, &set,
+                                                                   sample->axes[1].name, error)
+                                                   : x;
+    if (!y) return false;
+    for (size_t i = 0; i < set.rows.count; i++)
+        if (!isnan(x[i]) && !isnan(y[i])) sample_add(sample, (double[]){x[i], y[i]});
+    return true;
+}
+
+static void sample_block(Sample *sample, BlockReader *reader, const Layout *layout) {
+    int x = sample->axes[0].position, y = sample->axes[sample->axis_count - 1].position;
+    for (size_t i = 0; i < block_layout_count(reader); i++) {
+        if (block_layout(reader, i, NULL)->key != layout->key) continue;
+        for (Hit hit; block_next_of(reader, i, &hit);)
+            if (!((hit.absent >> x | hit.absent >> y) & 1))
+                sample_add(sample, (double[]){value_as_double(layout->types[x], hit.values[x]),
+                                              value_as_double(layout->types[y], hit.values[y])});
+    }
+}
+
+/* A step that visits all `count` places, and spreads any first few evenly: near the golden ratio
+ * of the count, and sharing no factor with it. */
+static size_t spreading_step(size_t count) {
+    for (size_t step = (size_t)((double)count * 0.618) + 1;; step++) {
+        size_t a = count, b = step;
+        while (b) {
+            size_t rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1) return step;
+    }
+}
+
+static bool sample_hits(const Request *request, const RoundFilter *filter, Sample *sample,
+                        Error *error) {
+    Site site;
+    BlockIds blocks;
+    if (!query_site(request, filter->game_id, "source", &site, error)) return false;
+    for (int i = 0; i < sample->axis_count; i++)
+        if (!query_site_value(&site, sample->axes[i].name, &sample->axes[i].position, error))
+            return false;
+    if (!store_blocks_of_rounds(request->store, request->arena, filter,
+                                request_text(request, "source", NULL), &blocks, error))
+        return false;
+
+    BlockReader *reader = request_block_reader(request);
+    int64_t deadline = store_now() + VIEW_READING_MS;
+    size_t step = spreading_step(blocks.count), read = 0;
+    while (read < blocks.count && sample->axes[0].values.count < MOST_VALUES &&
+           (read == 0 || store_now() < deadline)) {
+        BlockInfo info;
+        int64_t block = blocks.items[read++ * step % blocks.count];
+        if (!store_open_block(request->store, block, reader, &info, error)) return false;
+        sample_block(sample, reader, &site.layout);
+    }
+    if (read < blocks.count) sample->coverage = (double)read / (double)blocks.count;
+    return true;
+}
+
+/* A tiny nudge keeps 0.3 out of the bin below it when the step is 0.1. */
+static double bin_number(double value, double step) { return floor(value / step + 1e-9); }
+
+/* Takes the smallest step of 1, 2 or 5 times a power of ten that needs at most `most` bins. */
+static void choose_bins(Dimension *axis, size_t most) {
+    axis->min = INFINITY;
+    axis->max = -INFINITY;
+    axis->whole = true;
+    for (size_t i = 0; i < axis->values.count; i++) {
+        double value = axis->values.items[i];
+        if (value < axis->min) axis->min = value;
+        if (value > axis->max) axis->max = value;
+        axis->whole = axis->whole && value == floor(value);
+    }
+    double size = fmax(fabs(axis->min), fabs(axis->max));
+    double least = axis->max / (double)most - axis->min / (double)most;
+    least = fmax(least > 0 ? least : size / 100, fmax(size * 1e-12, axis->whole ? 1 : 1e-300));
+    for (int power = (int)floor(log10(least));; power++) {
+        for (const char *digit = "125"; *digit; digit++) {
+            axis->step = (*digit - '0') * pow(10, power);
+            axis->first_bin = bin_number(axis->min, axis->step);
+            axis->bin_count = (size_t)(bin_number(axis->max, axis->step) - axis->first_bin) + 1;
+            if (axis->bin_count <= most) return;
+        }
+    }
+}
+
+static cJSON *bins_json(const Dimension *axis) {
+    if (axis->values.count == 0) return cJSON_CreateNull();
+    cJSON *json = cJSON_CreateObject();
+    json_put(json, "start", json_float(axis->first_bin * axis->step));
+    json_put(json, "step", json_float(axis->step));
+    json_put(json, "count", json_uint(axis->bin_count));
+    json_put(json, "whole", cJSON_CreateBool(axis->whole));
+    return json;
+}
+
+static cJSON *count_cells(Sample *sample, size_t most_bins) {
+    cJSON *cells = cJSON_CreateArray();
+    size_t cell_count = 1, count = sample->axes[0].values.count;
+    if (count == 0) return cells;
+    /* Few values in many bins show only noise. */
+    double enough = sample->axis_count == 1 ? 2 * sqrt((double)count) : 1.5 * sqrt((double)count);
+    for (int i = 0; i < sample->axis_count; i++) {
+        choose_bins(&sample->axes[i], (size_t)fmin((double)most_bins, fmax(enough, 20)));
+        cell_count *= sample->axes[i].bin_count;
+    }
+    int64_t *counts = arena_alloc(sample->arena, cell_count, sizeof *counts);
+    for (size_t n = 0; n < count; n++) {
+        size_t cell = 0;
+        for (int i = sample->axis_count - 1; i >= 0; i--) {
+            const Dimension *axis = &sample->axes[i];
+            cell = cell * axis->bin_count +
+                   (size_t)(bin_number(axis->values.items[n], axis->step) - axis->first_bin);
+        }
+        counts[cell]++;
+    }
+    for (size_t i = 0; i < cell_count; i++) json_push(cells, json_int(counts[i]));
+    return cells;
+}
+
+static cJSON *explore(const Request *request, Sample *sample, size_t most_bins, Error *error) {
+    static const char *const names[] = {"x", "y"};
+    RoundFilter filter;
+    if (!query_round_filter(request, &filter, error)) return NULL;
+    for (int i = 0; i < sample->axis_count; i++)
+        if (!(sample->axes[i].name = query_needs(request, names[i], error))) return NULL;
+    bool rounds = strcmp(request_text(request, "source", ""), "rounds") == 0;
+    if (!(rounds ? sample_rounds : sample_hits)(request, &filter, sample, error)) return NULL;
+
+    cJSON *answer = cJSON_CreateObject();
+    json_put(answer, "counts", count_cells(sample, most_bins));
+    for (int i = 0; i < sample->axis_count; i++)
+        json_put(answer, names[i], bins_json(&sample->axes[i]));
+    json_put(answer, "counted", json_uint(sample->axes[0].values.count));
+    json_put(answer, "not_finite", json_int(sample->not_finite));
+    json_put(answer, "coverage", json_float(sample->coverage));
+    return answer;
+}
+
+/* Hoare's selection: reorders the values, and gives the one that sorting would put at `wanted`. */
+static double select_value(double *values, ptrdiff_t count, ptrdiff_t wanted) {
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        double pivot = values[wanted];
+        ptrdiff_t left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot) left++;
+            while (values[right] > pivot) right--;
+            if (left > right) break;
+            double moved = values[left];
+            values[left++] = values[right];
+            values[right--] = moved;
+        }
+        if (right < wanted) low = left;
+        if (wanted < left) high = right;
+    }
+    return values[wanted];
+}
+
+static cJSON *stats_json(Dimension *axis) {
+    ptrdiff_t count = (ptrdiff_t)axis->values.count;
+    if (count == 0) return cJSON_CreateNull();
+    double *values = axis->values.items, mean = 0;
+    for (ptrdiff_t i = 0; i < count; i++) mean += values[i] / (double)count;
+    double below = select_value(values, count, (count - 1) / 2);
+    double above = select_value(values, count, count / 2);
+    cJSON *json = cJSON_CreateObject();
+    json_put(json, "min", json_float(axis->min));
+    json_put(json, "median", json_float(below / 2 + above / 2));
+    json_put(json, "mean", json_float(mean));
+    json_put(json, "max", json_float(axis->max));
+    return json;
+}
+
+cJSON *view_histogram(Request *request, Error *error) {
+    Sample sample = {request->arena, .axis_count = 1, .coverage = 1};
+    cJSON *answer = explore(request, &sample, HISTOGRAM_BINS, error);
+    if (answer) json_put(answer, "stats", stats_json(&sample.axes[0]));
+    return answer;
+}
+
+cJSON *view_heatmap(Request *request, Error *error) {
+    Sample sample = {request->arena, .axis_count = 2, .coverage = 1};
+    return explore(request, &sample, HEAT_MAP_BINS, error);
+}

@@ -1,0 +1,133 @@
+/* Sessions, down through their rounds to single hits. */
+#include "server/views/views.h"
+
+#include <inttypes.h>
+
+#include "base/hash.h"
+
+/* A cursor is a block's id and the place of a hit in it, as one number. */
+#define CURSOR(block, hit) ((block)*BLOCK_MAX_HITS + (hit))
+
+static bool find_session(const Request *request, Game *game, int64_t *out, Error *error) {
+    const char *uid = query_needs(request, "session", error);
+    return uid && request_game(request, game, error) &&
+           store_find_session(request->store, game->id, uid, out, error);
+}
+
+cJSON *view_sessions(Request *request, Error *error) {
+    RoundFilter common;
+    Paging paging;
+    if (!query_round_filter(request, &common, error) || !query_paging(request, &paging, error))
+        return NULL;
+    SessionFilter filter = {common.game_id, common.build_id, common.player,
+                            request_text(request, "status", NULL)};
+    return store_session_page(request->store, &filter, paging, error);
+}
+
+cJSON *view_session(Request *request, Error *error) {
+    Game game;
+    EventFilter filter = {.only_trouble = true};
+    if (!find_session(request, &game, &filter.session_id, error)) return NULL;
+    filter.game_id = game.id;
+    cJSON *events = store_events(request->store, &filter, error);
+    cJSON *detail = events ? store_session_detail(request->store, filter.session_id, error) : NULL;
+    json_put(detail, "events", events);
+    return detail;
+}
+
+cJSON *view_rounds(Request *request, Error *error) {
+    Game game;
+    int64_t session;
+    Paging paging;
+    if (!find_session(request, &game, &session, error) || !query_paging(request, &paging, error))
+        return NULL;
+    return store_round_page(request->store, session, paging, error);
+}
+
+cJSON *view_round(Request *request, Error *error) {
+    Game game;
+    int64_t session, number = 0;
+    if (!find_session(request, &game, &session, error) || !query_needs(request, "round", error) ||
+        !request_int(request, "round", 1, INT64_MAX, &number, error))
+        return NULL;
+    return store_round_detail(request->store, session, number, error);
+}
+
+typedef struct {
+    const Request *request;
+    Game game;
+    Site site;     /* That of the last hit shown. */
+    bool one_site; /* Whether only its hits are wanted. */
+    int64_t cursor, room;
+    cJSON *rows;
+} HitPage;
+
+static cJSON *hit_json(const Site *site, const Hit *hit, uint32_t thread, int64_t round) {
+    char key[HASH_TEXT_SIZE];
+    cJSON *json = cJSON_CreateObject(), *values = cJSON_CreateObject();
+    for (int i = 0; i < hit->layout->count && i < site->layout.count; i++)
+        if (!(hit->absent >> i & 1))
+            json_put(values, site->names[i], value_to_json(hit->layout->types[i], hit->values[i]));
+    json_put(json, "time", json_uint(hit->time));
+    json_put(json, "round", round ? json_int(round) : cJSON_CreateNull());
+    json_put(json, "thread", json_int(thread));
+    json_put(json, "key", json_string(hash_format(hit->layout->key, key)));
+    json_put(json, "aspect", json_string(site->aspect));
+    json_put(json, "function", json_string(site->function));
+    json_put(json, "phase", json_string(site->phase));
+    json_put(json, "values", values);
+    return json;
+}
+
+/* Adds a block's hits from the cursor on. When the page fills, `room` goes below zero and the
+ * cursor is left at the hit that did not fit. */
+static bool add_hits(HitPage *page, BlockReader *reader, int64_t block, Error *error) {
+    const Request *request = page->request;
+    BlockInfo info;
+    if (!store_open_block(request->store, block, reader, &info, error)) return false;
+    Hit hit;
+    for (int64_t at = CURSOR(block, 0); block_next(reader, &hit); at++) {
+        bool same_site = hit.layout->key == page->site.layout.key;
+        if (at < page->cursor || (page->one_site && !same_site)) continue;
+        page->cursor = at;
+        if (--page->room < 0) return true;
+        if (!same_site && !store_site(request->store, request->arena, page->game.id,
+                                      hit.layout->key, &page->site, error))
+            return false;
+        json_push(page->rows,
+                  hit_json(&page->site, &hit, block_header(reader)->thread, info.round));
+    }
+    page->cursor = CURSOR(block + 1, 0);
+    return true;
+}
+
+cJSON *view_hits(Request *request, Error *error) {
+    const char *key = request_text(request, "site", NULL);
+    HitPage page = {.request = request, .one_site = key != NULL};
+    int64_t session, round = -1, deadline = store_now() + VIEW_READING_MS;
+    Paging paging;
+    BlockIds blocks;
+    if (!find_session(request, &page.game, &session, error) ||
+        !query_paging(request, &paging, error) ||
+        !request_int(request, "round", 0, INT64_MAX, &round, error) ||
+        !request_int(request, "cursor", 0, INT64_MAX, &page.cursor, error) ||
+        (key && !query_site(request, page.game.id, "site", &page.site, error)) ||
+        !store_blocks_of_session(request->store, request->arena, session, round, key,
+                                 page.cursor / BLOCK_MAX_HITS, &blocks, error))
+        return NULL;
+
+    BlockReader *reader = request_block_reader(request);
+    cJSON *answer = cJSON_CreateObject();
+    json_put(answer, "rows", page.rows = cJSON_CreateArray());
+    page.room = paging.limit;
+    size_t read = 0;
+    while (read < blocks.count && page.room >= 0 && (read == 0 || store_now() < deadline)) {
+        if (add_hits(&page, reader, blocks.items[read++], error)) continue;
+        cJSON_Delete(answer);
+        return NULL;
+    }
+    bool more = page.room < 0 || read < blocks.count;
+    json_put(answer, "next",
+             json_string(more ? arena_printf(request->arena, "%" PRId64, page.cursor) : NULL));
+    return answer;
+}

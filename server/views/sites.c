@@ -1,0 +1,169 @@
+/* The join points of the current build, with their totals over every session. */
+#include "server/views/views.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+
+enum { BY_HAND = -1, ANY_ADVICE = -2, FUNCTIONS_NAMED = 5 };
+
+typedef struct {
+    const cJSON *json; /* Its entry in a fragment. */
+    const char *function;
+    int64_t advice;
+    SiteTotals totals;
+} WovenSite;
+
+typedef struct {
+    LIST(WovenSite) sites; /* Those with most hits first. */
+    int advice_count;
+} Woven;
+
+static int by_key(const void *a, const void *b) {
+    uint64_t first = ((const SiteTotals *)a)->key, second = ((const SiteTotals *)b)->key;
+    return (first > second) - (first < second);
+}
+
+static SiteTotals *find_totals(const SiteTotalsList *all, uint64_t key) {
+    if (all->count == 0) return NULL;
+    return bsearch(&(SiteTotals){.key = key}, all->items, all->count, sizeof *all->items, by_key);
+}
+
+static int by_hits(const void *a, const void *b) {
+    const WovenSite *first = a, *second = b;
+    if (first->totals.seen != second->totals.seen)
+        return first->totals.seen < second->totals.seen ? 1 : -1;
+    int order = strcmp(first->function, second->function);
+    return order ? order : by_key(&first->totals, &second->totals);
+}
+
+static bool load_woven(const Request *request, Woven *out, Error *error) {
+    Store *store = request->store;
+    Game game;
+    Build build;
+    SiteTotalsList totals;
+    if (!request_game(request, &game, error) ||
+        !store_build(store, request->arena, game.id, 0, &build, error) ||
+        !store_site_totals(store, request->arena, game.id, &totals, error))
+        return false;
+    const cJSON *sets = request_keep(request, store_parts(store, build.id, "aspects", error));
+    const cJSON *fragments = request_keep(request, store_parts(store, build.id, "fragment", error));
+    if (!sets || !fragments) return false;
+
+    /* The set that was woven is the first with advice. The others were declared by hand. */
+    const cJSON *set = sets->child, *fragment, *json;
+    while (set && cJSON_GetArraySize(json_get(set, "advice")) == 0) set = set->next;
+    *out = (Woven){.advice_count = cJSON_GetArraySize(json_get(set, "advice"))};
+
+    bool *listed = arena_alloc(request->arena, totals.count, sizeof *listed);
+    cJSON_ArrayForEach(fragment, fragments) {
+        bool of_set = set && strcmp(json_get_string(fragment, "aspects", ""),
+                                    json_get_string(set, "hash", "")) == 0;
+        cJSON_ArrayForEach(json, json_get(fragment, "sites")) {
+            Site site;
+            if (!site_read(json, &site, error)) return false;
+            const SiteTotals *own = find_totals(&totals, site.layout.key);
+            if (!own || listed[own - totals.items]) continue;
+            listed[own - totals.items] = true;
+            int64_t advice = of_set ? json_get_int(json, "advice", BY_HAND) : BY_HAND;
+            LIST_PUSH(request->arena, &out->sites, (WovenSite){json, site.function, advice, *own});
+        }
+    }
+    if (out->sites.count) qsort(out->sites.items, out->sites.count, sizeof(WovenSite), by_hits);
+    return true;
+}
+
+static void put_totals(cJSON *json, const SiteTotals *totals) {
+    json_put(json, "seen", json_int(totals->seen));
+    json_put(json, "dropped", json_int(totals->dropped));
+    json_put(json, "faults", json_int(totals->faults));
+}
+
+static cJSON *site_json(const cJSON *entry, const SiteTotals *totals) {
+    static const char *const texts[] = {"aspect",   "pointcut", "phase",
+                                        "function", "file",     "signature"};
+    const cJSON *values = json_get(entry, "values");
+    char key[HASH_TEXT_SIZE];
+    cJSON *json = cJSON_CreateObject();
+    json_put(json, "key", json_string(hash_format(totals->key, key)));
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        json_put(json, texts[i], json_string(json_get_string(entry, texts[i], "")));
+    json_put(json, "line", json_int(json_get_int(entry, "line", 0)));
+    json_put(json, "values", values ? cJSON_Duplicate(values, true) : cJSON_CreateArray());
+    json_put(json, "sampling", json_int(totals->sampling));
+    put_totals(json, totals);
+    return json;
+}
+
+static cJSON *pointcut_json(const Woven *woven, int advice) {
+    SiteTotals sum = {0};
+    int64_t sites = 0, never_hit = 0, sampled = 0;
+    cJSON *json = cJSON_CreateObject(), *functions = cJSON_CreateArray();
+    for (size_t i = 0; i < woven->sites.count; i++) {
+        const WovenSite *site = &woven->sites.items[i];
+        if (site->advice != advice) continue;
+        if (sites++ < FUNCTIONS_NAMED) json_push(functions, json_string(site->function));
+        never_hit += site->totals.seen == 0;
+        sampled += site->totals.sampling != 1;
+        sum.seen += site->totals.seen;
+        sum.dropped += site->totals.dropped;
+        sum.faults += site->totals.faults;
+    }
+    json_put(json, "advice", json_int(advice));
+    json_put(json, "sites", json_int(sites));
+    json_put(json, "never_hit", json_int(never_hit));
+    json_put(json, "sampled", json_int(sampled));
+    json_put(json, "functions", functions);
+    put_totals(json, &sum);
+    return json;
+}
+
+cJSON *view_pointcuts(Request *request, Error *error) {
+    Woven woven;
+    if (!load_woven(request, &woven, error)) return NULL;
+    cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    for (int i = 0; i < woven.advice_count; i++) json_push(rows, pointcut_json(&woven, i));
+    cJSON *by_hand = pointcut_json(&woven, BY_HAND);
+    json_push(json_get_int(by_hand, "sites", 0) ? rows : NULL, by_hand);
+    json_put(answer, "rows", rows);
+    return answer;
+}
+
+cJSON *view_sites(Request *request, Error *error) {
+    const char *search = request_text(request, "search", "");
+    int64_t advice = ANY_ADVICE, total = 0;
+    Paging paging;
+    Woven woven;
+    if (!query_paging(request, &paging, error) ||
+        !request_int(request, "advice", BY_HAND, INT32_MAX, &advice, error) ||
+        !load_woven(request, &woven, error))
+        return NULL;
+
+    cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    for (size_t i = 0; i < woven.sites.count; i++) {
+        const WovenSite *site = &woven.sites.items[i];
+        if (advice != ANY_ADVICE && site->advice != advice) continue;
+        if (!strcasestr(site->function, search)) continue;
+        if (total >= paging.offset && total < paging.offset + paging.limit)
+            json_push(rows, site_json(site->json, &site->totals));
+        total++;
+    }
+    json_put(answer, "total", json_int(total));
+    json_put(answer, "rows", rows);
+    return answer;
+}
+
+cJSON *view_site(Request *request, Error *error) {
+    Game game;
+    Site site;
+    SiteTotalsList totals;
+    if (!request_game(request, &game, error) ||
+        !query_site(request, game.id, "key", &site, error) ||
+        !store_site_totals(request->store, request->arena, game.id, &totals, error))
+        return NULL;
+    const SiteTotals *own = find_totals(&totals, site.layout.key);
+    cJSON *json = site_json(site.json, own ? own : &(SiteTotals){site.layout.key, .sampling = 1});
+    json_put(json, "code", json_string(json_get_string(site.json, "code", "")));
+    return json;
+}

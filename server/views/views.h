@@ -1,0 +1,45 @@
+/* The dashboard's views: GET /api/views/NAME. web/src/api/types.ts says what each takes and gives.
+ * No answer grows with the number of hits or rounds stored. */
+#pragma once
+
+#include "server/api/api.h"
+#include "server/store/views.h"
+
+/* How long a view may spend reading blocks before it answers with what it has. */
+enum { VIEW_READING_MS = 350 };
+
+/* Reading a query: query.c */
+
+/* An argument that must be given. */
+const char *query_needs(const Request *request, const char *name, Error *error);
+bool query_paging(const Request *request, Paging *out, Error *error);
+/* Finds the game too. */
+bool query_round_filter(const Request *request, RoundFilter *out, Error *error);
+/* Finds the site whose key is the argument `name`. */
+bool query_site(const Request *request, int64_t game_id, const char *name, Site *out, Error *error);
+/* The place among a site's values of one that is a number or a bool. */
+bool query_site_value(const Site *site, const char *name, int *out, Error *error);
+
+/* Each round's `win_rate`, `seconds` or `metric.NAME`, with NaN where it has none. */
+const double *query_outcome(const Request *request, int64_t game_id, const RoundSet *set,
+                            const char *outcome, Error *error);
+
+/* These last as long as the request. */
+BlockReader *request_block_reader(const Request *request);
+cJSON *request_keep(const Request *request, cJSON *json);
+
+static inline double value_as_double(ValueType type, Value value) {
+    return type == VALUE_FLOAT ? value.f : type == VALUE_UINT ? (double)value.u : (double)value.i;
+}
+
+/* The routes, by the file that holds them. */
+typedef cJSON *View(Request *request, Error *error);
+
+View view_live, view_events;                                          /* live.c */
+View view_facets, view_groups, view_compare, view_departures;         /* summaries.c */
+View view_timeline, view_response;                                    /* trends.c */
+View view_sessions, view_session, view_rounds, view_round, view_hits; /* sessions.c */
+View view_histogram, view_heatmap;                                    /* explore.c */
+View view_pointcuts, view_sites, view_site;                           /* sites.c */
+View view_read_table;                                                 /* tables.c */
+bool view_write_table(Request *request, Error *error);
