@@ -419,12 +419,12 @@ export interface TableCells {
 }
 
 /**
- * `GET /api/games/GAME/views/NAME?QUERY`, by name. An unknown game, session, round or site is a
+ * `GET /api/views/NAME?game=GAME&QUERY`, by name. An unknown game, session, round or site is a
  * 404, and a query that makes no sense a 400, each with the API's usual error.
  *
  * Two more routes serve tables:
- * - `POST /api/games/GAME/views/table`, from `TableText` to `TableCells`.
- * - `GET /api/games/GAME/views/table.csv?param=NAME&difficulty=NAME`: the published values, as a
+ * - `POST /api/views/table?game=GAME`, from `TableText` to `TableCells`.
+ * - `GET /api/views/table.csv?game=GAME&param=NAME&difficulty=NAME`: the published values, as a
  *   download that the weaver can read. With no difficulty, those of the base.
  */
 export interface Views {

@@ -1,0 +1,91 @@
+/** The shapes that the dashboard shares with the commands: see docs/api.md and docs/manifest.md. */
+import type { ParamValue, Phase, Scalar, Time } from "./types";
+
+export interface GameRow {
+  name: string;
+  revision: number;
+}
+
+export interface Axis {
+  name: string;
+  from: number;
+  to: number;
+}
+
+export interface Param {
+  name: string;
+  aspect?: string;
+  description?: string;
+  type: "bool" | "int" | "float" | "string" | "enum";
+  default: ParamValue;
+  min?: number | bigint;
+  max?: number | bigint;
+  choices?: string[];
+  live?: boolean;
+  axes?: Axis[];
+}
+
+export interface Aspect {
+  name: string;
+  categories?: string[];
+}
+
+export interface Advice {
+  aspect: string;
+  pointcut: string;
+  phase: Phase;
+  quiet?: boolean;
+  file: string;
+  line: number;
+  params?: string[];
+  text: string;
+}
+
+export interface AspectSet {
+  aspects?: Aspect[];
+  advice?: Advice[];
+}
+
+export interface Layer {
+  values: Record<string, ParamValue>;
+  /** These two are by the key of a cell. */
+  file: Record<string, Scalar>;
+  overrides: Record<string, Scalar>;
+}
+
+export interface Values {
+  revision: number;
+  params: Param[];
+  base: Layer;
+  difficulties: (Layer & { name: string })[];
+  notices: string[];
+}
+
+export interface Change {
+  /** Null for the base, which every difficulty starts from. */
+  difficulty: string | null;
+  key: string;
+  from: ParamValue | null;
+  to: ParamValue | null;
+  unset?: boolean;
+}
+
+export interface Revision {
+  revision: number;
+  author: string | null;
+  created: Time;
+  note: string | null;
+  changes: Change[];
+}
+
+export interface Published {
+  revision: number;
+  published: boolean;
+  warnings: string[];
+  notices: string[];
+}
+
+export interface FeedMessage {
+  type: string;
+  changes?: { kind: string; game: string | null }[];
+}

@@ -1,0 +1,34 @@
+/** The game on show: what its manifest declares, and its published values. */
+import { createContext } from "preact";
+import { useContext, useMemo } from "preact/hooks";
+import { useAnswer, type Answer } from "../api/answer";
+import type { Advice, Aspect, AspectSet, Values } from "../api/core";
+import { apiPath } from "../api/http";
+
+export interface Game extends Values {
+  name: string;
+  aspects: Aspect[];
+  advice: Advice[];
+}
+
+export const GameContext = createContext<Game | null>(null);
+
+export function useGame(): Game {
+  return useContext(GameContext)!;
+}
+
+export function useLoadedGame(name: string): Answer<Game> {
+  const interest = { game: name, kinds: ["values", "manifest"], pace: 50 };
+  const values = useAnswer<Values>(apiPath(name, "values"), interest);
+  const manifest = useAnswer<{ parts: AspectSet[] }>(apiPath(name, "manifest"), {
+    ...interest,
+    pace: 500,
+  });
+  const data = useMemo(() => {
+    if (!values.data || !manifest.data) return undefined;
+    const { parts } = manifest.data;
+    const aspects = parts.flatMap((part) => part.aspects ?? []);
+    return { ...values.data, name, aspects, advice: parts.flatMap((part) => part.advice ?? []) };
+  }, [values.data, manifest.data]);
+  return { data, error: values.error ?? manifest.error, stale: !data };
+}

@@ -1,0 +1,63 @@
+/** The dashboard's views, in the order of the menu. Each owns the addresses that begin with its path. */
+import type { VNode } from "preact";
+import type { IconName } from "../parts/Icon";
+import { ExploreView } from "../views/explore/ExploreView";
+import { JoinPointsView } from "../views/joinpoints/JoinPointsView";
+import { LiveView } from "../views/live/LiveView";
+import { RoundsView } from "../views/rounds/RoundsView";
+import { SessionsView } from "../views/sessions/SessionsView";
+import { TuneView } from "../views/tune/TuneView";
+
+export interface View {
+  path: string;
+  name: string;
+  icon: IconName;
+  /** Ends the sentence "Once one has, this view shows…", before any game has connected. */
+  shows: string;
+  Body: () => VNode;
+}
+
+export const VIEWS: View[] = [
+  {
+    path: "live",
+    name: "Live",
+    icon: "live",
+    Body: LiveView,
+    shows: "who is playing, and what is happening to them",
+  },
+  {
+    path: "tune",
+    name: "Tune",
+    icon: "tune",
+    Body: TuneView,
+    shows: "a control for each of its parameters",
+  },
+  {
+    path: "rounds",
+    name: "Rounds",
+    icon: "rounds",
+    Body: RoundsView,
+    shows: "win rates by level, difficulty, player and revision",
+  },
+  {
+    path: "sessions",
+    name: "Sessions",
+    icon: "sessions",
+    Body: SessionsView,
+    shows: "every run of it, down to single hits",
+  },
+  {
+    path: "explore",
+    name: "Explore",
+    icon: "explore",
+    Body: ExploreView,
+    shows: "histograms and heat maps of what it reports",
+  },
+  {
+    path: "join-points",
+    name: "Join points",
+    icon: "code",
+    Body: JoinPointsView,
+    shows: "the functions that its aspects were woven into",
+  },
+];

@@ -1,0 +1,63 @@
+/** The filters that every view of rounds shares. They live in the address. */
+import type { VNode } from "preact";
+import type { Facets, RoundFilter } from "../api/types";
+import { setQuery, useAddress, wholeNumber } from "../app/address";
+import { Filter, plainChoices, type Choice } from "./controls";
+import { buildName, levelName, measure, revisionName } from "./format";
+
+export type FilterName = keyof RoundFilter;
+
+export function revisionChoices(facets: Facets): Choice[] {
+  return facets.revisions.map(({ revision }) => [String(revision), revisionName(revision)]);
+}
+
+export function outcomeChoices(facets: Facets): Choice[] {
+  const outcomes = ["win_rate", "seconds", ...facets.metrics.map((name) => `metric.${name}`)];
+  return outcomes.map((outcome) => [outcome, measure(outcome).name]);
+}
+
+const FILTERS: Record<FilterName, { label: string; choices(facets: Facets): Choice[] }> = {
+  label: {
+    label: "Level",
+    choices: (facets) => facets.labels.map((label) => [label, levelName(label)]),
+  },
+  difficulty: { label: "Difficulty", choices: (facets) => plainChoices(facets.difficulties) },
+  player: { label: "Player", choices: (facets) => plainChoices(facets.players) },
+  revision: { label: "Revision", choices: revisionChoices },
+  build: {
+    label: "Build",
+    choices: (facets) => facets.builds.map((build) => [build.id, buildName(build)]),
+  },
+};
+
+export const ALL_FILTERS = Object.keys(FILTERS) as FilterName[];
+
+export function useRoundFilter(names = ALL_FILTERS): RoundFilter {
+  const { query } = useAddress();
+  const read = (name: FilterName): unknown =>
+    name === "revision" ? wholeNumber(query[name]) : query[name];
+  return Object.fromEntries(names.map((name) => [name, read(name)]));
+}
+
+export function RoundFilters(props: { facets: Facets; names?: FilterName[] }): VNode {
+  const { facets, names = ALL_FILTERS } = props;
+  const { query } = useAddress();
+  const cleared = Object.fromEntries([...names, "offset"].map((name) => [name, null]));
+  return (
+    <div class="filters" role="group" aria-label="Filters">
+      {names.map((name) => (
+        <Filter
+          key={name}
+          name={name}
+          label={FILTERS[name].label}
+          choices={FILTERS[name].choices(facets)}
+        />
+      ))}
+      {names.some((name) => query[name] !== undefined) && (
+        <button class="bare" onClick={() => setQuery(cleared)}>
+          Clear filters
+        </button>
+      )}
+    </div>
+  );
+}

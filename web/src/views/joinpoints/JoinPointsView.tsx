@@ -1,0 +1,120 @@
+import type { VNode } from "preact";
+import type { Advice } from "../../api/core";
+import type { Pointcut } from "../../api/types";
+import { useView } from "../../api/views";
+import { linkHere, setQuery, useAddress } from "../../app/address";
+import { useGame } from "../../app/game";
+import { Segments } from "../../parts/controls";
+import { amount, count, plural } from "../../parts/format";
+import { Badge, Empty, Loaded, Screen } from "../../parts/layout";
+import { PointcutDetail } from "./PointcutDetail";
+
+const BY_HAND: Advice = {
+  aspect: "From the game’s own code",
+  pointcut: "Reports by hand",
+  phase: "report",
+  file: "",
+  line: 0,
+  text: "",
+};
+
+const SHOWN: Record<string, { name: string; passes(pointcut: Pointcut): boolean }> = {
+  all: { name: "All", passes: () => true },
+  "never-hit": { name: "Never hit", passes: (pointcut) => pointcut.never_hit > 0 },
+  "never-woven": { name: "Never woven", passes: (pointcut) => pointcut.sites === 0 },
+};
+
+function Standing({ pointcut }: { pointcut: Pointcut }): VNode {
+  if (pointcut.sites === 0) return <Badge tone="bad">never woven</Badge>;
+  if (pointcut.seen === 0) return <Badge tone="warn">never hit</Badge>;
+  return (
+    <span class="quiet" title={plural(pointcut.seen, "hit")}>
+      {pointcut.sampled > 0 && <Badge tone="accent">sampled</Badge>} {amount(pointcut.seen)}
+    </span>
+  );
+}
+
+function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
+  const { query } = useAddress();
+  const { advice } = useGame();
+  const adviceOf = (pointcut: Pointcut): Advice => advice[pointcut.advice] ?? BY_HAND;
+  const show = Object.keys(SHOWN).find((each) => each === query.show) ?? "all";
+  const shown = rows.filter(SHOWN[show]!.passes);
+  const chosen = shown.find((pointcut) => String(pointcut.advice) === query.advice) ?? shown[0];
+  const aspects = [...new Set(shown.map((pointcut) => adviceOf(pointcut).aspect))];
+  const entry = (pointcut: Pointcut): VNode => (
+    <a
+      key={pointcut.advice}
+      href={linkHere({ advice: pointcut.advice, site: null, offset: null, find: null })}
+      aria-current={pointcut === chosen ? "true" : undefined}
+    >
+      <small>{adviceOf(pointcut).phase}</small>
+      <code>{adviceOf(pointcut).pointcut}</code>
+      <Standing pointcut={pointcut} />
+    </a>
+  );
+  return (
+    <>
+      <div class="filters">
+        <Segments
+          label="Show"
+          value={show}
+          choices={Object.entries(SHOWN).map(([each, { name, passes }]) => [
+            each,
+            `${name} (${count(rows.filter(passes).length)})`,
+          ])}
+          onChange={(choice) => setQuery({ show: choice, site: null, offset: null })}
+        />
+      </div>
+      {chosen ? (
+        <div class="master">
+          <nav class="card pointcuts" aria-label="Pointcuts">
+            {aspects.map((aspect) => (
+              <div key={aspect}>
+                <h2>{aspect}</h2>
+                {shown.filter((pointcut) => adviceOf(pointcut).aspect === aspect).map(entry)}
+              </div>
+            ))}
+          </nav>
+          <PointcutDetail key={chosen.advice} pointcut={chosen} advice={adviceOf(chosen)} />
+        </div>
+      ) : (
+        <section class="card">
+          <Empty
+            title={
+              show === "never-hit"
+                ? "Every woven function has been hit"
+                : "Every pointcut was woven"
+            }
+          />
+        </section>
+      )}
+    </>
+  );
+}
+
+export function JoinPointsView(): VNode {
+  return (
+    <Screen
+      title="Join points"
+      about="Where the aspects meet the game’s code, in its newest build."
+    >
+      <Loaded answer={useView("pointcuts", {}, ["manifest", "values", "hits"])}>
+        {({ rows }) =>
+          rows.length > 0 ? (
+            <Pointcuts rows={rows} />
+          ) : (
+            <section class="card">
+              <Empty
+                title="This game has no pointcuts"
+                command="BEFORE ship_hit(Ship *ship, int amount);"
+              >
+                Name a gameplay function in an aspect, and build the game again.
+              </Empty>
+            </section>
+          )
+        }
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,186 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Advice } from "../../api/core";
+import { explain, post } from "../../api/http";
+import type { Page, Pointcut, Site } from "../../api/types";
+import { useView } from "../../api/views";
+import { link, linkHere, setQuery, useAddress } from "../../app/address";
+import { useGame } from "../../app/game";
+import { Pager, usePaging } from "../../parts/controls";
+import { count, plural } from "../../parts/format";
+import { Badge, Card, Empty, Loaded, Notice } from "../../parts/layout";
+import { numericValues } from "../../parts/sites";
+import { Name, Table, Trouble } from "../../parts/Table";
+
+const PAGE = 15;
+const RATES = [1, 10, 100, 1000, 10000, 0];
+
+function rateName(every: number): string {
+  return { 0: "None (muted)", 1: "Every hit" }[every] ?? `1 in ${count(every)}`;
+}
+
+/** Takes away the indentation that a piece of advice had inside its aspect. */
+function outdent(text: string): string {
+  const margin = /\n([ \t]*)[^\n]*$/.exec(text.trimEnd())?.[1] ?? "";
+  return text.replaceAll(`\n${margin}`, "\n");
+}
+
+function Code({ text }: { text: string }): VNode {
+  return (
+    <pre class="code" tabIndex={0}>
+      {text}
+    </pre>
+  );
+}
+
+function Sampling({
+  site,
+  onError,
+}: {
+  site: Site;
+  onError: (message: string | null) => void;
+}): VNode {
+  const game = useGame().name;
+  // The choice stays on show until the server's answer, or someone else's choice, replaces it.
+  const [chosen, setChosen] = useState<{ over: Site; every: number } | null>(null);
+  function choose(every: number): void {
+    setChosen({ over: site, every });
+    onError(null);
+    post(game, "sampling", { key: site.key, every }).catch((error: unknown) => {
+      setChosen(null);
+      onError(explain(error));
+    });
+  }
+  return (
+    <select
+      aria-label={`Hits of ${site.function} to store`}
+      value={chosen?.over === site ? chosen.every : site.sampling}
+      onChange={(event) => choose(Number(event.currentTarget.value))}
+    >
+      {[...new Set([...RATES, site.sampling])].map((every) => (
+        <option key={every} value={every}>
+          {rateName(every)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Functions({ page, chosen }: { page: Page<Site>; chosen?: string }): VNode {
+  const [error, setError] = useState<string | null>(null);
+  const name = (site: Site): VNode => (
+    <>
+      <a href={linkHere({ site: site.key })}>
+        <Name text={site.function} />
+      </a>
+      <small class="below">
+        <Name text={`${site.file}:${site.line}`} />
+      </small>
+    </>
+  );
+  return (
+    <>
+      {error && <Notice tone="bad">{error}</Notice>}
+      <Table
+        rows={page.rows}
+        rowKey={(site) => site.key}
+        selected={(site) => page.total > 1 && site.key === chosen}
+        columns={[
+          { title: "Function", cell: name },
+          {
+            title: "Hits",
+            numeric: true,
+            cell: (site) => (site.seen ? count(site.seen) : <Badge tone="warn">never hit</Badge>),
+          },
+          { title: "Dropped", numeric: true, cell: (site) => <Trouble count={site.dropped} /> },
+          { title: "Faults", numeric: true, cell: (site) => <Trouble count={site.faults} /> },
+          { title: "Store", cell: (site) => <Sampling site={site} onError={setError} /> },
+        ]}
+      />
+      <Pager total={page.total} size={PAGE} />
+    </>
+  );
+}
+
+function WovenCode({ siteKey }: { siteKey: string }): VNode {
+  const answer = useView("site", { key: siteKey }, ["manifest"]);
+  const site = answer.data;
+  const links = site && (
+    <>
+      <a href={link("/live", { site: siteKey })}>Watch live</a>
+      {numericValues(site).length > 0 && (
+        <a href={link("/explore", { source: siteKey })}>Explore its values</a>
+      )}
+    </>
+  );
+  return (
+    <Card
+      title="Woven code"
+      about={site && <code>{`${site.function}: ${site.signature}`}</code>}
+      actions={links}
+    >
+      <Loaded answer={answer}>
+        {({ code }) =>
+          code ? <Code text={code} /> : <p class="quiet padded">Nothing was woven here.</p>
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+export function PointcutDetail({
+  pointcut,
+  advice,
+}: {
+  pointcut: Pointcut;
+  advice: Advice;
+}): VNode {
+  const { find, site } = useAddress().query;
+  const sites = useView(
+    "sites",
+    { advice: pointcut.advice, search: find, ...usePaging(PAGE) },
+    ["manifest", "values", "hits"],
+    500,
+  );
+  const chosen = site ?? sites.data?.rows[0]?.key;
+  const search = pointcut.sites > PAGE && (
+    <input
+      type="search"
+      aria-label="Find a function"
+      placeholder="Find a function"
+      value={find ?? ""}
+      onInput={(event) => setQuery({ find: event.currentTarget.value || null, offset: null })}
+    />
+  );
+  const unhit = pointcut.never_hit > 0 ? `, ${count(pointcut.never_hit)} never hit` : "";
+  const quiet = advice.quiet ? " It is quiet: a hit is stored only when it reports something." : "";
+  return (
+    <div class="stack">
+      {advice.text && (
+        <Card title="Advice" about={`${advice.file}, line ${advice.line}.${quiet}`}>
+          <Code text={outdent(advice.text)} />
+        </Card>
+      )}
+      {pointcut.sites === 0 ? (
+        <section class="card">
+          <Empty
+            title="This was never woven"
+            command={`gamespect check -a ${advice.file} -p build`}
+          >
+            No function of this build matches it, or the one that does is in a plugin or script that
+            has not loaded. This command names the nearest functions.
+          </Empty>
+        </section>
+      ) : (
+        <Card
+          title="Functions"
+          about={`${plural(pointcut.sites, "match", "matches")}${unhit}. Storing fewer hits never stops the advice, and counts stay exact.`}
+          actions={search}
+        >
+          <Loaded answer={sites}>{(page) => <Functions page={page} chosen={chosen} />}</Loaded>
+        </Card>
+      )}
+      {chosen && <WovenCode siteKey={chosen} />}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import type { VNode } from "preact";
+import type { Departures as Answer } from "../../api/types";
+import { useView } from "../../api/views";
+import { count, levelName, percent, plural } from "../../parts/format";
+import { FEW_ROUNDS, Interval } from "../../parts/Interval";
+import { Card, Empty, Loaded, Notice } from "../../parts/layout";
+import { Name, Table } from "../../parts/Table";
+import type { PartProps } from "./shared";
+
+type Row = Answer["rows"][number];
+
+const gaveUp = (row: Row): number => row.after_loss + row.abandoned;
+
+/** What became of the sessions that reached a level. */
+const FATES: { name: string; color: string; of(row: Row): number }[] = [
+  {
+    name: "Played on",
+    color: "line",
+    of: (row) => row.reached - gaveUp(row) - row.after_win - row.crashed,
+  },
+  { name: "Stopped after a win", color: "good", of: (row) => row.after_win },
+  { name: "Stopped after a loss", color: "bad", of: (row) => row.after_loss },
+  { name: "Left in the middle", color: "series-1", of: (row) => row.abandoned },
+  { name: "Crashed", color: "series-4", of: (row) => row.crashed },
+];
+
+function Fates({ row, most }: { row: Row; most: number }): VNode {
+  const text = FATES.map((fate) => `${fate.name}: ${count(fate.of(row))}`).join("\n");
+  return (
+    <span class="fates" role="img" title={text} aria-label={text}>
+      {FATES.map(({ name, color, of }) => (
+        <i
+          key={name}
+          style={{ width: `${(of(row) / most) * 100}%`, background: `var(--${color})` }}
+        />
+      ))}
+    </span>
+  );
+}
+
+function Funnel({ rows }: Answer): VNode {
+  if (rows.length === 0) {
+    return (
+      <Empty title="No session has ended yet">
+        When players quit, this shows how far they had come.
+      </Empty>
+    );
+  }
+  const most = Math.max(...rows.map((row) => row.reached));
+  // The low end of the interval keeps a level that two people reached from being named the worst.
+  const worst = rows.reduce((a, b) => ((b.gave_up.low ?? 0) > (a.gave_up.low ?? 0) ? b : a));
+  return (
+    <>
+      {worst.reached >= FEW_ROUNDS && gaveUp(worst) > 0 && (
+        <Notice tone="accent">
+          <h3>
+            Players give up most clearly at <Name text={levelName(worst.label)} />.
+          </h3>
+          Of {plural(worst.reached, "session")} that reached it, {count(gaveUp(worst))} ended there
+          on a loss or in the middle of a round.
+        </Notice>
+      )}
+      <Table
+        rows={rows}
+        columns={[
+          { title: "Level", cell: (row) => <Name text={levelName(row.label)} /> },
+          { title: "Reached", numeric: true, cell: (row) => count(row.reached) },
+          { title: "What they did next", cell: (row) => <Fates row={row} most={most} /> },
+          { title: "Gave up", numeric: true, cell: (row) => count(gaveUp(row)) },
+          {
+            title: "Share that gave up",
+            cell: (row) => (
+              <Interval estimate={row.gave_up} measure={{ show: percent, range: [0, 1] }} />
+            ),
+          },
+        ]}
+      />
+      <ul class="legend">
+        {FATES.map(({ name, color }) => (
+          <li key={name}>
+            <i class="key" style={{ background: `var(--${color})` }} /> {name}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export function Departures({ filter }: PartProps): VNode {
+  return (
+    <Card
+      title="Where sessions end"
+      about="A session gives up when its last round was lost, or left unfinished."
+    >
+      <Loaded answer={useView("departures", filter, ["session"], 2000)}>
+        {(answer) => <Funnel {...answer} />}
+      </Loaded>
+    </Card>
+  );
+}

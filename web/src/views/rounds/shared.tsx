@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import type { Facets, Outcome, RoundFilter } from "../../api/types";
+import { setQuery } from "../../app/address";
+import { Select } from "../../parts/controls";
+import { outcomeChoices } from "../../parts/filters";
+import { Empty } from "../../parts/layout";
+
+/** What each part of the Rounds view is given. */
+export interface PartProps {
+  facets: Facets;
+  filter: RoundFilter;
+  outcome: Outcome;
+}
+
+export function OutcomePicker({ facets, outcome }: PartProps): VNode {
+  return (
+    <Select
+      label="Outcome"
+      value={outcome}
+      choices={outcomeChoices(facets)}
+      onChange={(choice) => setQuery({ outcome: choice })}
+    />
+  );
+}
+
+export function NoRounds(): VNode {
+  return (
+    <Empty title="No rounds to show">
+      No round that passes these filters has this outcome yet.
+    </Empty>
+  );
+}

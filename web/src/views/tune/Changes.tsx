@@ -1,0 +1,81 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Change, Values } from "../../api/core";
+import { useRoute } from "../../api/views";
+import { count, exact } from "../../parts/format";
+import { Loaded } from "../../parts/layout";
+import { Name } from "../../parts/Table";
+import { same } from "./params";
+import { readColumns } from "./sheet";
+
+const FIRST_FEW = 8;
+
+/** `after` adds something to the end of a line, given its index. */
+export function Changes(props: {
+  changes: Change[];
+  after?: (index: number) => ComponentChildren;
+}): VNode {
+  const [all, setAll] = useState(false);
+  const { changes } = props;
+  if (changes.length === 0) return <p class="quiet">No value differs.</p>;
+  return (
+    <ul class="changes">
+      {changes.slice(0, all ? undefined : FIRST_FEW).map((change, index) => (
+        <li key={index}>
+          <span>
+            <code>{change.key}</code>{" "}
+            {change.difficulty !== null && <small>on {change.difficulty}</small>}
+          </span>
+          <span>
+            <del>
+              <Name text={exact(change.from)} />
+            </del>
+            {" → "}
+            <ins>
+              <Name text={exact(change.to)} />
+            </ins>{" "}
+            {change.unset && <small>reset</small>}
+          </span>
+          <span>{props.after?.(index)}</span>
+        </li>
+      ))}
+      {!all && changes.length > FIRST_FEW && (
+        <li>
+          <button class="bare" onClick={() => setAll(true)}>
+            Show {count(changes.length - FIRST_FEW)} more
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+/** A difficulty is listed only where it did not simply move with the base. */
+function differences(a: Values, b: Values): Change[] {
+  const [before, after] = [readColumns(a), readColumns(b)];
+  return [...after].flatMap(([difficulty, { values }]) =>
+    [...values].flatMap(([key, to]) => {
+      const from = before.get(difficulty)?.values.get(key);
+      const asBase =
+        same(from, before.get(null)!.values.get(key)) && same(to, after.get(null)!.values.get(key));
+      return same(from, to) || (difficulty !== null && asBase)
+        ? []
+        : [{ difficulty, key, from: from ?? null, to }];
+    }),
+  );
+}
+
+export function Between({ a, b }: { a: number; b: number }): VNode {
+  const before = useRoute<Values>("values", { revision: a }, ["manifest"]);
+  const after = useRoute<Values>("values", { revision: b }, ["manifest"]);
+  const data = before.data && after.data && differences(before.data, after.data);
+  return (
+    <div class="padded">
+      <Loaded
+        answer={{ data, error: before.error ?? after.error, stale: before.stale || after.stale }}
+      >
+        {(changes) => <Changes changes={changes} />}
+      </Loaded>
+    </div>
+  );
+}

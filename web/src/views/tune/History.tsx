@@ -1,0 +1,120 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Revision } from "../../api/core";
+import { useRoute } from "../../api/views";
+import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
+import { useGame } from "../../app/game";
+import { dateTime, revisionName } from "../../parts/format";
+import { Icon } from "../../parts/Icon";
+import { Badge, Empty, Loaded } from "../../parts/layout";
+import { Name } from "../../parts/Table";
+import { Changes } from "./Changes";
+import type { Publisher } from "./publishing";
+
+const PAGE = 20;
+
+function Entry(props: {
+  revision: number;
+  newest: number;
+  publisher: Publisher;
+  by?: VNode;
+  children: ComponentChildren;
+}): VNode {
+  const { revision, newest, publisher } = props;
+  const name = revisionName(revision);
+  return (
+    <li aria-label={name}>
+      <div>
+        <h2>
+          {name} {revision === newest && <Badge tone="good">in force</Badge>}
+        </h2>
+        {props.by}
+      </div>
+      <div>{props.children}</div>
+      <div class="row">
+        {revision > 0 && <a href={link("/rounds/compare", { b: revision })}>Did it help?</a>}
+        {revision !== newest && (
+          <button
+            disabled={publisher.busy}
+            aria-label={`Revert to ${name.toLowerCase()}`}
+            onClick={() => void publisher.send("revert", { revision }, newest)}
+          >
+            <Icon name="undo" /> Revert to this
+          </button>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function History({ publisher }: { publisher: Publisher }): VNode {
+  const game = useGame();
+  const before = wholeNumber(useAddress().query.before);
+  const answer = useRoute<{ revisions: Revision[] }>(
+    "revisions",
+    { before, limit: PAGE },
+    ["values"],
+    50,
+  );
+  if (game.revision === 0) {
+    return (
+      <section class="card">
+        <Empty
+          title="Nothing has been published yet"
+          command={`gamespect set ${game.params[0]?.name ?? "NAME"}=VALUE`}
+        >
+          The game runs on its defaults. Publish a change from{" "}
+          <a href={link("/tune")}>Parameters</a>, or with this command.
+        </Empty>
+      </section>
+    );
+  }
+  const list = ({ revisions }: { revisions: Revision[] }): VNode => {
+    const oldest = revisions.at(-1)?.revision ?? 1;
+    // A revert rests on what this list shows, so it cannot undo a revision that is not on it yet.
+    const newest = before === undefined ? (revisions[0]?.revision ?? 0) : game.revision;
+    const shared = { newest, publisher };
+    return (
+      <>
+        <ol class="history">
+          {revisions.map(({ revision, author, created, note, changes }) => {
+            const by = (
+              <p class="quiet">
+                {author && <Name text={author} />} <time>{dateTime(created)}</time>
+              </p>
+            );
+            return (
+              <Entry key={revision} revision={revision} by={by} {...shared}>
+                {note && (
+                  <p class="said" dir="auto">
+                    {note}
+                  </p>
+                )}
+                <Changes changes={changes} />
+              </Entry>
+            );
+          })}
+          {oldest <= 1 && (
+            <Entry revision={0} {...shared}>
+              <p class="quiet">The values in the aspect files.</p>
+            </Entry>
+          )}
+        </ol>
+        {(before !== undefined || oldest > 1) && (
+          <footer class="pager">
+            <button disabled={before === undefined} onClick={() => setQuery({ before: null })}>
+              Newest
+            </button>
+            <button disabled={oldest <= 1} onClick={() => setQuery({ before: oldest })}>
+              Older
+            </button>
+          </footer>
+        )}
+      </>
+    );
+  };
+  return (
+    <section class="card">
+      <Loaded answer={answer}>{list}</Loaded>
+    </section>
+  );
+}

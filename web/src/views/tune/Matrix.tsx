@@ -1,0 +1,178 @@
+/** The balance matrix: one table parameter, in one difficulty. */
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Param } from "../../api/core";
+import { apiPath, explain, post } from "../../api/http";
+import type { TableCells } from "../../api/types";
+import { useView } from "../../api/views";
+import { setQuery, useAddress } from "../../app/address";
+import { plainChoices, Segments, Select } from "../../parts/controls";
+import { amount, plural } from "../../parts/format";
+import { Card, Empty, Notice, type Tone } from "../../parts/layout";
+import { Affects } from "./Affects";
+import { Grid, gridWidth, heatRange, type Part } from "./Grid";
+import { cellKeys, isNumeric, isTable, rangeText } from "./params";
+import { Scale } from "./Scale";
+import { columnName, type Column, type Sheet } from "./sheet";
+
+const MOST_FILE_BYTES = 2 << 20;
+
+/** Spreadsheets save "Unicode text" as UTF-16, and older ones save CSV in Windows' own encoding. */
+function decode(bytes: Uint8Array): string {
+  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+  const text = new TextDecoder(marked).decode(bytes);
+  return marked || !text.includes("\uFFFD") ? text : new TextDecoder("windows-1252").decode(bytes);
+}
+
+function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
+  const asked = useAddress().query.difficulty;
+  const layer = sheet.columns.find((column) => column === asked) ?? null;
+  const pointcuts = useView("pointcuts", {}, ["manifest"]).data?.rows ?? [];
+  const [part, setPart] = useState<Part>({});
+  const [message, setMessage] = useState<[Tone, string] | null>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const keys = cellKeys(param);
+  const game = sheet.game.name;
+
+  function show(column: Column): void {
+    if (column !== layer) setQuery({ difficulty: column });
+  }
+
+  async function read(source: string, text: string, at: Part = {}): Promise<void> {
+    try {
+      const { cells } = await post<TableCells>(game, "views/table", {
+        param: param.name,
+        text,
+        ...at,
+      });
+      sheet.set(
+        layer,
+        cells.map(({ row, column, value }) => [keys[row * gridWidth(param) + column]!, value]),
+      );
+      setMessage([
+        "good",
+        `Read ${plural(cells.length, "cell")} from ${source} into the draft, for ${layer ?? "all difficulties"}.`,
+      ]);
+    } catch (error) {
+      setMessage(["bad", `Nothing was taken from ${source}: ${explain(error)}`]);
+    }
+  }
+
+  async function importFile(input: HTMLInputElement): Promise<void> {
+    const file = input.files?.[0];
+    if (!file) return;
+    if (file.size > MOST_FILE_BYTES)
+      setMessage(["bad", `${file.name} is over 2 MiB, which no table is.`]);
+    else await read(file.name, decode(new Uint8Array(await file.arrayBuffer())));
+    input.value = "";
+  }
+
+  const [low, high] = heatRange(sheet, keys);
+  const actions = (
+    <>
+      <button onClick={() => picker.current?.click()}>Import CSV</button>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        accept=".csv,.tsv,.txt,text/csv"
+        onChange={(event) => void importFile(event.currentTarget)}
+      />
+      <a
+        class="button"
+        download
+        title="The published values, without your draft"
+        href={apiPath(game, "views/table.csv", { param: param.name, difficulty: layer })}
+      >
+        Export CSV
+      </a>
+      <button
+        disabled={keys.every((key) => sheet.override(layer, key) === undefined)}
+        onClick={() =>
+          sheet.set(
+            layer,
+            keys.map((key) => [key, null]),
+          )
+        }
+      >
+        Reset
+      </button>
+    </>
+  );
+  const about = (
+    <span class="facts">
+      {param.description && <span>{param.description}</span>}
+      {rangeText(param) && <span>{rangeText(param)}</span>}
+      <Affects param={param} pointcuts={pointcuts} />
+    </span>
+  );
+  return (
+    <>
+      <Card title={param.name} about={about} actions={actions}>
+        <div class="padded">
+          <Segments
+            label="Difficulty"
+            value={layer ?? ""}
+            choices={sheet.columns.map((column) => [column ?? "", columnName(column)])}
+            onChange={(column) => show(column || null)}
+          />
+        </div>
+        {message && <Notice tone={message[0]}>{message[1]}</Notice>}
+        <Grid
+          sheet={sheet}
+          param={param}
+          layer={layer}
+          part={part}
+          onPart={setPart}
+          onPaste={(text, at) => void read("the clipboard", text, at)}
+        />
+        <p class="legend">
+          {isNumeric(param) && low < high && (
+            <span>
+              {amount(low)} <i class="ramp warm" /> {amount(high)}
+            </span>
+          )}
+          {layer !== null && <i>Slanted cells follow all difficulties.</i>}
+          <span>Type in a cell, or paste a block from a spreadsheet into it.</span>
+        </p>
+      </Card>
+      {isNumeric(param) && (
+        <Scale sheet={sheet} param={param} part={part} onPart={setPart} onLayer={show} />
+      )}
+    </>
+  );
+}
+
+export function Matrix({ sheet }: { sheet: Sheet }): VNode {
+  const tables = sheet.game.params.filter(isTable);
+  const asked = useAddress().query.param;
+  const param = tables.find(({ name }) => name === asked) ?? tables[0];
+  if (!param) {
+    return (
+      <section class="card">
+        <Empty
+          title="This game has no table parameters"
+          command={'param int boss_health[stage 1..3][level 1..10] = "boss_health.csv";'}
+        >
+          A table holds a value for each level, stage or enemy. Declare one in an aspect, and build
+          the game again.
+        </Empty>
+      </section>
+    );
+  }
+  return (
+    <>
+      {tables.length > 1 && (
+        <div class="filters">
+          <Select
+            label="Table"
+            value={param.name}
+            choices={plainChoices(tables.map(({ name }) => name))}
+            onChange={(name) => setQuery({ param: name })}
+          />
+        </div>
+      )}
+      <TableEditor key={param.name} sheet={sheet} param={param} />
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+import type { VNode } from "preact";
+import { Empty } from "../../parts/layout";
+
+export function NoParams(): VNode {
+  return (
+    <section class="card">
+      <Empty
+        title="This game has no parameters"
+        command="param float rock_damage = 1.0 range 0.25..4;"
+      >
+        Declare one in an aspect, use it in advice, and build the game again.
+      </Empty>
+    </section>
+  );
+}

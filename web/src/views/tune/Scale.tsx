@@ -1,0 +1,125 @@
+/** A slider for each difficulty that scales a row, a column or the whole table. */
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { Param } from "../../api/core";
+import type { Scalar } from "../../api/types";
+import { Select, type Choice } from "../../parts/controls";
+import { Card } from "../../parts/layout";
+import { Entry, Slider } from "./fields";
+import { inPart, type Part } from "./Grid";
+import { axisIndexes, cellKeys, fit, readNumber } from "./params";
+import { columnName, type Column, type Sheet } from "./sheet";
+import { sliderStops } from "./stops";
+
+const STOPS = sliderStops({ name: "factor", type: "float", default: 1, min: 0.25, max: 4 });
+
+function size(values: Scalar[]): number {
+  return values.reduce<number>((sum, value) => sum + (Math.abs(Number(value)) || 0), 0);
+}
+
+/**
+ * The factor is against the base, and the base's against the aspect file. Scaling starts from the
+ * cells as they were before the slider was touched, so rounding and clamping never add up, and
+ * cells edited by hand keep their shape.
+ */
+function Factor(props: {
+  sheet: Sheet;
+  param: Param;
+  layer: Column;
+  keys: string[];
+  onUse: () => void;
+}): VNode {
+  const { sheet, param, layer, keys } = props;
+  const now = keys.map((key) => sheet.value(layer, key));
+  const reference = keys.map((key) =>
+    layer === null ? sheet.fileValue(null, key)! : sheet.value(null, key),
+  );
+  const last = useRef<{ from: Scalar[]; factor: number; state: string } | null>(null);
+  const state = (values: Scalar[]): string => [keys[0], keys.at(-1), values, reference].join();
+  const held = last.current?.state === state(now) ? last.current : null;
+  const from = held?.from ?? (size(now) ? now : reference);
+  const unit = size(reference) || size(from);
+
+  function scale(factor: Scalar): void {
+    const by = (Number(factor) * unit) / size(from);
+    const scaled = from.map((value) =>
+      by === 1 || typeof value === "string" ? value : fit(param, Number(value) * by),
+    );
+    last.current = { from, factor: Number(factor), state: state(scaled) };
+    sheet.set(
+      layer,
+      keys.map((key, at) => [key, scaled[at]!]),
+    );
+    props.onUse();
+  }
+
+  const field = {
+    label: `Scale ${columnName(layer)}`,
+    value: held?.factor ?? Number((size(now) / unit).toFixed(2)),
+    onChange: scale,
+  };
+  return (
+    <div class={keys.some((key) => sheet.edit(layer, key)) ? "cell edited" : "cell"}>
+      <h3>{columnName(layer)}</h3>
+      {unit > 0 && Number.isFinite(unit) ? (
+        <div class="control">
+          <Slider {...field} stops={STOPS} />
+          ×
+          <Entry
+            {...field}
+            inputMode="decimal"
+            read={(text) => readNumber({ type: "float", min: 0, max: 1000 }, text)}
+          />
+        </div>
+      ) : (
+        <p class="quiet">These cells cannot be scaled.</p>
+      )}
+      <span class="origin">{layer === null ? "Times the default" : "Times all difficulties"}</span>
+    </div>
+  );
+}
+
+export function Scale(props: {
+  sheet: Sheet;
+  param: Param;
+  part: Part;
+  onPart: (part: Part) => void;
+  onLayer: (layer: Column) => void;
+}): VNode {
+  const { sheet, param, part } = props;
+  const keys = cellKeys(param).filter((_, cell) => inPart(param, cell, part));
+  const parts = param.axes!.flatMap((axis, which) =>
+    axisIndexes(axis).map((index, at): Choice => [
+      JSON.stringify(which ? { column: at } : { row: at }),
+      `${axis.name} ${index}`,
+    ]),
+  );
+  const picker = (
+    <Select
+      label="Cells"
+      value={JSON.stringify(part)}
+      choices={[["{}", "The whole table"], ...parts]}
+      onChange={(choice) => props.onPart(JSON.parse(choice!) as Part)}
+    />
+  );
+  return (
+    <Card
+      title="Scale"
+      about="Choose a row or a column here, or by its heading in the table."
+      actions={picker}
+    >
+      <div class="factors">
+        {sheet.columns.map((layer) => (
+          <Factor
+            key={layer}
+            sheet={sheet}
+            param={param}
+            layer={layer}
+            keys={keys}
+            onUse={() => props.onLayer(layer)}
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,73 @@
+/** Making a revision, from the draft or from an earlier one, and saying how it went. */
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Published } from "../../api/core";
+import { explain, post, Refusal } from "../../api/http";
+import { useGame } from "../../app/game";
+import { signal } from "../../app/signal";
+import { Icon } from "../../parts/Icon";
+import { Notice } from "../../parts/layout";
+
+const STORED_AUTHOR = "gamespect.author";
+
+export const author = signal(localStorage.getItem(STORED_AUTHOR) ?? "");
+author.listen((name) => localStorage.setItem(STORED_AUTHOR, name));
+
+export interface Publisher {
+  busy: boolean;
+  /** Says whether the server took it. `basedOn` is the newest revision that the person has seen. */
+  send(route: "revisions" | "revert", body: object, basedOn: number): Promise<boolean>;
+  /** How the last one went. */
+  report: VNode | null;
+}
+
+function failure(error: unknown): string {
+  if (!(error instanceof Refusal))
+    return `${explain(error)} History will show whether this got through.`;
+  if (error.status !== 409) return `Nothing was published: ${error.message}`;
+  return "Someone else published a moment before you, so nothing of yours was. Look at what changed, then try again.";
+}
+
+export function usePublisher(): Publisher {
+  const game = useGame().name;
+  const [busy, setBusy] = useState(false);
+  const [result, setResult] = useState<Published | string | null>(null);
+
+  async function send(route: string, body: object, basedOn: number): Promise<boolean> {
+    setBusy(true);
+    const signed = { ...body, based_on: basedOn, author: author.get().trim() || undefined };
+    const outcome = await post<Published>(game, route, signed).catch(failure);
+    setResult(outcome);
+    setBusy(false);
+    return typeof outcome !== "string";
+  }
+
+  const close = (
+    <button class="bare close" aria-label="Dismiss" onClick={() => setResult(null)}>
+      <Icon name="close" />
+    </button>
+  );
+  if (result === null) return { busy, send, report: null };
+  const report =
+    typeof result === "string" ? (
+      <Notice tone="bad">
+        {close}
+        {result}
+      </Notice>
+    ) : (
+      <Notice tone={result.warnings.length ? "warn" : "good"}>
+        {close}
+        <b>
+          {result.published
+            ? `Published revision ${result.revision}.`
+            : "The game has those values already."}
+        </b>{" "}
+        {result.published &&
+          "Live values apply at once, and the rest from each player’s next round."}
+        {result.warnings.map((warning) => (
+          <p key={warning}>{warning}</p>
+        ))}
+      </Notice>
+    );
+  return { busy, send, report };
+}
