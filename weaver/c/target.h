@@ -64,8 +64,8 @@ typedef struct {
     /* What is wrong with advice, or with a function that it matches, goes to `diagnostics`, and
      * the result is still true. False means that the source could not be read or parsed, and
      * `error` has the first cause. `out` starts zeroed, and all in it lives in the arena. */
-    bool (*weave)(Arena *arena, const CRequest *request, Diagnostics *diagnostics,
-                  CWeave *out, Error *error);
+    bool (*weave)(Arena *arena, const CRequest *request, Diagnostics *diagnostics, CWeave *out,
+                  Error *error);
     /* Adds the entries of the compile_commands.json in `folder`. */
     bool (*read_compiles)(Arena *arena, const char *folder, CCompiles *out, Error *error);
 } CTarget;

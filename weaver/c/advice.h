@@ -1,0 +1,43 @@
+/* Prints lowered advice as a C function.
+ *
+ * Advice sees one call of the advised function as a *frame*: a struct of its arguments and its
+ * result. So its code is the same wherever it is called from, and no argument hides a global. */
+#pragma once
+
+#include "weaver/c/code.h"
+#include "weaver/language/lowered.h"
+
+/* The parts of weaver/c/runtime/ that are left out unless advice needs them. */
+typedef enum { C_NEEDS_TEXT = 1 << 0, C_NEEDS_GUARD = 1 << 1 } CNeeds;
+
+typedef struct {
+    const char *member; /* Its name in the frame, and in the function's head. */
+    bool used, assigned;
+} CArgument;
+
+/* What the advice on one function shares. */
+typedef struct {
+    const char *type; /* "struct gs_call_ship_hit". */
+    CArgument *arguments;
+    bool has_result;
+} CFrame;
+
+typedef struct {
+    const Lowered *lowered;
+    CFrame *frame;       /* Printing notes in it which arguments are used. */
+    const char *head;    /* The function's declaration, up to its parameters. */
+    const char *unit;    /* The name of the file's gs_unit. */
+    size_t site;         /* Its number there. */
+    const char *guard;   /* The name of the advice's gs_guard. */
+    const char *proceed; /* For DURING: the function that runs the rest of the call. */
+
+    unsigned needs; /* Set by printing: each a CNeeds. */
+} CAdvice;
+
+const char *c_advice_print(Arena *arena, CAdvice *advice);
+
+/* For the printer of steps. */
+const char *c_expression(Arena *arena, CAdvice *advice, const Node *node);
+const char *c_local_name(Arena *arena, const Local *local);
+/* The word in the runtime's names for a type of ours: "int", "float" or "text". */
+const char *c_runtime_word(Type type);

@@ -1,0 +1,175 @@
+#include "weaver/c/definition.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "weaver/c/types.h"
+
+/* A declaration as libclang would write it, with its attributes and without its body. */
+static const char *declaration_text(Arena *arena, CXCursor cursor) {
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
+    const char *text = c_string(arena, clang_getCursorPrettyPrinted(cursor, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return text;
+}
+
+const char *c_definition_parameter(const CUnit *unit, const CDefinition *definition, size_t index) {
+    CXCursor parameter = clang_Cursor_getArgument(definition->cursor, (unsigned)index);
+    return declaration_text(unit->arena, parameter);
+}
+
+static void describe(Arena *arena, CDefinition *definition) {
+    CXCursor cursor = definition->cursor;
+    HostFunction *host = &definition->host;
+    CXType type = clang_getCursorType(cursor);
+    host->language = LANGUAGE_C;
+    host->name = c_string(arena, clang_getCursorSpelling(cursor));
+    host->file = definition->file->name;
+    host->path = definition->file->path;
+    host->result = c_type_describe_value(arena, clang_getCursorResultType(cursor));
+    host->handle = definition;
+    host->variadic = clang_getCanonicalType(type).kind == CXType_FunctionProto &&
+                     clang_isFunctionTypeVariadic(type);
+
+    /* Built from the definition's own words: its type's would depend on earlier prototypes. */
+    const char *list = "";
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
+        CXCursor argument = clang_Cursor_getArgument(cursor, (unsigned)i);
+        HostParameter parameter = {c_string(arena, clang_getCursorSpelling(argument)),
+                                   c_type_describe_value(arena, clang_getCursorType(argument))};
+        LIST_PUSH(arena, &host->parameters, parameter);
+        list = arena_printf(arena, "%s%s%s", list, i ? ", " : "", parameter.type->spelling);
+    }
+    const char *result = host->result->spelling;
+    host->signature =
+        arena_printf(arena, "%s%s(%s%s)", result, result[strlen(result) - 1] == '*' ? "" : " ",
+                     list[0] ? list : "void", host->variadic ? ", ..." : "");
+}
+
+/* Moves back from `offset` over spaces and then `word`, when that is what stands there. */
+static size_t back_over(const CFile *file, size_t offset, const char *word) {
+    size_t at = offset, length = strlen(word);
+    while (at > 0 && isspace((unsigned char)file->text[at - 1])) at--;
+    return at >= length && memcmp(file->text + at - length, word, length) == 0 ? at - length
+                                                                               : offset;
+}
+
+/* libclang starts a definition after its [[attributes]] and __extension__. */
+static size_t find_start(const CUnit *unit, const CDefinition *definition, CCursors children) {
+    const CFile *file = definition->file;
+    size_t start = c_unit_start(unit, definition->cursor).offset;
+    for (size_t i = children.count; i-- > 0;) {
+        if (!clang_isAttribute(children.items[i].kind)) continue;
+        CPlace place = c_unit_start(unit, children.items[i]);
+        if (place.file != file || place.offset >= start) continue;
+        /* An attribute from an earlier prototype has that prototype's end after it. */
+        if (memchr(file->text + place.offset, ';', start - place.offset)) continue;
+        size_t bracket = back_over(file, place.offset, "[[");
+        if (bracket < place.offset) start = bracket;
+    }
+    return back_over(file, start, "__extension__");
+}
+
+static void find_body(const CUnit *unit, CDefinition *definition) {
+    const CFile *file = definition->file;
+    CCursors children = c_children(unit->arena, definition->cursor);
+    CPlace open = {0}, end = {0};
+    for (size_t i = 0; i < children.count; i++) {
+        if (children.items[i].kind != CXCursor_CompoundStmt) continue;
+        open = c_unit_start(unit, children.items[i]);
+        end = c_unit_end(unit, children.items[i]);
+    }
+    if (open.file != file || end.file != file ||
+        c_unit_start(unit, definition->cursor).file != file) {
+        definition->obstacle = "it starts and ends in different files";
+    } else if (file->text[open.offset] != '{' || file->text[end.offset - 1] != '}') {
+        definition->obstacle = "a macro writes its body";
+    } else {
+        definition->start = find_start(unit, definition, children);
+        definition->open = open.offset;
+        definition->close = end.offset - 1;
+    }
+}
+
+/* Gathers the attributes that start with one of a few words. */
+static const char *attributes_for_body(Arena *arena, const char *declaration) {
+    static const char opening[] = "__attribute__((";
+    static const char *const needed[] = {"target(", "no_sanitize", "no_instrument_function",
+                                         "no_stack_protector"};
+    const char *gathered = "";
+    for (const char *at = declaration; (at = strstr(at, opening)); at++) {
+        const char *name = at + strlen(opening), *end = strstr(name, "))");
+        if (!end) break;
+        end += strspn(end, ")");
+        for (size_t i = 0; i < COUNT_OF(needed); i++)
+            if (strncmp(name, needed[i], strlen(needed[i])) == 0)
+                gathered = arena_printf(arena, "%s%.*s ", gathered, (int)(end - at), at);
+    }
+    return gathered;
+}
+
+static void read_attributes(Arena *arena, CDefinition *definition) {
+    CXCursor cursor = definition->cursor;
+    const char *text = arena_printf(arena, "%s %s", declaration_text(arena, cursor),
+                                    declaration_text(arena, clang_getCanonicalCursor(cursor)));
+    const char *type = c_string(arena, clang_getTypeSpelling(clang_getCursorType(cursor)));
+    const char *mark = " __attribute__((noreturn))";
+    definition->never_returns =
+        strstr(text, " _Noreturn") ||
+        (strlen(type) > strlen(mark) && strcmp(type + strlen(type) - strlen(mark), mark) == 0);
+    definition->is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal;
+    definition->is_inline = clang_Cursor_isFunctionInlined(cursor);
+    definition->attributes = attributes_for_body(arena, text);
+    if (strstr(text, "__attribute__((naked))"))
+        definition->obstacle = "it is naked, so it can hold only assembly";
+}
+
+static void inspect(const CUnit *unit, CDefinition *definition) {
+    find_body(unit, definition);
+    read_attributes(unit->arena, definition);
+    if (definition->order == 0) return;
+    CXCursor previous = unit->declarations.items[definition->order - 1];
+    CPlace place = c_unit_start(unit, previous);
+    definition->defines_type =
+        place.file == definition->file && place.offset >= definition->start &&
+        place.offset < definition->open && previous.kind != CXCursor_FunctionDecl &&
+        previous.kind != CXCursor_VarDecl && clang_isCursorDefinition(previous);
+}
+
+/* A file that is included several times, as a template, makes several functions of one text. */
+static void refuse_shared_text(const CUnit *unit, CDefinitions all, CDefinition *definition) {
+    for (size_t i = 0; i < all.count && !definition->obstacle; i++) {
+        const CDefinition *other = all.items[i];
+        if (other == definition || other->file != definition->file ||
+            other->host.line != definition->host.line ||
+            c_unit_end(unit, other->cursor).offset != definition->close + 1)
+            continue;
+        definition->obstacle =
+            arena_printf(unit->arena, "its file is included again to make '%s' from the same text",
+                         other->host.name);
+    }
+}
+
+CDefinitions c_definitions_find(const CUnit *unit) {
+    CDefinitions all = {0};
+    for (size_t i = 0; i < unit->declarations.count; i++) {
+        CXCursor cursor = unit->declarations.items[i];
+        if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor)) continue;
+        CPlace place = c_unit_place(unit, clang_getCursorLocation(cursor));
+        if (!place.file || !place.file->name) continue;
+        CDefinition *definition = ARENA_NEW(unit->arena, CDefinition);
+        *definition = (CDefinition){
+            .host.line = place.line, .cursor = cursor, .order = i, .file = place.file};
+        describe(unit->arena, definition);
+        definition->matches =
+            match_function(unit->arena, unit->request->aspects, &definition->host);
+        LIST_PUSH(unit->arena, &all, definition);
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i]->matches.count == 0) continue;
+        inspect(unit, all.items[i]);
+        refuse_shared_text(unit, all, all.items[i]);
+    }
+    return all;
+}

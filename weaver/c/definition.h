@@ -1,0 +1,27 @@
+/* The functions that a project defines, and where in their text advice can go. */
+#pragma once
+
+#include "weaver/c/unit.h"
+#include "weaver/language/match.h"
+
+typedef struct {
+    HostFunction host;
+    CXCursor cursor;
+    size_t order; /* Its place among the unit's declarations. */
+    CFile *file;
+    Matches matches;
+
+    /* The rest is known only of a function that advice matches. */
+    const char *obstacle; /* Why it cannot be woven, or NULL. */
+    size_t start;         /* Of the whole definition. */
+    size_t open, close;   /* Its body's braces. */
+    bool is_static, is_inline, never_returns;
+    bool defines_type;      /* Its result's type is defined in its own head. */
+    const char *attributes; /* Those that its body's code depends on, each with a space after. */
+} CDefinition;
+
+typedef LIST(CDefinition *) CDefinitions;
+
+CDefinitions c_definitions_find(const CUnit *unit);
+/* A parameter's declaration, with macros expanded. */
+const char *c_definition_parameter(const CUnit *unit, const CDefinition *definition, size_t index);

@@ -1,0 +1,26 @@
+/* Joins advice to one function.
+ *
+ * The function's head is never touched, so its name, linkage and attributes stay with what callers
+ * reach, through pointers and recursion too. BEFORE advice alone is called from the top of the
+ * body. For anything more, the head gets a new body that calls the advice, and the old body goes
+ * on under a head of its own:
+ *
+ *     struct gs_call_f { int x; int gs_result; };
+ *     int f(int x) {
+ *         ... gs_before_0_f(&gs_call); gs_during_1_f(&gs_call); gs_after_2_f(&gs_call); ...
+ *     }
+ *     static int gs_body_f(int x) { the old body }
+ *     static void gs_proceed_f(struct gs_call_f *gs_call) { ... }
+ *     the advice
+ */
+#pragma once
+
+#include "weaver/c/definition.h"
+#include "weaver/c/splice.h"
+
+typedef LIST(const Lowered *) CLowerings;
+
+/* Why this advice cannot go on the function, or NULL. */
+const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, const Match *match);
+/* The advice is in the order of weaving. With `at_end` its code goes at the end of the file. */
+void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, bool at_end);

@@ -1,0 +1,24 @@
+/* What a macro that advice names means at the advised function.
+ *
+ * libclang cannot evaluate a macro. So the unit is parsed once more, with declarations in front of
+ * each advised function that take their types from the macros. */
+#pragma once
+
+#include "weaver/c/definition.h"
+
+typedef struct {
+    const char *name;
+    CXCursor cursor;
+} CProbe;
+
+/* Start with the unit and its definitions, and the rest zeroed. */
+typedef struct {
+    CUnit *unit;
+    CDefinitions definitions;
+    bool probed;
+    LIST(CProbe) probes;
+} CMacros;
+
+/* NULL unless `name` is a macro there that stands for a value. Only these symbols have a handle.
+ * A `from` of NULL means the end of the source file. */
+const HostSymbol *c_macros_find(CMacros *macros, const CDefinition *from, const char *name);

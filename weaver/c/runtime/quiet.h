@@ -1,0 +1,41 @@
+/* Generated code stands between GS_QUIET and GS_LOUD. The weaver has checked it, and a game that
+ * treats warnings as errors must still build. */
+#ifndef GS_QUIET
+#define GS_PRAGMA(gs_words) _Pragma(#gs_words)
+#define GS_IGNORE(gs_warning) GS_PRAGMA(GCC diagnostic ignored gs_warning)
+#define GS_LOUD GS_PRAGMA(GCC diagnostic pop)
+
+/* clang-format off */
+#ifdef __clang__
+#define GS_QUIET GS_PRAGMA(GCC diagnostic push) GS_IGNORE("-Weverything")
+#else
+#define GS_QUIET GS_PRAGMA(GCC diagnostic push) GS_IGNORE("-Wpragmas") GS_IGNORE("-Wpedantic") \
+    GS_IGNORE("-Wlong-long") GS_IGNORE("-Woverlength-strings") GS_IGNORE("-Wattributes") \
+    GS_IGNORE("-Wconversion") GS_IGNORE("-Wsign-conversion") GS_IGNORE("-Wfloat-equal") \
+    GS_IGNORE("-Wcast-qual") GS_IGNORE("-Wbad-function-cast") \
+    GS_IGNORE("-Wunused-parameter") GS_IGNORE("-Wvarargs")
+#endif
+
+/* The same, and what advice may provoke by naming the game's own things. */
+#ifdef __clang__
+#define GS_QUIETER GS_QUIET
+#else
+#define GS_QUIETER GS_QUIET GS_IGNORE("-Waddress") GS_IGNORE("-Waddress-of-packed-member") \
+    GS_IGNORE("-Warray-bounds") GS_IGNORE("-Wbool-compare") GS_IGNORE("-Wcast-align") \
+    GS_IGNORE("-Wcast-function-type") GS_IGNORE("-Wdeprecated-declarations") \
+    GS_IGNORE("-Wdouble-promotion") GS_IGNORE("-Wduplicated-branches") GS_IGNORE("-Wformat") \
+    GS_IGNORE("-Wformat-extra-args") GS_IGNORE("-Wformat-nonliteral") \
+    GS_IGNORE("-Wformat-overflow") GS_IGNORE("-Wformat-security") \
+    GS_IGNORE("-Wformat-truncation") GS_IGNORE("-Wformat-zero-length") \
+    GS_IGNORE("-Winfinite-recursion") GS_IGNORE("-Wlogical-op") GS_IGNORE("-Wmissing-braces") \
+    GS_IGNORE("-Wnonnull") GS_IGNORE("-Wnull-dereference") GS_IGNORE("-Wstringop-overflow") \
+    GS_IGNORE("-Wstringop-overread") GS_IGNORE("-Wtautological-compare") \
+    GS_IGNORE("-Wtype-limits") GS_IGNORE("-Wunused-but-set-variable") \
+    GS_IGNORE("-Wunused-label") GS_IGNORE("-Wunused-result") GS_IGNORE("-Wunused-variable")
+#endif
+
+/* The old body of a variadic function has lost its format attribute. */
+#define GS_QUIET_FORMATS GS_PRAGMA(GCC diagnostic push) GS_IGNORE("-Wformat-nonliteral") \
+    GS_IGNORE("-Wmissing-format-attribute")
+/* clang-format on */
+#endif

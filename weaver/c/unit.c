@@ -1,0 +1,177 @@
+#include "weaver/c/unit.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "weaver/c/flags.h"
+
+const char *c_string(Arena *arena, CXString string) {
+    const char *bytes = clang_getCString(string);
+    const char *copy = arena_strdup(arena, bytes ? bytes : "");
+    clang_disposeString(string);
+    return copy;
+}
+
+typedef struct {
+    Arena *arena;
+    CCursors cursors;
+} Gathering;
+
+static enum CXChildVisitResult gather(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Gathering *gathering = data;
+    if (cursor.kind != CXCursor_MacroExpansion)
+        LIST_PUSH(gathering->arena, &gathering->cursors, cursor);
+    return CXChildVisit_Continue;
+}
+
+CCursors c_children(Arena *arena, CXCursor parent) {
+    Gathering gathering = {.arena = arena};
+    clang_visitChildren(parent, gather, &gathering);
+    return gathering.cursors;
+}
+
+static CFile *file_of(const CUnit *unit, CXFile handle) {
+    for (size_t i = 0; handle && i < unit->files.count; i++)
+        if (clang_File_isEqual(unit->files.items[i]->handle, handle)) return unit->files.items[i];
+    return NULL;
+}
+
+CPlace c_unit_place(const CUnit *unit, CXSourceLocation location) {
+    CXFile handle;
+    unsigned line, offset;
+    clang_getExpansionLocation(location, &handle, &line, NULL, &offset);
+    return (CPlace){file_of(unit, handle), offset, line};
+}
+
+CPlace c_unit_start(const CUnit *unit, CXCursor cursor) {
+    return c_unit_place(unit, clang_getRangeStart(clang_getCursorExtent(cursor)));
+}
+
+CPlace c_unit_end(const CUnit *unit, CXCursor cursor) {
+    return c_unit_place(unit, clang_getRangeEnd(clang_getCursorExtent(cursor)));
+}
+
+const CMacro *c_unit_macro(const CUnit *unit, const char *name) {
+    for (size_t i = unit->macros.count; i-- > 0;)
+        if (strcmp(unit->macros.items[i].name, name) == 0) return &unit->macros.items[i];
+    return NULL;
+}
+
+static void release_unit(void *parsed) { clang_disposeTranslationUnit(parsed); }
+
+/* libclang's own -working-directory moves the whole process and does not move it back. */
+static CXTranslationUnit parse(CUnit *unit, struct CXUnsavedFile *files, size_t count,
+                               unsigned options) {
+    const CCompile *compile = &unit->request->compile;
+    CXTranslationUnit parsed = NULL;
+    int home = open(".", O_PATH | O_CLOEXEC);
+    if (home < 0) return NULL;
+    if (chdir(compile->folder) == 0)
+        clang_parseTranslationUnit2(unit->index, compile->source, unit->flags.items,
+                                    (int)unit->flags.count, files, (unsigned)count, options,
+                                    &parsed);
+    bool returned = fchdir(home) == 0;
+    close(home);
+    if (parsed) arena_defer(unit->arena, release_unit, parsed);
+    return returned ? parsed : NULL;
+}
+
+CXTranslationUnit c_unit_parse_with(CUnit *unit, struct CXUnsavedFile *files, size_t count) {
+    return parse(unit, files, count, CXTranslationUnit_SkipFunctionBodies);
+}
+
+static const char *in_folder(const CUnit *unit, const char *path) {
+    if (path[0] == '/') return path;
+    return arena_printf(unit->arena, "%s/%s", unit->request->compile.folder, path);
+}
+
+static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    (void)stack;
+    CUnit *unit = data;
+    if (file_of(unit, handle)) return;
+    CFile *file = ARENA_NEW(unit->arena, CFile);
+    file->handle = handle;
+    file->is_source = depth == 0;
+    file->spelled = c_string(unit->arena, clang_getFileName(handle));
+    char real[PATH_MAX];
+    const char *whole = in_folder(unit, file->spelled);
+    file->path = realpath(whole, real) ? arena_strdup(unit->arena, real) : whole;
+    file->name = unit->request->project_name(unit->request->context, file->path);
+    if (file->name) file->text = clang_getFileContents(unit->parsed, handle, &file->length);
+    LIST_PUSH(unit->arena, &unit->files, file);
+}
+
+static void list_declarations(CUnit *unit) {
+    CCursors all = c_children(unit->arena, clang_getTranslationUnitCursor(unit->parsed));
+    for (size_t i = 0; i < all.count; i++) {
+        CXCursor cursor = all.items[i];
+        if (clang_isDeclaration(cursor.kind)) LIST_PUSH(unit->arena, &unit->declarations, cursor);
+        if (cursor.kind != CXCursor_MacroDefinition) continue;
+        CMacro macro = {c_string(unit->arena, clang_getCursorSpelling(cursor)),
+                        clang_Cursor_isMacroFunctionLike(cursor)};
+        LIST_PUSH(unit->arena, &unit->macros, macro);
+    }
+}
+
+static bool is_in_function(const CUnit *unit, CPlace place) {
+    for (size_t i = unit->declarations.count; i-- > 0;) {
+        CXCursor cursor = unit->declarations.items[i];
+        if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor) ||
+            clang_isInvalidDeclaration(cursor))
+            continue;
+        CPlace start = c_unit_start(unit, cursor);
+        if (start.file == place.file && start.offset <= place.offset)
+            return place.offset < c_unit_end(unit, cursor).offset;
+    }
+    return false;
+}
+
+/* gcc takes some things that libclang does not. Outside the project, or inside a body whose braces
+ * were understood, they change nothing that weaving needs, and the compiler is left to judge. */
+static bool spoils_weaving(const CUnit *unit, CXDiagnostic diagnostic, const char *message) {
+    enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
+    if (severity != CXDiagnostic_Error) return severity == CXDiagnostic_Fatal;
+    CPlace place = c_unit_place(unit, clang_getDiagnosticLocation(diagnostic));
+    if (!place.file || !place.file->name) return false;
+    if (!is_in_function(unit, place)) return true;
+    if (strcmp(message, "function definition is not allowed here") == 0) return false;
+    const char *category = c_string(unit->arena, clang_getDiagnosticCategoryText(diagnostic));
+    return unit->request->compile.compiler.count == 0 || strcmp(category, "Parse Issue") == 0;
+}
+
+static bool check_parse(const CUnit *unit, Error *error) {
+    bool sound = true;
+    for (unsigned i = 0; sound && i < clang_getNumDiagnostics(unit->parsed); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
+        const char *message = c_string(unit->arena, clang_getDiagnosticSpelling(diagnostic));
+        if (spoils_weaving(unit, diagnostic, message)) {
+            CPlace place = c_unit_place(unit, clang_getDiagnosticLocation(diagnostic));
+            const char *source = unit->request->compile.source;
+            sound = place.file ? error_set(error, ERROR_INVALID, "%s:%u: %s", place.file->spelled,
+                                           place.line, message)
+                               : error_set(error, ERROR_INVALID, "%s: %s", source, message);
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return sound;
+}
+
+bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *error) {
+    *unit = (CUnit){.arena = arena, .request = request};
+    const char *source = request->compile.source;
+    if (access(in_folder(unit, source), R_OK) != 0)
+        return error_from_errno(error, "cannot read %s", source);
+
+    unit->flags = c_flags_for_libclang(arena, &request->compile);
+    unit->index = arena_defer(arena, clang_disposeIndex, clang_createIndex(false, false));
+    unit->parsed = parse(unit, NULL, 0, CXTranslationUnit_DetailedPreprocessingRecord);
+    if (!unit->parsed)
+        return error_set(error, ERROR_INVALID, "libclang cannot parse %s with its flags", source);
+    clang_getInclusions(unit->parsed, add_file, unit);
+    list_declarations(unit);
+    return check_parse(unit, error);
+}
