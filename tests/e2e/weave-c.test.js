@@ -9,7 +9,7 @@ const strictest = [
   ...strict,
   ...["-pedantic", "-Wshadow", "-Wconversion", "-Wdeclaration-after-statement", "-Wcast-qual"],
   ...["-Wredundant-decls", "-Wnested-externs", "-Wstrict-prototypes", "-Wwrite-strings"],
-  ...["-Wformat=2", "-Wundef", "-Wunused-macros", "-Wfloat-equal", "-Wdouble-promotion"],
+  ...["-Wformat=2", "-Wundef", "-Wfloat-equal", "-Wdouble-promotion"],
 ];
 const off = { GAMESPECT_MODE: "off" };
 

@@ -80,7 +80,7 @@ static void find_body(const CUnit *unit, CDefinition *definition) {
         open = c_unit_start(unit, children.items[i]);
         end = c_unit_end(unit, children.items[i]);
     }
-    if (open.file != file || end.file != file ||
+    if (!open.file || open.file != file || end.file != file ||
         c_unit_start(unit, definition->cursor).file != file) {
         definition->obstacle = "it starts and ends in different files";
     } else if (file->text[open.offset] != '{' || file->text[end.offset - 1] != '}') {
