@@ -20,6 +20,7 @@ Aspect Rounds (Progress) in "src/doom/*" {
 
     // Doom sets `demoplayback` only after it has loaded a demo's first map.
     quiet DURING G_DoPlayDemo() {
+        title_demo = !singledemo && !timingdemo;
         loading_demo = true;
         proceed();
         loading_demo = false;
@@ -28,9 +29,9 @@ Aspect Rounds (Progress) in "src/doom/*" {
     // Every way into a map comes through here, before its monsters are made.
     quiet BEFORE P_SetupLevel(int episode, int map, /?, skill_t skill) {
         playing = !loading_demo && !demoplayback;
-        title_demo = !playing && !singledemo && !timingdemo;
         first_tic = 0;
         if (playing) {
+            title_demo = false;
             if (skill == sk_baby) session.difficulty = "Baby";
             if (skill == sk_easy) session.difficulty = "Easy";
             if (skill == sk_medium) session.difficulty = "Normal";

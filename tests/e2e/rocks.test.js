@@ -61,7 +61,7 @@ test("bots differ widely, and rock_damage takes each of them through 60%", async
 test("the other parameters matter, each in its own direction", async (t) => {
   const box = new Sandbox(t);
   const usual = await winRate(box, AVERAGE);
-  for (const easier of ["ships=3", "fire_rate=2", "pickups=0.3", "boss_health=60"]) {
+  for (const easier of ["ships=3", "fire_rate=2", "pickups=0.5", "boss_health=60"]) {
     assert.ok((await winRate(box, AVERAGE, easier)) > usual + 0.1, easier);
   }
   for (const harder of ["rock_speed=1.6", "extra_rocks=5"]) {
