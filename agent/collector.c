@@ -89,10 +89,8 @@ static void tell_of_disk(void) {
 static void finish(void) {
     fault_seal_alerts();
     STORE(agent.mapped.board->time, agent_now());
-    if (journal_harvest(&harvest) && harvest_finish(&harvest)) {
-        keep_within_limit();
-        folder_forget_mapped(&agent.folder);
-    }
+    /* Collecting first lets the final counts include whatever the spool drops to make room. */
+    if (collect(true) && harvest_finish(&harvest)) folder_forget_mapped(&agent.folder);
     tell_of_disk();
     STORE(pace.spooled, true);
     pace_announce();

@@ -41,6 +41,12 @@ static bool read_path(const Given *given, void *out, Error *error) {
     return read_string(&(Given){.text = whole}, out, error);
 }
 
+static bool read_file_path(const Given *given, void *out, Error *error) {
+    const char **path = out;
+    if (!read_path(given, out, error)) return false;
+    return disk_status(*path).exists || error_from_errno(error, "cannot read %s", *path);
+}
+
 static bool read_key(const Given *given, void *out, Error *error) {
     for (const char *at = given->text; *at; at++)
         if (*at <= ' ' || *at > '~' || at - given->text >= VALUE_MAX_STRING)
@@ -87,7 +93,7 @@ static const struct {
     {PREFIX "SPOOL", read_path, offsetof(Settings, spool)},
     {PREFIX "SPOOL_MB", read_megabytes, offsetof(Settings, spool_limit)},
     {PREFIX "KEY", read_key, offsetof(Settings, key)},
-    {PREFIX "CA", read_path, offsetof(Settings, authorities)},
+    {PREFIX "CA", read_file_path, offsetof(Settings, authorities)},
     {PREFIX "BUILD", read_name, offsetof(Settings, build)},
     {PREFIX "SEED", read_seed, offsetof(Settings, seed)},
 };
