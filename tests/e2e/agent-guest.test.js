@@ -49,7 +49,8 @@ test("off makes no thread, file or socket", async (t) => {
   const { stdout, stderr } = await box.run(game, words, { env });
   assert.match(stdout, /damage=2.5 shields=3/);
   assert.equal(stdout.match(/^task/gm).length, 1);
-  assert.equal(stdout.match(/^fd/gm).length, 4, "three streams, and the listing itself");
+  const plain = await box.run("ls", ["/proc/self/fd"]);
+  assert.deepEqual(stdout.match(/(?<=^fd )\d+/gm).sort(), plain.stdout.match(/\d+/g).sort());
   assert.deepEqual(fs.readdirSync(box.path(".home")), []);
   assert.equal(stderr, "");
 });
@@ -99,7 +100,8 @@ test("a forked child plays on by itself, and exec inherits nothing", async (t) =
   );
 
   const { stdout } = await sandbox(t).run(game, ["hit=1", "sleep=100", "exec"], { env });
-  assert.deepEqual(stdout.match(/\d+(?= -> )/g), ["0", "1", "2", "3"]);
+  const plain = await workshop.run("ls", ["/proc/self/fd"]);
+  assert.deepEqual(stdout.match(/\d+(?= -> )/g), plain.stdout.match(/\d+/g));
 });
 
 test("a plugin can bring the agent in, and come and go", async (t) => {
@@ -161,7 +163,7 @@ test("no failed allocation or write harms the game", { skip: Boolean(sanitizers)
   const server = await StandIn.start(t);
   server.set(1, { damage: 2 });
   const box = sandbox(t);
-  await box.attempt(game, ["hit=5", "raise=9"]);
+  await box.attempt(scarce, ["hit=5", "raise=9"]);
   const words = ["begin=1", "hit=50", "record", "end=1", "player=bot", "begin=2", "show"];
   let at = 1;
   for (let spared = 0; spared < 5; at += long ? 1 : 3) {
@@ -172,7 +174,7 @@ test("no failed allocation or write harms the game", { skip: Boolean(sanitizers)
   }
   assert.ok(at > 200, `the agent made only ${at} calls`);
   await until(async () => {
-    await box.run(game, [], { env: server.lockstep });
+    await box.run(scarce, [], { env: server.lockstep });
     return spooled(box).length === 0;
   }, "what the failures left to be delivered");
 });
