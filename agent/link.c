@@ -2,6 +2,7 @@
 
 #include <libwebsockets.h>
 #include <openssl/crypto.h>
+#include <openssl/x509.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -59,17 +60,19 @@ static int send_next(Link *link) {
 }
 
 /* A server that is away is nothing to speak of. One that turns the game down is. */
-static void explain_failure(Link *link, struct lws *connection, const char *reason) {
-    const char *server = agent.settings.server.authority;
+static void explain_failure(Link *link, struct lws *connection) {
     unsigned status = lws_http_client_http_response(connection);
-    if (status == HTTP_STATUS_UNAUTHORIZED || status == HTTP_STATUS_FORBIDDEN) {
-        AGENT_WARN_ONCE("%s refused this game with HTTP status %u; check GAMESPECT_KEY", server,
-                        status);
-        link->denied = true;
-    } else if (reason && strstr(reason, "cert")) {
-        AGENT_WARN_ONCE("the certificate of %s is not trusted: %s", server, reason);
-        link->denied = true;
-    }
+    if (status != HTTP_STATUS_UNAUTHORIZED && status != HTTP_STATUS_FORBIDDEN) return;
+    AGENT_WARN_ONCE("%s refused this game with HTTP status %u; check GAMESPECT_KEY",
+                    agent.settings.server.authority, status);
+    link->denied = true;
+}
+
+static int distrust(Link *link, X509_STORE_CTX *chain) {
+    AGENT_WARN_ONCE("the certificate of %s is not trusted: %s", agent.settings.server.authority,
+                    X509_verify_cert_error_string(X509_STORE_CTX_get_error(chain)));
+    link->denied = true;
+    return -1;
 }
 
 static void forget_connection(Link *link) {
@@ -83,20 +86,21 @@ static void forget_connection(Link *link) {
 
 static int on_event(struct lws *connection, enum lws_callback_reasons event, void *user, void *data,
                     size_t length) {
-    (void)user;
     Link *link = connection ? lws_get_opaque_user_data(connection) : NULL;
     if (!link) return 0;
     switch (event) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: return add_key(connection, data, length);
     case LWS_CALLBACK_CLIENT_RECEIVE: return receive(link, data, length);
     case LWS_CALLBACK_CLIENT_WRITEABLE: return send_next(link);
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        return length ? 0 : distrust(link, user);
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         link->state = LINK_OPEN;
         link->connection = connection;
         STORE(link->socket, lws_get_socket_fd(connection));
         return 0;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        explain_failure(link, connection, data);
+        explain_failure(link, connection);
         /* fall through */
     case LWS_CALLBACK_CLIENT_CLOSED:
     case LWS_CALLBACK_WSI_DESTROY:
