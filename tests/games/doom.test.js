@@ -43,6 +43,7 @@ test("with every function woven, play is unchanged and every hit is stored", asy
   assert.equal(await doom.playDemo(), UNCHANGED);
 
   const [session] = await doom.export("sessions");
+  t.diagnostic(`${session.hits} hits stored`);
   assert.ok(session.hits > 10_000_000, `${session.hits} hits`);
   assert.deepEqual([session.status, session.dropped, session.faults], ["ended", 0, 0]);
 
