@@ -62,6 +62,7 @@ static void take_ack(Courier *courier, const cJSON *message) {
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         if (last[stream].segment) spool_settle(courier->reader, last[stream]);
     pace_hear_server();
+    courier->link.closing |= courier->done && !courier->is_own;
     link_send(&courier->link);
 }
 
@@ -78,6 +79,7 @@ static void take_values(Courier *courier, cJSON *message) {
 
 static void take_error(Courier *courier, const cJSON *message) {
     courier->link.closing = true;
+    link_send(&courier->link);
     if (json_get_bool(message, "retry", true)) return;
     courier->link.denied = true;
     AGENT_WARN_ONCE("%s refused %s session: %.500s", agent.settings.server.authority,

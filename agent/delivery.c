@@ -14,13 +14,18 @@ static Courier own, earlier;
 static size_t address, address_count;
 static uint64_t connect_at, save_at, due;
 static uint64_t retry_ms = FIRST_RETRY_MS;
+static bool spool_grew;
 static bool was_open;     /* The present connection got that far. */
 static bool last_attempt; /* It began after the game's exit did. */
 
 static Text backlog; /* The ids of the spool's sessions. */
 static size_t backlog_done;
 
-void delivery_wake(void) { link_wake(); }
+void delivery_wake(void) {
+    STORE(spool_grew, true);
+    link_wake();
+}
+
 bool delivery_is_due(uint64_t now) { return now >= LOAD(due); }
 
 void delivery_abandon(void) {
@@ -83,19 +88,14 @@ static void tend_own(uint64_t now) {
         pace_announce();
         if (!earlier.reader) list_backlog();
     }
-    link_send(&own.link);
+    if (SWAP(spool_grew, false)) link_send(&own.link);
 }
 
 /* Takes one session at a time, so that the running one is never kept waiting for long. Opening a
  * session recovers it, which is worth doing for every game, and with no server. */
 static void tend_earlier(void) {
     if (earlier.reader && earlier.link.state == LINK_CLOSED) courier_stop(&earlier);
-    if (earlier.reader) {
-        earlier.link.closing |= earlier.done;
-        link_send(&earlier.link);
-        return;
-    }
-    if (backlog_done >= backlog.length) return;
+    if (earlier.reader || backlog_done >= backlog.length) return;
     const char *id = backlog.data + backlog_done;
     backlog_done += SPOOL_ID_SIZE;
     link_wake();

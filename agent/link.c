@@ -37,7 +37,7 @@ static int receive(Link *link, const void *bytes, size_t length) {
     text_free(&link->in);
     if (message) link->receive(link, message);
     /* A message that memory was too short for comes again on the next connection. */
-    return error.kind == ERROR_SYSTEM || link->closing ? -1 : 0;
+    return error.kind == ERROR_SYSTEM ? -1 : 0;
 }
 
 static int send_next(Link *link) {
@@ -98,6 +98,7 @@ static int on_event(struct lws *connection, enum lws_callback_reasons event, voi
         link->state = LINK_OPEN;
         link->connection = connection;
         STORE(link->socket, lws_get_socket_fd(connection));
+        link_send(link);
         return 0;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         explain_failure(link, connection);

@@ -106,22 +106,34 @@ GS_INLINE void gs_tally(gs_uint *gs_count) {
 
 #ifdef __cplusplus
 #define GS_NO_LANE __null
-#define GS_WORDS(lane) reinterpret_cast<gs_uint *>((lane) + 1)
+#define GS_WORDS(lane) reinterpret_cast<gs_value *>((lane) + 1)
 #else
 #define GS_NO_LANE 0
-#define GS_WORDS(lane) ((gs_uint *)((lane) + 1))
+#define GS_WORDS(lane) ((gs_value *)((lane) + 1))
 #endif
+
+/* The first few are spelt out, so that they go from registers and never touch the stack. */
+#define GS_FEW 6
+GS_INLINE void gs_copy_values(gs_value *gs_to, const gs_value *gs_from, unsigned gs_count) {
+    unsigned gs_i;
+    if (gs_count > 0) gs_to[0] = gs_from[0];
+    if (gs_count > 1) gs_to[1] = gs_from[1];
+    if (gs_count > 2) gs_to[2] = gs_from[2];
+    if (gs_count > 3) gs_to[3] = gs_from[3];
+    if (gs_count > 4) gs_to[4] = gs_from[4];
+    if (gs_count > 5) gs_to[5] = gs_from[5];
+    for (gs_i = GS_FEW; gs_i < gs_count; gs_i++) gs_to[gs_i] = gs_from[gs_i];
+}
 
 /* Writes a hit if the lease covers it. */
 GS_INLINE int gs_record(gs_lane *gs_own, gs_uint gs_first, const gs_value *gs_values,
                         unsigned gs_count) {
     gs_uint gs_at = __atomic_load_n(&gs_own->head, __ATOMIC_RELAXED);
     gs_uint gs_end = gs_at + 1 + gs_count;
-    gs_uint *gs_words = GS_WORDS(gs_own) + (gs_at & gs_own->mask);
-    unsigned gs_i;
+    gs_value *gs_words = GS_WORDS(gs_own) + (gs_at & gs_own->mask);
     if (__builtin_expect(gs_end > __atomic_load_n(&gs_own->limit, __ATOMIC_RELAXED), 0)) return 0;
-    gs_words[0] = gs_first;
-    for (gs_i = 0; gs_i != gs_count; gs_i++) gs_words[gs_i + 1] = gs_values[gs_i].u;
+    gs_words->u = gs_first;
+    gs_copy_values(gs_words + 1, gs_values, gs_count);
     __atomic_store_n(&gs_own->head, gs_end, __ATOMIC_RELEASE);
     return 1;
 }
@@ -131,7 +143,12 @@ GS_INLINE void gs_hit(gs_binding *gs_bound, unsigned gs_site, gs_uint gs_absent,
                       const gs_value *gs_values, unsigned gs_count) {
     gs_lane *gs_own = gs_thread.lane;
     gs_int gs_gate = __atomic_load_n(&gs_bound->gates[gs_site], __ATOMIC_RELAXED);
-    if (__builtin_expect(gs_own && gs_gate > 0 && gs_count <= 32, 1)) {
+    if (__builtin_expect(!gs_own, 0)) {
+        /* The thread has no ring yet, or is in the middle of another hit. */
+    } else if (gs_gate < 0) {
+        gs_tally(&gs_own->tallies[-gs_gate]);
+        return;
+    } else if (__builtin_expect(gs_gate != 0 && gs_count <= 32, 1)) {
         gs_value gs_id;
         int gs_done;
         gs_id.i = gs_gate;
@@ -141,11 +158,14 @@ GS_INLINE void gs_hit(gs_binding *gs_bound, unsigned gs_site, gs_uint gs_absent,
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         gs_thread.lane = gs_own;
         if (gs_done) return;
-    } else if (__builtin_expect(gs_own && gs_gate < 0, 1)) {
-        gs_tally(&gs_own->tallies[-gs_gate]);
-        return;
     }
-    gs_hit_any(gs_bound, gs_site, gs_absent, gs_values, 0);
+    if (gs_count != 0 && gs_count <= GS_FEW) {
+        gs_value gs_few[GS_FEW];
+        gs_copy_values(gs_few, gs_values, gs_count);
+        gs_hit_any(gs_bound, gs_site, gs_absent, gs_few, 0);
+    } else {
+        gs_hit_any(gs_bound, gs_site, gs_absent, gs_values, 0);
+    }
 }
 
 enum {

@@ -1,7 +1,9 @@
 // The agent against a stand-in server that stalls, hangs up, lies, or asks for a key.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import fs from "node:fs";
 import net from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { after, test } from "node:test";
 import { Sandbox, until } from "../support/sandbox.js";
 import { buildGame, sandbox, spooled, StandIn } from "./agent/support.js";
@@ -29,6 +31,25 @@ test("a live value applies on arrival, and hits arrive while the game runs", asy
   await until(() => server.sessions.size && server.only.hits === 3);
   server.set(5, { damage: 2, shields: 9 });
   assert.equal((await running.done).stdout, "damage=1 shields=9\ndamage=2 shields=9\n");
+});
+
+test("an idle game's agent sleeps, with a server or without", async (t) => {
+  const server = await StandIn.start(t);
+  for (const env of [server.lockstep, {}]) {
+    const running = sandbox(t).start(game, ["hit=100000", "say=ready", "pause"], { env });
+    await until(() => running.stdout);
+    const ticks = () => {
+      const fields = fs.readFileSync(`/proc/${running.child.pid}/stat`, "utf8").split(" ");
+      return Number(fields[13]) + Number(fields[14]);
+    };
+    await until(async () => {
+      const before = ticks();
+      await sleep(500);
+      return ticks() === before;
+    }, "half a second in which the game uses no tick of CPU");
+    running.child.stdin.end();
+    await running.done;
+  }
 });
 
 test("with no server a game plays on the last values, except in off and lockstep", async (t) => {
