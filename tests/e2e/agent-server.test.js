@@ -1,9 +1,10 @@
 // The agent against the real server.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, test } from "node:test";
-import { gamespect, long, Sandbox, until } from "../support/sandbox.js";
-import { buildGame, sandbox, spooled } from "./agent/support.js";
+import { gamespect, long, root, Sandbox, until } from "../support/sandbox.js";
+import { agentFlags, buildGame, sandbox, spooled } from "./agent/support.js";
 
 const workshop = new Sandbox();
 after(() => workshop.close());
@@ -52,6 +53,27 @@ test("a game with no rounds is one round, with all of its hits", async (t) => {
   assert.deepEqual(
     (await box.export("hits")).map((hit) => [hit.round, hit.values.number]),
     [0, 1, 2, 3, 4].map((number) => [1, number]),
+  );
+});
+
+test("the C API's example plays, and is retuned", async (t) => {
+  const page = fs.readFileSync(`${root}/docs/c-api.md`, "utf8");
+  const box = sandbox(t, { "game.c": /```c\n(.*?)```/s.exec(page)[1] });
+  await box.run("gcc", ["-Wall", "-Werror", "game.c", ...agentFlags, "-o", "game"]);
+  await box.gamespect("play", "--", "./game");
+  await box.gamespect("set", "damage=2");
+  await box.gamespect("play", "--", "./game");
+  assert.deepEqual(
+    (await box.export("rounds")).map(({ won, metrics }) => [won, metrics.hull]),
+    [
+      [true, 20],
+      [false, -60],
+    ],
+  );
+  const [hit] = await box.export("hits");
+  assert.deepEqual(
+    [hit.pointcut, hit.phase, hit.values],
+    ["ship_hit", "report", { rock: 0, hull: 90 }],
   );
 });
 
