@@ -8,7 +8,10 @@ const files = ["include/rules.h", "src/ship.c"];
 
 /** Writes once the file system's clock has moved on, so that make sees the files as newer. */
 async function edit(box, changes) {
-  const now = () => (box.write({ ".home/clock": "." }), fs.statSync(box.path(".home/clock")).mtimeMs);
+  const now = () => (
+    box.write({ ".home/clock": "." }),
+    fs.statSync(box.path(".home/clock")).mtimeMs
+  );
   const before = now();
   await until(() => now() > before);
   box.write(changes);
@@ -24,7 +27,7 @@ const tuning = {
 };
 
 /** `make` builds the game, and says whether it compiled anything. */
-async function followsEdits(box, make, program) {
+async function followsEdits(box, make, program, library = program) {
   const expect = async (output) => {
     assert.ok(await make());
     assert.equal(await box.play(program), output);
@@ -35,7 +38,7 @@ async function followsEdits(box, make, program) {
   await expect("50 3\n");
   await edit(box, { "tuning/score.gs": aspect(boost).replace("Tuning", "Score") });
   await expect("50 103\n");
-  assert.deepEqual(box.wovenFiles(program), files);
+  assert.deepEqual(box.wovenFiles(library), files);
   await edit(box, { "specs/game.cspect": "C int bonus(int amount) wound\n" });
   fs.rmSync(box.path("tuning/score.gs"));
   await expect("10 11\n");
@@ -94,13 +97,20 @@ for (const [generator, compiler, kind] of [
 ]) {
   test(`CMake with ${generator}, ${compiler} and a ${kind} library follows edits`, async (t) => {
     const box = new Workshop(t, { ...tuning, "CMakeLists.txt": cmakeLists(kind) });
-    await configure(box, generator, compiler, [gamespect, "cc", "-a", box.path("tuning"), "-s", box.path("specs")]);
+    await configure(box, generator, compiler, [
+      gamespect,
+      "cc",
+      "-a",
+      box.path("tuning"),
+      "-s",
+      box.path("specs"),
+    ]);
     const make = async () => {
       const { stdout, stderr } = await box.run("cmake", ["--build", "out", "-j3"]);
       assert.doesNotMatch(stdout + stderr, /warning/);
       return /Building|Linking/.test(stdout);
     };
-    await followsEdits(box, make, "out/game");
+    await followsEdits(box, make, "out/game", kind === "SHARED" ? "out/libship.so" : undefined);
   });
 }
 
@@ -148,7 +158,7 @@ game_LDADD = libship.la
 
   assert.doesNotMatch((await box.run("make", ["-Cout", "-j3"])).stderr, /warning/);
   assert.equal(await box.play("out/src/game"), woven);
-  assert.deepEqual(box.wovenFiles("out/src/.libs/libship.so"), ["src/ship.c"]);
+  assert.deepEqual(box.wovenFiles("out/src/.libs/libship.so"), files);
   assert.doesNotMatch((await box.run("make", ["-Cout"])).stdout, /gcc/);
 
   await edit(box, { "game.gs": aspect(triple) });

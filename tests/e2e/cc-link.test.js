@@ -4,8 +4,9 @@ import { Workshop, aspect, boost, compilers, sources, triple, woven } from "../s
 import { sanitizers } from "../support/sandbox.js";
 
 const objects = ["main.o", "ship.o", "score.o"];
-const withStray = { "game.gs": aspect(triple, boost, "BEFORE heal(*);") };
-const unmatched = ({ stderr }) => [...stderr.matchAll(/warning: pointcut '(\w+)' matches nothing/g)].map((m) => m[1]);
+const withStray = { "game.gs": aspect(triple, boost, "BEFORE heal(*) score hurt;") };
+const unmatched = ({ stderr }) =>
+  [...stderr.matchAll(/warning: pointcut '(\w+)' matches nothing/g)].map((m) => m[1]);
 
 for (const compiler of compilers) {
   test(`${compiler}: warns of just the unmatched pointcut, through -flto and stripping`, async (t) => {
@@ -13,7 +14,15 @@ for (const compiler of compilers) {
     const flags = ["-O2", "-flto", "-ffunction-sections", "-fdata-sections"];
     await box.cc(compiler, [...flags, "-c", ...sources]);
     const linker = compiler === "clang" ? ["-fuse-ld=lld"] : [];
-    const link = await box.cc(compiler, [...flags, ...linker, ...objects, "-Wl,--gc-sections", "-s", "-o", "game"]);
+    const link = await box.cc(compiler, [
+      ...flags,
+      ...linker,
+      ...objects,
+      "-Wl,--gc-sections",
+      "-s",
+      "-o",
+      "game",
+    ]);
     assert.deepEqual(unmatched(link), ["heal"]);
     assert.match(link.stderr, /game\.gs:4:8: warning/);
     assert.equal(await box.play(), woven);
@@ -65,7 +74,10 @@ test("reports units woven from different aspect sets", async (t) => {
   await box.cc("gcc", ["-c", "src/main.c", "src/score.c"]);
   box.write({ "game.gs": aspect(triple) });
   const { stderr } = await box.cc("gcc", ["main.o", "score.o", "src/ship.c", "-o", "game"]);
-  assert.match(stderr, /warning: game holds code woven from a different aspect set: include\/rules\.h\n/);
+  assert.match(
+    stderr,
+    /warning: game holds code woven from a different aspect set: include\/rules\.h\n/,
+  );
 });
 
 test("explains why woven code cannot be linked with -static", { skip: !!sanitizers }, async (t) => {

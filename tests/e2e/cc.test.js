@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Workshop, aspect, boost, compilers, game, sources, triple, woven } from "../support/building.js";
+import {
+  Workshop,
+  aspect,
+  boost,
+  compilers,
+  game,
+  sources,
+  triple,
+  woven,
+} from "../support/building.js";
 import { gamespect, until } from "../support/sandbox.js";
 
 const strict = ["-Wall", "-Wextra", "-Werror"];
@@ -29,7 +38,15 @@ int hurt(int amount) { printf("%s %s %s %s %d ", __FILE__, __BASE_FILE__, near, 
 int main(void) { printf("%d", hurt(1)); return 0; }
 `,
     });
-    const args = ["-g", "-MMD", "-MP", `-ffile-prefix-map=${box.folder}=/top`, "names.c", "-o", "game"];
+    const args = [
+      "-g",
+      "-MMD",
+      "-MP",
+      `-ffile-prefix-map=${box.folder}=/top`,
+      "names.c",
+      "-o",
+      "game",
+    ];
     const paths = () => box.read("game.d").match(/[^\s\\:]+/g);
     await box.tryPlain(compiler, args);
     const [names, rules] = [await box.play(), paths()];
@@ -43,13 +60,16 @@ int main(void) { printf("%d", hurt(1)); return 0; }
     const box = new Workshop(t, {
       "include/loose.h": "static int unused_here;\n",
       "warns.c": `#include "loose.h"\n${game["src/ship.c"]}int other(void) { int unused; return 0; }\n`,
-      "body.c": "int hurt(int amount) {\n  return amount + missing;\n}\n",
+      "body.c": "int hurt(int amount) {\n  amount += missing;\n  return amount;\n}\n",
       "broken.c": "int hurt(int amount) { return amount; }\nint 3;\n",
       "lost.c": '#include "lost.h"\nint hurt(int amount) { return amount; }\n',
     });
     for (const source of ["warns.c", "body.c", "broken.c", "lost.c", "absent.c"]) {
       const args = ["-Wall", "-c", source];
-      const [expected, actual] = [await box.tryPlain(compiler, args), await box.tryCc(compiler, args)];
+      const [expected, actual] = [
+        await box.tryPlain(compiler, args),
+        await box.tryCc(compiler, args),
+      ];
       assert.notEqual(expected.stderr, "");
       assert.deepEqual([actual.status, actual.stderr], [expected.status, expected.stderr]);
     }
@@ -142,11 +162,19 @@ test("headers are woven through -include, macros and absolute paths, or it is an
   const box = new Workshop(t, { "forced.c": use, "macro.c": `#include RULES\n${use}` });
   box.write({ "absolute.c": `#include "${box.path("include/ship.h")}"\n${use}` });
   await box.cc("gcc", ["-c", "src/main.c", "src/ship.c"]);
-  for (const args of [["-include", "include/rules.h", "forced.c"], ["-DRULES=<ship.h>", "macro.c"], ["absolute.c"]]) {
+  for (const args of [
+    ["-include", "include/rules.h", "forced.c"],
+    ["-DRULES=<ship.h>", "macro.c"],
+    ["absolute.c"],
+  ]) {
     await box.cc("gcc", [...args, "main.o", "ship.o", "-o", "game"]);
     assert.equal(await box.play(), woven);
   }
-  const escapes = await box.tryCc("gcc", [`-DRULES="${box.path("include/rules.h")}"`, "-c", "macro.c"]);
+  const escapes = await box.tryCc("gcc", [
+    `-DRULES="${box.path("include/rules.h")}"`,
+    "-c",
+    "macro.c",
+  ]);
   assert.equal(escapes.status, 1);
   assert.match(escapes.stderr, /cannot weave include\/rules\.h/);
 });
@@ -155,9 +183,16 @@ test("a wildcard passes over headers from outside the project", async (t) => {
   const sdk = new Workshop(t, { "sdk.h": "static inline int sdk_version(void) { return 7; }\n" });
   const box = new Workshop(t, {
     "game.gs": aspect("BEFORE *(*);"),
-    "uses.c": "#include <sdk.h>\n#include <byteswap.h>\nint main(void) { return sdk_version() - 7; }\n",
+    "uses.c":
+      "#include <sdk.h>\n#include <byteswap.h>\nint main(void) { return sdk_version() - 7; }\n",
   });
-  const { stderr } = await box.cc("gcc", [`-I${sdk.folder}`, "-I/usr/include", "uses.c", "-o", "game"]);
+  const { stderr } = await box.cc("gcc", [
+    `-I${sdk.folder}`,
+    "-I/usr/include",
+    "uses.c",
+    "-o",
+    "game",
+  ]);
   assert.equal(stderr, "");
   assert.deepEqual(box.wovenFiles("game"), ["uses.c"]);
 });
@@ -175,7 +210,9 @@ test("a file that only gcc can parse is never left unwoven in silence", async (t
 });
 
 test("wrong advice, a missing aspect and a missing compiler each say so", async (t) => {
-  const box = new Workshop(t, { "game.gs": aspect("BEFORE hurt(int amount) { amount = amuont; }") });
+  const box = new Workshop(t, {
+    "game.gs": aspect("BEFORE hurt(int amount) { amount = amuont; }"),
+  });
   const wrong = await box.tryCc("gcc", ["-c", "src/ship.c"]);
   assert.equal(wrong.status, 1);
   assert.match(wrong.stderr, /game\.gs:2:\d+: error: .*amuont/);

@@ -7,7 +7,10 @@ const check = (box, ...args) => box.attempt(gamespect, ["check", "-a", "game.gs"
 
 test("checks aspects with no sources", async (t) => {
   const box = new Workshop(t);
-  assert.match(await box.gamespect("check", "-a", "game.gs"), /^No errors in 1 aspect, 0 parameters and 2 pointcuts/);
+  assert.match(
+    await box.gamespect("check", "-a", "game.gs"),
+    /^No errors in 1 aspect, 0 parameters and 2 pointcuts/,
+  );
   box.write({ "game.gs": aspect("param int lives = ;") });
   const { status, stderr } = await check(box);
   assert.equal(status, 1);
@@ -27,10 +30,15 @@ test("shows what each pointcut matches, a header's function once", async (t) => 
 });
 
 test("a pointcut that matches nothing is an error that names the nearest functions", async (t) => {
-  const box = new Workshop(t, { "game.gs": aspect("BEFORE hurts(*);", "AFTER bonus(float level);") });
+  const box = new Workshop(t, {
+    "game.gs": aspect("BEFORE hurts(*);", "AFTER bonus(float level);"),
+  });
   const { status, stderr } = await check(box, ".", "--", "-Iinclude");
   assert.equal(status, 1);
-  assert.match(stderr, /game\.gs:2:8: error: [^]*hurt\b[^]*src\/ship\.c:2[^]*game\.gs:3:7: error: [^]*include\/rules\.h:2/);
+  assert.match(
+    stderr,
+    /game\.gs:2:8: error: [^]*hurt\b[^]*src\/ship\.c:2[^]*game\.gs:3:7: error: [^]*include\/rules\.h:2/,
+  );
 });
 
 test("takes sources and their flags from a build folder", async (t) => {

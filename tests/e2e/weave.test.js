@@ -5,7 +5,17 @@ import { Workshop, aspect, game, triple, woven } from "../support/building.js";
 import { gameFlags, gamespect } from "../support/sandbox.js";
 
 const weave = (box, folder, ...paths) =>
-  box.attempt(gamespect, ["weave", "-a", "game.gs", "-o", folder, ...paths, "--", "-Iinclude", ...gameFlags]);
+  box.attempt(gamespect, [
+    "weave",
+    "-a",
+    "game.gs",
+    "-o",
+    folder,
+    ...paths,
+    "--",
+    "-Iinclude",
+    ...gameFlags,
+  ]);
 
 /** Runs the command that weave printed, and then the game. */
 async function buildAsTold(box, { status, stdout, stderr }) {
@@ -40,7 +50,12 @@ test("one copy of a header serves units that see different parts of it", async (
   });
   assert.equal(await buildAsTold(box, await weave(box, "out", "src")), woven);
 
-  box.write({ "include/rules.h": box.read("include/rules.h").replace("static", "#ifndef RULES_BODY\nstatic").replace("#ifdef RULES_BODY", "#else") });
+  box.write({
+    "include/rules.h": box
+      .read("include/rules.h")
+      .replace("static", "#ifndef RULES_BODY\nstatic")
+      .replace("#ifdef RULES_BODY", "#else"),
+  });
   const { status, stderr } = await weave(box, "other", "src");
   assert.equal(status, 1);
   assert.match(stderr, /include\/rules\.h .* src\/score\.c .* src\/ship\.c/);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "weaver/language/route.h"
 #include "weaver/launcher/binary.h"
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/rebuild.h"
@@ -89,15 +90,22 @@ static bool report_stale_units(Weaver *weaver, const Audit *audit) {
     return true;
 }
 
-static bool has_site(const Audit *audit, const Advice *advice, const Name *pointcut) {
+/* A site knows its advice but not which of the advice's names led to it. Its function tells. */
+static bool has_site(const Audit *audit, const Advice *advice, const char *pattern) {
     for (size_t i = 0; i < audit->fragments.count; i++) {
         const cJSON *site, *sites = json_get(audit->fragments.items[i], "sites");
         cJSON_ArrayForEach(site, sites) {
             if (json_get_int(site, "advice", -1) == (int64_t)advice->index &&
-                strcmp(json_get_string(site, "pointcut", ""), pointcut->text) == 0)
+                route_names(pattern, json_get_string(site, "function", "")))
                 return true;
         }
     }
+    return false;
+}
+
+static bool is_matched(const Audit *audit, Route route) {
+    while (route_next(&route))
+        if (has_site(audit, route.advice, route.pattern)) return true;
     return false;
 }
 
@@ -107,7 +115,7 @@ static void report_unmatched(Weaver *weaver, const Audit *audit) {
         const Advice *advice = weaver->aspects->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
             const Name *pointcut = &advice->names.items[j];
-            if (!has_site(audit, advice, pointcut))
+            if (!is_matched(audit, route_start(weaver->aspects, advice, pointcut, LANGUAGE_C)))
                 diagnose_warning(&weaver->diagnostics, pointcut->span,
                                  "pointcut '%s' matches nothing in %s", pointcut->text,
                                  audit->linking->output);

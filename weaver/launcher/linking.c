@@ -11,7 +11,9 @@
 
 /* How the names of the agent's functions start. A symbol table has them as plain text even when
  * the object is made for -flto, with its strings compressed. */
-static const char *const agent_symbols[] = {"gs_register", "gs_round_", "gs_param_", "gs_report"};
+static const char *const agent_symbols[] = {"gs_register", "gs_round_",    "gs_declare_",
+                                            "gs_param_",   "gs_report",    "gs_set_",
+                                            "gs_player",   "gs_difficulty"};
 
 typedef struct {
     Arena *arena;

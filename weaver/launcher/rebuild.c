@@ -27,7 +27,8 @@ bool rebuild_load(Weaver *weaver) {
     if (weaver_load(weaver)) return true;
     if (!found)
         diagnose_note(&weaver->diagnostics,
-                      "the build runs the compiler in %s; give -a and -s absolute paths", weaver->folder);
+                      "the build runs the compiler in %s; give -a and -s absolute paths",
+                      weaver->folder);
     return false;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/install.h"
 #include "weaver/language/match.h"
+#include "weaver/language/route.h"
 #include "weaver/launcher/path.h"
 
 static bool is_matched(const void *aspects, const char *function, const SurveyFile *file) {
@@ -13,12 +14,13 @@ static bool is_matched(const void *aspects, const char *function, const SurveyFi
 static bool is_named(const void *context, const char *function, const SurveyFile *file) {
     const AspectSet *set = context;
     if (!is_matched(set, function, file)) return false;
-    for (size_t i = 0; i < set->specs.count; i++)
-        if (strcmp(set->specs.items[i]->function.text, function) == 0) return true;
     for (size_t i = 0; i < set->advice.count; i++) {
-        const Names *names = &set->advice.items[i]->names;
-        for (size_t j = 0; j < names->count; j++)
-            if (strcmp(names->items[j].text, function) == 0) return true;
+        const Advice *advice = set->advice.items[i];
+        for (size_t j = 0; j < advice->names.count; j++) {
+            Route route = route_start(set, advice, &advice->names.items[j], LANGUAGE_C);
+            while (route_next(&route))
+                if (!route_is_wild(&route) && route_names(route.pattern, function)) return true;
+        }
     }
     return false;
 }

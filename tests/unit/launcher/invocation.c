@@ -28,7 +28,8 @@ static const struct {
 START_TEST(finds_stage_sources_and_dependency_files) {
     Invocation command = tree_command(cases[_i].line);
     ck_assert_int_eq(command.stage, cases[_i].stage);
-    ck_assert_str_eq(tree_joined(invocation_values(&unit_arena, &command, ROLE_C_SOURCE)), cases[_i].sources);
+    ck_assert_str_eq(tree_joined(invocation_values(&unit_arena, &command, ROLE_C_SOURCE)),
+                     cases[_i].sources);
     ck_assert_str_eq(tree_joined(invocation_depfiles(&unit_arena, &command)), cases[_i].depfiles);
 }
 END_TEST
@@ -37,7 +38,8 @@ START_TEST(keeps_only_flags_that_say_how_to_compile) {
     Invocation command = tree_command(
         "clang -O2 -I inc -DX=1 -MD -MT a.o -MF a.d -c a.c -o a.o -lm -Wl,-z,now -Xclang "
         "-include-pch -Xclang p.pch -Xclang -include -Xclang p.h");
-    ck_assert_str_eq(tree_joined(invocation_flags(&unit_arena, &command)), "-O2|-I|inc|-DX=1|-include|p.h");
+    ck_assert_str_eq(tree_joined(invocation_flags(&unit_arena, &command)),
+                     "-O2|-I|inc|-DX=1|-include|p.h");
 }
 END_TEST
 
@@ -54,7 +56,8 @@ END_TEST
 START_TEST(leaves_a_missing_or_endless_response_file_to_the_compiler) {
     tree_write("loop", "@loop");
     Invocation command = tree_command("gcc @missing @loop");
-    ck_assert_str_eq(tree_joined(invocation_values(&unit_arena, &command, ROLE_LINK_INPUT)), "@missing|@loop");
+    ck_assert_str_eq(tree_joined(invocation_values(&unit_arena, &command, ROLE_LINK_INPUT)),
+                     "@missing|@loop");
 }
 END_TEST
 

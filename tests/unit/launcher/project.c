@@ -3,11 +3,13 @@
 #include "tests/unit/launcher/support/tree.h"
 
 /* The name of `file`, when `source` is compiled in `folder`. */
-static const char *name_of(const char *file, const char *source, const char *folder, ProjectHints hints) {
+static const char *name_of(const char *file, const char *source, const char *folder,
+                           ProjectHints hints) {
     tree_write(file, "");
     tree_write(source, "");
     tree_write(path_join(&unit_arena, folder, "log"), "");
-    Project project = project_find(&unit_arena, &hints, path_folder(&unit_arena, tree_real(source)), tree_real(folder));
+    Project project = project_find(&unit_arena, &hints, path_folder(&unit_arena, tree_real(source)),
+                                   tree_real(folder));
     const char *name = project_name(&project, tree_real(file));
     return name ? name : "(outside)";
 }
@@ -28,7 +30,9 @@ END_TEST
 START_TEST(generated_files_are_named_from_their_build_tree) {
     tree_write("game/CMakeLists.txt", "");
     tree_write("out/src/Makefile", "");
-    tree_write("out/CMakeCache.txt", arena_printf(&unit_arena, "\nCMAKE_HOME_DIRECTORY:INTERNAL=%s\n", tree_real("game")));
+    tree_write(
+        "out/CMakeCache.txt",
+        arena_printf(&unit_arena, "\nCMAKE_HOME_DIRECTORY:INTERNAL=%s\n", tree_real("game")));
     ck_assert_str_eq(name_of("out/src/gen.c", "out/src/gen.c", "out/src", none), "src/gen.c");
     ck_assert_str_eq(name_of("game/src/x.h", "out/src/gen.c", "out/src", none), "src/x.h");
     ck_assert_str_eq(name_of("out/config.h", "game/src/a.c", "out/src", none), "config.h");

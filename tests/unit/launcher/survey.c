@@ -45,7 +45,8 @@ static const struct {
     {SURVEY_LIKELY, "HANDLER(hit, 3) {}"},
     {SURVEY_LIKELY, "#define strike hit\nvoid strike(void) {}"},
     {SURVEY_LIKELY, "#define INNER void hit(void) {}\n#define OUTER() INNER\nOUTER();"},
-    {SURVEY_LIKELY, "#if 0\nit's { over\n#endif\nchar c = '{';\nvoid hit(void) {}\n#if 0\n}\n#endif"},
+    {SURVEY_LIKELY,
+     "#if 0\nit's { over\n#endif\nchar c = '{';\nvoid hit(void) {}\n#if 0\n}\n#endif"},
     {SURVEY_LIKELY, "#if A\nvoid f(int a) {\n#else\nvoid f(void) {\n#endif\n}\nvoid hit(void) {}"},
     {SURVEY_CANNOT_TELL, "#define MAKE(x) void h##x(void) {}\nMAKE(it)"},
     {SURVEY_CANNOT_TELL, "#include PLATFORM"},
@@ -58,7 +59,8 @@ START_TEST(tells_definitions_from_mentions) {
 END_TEST
 
 START_TEST(survives_text_that_is_cut_anywhere) {
-    const char *text = "#define A(x) \\\n x##y\n#include <a\n#include \"b\n/* c */ void hit(char c = '\\'') {\"\\\"\"}";
+    const char *text = "#define A(x) \\\n x##y\n#include <a\n#include \"b\n/* c */ void hit(char c "
+                       "= '\\'') {\"\\\"\"}";
     for (size_t length = 0; length <= strlen(text); length++) {
         Outline outline = outline_read(&unit_arena, arena_copy(&unit_arena, text, length), length);
         ck_assert_uint_le(outline.includes.count, 2);
@@ -76,14 +78,16 @@ START_TEST(sees_macros_and_headers_from_the_command_line) {
 END_TEST
 
 START_TEST(finds_headers_in_the_compilers_order) {
-    tree_write("src/a.c", "#include \"x.h\"\n # include <x.h>\n#include <vendor.h>\n#include <stdio.h>");
+    tree_write("src/a.c",
+               "#include \"x.h\"\n # include <x.h>\n#include <vendor.h>\n#include <stdio.h>");
     tree_write("src/x.h", "#include \"../inc/y.h\"");
     tree_write("inc/x.h", "#include \"y.h\"");
     tree_write("inc/y.h", "#include \"x.h\"");
     tree_write("vendor/vendor.h", "void hit(void) {}");
     Survey survey = take("gcc src/a.c -Iinc -I/usr/include -isystem vendor");
     Strings names = {0};
-    for (size_t i = 0; i < survey.files.count; i++) LIST_PUSH(&unit_arena, &names, survey.files.items[i]->name);
+    for (size_t i = 0; i < survey.files.count; i++)
+        LIST_PUSH(&unit_arena, &names, survey.files.items[i]->name);
     ck_assert_str_eq(tree_joined(names), "src/a.c|src/x.h|inc/y.h|inc/x.h");
     ck_assert(strings_have(&survey.spellings, "src/../inc/x.h"));
     ck_assert(strings_have(&survey.spellings, "inc/x.h"));

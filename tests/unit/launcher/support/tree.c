@@ -21,6 +21,7 @@ Invocation tree_command(const char *line) {
 
 const char *tree_joined(Strings strings) {
     Text *out = arena_text(&unit_arena);
-    for (size_t i = 0; i < strings.count; i++) text_printf(out, "%s%s", i ? "|" : "", strings.items[i]);
+    for (size_t i = 0; i < strings.count; i++)
+        text_printf(out, "%s%s", i ? "|" : "", strings.items[i]);
     return text_string(out);
 }
