@@ -82,7 +82,7 @@ static void follow_rates(void) {
 
 void sites_sample(const cJSON *sampling) {
     bool had_rates = rates != NULL;
-    rates = cJSON_IsObject(sampling) && sampling->child ? sampling : NULL;
+    rates = sampling && cJSON_IsObject(sampling) && sampling->child ? sampling : NULL;
     if (!LOAD(agent.reporting) || (!had_rates && !rates)) return;
     follow_rates();
     SiteRecord *site;

@@ -45,6 +45,8 @@ int64_t gs_param_int(const gs_param *param);
 double gs_param_float(const gs_param *param);
 const char *gs_param_text(const gs_param *param);
 
+/* NOLINTBEGIN(readability-redundant-declaration): woven code declares these too. */
+
 /* Rounds. In a game that begins none, the session is one round. */
 
 /* Closes an open round with no outcome, takes up new values, and opens a round. `label` names the
@@ -74,6 +76,8 @@ const char *gs_difficulty(void);
 void gs_set_player(const char *name);
 /* Returns 0, and changes nothing, unless the name is Normal or one that an aspect declares. */
 int gs_set_difficulty(const char *name);
+
+/* NOLINTEND(readability-redundant-declaration) */
 
 /* Reports. Each is stored as one hit, of a pointcut called `name`.
  *

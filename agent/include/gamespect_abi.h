@@ -186,6 +186,8 @@ void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const ch
 /* The next of SplitMix64 from GAMESPECT_SEED, or from 0: its top 53 bits, over 2 to the 53. */
 double gs_random(void);
 
+/* NOLINTBEGIN(readability-redundant-declaration): gamespect.h declares these too. */
+
 /* Rounds and the session, shared with gamespect.h. Call gs_params again after gs_round_begin and
  * after setting the player or difficulty. */
 void gs_round_begin(const char *label);
@@ -207,6 +209,8 @@ const char *gs_difficulty(void);
 void gs_set_player(const char *name);
 /* Returns 0, and changes nothing, for an unknown name. */
 int gs_set_difficulty(const char *name);
+
+/* NOLINTEND(readability-redundant-declaration) */
 
 #pragma GCC visibility pop
 

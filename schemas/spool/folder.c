@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/number.h"
 
-enum { SEGMENT_SIZE = 1 << 20, MAX_SEGMENTS = 1 << 20, LEFTOVER_SECONDS = 3600 };
+enum { SEGMENT_SIZE = 1 << 20, MAX_SEGMENTS = 1 << 20, LEFTOVER_SECONDS = 60 };
 
 const char *const stream_names[STREAM_COUNT] = {"head", "events", "hits", "totals", "end"};
 

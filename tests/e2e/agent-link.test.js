@@ -138,6 +138,15 @@ test("a stalled server or handshake never holds a live game up", async (t) => {
   }
 });
 
+test("a lookup that never ends loses no hit, and does not hold up the exit", async (t) => {
+  const box = sandbox(t);
+  const stuck = await buildGame(box, "game", "stuck_lookup.c");
+  await box.run(stuck, ["hit=1000"], { env: { GAMESPECT_SERVER: "ws://tuning.invalid" } });
+  const server = await StandIn.start(t);
+  await box.run(game, ["hit=1"], { env: server.lockstep });
+  assert.deepEqual([...server.sessions.values()].map(({ hits }) => hits).sort(), [1, 1000]);
+});
+
 test("nothing that a server sends harms the game", async (t) => {
   const server = await StandIn.start(t);
   const values = (more) => JSON.stringify({ type: "values", ...more });

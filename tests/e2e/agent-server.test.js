@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, test } from "node:test";
-import { gamespect, long, root, Sandbox, until } from "../support/sandbox.js";
+import { gamespect, long, root, Sandbox, sanitizers, until } from "../support/sandbox.js";
 import { agentFlags, buildGame, sandbox, spooled } from "./agent/support.js";
 
 const workshop = new Sandbox();
@@ -87,6 +87,30 @@ test("play stores all that a crashed game recorded", async (t) => {
     (await box.export("rounds")).map(({ won }) => won),
     [true, null],
   );
+});
+
+test("a woven malloc reports the game's calls alone", { skip: Boolean(sanitizers) }, async (t) => {
+  const box = sandbox(t, {
+    "heap.gs": "Aspect Heap { BEFORE malloc(int size); BEFORE level() { round.begin(1); } }",
+    "game.c": `#include <pthread.h>
+#include <stddef.h>
+void *__libc_malloc(size_t size);
+void *volatile kept;
+void *malloc(size_t size) { return __libc_malloc(size); }
+void level(void) {}
+static void *work(void *unused) { kept = malloc(222); return unused; }
+int main(void) {
+    pthread_t thread;
+    level();
+    kept = malloc(111);
+    pthread_create(&thread, NULL, work, NULL);
+    return pthread_join(thread, NULL);
+}
+`,
+  });
+  await box.gamespect("play", "--", await box.weave("heap.gs", ["game.c"]));
+  const hits = (await box.export("hits")).filter(({ pointcut }) => pointcut === "malloc");
+  assert.deepEqual(hits.map(({ values }) => values.size).sort(), [111, 222]);
 });
 
 test("lockstep drops none of millions of hits", async (t) => {

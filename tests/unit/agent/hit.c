@@ -188,6 +188,7 @@ static void on_alarm(int signal) {
     (void)signal;
     if (handled == SIGNALS) return;
     gs_value text[] = {{.s = "in a handler"}, {.f = handled++}, {.s = ""}};
+    /* NOLINTNEXTLINE(bugprone-signal-handler): that it is safe here is what this tests. */
     gs_hit_any(game, SITE_TEXT, 0, text, 0);
 }
 

@@ -15,7 +15,7 @@ enum { WIDE_VALUES = 40 };
 void rig_set_up(const char *mode);
 gs_binding *rig_bind(void);
 /* Binds another unit, whose aspect set is written with ' for ". */
-gs_binding *rig_bind_other(const char *aspects);
+gs_binding *rig_bind_other(const char *set);
 uint64_t rig_key(unsigned site);
 /* Hits SITE_NUMBERED, whose values are a series and a number in it. */
 void rig_hit(gs_binding *binding, int64_t series, int64_t number);
