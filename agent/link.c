@@ -1,5 +1,6 @@
 #include "agent/link.h"
 
+#include <errno.h>
 #include <libwebsockets.h>
 #include <openssl/crypto.h>
 #include <openssl/x509.h>
@@ -154,8 +155,11 @@ size_t link_resolve(void) {
 static struct lws_vhost *host_for(const char *address) {
     bool six = strchr(address, ':') != NULL;
     struct lws_context_creation_info info = describe(six ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6);
-    if (!hosts[six]) hosts[six] = lws_create_vhost(context, &info);
-    return hosts[six];
+    if (hosts[six]) return hosts[six];
+    /* libwebsockets 4.1 overlooks one failed allocation here, and crashes when the host is used. */
+    errno = 0;
+    struct lws_vhost *host = lws_create_vhost(context, &info);
+    return hosts[six] = errno == ENOMEM ? NULL : host;
 }
 
 void link_connect(Link *link, size_t address) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { build, long, Sandbox, sanitizers, until } from "../support/sandbox.js";
+import { build, Sandbox, sanitizers, until } from "../support/sandbox.js";
 import { agentFlags, buildGame, sandbox, spooled, StandIn } from "./agent/support.js";
 
 const workshop = new Sandbox();
@@ -166,7 +166,7 @@ test("no failed allocation or write harms the game", { skip: Boolean(sanitizers)
   await box.attempt(scarce, ["hit=5", "raise=9"]);
   const words = ["begin=1", "hit=50", "record", "end=1", "player=bot", "begin=2", "show"];
   let at = 1;
-  for (let spared = 0; spared < 5; at += long ? 1 : 3) {
+  for (let spared = 0; spared < 5; at++) {
     const env = { ...server.env, FAIL_AT: at };
     const { stdout } = await box.run(scarce, words, { env });
     assert.match(stdout, /damage=[12] shields=3/, `with call ${at} failing`);
