@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/launcher/path.h"
+
 /* Any other token's kind is its character. */
 enum { END = 0, WORD = 'a', LITERAL = '0', LINE_END = '\n' };
 
@@ -99,14 +101,45 @@ static void read_include(Reader *reader, bool next) {
     if (include.name && !include.quoted) reader->at += strlen(include.name) + 1;
 }
 
+/* What a token is known to add to a pasted name. */
+static const char *fixed_text(Reader *reader, const Strings *parameters, Token token) {
+    const char *text = token_text(reader, token);
+    bool varies = strings_have(parameters, text) || strncmp(text, "__VA_", 5) == 0;
+    return token.kind == WORD && !varies ? text : "";
+}
+
+/* Reads "## b ## c" after `first`, from its second character on, and returns the token after. */
+static Token read_paste(Reader *reader, const Strings *parameters, Token first,
+                        OutlineMacro *macro) {
+    Token last, after;
+    do {
+        reader->at++;
+        last = next_token(reader);
+        after = ends_line(last) ? last : next_token(reader);
+    } while (after.kind == '#' && after.start[1] == '#');
+    OutlinePaste paste = {fixed_text(reader, parameters, first),
+                          fixed_text(reader, parameters, last)};
+    /* The comma of ", ## __VA_ARGS__" makes no name. */
+    if (first.kind != ',') LIST_PUSH(reader->arena, &macro->pastes, paste);
+    return after;
+}
+
 /* Returns the token that ends the line. */
 static Token read_macro(Reader *reader) {
     Token token = next_token(reader);
     if (token.kind != WORD) return token;
     OutlineMacro macro = {.name = token_text(reader, token)};
-    while (!ends_line(token = next_token(reader))) {
+    Strings parameters = {0};
+    if (*reader->at == '(')
+        while (!ends_line(token = next_token(reader)) && token.kind != ')')
+            if (token.kind == WORD)
+                LIST_PUSH(reader->arena, &parameters, token_text(reader, token));
+    while (!ends_line(token)) {
+        Token previous = token;
+        token = next_token(reader);
+        if (token.kind == '#' && token.start[1] == '#')
+            token = read_paste(reader, &parameters, previous, &macro);
         if (token.kind == WORD) LIST_PUSH(reader->arena, &macro.words, token_text(reader, token));
-        macro.pastes |= token.kind == '#' && token.start[1] == '#';
     }
     LIST_PUSH(reader->arena, &reader->outline.macros, macro);
     return token;

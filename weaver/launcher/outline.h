@@ -10,10 +10,15 @@ typedef struct {
     bool quoted, next;
 } OutlineInclude;
 
+/* A name made with ##. An end that comes from an argument is empty. */
+typedef struct {
+    const char *start, *end;
+} OutlinePaste;
+
 typedef struct {
     const char *name;
     Strings words; /* In its replacement. */
-    bool pastes;   /* It makes names with ##. */
+    LIST(OutlinePaste) pastes;
 } OutlineMacro;
 
 /* A word outside all function bodies. If it is a macro, it may define anything. */

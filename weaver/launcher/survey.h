@@ -44,7 +44,11 @@ typedef enum {
     SURVEY_LIKELY,
 } SurveyAnswer;
 
-typedef bool SurveyWanted(const void *context, const char *function, const SurveyFile *file);
+typedef struct {
+    Strings patterns; /* Every wanted name fits one of these, in which `*` is any text. */
+    bool (*wants)(const void *context, const char *function, const SurveyFile *file);
+    const void *context;
+} SurveyWanted;
+
 /* Whether the unit defines a wanted function. Only "no" is certain. */
-SurveyAnswer survey_defines(Arena *arena, const Survey *survey, SurveyWanted *wanted,
-                            const void *context);
+SurveyAnswer survey_defines(Arena *arena, const Survey *survey, const SurveyWanted *wanted);

@@ -7,31 +7,46 @@
 #include "weaver/language/route.h"
 #include "weaver/launcher/path.h"
 
-static bool is_matched(const void *aspects, const char *function, const SurveyFile *file) {
-    return match_name(aspects, LANGUAGE_C, function, file->path);
-}
-
-static bool is_named(const void *context, const char *function, const SurveyFile *file) {
-    const AspectSet *set = context;
-    if (!is_matched(set, function, file)) return false;
+/* What the functions that advice is for may be called, whether by its own names or by specs. */
+static Strings function_patterns(Arena *arena, const AspectSet *set, bool with_wildcards) {
+    Strings patterns = {0};
     for (size_t i = 0; i < set->advice.count; i++) {
         const Advice *advice = set->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
             Route route = route_start(set, advice, &advice->names.items[j], LANGUAGE_C);
             while (route_next(&route))
-                if (!route_is_wild(&route) && route_names(route.pattern, function)) return true;
+                if (with_wildcards || !route_is_wild(&route))
+                    LIST_PUSH(arena, &patterns, route.pattern + strspn(route.pattern, ":"));
         }
     }
-    return false;
+    return patterns;
+}
+
+typedef struct {
+    const AspectSet *aspects;
+    Strings exact_names;
+} Named;
+
+static bool is_matched(const void *aspects, const char *function, const SurveyFile *file) {
+    return match_name(aspects, LANGUAGE_C, function, file->path);
+}
+
+static bool is_named(const void *context, const char *function, const SurveyFile *file) {
+    const Named *named = context;
+    return strings_have(&named->exact_names, function) &&
+           is_matched(named->aspects, function, file);
 }
 
 bool unit_may_match(const Weaver *weaver, const Survey *survey) {
-    return weaver->aspects->advice.count &&
-           survey_defines(weaver->arena, survey, is_matched, weaver->aspects) != SURVEY_NO;
+    SurveyWanted wanted = {function_patterns(weaver->arena, weaver->aspects, true), is_matched,
+                           weaver->aspects};
+    return wanted.patterns.count && survey_defines(weaver->arena, survey, &wanted) != SURVEY_NO;
 }
 
 bool unit_is_named(const Weaver *weaver, const Survey *survey) {
-    return survey_defines(weaver->arena, survey, is_named, weaver->aspects) == SURVEY_LIKELY;
+    Named named = {weaver->aspects, function_patterns(weaver->arena, weaver->aspects, false)};
+    SurveyWanted wanted = {named.exact_names, is_named, &named};
+    return survey_defines(weaver->arena, survey, &wanted) == SURVEY_LIKELY;
 }
 
 const CTarget *unit_target(Error *error) { return install_load("clang", "c_target", error); }

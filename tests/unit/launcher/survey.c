@@ -20,7 +20,9 @@ static bool is_hit(const void *context, const char *function, const SurveyFile *
 
 static SurveyAnswer defines_hit(const char *line) {
     Survey survey = take(line);
-    return survey_defines(&unit_arena, &survey, is_hit, NULL);
+    SurveyWanted wanted = {.wants = is_hit};
+    LIST_PUSH(&unit_arena, &wanted.patterns, "hit");
+    return survey_defines(&unit_arena, &survey, &wanted);
 }
 
 static const struct {
@@ -49,6 +51,11 @@ static const struct {
      "#if 0\nit's { over\n#endif\nchar c = '{';\nvoid hit(void) {}\n#if 0\n}\n#endif"},
     {SURVEY_LIKELY, "#if A\nvoid f(int a) {\n#else\nvoid f(void) {\n#endif\n}\nvoid hit(void) {}"},
     {SURVEY_CANNOT_TELL, "#define MAKE(x) void h##x(void) {}\nMAKE(it)"},
+    {SURVEY_CANNOT_TELL, "#define JOIN(a, b) a ## b\nvoid JOIN(h, it)(void) {}"},
+    {SURVEY_CANNOT_TELL, "#define MAKE(a, b) void a##b##t(void) {}\nMAKE(h, i)"},
+    {SURVEY_CANNOT_TELL, "#define raw_a hit\n#define RAW(x) raw_##x\nvoid RAW(a)(void) {}"},
+    {SURVEY_NO, "#define RAW(x) raw_ ## x\nvoid f(void *RAW(ship)) {}"},
+    {SURVEY_NO, "#define LIST(x) struct x##_list\nLIST(ship) ships;"},
     {SURVEY_CANNOT_TELL, "#include PLATFORM"},
 };
 
