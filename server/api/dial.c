@@ -104,7 +104,7 @@ bool dial_run(Dial *dial, const char *method, const char *path, lws_callback_fun
                                               .host = dial->address->authority,
                                               .path = path,
                                               .method = method,
-            .local_protocol_name = "gamespect",
+                                              .local_protocol_name = "gamespect",
                                               .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT,
                                               .protocol = method ? NULL : "gamespect"}) &&
         !dial->over) {

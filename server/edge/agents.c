@@ -6,12 +6,14 @@
 #include "server/edge/response.h"
 #include "server/edge/writer.h"
 
-enum { HELLO_SECONDS = 30 };
+/* Closing on a peer that is still sending would reset the connection, and lose the `error` on its
+ * way there. So the server lingers until the peer has been quiet for a while. */
+enum { HELLO_SECONDS = 30, LINGER_MICROSECONDS = 250000 };
 
 typedef struct {
     Link *link;
     Text message;
-    bool refused;
+    bool has_spoken, refused, lingering;
 } Visit;
 
 const size_t agents_visit_size = sizeof(Visit);
@@ -28,6 +30,7 @@ static int check(struct lws *wsi) {
 }
 
 static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t length) {
+    if (visit->lingering) lws_set_timer_usecs(wsi, LINGER_MICROSECONDS);
     if (visit->refused) return 0;
     Writer *writer = server_of(wsi)->writer;
     size_t coming = lws_remaining_packet_payload(wsi);
@@ -39,7 +42,8 @@ static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t leng
     }
     text_add_bytes(&visit->message, bytes, length);
     if (!lws_is_final_fragment(wsi)) return 0;
-    lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+    if (!visit->has_spoken) lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+    visit->has_spoken = true;
     switch (writer_take(writer, visit->link, &visit->message, lws_frame_is_binary(wsi))) {
     case TAKE_MORE: return 0;
     case TAKE_NO_MORE_YET: lws_rx_flow_control(wsi, 0); return 0;
@@ -47,13 +51,11 @@ static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t leng
     }
 }
 
-static int send_next(struct lws *wsi, const Visit *visit) {
+static int send_next(struct lws *wsi, Visit *visit) {
     if (peer_write(visit->link->peer, LWS_WRITE_TEXT) == 0) return 0;
-    lws_close_reason(wsi,
-                     visit->refused ? LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE
-                                    : LWS_CLOSE_STATUS_POLICY_VIOLATION,
-                     NULL, 0);
-    return -1;
+    visit->refused = visit->lingering = true;
+    lws_set_timer_usecs(wsi, LINGER_MICROSECONDS);
+    return 0;
 }
 
 int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
@@ -67,6 +69,9 @@ int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         return visit->link ? 0 : -1;
     case LWS_CALLBACK_RECEIVE: return receive(wsi, visit, in, length);
     case LWS_CALLBACK_SERVER_WRITEABLE: return send_next(wsi, visit);
+    case LWS_CALLBACK_TIMER:
+        lws_close_reason(wsi, LWS_CLOSE_STATUS_POLICY_VIOLATION, NULL, 0);
+        return -1;
     case LWS_CALLBACK_CLOSED:
         if (visit && visit->link) writer_unlink(server_of(wsi)->writer, visit->link);
         if (visit) text_free(&visit->message);
