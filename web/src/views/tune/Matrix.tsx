@@ -80,7 +80,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
       />
       <a
         class="button"
-        download
+        download={`${param.name}${layer === null ? "" : `-${layer}`}.csv`}
         title="The published values, without your draft"
         href={apiPath(game, "views/table.csv", { param: param.name, difficulty: layer })}
       >
