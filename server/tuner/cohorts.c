@@ -1,0 +1,214 @@
+#include "server/tuner/cohorts.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/hash.h"
+#include "server/views/estimate.h"
+
+enum { MAX_NAME = 63, MAX_VALUES = 256, MAX_OUTCOMES = 100 };
+
+/* Between 0 and 1. FNV alone leaves names that differ in their last letter too much alike. */
+static double draw(const char *split, const char *cohort, const char *player) {
+    uint64_t hash = hash_string(hash_string(hash_string(HASH_START, split), cohort), player);
+    for (int i = 0; i < 2; i++) hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return ((double)(hash >> 12) + 0.5) / 0x1p52;
+}
+
+/* Each cohort draws a waiting time, shorter for a greater share, and the first takes the player. */
+const cJSON *cohorts_assign(const Split *split, const char *player) {
+    const cJSON *cohort, *first = NULL;
+    double soonest = INFINITY;
+    cJSON_ArrayForEach(cohort, split->cohorts) {
+        double wait = -log(draw(split->name, json_get_string(cohort, "name", ""), player)) /
+                      json_get_float(cohort, "share", 1);
+        if (wait >= soonest) continue;
+        soonest = wait;
+        first = cohort;
+    }
+    return first;
+}
+
+static bool read_name(const cJSON *json, const char *what, const char **out, Error *error) {
+    *out = json_get_string(json, "name", "");
+    return (**out && strlen(*out) <= MAX_NAME) ||
+           error_set(error, ERROR_INVALID, "%s needs a name of 1 to %d bytes", what, MAX_NAME);
+}
+
+/* Text is read as a person would type it, so "0.5" does for a number. */
+static cJSON *read_value(const Balance *balance, const cJSON *given, Error *error) {
+    size_t first, count;
+    const Knob *knob = balance_cells(balance, given->string, &first, &count, error);
+    if (!knob) return NULL;
+    Value value;
+    if (cJSON_IsString(given))
+        return param_from_text(&knob->param, given->valuestring, &value, error)
+                   ? param_to_json(&knob->param, value)
+                   : NULL;
+    ParamKey key;
+    return param_key_parse(given->string, &key, error) &&
+                   param_slice_from_json(&knob->param, key.index_count, given, NULL, error)
+               ? cJSON_Duplicate(given, true)
+               : NULL;
+}
+
+static bool read_values(const Balance *balance, const cJSON *given, cJSON *out, Error *error) {
+    if (given && !cJSON_IsObject(given))
+        return error_set(error, ERROR_INVALID, "'values' is an object, by parameter");
+    if (cJSON_GetArraySize(given) > MAX_VALUES)
+        return error_set(error, ERROR_LIMIT, "it sets more than %d values", MAX_VALUES);
+    const cJSON *item;
+    cJSON_ArrayForEach(item, given) {
+        cJSON *value = read_value(balance, item, error);
+        if (!value) return false;
+        json_put(out, item->string, value);
+    }
+    return true;
+}
+
+static bool read_cohort(const Balance *balance, const cJSON *given, cJSON *cohorts, Error *error) {
+    const char *name;
+    const cJSON *other;
+    if (!read_name(given, "each cohort", &name, error)) return false;
+    cJSON_ArrayForEach(other, cohorts) {
+        if (!strcasecmp(json_get_string(other, "name", ""), name))
+            return error_set(error, ERROR_INVALID, "two cohorts are named '%s'", name);
+    }
+    double share = json_get(given, "share") ? json_get_float(given, "share", NAN) : 1;
+    if (!(share >= 1e-6 && share <= 1e6))
+        return error_set(error, ERROR_INVALID,
+                         "cohort '%s': a share is a number above 0, and at most a million", name);
+    cJSON *cohort = cJSON_CreateObject();
+    if (!json_push(cohorts, cohort)) return error_no_memory(error);
+    json_put(cohort, "name", json_string(name));
+    json_put(cohort, "share", json_float(share));
+    return read_values(balance, json_get(given, "values"),
+                       cJSON_AddObjectToObject(cohort, "values"), error) ||
+           error_prefix(error, "cohort '%s'", name);
+}
+
+bool cohorts_read(Arena *arena, const Balance *balance, const cJSON *body, Split *out,
+                  Error *error) {
+    cJSON *cohorts = arena_defer(arena, json_release, cJSON_CreateArray());
+    *out = (Split){.cohorts = cohorts};
+    if (!read_name(body, "a split", &out->name, error)) return false;
+    const cJSON *given = json_get(body, "cohorts"), *cohort;
+    int count = cJSON_IsArray(given) ? cJSON_GetArraySize(given) : 0;
+    if (count < 2 || count > COHORTS_MAX)
+        return error_set(error, ERROR_INVALID, "a split needs a list of 2 to %d cohorts",
+                         COHORTS_MAX);
+    cJSON_ArrayForEach(cohort, given) {
+        if (!read_cohort(balance, cohort, cohorts, error)) return false;
+    }
+    return true;
+}
+
+bool cohorts_add_layer(Store *store, Arena *arena, const Balance *balance, const char *player,
+                       cJSON *message, Error *error) {
+    Split split;
+    if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, &split, error)) return false;
+    const cJSON *cohort = cohorts_assign(&split, player), *item;
+    if (!cohort) return true;
+    /* A build that cannot take all of every cohort's values would spoil the comparison. */
+    const cJSON *each;
+    cJSON_ArrayForEach(each, split.cohorts) {
+        cJSON_ArrayForEach(item, json_get(each, "values")) {
+            cJSON *value = read_value(balance, item, NULL);
+            if (!value) return true;
+            cJSON_Delete(value);
+        }
+    }
+    cJSON *layer = cJSON_CreateObject();
+    json_put(layer, "source", json_string("cohort"));
+    json_put(layer, "values", cJSON_Duplicate(json_get(cohort, "values"), true));
+    return (json_push(json_get(message, "layers"), layer) &&
+            json_put(message, "cohort", json_string(json_get_string(cohort, "name", "")))) ||
+           error_no_memory(error);
+}
+
+static bool overlaps(const Balance *balance, const char *key, const cJSON *changes) {
+    size_t first, count, other_first, other_count;
+    const Knob *knob = balance_cells(balance, key, &first, &count, NULL);
+    const cJSON *change;
+    cJSON_ArrayForEach(change, changes) {
+        const char *other = json_get_string(change, "key", "");
+        if (knob && balance_cells(balance, other, &other_first, &other_count, NULL) == knob &&
+            other_first < first + count && first < other_first + other_count)
+            return true;
+    }
+    return false;
+}
+
+bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSON *changes,
+                  cJSON *warnings, Error *error) {
+    Split split;
+    if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, &split, error)) return false;
+    const cJSON *cohort, *item;
+    cJSON_ArrayForEach(cohort, split.cohorts) {
+        cJSON_ArrayForEach(item, json_get(cohort, "values")) {
+            if (!overlaps(balance, item->string, changes)) continue;
+            json_push(warnings,
+                      json_string(arena_printf(
+                          arena,
+                          "the cohort '%s' sets its own %s, which hides this edit from its players",
+                          json_get_string(cohort, "name", ""), item->string)));
+        }
+    }
+    return true;
+}
+
+/* One outcome, with a tally of players' means for each cohort. Rounds by one player are alike, so
+ * counting each of them would claim more certainty than there is. */
+typedef struct {
+    const char *name;
+    Tally tallies[COHORTS_MAX];
+} Comparison;
+
+typedef struct {
+    Arena *arena;
+    const Split *split;
+    LIST(Comparison) list;
+} Comparisons;
+
+static void take_mean(void *context, const PlayerMean *mean) {
+    Comparisons *all = context;
+    if (!all->list.count || strcmp(all->list.items[all->list.count - 1].name, mean->outcome) != 0) {
+        if (all->list.count == MAX_OUTCOMES) return;
+        LIST_PUSH(all->arena, &all->list,
+                  (Comparison){.name = arena_strdup(all->arena, mean->outcome)});
+    }
+    Tally *tally = all->list.items[all->list.count - 1].tallies;
+    const cJSON *cohort;
+    cJSON_ArrayForEach(cohort, all->split->cohorts) {
+        if (!strcmp(json_get_string(cohort, "name", ""), mean->cohort))
+            tally_add(tally, mean->mean);
+        tally++;
+    }
+}
+
+static cJSON *comparison_json(const Comparison *comparison, int cohort_count) {
+    cJSON *json = cJSON_CreateObject();
+    json_put(json, "outcome", json_string(comparison->name));
+    cJSON *cohorts = cJSON_AddArrayToObject(json, "cohorts");
+    for (int i = 0; i < cohort_count; i++) {
+        const Tally *first = &comparison->tallies[0], *tally = &comparison->tallies[i];
+        cJSON *entry = cJSON_CreateObject();
+        json_put(entry, "estimate", estimate_json(tally, ESTIMATE_MEAN));
+        json_put(entry, "difference",
+                 i ? estimate_change_json(first, tally, ESTIMATE_MEAN) : cJSON_CreateNull());
+        json_push(cohorts, entry);
+    }
+    return json;
+}
+
+cJSON *cohorts_compare(Store *store, Arena *arena, int64_t game_id, const Split *split,
+                       Error *error) {
+    Comparisons all = {.arena = arena, .split = split};
+    if (!store_player_means(store, game_id, split->number, take_mean, &all, error)) return NULL;
+    cJSON *outcomes = cJSON_CreateArray();
+    for (size_t i = 0; i < all.list.count; i++)
+        json_push(outcomes,
+                  comparison_json(&all.list.items[i], cJSON_GetArraySize(split->cohorts)));
+    return outcomes;
+}

@@ -1,0 +1,47 @@
+/* The goals in force for a build: those in its aspect files, with people's edits and pins. */
+#pragma once
+
+#include "base/hash.h"
+#include "server/tuner/path.h"
+#include "server/values/balance.h"
+
+typedef enum {
+    TUNER_ON,
+    TUNER_SUGGEST, /* It decides, and sends games nothing. */
+    TUNER_PAUSED,  /* It learns, and leaves the values where it last put them. */
+} TunerMode;
+
+typedef struct {
+    Goal goal;
+    const cJSON *declared, *edit; /* Its entry in the manifest, and what people changed, or NULL. */
+    TunerMode mode;
+    /* It has no levers when the goal names none, or one that does not fit this build. */
+    Path path;
+    /* Names what is learned. Positions lose their meaning when a lever or its range changes. */
+    char model[HASH_TEXT_SIZE];
+    Strings notices; /* Why it moves less than it names. */
+} Tuning;
+
+typedef struct {
+    const Balance *balance;
+    LIST(Tuning) list; /* The files' first. A parameter belongs to the first goal that names it. */
+    cJSON *pins;       /* An array of parameters' names. */
+} Goals;
+
+/* All of it lives in the arena. */
+bool goals_load(Store *store, Arena *arena, const Balance *balance, Goals *out, Error *error);
+const Tuning *goals_find(const Goals *goals, const char *name, Error *error);
+const char *tuner_mode_name(TunerMode mode);
+
+/* Whether any of its levers is free. */
+bool tuning_moves(const Tuning *tuning);
+/* Whether games get this lever's value from the goal, and a warning that it so hides `what`. */
+bool tuning_sets(const Tuning *tuning, const Lever *lever);
+const char *tuning_warning(Arena *arena, const Tuning *tuning, const Lever *lever,
+                           const char *what);
+/* Where the designer's values for a difficulty stand. */
+Place tuning_home(const Tuning *tuning, const Balance *balance, const Layer *layer);
+
+/* Adds a goal, or changes the members of one that `body` gives, as POST /api/goals does. */
+bool goals_edit(Store *store, Arena *arena, const Goals *goals, const cJSON *body,
+                const char *author, Error *error);

@@ -1,0 +1,44 @@
+/* The one line along which a goal moves its parameters.
+ *
+ * A lever's *share* runs from 0, at the end of its range that raises the subject, to 1. It is on a
+ * logarithmic scale when the range is above zero. The *position* of some values is the mean of
+ * their shares, so it means the same whoever chose them. The path goes through the designer's
+ * values, adding the same amount to every free lever's share until that lever's range ends. */
+#pragma once
+
+#include "schemas/goal.h"
+
+typedef struct {
+    const Param *param;
+    bool raises;
+    bool free; /* Otherwise it is pinned, or another goal moves it. */
+} Lever;
+
+typedef struct {
+    size_t count;
+    Lever levers[GOAL_MAX_LEVERS];
+} Path;
+
+/* A share for each lever. It is stored as it is. */
+typedef struct {
+    double shares[GOAL_MAX_LEVERS];
+} Place;
+
+double lever_share(const Lever *lever, double value);
+/* Inside the range, and rounded: to a whole number, or to digits that a person would write. */
+double lever_value(const Lever *lever, double share);
+
+double path_position(const Path *path, const Place *place);
+/* The place nearest to a position on the path through `home`. */
+Place path_place(const Path *path, const Place *home, double position);
+/* Moves each free lever toward `to` by at most `step`. */
+Place path_step(const Path *path, const Place *from, const Place *to, double step);
+/* Whether two places round to the same values of the free levers. */
+bool path_same(const Path *path, const Place *a, const Place *b);
+/* Whether every free lever is at the same end of its range. */
+bool path_at_end(const Path *path, const Place *place);
+
+/* Reads the levers that `values` names, and leaves the others. Returns how many it read. */
+size_t path_read(const Path *path, const cJSON *values, Place *place);
+/* The free levers' values, by name. The caller owns the object. */
+cJSON *path_values(const Path *path, const Place *place);

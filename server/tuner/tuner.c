@@ -1,0 +1,146 @@
+#include "server/tuner/tuner.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "server/store/tuner.h"
+#include "server/tuner/cohorts.h"
+
+/* Past this many levels, those that were played longest ago get a newcomer's values. */
+enum { MAX_LABEL_LAYERS = 1000 };
+
+/* The goal's subject in a round, or NaN if the round does not say. */
+static double subject_in(const Goal *goal, const RoundResult *round) {
+    if (goal->kind == GOAL_WIN_RATE) return round->won;
+    if (goal->kind == GOAL_SECONDS) return round->seconds;
+    const cJSON *metric = json_get(round->metrics, goal->subject);
+    if (cJSON_IsBool(metric)) return cJSON_IsTrue(metric);
+    return json_get_float(round->metrics, goal->subject, NAN);
+}
+
+/* A `live` parameter may change in a round, and then each value counts for as long as it held. */
+static bool place_in(const Path *path, const RoundResult *round, Place *out) {
+    Place now = {0};
+    if (path_read(path, round->params, &now) < path->count) return false;
+    *out = now;
+    double length = fmax((double)round->end_time - (double)round->begin_time, 1), left = 1;
+    for (size_t i = 0; i < round->changes.count; i++) {
+        const ValuesChange *change = &round->changes.items[i];
+        Place before = now;
+        path_read(path, change->params, &now);
+        left = fmin(fmax(((double)round->end_time - (double)change->time) / length, 0), left);
+        for (size_t j = 0; j < path->count; j++)
+            out->shares[j] += left * (now.shares[j] - before.shares[j]);
+    }
+    return true;
+}
+
+static const char *member_in(const Goal *goal, const RoundResult *round) {
+    if (goal->scope == GOAL_PER_PLAYER) return round->player;
+    return goal->scope == GOAL_PER_LABEL && round->label ? round->label : "";
+}
+
+static bool decide(Store *store, const Balance *balance, const Tuning *tuning, const Layer *layer,
+                   const RoundResult *round, Error *error) {
+    const Goal *goal = &tuning->goal;
+    Decision decision = {.tuning = tuning,
+                         .target = goal_target(goal, layer->difficulty),
+                         .home = tuning_home(tuning, balance, layer),
+                         .observed = subject_in(goal, round),
+                         .margin = round->margin};
+    if (!tuning->path.count || !isfinite(decision.observed) ||
+        !place_in(&tuning->path, round, &decision.ran))
+        return true;
+
+    MemberKey key = {balance->game_id, tuning, layer->difficulty, member_in(goal, round)};
+    TunerState state;
+    if (!store_tuner_state(store, &key, &state, error)) return false;
+    if (!state.population.rounds)
+        population_start(&state.population, goal->kind == GOAL_WIN_RATE,
+                         goal->scope == GOAL_PER_PLAYER,
+                         path_position(&tuning->path, &decision.home), decision.target);
+    if (!state.belief.rounds) belief_start(&state.belief, &state.population);
+    decision_make(&decision, &state);
+    return store_add_decision(store, &key, round, &decision, &state, error);
+}
+
+bool tuner_decide(Store *store, const Balance *balance, int64_t round_id, Error *error) {
+    Arena arena = {0};
+    Goals goals;
+    RoundResult round = {0};
+    bool ok = goals_load(store, &arena, balance, &goals, error) &&
+              (!goals.list.count || store_round_result(store, &arena, round_id, &round, error));
+    const Layer *layer = round.id ? balance_layer(balance, round.difficulty, NULL) : NULL;
+    for (size_t i = 0; ok && layer && i < goals.list.count; i++)
+        ok = decide(store, balance, &goals.list.items[i], layer, &round, error);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool sends_values(const Tuning *tuning) {
+    return tuning->mode != TUNER_SUGGEST && tuning_moves(tuning);
+}
+
+static bool add_goal_layers(Store *store, Arena *arena, int64_t game_id, const Tuning *tuning,
+                            const char *player, cJSON *layers, Error *error) {
+    GoalScope scope = tuning->goal.scope;
+    Placements placements = {0};
+    if (!store_placements(store, arena, game_id, tuning, scope == GOAL_PER_PLAYER ? player : NULL,
+                          MAX_LABEL_LAYERS, &placements, error))
+        return false;
+    for (size_t i = 0; i < placements.count; i++) {
+        const Placement *placement = &placements.items[i];
+        cJSON *layer = cJSON_CreateObject();
+        json_put(layer, "source", json_string("tuner"));
+        json_put(layer, "difficulty", json_string(placement->difficulty));
+        if (scope == GOAL_PER_LABEL && placement->member)
+            json_put(layer, "label", json_string(placement->member));
+        if (scope != GOAL_PER_PLAYER) json_put(layer, "everyone", cJSON_CreateTrue());
+        json_put(layer, "values", path_values(&tuning->path, &placement->place));
+        if (!json_push(layers, layer)) return error_no_memory(error);
+    }
+    return true;
+}
+
+bool tuner_add_layers(Store *store, const Balance *balance, const char *player, cJSON *message,
+                      Error *error) {
+    Arena arena = {0};
+    Goals goals;
+    bool ok = cohorts_add_layer(store, &arena, balance, player, message, error) &&
+              goals_load(store, &arena, balance, &goals, error);
+    for (size_t i = 0; ok && i < goals.list.count; i++)
+        if (sends_values(&goals.list.items[i]))
+            ok = add_goal_layers(store, &arena, balance->game_id, &goals.list.items[i], player,
+                                 json_get(message, "layers"), error);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool is_changed(const cJSON *changes, const char *param) {
+    const cJSON *change;
+    cJSON_ArrayForEach(change, changes) {
+        if (!strcmp(json_get_string(change, "key", ""), param)) return true;
+    }
+    return false;
+}
+
+static void warn_of_goal(Arena *arena, const Tuning *tuning, const cJSON *changes,
+                         cJSON *warnings) {
+    for (size_t i = 0; i < tuning->path.count; i++) {
+        const Lever *lever = &tuning->path.levers[i];
+        if (tuning_sets(tuning, lever) && is_changed(changes, lever->param->name))
+            json_push(warnings, json_string(tuning_warning(arena, tuning, lever, "this edit")));
+    }
+}
+
+bool tuner_warn(Store *store, const Balance *balance, const cJSON *changes, cJSON *warnings,
+                Error *error) {
+    Arena arena = {0};
+    Goals goals;
+    bool ok = cohorts_warn(store, &arena, balance, changes, warnings, error) &&
+              goals_load(store, &arena, balance, &goals, error);
+    for (size_t i = 0; ok && i < goals.list.count; i++)
+        warn_of_goal(&arena, &goals.list.items[i], changes, warnings);
+    arena_free(&arena);
+    return ok;
+}

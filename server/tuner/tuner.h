@@ -1,0 +1,16 @@
+/* Where the rest of the server meets goals and cohorts. docs/tuning.md has the rules. */
+#pragma once
+
+#include "server/values/balance.h"
+
+/* Lets each goal learn from a round whose result has just been stored, and decide what comes next.
+ * Call it once for a round, in the transaction that stored the result. */
+bool tuner_decide(Store *store, const Balance *balance, int64_t round_id, Error *error);
+
+/* Adds the `cohort`, and the cohort's and the tuner's layers, to a player's `values` message. */
+bool tuner_add_layers(Store *store, const Balance *balance, const char *player, cJSON *message,
+                      Error *error);
+
+/* Adds a warning for each parameter among a revision's changes that a goal or a cohort hides. */
+bool tuner_warn(Store *store, const Balance *balance, const cJSON *changes, cJSON *warnings,
+                Error *error);
