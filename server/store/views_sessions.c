@@ -122,7 +122,7 @@ cJSON *store_live_players(Store *store, int64_t game_id, const char *player, Err
 #define NEWEST(select, order) "SELECT * FROM (SELECT " select " ORDER BY " order " DESC LIMIT 50)"
 #define OF_SITE(table)                                                                             \
     "'line', e.line, 'count', e.count,"                                                            \
-    " 'function', (SELECT function FROM sites WHERE game_id = ?1 AND key = e.key))"                \
+    " 'function', (SELECT function FROM sites WHERE game_id = ?1 AND key = e.key)) AS fields"      \
     " FROM " table " e JOIN sessions s ON s.id = e.session_id WHERE e.game_id = ?1"                \
     " AND (?2 = 0 OR e.session_id = ?2) AND (?3 IS NULL OR s.player = ?3)"                         \
     " AND (?4 IS NULL OR e.key IN (SELECT value FROM json_each(?4)))"
