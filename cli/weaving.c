@@ -7,6 +7,7 @@ bool weaving_start(const Args *args, Weaver *out, Error *error) {
                     .folder = path_real(args->arena, "."),
                     .aspect_paths = args_values(args, "aspects"),
                     .spec_paths = args_values(args, "specs"),
+                    .bake = args_has(args, "bake"),
                     .diagnostics = {.arena = args->arena}};
     if (!out->folder) return error_from_errno(error, "cannot find the current folder");
     if (!out->aspect_paths.count)

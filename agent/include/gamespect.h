@@ -13,6 +13,10 @@
 #ifndef GAMESPECT_H
 #define GAMESPECT_H
 
+#ifdef GAMESPECT_BAKED
+#error "--bake leaves out the agent: put gamespect.h and its calls inside #ifndef GAMESPECT_BAKED"
+#endif
+
 #include <stddef.h>
 #include <stdint.h>
 

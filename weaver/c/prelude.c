@@ -5,6 +5,7 @@
 
 #include "base/embedded.h"
 #include "weaver/c/advice.h"
+#include "weaver/c/baked.h"
 
 extern const Embedded c_runtime[];
 
@@ -13,7 +14,6 @@ static const struct {
     const char *name;
     unsigned needed_for;
 } parts[] = {
-    {"agent/include/gamespect_abi.h", 0},
     {"weaver/c/runtime/numbers.h", 0},
     {"weaver/c/runtime/core.h", 0},
     {"weaver/c/runtime/text.h", C_NEEDS_TEXT},
@@ -65,6 +65,10 @@ static void define_guards(CCode *code, const CSplice *splice) {
 static void define_unit(CCode *code, const CSplice *splice) {
     Arena *arena = code->arena;
     const AspectSet *set = splice->unit->request->aspects;
+    if (set->baked) {
+        c_code_line(code, "static gs_unit %s;", c_prelude_unit(splice));
+        return;
+    }
     const char *fragment = manifest_fragment(arena, set, LANGUAGE_C, splice->file->name,
                                              splice->sites.items, splice->sites.count);
     c_code_line(code, "static gs_unit %s = {", c_prelude_unit(splice));
@@ -102,6 +106,14 @@ static Strings clashing_macros(const CUnit *unit, const char *runtime) {
 
 static const char *runtime_text(const CSplice *splice) {
     CCode code = {.arena = splice->unit->arena};
+    const AspectSet *set = splice->unit->request->aspects;
+    if (set->baked) {
+        add_embedded(&code, "weaver/c/runtime/baked_types.h");
+        c_baked_print(&code, set);
+        add_embedded(&code, "weaver/c/runtime/baked.h");
+    } else {
+        add_embedded(&code, "agent/include/gamespect_abi.h");
+    }
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if ((splice->needs & parts[i].needed_for) == parts[i].needed_for)
             add_embedded(&code, parts[i].name);

@@ -149,8 +149,9 @@ typedef struct AspectSet {
     Strings folders;              /* Every folder that was searched. */
     char hash[HASH_TEXT_SIZE];    /* Of the files' names and bytes, and not of where they are. */
     const char *game;             /* Or NULL. */
-    bool has_rounds;
-    LIST(Aspect *) aspects; /* By priority, then file name, then position. */
+    bool has_rounds, sets_difficulty;
+    const struct Baked *baked; /* Only with --bake. */
+    LIST(Aspect *) aspects;    /* By priority, then file name, then position. */
     LIST(Variable *) params, vars;
     LIST(Difficulty *) difficulties;
     LIST(Advice *) advice; /* In the aspects' order, which is the order of weaving. */

@@ -1,6 +1,7 @@
 /* One piece of advice on one function: its arguments, its body, and the values of its hit. */
 #include <string.h>
 
+#include "weaver/language/bake.h"
 #include "weaver/language/lowering.h"
 
 Operand lower_argument(Lowering *lowering, size_t index, Span span) {
@@ -159,5 +160,5 @@ const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *matc
     const Lowered *lowered = lower_run(&lowering);
     diagnostics->context = context;
     diagnostics->lenient = lenient;
-    return lowered;
+    return lowered && set->baked ? bake_advice(arena, set->baked, lowered) : lowered;
 }

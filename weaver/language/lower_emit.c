@@ -114,6 +114,7 @@ const Node *emit_service(Lowering *lowering, Service service, Type result, const
     if (a) LIST_PUSH(lowering->arena, &step->arguments, a);
     if (b) LIST_PUSH(lowering->arena, &step->arguments, b);
     lowering->out->begins_round |= service == SERVICE_ROUND_BEGIN;
+    lowering->out->sets_difficulty |= service == SERVICE_SET_DIFFICULTY;
     lowering->out->ends_round |= service == SERVICE_ROUND_END;
     return target;
 }

@@ -206,7 +206,7 @@ typedef struct {
     bool assigns_result;
     bool reads_params;
     bool proceeds;
-    bool begins_round;
+    bool begins_round, sets_difficulty;
     bool leaves;     /* A STEP_LEAVE. */
     bool ends_round; /* SERVICE_ROUND_END. */
     /* A STEP_CALL. While one runs, this advice must not start again on the same thread, on any

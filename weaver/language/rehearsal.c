@@ -48,6 +48,7 @@ void loader_check_advice(Loader *loader) {
         advice->params = lowering.out->params;
         advice->game_names = lowering.game_names;
         set->has_rounds |= lowering.out->begins_round;
+        set->sets_difficulty |= lowering.out->sets_difficulty;
     }
 }
 

@@ -225,10 +225,14 @@ static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy
             if (is_c_file(inputs->items[i].path))
                 LIST_PUSH(arena, &words, copy_path(arena, copy, inputs->items[i].path));
     }
-    LIST_PUSH(arena, &words, arena_printf(arena, "-I%s", headers));
-    LIST_PUSH(arena, &words, arena_printf(arena, "-L%s", library));
-    LIST_PUSH(arena, &words, arena_printf(arena, "-Wl,-rpath,%s", library));
-    LIST_PUSH(arena, &words, "-lgamespect");
+    if (job->weaver->bake) {
+        LIST_PUSH(arena, &words, BAKED_FLAG);
+    } else {
+        LIST_PUSH(arena, &words, arena_printf(arena, "-I%s", headers));
+        LIST_PUSH(arena, &words, arena_printf(arena, "-L%s", library));
+        LIST_PUSH(arena, &words, arena_printf(arena, "-Wl,-rpath,%s", library));
+        LIST_PUSH(arena, &words, "-lgamespect");
+    }
     LIST_PUSH(arena, &words, "-lm");
     add_shell_words(out, words);
     return true;

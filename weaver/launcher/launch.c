@@ -214,6 +214,20 @@ static int run_linker(Launch *launch, Error *error) {
     return launch->weaver->diagnostics.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+static int run_baked_linker(Launch *launch, Error *error) {
+    Arena *arena = launch->arena;
+    Linking linking = linking_inspect(arena, &launch->invocation);
+    if (linking.unbaked) {
+        error_set(error, ERROR_INVALID, "%s was woven without --bake; rebuild it from clean",
+                  linking.unbaked);
+        return EXIT_FAILURE;
+    }
+    Strings more = {0};
+    if (linking.needs_agent || launch->woven.count)
+        linking_add_baked(arena, &launch->invocation, &more);
+    return run_compiler(launch, more, NULL, error);
+}
+
 static bool is_final_link(const Invocation *invocation) {
     return invocation->stage == STAGE_LINK && !invocation_has(invocation, "-r");
 }
@@ -232,7 +246,7 @@ static int run(Launch *launch, Error *error) {
         diagnostics_flush(&weaver->diagnostics, stderr);
     }
     if (!is_final_link(invocation)) return run_compiler(launch, (Strings){0}, NULL, error);
-    return run_linker(launch, error);
+    return weaver->bake ? run_baked_linker(launch, error) : run_linker(launch, error);
 }
 
 int launch_compiler(Weaver *weaver, Strings words, Error *error) {
@@ -250,6 +264,7 @@ int launch_compiler(Weaver *weaver, Strings words, Error *error) {
         if (!headers) return EXIT_FAILURE;
         LIST_PUSH(arena, &launch.added, "-idirafter");
         LIST_PUSH(arena, &launch.added, headers);
+        if (weaver->bake) LIST_PUSH(arena, &launch.added, BAKED_FLAG);
     }
     int status = run(&launch, error);
     diagnostics_flush(&weaver->diagnostics, stderr);

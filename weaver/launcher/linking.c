@@ -33,9 +33,11 @@ static bool calls_agent(Binary binary) {
 static void inspect_file(Linking *linking, const char *path) {
     Arena arena = {0};
     Binary binary = binary_open(&arena, path);
+    bool registers = binary_holds(binary, "\0gs_register", sizeof "\0gs_register");
+    if (registers) linking->unbaked = path;
     if (!binary_is_linked(binary)) {
         linking->needs_agent = linking->needs_agent || calls_agent(binary);
-    } else if (binary_holds(binary, "\0gs_register", sizeof "\0gs_register")) {
+    } else if (registers) {
         Strings needed = binary_dynamic(&arena, binary, DT_NEEDED);
         linking->for_library |= !strings_have(&needed, AGENT_LIBRARY);
         linking->needs_agent |= linking->for_library;
@@ -129,6 +131,14 @@ bool linking_add_agent(Arena *arena, const Linking *linking, Strings *words, Err
     LIST_PUSH(arena, words, "-lm");
     add_linker_word(arena, words, "--pop-state");
     return true;
+}
+
+/* The guard's unwinder is linked in, so that a C game gains no library. C++ has it already. */
+void linking_add_baked(Arena *arena, const Invocation *invocation, Strings *words) {
+    const Strings *compiler = &invocation->compiler;
+    if (!strstr(path_base(compiler->items[compiler->count - 1]), "++"))
+        LIST_PUSH(arena, words, "-lgcc_eh");
+    LIST_PUSH(arena, words, "-Wl,--push-state,--as-needed,-lm,--pop-state");
 }
 
 bool linking_was_needless(Arena *arena, const Linking *linking) {

@@ -120,6 +120,7 @@ bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
         .context = unit,
     };
     if (source->is_input) LIST_PUSH(weaver->arena, &request.compile.flags, "-iquote.");
+    if (weaver->bake) LIST_PUSH(weaver->arena, &request.compile.flags, BAKED_FLAG);
     CWeave *weave = &unit->weave;
     if (!target->weave(weaver->arena, &request, &weaver->diagnostics, weave, error)) return false;
 

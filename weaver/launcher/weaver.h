@@ -4,11 +4,15 @@
 #include "weaver/language/aspects.h"
 #include "weaver/launcher/project.h"
 
+/* With --bake, every source is compiled with this. */
+#define BAKED_FLAG "-DGAMESPECT_BAKED"
+
 typedef struct {
     Arena *arena;
     const char *folder; /* Real: the current folder. */
     Strings aspect_paths, spec_paths;
     ProjectHints hints;
+    bool bake;
     Diagnostics diagnostics;
     const AspectSet *aspects; /* Set by weaver_load. */
 } Weaver;

@@ -1,0 +1,38 @@
+/* With --bake, this file and baked.h stand in for gamespect_abi.h and the agent behind it. The
+ * aspects' own values are printed between the two. */
+#ifndef GS_BAKED_TYPES
+#define GS_BAKED_TYPES
+
+#define GS_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define GS_TABLE __extension__ static __attribute__((__unused__)) const
+/* Each baked file defines it, and the linker and the loader keep one. */
+#define GS_ONE_COPY __extension__ __attribute__((__weak__))
+#define GS_TEXT_SIZE 256
+
+__extension__ typedef __INT64_TYPE__ gs_int;
+__extension__ typedef __UINT64_TYPE__ gs_uint;
+
+typedef union gs_value {
+    gs_int i;
+    gs_uint u;
+    double f;
+    const char *s;
+    const union gs_value *cells;
+} gs_value;
+
+typedef union gs_text_var {
+    char gs_text[GS_TEXT_SIZE];
+    gs_value gs_alignment;
+} gs_text_var;
+
+/* All zero is how a game starts: on Normal, with no round, and the default player. */
+typedef struct gs_state {
+    int gs_lock;
+    int gs_difficulty, gs_next_difficulty;
+    int gs_open, gs_has_seconds;
+    gs_int gs_round;
+    gs_uint gs_drawn;
+    double gs_began, gs_seconds;
+    char gs_player[GS_TEXT_SIZE], gs_next_player[GS_TEXT_SIZE];
+} gs_state;
+#endif
