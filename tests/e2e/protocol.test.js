@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { key, Reporter } from "../support/reporter.js";
 import { Sandbox } from "../support/sandbox.js";
+import { assertValid } from "../support/schemas.js";
 
 async function setUp(t) {
   const box = new Sandbox(t);
@@ -72,6 +73,31 @@ test("round 0 stands for the session until a real round begins", async (t) => {
   assert.deepEqual(await roundsOfHits(), [null, null, 1, null, null]);
 });
 
+test("the schemas take what the server takes, and refuse what it refuses", async (t) => {
+  const { server } = await setUp(t);
+  const who = { player: "ann", difficulty: "Normal" };
+  const samples = {
+    sync: [{ id: 1, player: "ann" }, { id: -1 }],
+    state: [{ time: 1, ...who, revision: 0, pending: null }, { revision: "0" }],
+    round_begin: [
+      { round: 1, time: 1, label: "", ...who, revision: 0, params: {} },
+      { params: [] },
+    ],
+    hits: [{ thread: 1, round: 0, first: 0, hits: [{ key, time: 1, values: {} }] }, { first: 0.5 }],
+    counts: [{ time: 1, sites: [], faults: [] }, { sites: [{ key: "x", seen: 1, dropped: 0 }] }],
+    end: [{ time: 1, status: "ended" }, { status: "lost" }],
+  };
+  for (const [type, [good, spoilt]] of Object.entries(samples)) {
+    const game = await Reporter.join(server);
+    assertValid(type, { type, ...good });
+    game.send(type, good);
+    await game.stored();
+    assert.throws(() => assertValid(type, { type, ...good, ...spoilt }), assert.AssertionError);
+    game.send(type, { ...good, ...spoilt });
+    assertValid("error", await game.refusal());
+  }
+});
+
 test("a flood of messages is all stored, and a message may come in fragments", async (t) => {
   const { box, server } = await setUp(t);
   const game = await Reporter.join(server);
@@ -111,6 +137,7 @@ test("a bad message is refused with its cause, and harms nothing else", async (t
     send(game);
     game.hits(1, 1);
     const refusal = await game.refusal();
+    assertValid("error", refusal);
     assert.match(refusal.message, message);
     assert.equal(refusal.retry, false);
     assert.equal(game.latest("ack").count, 4, "all before the bad message is stored");
