@@ -20,6 +20,7 @@ static int run(const Args *args, Error *error) {
     if (!weaving_start(args, &weaver, error)) return EXIT_USAGE;
     Job job = weaving_job(args, &weaver);
     bool ok = weaver_load(&weaver);
+    if (ok) aspects_warn_of_goals(weaver.aspects, &weaver.diagnostics);
     if (ok && (job.paths.count || job.build))
         ok = job_run(&job, error);
     else if (ok)

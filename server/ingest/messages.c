@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "server/ingest/reading.h"
 #include "server/store/rounds.h"
+#include "server/tuner/tuner.h"
 #include "server/values/message.h"
 
 static int64_t count_or(Reading *reading, const char *name, int64_t fallback) {
@@ -105,9 +106,11 @@ static bool on_round_change(Reading *reading) {
 /* Runs once for each round, in the transaction that stores its result, and so before any later
  * `sync` is answered. */
 static bool after_result(Reading *reading, int64_t round_id) {
-    (void)reading;
-    (void)round_id;
-    return true;
+    Ingest *ingest = reading->ingest;
+    const Session *session = &reading->reporter->session;
+    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
+                                            session->build_id, reading->error);
+    return balance && tuner_decide(ingest->store, balance, round_id, reading->error);
 }
 
 static bool on_round_end(Reading *reading) {

@@ -1,5 +1,7 @@
 #include "server/values/message.h"
 
+#include "server/tuner/tuner.h"
+
 static void add_override_layers(cJSON *layers, const Balance *balance) {
     for (size_t i = 0; i < balance->layers.count; i++) {
         const Layer *layer = &balance->layers.items[i];
@@ -31,5 +33,7 @@ cJSON *values_message(Store *store, const Balance *balance, const Session *sessi
     json_put(message, "player", json_string(player));
     json_put(message, "layers", layers);
     json_put(message, "sampling", sampling);
-    return message;
+    if (tuner_add_layers(store, balance, player, message, error)) return message;
+    cJSON_Delete(message);
+    return NULL;
 }

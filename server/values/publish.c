@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "server/tuner/tuner.h"
 #include "server/values/edit.h"
 
 enum { MAX_NOTE = 4096 };
@@ -103,6 +104,8 @@ static cJSON *finish_draft(Draft *draft, Error *error) {
         for (size_t i = 0; i < after->knobs.count; i++)
             for (size_t cell = 0; cell < after->knobs.items[i].param.cell_count; cell++)
                 settle_cell(draft, layer, &after->knobs.items[i], cell);
+    if (!tuner_warn(draft->store, &draft->before, draft->changes, draft->warnings, error))
+        return NULL;
 
     const Publication *publication = draft->publication;
     bool changed = cJSON_GetArraySize(draft->changes) > 0;

@@ -80,6 +80,7 @@ static const AspectSet *finish(Loader *loader, size_t earlier_errors) {
     put_in_order(loader);
     loader_check_values(loader);
     loader_check_advice(loader);
+    loader_check_goals(loader);
     seal(loader->set);
     return loader->diagnostics->errors > earlier_errors ? NULL : loader->set;
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "schemas/param.h"
+#include "schemas/goal.h"
 #include "weaver/language/diagnostics.h"
 #include "weaver/language/host.h"
 #include "weaver/language/table.h"
@@ -101,11 +101,28 @@ typedef struct {
     Cells cells;
 } Setting;
 
+/* What a goal asks for, as in `win_rate = 0.6 per player`. */
+typedef struct {
+    Name subject;
+    const Literal *target;
+    const char *per; /* NULL when it is left out. */
+} Aim;
+
+typedef struct {
+    Aim aim;
+    const Aspect *aspect;
+    const char *description;
+    Names lowered_by, raised_by;
+    const Literal *step; /* Or NULL. */
+    Goal goal;           /* Its entry in the manifest, which has the difficulties' targets too. */
+} DeclaredGoal;
+
 /* One block. Several may share a name, in any case; the first one's spelling is given to all. */
 typedef struct {
     Name name;
     const Aspect *aspect;
     LIST(Setting) settings;
+    LIST(Aim) targets;
     Span span; /* Ends with the closing brace. */
 } Difficulty;
 
@@ -154,7 +171,9 @@ typedef struct AspectSet {
     LIST(Aspect *) aspects;    /* By priority, then file name, then position. */
     LIST(Variable *) params, vars;
     LIST(Difficulty *) difficulties;
-    LIST(Advice *) advice; /* In the aspects' order, which is the order of weaving. */
+    LIST(DeclaredGoal *) goals; /* By file name, then position. */
+    Strings metrics;            /* What advice records. NULL stands for a name that is computed. */
+    LIST(Advice *) advice;      /* In the aspects' order, which is the order of weaving. */
     LIST(SpecEntry *) specs;
     LIST(SpecBind *) binds;
 } AspectSet;
@@ -166,6 +185,8 @@ const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnost
 const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics *diagnostics);
 /* For when there is no game to look in: takes a name that is nearly one of ours for a slip. */
 bool aspects_check_alone(const AspectSet *set, Diagnostics *diagnostics);
+/* What is allowed and may not be meant. `check` says it, since `cc` would for every file. */
+void aspects_warn_of_goals(const AspectSet *set, Diagnostics *diagnostics);
 
 /* The parameter or var of that name, or NULL. */
 const Variable *aspects_variable(const AspectSet *set, const char *name);

@@ -1,4 +1,4 @@
-/* What the stages of loading an aspect set share: files, then syntax, then values, then advice. */
+/* What the stages of loading an aspect set share: files, then syntax, values, advice and goals. */
 #pragma once
 
 #include "weaver/language/aspects.h"
@@ -21,3 +21,7 @@ bool loader_accepts(Loader *loader, const Source *source);
 void loader_check_values(Loader *loader);
 /* Checks each piece of advice with no game, and notes what it names. */
 void loader_check_advice(Loader *loader);
+/* Checks the goals, and gives them the difficulties' targets. */
+void loader_check_goals(Loader *loader);
+/* The parameter of that name, or NULL after an error. `who` is as in "a goal moves". */
+const Variable *loader_param(Loader *loader, Name name, const char *who);

@@ -9,6 +9,7 @@ typedef struct {
     Op op;
     const Operand *arguments;
     size_t count;
+    const Expression *written;
 } Call;
 
 static Operand plain(const Node *node) { return operand_of(node, (Span){0}); }
@@ -106,6 +107,9 @@ static const Node *call_begin(Call call) {
 }
 
 static const Node *call_record(Call call) {
+    const Literal *written = call.written->arguments.items[0]->literal;
+    LIST_PUSH(call.lowering->arena, &call.lowering->metrics,
+              written && written->kind == LITERAL_STRING ? written->value.s : NULL);
     const Node *name = as_string(call.lowering, call.arguments[0]);
     return emit_service(call.lowering, SERVICE_ROUND_RECORD, TYPE_VOID, name,
                         operand_plain(call.lowering, call.arguments[1]).node);
@@ -205,7 +209,7 @@ bool lower_builtin_call(Lowering *lowering, const Expression *call, Operand *out
     bool is_len = function->lower == call_len;
     if (is_len) whole = lower_operand(lowering, call->arguments.items[0]);
     Call made = {lowering, function->op, is_len ? &whole : lower_arguments(lowering, call),
-                 is_len ? 1 : call->arguments.count};
+                 is_len ? 1 : call->arguments.count, call};
     for (size_t i = 0; function->like_arguments && i < made.count; i++)
         if (operand_is_unknown(made.arguments[i])) return true;
     const Node *value = function->lower(made);

@@ -64,6 +64,7 @@ typedef struct {
     bool rehearsal;
     bool alone; /* A rehearsal that no game will follow. */
     Strings game_names;
+    Strings metrics; /* As in AspectSet. */
 } Lowering;
 
 extern const HostType host_unknown;

@@ -108,6 +108,9 @@ const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     for (size_t i = 0; i < set->vars.count; i++)
         json_push(array, cJSON_Duplicate(set->vars.items[i]->param.json, true));
     put_difficulties(arena, json, set);
+    array = cJSON_AddArrayToObject(json, "goals");
+    for (size_t i = 0; i < set->goals.count; i++)
+        json_push(array, cJSON_Duplicate(set->goals.items[i]->goal.json, true));
     array = cJSON_AddArrayToObject(json, "advice");
     for (size_t i = 0; i < set->advice.count; i++)
         describe_advice(arena, add_object(array), set->advice.items[i]);

@@ -30,7 +30,7 @@ static bool sees_further_name(const Parser *parser) {
     Phase phase;
     return !parse_phase(&ahead, &phase) && !token_is(token, "declare") &&
            !token_is(token, "quiet") && !token_is(token, "param") && !token_is(token, "var") &&
-           !token_is(token, "difficulty");
+           !token_is(token, "difficulty") && !token_is(token, "goal");
 }
 
 /* Takes the words that may stand before a phase, and says whether there were any. */
@@ -57,7 +57,7 @@ static void refuse_word(Parser *parser, const char *wanted, const char *const *w
  *            (block | ";") */
 static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *start) {
     static const char *const words[] = {"BEFORE", "DURING",  "AFTER",      "param", "var",
-                                        "quiet",  "declare", "difficulty", NULL};
+                                        "quiet",  "declare", "difficulty", "goal",  NULL};
     Advice *advice = ARENA_NEW(parser->arena, Advice);
     *advice = (Advice){.aspect = aspect, .description = start->description};
     bool announced = parse_preamble(parser, advice);
@@ -83,11 +83,6 @@ static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *st
         LIST_PUSH(parser->arena, &parser->set->advice, advice);
 }
 
-static void parse_goal(Parser *parser, const Aspect *aspect, const Token *start) {
-    (void)aspect;
-    parser_fail(parser, start->span, "goals are not supported");
-}
-
 /* Each function is called with its keyword taken. */
 static const struct {
     const char *keyword;
@@ -99,7 +94,7 @@ static const struct {
     {"goal", parse_goal},
 };
 
-/* declaration = param | var | difficulty | pointcut | ";" */
+/* declaration = param | var | difficulty | goal | pointcut | ";" */
 static void parse_declaration(Parser *parser, const Aspect *aspect) {
     const Token *start = parser->token;
     for (size_t i = 0; i < COUNT_OF(declarations); i++) {

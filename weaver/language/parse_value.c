@@ -2,7 +2,6 @@
 #include "weaver/language/parser.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* literal = scalar | WORD | "{" literals "}" | "[" literals "]"
  * literals = literal {"," literal} [","] */
@@ -109,8 +108,6 @@ void parse_var(Parser *parser, const Aspect *aspect, const Token *start) {
 /* setting = WORD {"[" INTEGER "]"} "=" literal ";" */
 static void parse_setting(Parser *parser, Difficulty *difficulty) {
     Setting setting = {.name = parse_word(parser, "a parameter's name")};
-    if (!strcmp(setting.name.text, "goal") && parser->token->kind == TOKEN_WORD)
-        parser_fail(parser, setting.name.span, "goals are not supported");
     snprintf(setting.key.name, sizeof setting.key.name, "%s", setting.name.text);
     while (parser_accept(parser, "[") &&
            parser_has_room(parser, (size_t)setting.key.index_count, PARAM_MAX_AXES, "indexes")) {
@@ -124,7 +121,7 @@ static void parse_setting(Parser *parser, Difficulty *difficulty) {
         LIST_PUSH(parser->arena, &difficulty->settings, setting);
 }
 
-/* difficulty = "difficulty" (WORD | STRING) "{" {setting} "}" */
+/* difficulty = "difficulty" (WORD | STRING) "{" {setting | target} "}" */
 void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start) {
     Difficulty *difficulty = ARENA_NEW(parser->arena, Difficulty);
     const Token *name = parser->token;
@@ -136,7 +133,11 @@ void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start) 
     parser_expect(parser, "{");
     while (parser_before(parser, "}")) {
         const Token *first = parser->token;
-        parse_setting(parser, difficulty);
+        /* A parameter may be called "goal". */
+        if (!token_is(first + 1, "=") && !token_is(first + 1, "[") && parser_accept(parser, "goal"))
+            parse_target(parser, difficulty);
+        else
+            parse_setting(parser, difficulty);
         parser_recover(parser, first);
     }
     parser_expect(parser, "}");

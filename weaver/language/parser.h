@@ -24,6 +24,8 @@ void parse_spec_file(Parser *parser);
 void parse_param(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_var(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start);
+void parse_goal(Parser *parser, const Aspect *aspect, const Token *start);
+void parse_target(Parser *parser, Difficulty *difficulty);
 const Statement *parse_block(Parser *parser);
 const Expression *parse_expression(Parser *parser);
 /* A bool, string or signed number, or NULL when none is next. */

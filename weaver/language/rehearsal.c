@@ -49,6 +49,8 @@ void loader_check_advice(Loader *loader) {
         advice->game_names = lowering.game_names;
         set->has_rounds |= lowering.out->begins_round;
         set->sets_difficulty |= lowering.out->sets_difficulty;
+        for (size_t j = 0; j < lowering.metrics.count; j++)
+            LIST_PUSH(loader->arena, &set->metrics, lowering.metrics.items[j]);
     }
 }
 

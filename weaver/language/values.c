@@ -174,19 +174,19 @@ static void check_variable(Checker *checker, Variable *variable, size_t index) {
     if (initial->csv) json_put(json, "csv", json_string(initial->csv->name));
 }
 
-static const Variable *find_param(Checker *checker, Name name) {
-    const AspectSet *set = checker->loader->set;
+const Variable *loader_param(Loader *loader, Name name, const char *who) {
+    const AspectSet *set = loader->set;
     const Variable *variable = aspects_variable(set, name.text);
     if (variable && !variable->is_var) return variable;
     Suggestion suggestion = {.typed = name.text};
     for (size_t i = 0; i < set->params.count; i++)
         suggest_consider(&suggestion, set->params.items[i]->name.text);
     if (variable)
-        diagnose_error(checker->diagnostics, name.span,
-                       "'%s' is a var, and a difficulty sets only parameters", name.text);
+        diagnose_error(loader->diagnostics, name.span, "'%s' is a var, and %s only parameters",
+                       name.text, who);
     else
-        diagnose_error(checker->diagnostics, name.span, "unknown parameter '%s'%s", name.text,
-                       diagnose_hint(checker->diagnostics, suggestion.best));
+        diagnose_error(loader->diagnostics, name.span, "unknown parameter '%s'%s", name.text,
+                       diagnose_hint(loader->diagnostics, suggestion.best));
     return NULL;
 }
 
@@ -208,7 +208,7 @@ static const Setting *find_twin(const AspectSet *set, const char *difficulty,
 }
 
 static void check_setting(Checker *checker, const char *difficulty, Setting *setting) {
-    const Variable *variable = find_param(checker, setting->name);
+    const Variable *variable = loader_param(checker->loader, setting->name, "a difficulty sets");
     if (!variable || !variable->param.json) return;
     Cells *cells = &setting->cells;
     Error error;
