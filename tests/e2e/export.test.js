@@ -116,7 +116,7 @@ test("a long export is the same over the network, and its reader may stop early"
 test("an export whose server dies does not pass for whole", async (t) => {
   const { box, server, game } = await setUp(t);
   const values = { cause: "x".repeat(250) };
-  const hits = Array(2500).fill({ key, time: 0, values });
+  const hits = Array(1000).fill({ key, time: 0, values });
   for (let first = 0; first < 100000; first += hits.length) game.hits(first, 0, { hits });
   await game.finish();
   const reading = box.start(gamespect, ["export", "hits", "--server", server.address]);
