@@ -22,6 +22,7 @@
 enum { PROTOCOL = 1 };
 
 static bool loaded, started, settled;
+static const char *script_name, *script_folder;
 
 /* The forking thread's. The lock is held across a fork, so that the child finds all in order. */
 static Shield fork_shield;
@@ -110,6 +111,12 @@ static void start_reporting(const cJSON *aspects, const char *program) {
     pace_ask(values_player());
 }
 
+void session_stand_in(const char *name, const char *folder) {
+    if (started) return;
+    if (name) script_name = intern_text(name);
+    if (folder) script_folder = intern(folder, strlen(folder) + 1);
+}
+
 void session_start(const cJSON *aspects) {
     if (started) return;
     started = true;
@@ -121,10 +128,10 @@ void session_start(const cJSON *aspects) {
     const char *slash = strrchr(program, '/');
     snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - program) : 0, program);
     const char *name = slash ? slash + 1 : program_invocation_short_name;
-    text_fit(agent.game, json_get_string(aspects, "game", name));
+    text_fit(agent.game, json_get_string(aspects, "game", script_name ? script_name : name));
 
     const Settings *settings = &agent.settings;
-    settings_load(&agent.settings, folder);
+    settings_load(&agent.settings, script_folder ? script_folder : folder);
     layers_start(settings->set);
     bool off = settings->mode == MODE_OFF;
     values_start(settings->player || off ? settings->player : saved_player(), aspects);

@@ -5,6 +5,9 @@
 
 /* Whether the library's constructors have run. A woven malloc may be called before they do. */
 bool session_can_start(void);
+/* For a game that an interpreter runs: the name and the folder to use in place of the program's,
+ * if the session has yet to start. Either may be NULL. Needs the lock. */
+void session_stand_in(const char *name, const char *folder);
 /* Starts the agent, unless it has started. `aspects`, the first set that was woven, names the game
  * and the build, and may be NULL. Needs the lock. */
 void session_start(const cJSON *aspects);

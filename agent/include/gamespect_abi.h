@@ -183,6 +183,17 @@ enum {
 void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind);
 void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const char *text);
 
+/* For Lua and C#, which cannot call what is inline here. No string need outlive its call.
+ * If this starts the session, `game` is its default name and `folder` is where gamespect.conf is;
+ * for null, those are the program's. */
+gs_binding *gs_script_register(int abi, const char *aspects, const char *fragment, const char *game,
+                               const char *folder);
+/* gs_hit, and atomic additions. */
+void gs_script_hit(gs_binding *binding, unsigned site, gs_uint absent, const gs_value *values,
+                   unsigned count);
+void gs_script_add_int(gs_value *var, gs_int amount);
+void gs_script_add_float(gs_value *var, double amount);
+
 /* The next of SplitMix64 from GAMESPECT_SEED, or from 0: its top 53 bits, over 2 to the 53. */
 double gs_random(void);
 

@@ -59,6 +59,10 @@ struct HostType { /* NOLINT(*.Padding): grouped for the reader. */
     size_t optional;      /* How many of the last parameters have defaults. */
     bool variadic;        /* Also a C function with no prototype. */
 
+    /* A HOST_ARRAY or HOST_RECORD of `target`s, whose length is known when the game runs. */
+    bool is_counted;
+    Strings bases; /* HOST_RECORD: the last of the `names` of each type that it derives from. */
+
     void *handle;
 };
 

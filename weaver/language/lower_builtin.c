@@ -73,6 +73,10 @@ static const Node *call_len(Call call) {
         return emit_node(lowering, OP_LENGTH, TYPE_INT, as_string(lowering, of), NULL);
     if (operand_is(of, HOST_ARRAY) && of.node->host->length)
         return emit_int(lowering, of.node->host->length);
+    of = lower_counted(lowering, of);
+    if (of.node->host && of.node->host->is_counted)
+        return emit_read(lowering, emit_node(lowering, OP_LENGTH, TYPE_INT, of.node, NULL),
+                         of.guards);
     if (!operand_is(of, HOST_DYNAMIC))
         return operand_fail(lowering, of.span, "the length of %s is not known",
                             operand_describe(lowering, of))

@@ -77,6 +77,10 @@ static Operand pass_untyped(Lowering *lowering, Operand argument) {
 static Operand pass(Lowering *lowering, Operand argument, const HostType *type) {
     if (type && type->is_reference && !type->is_const && type->kind != HOST_RECORD &&
         !operand_is_unknown(argument)) {
+        /* `&x` for a `ref` parameter is x, so that one aspect serves C and C#. */
+        if (argument.node->op == OP_ADDRESS && same_host_type(argument.node->a->host, type))
+            argument = (Operand){argument.node->a, argument.span, argument.guards,
+                                 .fixed = argument.node->a->host->is_const ? "it is const" : NULL};
         if (argument.fixed || !argument.node->host || !same_host_type(argument.node->host, type))
             return operand_fail(lowering, argument.span,
                                 "expected a '%s' of the game's, which the call may change",

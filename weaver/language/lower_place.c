@@ -30,6 +30,9 @@ Operand lower_address(Lowering *lowering, Operand place) {
     bool is_place = node->op == OP_ARGUMENT || node->op == OP_RESULT || node->op == OP_GLOBAL ||
                     node->op == OP_FIELD || node->op == OP_ELEMENT || node->op == OP_DEREF ||
                     (node->op == OP_LOCAL && node->host);
+    /* A C# object is reached only by reference, so it is its own address. */
+    if (lowering->function->language == LANGUAGE_CSHARP && operand_is(place, HOST_POINTER))
+        return place;
     if (!is_place ||
         (node->symbol && (node->symbol->kind == SYMBOL_CONSTANT || node->symbol->is_bit_field)))
         return operand_fail(lowering, place.span,
@@ -124,19 +127,26 @@ static Operand index_table(Lowering *lowering, Operand table, const Expression *
     return table;
 }
 
+Operand lower_counted(Lowering *lowering, Operand operand) {
+    bool refers = operand_is(operand, HOST_POINTER) && operand.node->host->target->is_counted;
+    return refers ? lower_deref(lowering, operand) : operand;
+}
+
 /* Returns the index to use, and guards the array. With no known length only its start is known. */
 static const Node *check_bounds(Lowering *lowering, Operand *array, const Node *index) {
     int64_t length = array->node->host->length;
-    if (index->op == OP_CONSTANT && index->value.i >= 0 && (!length || index->value.i < length))
+    const Node *end = length ? emit_int(lowering, length) : NULL;
+    if (array->node->host->is_counted)
+        end = emit_node(lowering, OP_LENGTH, TYPE_INT, array->node, NULL);
+    else if (index->op == OP_CONSTANT && index->value.i >= 0 && (!end || index->value.i < length))
         return index;
     /* A compiler would warn of a constant outside the array, though it is never used. */
     if (index->op == OP_CONSTANT) index = emit_copy(lowering, index);
     const Node *test =
         emit_node(lowering, OP_GREATER_EQUAL, TYPE_BOOL, index, emit_int(lowering, 0));
-    if (length)
-        test =
-            emit_node(lowering, OP_AND, TYPE_BOOL, test,
-                      emit_node(lowering, OP_LESS, TYPE_BOOL, index, emit_int(lowering, length)));
+    if (end)
+        test = emit_node(lowering, OP_AND, TYPE_BOOL, test,
+                         emit_node(lowering, OP_LESS, TYPE_BOOL, index, end));
     array->guards = emit_guard(lowering, array->guards, test, FAULT_INDEX);
     return index;
 }
@@ -148,7 +158,10 @@ Operand lower_index(Lowering *lowering, const Expression *expression) {
     if (operand_is_unknown(owner) || (lowering->rehearsal && operand_is(owner, HOST_STRING)))
         return operand_unknown(lowering, expression->span);
 
-    bool dynamic = operand_is(owner, HOST_DYNAMIC), array = operand_is(owner, HOST_ARRAY);
+    owner = lower_counted(lowering, owner);
+    bool dynamic = operand_is(owner, HOST_DYNAMIC);
+    bool array =
+        operand_is(owner, HOST_ARRAY) || (owner.node->host && owner.node->host->is_counted);
     if (!dynamic && !array && !points_at_data(owner))
         return operand_fail(lowering, owner.span, "cannot index %s",
                             operand_describe(lowering, owner));

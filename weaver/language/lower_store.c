@@ -34,6 +34,12 @@ static Operand cast(Lowering *lowering, const Node *node, const HostType *type, 
     return operand_of(emit_game(lowering, OP_TO_GAME, type, node), span);
 }
 
+static bool derives_from(const HostType *type, const HostType *base) {
+    for (size_t i = 0; base->names.count && i < type->bases.count; i++)
+        if (!strcmp(type->bases.items[i], base->names.items[base->names.count - 1])) return true;
+    return false;
+}
+
 static Operand as_pointer(Lowering *lowering, Operand operand, const HostType *type) {
     const Node *node = operand.node;
     if (operand_is_null(operand) ||
@@ -42,6 +48,8 @@ static Operand as_pointer(Lowering *lowering, Operand operand, const HostType *t
     if (type->target->is_char &&
         (node->type == TYPE_STRING || operand.choices || operand_is(operand, HOST_STRING)))
         return cast(lowering, as_string(lowering, operand), type, operand.span);
+    if (operand_is(operand, HOST_DYNAMIC))
+        return cast(lowering, emit_read(lowering, node, operand.guards), type, operand.span);
     if (operand_is(operand, HOST_FUNCTION)) operand = lower_address(lowering, operand);
     if (!operand_is(operand, HOST_POINTER) && !operand_is(operand, HOST_ARRAY)) {
         bool near = node->host && same_host_type(node->host, type->target);
@@ -49,7 +57,8 @@ static Operand as_pointer(Lowering *lowering, Operand operand, const HostType *t
     }
 
     const HostType *from = operand.node->host->target, *to = type->target;
-    if (from->kind != HOST_VOID && to->kind != HOST_VOID && !same_host_type(from, to))
+    if (from->kind != HOST_VOID && to->kind != HOST_VOID && !same_host_type(from, to) &&
+        !derives_from(from, to))
         return refuse(lowering, operand, type, "");
     if (from->is_const && !to->is_const && !to->is_char)
         return refuse(lowering, operand, type, ", which is const");

@@ -71,7 +71,7 @@ typedef enum {
      * of a STEP_SET on an array, a copy that is cut to fit with its NUL. */
     OP_TO_GAME,
     OP_IS_SET, /* A bool: the pointer or string `a` is not null; the dynamic one, nor false. */
-    OP_LENGTH, /* An int: the bytes in the string `a`, or the elements of the dynamic `a`. */
+    OP_LENGTH, /* An int: the bytes in the string `a`, or a counted or dynamic `a`'s elements. */
 
     OP_TO_INT,   /* Of a bool. */
     OP_TO_FLOAT, /* Of an int. */

@@ -139,6 +139,8 @@ Operand lower_name(Lowering *lowering, const Expression *expression);
 Operand lower_symbol(Lowering *lowering, Op op, const HostSymbol *symbol, const Node *owner,
                      Span span);
 Operand lower_deref(Lowering *lowering, Operand pointer);
+/* The counted array or list that a pointer refers to. Anything else is returned as it is. */
+Operand lower_counted(Lowering *lowering, Operand operand);
 Operand lower_address(Lowering *lowering, Operand place);
 Operand lower_member(Lowering *lowering, const Expression *expression);
 Operand lower_index(Lowering *lowering, const Expression *expression);

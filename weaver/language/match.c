@@ -24,6 +24,7 @@ bool match_type(TypeName wanted, const HostType *type) {
     for (int i = 0; i < wanted.pointers; i++) {
         if (type->kind != HOST_POINTER && type->kind != HOST_ARRAY) return false;
         type = type->target;
+        if (type->kind == HOST_ARRAY && type->is_counted) type = type->target;
     }
     if (fits_exactly(wanted.name, type)) return true;
     return !wanted.pointers && type->kind == HOST_POINTER &&
