@@ -9,10 +9,13 @@ static bool write_copy(const Job *job, const char *folder, Error *error) {
     Text *explanation = arena_text(job->weaver->arena);
     if (!copy_write(job, &copy, error) || !job_explain(job, &copy, explanation, error))
         return false;
-    size_t woven = 0;
-    for (size_t i = 0; i < job->files.count; i++) woven += job->files.items[i].bytes != NULL;
-    printf("Wrote %zu file%s to %s, %zu of them woven. %s", job->files.count,
-           job->files.count == 1 ? "" : "s", folder, woven, text_string(explanation));
+    size_t count = 0, woven = 0;
+    for (size_t i = 0; i < job->files.count; i++) {
+        count += path_is_file(job->files.items[i].path);
+        woven += job->files.items[i].bytes != NULL;
+    }
+    printf("Wrote %zu file%s to %s, %zu of them woven. %s", count, count == 1 ? "" : "s", folder,
+           woven, text_string(explanation));
     return true;
 }
 
@@ -25,6 +28,7 @@ static int run(const Args *args, Error *error) {
         return EXIT_USAGE;
     }
     Job job = weaving_job(args, &weaver);
+    job.copies = true;
     bool ok = weaver_load(&weaver) && job_run(&job, error) && !weaver.diagnostics.errors;
     diagnostics_flush(&weaver.diagnostics, stderr);
     return ok && write_copy(&job, folder, error) ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -33,7 +37,8 @@ static int run(const Args *args, Error *error) {
 MODULE_EXPORT const Command command_weave = {
     .usage = "-a ASPECTS [-s SPECS] [--bake] -o OUT [-p BUILD] PATH... [-- FLAGS]",
     .details = "Each PATH is a source or a folder of them, and FLAGS are the compiler's. The copy\n"
-               "also holds the project's headers. After an error, nothing is written.",
+               "also holds the project's headers, and all of a folder with Lua or C# in it.\n"
+               "After an error, nothing is written.",
     .options = (const Option[]){WEAVING_OPTIONS,
                                 WEAVING_BAKE_OPTION,
                                 WEAVING_BUILD_OPTION,

@@ -1,4 +1,4 @@
-foreach(part language c launcher)
+foreach(part language c script lua csharp launcher)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "weaver/launcher/path.h"
@@ -32,9 +33,7 @@ const char *copy_path(Arena *arena, const JobCopy *copy, const char *path) {
 /* Even in a marked folder a place may be a source's: through a link, or when the copy is woven. */
 static bool is_original(const Job *job, const char *place) {
     const char *located = path_located(job->weaver->arena, place);
-    for (size_t i = 0; located && i < job->files.count; i++)
-        if (strcmp(job->files.items[i].path, located) == 0) return true;
-    return false;
+    return located && job_has_file(job, located);
 }
 
 static bool check_places(const Job *job, const JobCopy *copy, bool is_ours, Error *error) {
@@ -46,7 +45,7 @@ static bool check_places(const Job *job, const JobCopy *copy, bool is_ours, Erro
             return error_set(
                 error, ERROR_INVALID,
                 "the copy would overwrite the source %s; choose another folder with -o", place);
-        if (!is_ours)
+        if (!is_ours && !(S_ISDIR(status.st_mode) && path_is_folder(job->files.items[i].path)))
             return error_set(error, ERROR_INVALID,
                              "the copy would overwrite %s, which is not from an earlier copy; "
                              "choose another folder with -o",
@@ -55,11 +54,34 @@ static bool check_places(const Job *job, const JobCopy *copy, bool is_ours, Erro
     return true;
 }
 
-static bool write_file(Arena *arena, const JobFile *file, const char *place, Error *error) {
+/* A link to a folder stays one. It leads into the copy if the folder is there. */
+static bool write_folder(Arena *arena, const JobCopy *copy, const char *path, const char *place,
+                         Error *error) {
+    const char *real = path_real(arena, path);
+    if (!real || strcmp(real, path) == 0) return folder_make(place, error);
+    const char *target = path_below(copy->base, real);
+    for (const char *at = path_below(copy->base, path); target && (at = strchr(at, '/')); at++)
+        target = path_join(arena, "..", target);
+    unlink(place);
+    return symlink(target ? path_join(arena, ".", target) : real, place) == 0 ||
+           error_from_errno(error, "cannot write %s", place);
+}
+
+static bool write_file(Arena *arena, const JobCopy *copy, const JobFile *file, Error *error) {
+    const char *place = copy_path(arena, copy, file->path);
+    struct stat status;
+    if (stat(file->path, &status) != 0)
+        return error_from_errno(error, "cannot read %s", file->path);
     if (!folder_make(path_folder(arena, place), error)) return false;
-    if (file->bytes) return file_write(place, file->bytes, file->length, error);
-    const Text *original = path_read(arena, file->path, error);
-    return original && file_write(place, text_string(original), original->length, error);
+    if (S_ISDIR(status.st_mode)) return write_folder(arena, copy, file->path, place, error);
+
+    Text original = {0};
+    bool ok = file->bytes ? file_write(place, file->bytes, file->length, error)
+                          : file_read(file->path, SIZE_MAX / 2, &original, error) &&
+                                file_write(place, text_string(&original), original.length, error);
+    text_free(&original);
+    if (ok && status.st_mode & S_IXUSR) chmod(place, status.st_mode & ACCESSPERMS);
+    return ok;
 }
 
 /* The mark gives leave to write over files, so it never goes into a folder of the sources. */
@@ -79,9 +101,7 @@ bool copy_write(const Job *job, const JobCopy *copy, Error *error) {
                          "%s holds the sources; choose another folder with -o", copy->folder);
     if (!folder_make(copy->folder, error) || !file_write(mark, mark_text, strlen(mark_text), error))
         return false;
-    for (size_t i = 0; i < job->files.count; i++) {
-        const JobFile *file = &job->files.items[i];
-        if (!write_file(arena, file, copy_path(arena, copy, file->path), error)) return false;
-    }
+    for (size_t i = 0; i < job->files.count; i++)
+        if (!write_file(arena, copy, &job->files.items[i], error)) return false;
     return true;
 }

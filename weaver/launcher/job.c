@@ -7,7 +7,8 @@
 
 #include "weaver/launcher/path.h"
 
-static const Target *const targets[] = {&c_sources_target};
+static const Target *const targets[] = {&c_sources_target, &lua_sources_target,
+                                        &csharp_sources_target};
 
 static const Target *target_of(const char *path) {
     for (size_t i = 0; i < COUNT_OF(targets); i++)
@@ -69,6 +70,23 @@ static JobInputs inputs_for(const Job *job, const Target *target) {
     return inputs;
 }
 
+static int by_path(const void *a, const void *b) {
+    return strcmp(((const JobFile *)a)->path, ((const JobFile *)b)->path);
+}
+
+static void merge_files(Job *job) {
+    JobFile *files = job->files.items;
+    size_t kept = 0;
+    if (files) qsort(files, job->files.count, sizeof *files, by_path);
+    for (size_t i = 0; files && i < job->files.count; i++) {
+        if (!kept || by_path(&files[kept - 1], &files[i]) != 0)
+            files[kept++] = files[i];
+        else if (files[i].bytes)
+            files[kept - 1] = files[i];
+    }
+    job->files.count = kept;
+}
+
 bool job_run(Job *job, Error *error) {
     Weaver *weaver = job->weaver;
     job->findings = findings_start(weaver->arena, weaver->aspects);
@@ -78,6 +96,7 @@ bool job_run(Job *job, Error *error) {
         JobInputs inputs = inputs_for(job, targets[i]);
         if (!targets[i]->weave(job, &inputs, error)) return false;
     }
+    merge_files(job);
     if (!job->units && job->build)
         return error_set(error, ERROR_NOT_FOUND, "%s compiles no such source that can be woven",
                          job->build);
@@ -89,13 +108,11 @@ bool job_run(Job *job, Error *error) {
     return true;
 }
 
-void job_add_file(Job *job, JobFile file) {
-    for (size_t i = 0; i < job->files.count; i++) {
-        if (strcmp(job->files.items[i].path, file.path) != 0) continue;
-        if (file.bytes) job->files.items[i] = file;
-        return;
-    }
-    LIST_PUSH(job->weaver->arena, &job->files, file);
+void job_add_file(Job *job, JobFile file) { LIST_PUSH(job->weaver->arena, &job->files, file); }
+
+bool job_has_file(const Job *job, const char *path) {
+    return bsearch(&(JobFile){.path = path}, job->files.items, job->files.count, sizeof(JobFile),
+                   by_path);
 }
 
 bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error) {

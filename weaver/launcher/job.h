@@ -15,7 +15,7 @@ typedef struct {
 
 typedef LIST(JobInput) JobInputs;
 
-/* A file of the woven copy. */
+/* A file of the woven copy, or a folder. */
 typedef struct {
     const char *path;  /* The original's, as in JobInput. */
     const char *bytes; /* NULL when advice leaves it as it is. */
@@ -44,9 +44,10 @@ struct Job {
     Strings paths;     /* Files and folders. With none, all that the build folder compiles. */
     const char *build; /* A folder with compile_commands.json, or NULL. */
     Strings flags;     /* For the compiler. */
+    bool copies;       /* A copy will be written, so `files` must be complete. */
 
     JobInputs inputs;
-    LIST(JobFile) files;
+    LIST(JobFile) files; /* After job_run, each once and in order of their paths. */
     Findings findings;
     size_t units; /* How many sources the targets took. */
 };
@@ -55,6 +56,7 @@ struct Job {
 bool job_run(Job *job, Error *error);
 /* Adds a file to the copy. Woven bytes take the place of plain ones. */
 void job_add_file(Job *job, JobFile file);
+bool job_has_file(const Job *job, const char *path);
 bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error);
 
-extern const Target c_sources_target;
+extern const Target c_sources_target, lua_sources_target, csharp_sources_target;

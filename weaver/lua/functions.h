@@ -1,0 +1,27 @@
+/* The functions that a Lua file defines, each under the name that pointcuts know it by. */
+#pragma once
+
+#include "weaver/language/host.h"
+#include "weaver/script/tree.h"
+
+typedef struct {
+    /* `function Ship:hit`, `Ship.hit = function` and `Ship = {hit = function}` are all
+     * "Ship::hit". A first parameter called `self` is `this`. The handle is this structure. */
+    HostFunction host;
+    TSNode node;    /* A function_declaration or a function_definition. */
+    bool is_method; /* Declared with a colon, so that `self` is not in its parameter list. */
+} LuaFunction;
+
+typedef struct {
+    const Source *source;
+    TSNode root;
+    LIST(LuaFunction *) functions; /* In the order in which they start. None is nameless. */
+} LuaFile;
+
+/* Parses the source, which must outlive `out`. When it does not parse, says where and returns
+ * false. `path` is for HostFunction. */
+bool lua_file_read(const Source *source, const char *path, Diagnostics *diagnostics, LuaFile *out);
+
+/* "a::b::c" for `a.b:c` or `a["b"].c`, and so also the name of what a call calls. What cannot be
+ * named at its front is left out, so `f().c` is "c". NULL when nothing is left. */
+const char *lua_name_of(Arena *arena, const Source *source, TSNode expression);
