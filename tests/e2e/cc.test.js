@@ -53,6 +53,8 @@ int main(void) { printf("%d", hurt(1)); return 0; }
     await box.cc(compiler, args);
     assert.equal(await box.play(), names.replace(/1$/, "3"));
     assert.deepEqual(new Set(paths()), new Set([...rules, box.path("game.gs")]));
+    // AddressSanitizer alone records the path that the compiler was given, whatever the maps say.
+    await box.cc(compiler, ["-fno-sanitize=all", "-c", ...args]);
     assert.doesNotMatch(box.read("game", "latin1"), /\.tmp dir/);
   });
 

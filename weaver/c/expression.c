@@ -59,7 +59,8 @@ static const char *integer(Arena *arena, int64_t value) {
 static const char *constant(Arena *arena, const Node *node) {
     if (node->type == TYPE_FLOAT) return c_float(arena, node->value.f);
     if (node->type == TYPE_STRING) return c_quote(arena, node->value.s);
-    return node->type == TYPE_GAME ? "(void *)0" : integer(arena, node->value.i);
+    if (node->type != TYPE_GAME) return integer(arena, node->value.i);
+    return node->host && host_is_number(node->host) ? "0" : "(void *)0";
 }
 
 static const char *operation(Arena *arena, CAdvice *advice, const Node *node) {

@@ -248,7 +248,9 @@ static void disguise(const Join *join, CCode *before, CCode *after) {
         {"__PRETTY_FUNCTION__",
          arena_printf(arena, " GS_PRETTY(%s, %s)", name, c_quote(arena, pretty))},
         {"__builtin_va_start",
-         function->variadic ? "(gs_list, gs_last) __builtin_va_copy(gs_list, *gs_rest)" : NULL},
+         function->variadic
+             ? "(gs_list, gs_last) ((void)(gs_last), __builtin_va_copy(gs_list, *gs_rest))"
+             : NULL},
     };
     for (size_t i = 0; i < COUNT_OF(macros); i++) {
         if (!macros[i][1] || c_unit_macro(join->splice->unit, macros[i][0])) continue;

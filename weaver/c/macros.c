@@ -96,8 +96,11 @@ const HostSymbol *c_macros_find(CMacros *macros, const CDefinition *from, const 
     symbol->name = macro->name;
     symbol->handle = macros;
     symbol->type = c_type_describe(arena, type, arena_printf(arena, "__typeof__(%s)", name));
-    symbol->kind = symbol->type->kind == HOST_FUNCTION   ? SYMBOL_FUNCTION
-                   : answer(macros, "place", from, name) ? SYMBOL_VARIABLE
-                                                         : SYMBOL_CONSTANT;
+    /* Where libclang recovers from taking a constant's address, the array has no known size. */
+    const CProbe *place = answer(macros, "place", from, name);
+    bool is_place = place && clang_getCursorType(place->cursor).kind == CXType_ConstantArray;
+    symbol->kind = symbol->type->kind == HOST_FUNCTION ? SYMBOL_FUNCTION
+                   : is_place                          ? SYMBOL_VARIABLE
+                                                       : SYMBOL_CONSTANT;
     return symbol;
 }

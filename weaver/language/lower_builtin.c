@@ -97,6 +97,7 @@ static const Node *call_alert(Call call) {
 
 static const Node *call_proceed(Call call) {
     emit_step(call.lowering, STEP_PROCEED, NULL, NULL);
+    emit_refresh(call.lowering);
     return call.lowering->function->result->kind == HOST_VOID
                ? NULL
                : lower_result(call.lowering, (Span){0}).node;

@@ -123,6 +123,7 @@ static Operand emit_call(Lowering *lowering, const Expression *call, Operand cal
         target = emit_local(lowering, NULL, TYPE_GAME, result);
     Block *outer = emit_guarded(lowering, guards, target);
     emit_step(lowering, STEP_CALL, target, callee.node)->arguments = passed;
+    emit_refresh(lowering);
     lowering->block = outer;
     return operand_of(target ? target : emit_zero(lowering, TYPE_VOID, NULL), call->span);
 }

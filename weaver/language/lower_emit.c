@@ -118,3 +118,8 @@ const Node *emit_service(Lowering *lowering, Service service, Type result, const
     lowering->out->ends_round |= service == SERVICE_ROUND_END;
     return target;
 }
+
+void emit_refresh(Lowering *lowering) {
+    if (lowering->advice->params.count)
+        emit_service(lowering, SERVICE_REFRESH, TYPE_VOID, NULL, NULL);
+}

@@ -94,6 +94,8 @@ Block *emit_guarded(Lowering *lowering, const Guard *guards, const Node *zeroed)
 /* The node's value, or zero where the guards fail. */
 const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards);
 /* Returns the result, or NULL for TYPE_VOID. Either argument may be NULL. */
+/* Follows a call into the game, which may have begun a round. */
+void emit_refresh(Lowering *lowering);
 const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
                          const Node *b);
 
