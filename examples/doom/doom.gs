@@ -162,3 +162,13 @@ Aspect Ammunition (Rewards) in "src/doom/*" {
         clipammo[am_misl] = title_demo ? 1 : clip_rockets;
     }
 }
+
+Aspect Goals (Progress) {
+    /// Whatever their skill, players finish three attempts in five.
+    goal win_rate = 0.6 per player, lowered by damage_taken;
+
+    difficulty Baby { goal win_rate = 0.9; }
+    difficulty Easy { goal win_rate = 0.8; }
+    difficulty Hard { goal win_rate = 0.4; }
+    difficulty Nightmare { goal win_rate = 0.2; }
+}

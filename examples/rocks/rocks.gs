@@ -108,3 +108,11 @@ Aspect Rounds (Progress) {
         if (world.outcome == OUTCOME_TOO_SLOW) alert("A level outlasted its three minutes");
     }
 }
+
+Aspect Goals (Progress) {
+    /// Whatever their skill, players win three levels in five.
+    goal win_rate = 0.6 per player, lowered by rock_damage;
+
+    difficulty Easy { goal win_rate = 0.8; }
+    difficulty Hard { goal win_rate = 0.4; }
+}

@@ -24,7 +24,13 @@ const playtest = playtests(async (workshop) => {
     .map((name) => path.join(rocks, "src", name));
   const sdl = await workshop.run("pkg-config", ["--cflags", "--libs", "sdl2"]);
   const flags = ["-O1", ...sdl.stdout.trim().split(/\s+/), "-lm"];
-  return workshop.weave(path.join(rocks, "rocks.gs"), sources, { flags });
+  // This is tuning by hand, so the goal is left out.
+  const read = (name) => fs.readFileSync(path.join(rocks, name), "utf8");
+  workshop.write({
+    "rocks.gs": read("rocks.gs").split("Aspect Goals")[0],
+    "boss_health.csv": read("boss_health.csv"),
+  });
+  return workshop.weave("rocks.gs", sources, { flags });
 });
 
 test("watch a bot, make the game harder, see that it is, and revert", async (context) => {

@@ -19,19 +19,28 @@ function assertNothingLeft(box) {
   assert.deepEqual(fs.readdirSync(box.env.HOME), []);
 }
 
-test("the demo prints win rates that rise after its change, and ends", async (t) => {
+test("the demo prints win rates that rise after its change, then meet a goal", async (t) => {
   const box = demoBox(t);
   const { stdout } = await box.run(demo, [build], { env: { GAMESPECT_MODE: "off" } });
   assert.match(stdout, /^\$ gamespect set rock_damage=/m);
 
   // The table comes from the store, and must agree with what the game itself counted.
-  const counted = [...stdout.matchAll(/^rounds=(\d+) won=(\d+)/gm)].map(([, rounds, won]) =>
-    Math.round((100 * won) / rounds),
+  const counted = [...stdout.matchAll(/^rounds=(\d+) won=(\d+)/gm)].map(
+    ([, rounds, won]) => (100 * won) / rounds,
   );
   const rows = [...stdout.matchAll(/^\w+-bot +(\d+)% +(\d+)%$/gm)];
   const [before, after] = [1, 2].map((column) => rows.map((row) => Number(row[column])));
   assert.equal(rows.length, 3);
-  assert.deepEqual([...before, ...after], counted);
+  const tuned = [...stdout.matchAll(/^\w+-bot +(\d+)% +([\d.]+)$/gm)];
+  const [rates, damages] = [1, 2].map((column) => tuned.map((row) => Number(row[column])));
+  assert.equal(counted.length, 9);
+  // The table rounds a half to even.
+  [...before, ...after, ...rates].forEach((rate, i) =>
+    assert.ok(Math.abs(rate - counted[i]) <= 0.5),
+  );
+  assert.ok(before[2] - before[0] > 50, stdout);
+  for (const rate of rates) assert.ok(Math.abs(rate - 60) <= 7, stdout);
+  assert.ok(damages[0] < 0.75 && damages[2] > 1.1, stdout);
   before.forEach((rate, bot) => assert.ok(after[bot] > rate, stdout));
   assertNothingLeft(box);
 });

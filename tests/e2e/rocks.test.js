@@ -75,7 +75,9 @@ test("the other parameters matter, each in its own direction", async (t) => {
 
 test("stored rounds, metrics and deaths agree with the game's own count", async (t) => {
   const box = new Sandbox(t);
-  const said = await box.gamespect("play", "--", woven, ...bot(AVERAGE, 12));
+  const env = { GAMESPECT_SET: "rock_damage=1" }; // which the goal would otherwise move
+  const said = (await box.run(gamespect, ["play", "--", woven, ...bot(AVERAGE, 12)], { env }))
+    .stdout;
   assert.equal(said, await summary(box, plain, bot(AVERAGE, 12)));
 
   const rounds = await box.export("rounds");
