@@ -9,9 +9,7 @@ include(cmake/settings.cmake)
 include(cmake/embed.cmake)
 
 foreach(part base schemas agent weaver web server cli examples)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 if(GAMESPECT_TESTS)

@@ -5,12 +5,12 @@
 
 #include "base/arena.h"
 
-/* A zeroed Names is empty and ready. */
+/* A zeroed NameSet is empty and ready. */
 typedef struct {
     Strings all;     /* Copies, by number. */
     uint32_t *slots; /* A hash table of numbers, each plus one. */
     size_t slot_count;
-} Names;
+} NameSet;
 
-size_t names_number(Arena *arena, Names *names, const char *name);
-bool names_have(const Names *names, const char *name);
+size_t names_number(Arena *arena, NameSet *names, const char *name);
+bool names_have(const NameSet *names, const char *name);

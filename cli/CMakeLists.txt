@@ -2,7 +2,6 @@
 # libraries, and goes into its module.
 set(own main.c commands.c cc.c check.c weave.c weaving.c)
 list(TRANSFORM own PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-file(GLOB own CONFIGURE_DEPENDS ${own})
 file(GLOB data CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM data ${own} ${CMAKE_CURRENT_SOURCE_DIR}/args.c)
 
@@ -12,10 +11,7 @@ target_link_libraries(cli PUBLIC base)
 add_executable(gamespect ${own})
 set_target_properties(gamespect PROPERTIES
   ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(gamespect PRIVATE cli $<TARGET_NAME_IF_EXISTS:launcher>
-                      $<TARGET_NAME_IF_EXISTS:language>)
+target_link_libraries(gamespect PRIVATE cli launcher language)
 
-if(TARGET server AND data)
-  add_module(server ${data})
-  target_link_libraries(server_module PRIVATE cli server)
-endif()
+add_module(server ${data})
+target_link_libraries(server_module PRIVATE cli server)

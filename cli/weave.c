@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/weaving.h"
+#include "weaver/language/bake.h"
 #include "weaver/launcher/copy.h"
 #include "weaver/launcher/path.h"
 
@@ -30,6 +31,7 @@ static int run(const Args *args, Error *error) {
     Job job = weaving_job(args, &weaver);
     job.copies = true;
     bool ok = weaver_load(&weaver) && job_run(&job, error) && !weaver.diagnostics.errors;
+    if (ok && weaver.bake) bake_warn(weaver.aspects, &weaver.diagnostics);
     diagnostics_flush(&weaver.diagnostics, stderr);
     return ok && write_copy(&job, folder, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     LIST(RoundRow) rows; /* In the order in which they were stored. */
-    Names players, labels, difficulties;
+    NameSet players, labels, difficulties;
 } RoundSet;
 
 cJSON *store_facets(Store *store, int64_t game_id, Error *error);

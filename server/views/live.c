@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Names keys; /* The sites that pass the filter. */
+    NameSet keys; /* The sites that pass the filter. */
     bool filtered;
     Chart charts[MOST_CHARTS];
     size_t chart_count;

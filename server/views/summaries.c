@@ -130,7 +130,7 @@ static const Grouping groupings[] = {
 
 static Groups gather(const Rounds *rounds, const Grouping *grouping) {
     Groups groups = {0};
-    Names keys = {0};
+    NameSet keys = {0};
     for (uint32_t i = 0; i < rounds->set.rows.count; i++) {
         const char *key = grouping->key(rounds, &rounds->set.rows.items[i]);
         size_t number = names_number(rounds->arena, &keys, key);

@@ -118,3 +118,15 @@ test("calls to gamespect.h must step aside, and GAMESPECT_BAKED lets them", asyn
   assert.match(stderr, /bare\.c:1[^]*inside #ifndef GAMESPECT_BAKED/);
   await box.run(gamespect, baking("gcc", "-c", "aside.c"));
 });
+
+test("the link and weave warn that a goal no longer adapts, and a compile does not", async (t) => {
+  const box = new Workshop(t, {
+    "menu.c": menu["menu.c"],
+    "game.gs": menu["game.gs"].replace(/}\n$/, "goal win_rate = 0.6, lowered by damage;\n}\n"),
+  });
+  const warning = /game\.gs:10:\d+: warning: this goal no longer adapts/;
+  const said = async (args) => (await box.run(gamespect, args)).stderr;
+  assert.equal(await said(baking("gcc", "-c", "menu.c")), "");
+  assert.match(await said(baking("gcc", "menu.o", "-o", "game")), warning);
+  assert.match(await said("weave -a game.gs --bake -o out menu.c".split(" ")), warning);
+});

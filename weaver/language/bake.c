@@ -40,6 +40,15 @@ const AspectSet *bake_aspects(Arena *arena, const AspectSet *set) {
     return copy;
 }
 
+void bake_warn(const AspectSet *set, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < set->goals.count; i++)
+        diagnose_warning(
+            diagnostics, set->goals.items[i]->aim.subject.span,
+            "this goal no longer adapts: a baked game keeps the values in its aspects");
+    if (set->goals.count)
+        diagnose_note(diagnostics, "gamespect pull writes tuned values into them");
+}
+
 bool bake_differs(const Baked *baked, const Variable *param, size_t difficulty) {
     const Value *normal = baked->values[0][param->index];
     const Value *own = baked->values[difficulty][param->index];

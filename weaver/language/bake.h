@@ -12,6 +12,8 @@ typedef struct Baked {
 
 /* The same aspects with `baked` set, for which lower_match folds all that it lowers. */
 const AspectSet *bake_aspects(Arena *arena, const AspectSet *set);
+/* Says what the shipping game loses. It is for once in a build, and not for every file. */
+void bake_warn(const AspectSet *set, Diagnostics *diagnostics);
 /* Whether a parameter's cells in a difficulty differ from Normal's. */
 bool bake_differs(const Baked *baked, const Variable *param, size_t difficulty);
 

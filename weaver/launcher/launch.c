@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/install.h"
+#include "weaver/language/bake.h"
 #include "weaver/launcher/audit.h"
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/process.h"
@@ -223,8 +224,11 @@ static int run_baked_linker(Launch *launch, Error *error) {
         return EXIT_FAILURE;
     }
     Strings more = {0};
-    if (linking.needs_agent || launch->woven.count)
+    if (linking.needs_agent || launch->woven.count) {
+        if (!rebuild_load(launch->weaver)) return EXIT_FAILURE;
+        bake_warn(launch->weaver->aspects, &launch->weaver->diagnostics);
         linking_add_baked(arena, &launch->invocation, &more);
+    }
     return run_compiler(launch, more, NULL, error);
 }
 

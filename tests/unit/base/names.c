@@ -3,7 +3,7 @@
 #include "tests/support/unit.h"
 
 START_TEST(names_keep_their_numbers_as_the_table_grows) {
-    Names names = {0};
+    NameSet names = {0};
     ck_assert(!names_have(&names, "0"));
     for (size_t i = 0; i < 3000; i++) {
         const char *name = arena_printf(&unit_arena, "%zu", i % 1000);
