@@ -11,6 +11,7 @@ typedef struct {
     Text body; /* After LWS_PRE bytes of room. */
     unsigned status;
     Text refusal;
+    bool reading, completed;
 } Call;
 
 static int add_headers(struct lws *wsi, Call *call, unsigned char **at, unsigned char *end) {
@@ -62,6 +63,22 @@ static bool read_verdict(const Call *call) {
     return false;
 }
 
+/* libwebsockets also calls an answer of no stated length complete when its connection breaks. Only
+ * the result of the read tells the two apart. */
+static int read_body(struct lws *wsi, Call *call) {
+    char buffer[LWS_PRE + READ_SIZE], *at = buffer + LWS_PRE;
+    int size = READ_SIZE;
+    lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+    call->reading = true;
+    int result = lws_http_client_read(wsi, &at, &size);
+    call->reading = false;
+    if (result < 0) {
+        dial_default(wsi, LWS_CALLBACK_CLOSED_CLIENT_HTTP, NULL);
+        return -1;
+    }
+    return call->completed ? dial_end(&call->dial, read_verdict(call)) : 0;
+}
+
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
     (void)user;
@@ -73,14 +90,11 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_ESTABLISHED_CLIENT_HTTP:
         call->status = lws_http_client_http_response(wsi);
         return 0;
-    case LWS_CALLBACK_RECEIVE_CLIENT_HTTP: {
-        char buffer[LWS_PRE + READ_SIZE], *at = buffer + LWS_PRE;
-        int size = READ_SIZE;
-        lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
-        return lws_http_client_read(wsi, &at, &size) < 0 ? -1 : 0;
-    }
+    case LWS_CALLBACK_RECEIVE_CLIENT_HTTP: return read_body(wsi, call);
     case LWS_CALLBACK_RECEIVE_CLIENT_HTTP_READ: return take_bytes(call, in, length);
-    case LWS_CALLBACK_COMPLETED_CLIENT_HTTP: return dial_end(&call->dial, read_verdict(call));
+    case LWS_CALLBACK_COMPLETED_CLIENT_HTTP:
+        call->completed = true;
+        return call->reading ? 0 : dial_end(&call->dial, read_verdict(call));
     default: return dial_default(wsi, reason, in);
     }
 }
