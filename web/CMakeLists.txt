@@ -9,7 +9,7 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.ts src/*.tsx src/*.css)
 file(GLOB static CONFIGURE_DEPENDS static/*)
 
-set(outputs ${static} app.js app.css)
+set(outputs ${static} app.js app.css font.woff2)
 list(TRANSFORM outputs REPLACE "^.*/" "")
 list(TRANSFORM outputs PREPEND ${bundle}/)
 
@@ -17,6 +17,7 @@ add_custom_command(
   OUTPUT ${outputs}
   COMMAND ${ESBUILD} app=src/main.tsx --outdir=${bundle} --bundle --minify --format=esm
           --target=es2022 --jsx=automatic --jsx-import-source=preact --log-level=warning
+          --loader:.woff2=file --asset-names=font --public-path=/
   COMMAND ${CMAKE_COMMAND} -E copy ${static} ${bundle}
   DEPENDS ${sources} ${static} ${ESBUILD}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}

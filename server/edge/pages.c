@@ -14,7 +14,7 @@ static const char *type_of(const char *name) {
                                            {".js", "text/javascript; charset=utf-8"},
                                            {".css", "text/css; charset=utf-8"},
                                            {".svg", "image/svg+xml"},
-                                           {".png", "image/png"}};
+                                           {".woff2", "font/woff2"}};
     const char *ending = strrchr(name, '.');
     for (size_t i = 0; ending && i < COUNT_OF(types); i++)
         if (strcmp(ending, types[i][0]) == 0) return types[i][1];

@@ -43,8 +43,7 @@ static bool sample_rounds(const Request *request, const RoundFilter *filter, Sam
                                                                    sample->axes[1].name, error)
                                                    : x;
     if (!y) return false;
-    for (size_t i = 0; i < set.rows.count; i++)
-        if (!isnan(x[i]) && !isnan(y[i])) sample_add(sample, (double[]){x[i], y[i]});
+    for (size_t i = 0; i < set.rows.count; i++) sample_add(sample, (double[]){x[i], y[i]});
     return true;
 }
 

@@ -221,11 +221,13 @@ test("odd text stays text and odd numbers break nothing, on a tablet in the dark
   await box(page, "Your name").fill(odd);
   await publish(page, 1, odd);
   await game.rounds("__proto__", false);
+  await becomes(async () => (await run.sandbox.export("rounds")).at(-1).won, false);
 
   async function sound(route, expected) {
     await page.goto(run.origin + route);
     await settled(page);
-    if (expected) await page.locator("main").getByText(expected).first().waitFor();
+    if (expected)
+      await page.locator("main").getByText(expected).filter({ visible: true }).first().waitFor();
     assert.deepEqual(await page.getByRole("alert").allInnerTexts(), [], route);
     assert.equal(await page.locator("#made").count(), 0, route);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 768, route);
@@ -235,8 +237,10 @@ test("odd text stays text and odd numbers break nothing, on a tablet in the dark
   const [{ session }] = await run.sandbox.export("sessions");
   await sound(`/sessions/${session}`, "-Infinity");
   await sound(`/rounds?outcome=metric.speed&label=${encodeURIComponent(odd)}`, "by 1 player");
-  await sound("/explore?source=rounds&x=metric.speed", "3 left out for being NaN or infinite");
-  await sound("/explore?source=rounds&x=metric.speed&y=metric.speed", "3 left out");
+  await sound("/explore?source=rounds&x=metric.speed", "4 left out for being unrecorded, NaN");
+  await sound("/explore?source=rounds&x=metric.speed&y=metric.speed", "3 rounds counted");
+  await choose(page, "From", "drift (before)");
+  await shows(card(page, "Histogram"), /3 hits counted. 3 left out for being NaN or infinite/);
   await follow(page, "Live");
   await choose(page, "Watch", "drift (before): speed");
   await page.getByRole("group", { name: "speed over time" }).waitFor();

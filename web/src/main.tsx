@@ -10,4 +10,7 @@ import { connect } from "./api/feed";
 import { App } from "./app/App";
 
 connect();
-render(<App />, document.getElementById("app")!);
+// A canvas does not redraw its text when a font arrives.
+void document.fonts
+  .load("1em Inter")
+  .finally(() => render(<App />, document.getElementById("app")!));

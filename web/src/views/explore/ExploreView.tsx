@@ -63,12 +63,13 @@ function Coverage(
   props: Pick<Histogram, "counted" | "not_finite" | "coverage"> & { noun: string },
 ): VNode {
   const share = `${amount(props.coverage * 100)}%`;
+  const flaws = props.noun === "round" ? "unrecorded, NaN or infinite" : "NaN or infinite";
   return (
     <p class="quiet padded">
       {plural(props.counted, props.noun)} counted.
       {props.coverage < 1 &&
         ` There are too many to read at once, so this is an even sample of ${share} of them.`}
-      {props.not_finite > 0 && ` ${count(props.not_finite)} left out for being NaN or infinite.`}
+      {props.not_finite > 0 && ` ${count(props.not_finite)} left out for being ${flaws}.`}
     </p>
   );
 }
