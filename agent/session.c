@@ -81,12 +81,15 @@ static bool create_folder(void) {
 
 static bool say_hello(const cJSON *aspects, const char *program) {
     uint64_t build = hash_string(HASH_START, json_get_string(aspects, "hash", ""));
+    uint64_t secret[2] = {agent.epoch, build};
+    system_random(secret, sizeof secret);
     Text *out = journal_begin("hello");
     text_printf(out,
                 ",\"protocol\":%d,\"agent\":\"" GAMESPECT_VERSION "\",\"session\":\"%s\""
                 ",\"build\":\"%016" PRIx64 "\",\"started\":%" PRId64 ",\"built\":%" PRId64,
                 PROTOCOL, agent.folder.id, system_hash_program(build),
                 system_unix_ms() - (int64_t)agent_now(), disk_status(program).changed);
+    text_printf(out, ",\"secret\":\"%016" PRIx64 "%016" PRIx64 "\"", secret[0], secret[1]);
     journal_string("game", agent.game);
     journal_string("player", values_player());
     journal_string("difficulty", values_difficulty());

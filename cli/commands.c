@@ -17,6 +17,8 @@ const CommandEntry commands[] = {
     {"history", "server", "List the revisions"},
     {"revert", "server", "Go back to the values of an earlier revision"},
     {"export", "server", "Write out hits, rounds or sessions"},
+    {"key", "server", "Add, list or revoke the keys that games report with"},
+    {"token", "server", "Add, list or revoke people's tokens"},
     {0},
 };
 

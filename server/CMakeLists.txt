@@ -1,5 +1,5 @@
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
-                  sqlite3 libwebsockets libcrypto)
+                  sqlite3 libwebsockets openssl)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(server STATIC ${sources})

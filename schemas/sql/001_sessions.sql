@@ -68,7 +68,7 @@ CREATE TABLE servers (
 );
 
 CREATE TABLE sessions (
-    id         INTEGER PRIMARY KEY,
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
     uid        TEXT NOT NULL UNIQUE, -- The agent's name for it, which is the one that people see.
     game_id    INTEGER NOT NULL REFERENCES games,
     build_id   INTEGER NOT NULL REFERENCES builds,
@@ -84,6 +84,7 @@ CREATE TABLE sessions (
     dropped    INTEGER NOT NULL DEFAULT 0,
     faults     INTEGER NOT NULL DEFAULT 0,
     agent      TEXT,
+    secret     TEXT,                       -- SHA-256 of the one in its first hello, if any.
     server     TEXT,                       -- The server that it is connected to, if any.
     connection INTEGER NOT NULL DEFAULT 0  -- Counts its connections.
 );
@@ -267,11 +268,13 @@ CREATE TABLE sampling (
     PRIMARY KEY (game_id, key)
 ) WITHOUT ROWID;
 
-CREATE TABLE tokens (
-    id      INTEGER PRIMARY KEY,
-    hash    TEXT NOT NULL UNIQUE, -- SHA-256
+-- Games' keys and people's tokens.
+CREATE TABLE grants (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash    TEXT NOT NULL UNIQUE, -- SHA-256 of the secret.
     name    TEXT NOT NULL,
-    role    TEXT NOT NULL,        -- view or edit
+    role    TEXT NOT NULL,        -- report for a key; view, edit or admin for a token
+    game    TEXT,                 -- A key's game, by name, since it need not have reported yet.
     created INTEGER NOT NULL
 );
 

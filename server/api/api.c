@@ -25,8 +25,10 @@ bool api_call(Request *request, cJSON **answer, Error *error) {
     const Route *route = find_route(request, error);
     if (!route) return false;
     if (request->role < route->role)
-        return error_set(error, ERROR_DENIED, "this token may not %s",
-                         route->role == ROLE_EDIT ? "edit" : "view");
+        return request->role == ROLE_VIEW
+                   ? error_set(error, ERROR_DENIED, "this token may only view")
+                   : error_set(error, ERROR_DENIED, "this needs a token with the role %s",
+                               role_name(route->role));
     store_begin(request->store, strcmp(route->method, "GET") == 0 ? STORE_READ : STORE_WRITE);
     if (route->stream) return store_end(request->store, route->stream(request, error), error);
     *answer = store_end_json(request->store, route->answer(request, error), error);
@@ -79,7 +81,7 @@ bool request_build(const Request *request, const Game *game, int64_t *out, Error
 }
 
 const char *request_author(const Request *request) {
-    return json_get_string(request->body, "author", request->caller);
+    return request->name ? request->name : json_get_string(request->body, "author", "dashboard");
 }
 
 cJSON *api_wrap(const char *name, cJSON *item) {

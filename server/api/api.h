@@ -5,8 +5,7 @@
 #pragma once
 
 #include "server/store/games.h"
-
-typedef enum { ROLE_NONE, ROLE_VIEW, ROLE_EDIT } Role;
+#include "server/store/grants.h"
 
 /* Where a streamed answer goes. `write` may wait, and fails when the reader has gone. */
 typedef struct Sink {
@@ -19,7 +18,7 @@ typedef struct {
     const cJSON *query; /* An object of strings. */
     const cJSON *body;  /* An object, or NULL. */
     Role role;
-    const char *caller; /* The author of what the request changes, unless the body names one. */
+    const char *name; /* The token's, if it is a person's own. */
     Store *store;
     Arena *arena; /* Freed when the request has been answered. */
     Sink *sink;
@@ -56,4 +55,5 @@ bool request_body_int(const Request *request, const char *name, int64_t min, int
 bool request_game(const Request *request, Game *out, Error *error);
 /* The id of the build that `?build=` names, or 0 for the current one. */
 bool request_build(const Request *request, const Game *game, int64_t *out, Error *error);
+/* The token's name; or without one, whoever the body names. */
 const char *request_author(const Request *request);

@@ -2,11 +2,12 @@
 #include "server/api/api.h"
 
 extern const Route game_routes[];
+extern const Route grant_routes[];
 extern const Route value_routes[];
 extern const Route export_routes[];
 extern const Route view_routes[];
 extern const Route tuner_routes[];
 
 const Route *const api_areas[] = {
-    game_routes, value_routes, export_routes, view_routes, tuner_routes, NULL,
+    game_routes, grant_routes, value_routes, export_routes, view_routes, tuner_routes, NULL,
 };

@@ -32,8 +32,8 @@ Client *client_open(Arena *arena, const ClientOptions *options, Error *error) {
     client->game = options->game;
     if (options->server)
         return address_parse(arena, options->server, &client->address, error) ? client : NULL;
-    client->store =
-        arena_defer(arena, release_store, store_open(options->db, STORE_EXISTING, error));
+    StoreOpening opening = options->create ? STORE_CREATE : STORE_EXISTING;
+    client->store = arena_defer(arena, release_store, store_open(options->db, opening, error));
     return client->store ? client : NULL;
 }
 
@@ -54,8 +54,7 @@ static bool call(Client *client, const char *path, cJSON *query, cJSON *body, Si
                        .path = path,
                        .query = arena_defer(&arena, json_release, query),
                        .body = arena_defer(&arena, json_release, body),
-                       .role = ROLE_EDIT,
-                       .caller = "",
+                       .role = ROLE_ADMIN,
                        .store = client->store,
                        .arena = &arena,
                        .sink = sink};

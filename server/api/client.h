@@ -4,9 +4,10 @@
 #include "server/api/api.h"
 
 typedef struct {
-    const char *db;     /* Used when there is no `server`. It must exist. */
+    const char *db;     /* Used when there is no `server`. */
     const char *server; /* The address that `serve` printed, token and all, or NULL. */
     const char *game;   /* Added to every query, unless NULL. */
+    bool create;        /* Makes the database if it is missing. */
 } ClientOptions;
 
 typedef struct Client Client;

@@ -1,6 +1,10 @@
 /* Addresses, and the part of a client's connection that HTTP and websockets share. */
 #include <ctype.h>
+#include <openssl/x509.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "server/api/remote.h"
@@ -9,20 +13,26 @@ enum { BUFFER_SIZE = 1 << 16 };
 
 bool address_parse(Arena *arena, const char *text, Address *out, Error *error) {
     const char *start = strstr(text, "://");
-    if (start && strncmp(text, "http://", 7) != 0 && strncmp(text, "ws://", 5) != 0)
-        return error_set(error, ERROR_INVALID, "a server's address must start with http://");
+    bool has_scheme = start;
+    bool secure = strncmp(text, "https://", 8) == 0 || strncmp(text, "wss://", 6) == 0;
+    if (start && !secure && strncmp(text, "http://", 7) != 0 && strncmp(text, "ws://", 5) != 0)
+        return error_set(error, ERROR_INVALID,
+                         "a server's address must start with http:// or https://");
     start = start ? start + 3 : text;
     char *host = arena_copy(arena, start, strcspn(start, "/?#"));
-    *out = (Address){.authority = arena_strdup(arena, host)};
+    *out = (Address){.secure = secure, .authority = arena_strdup(arena, host)};
 
     char *colon = strrchr(host, ':');
-    int64_t port;
-    if (!colon || colon == host || !number_parse_int(colon + 1, &port) || port < 0 || port > 65535)
+    if (colon && strchr(colon, ']')) colon = NULL;
+    int64_t port = secure ? 443 : 80;
+    if (!host[0] || colon == host || (colon ? !number_parse_int(colon + 1, &port) : !has_scheme) ||
+        port < 0 || port > 65535)
         return error_set(error, ERROR_INVALID,
                          "'%.200s' is not HOST:PORT, with a port from 0 to 65535", host);
-    *colon = '\0';
-    if (host[0] == '[' && colon[-1] == ']') {
-        colon[-1] = '\0';
+    if (colon) *colon = '\0';
+    char *last = host + strlen(host) - 1;
+    if (host[0] == '[' && *last == ']') {
+        *last = '\0';
         host++;
     }
     out->host = host;
@@ -61,33 +71,76 @@ int dial_end(Dial *dial, bool ok) {
     return -1;
 }
 
-int dial_default(struct lws *wsi, enum lws_callback_reasons reason, const void *in) {
-    bool unreached = reason == LWS_CALLBACK_CLIENT_CONNECTION_ERROR;
-    if (!unreached && reason != LWS_CALLBACK_CLOSED_CLIENT_HTTP &&
-        reason != LWS_CALLBACK_CLIENT_CLOSED)
-        return 0;
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+static int show_token(struct lws *wsi, unsigned char **at, size_t room) {
+    const char *token = dial_of(wsi)->address->token;
+    if (!token && !(token = setting("GAMESPECT_TOKEN"))) return 0;
+    char bearer[128];
+    snprintf(bearer, sizeof bearer, "Bearer %.*s", (int)strcspn(token, " \r\n"), token);
+    return lws_add_http_header_by_token(wsi, WSI_TOKEN_HTTP_AUTHORIZATION, (unsigned char *)bearer,
+                                        (int)strlen(bearer), at, *at + room);
+}
+
+static int distrust(Dial *dial, X509_STORE_CTX *chain) {
+    return dial_end(dial,
+                    error_set(dial->error, ERROR_DENIED, "the certificate of %s is not trusted: %s",
+                              dial->address->authority,
+                              X509_verify_cert_error_string(X509_STORE_CTX_get_error(chain))));
+}
+
+static bool explain_unreached(struct lws *wsi, const char *why) {
     Dial *dial = dial_of(wsi);
-    if (dial->over) return 0;
-    if (unreached)
-        error_set(dial->error, ERROR_SYSTEM, "cannot reach a server at %s: %s",
-                  dial->address->authority, in ? (const char *)in : "no answer");
-    else
-        error_set(dial->error, ERROR_SYSTEM, "the server at %s hung up before it had finished",
-                  dial->address->authority);
+    unsigned status = lws_http_client_http_response(wsi);
+    if (status == HTTP_STATUS_UNAUTHORIZED || status == HTTP_STATUS_FORBIDDEN)
+        return error_set(dial->error, ERROR_DENIED,
+                         "%s refused with status %u: this needs a token that may edit",
+                         dial->address->authority, status);
+    return error_set(dial->error, ERROR_SYSTEM, "cannot reach a server at %s: %s",
+                     dial->address->authority, why ? why : "no answer");
+}
+
+int dial_default(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                 size_t length) {
+    switch (reason) {
+    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: return show_token(wsi, in, length);
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        return length ? 0 : distrust(dial_of(wsi), user);
+    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
+        if (!dial_of(wsi)->over) explain_unreached(wsi, in);
+        break;
+    case LWS_CALLBACK_CLOSED_CLIENT_HTTP:
+    case LWS_CALLBACK_CLIENT_CLOSED:
+        if (dial_of(wsi)->over) return 0;
+        error_set(dial_of(wsi)->error, ERROR_SYSTEM,
+                  "the server at %s hung up before it had finished",
+                  dial_of(wsi)->address->authority);
+        break;
+    default: return 0;
+    }
     lws_cancel_service(lws_get_context(wsi));
-    dial_end(dial, false);
+    dial_end(dial_of(wsi), false);
     return 0;
 }
 
 bool dial_run(Dial *dial, const char *method, const char *path, lws_callback_function *callback) {
     const struct lws_protocols protocols[] = {
         {.name = "gamespect", .callback = callback, .rx_buffer_size = BUFFER_SIZE}, {0}};
+    bool secure = dial->address->secure;
+    const char *trusted = secure ? setting("GAMESPECT_CA") : NULL;
+    if (trusted && access(trusted, R_OK) != 0)
+        return error_from_errno(dial->error, "GAMESPECT_CA: cannot read %s", trusted);
     lws_set_log_level(0, NULL);
     /* The empty proxy keeps the token from going to one that the environment names. */
     struct lws_context *context = lws_create_context(&(struct lws_context_creation_info){
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
-        .options = strchr(dial->address->host, ':') ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6,
+        .options = (strchr(dial->address->host, ':') ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6) |
+                   (secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .client_ssl_ca_filepath = trusted,
         .http_proxy_address = "",
         .gid = -1,
         .uid = -1,
@@ -97,16 +150,17 @@ bool dial_run(Dial *dial, const char *method, const char *path, lws_callback_fun
         .timeout_secs = 120});
     if (!context) return error_set(dial->error, ERROR_SYSTEM, "cannot start libwebsockets");
 
-    if (!lws_client_connect_via_info(
-            &(struct lws_client_connect_info){.context = context,
-                                              .address = dial->address->host,
-                                              .port = dial->address->port,
-                                              .host = dial->address->authority,
-                                              .path = path,
-                                              .method = method,
-                                              .local_protocol_name = "gamespect",
-                                              .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT,
-                                              .protocol = method ? NULL : "gamespect"}) &&
+    if (!lws_client_connect_via_info(&(struct lws_client_connect_info){
+            .context = context,
+            .address = dial->address->host,
+            .port = dial->address->port,
+            .host = dial->address->authority,
+            .path = path,
+            .method = method,
+            .local_protocol_name = "gamespect",
+            .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (secure ? LCCSCF_USE_SSL : 0),
+            .alpn = "http/1.1",
+            .protocol = method ? NULL : "gamespect"}) &&
         !dial->over) {
         error_set(dial->error, ERROR_SYSTEM, "cannot reach a server at %s",
                   dial->address->authority);

@@ -14,14 +14,7 @@ typedef struct {
     bool reading, completed;
 } Call;
 
-static int add_headers(struct lws *wsi, Call *call, unsigned char **at, unsigned char *end) {
-    Arena *arena = call->request->arena;
-    const char *token = call->dial.address->token;
-    const char *bearer = token ? arena_printf(arena, "Bearer %s", token) : NULL;
-    if (bearer &&
-        lws_add_http_header_by_token(wsi, WSI_TOKEN_HTTP_AUTHORIZATION,
-                                     (const unsigned char *)bearer, (int)strlen(bearer), at, end))
-        return -1;
+static int announce_body(struct lws *wsi, Call *call, unsigned char **at, unsigned char *end) {
     if (!call->body.length) return 0;
     lws_client_http_body_pending(wsi, 1);
     lws_callback_on_writable(wsi);
@@ -73,7 +66,7 @@ static int read_body(struct lws *wsi, Call *call) {
     int result = lws_http_client_read(wsi, &at, &size);
     call->reading = false;
     if (result < 0) {
-        dial_default(wsi, LWS_CALLBACK_CLOSED_CLIENT_HTTP, NULL);
+        dial_default(wsi, LWS_CALLBACK_CLOSED_CLIENT_HTTP, NULL, NULL, 0);
         return -1;
     }
     return call->completed ? dial_end(&call->dial, read_verdict(call)) : 0;
@@ -81,11 +74,12 @@ static int read_body(struct lws *wsi, Call *call) {
 
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
-    (void)user;
     Call *call = (Call *)dial_of(wsi);
     switch (reason) {
-    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
-        return add_headers(wsi, call, in, *(unsigned char **)in + length);
+    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: {
+        unsigned char *end = *(unsigned char **)in + length;
+        return dial_default(wsi, reason, user, in, length) || announce_body(wsi, call, in, end);
+    }
     case LWS_CALLBACK_CLIENT_HTTP_WRITEABLE: return send_body(wsi, call);
     case LWS_CALLBACK_ESTABLISHED_CLIENT_HTTP:
         call->status = lws_http_client_http_response(wsi);
@@ -95,7 +89,7 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_COMPLETED_CLIENT_HTTP:
         call->completed = true;
         return call->reading ? 0 : dial_end(&call->dial, read_verdict(call));
-    default: return dial_default(wsi, reason, in);
+    default: return dial_default(wsi, reason, user, in, length);
     }
 }
 

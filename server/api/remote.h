@@ -8,16 +8,19 @@
 typedef struct {
     const char *host; /* Without the brackets of an IPv6 address. */
     int port;
-    const char *authority; /* HOST:PORT */
+    bool secure;
+    const char *authority; /* HOST:PORT, or HOST with the scheme's usual port. */
     const char *token;     /* Or NULL. */
 } Address;
 
-/* Reads what `serve` printed, or just its HOST:PORT. */
+/* Reads an http or https address, such as `serve` prints, or just HOST:PORT. */
 bool address_parse(Arena *arena, const char *text, Address *out, Error *error);
 /* Adds a path and its query, an object of strings, escaped as in an address. */
 void address_add_target(Text *out, const char *path, const cJSON *query);
 
-/* One connection. Its callback finds it with dial_of, and ends it with dial_end. */
+/* One connection. Its callback finds it with dial_of, and ends it with dial_end. It shows the
+ * address's token, or else GAMESPECT_TOKEN, and trusts the certificates in GAMESPECT_CA, or else
+ * the system's. */
 typedef struct {
     const Address *address;
     Error *error;
@@ -30,7 +33,8 @@ Dial *dial_of(struct lws *wsi);
 /* The first verdict stands. Returns what makes libwebsockets close the connection. */
 int dial_end(Dial *dial, bool ok);
 /* Handles the reasons that mean the same for every connection. */
-int dial_default(struct lws *wsi, enum lws_callback_reasons reason, const void *in);
+int dial_default(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                 size_t length);
 
 /* Makes a request over HTTP. A good answer's bytes go to the request's sink. */
 bool remote_call(const Address *address, const Request *request, Error *error);

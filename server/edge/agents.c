@@ -11,6 +11,7 @@
 enum { HELLO_SECONDS = 30, LINGER_MICROSECONDS = 250000 };
 
 typedef struct {
+    Pass pass;
     Link *link;
     Text message;
     bool has_spoken, refused, lingering;
@@ -18,15 +19,17 @@ typedef struct {
 
 const size_t agents_visit_size = sizeof(Visit);
 
-static int check(struct lws *wsi) {
+static int check(struct lws *wsi, Visit *visit) {
     Arena arena = {0};
     Error error;
     const char *path = access_header(&arena, wsi, WSI_TOKEN_GET_URI);
-    bool ok = path && strcmp(path, "/agent") == 0
-                  ? access_check_agent(&arena, wsi, &error)
-                  : error_set(&error, ERROR_NOT_FOUND, "agents connect to /agent");
+    int refusal = HTTP_STATUS_NOT_FOUND;
+    if (path && strcmp(path, "/agent") == 0)
+        refusal = access_admit_agent(&arena, wsi, &visit->pass, &error);
+    else
+        error_set(&error, ERROR_NOT_FOUND, "agents connect to /agent");
     arena_free(&arena);
-    return ok ? 0 : response_refuse_upgrade(wsi, api_status(error.kind), &error);
+    return refusal ? response_refuse_upgrade(wsi, refusal, &error) : 0;
 }
 
 static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t length) {
@@ -62,10 +65,10 @@ int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
                     size_t length) {
     Visit *visit = user;
     switch (reason) {
-    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check(wsi);
+    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check(wsi, visit);
     case LWS_CALLBACK_ESTABLISHED:
         lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, HELLO_SECONDS);
-        visit->link = writer_link(server_of(wsi)->writer, wsi);
+        visit->link = writer_link(server_of(wsi)->writer, wsi, &visit->pass.guest->grant);
         return visit->link ? 0 : -1;
     case LWS_CALLBACK_RECEIVE: return receive(wsi, visit, in, length);
     case LWS_CALLBACK_SERVER_WRITEABLE: return send_next(wsi, visit);
@@ -75,6 +78,10 @@ int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_CLOSED:
         if (visit && visit->link) writer_unlink(server_of(wsi)->writer, visit->link);
         if (visit) text_free(&visit->message);
+        /* fall through */
+    case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+        if (visit) guests_leave(&visit->pass);
         return 0;
     default: return 0;
     }

@@ -59,7 +59,7 @@ void batch_end(Batch *batch) {
         Delivery *delivery = &batch->deliveries.items[i];
         Link *link = delivery->link;
         /* A session that this commit was to create does not exist. */
-        if (!committed && !link->stored) link->reporter = (Reporter){0};
+        if (!committed && !link->stored) link->reporter.session = (Session){0};
         if (!committed) delivery->error = error;
         if (committed && delivery->stored) acknowledge(feed, delivery);
         if (delivery->error.kind != ERROR_NONE) feed_refuse(feed, link, &delivery->error);

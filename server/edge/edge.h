@@ -2,17 +2,18 @@
 #pragma once
 
 #include "server/api/api.h"
+#include "server/edge/guests.h"
 #include "server/edge/peer.h"
 #include "server/edge/server.h"
+#include "server/edge/venue.h"
 
 struct Server {
     Arena arena;
     Hub hub;
     const char *db;
-    const char *host; /* As in an address, so IPv6 is in brackets. */
-    int port;
-    const char *authority, *token;
-    Store *tokens; /* The network thread's connection, for looking up tokens and nothing else. */
+    Venue venue;
+    Guests guests;
+    const char *token;
     struct Writer *writer;
     struct Workers *workers;
     pthread_t network;

@@ -14,6 +14,7 @@
 enum { MAX_BODY = 4 << 20 };
 
 typedef struct {
+    Pass pass;
     Peer *peer;
     Job *job; /* While its body is arriving. */
 } Visit;
@@ -36,22 +37,23 @@ static const cJSON *read_query(Arena *arena, struct lws *wsi) {
 static bool is_api(const Request *request) { return strncmp(request->path, "/api/", 5) == 0; }
 
 /* Returns the status of the refusal, or 0 when the caller may come in. */
-static int admit(struct lws *wsi, Request *request, Error *error) {
-    if (!access_check_site(request->arena, wsi, error)) return HTTP_STATUS_FORBIDDEN;
+static int admit(struct lws *wsi, Pass *pass, Request *request, Error *error) {
     const char *token = is_api(request) ? NULL : request_text(request, "token", NULL);
-    request->role = token ? access_role_of_token(server_of(wsi), token, error)
-                          : access_role(request->arena, wsi, error);
-    if (request->role != ROLE_NONE) return 0;
-    return error->kind == ERROR_DENIED ? HTTP_STATUS_UNAUTHORIZED : api_status(error->kind);
+    int refusal = access_admit_person(request->arena, wsi, token, pass, error);
+    if (refusal) return refusal;
+    const Grant *grant = &pass->guest->grant;
+    request->role = grant->role;
+    request->name = strcmp(grant->name, GRANT_PRINTED) == 0 ? NULL : grant->name;
+    return 0;
 }
 
-static int read_head(struct lws *wsi, Request *request, int64_t *body_size, Error *error) {
+static int read_head(struct lws *wsi, Pass *pass, Request *request, int64_t *body_size,
+                     Error *error) {
     char *uri;
     int uri_length, method = lws_http_get_uri_and_method(wsi, &uri, &uri_length);
     request->method = method == LWSHUMETH_POST ? "POST" : "GET";
     request->query = read_query(request->arena, wsi);
-    request->caller = "dashboard";
-    int refusal = admit(wsi, request, error);
+    int refusal = admit(wsi, pass, request, error);
     if (refusal) return refusal;
     if (method != LWSHUMETH_GET && (method != LWSHUMETH_POST || !is_api(request))) {
         error_set(error, ERROR_INVALID, "this server takes GET, and POST for its API");
@@ -81,7 +83,7 @@ static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
     request->path = arena_strdup(&job->arena, path);
     Error error;
     int64_t body_size = 0;
-    int refusal = read_head(wsi, request, &body_size, &error);
+    int refusal = read_head(wsi, &visit->pass, request, &body_size, &error);
     if (!refusal && is_api(request)) {
         visit->job = job;
         if (!body_size) hand_over(wsi, visit);
@@ -97,12 +99,12 @@ static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
     return 0;
 }
 
-static int check_feed(struct lws *wsi) {
+static int check_feed(struct lws *wsi, Visit *visit) {
     Arena arena = {0};
     Error error;
     const char *path = access_header(&arena, wsi, WSI_TOKEN_GET_URI);
     Request request = {.path = "/api/feed", .arena = &arena};
-    int refusal = admit(wsi, &request, &error);
+    int refusal = admit(wsi, &visit->pass, &request, &error);
     if (!path || strcmp(path, request.path) != 0) {
         error_set(&error, ERROR_NOT_FOUND,
                   "the websockets are /api/feed, and /agent with the subprotocol gamespect");
@@ -120,6 +122,7 @@ static int begin_feed(struct lws *wsi, Visit *visit) {
 
 static int end_visit(Visit *visit) {
     if (!visit) return 0;
+    guests_leave(&visit->pass);
     if (visit->job) job_free(visit->job);
     if (visit->peer) peer_closed(visit->peer);
     *visit = (Visit){0};
@@ -141,10 +144,11 @@ int http_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user,
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return visit && visit->peer ? peer_write(visit->peer, LWS_WRITE_HTTP) : 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return strcasecmp(in, "websocket") == 0 ? 0 : -1;
-    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check_feed(wsi);
+    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check_feed(wsi, visit);
     case LWS_CALLBACK_ESTABLISHED: return begin_feed(wsi, visit);
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return visit->peer ? peer_write(visit->peer, LWS_WRITE_TEXT) : 0;
+    case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
     case LWS_CALLBACK_CLOSED_HTTP:
     case LWS_CALLBACK_CLOSED: return end_visit(visit);

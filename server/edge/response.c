@@ -14,9 +14,11 @@ static const char every_response[] =
 
 static void add_head(Text *out, int status, const char *type, const char *headers) {
     const char *phrase = status < 300 ? "OK" : status < 400 ? "See Other" : "Error";
-    text_printf(out, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s", status, phrase, type,
-                every_response, headers);
+    text_printf(out, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s", status, phrase, type,
+                every_response);
     if (status == HTTP_STATUS_UNAUTHORIZED) text_add(out, "WWW-Authenticate: Bearer\r\n");
+    if (status == STATUS_TOO_MANY) text_add(out, "Retry-After: 1\r\n");
+    text_add(out, headers);
 }
 
 static void add_body(Text *out, const char *body, size_t length) {

@@ -5,6 +5,8 @@
 
 #define JSON_TYPE "application/json"
 
+enum { STATUS_TOO_MANY = 429 };
+
 /* `headers` are whole lines, or "". */
 void response_send(Peer *peer, int status, const char *type, const char *headers, const char *body,
                    size_t length);

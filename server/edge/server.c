@@ -1,12 +1,10 @@
-#include <arpa/inet.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-#include "server/api/remote.h"
-#include "server/edge/access.h"
+#include "server/edge/tls.h"
 #include "server/edge/workers.h"
 #include "server/edge/writer.h"
 #include "server/plain.h"
@@ -23,25 +21,16 @@ void server_say(const char *format, ...) {
     text_free(&text);
 }
 
-const char *server_authority(const Server *server) { return server->authority; }
+const char *server_authority(const Server *server) { return server->venue.own.authority; }
+
+Address server_address(const Server *server, Arena *arena) {
+    return venue_public(arena, &server->venue);
+}
 
 const char *server_token(const Server *server) { return server->token; }
 
-static bool read_listen(Arena *arena, const char *text, Address *out, Error *error) {
-    if (!address_parse(arena, text, out, error)) return false;
-    if (strcmp(out->host, "localhost") == 0) out->host = "127.0.0.1";
-    struct in_addr four;
-    struct in6_addr six;
-    if (inet_pton(AF_INET, out->host, &four) == 1 && ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET)
-        return true;
-    return (inet_pton(AF_INET6, out->host, &six) == 1 && IN6_IS_ADDR_LOOPBACK(&six)) ||
-           error_set(error, ERROR_INVALID,
-                     "%s is not a loopback address; games report without a key, so the server"
-                     " listens only on 127.0.0.1, localhost or [::1]",
-                     out->host);
-}
-
-static bool start_listening(Server *server, const Address *address, Error *error) {
+static bool start_listening(Server *server, const ServerOptions *options, Error *error) {
+    const Address *address = &server->venue.own;
     struct lws_protocols *protocols = arena_alloc(&server->arena, 3, sizeof *protocols);
     protocols[0] = (struct lws_protocols){"http", http_on_event, http_visit_size,
                                           .rx_buffer_size = 0, .tx_packet_size = 2 * BUFFER_SIZE};
@@ -51,7 +40,8 @@ static bool start_listening(Server *server, const Address *address, Error *error
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     struct lws_context_creation_info settings = {
-        .iface = address->host,
+        .iface =
+            strcmp(address->host, "0.0.0.0") && strcmp(address->host, "::") ? address->host : NULL,
         .port = address->port,
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND |
@@ -64,26 +54,34 @@ static bool start_listening(Server *server, const Address *address, Error *error
         .timeout_secs = 30,
         /* Its table of sockets is quickest when it has a place for every possible file. */
         .fd_limit_per_thread = files.rlim_cur > SERVER_MAX_FILES ? MAX_CONNECTIONS : 0};
+    if (address->secure &&
+        !tls_configure(&settings, options->tls_certificate, options->tls_key, error))
+        return false;
     lws_set_log_level(0, NULL);
     server->hub.context = lws_create_context(&settings);
     struct lws_vhost *vhost =
         server->hub.context ? lws_create_vhost(server->hub.context, &settings) : NULL;
-    server->port = vhost ? lws_get_vhost_listen_port(vhost) : 0;
-    if (server->port <= 0)
+    int port = vhost ? lws_get_vhost_listen_port(vhost) : 0;
+    if (port <= 0)
         return error_set(error, ERROR_SYSTEM,
                          "cannot listen on %s: the address is in use, or not allowed",
                          address->authority);
-    server->host = is_six ? "[::1]" : address->host;
-    server->authority = arena_printf(&server->arena, "%s:%d", server->host, server->port);
+    venue_set_port(&server->arena, &server->venue, port);
     return true;
 }
 
 static bool open_store(Server *server, const ServerOptions *options, Error *error) {
     server->db = arena_strdup(&server->arena, options->db);
-    server->tokens = store_open(server->db, STORE_CREATE, error);
-    if (!server->tokens) return false;
-    if (options->make_token &&
-        !(server->token = access_new_token(server->tokens, &server->arena, error)))
+    server->guests = (Guests){.context = server->hub.context,
+                              .store = store_open(server->db, STORE_CREATE, error),
+                              .rate = options->rate ? options->rate : SERVER_DEFAULT_RATE,
+                              .games = options->games ? options->games : SERVER_DEFAULT_GAMES};
+    if (!server->guests.store) return false;
+    guests_watch(&server->guests);
+    /* What a shared server prints is likely to be kept in a log. */
+    const Grant printed = {.role = ROLE_ADMIN, .name = GRANT_PRINTED};
+    if (options->make_token && !venue_is_shared(&server->venue) &&
+        !(server->token = store_add_grant(server->guests.store, &server->arena, &printed, error)))
         return false;
     Store *store = store_open(server->db, STORE_EXISTING, error);
     server->writer = store ? writer_start(server, store, error) : NULL;
@@ -112,9 +110,9 @@ Server *server_start(const ServerOptions *options, Error *error) {
     pthread_mutex_init(&server->hub.lock, NULL);
     pthread_cond_init(&server->hub.drained, NULL);
     server->workers = workers_new(server);
-    Address address;
-    if (read_listen(&server->arena, options->listen, &address, error) &&
-        start_listening(server, &address, error) && open_store(server, options, error) &&
+    if (venue_read(&server->arena, options->listen, options->url, options->tls_certificate,
+                   &server->venue, error) &&
+        start_listening(server, options, error) && open_store(server, options, error) &&
         start_network(server, error))
         return server;
     server_stop(server);
@@ -136,7 +134,8 @@ void server_stop(Server *server) {
 
     workers_stop(server->workers);
     if (server->writer) writer_stop(server->writer);
-    store_close(server->tokens);
+    store_close(server->guests.store);
+    arena_free(&server->guests.arena);
     pthread_cond_destroy(&server->hub.drained);
     pthread_mutex_destroy(&server->hub.lock);
     arena_free(&server->arena);

@@ -3,8 +3,9 @@
 #include "server/edge/response.h"
 #include "server/edge/writer.h"
 
-/* An export holds its thread for as long as its reader takes, so threads are added on demand. */
-enum { MAX_WORKERS = 32 };
+/* An export holds its thread for as long as its reader takes, so threads are added on demand.
+ * There are more than one token's connections can take up. */
+enum { MAX_WORKERS = 128 };
 
 struct Workers {
     Server *server;

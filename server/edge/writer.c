@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "server/edge/access.h"
 #include "server/edge/batch.h"
+#include "server/secret.h"
 
 enum {
     POLL_MS = 20,     /* How often to look for other processes' changes, while anyone is there. */
@@ -75,7 +75,7 @@ void writer_refuse_oversized(Writer *writer, Link *link) {
     raise_flag(writer, link, &link->inbox.oversized);
 }
 
-Link *writer_link(Writer *writer, struct lws *wsi) {
+Link *writer_link(Writer *writer, struct lws *wsi, const Grant *grant) {
     Link *link = calloc(1, sizeof *link);
     Peer *peer = link ? peer_new(writer->hub, wsi) : NULL;
     if (!peer) {
@@ -83,6 +83,8 @@ Link *writer_link(Writer *writer, struct lws *wsi) {
         return NULL;
     }
     link->peer = peer_hold(peer);
+    link->reporter.only_game = grant->game;
+    link->reporter.needs_secret = grant->id;
     return link;
 }
 
@@ -188,12 +190,14 @@ static void *run(void *argument) {
 Writer *writer_start(Server *server, Store *store, Error *error) {
     Writer *writer = ARENA_NEW(&server->arena, Writer);
     writer->hub = &server->hub;
-    writer->feed =
-        (Feed){.ingest = {.store = store, .server = access_random(&server->arena, error)},
-               .link_cursor = -1,
-               .watcher_cursor = -1};
+    writer->feed = (Feed){.ingest = {.store = store, .server = secret_new(&server->arena, error)},
+                          .link_cursor = -1,
+                          .watcher_cursor = -1};
     pthread_cond_init(&writer->work, NULL);
-    if (writer->feed.ingest.server) {
+    /* A database that cannot be written is found out here, before any game is told to rely on it.
+     */
+    if (writer->feed.ingest.server &&
+        store_server_alive(store, writer->feed.ingest.server, error)) {
         if ((errno = pthread_create(&writer->thread, NULL, run, writer)) == 0) return writer;
         error_from_errno(error, "cannot start a thread");
     }

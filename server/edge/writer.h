@@ -38,7 +38,7 @@ void writer_stop(Writer *writer);
 void writer_nudge(Writer *writer);
 
 /* The rest are for the network thread. */
-Link *writer_link(Writer *writer, struct lws *wsi);
+Link *writer_link(Writer *writer, struct lws *wsi, const Grant *grant);
 void writer_unlink(Writer *writer, Link *link);
 
 /* After TAKE_NO_MORE_YET the caller stops reading, until the writer calls peer_resume. */

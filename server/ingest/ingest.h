@@ -15,8 +15,12 @@ typedef struct {
     BalanceCache balances;
 } Ingest;
 
-/* The sender of one session's messages. It starts zeroed. */
+/* The sender of one session's messages. */
 typedef struct {
+    const char *only_game; /* The one that its key is for, or NULL for any. */
+    bool needs_secret;
+
+    /* These start zeroed. */
     Session session; /* Its id is 0 before `hello`. */
     bool wants_values;
     char player[MESSAGE_MAX_TEXT + 1]; /* Whose values it wants. */

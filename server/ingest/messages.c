@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "server/ingest/reading.h"
+#include "server/secret.h"
 #include "server/store/rounds.h"
 #include "server/tuner/tuner.h"
 #include "server/values/message.h"
@@ -18,6 +19,13 @@ static const char *optional_key(Reading *reading) {
     return reading_has(reading, "key") ? reading_hex(reading, "key", HASH_TEXT_SIZE - 1) : "";
 }
 
+/* A game's testers all hold the same key, and the dashboard shows sessions' ids. So what makes a
+ * session the agent's own is a secret that it chose. */
+static const char *read_secret(Reading *reading) {
+    if (!reading->reporter->needs_secret && !reading_has(reading, "secret")) return NULL;
+    return secret_hash(reading->arena, reading_hex(reading, "secret", SECRET_DIGITS));
+}
+
 static bool on_hello(Reading *reading) {
     int64_t protocol = reading_count(reading, "protocol");
     if (!reading->failed && protocol != PROTOCOL_VERSION)
@@ -27,6 +35,7 @@ static bool on_hello(Reading *reading) {
                          protocol, PROTOCOL_VERSION);
     bool replay = json_get_bool(reading->json, "replay", false);
     Hello hello = {.uid = reading_hex(reading, "session", 32),
+                   .secret_hash = read_secret(reading),
                    .game = reading_text(reading, "game"),
                    .build = reading_text(reading, "build"),
                    .player = reading_text(reading, "player"),
@@ -37,6 +46,10 @@ static bool on_hello(Reading *reading) {
                    .built = count_or(reading, "built", 0),
                    .server = replay ? NULL : reading->ingest->server};
     if (!hello.game[0]) reading_refuse(reading, "game", "a name");
+    const char *only_game = reading->reporter->only_game;
+    if (!reading->failed && only_game && strcmp(hello.game, only_game) != 0)
+        return error_set(reading->error, ERROR_DENIED, "this key is for the game '%s', not '%s'",
+                         only_game, hello.game);
     Session session;
     if (reading->failed ||
         !store_open_session(reading->ingest->store, &hello, &session, reading->error))

@@ -61,13 +61,12 @@ static int receive(struct lws *wsi, Delivery *delivery, const void *bytes, size_
 
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
-    (void)user;
     Delivery *delivery = (Delivery *)dial_of(wsi);
     switch (reason) {
     case LWS_CALLBACK_CLIENT_ESTABLISHED: lws_callback_on_writable(wsi); return 0;
     case LWS_CALLBACK_CLIENT_WRITEABLE: return send_next(wsi, delivery);
     case LWS_CALLBACK_CLIENT_RECEIVE: return receive(wsi, delivery, in, length);
-    default: return dial_default(wsi, reason, in);
+    default: return dial_default(wsi, reason, user, in, length);
     }
 }
 

@@ -90,7 +90,9 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
         runner_close(runner, NULL);
         return NULL;
     }
-    add_setting(runner, "GAMESPECT_SERVER=ws://", runner->address.authority);
+    add_setting(runner,
+                runner->address.secure ? "GAMESPECT_SERVER=wss://" : "GAMESPECT_SERVER=ws://",
+                runner->address.authority);
     add_setting(runner, "GAMESPECT_SPOOL=", runner->spool);
     add_setting(runner, "GAMESPECT_MODE=", variable("GAMESPECT_MODE", "lockstep"));
     return runner;

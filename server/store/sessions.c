@@ -29,18 +29,19 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
     Rows *rows = SQL_QUERY(
         store,
         "INSERT INTO sessions (uid, game_id, build_id, player, difficulty, started, agent, server,"
-        " status) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+        " status, secret) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
         " ON CONFLICT (uid) DO UPDATE SET connection = connection + 1, server = ?8,"
         "  status = CASE WHEN status IN ('live', 'lost') THEN ?9 ELSE status END"
-        " WHERE build_id = ?3 RETURNING id, started, connection",
+        " WHERE build_id = ?3 AND secret IS ?10 RETURNING id, started, connection",
         hello->uid, out->game_id, out->build_id, hello->player, hello->difficulty, hello->started,
-        hello->agent, hello->server, hello->server ? "live" : "lost");
+        hello->agent, hello->server, hello->server ? "live" : "lost", hello->secret_hash);
     if (sql_next(rows)) {
         out->id = sql_int(rows, 0);
         out->started = sql_int(rows, 1);
         out->connection = sql_int(rows, 2);
     } else {
-        sql_fail(store, ERROR_CONFLICT, "session %s belongs to another game or build", hello->uid);
+        sql_fail(store, ERROR_CONFLICT,
+                 "session %s belongs to another game or build, or has another secret", hello->uid);
     }
     sql_done(rows);
     sql_announce(store, CHANGE_SESSION, out->game_id, out->id);

@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     const char *uid, *game, *build, *player, *difficulty;
-    const char *build_name, *agent; /* Or NULL. */
+    const char *build_name, *agent, *secret_hash; /* Or NULL. */
     int64_t started, built;
     const char *server; /* NULL for a session that is over and is being delivered late. */
 } Hello;

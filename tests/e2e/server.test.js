@@ -6,18 +6,9 @@ import test from "node:test";
 import WebSocket from "ws";
 import { Reporter, request, tokenOf } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
+import { shake } from "../support/sharing.js";
 
 const bearer = (server) => ({ authorization: `Bearer ${tokenOf(server)}` });
-
-/** Gives the status of a websocket's handshake. */
-function shake(server, path, headers, protocols = []) {
-  const socket = new WebSocket(`ws://127.0.0.1:${server.port}${path}`, protocols, { headers });
-  return new Promise((resolve, reject) => {
-    socket.on("open", () => resolve(101));
-    socket.on("unexpected-response", (_, response) => resolve(response.statusCode));
-    socket.on("error", reject);
-  }).finally(() => socket.terminate());
-}
 
 test("the printed token is traded for a cookie, which outlives a restart", async (t) => {
   const box = new Sandbox(t);
@@ -158,11 +149,11 @@ test("a session is lost when its connection or its server dies, until it returns
   assert.equal(await status(), "lost");
 });
 
-test("it listens only on loopback, and on a port that is free", async (t) => {
+test("it says why it cannot listen", async (t) => {
   const box = new Sandbox(t);
   const server = await box.serve();
   for (const [listen, message] of [
-    ["0.0.0.0:0", /not a loopback address/],
+    ["tuning.test:0", /takes a number.* with --url/],
     ["127.0.0.1", /not HOST:PORT/],
     ["127.0.0.1:70000", /0 to 65535/],
     [`127.0.0.1:${server.port}`, /cannot listen on/],

@@ -57,9 +57,11 @@ export class Reporter {
   received = [];
   #syncs = 0;
 
-  static async connect(server) {
+  /** `key` is what it shows to a shared server. */
+  static async connect(server, key) {
     const reporter = new Reporter();
-    reporter.socket = new WebSocket(`ws://127.0.0.1:${server.port}/agent`, "gamespect");
+    const headers = key ? { authorization: `Bearer ${key}` } : {};
+    reporter.socket = new WebSocket(`ws://127.0.0.1:${server.port}/agent`, "gamespect", { headers });
     reporter.socket.on("message", (text) => reporter.received.push(JSON.parse(text)));
     reporter.socket.on("close", (code) => (reporter.closed = code));
     reporter.socket.on("error", () => {});
@@ -68,8 +70,8 @@ export class Reporter {
   }
 
   /** Connects, says hello, and sends a manifest. `declared` are the parameters, by name. */
-  static async join(server, { declared = params, ...hello } = {}) {
-    const reporter = await Reporter.connect(server);
+  static async join(server, { declared = params, key, ...hello } = {}) {
+    const reporter = await Reporter.connect(server, key);
     reporter.session = hello.session ?? randomBytes(16).toString("hex");
     const who = { game: "ships", build: "one", player: "ann", difficulty: "Normal" };
     reporter.send("hello", {
@@ -77,6 +79,7 @@ export class Reporter {
       session: reporter.session,
       started: 1700000000000,
       built: 1000,
+      secret: key && randomBytes(16).toString("hex"),
       ...who,
       ...hello,
     });

@@ -1,0 +1,78 @@
+#include "server/store/grants.h"
+
+#include <string.h>
+
+#include "server/secret.h"
+#include "server/store/sql.h"
+
+enum { KEPT_PRINTED = 32 };
+
+static const char *const role_names[] = {"none", "report", "view", "edit", "admin"};
+
+const char *role_name(Role role) { return role_names[role]; }
+
+Role role_named(const char *name) {
+    Role role = ROLE_ADMIN;
+    while (role != ROLE_NONE && strcmp(name, role_names[role]) != 0) role--;
+    return role;
+}
+
+static const char *noun(bool key) { return key ? "key" : "token"; }
+
+#define NAMED " name = ?1 AND (game IS NOT NULL) = ?2"
+
+const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Error *error) {
+    const char *secret = secret_new(arena, error);
+    if (!secret) return NULL;
+    bool is_key = grant->game;
+    store_begin(store, STORE_WRITE);
+    if (!is_key && strcmp(grant->name, GRANT_PRINTED) == 0)
+        SQL_RUN(store,
+                "DELETE FROM grants WHERE id IN"
+                " (SELECT id FROM grants WHERE" NAMED " ORDER BY id DESC LIMIT -1 OFFSET ?3)",
+                grant->name, is_key, KEPT_PRINTED - 1);
+    else if (SQL_INT(store, "SELECT 1 FROM grants WHERE" NAMED, grant->name, is_key))
+        sql_fail(store, ERROR_CONFLICT,
+                 "there is a %s named '%s' already; revoke it, or choose another name",
+                 noun(is_key), grant->name);
+    SQL_RUN(
+        store, "INSERT INTO grants (hash, name, role, game, created) VALUES (?1, ?2, ?3, ?4, ?5)",
+        secret_hash(arena, secret), grant->name, role_name(grant->role), grant->game, store_now());
+    return store_end(store, true, error) ? secret : NULL;
+}
+
+bool store_find_grant(Store *store, Arena *arena, const char *secret, Grant *out, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store, "SELECT id, role, name, game FROM grants WHERE hash = ?1",
+                           secret_hash(arena, secret));
+    if (sql_next(rows))
+        *out = (Grant){sql_int(rows, 0), role_named(sql_text(rows, 1)), sql_copy(rows, 2, arena),
+                       sql_copy(rows, 3, arena)};
+    else
+        sql_fail(store, ERROR_DENIED, "this server knows no such token or key, or has revoked it");
+    return store_end(store, true, error);
+}
+
+bool store_grant_stands(Store *store, int64_t id, bool *out, Error *error) {
+    store_begin(store, STORE_READ);
+    *out = SQL_INT(store, "SELECT 1 FROM grants WHERE id = ?1", id);
+    return store_end(store, true, error);
+}
+
+cJSON *store_grants(Store *store, bool keys, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store, keys ? "SELECT name, game, created FROM grants"
+                                         " WHERE game IS NOT NULL ORDER BY name"
+                                       : "SELECT name, role, max(created) AS created FROM grants"
+                                         " WHERE game IS NULL GROUP BY name ORDER BY name");
+    return store_end_json(store, sql_array(rows), error);
+}
+
+bool store_revoke_grant(Store *store, bool keys, const char *name, Error *error) {
+    store_begin(store, STORE_WRITE);
+    /* The name is not repeated: someone may have given the secret in its place. */
+    if (!SQL_RUN(store, "DELETE FROM grants WHERE" NAMED, name, keys))
+        sql_fail(store, ERROR_NOT_FOUND, "no %s has that name; gamespect %s list shows them",
+                 noun(keys), noun(keys));
+    return store_end(store, true, error);
+}

@@ -1,0 +1,32 @@
+/* Games' keys and people's tokens. Each is a secret that grants a role, and the store keeps only
+ * its hash. */
+#pragma once
+
+#include "server/store/store.h"
+
+/* From ROLE_VIEW up, each role includes those before it. ROLE_REPORT is a key's. */
+typedef enum { ROLE_NONE, ROLE_REPORT, ROLE_VIEW, ROLE_EDIT, ROLE_ADMIN } Role;
+
+const char *role_name(Role role);
+/* ROLE_NONE for any other word. */
+Role role_named(const char *name);
+
+/* The name of the tokens that `serve` prints, of which only the latest are kept. */
+#define GRANT_PRINTED "serve"
+
+typedef struct {
+    int64_t id; /* Never used again after it is revoked. */
+    Role role;
+    const char *name;
+    const char *game; /* The one that a key reports for. NULL in a token. */
+} Grant;
+
+/* Returns the new secret, which cannot be had again. */
+const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Error *error);
+/* Fails with ERROR_DENIED when the secret is unknown. */
+bool store_find_grant(Store *store, Arena *arena, const char *secret, Grant *out, Error *error);
+bool store_grant_stands(Store *store, int64_t id, bool *out, Error *error);
+
+/* Keys and tokens are named apart. */
+cJSON *store_grants(Store *store, bool keys, Error *error);
+bool store_revoke_grant(Store *store, bool keys, const char *name, Error *error);
