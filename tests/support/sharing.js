@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import net from "node:net";
 import WebSocket from "ws";
+import { until } from "./sandbox.js";
 
 export const bearer = (secret) => ({ authorization: `Bearer ${secret}` });
 
@@ -12,8 +13,9 @@ export async function grant(box, kind, ...args) {
 
 /** Starts a shared server, and finds its port, which is not in the address that it prints. */
 export async function serveShared(box, url = "https://tuning.test", ...args) {
-  const port = await freePort();
-  return Object.assign(await box.serve({ port, args: ["--url", url, ...args] }), { port });
+  const server = await box.serve({ args: ["--url", url, ...args] });
+  const [, port] = await until(() => /Listening on [\d.]+:(\d+)/.exec(server.stderr));
+  return Object.assign(server, { port: Number(port) });
 }
 
 export async function freePort() {
