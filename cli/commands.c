@@ -7,6 +7,8 @@
 #include "base/suggest.h"
 
 const CommandEntry commands[] = {
+    {"scan", "scan", "List a game's functions, likeliest for balance first"},
+    {"init", "scan", "Write a starter aspect from the scan"},
     {"check", NULL, "Check aspects, and show what each pointcut matches"},
     {"cc", NULL, "Weave while compiling: put it before the compiler"},
     {"weave", NULL, "Write a readable woven copy of the sources"},

@@ -1,4 +1,4 @@
-foreach(part language c script lua csharp launcher)
+foreach(part language c script lua csharp launcher scan)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -177,14 +177,10 @@ static bool weave(Job *job, const JobInputs *inputs, Error *error) {
 }
 
 static void add_shell_words(Text *out, Strings words) {
-    static const char plain[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=,./:@%";
     text_add(out, "\n ");
     for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *quote = word[strspn(word, plain)] ? "'" : "";
-        text_printf(out, " %s", quote);
-        for (; *word; word++) *word == '\'' ? text_add(out, "'\\''") : text_add_char(out, *word);
-        text_add(out, quote);
+        text_add(out, " ");
+        shell_add_word(out, words.items[i]);
     }
     text_add(out, "\n");
 }

@@ -87,11 +87,16 @@ static void merge_files(Job *job) {
     job->files.count = kept;
 }
 
+bool job_find_inputs(Job *job, Error *error) {
+    for (size_t i = 0; i < job->paths.count; i++)
+        if (!add_path(job, job->paths.items[i], error)) return false;
+    return true;
+}
+
 bool job_run(Job *job, Error *error) {
     Weaver *weaver = job->weaver;
     job->findings = findings_start(weaver->arena, weaver->aspects);
-    for (size_t i = 0; i < job->paths.count; i++)
-        if (!add_path(job, job->paths.items[i], error)) return false;
+    if (!job_find_inputs(job, error)) return false;
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         JobInputs inputs = inputs_for(job, targets[i]);
         if (!targets[i]->weave(job, &inputs, error)) return false;

@@ -52,6 +52,8 @@ struct Job {
     size_t units; /* How many sources the targets took. */
 };
 
+/* Fills in the inputs from the paths, as job_run does first. */
+bool job_find_inputs(Job *job, Error *error);
 /* False for an error that the diagnostics do not hold. */
 bool job_run(Job *job, Error *error);
 /* Adds a file to the copy. Woven bytes take the place of plain ones. */

@@ -92,3 +92,12 @@ void strings_append(Arena *arena, Strings *strings, Strings more) {
 void strings_include(Arena *arena, Strings *strings, const char *string) {
     if (!strings_have(strings, string)) LIST_PUSH(arena, strings, string);
 }
+
+void shell_add_word(Text *out, const char *word) {
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=,./:@%";
+    const char *quote = word[strspn(word, plain)] ? "'" : "";
+    text_add(out, quote);
+    for (; *word; word++) *word == '\'' ? text_add(out, "'\\''") : text_add_char(out, *word);
+    text_add(out, quote);
+}

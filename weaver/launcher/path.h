@@ -39,3 +39,5 @@ bool strings_have(const Strings *strings, const char *string);
 void strings_append(Arena *arena, Strings *strings, Strings more);
 /* Adds a string unless it is there. */
 void strings_include(Arena *arena, Strings *strings, const char *string);
+/* Adds a word, quoted if a shell needs that. */
+void shell_add_word(Text *out, const char *word);

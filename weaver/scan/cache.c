@@ -1,0 +1,94 @@
+/* The file is a run of entries in the order of their paths: an Entry, the path and the summary. */
+#include "weaver/scan/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/install.h"
+#include "weaver/launcher/path.h"
+
+/* Some file systems keep times no finer than this, so a second edit could leave no trace. */
+enum { SETTLING_SECONDS = 2 };
+
+typedef struct {
+    uint64_t stamp, check;
+    uint32_t path_size, summary_size;
+} Entry;
+
+static uint64_t stamp_of(uint64_t seed, const struct stat *status) {
+    int64_t parts[] = {status->st_size,         (int64_t)status->st_ino, status->st_mtim.tv_sec,
+                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
+    return hash_bytes(seed, parts, sizeof parts);
+}
+
+static void stamp_files(Scan *scan) {
+    struct stat status;
+    const char *module = install_path(scan->arena, "lib/gamespect/scan.so", NULL);
+    if (!module || stat(module, &status) != 0) return;
+    uint64_t program = stamp_of(HASH_START, &status);
+    time_t now = time(NULL);
+    for (size_t i = 0; i < scan->files.count; i++) {
+        ScanFile *file = &scan->files.items[i];
+        if (stat(file->name, &status) == 0 && llabs(now - status.st_mtime) > SETTLING_SECONDS)
+            file->stamp = stamp_of(program, &status);
+    }
+}
+
+/* NULL for a user with no home. */
+static const char *cache_path(const Scan *scan) {
+    Arena *arena = scan->arena;
+    const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (!folder || *folder != '/') folder = home ? path_join(arena, home, ".cache") : NULL;
+    const char *here = path_real(arena, ".");
+    if (!folder || !here) return NULL;
+    uint64_t key = hash_string(hash_string(HASH_START, here), scan->build ? scan->build : "");
+    for (size_t i = 0; i < scan->paths.count; i++) key = hash_string(key, scan->paths.items[i]);
+    char name[HASH_TEXT_SIZE];
+    return arena_printf(arena, "%s/gamespect/scan/%s", folder, hash_format(key, name));
+}
+
+void cache_load(Scan *scan) {
+    stamp_files(scan);
+    const char *path = cache_path(scan);
+    Text *cache = arena_text(scan->arena);
+    if (!path || !file_read(path, UINT32_MAX, cache, NULL)) return;
+    ScanFile *file = scan->files.items, *end = file + scan->files.count;
+    Entry entry;
+    for (size_t at = 0; cache->length - at >= sizeof entry;) {
+        memcpy(&entry, cache->data + at, sizeof entry);
+        const char *name = cache->data + at + sizeof entry;
+        at += sizeof entry + entry.path_size + entry.summary_size;
+        if (at > cache->length) return;
+        while (file < end && strcmp(file->path, name) < 0) file++;
+        const char *summary = name + entry.path_size;
+        if (file == end || strcmp(file->path, name) != 0 || !file->stamp ||
+            file->stamp != entry.stamp ||
+            entry.check != hash_bytes(HASH_START, summary, entry.summary_size))
+            continue;
+        file->summary = summary;
+        file->summary_size = entry.summary_size;
+        file->check = entry.check;
+    }
+}
+
+bool cache_save(const Scan *scan, Error *error) {
+    const char *path = cache_path(scan);
+    if (!path) return true;
+    Text *cache = arena_text(scan->arena);
+    for (size_t i = 0; i < scan->files.count; i++) {
+        const ScanFile *file = &scan->files.items[i];
+        if (!file->summary || !file->stamp) continue;
+        Entry entry = {file->stamp, file->check, (uint32_t)strlen(file->path) + 1,
+                       (uint32_t)file->summary_size};
+        text_add_bytes(cache, &entry, sizeof entry);
+        text_add_bytes(cache, file->path, entry.path_size);
+        text_add_bytes(cache, file->summary, entry.summary_size);
+    }
+    if (cache->failed) return error_no_memory(error);
+    return folder_make(path_folder(scan->arena, path), error) &&
+           file_write(path, text_string(cache), cache->length, error);
+}

@@ -1,0 +1,27 @@
+/* The functions that one file defines. */
+#pragma once
+
+#include "weaver/language/source.h"
+#include "weaver/scan/tokens.h"
+
+typedef struct {
+    const char *name; /* Empty when the source gives none. */
+    const char *type;
+    HostKind kind; /* HOST_INT, HOST_FLOAT, HOST_DYNAMIC, or else HOST_OPAQUE. */
+} ScanParameter;
+
+typedef struct {
+    const char *name; /* As a pointcut would give it. */
+    const char *signature;
+    unsigned line;
+    LIST(ScanParameter) parameters;
+    ScanTokens body;
+} ScanDefinition;
+
+typedef LIST(ScanDefinition) ScanDefinitions;
+
+/* For C and C++. A function whose head a macro writes is not seen. */
+ScanDefinitions definitions_in_c(Arena *arena, ScanTokens tokens);
+/* False when the source does not parse. */
+bool definitions_in_lua(Arena *arena, const Source *source, ScanTokens tokens, ScanDefinitions *out,
+                        Error *error);

@@ -1,0 +1,40 @@
+/* The words that games use for their rules, and those that they use for everything else. */
+#pragma once
+
+#include <stddef.h>
+
+typedef enum {
+    CATEGORY_NONE,
+    CATEGORY_DAMAGE,
+    CATEGORY_HEALTH,
+    CATEGORY_WEAPONS,
+    CATEGORY_SPAWNING,
+    CATEGORY_ITEMS,
+    CATEGORY_ECONOMY,
+    CATEGORY_PROGRESS,
+    CATEGORY_MOVEMENT,
+    CATEGORY_AI,
+    CATEGORY_COUNT,
+} Category;
+
+typedef enum {
+    SENSE_EVENT,     /* Something that happens in play: hurt, spawn. */
+    SENSE_QUANTITY,  /* A number that a designer tunes: health, speed. */
+    SENSE_THING,     /* What it happens to: player, bullet. */
+    SENSE_CHANGE,    /* A verb that needs an object: add, give. */
+    SENSE_AMOUNT,    /* A number of no stated kind: amount, bonus. */
+    SENSE_QUERY,     /* A verb that changes nothing: get, is. */
+    SENSE_MACHINERY, /* Not the rules: draw, socket. */
+    SENSE_COUNT,
+} Sense;
+
+/* What the words of one name say. A weight is from 0, for no such word, to 3. */
+typedef struct {
+    int weights[SENSE_COUNT]; /* The highest of each sense. */
+    int categories[CATEGORY_COUNT];
+} Meaning;
+
+/* Splits at underscores, capitals and anything that is not a letter. */
+Meaning vocabulary_read(const char *name, size_t length);
+/* "Other" for CATEGORY_NONE. */
+const char *category_name(Category category);
