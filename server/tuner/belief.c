@@ -201,8 +201,7 @@ static void observe_margin(Belief *belief, Population *population, Outcome outco
 
 static void observe_amount(Belief *belief, Population *population, Outcome outcome) {
     double off = clamp(outcome.amount - population->origin, -1e300, 1e300);
-    /* A target of zero gives no scale, so the first miss does. */
-    if (population->unit == 0) population->unit = fabs(off) / 2;
+    population_scale(population, off);
     if (population->unit == 0) return;
 
     Mixture mixture = mixture_of(belief, population);

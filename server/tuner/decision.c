@@ -27,7 +27,7 @@ static TunerStatus judge(const Decision *decision, const Population *population,
                          const Place *best) {
     Estimate estimate = decision->estimate;
     double near = population->binary ? 0.01 : population->unit / 25;
-    double narrow = population->binary ? 0.25 : population->unit * 1.5;
+    double narrow = population->binary ? 0.3 : population->unit * 1.5;
     if (decision->target >= estimate.low - near && decision->target <= estimate.high + near)
         return estimate.high - estimate.low <= narrow ? STATUS_ON_TARGET : STATUS_ADJUSTING;
     bool stuck = path_same(&decision->tuning->path, &decision->ran, best);

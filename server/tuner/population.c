@@ -49,6 +49,20 @@ void population_start(Population *population, bool binary, bool improves, double
     population->noise = 1;
 }
 
+/* The target is only a hint of how much an amount varies, and zero is none. Too large a unit hides
+ * every miss, so the first misses may shrink it. Too small a one overshoots, so it grows when wide
+ * misses fall on both sides in turn, which one wild amount cannot cause. */
+void population_scale(Population *population, double miss) {
+    enum { FIRST_ROUNDS = 3, WIDE = 3 };
+    double size = fabs(miss), last = population->last_miss;
+    bool may_shrink = population->rounds < FIRST_ROUNDS && size > 0;
+    if (population->unit == 0 || (may_shrink && size < population->unit))
+        population->unit = size;
+    double swing = (miss < 0) != (last < 0) ? fmin(size, fabs(last)) : 0;
+    if (swing > WIDE * population->unit) population->unit = swing / 2;
+    population->last_miss = miss;
+}
+
 void population_practice(const Population *population, int64_t played, double out[CURVE_TRAITS]) {
     memset(out, 0, CURVE_TRAITS * sizeof *out);
     int64_t from = 0;

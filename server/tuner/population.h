@@ -44,12 +44,16 @@ typedef struct {
     Margins margins[2];
     double origin, unit; /* An amount is `origin + unit * lead`, and noise. */
     double noise;        /* Its variance, in units. */
+    double last_miss;
 } Population;
 
 /* `start` is the position of the designer's values, which are taken to suit a typical newcomer
  * until rounds say otherwise. */
 void population_start(Population *population, bool binary, bool improves, double start,
                       double target);
+
+/* Fits `unit` to the amounts, given one of them less `origin`. */
+void population_scale(Population *population, double miss);
 
 /* The share of each curve trait that the round after `played` rounds adds to a member's skill. */
 void population_practice(const Population *population, int64_t played, double out[CURVE_TRAITS]);

@@ -5,6 +5,7 @@ import "./style/parts.css";
 import "./style/charts.css";
 import "./style/tune.css";
 import "./style/views.css";
+import "./style/goals.css";
 import { render } from "preact";
 import { connect } from "./api/feed";
 import { App } from "./app/App";

@@ -1,7 +1,9 @@
 /** The dashboard's views, in the order of the menu. Each owns the addresses that begin with its path. */
 import type { VNode } from "preact";
 import type { IconName } from "../parts/Icon";
+import { CohortsView } from "../views/cohorts/CohortsView";
 import { ExploreView } from "../views/explore/ExploreView";
+import { GoalsView } from "../views/goals/GoalsView";
 import { JoinPointsView } from "../views/joinpoints/JoinPointsView";
 import { LiveView } from "../views/live/LiveView";
 import { RoundsView } from "../views/rounds/RoundsView";
@@ -31,6 +33,20 @@ export const VIEWS: View[] = [
     icon: "tune",
     Body: TuneView,
     shows: "a control for each of its parameters",
+  },
+  {
+    path: "goals",
+    name: "Goals",
+    icon: "goal",
+    Body: GoalsView,
+    shows: "how near each player is to the targets that you set",
+  },
+  {
+    path: "cohorts",
+    name: "Cohorts",
+    icon: "split",
+    Body: CohortsView,
+    shows: "how groups of its players fare on different values",
   },
   {
     path: "rounds",

@@ -13,6 +13,8 @@ export interface EstimatePoint {
   x: number;
   title: string;
   estimate: Estimate;
+  /** Drawn as a dashed line. */
+  target?: number;
 }
 
 export interface Mark {
@@ -110,6 +112,7 @@ function options(latest: () => Props): PlotOptions {
       },
       edge,
       { ...edge },
+      { stroke: themeColor("text"), width: 1.5, dash: [6, 5], points: { show: false } },
     ],
     bands: kind === "band" ? [{ series: [3, 2], fill: `${accent}26` }] : [],
     hooks: {
@@ -132,7 +135,8 @@ export function EstimatePlot(props: Props): VNode {
   const data = useMemo((): uPlot.AlignedData => {
     const column = (part: "mean" | "low" | "high"): (number | null)[] =>
       points.map((point) => drawable(point.estimate[part]));
-    return [points.map((point) => point.x), column("mean"), column("low"), column("high")];
+    const targets = points.map((point) => drawable(point.target));
+    return [points.map((point) => point.x), column("mean"), column("low"), column("high"), targets];
   }, [points]);
   return (
     <Plot

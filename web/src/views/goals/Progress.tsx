@@ -1,0 +1,178 @@
+/** How each player or level stands against a goal, and one of them round by round. */
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Estimate } from "../../api/types";
+import { useRoute } from "../../api/views";
+import { link, linkHere, setQuery, useAddress } from "../../app/address";
+import { EstimatePlot } from "../../charts/EstimatePlot";
+import { Pager, usePaging } from "../../parts/controls";
+import { count, dateTime, levelName, listed, NOTHING } from "../../parts/format";
+import { Interval } from "../../parts/Interval";
+import { Badge, Card, Loaded, type Tone } from "../../parts/layout";
+import { Name, Table } from "../../parts/Table";
+import { measureOf, NEWS } from "./api";
+import type { Decision, Goal, Levers, Members, Status } from "./api";
+
+const STATUSES: Record<Status, [string, Tone]> = {
+  adjusting: ["Adjusting", "plain"],
+  on_target: ["On target", "good"],
+  unreachable: ["Out of reach", "bad"],
+};
+
+export const NOUNS = { player: "Player", label: "Level", everyone: "Audience" };
+
+const PAGE_SIZE = 10;
+const ROUNDS_SHOWN = 200;
+
+interface Props {
+  goal: Goal;
+  difficulty: string;
+}
+
+function memberName({ per }: Goal, member: string): string {
+  return { player: member, label: levelName(member), everyone: "Everyone" }[per];
+}
+
+function estimateOf({ number, estimate, low, high }: Decision): Estimate {
+  return { n: number, mean: estimate, low, high };
+}
+
+function leversText(levers: Levers): string {
+  return listed(Object.entries(levers).map(([name, value]) => `${name} = ${value}`)) || NOTHING;
+}
+
+function StatusBadge({ status }: Decision): VNode {
+  const [name, tone] = STATUSES[status];
+  return <Badge tone={tone}>{name}</Badge>;
+}
+
+function typicalText({ per }: Goal, { typical }: Members): string {
+  if (!typical || Object.keys(typical.newcomer).length === 0)
+    return "The latest to play are first.";
+  const start = `A new ${NOUNS[per].toLowerCase()} starts at ${leversText(typical.newcomer)}.`;
+  if (!typical.practised) return start;
+  return `${start} After 30 rounds, a typical one needs ${leversText(typical.practised)}.`;
+}
+
+function History({ goal, difficulty, member }: Props & { member: string }): VNode {
+  const query = { goal: goal.name, difficulty, member, limit: ROUNDS_SHOWN };
+  const answer = useRoute<{ decisions: Decision[] }>("goals/decisions", query, NEWS);
+  const points = useMemo(() => {
+    const decisions = answer.data?.decisions ?? [];
+    // The count starts again when the tuner does, and what came before is another story.
+    const first = decisions.findIndex(({ number }) => number === 1);
+    return decisions
+      .slice(0, first < 0 ? undefined : first + 1)
+      .reverse()
+      .map((decision) => ({
+        x: decision.number,
+        title: `Round ${decision.number}`,
+        estimate: estimateOf(decision),
+        target: decision.target,
+      }));
+  }, [answer.data]);
+  const when = ({ session, ended }: Decision): VNode | string =>
+    session && ended ? <a href={link(`/sessions/${session}`)}>{dateTime(ended)}</a> : NOTHING;
+  return (
+    <Card
+      title="Round by round"
+      about={
+        <>
+          <Name text={memberName(goal, member)} />: the estimate at the values that each round ran
+          with, its 90% interval, and the target as a dashed line.
+        </>
+      }
+    >
+      <Loaded answer={answer}>
+        {({ decisions }) => (
+          <>
+            <EstimatePlot
+              points={points}
+              measure={measureOf(goal)}
+              xAxis="Rounds played"
+              kind="band"
+              wholeX
+            />
+            <div class="capped">
+              <Table
+                rows={decisions}
+                rowKey={(row) => row.id}
+                columns={[
+                  { title: "Round", numeric: true, cell: (row) => count(row.number) },
+                  { title: "Ended", cell: when },
+                  { title: "Decision", cell: (row) => <span class="prose">{row.reason}</span> },
+                ]}
+              />
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function Progress({ goal, difficulty }: Props): VNode {
+  const { search, member: asked } = useAddress().query;
+  const query = { goal: goal.name, difficulty, search, ...usePaging(PAGE_SIZE) };
+  const answer = useRoute<Members>("goals/members", query, NEWS);
+  const members = answer.data?.members ?? [];
+  // While people play, the list keeps changing its order, and the plot must not follow that.
+  const first = useMemo(() => members[0]?.member, [answer.stale, members.length > 0]);
+  const member = asked ?? first;
+  const noun = NOUNS[goal.per];
+  const searchBox = goal.per !== "everyone" && (
+    <input
+      type="search"
+      aria-label={`Find a ${noun.toLowerCase()}`}
+      placeholder={`Find a ${noun.toLowerCase()}`}
+      value={search ?? ""}
+      onInput={(event) => setQuery({ search: event.currentTarget.value || null, offset: null })}
+    />
+  );
+  return (
+    <>
+      <Card
+        title={goal.per === "everyone" ? "Everyone" : `${noun}s`}
+        about={goal.per !== "everyone" && answer.data && typicalText(goal, answer.data)}
+        actions={searchBox}
+      >
+        <Loaded answer={answer}>
+          {({ total }) => (
+            <>
+              <Table
+                rows={members}
+                rowKey={(row) => row.member}
+                selected={(row) => row.member === member}
+                columns={[
+                  {
+                    title: noun,
+                    cell: (row) => (
+                      <a href={linkHere({ member: row.member })}>
+                        <Name text={memberName(goal, row.member)} />
+                      </a>
+                    ),
+                  },
+                  { title: "Rounds", numeric: true, cell: (row) => count(row.number) },
+                  {
+                    title: "Estimate",
+                    cell: (row) => (
+                      <Interval estimate={estimateOf(row)} measure={measureOf(goal)} />
+                    ),
+                  },
+                  { title: "Status", cell: StatusBadge },
+                  {
+                    title: goal.mode === "suggest" ? "Suggested" : "Next round",
+                    cell: (row) => leversText(row.chosen),
+                  },
+                ]}
+              />
+              {total === 0 && <p class="padded quiet">No name holds that text.</p>}
+              <Pager total={total} size={PAGE_SIZE} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+      {member !== undefined && <History goal={goal} difficulty={difficulty} member={member} />}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+/** What the server says of goals, and how this view changes them. See docs/tuning.md. */
+import { useState } from "preact/hooks";
+import { explain, post } from "../../api/http";
+import type { Time } from "../../api/types";
+import { useGame } from "../../app/game";
+import { measure, type Measure } from "../../parts/format";
+import { author } from "../tune/publishing";
+
+export type Scope = "player" | "label" | "everyone";
+export type Mode = "on" | "suggest" | "paused";
+export type Status = "adjusting" | "on_target" | "unreachable";
+export type Levers = Record<string, number | bigint>;
+
+export interface Goal {
+  name: string;
+  subject: string;
+  per: Scope;
+  description?: string;
+  target: number;
+  /** By difficulty. */
+  targets: Record<string, number>;
+  lowered_by: string[];
+  raised_by: string[];
+  step: number;
+  mode: Mode;
+  source: "file" | "edited" | "added";
+  notices: string[];
+  /** One for each difficulty that was played, the busiest first. */
+  progress: {
+    difficulty: string;
+    members: number;
+    rounds: number;
+    on_target: number;
+    unreachable: number;
+  }[];
+}
+
+export interface Goals {
+  goals: Goal[];
+  pins: string[];
+  /** The parameters that a goal could move. */
+  movable: string[];
+  difficulties: string[];
+}
+
+export interface Decision {
+  id: number;
+  /** A player or a label, or "" for everyone. */
+  member: string;
+  /** Counts the member's rounds. */
+  number: number;
+  mode: Mode;
+  status: Status;
+  target: number;
+  estimate: number;
+  low: number;
+  high: number;
+  chosen: Levers;
+  reason: string;
+  /** These two are null once the round is pruned. */
+  session: string | null;
+  ended: Time | null;
+}
+
+export interface Members {
+  total: number;
+  /** Each one's latest decision. */
+  members: Decision[];
+  typical: { newcomer: Levers; practised?: Levers } | null;
+}
+
+/** The feed's changes that can alter any of these. */
+export const NEWS = ["goals", "decision", "manifest"];
+
+export function measureOf({ subject }: Pick<Goal, "subject">): Measure {
+  return measure(["win_rate", "seconds"].includes(subject) ? subject : `metric.${subject}`);
+}
+
+export function targetOf(goal: Goal, difficulty: string): number {
+  const own = Object.keys(goal.targets).find(
+    (name) => name.toLowerCase() === difficulty.toLowerCase(),
+  );
+  return own === undefined ? goal.target : goal.targets[own]!;
+}
+
+export interface Sender {
+  /** Gives the server's answer, or null when it refused. */
+  send: <T>(route: string, body: object) => Promise<T | null>;
+  /** Why the latest was refused. */
+  problem: string | null;
+}
+
+export function useSender(): Sender {
+  const game = useGame().name;
+  const [problem, setProblem] = useState<string | null>(null);
+  async function send<T>(route: string, body: object): Promise<T | null> {
+    setProblem(null);
+    try {
+      return await post<T>(game, route, { ...body, author: author.get().trim() || undefined });
+    } catch (error) {
+      setProblem(explain(error));
+      return null;
+    }
+  }
+  return { send, problem };
+}
