@@ -55,6 +55,8 @@ void batch_end(Batch *batch) {
     Error error;
     bool committed = store_end(feed->ingest.store, true, &error);
     if (!committed) balance_cache_clear(&feed->ingest.balances);
+    if (*feed->ingest.notice) feed_say_once(feed, "notice", feed->ingest.notice);
+    *feed->ingest.notice = '\0';
     for (size_t i = 0; i < batch->deliveries.count; i++) {
         Delivery *delivery = &batch->deliveries.items[i];
         Link *link = delivery->link;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/store/hits.h"
-#include "server/values/balance.h"
+#include "server/tuner/tuner.h"
 
 enum { PROTOCOL_VERSION = 1, MESSAGE_MAX_SIZE = 16 << 20 };
 /* An agent that mends the bad UTF-8 in a name writes three bytes for each bad one. */
@@ -13,6 +13,7 @@ typedef struct {
     Store *store;
     const char *server; /* The name of the server that they are connected to. */
     BalanceCache balances;
+    char notice[TUNER_NOTICE_SIZE]; /* For whoever runs the server, or empty. */
 } Ingest;
 
 /* The sender of one session's messages. */

@@ -123,7 +123,8 @@ static bool after_result(Reading *reading, int64_t round_id) {
     const Session *session = &reading->reporter->session;
     const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
                                             session->build_id, reading->error);
-    return balance && tuner_decide(ingest->store, balance, round_id, reading->error);
+    return balance &&
+           tuner_decide(ingest->store, balance, round_id, ingest->notice, reading->error);
 }
 
 static bool on_round_end(Reading *reading) {

@@ -24,16 +24,14 @@ cJSON *store_splits(Store *store, int64_t game_id, Error *error) {
                   "SELECT number AS split, name, cohorts AS \"cohorts:json\", author, created,"
                   " stopped FROM splits WHERE game_id = ?1 ORDER BY number DESC LIMIT 100",
                   game_id));
-    if (store_end(store, true, error)) return splits;
-    cJSON_Delete(splits);
-    return NULL;
+    return store_end_json(store, splits, error);
 }
 
 bool store_replace_split(Store *store, int64_t game_id, const Split *split, const char *author,
                          Error *error) {
     store_begin(store, STORE_WRITE);
-    int64_t now = store_now(),
-            last_round = SQL_INT(store, "SELECT max(id) FROM rounds WHERE ?1", 1);
+    int64_t now = store_now();
+    int64_t last_round = SQL_INT(store, "SELECT max(id) FROM rounds");
     SQL_RUN(
         store,
         "UPDATE splits SET stopped = ?2, last_round = ?3 WHERE game_id = ?1 AND stopped IS NULL",

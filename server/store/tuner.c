@@ -207,12 +207,6 @@ bool store_placements(Store *store, Arena *arena, int64_t game_id, const Tuning 
     return store_end(store, true, error);
 }
 
-static cJSON *end_list(Store *store, cJSON *list, Error *error) {
-    if (store_end(store, true, error)) return list;
-    cJSON_Delete(list);
-    return NULL;
-}
-
 cJSON *store_goal_progress(Store *store, int64_t game_id, const Tuning *tuning, Error *error) {
     store_begin(store, STORE_READ);
     Rows *rows = SQL_QUERY(store,
@@ -222,7 +216,7 @@ cJSON *store_goal_progress(Store *store, int64_t game_id, const Tuning *tuning, 
                            " FROM populations p JOIN members ON population_id = p.id" OF_MODEL
                            " GROUP BY difficulty ORDER BY 3 DESC, 1",
                            game_id, tuning->model);
-    return end_list(store, sql_array(rows), error);
+    return store_end_json(store, sql_array(rows), error);
 }
 
 #define DECISION_COLUMNS                                                                           \
@@ -246,7 +240,7 @@ cJSON *store_members(Store *store, const MemberKey *key, int64_t offset, int64_t
         " FROM members m JOIN decisions d ON d.id = decision_id" DECISION_ROUND MEMBERS_FOUND
         " ORDER BY decision_id DESC LIMIT ?5 OFFSET ?6",
         key->game_id, key->tuning->model, key->difficulty, key->member, limit, offset);
-    return end_list(store, sql_array(rows), error);
+    return store_end_json(store, sql_array(rows), error);
 }
 
 #define DECISIONS_WHERE(condition)                                                                 \
@@ -260,5 +254,5 @@ cJSON *store_decisions(Store *store, const MemberKey *key, int64_t before, int64
     Rows *rows = SQL_QUERY(
         store, key->member ? DECISIONS_WHERE("member = ?4") : DECISIONS_WHERE("?4 IS NULL"),
         key->game_id, key->tuning->goal.name, key->difficulty, key->member, before, limit);
-    return end_list(store, sql_array(rows), error);
+    return store_end_json(store, sql_array(rows), error);
 }

@@ -56,8 +56,8 @@ void population_scale(Population *population, double miss) {
     enum { FIRST_ROUNDS = 3, WIDE = 3 };
     double size = fabs(miss), last = population->last_miss;
     bool may_shrink = population->rounds < FIRST_ROUNDS && size > 0;
-    if (population->unit == 0 || (may_shrink && size < population->unit))
-        population->unit = size;
+    if (population->unit == 0 || (may_shrink && 2 * size < population->unit))
+        population->unit = 2 * size;
     double swing = (miss < 0) != (last < 0) ? fmin(size, fabs(last)) : 0;
     if (swing > WIDE * population->unit) population->unit = swing / 2;
     population->last_miss = miss;

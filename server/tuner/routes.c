@@ -17,12 +17,6 @@ static bool request_goals(Request *request, Goals *out, Error *error) {
            goals_load(request->store, request->arena, balance, out, error);
 }
 
-static cJSON *holding(const char *name, cJSON *item) {
-    cJSON *json = item ? cJSON_CreateObject() : NULL;
-    json_put(json, name, item);
-    return json;
-}
-
 static const char *source_of(const Tuning *tuning) {
     if (!tuning->declared) return "added";
     /* Every edit names the subject and the scope, and a change of mode leaves the goal the same. */
@@ -138,7 +132,7 @@ static cJSON *describe_population(const Tuning *tuning, const Place *home, doubl
     const Population *population = &state->population;
     if (!state->newcomers.chosen) return cJSON_CreateNull();
     const Path *path = &tuning->path;
-    cJSON *json = holding("newcomer", path_values(path, &state->newcomers.place));
+    cJSON *json = api_wrap("newcomer", path_values(path, &state->newcomers.place));
     if (!population->improves) return json;
     Belief typical;
     belief_start(&typical, population);
@@ -160,7 +154,7 @@ static cJSON *get_members(Request *request, Error *error) {
         return NULL;
     key.member = request_text(request, "search", "");
     cJSON *answer =
-        holding("members", store_members(request->store, &key, offset, limit, &total, error));
+        api_wrap("members", store_members(request->store, &key, offset, limit, &total, error));
     if (!answer) return NULL;
     Place home = tuning_home(key.tuning, goals.balance, layer);
     double target = goal_target(&key.tuning->goal, key.difficulty);
@@ -178,13 +172,13 @@ static cJSON *get_decisions(Request *request, Error *error) {
         !request_int(request, "limit", 1, MAX_PAGE, &limit, error))
         return NULL;
     key.member = json_get_string(request->query, "member", NULL);
-    return holding("decisions", store_decisions(request->store, &key, before, limit, error));
+    return api_wrap("decisions", store_decisions(request->store, &key, before, limit, error));
 }
 
 static cJSON *get_splits(Request *request, Error *error) {
     Game game;
     if (!request_game(request, &game, error)) return NULL;
-    return holding("splits", store_splits(request->store, game.id, error));
+    return api_wrap("splits", store_splits(request->store, game.id, error));
 }
 
 static bool is_set_by(const Split *split, const char *param) {
@@ -195,10 +189,17 @@ static bool is_set_by(const Split *split, const char *param) {
     return false;
 }
 
-static cJSON *hidden_by_goals(Arena *arena, const Goals *goals, const Split *split) {
+static cJSON *split_warnings(Arena *arena, const Goals *goals, const Split *split) {
     cJSON *warnings = cJSON_CreateArray();
     for (size_t i = 0; i < goals->list.count; i++) {
         const Tuning *tuning = &goals->list.items[i];
+        if (tuning->mode == TUNER_ON && tuning->goal.scope == GOAL_PER_PLAYER &&
+            tuning_moves(tuning))
+            json_push(warnings,
+                      json_string(arena_printf(arena,
+                                               "the goal '%s' evens out %s between the cohorts; "
+                                               "set it to only suggest to compare that",
+                                               tuning->goal.name, tuning->goal.subject)));
         for (size_t j = 0; j < tuning->path.count; j++) {
             const Lever *lever = &tuning->path.levers[j];
             if (tuning_sets(tuning, lever) && is_set_by(split, lever->param->name))
@@ -218,7 +219,7 @@ static cJSON *post_split(Request *request, Error *error) {
                              request_author(request), error))
         return NULL;
     cJSON *answer = get_splits(request, error);
-    json_put(answer, "warnings", hidden_by_goals(request->arena, &goals, &split));
+    json_put(answer, "warnings", split_warnings(request->arena, &goals, &split));
     return answer;
 }
 
@@ -242,8 +243,8 @@ static cJSON *get_comparison(Request *request, Error *error) {
                   number ? "there is no such split" : "no split is running");
         return NULL;
     }
-    return holding("outcomes",
-                   cohorts_compare(request->store, request->arena, game.id, &split, error));
+    return api_wrap("outcomes",
+                    cohorts_compare(request->store, request->arena, game.id, &split, error));
 }
 
 const Route tuner_routes[] = {

@@ -1,6 +1,7 @@
 #include "server/tuner/tuner.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "server/store/tuner.h"
@@ -41,7 +42,7 @@ static const char *member_in(const Goal *goal, const RoundResult *round) {
 }
 
 static bool decide(Store *store, const Balance *balance, const Tuning *tuning, const Layer *layer,
-                   const RoundResult *round, Error *error) {
+                   const RoundResult *round, char *notice, Error *error) {
     const Goal *goal = &tuning->goal;
     Decision decision = {.tuning = tuning,
                          .target = goal_target(goal, layer->difficulty),
@@ -61,10 +62,15 @@ static bool decide(Store *store, const Balance *balance, const Tuning *tuning, c
                          path_position(&tuning->path, &decision.home), decision.target);
     if (!state.belief.rounds) belief_start(&state.belief, &state.population);
     decision_make(&decision, &state);
+    if (decision.status == STATUS_UNREACHABLE && tuning_moves(tuning))
+        snprintf(notice, TUNER_NOTICE_SIZE,
+                 "the goal '%s' cannot be reached on %.80s%s; the dashboard's Goals view says why",
+                 goal->name, layer->difficulty, goal->scope ? " in at least one case" : "");
     return store_add_decision(store, &key, round, &decision, &state, error);
 }
 
-bool tuner_decide(Store *store, const Balance *balance, int64_t round_id, Error *error) {
+bool tuner_decide(Store *store, const Balance *balance, int64_t round_id,
+                  char notice[TUNER_NOTICE_SIZE], Error *error) {
     Arena arena = {0};
     Goals goals;
     RoundResult round = {0};
@@ -72,7 +78,7 @@ bool tuner_decide(Store *store, const Balance *balance, int64_t round_id, Error 
               (!goals.list.count || store_round_result(store, &arena, round_id, &round, error));
     const Layer *layer = round.id ? balance_layer(balance, round.difficulty, NULL) : NULL;
     for (size_t i = 0; ok && layer && i < goals.list.count; i++)
-        ok = decide(store, balance, &goals.list.items[i], layer, &round, error);
+        ok = decide(store, balance, &goals.list.items[i], layer, &round, notice, error);
     arena_free(&arena);
     return ok;
 }

@@ -3,9 +3,13 @@
 
 #include "server/values/balance.h"
 
+enum { TUNER_NOTICE_SIZE = 512 };
+
 /* Lets each goal learn from a round whose result has just been stored, and decide what comes next.
- * Call it once for a round, in the transaction that stored the result. */
-bool tuner_decide(Store *store, const Balance *balance, int64_t round_id, Error *error);
+ * Call it once for a round, in the transaction that stored the result. It writes `notice` when
+ * a goal is out of reach, in the same words whichever member that is for. */
+bool tuner_decide(Store *store, const Balance *balance, int64_t round_id,
+                  char notice[TUNER_NOTICE_SIZE], Error *error);
 
 /* Adds the `cohort`, and the cohort's and the tuner's layers, to a player's `values` message. */
 bool tuner_add_layers(Store *store, const Balance *balance, const char *player, cJSON *message,

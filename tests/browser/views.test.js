@@ -17,12 +17,15 @@ import {
 
 const playtest = playtests(weaveDuel);
 
-const VIEWS = ["Live", "Tune", "Rounds", "Sessions", "Explore", "Join points"];
+const VIEWS = ["Live", "Tune", "Goals", "Cohorts", "Rounds", "Sessions", "Explore", "Join points"];
 const ROUTES = [
   "/live",
   "/tune",
   "/tune/matrix",
   "/tune/history",
+  "/goals",
+  "/goals/new",
+  "/cohorts",
   "/rounds",
   "/rounds/compare",
   "/rounds/parameter",

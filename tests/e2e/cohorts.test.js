@@ -68,7 +68,10 @@ test("what hides a cohort's value, or is hidden by it, is named", async (t) => {
   const table = await setUp(t);
   await table.next();
   const { warnings } = await table.api("cohorts", split(1, { damage: "2", fog: true }));
-  assert.match(warnings.join(), /the tuner moves damage .* hides the cohorts' values/);
+  assert.match(
+    warnings.join(),
+    /evens out win_rate.*the tuner moves damage .* hides the cohorts' values/,
+  );
   const { stderr } = await table.box.run(gamespect, ["set", "fog=true"]);
   assert.match(stderr, /the cohort 'tough' sets its own fog/);
 });

@@ -1,6 +1,7 @@
 // Goals, judged by the values that a woven game then runs with.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Reporter } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
 import { LOST, PLAYED, rounds, tables, WON } from "./tuner/support.js";
 
@@ -44,6 +45,8 @@ test("it keeps to the step and the range, and says when that is not enough", asy
   assert.match(made[0].reason, /^Lost at damage = 1, .* target of 60%\. Next: damage = 0\.758,/);
   assert.match(made.at(-1).reason, /cannot be reached: its parameters are at the ends/);
   assert.equal((await table.api("goals")).goals[0].progress[0].unreachable, 1);
+  await table.server.stop();
+  assert.equal(table.server.stderr.match(/'win_rate per player' cannot be reached/g).length, 1);
 });
 
 test("a player's estimate is their own, and outlives the session and the server", async (t) => {
@@ -63,7 +66,9 @@ test("a newcomer starts where the others ended up", async (t) => {
   await table.play(others.flat());
   const { damage } = await table.next({ GAMESPECT_PLAYER: "new" });
   near(damage, 1.74, 0.35);
-  const { total, typical } = await table.api(`goals/members?${new URLSearchParams({ goal: NAME })}`);
+  const { total, typical } = await table.api(
+    `goals/members?${new URLSearchParams({ goal: NAME })}`,
+  );
   assert.deepEqual([total, typical.newcomer], [8, { damage }]);
 });
 
@@ -93,6 +98,33 @@ test("a round is judged by the values that it ran with", async (t) => {
   assert.deepEqual(last.ran, { damage: 0.25 });
   assert.ok(last.estimate > 0.95);
   near((await table.next()).damage, before, 0.05 * before);
+});
+
+test("a live value that changes in a round counts for as long as it held", async (t) => {
+  const table = await setUp(t);
+  const game = await Reporter.join(table.server);
+  await game.sync();
+  await table.api("goals", { ...GOAL, target: 0.5, lowered_by: ["damage"] });
+  game.begin(1, { params: { damage: 0.25 } });
+  game.send("round_change", { round: 1, number: 1, time: 250, revision: 0, params: { damage: 4 } });
+  game.end(1, { time: 1000 });
+  game.end(1, { time: 1000 }); // as after a lost acknowledgement
+  await game.stored();
+  assert.deepEqual(
+    (await decisions(table)).map(({ ran }) => ran),
+    [{ damage: 2 }],
+  );
+});
+
+test("a game that never waits is sent each new value", async (t) => {
+  const table = await setUp(t);
+  const game = table.box.start(table.game, [], { env: table.env({ GAMESPECT_MODE: "live" }) });
+  const tell = (lines) => game.child.stdin.write(`${lines.join("\n")}\n`);
+  tell(rounds(1, LOST));
+  await until(async () => {
+    tell(["begin one"]);
+    return (await table.rounds()).some(({ params }) => params.damage === 0.758);
+  });
 });
 
 test("seconds hold for each level, and a metric for everyone", async (t) => {

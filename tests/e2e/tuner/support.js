@@ -23,9 +23,9 @@ export class Table {
 
   /** Plays a session, and gives the values that each of its rounds ran with. */
   async play(lines, env = {}) {
-    const earlier = (await this.#rounds()).length;
+    const earlier = (await this.rounds()).length;
     await this.box.run(this.game, [], { input: `${lines.join("\n")}\n`, env: this.env(env) });
-    return (await this.#rounds()).slice(earlier).map((round) => round.params);
+    return (await this.rounds()).slice(earlier).map((round) => round.params);
   }
 
   env(more) {
@@ -33,7 +33,7 @@ export class Table {
     return { ...this.server.env, ...usual, ...more };
   }
 
-  async #rounds() {
+  async rounds() {
     const { status, text } = await request(this.server, "/api/export/rounds");
     return status === 200 ? text.split("\n").filter(Boolean).map(JSON.parse) : [];
   }

@@ -13,9 +13,9 @@ static double uniform(void) { return ((double)(unit_random() >> 12) + 0.5) / 0x1
 static double logistic(double lead) { return 1 / (1 + exp(-lead)); }
 
 static void set_goal(GoalKind kind, double target) {
-    ck_assert(param_read(
-        unit_json("{'name':'damage','type':'float','default':1,'min':0.125,'max':8}"), &damage,
-        NULL));
+    ck_assert(
+        param_read(unit_json("{'name':'damage','type':'float','default':1,'min':0.125,'max':8}"),
+                   &damage, NULL));
     tuning = (Tuning){.goal = {.subject = "x", .kind = kind, .step = 0.1},
                       .path = {1, {{&damage, .free = true}}}};
     decision = (Decision){&tuning, target, .home = {{0.5}}};
@@ -151,14 +151,17 @@ START_TEST(brings_the_mean_of_an_amount_to_its_target) {
 }
 END_TEST
 
-START_TEST(a_wild_amount_is_soon_forgotten) {
-    set_goal(GOAL_METRIC, _i ? 100 : 0);
+START_TEST(an_amount_is_found_whatever_its_scale_or_first_value) {
+    static const struct {
+        double target, slope, first;
+    } cases[] = {{1000, 2, NAN}, {0.01, 50, NAN}, {0, 50, 1e300}, {0, 50, 1e-9}, {-50, 10, 1e9}};
+    set_goal(GOAL_METRIC, cases[_i].target);
     next_player();
-    for (int round = 0; round < 60; round++) {
-        double amount = exact_amount(begin_round()) - 100 + decision.target;
-        end_round(round == 30 * _i ? 1e300 : amount, NAN);
+    for (int round = 0; round < 200; round++) {
+        double x = begin_round(), amount = decision.target + cases[_i].slope * (-1.3 - x);
+        if (round >= 40) ck_assert_double_eq_tol(x, -1.3, 0.1);
+        end_round(round || isnan(cases[_i].first) ? amount : cases[_i].first, NAN);
     }
-    ck_assert_double_eq_tol(begin_round(), 1, 0.1);
 }
 END_TEST
 
@@ -169,5 +172,5 @@ void unit_tests(TCase *tests) {
     tcase_add_test(tests, follows_a_player_who_hands_over_the_controller);
     tcase_add_test(tests, says_when_a_goal_is_out_of_reach_and_comes_back);
     tcase_add_loop_test(tests, brings_the_mean_of_an_amount_to_its_target, 0, 4);
-    tcase_add_loop_test(tests, a_wild_amount_is_soon_forgotten, 0, 2);
+    tcase_add_loop_test(tests, an_amount_is_found_whatever_its_scale_or_first_value, 0, 5);
 }

@@ -1,17 +1,16 @@
 /** How each player or level stands against a goal, and one of them round by round. */
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Estimate } from "../../api/types";
 import { useRoute } from "../../api/views";
-import { link, linkHere, setQuery, useAddress } from "../../app/address";
-import { EstimatePlot } from "../../charts/EstimatePlot";
+import { linkHere, setQuery, useAddress } from "../../app/address";
 import { Pager, usePaging } from "../../parts/controls";
-import { count, dateTime, levelName, listed, NOTHING } from "../../parts/format";
+import { count, listed, NOTHING } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Badge, Card, Loaded, type Tone } from "../../parts/layout";
 import { Name, Table } from "../../parts/Table";
-import { measureOf, NEWS } from "./api";
+import { estimateOf, measureOf, memberName, NEWS } from "./api";
 import type { Decision, Goal, Levers, Members, Status } from "./api";
+import { History } from "./History";
 
 const STATUSES: Record<Status, [string, Tone]> = {
   adjusting: ["Adjusting", "plain"],
@@ -22,19 +21,10 @@ const STATUSES: Record<Status, [string, Tone]> = {
 export const NOUNS = { player: "Player", label: "Level", everyone: "Audience" };
 
 const PAGE_SIZE = 10;
-const ROUNDS_SHOWN = 200;
 
 interface Props {
   goal: Goal;
   difficulty: string;
-}
-
-function memberName({ per }: Goal, member: string): string {
-  return { player: member, label: levelName(member), everyone: "Everyone" }[per];
-}
-
-function estimateOf({ number, estimate, low, high }: Decision): Estimate {
-  return { n: number, mean: estimate, low, high };
 }
 
 function leversText(levers: Levers): string {
@@ -52,63 +42,6 @@ function typicalText({ per }: Goal, { typical }: Members): string {
   const start = `A new ${NOUNS[per].toLowerCase()} starts at ${leversText(typical.newcomer)}.`;
   if (!typical.practised) return start;
   return `${start} After 30 rounds, a typical one needs ${leversText(typical.practised)}.`;
-}
-
-function History({ goal, difficulty, member }: Props & { member: string }): VNode {
-  const query = { goal: goal.name, difficulty, member, limit: ROUNDS_SHOWN };
-  const answer = useRoute<{ decisions: Decision[] }>("goals/decisions", query, NEWS);
-  const points = useMemo(() => {
-    const decisions = answer.data?.decisions ?? [];
-    // The count starts again when the tuner does, and what came before is another story.
-    const first = decisions.findIndex(({ number }) => number === 1);
-    return decisions
-      .slice(0, first < 0 ? undefined : first + 1)
-      .reverse()
-      .map((decision) => ({
-        x: decision.number,
-        title: `Round ${decision.number}`,
-        estimate: estimateOf(decision),
-        target: decision.target,
-      }));
-  }, [answer.data]);
-  const when = ({ session, ended }: Decision): VNode | string =>
-    session && ended ? <a href={link(`/sessions/${session}`)}>{dateTime(ended)}</a> : NOTHING;
-  return (
-    <Card
-      title="Round by round"
-      about={
-        <>
-          <Name text={memberName(goal, member)} />: the estimate at the values that each round ran
-          with, its 90% interval, and the target as a dashed line.
-        </>
-      }
-    >
-      <Loaded answer={answer}>
-        {({ decisions }) => (
-          <>
-            <EstimatePlot
-              points={points}
-              measure={measureOf(goal)}
-              xAxis="Rounds played"
-              kind="band"
-              wholeX
-            />
-            <div class="capped">
-              <Table
-                rows={decisions}
-                rowKey={(row) => row.id}
-                columns={[
-                  { title: "Round", numeric: true, cell: (row) => count(row.number) },
-                  { title: "Ended", cell: when },
-                  { title: "Decision", cell: (row) => <span class="prose">{row.reason}</span> },
-                ]}
-              />
-            </div>
-          </>
-        )}
-      </Loaded>
-    </Card>
-  );
 }
 
 export function Progress({ goal, difficulty }: Props): VNode {

@@ -1,9 +1,9 @@
 /** What the server says of goals, and how this view changes them. See docs/tuning.md. */
 import { useState } from "preact/hooks";
 import { explain, post } from "../../api/http";
-import type { Time } from "../../api/types";
+import type { Estimate, Time } from "../../api/types";
 import { useGame } from "../../app/game";
-import { measure, type Measure } from "../../parts/format";
+import { levelName, measure, type Measure } from "../../parts/format";
 import { author } from "../tune/publishing";
 
 export type Scope = "player" | "label" | "everyone";
@@ -51,10 +51,12 @@ export interface Decision {
   number: number;
   mode: Mode;
   status: Status;
+  observed: number;
   target: number;
   estimate: number;
   low: number;
   high: number;
+  ran: Levers;
   chosen: Levers;
   reason: string;
   /** These two are null once the round is pruned. */
@@ -103,4 +105,12 @@ export function useSender(): Sender {
     }
   }
   return { send, problem };
+}
+
+export function memberName({ per }: Goal, member: string): string {
+  return { player: member, label: levelName(member), everyone: "Everyone" }[per];
+}
+
+export function estimateOf({ number, estimate, low, high }: Decision): Estimate {
+  return { n: number, mean: estimate, low, high };
 }
