@@ -36,7 +36,7 @@ test("follow each player toward a goal, and pause, pin and change it", async (co
   await page.getByText("The goal cannot be reached for 1 player").waitFor();
   await follow(page, "<b>lost</b>");
   await shows(card(page, "Round by round"), /<b>lost<\/b>[^]*Lost at damage = 1, /);
-  await page.getByRole("img", { name: "Win rate (%) against Rounds played" }).waitFor();
+  await page.getByLabel("Win rate (%) against Rounds played").locator("canvas").waitFor();
 
   await press(page, "Suggest only");
   await shows(goal, /Games run on your own values/);

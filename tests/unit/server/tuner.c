@@ -129,6 +129,14 @@ START_TEST(says_when_a_goal_is_out_of_reach_and_comes_back) {
 }
 END_TEST
 
+START_TEST(a_parameter_named_the_wrong_way_round_is_noticed) {
+    set_goal(GOAL_WIN_RATE, 0.6);
+    next_player();
+    play_alone(0.7, -3, 40);
+    ck_assert_int_eq(decision.status, STATUS_UNREACHABLE);
+}
+END_TEST
+
 /* Each has the mean 100 at a damage of 2, or of a half. */
 static double exact_amount(double x) { return 200 / exp2(x); }
 static double skewed_amount(double x) { return -log(uniform()) * 50 / exp2(x); }
@@ -171,6 +179,7 @@ void unit_tests(TCase *tests) {
     tcase_add_loop_test(tests, finds_the_target_on_a_gentle_slope_or_a_cliff, 0, 9);
     tcase_add_test(tests, follows_a_player_who_hands_over_the_controller);
     tcase_add_test(tests, says_when_a_goal_is_out_of_reach_and_comes_back);
+    tcase_add_test(tests, a_parameter_named_the_wrong_way_round_is_noticed);
     tcase_add_loop_test(tests, brings_the_mean_of_an_amount_to_its_target, 0, 4);
     tcase_add_loop_test(tests, an_amount_is_found_whatever_its_scale_or_first_value, 0, 5);
 }
