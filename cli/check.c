@@ -15,11 +15,25 @@ static void print_summary(const AspectSet *set, const Job *job) {
     puts(job->units ? "." : ". Give the sources to see what the pointcuts match.");
 }
 
+/* A dispatcher whose number was left out would run each pointcut's advice for every script. */
+static void warn_of_shared_functions(const AspectSet *set, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < set->specs.count; i++) {
+        const SpecEntry *entry = set->specs.items[i];
+        if (entry->dispatch || entry->pointcuts.count < 2) continue;
+        diagnose_warning(diagnostics, entry->function.span,
+                         "'%s' stands for %zu pointcuts, so each call runs the advice of all",
+                         entry->function.text, entry->pointcuts.count);
+        diagnose_note(diagnostics,
+                      "if it calls scripts by name, put that parameter's number before the names");
+    }
+}
+
 static int run(const Args *args, Error *error) {
     Weaver weaver;
     if (!weaving_start(args, &weaver, error)) return EXIT_USAGE;
     Job job = weaving_job(args, &weaver);
     bool ok = weaver_load(&weaver);
+    if (ok) warn_of_shared_functions(weaver.aspects, &weaver.diagnostics);
     if (ok) aspects_warn_of_goals(weaver.aspects, &weaver.diagnostics);
     if (ok && (job.paths.count || job.build))
         ok = job_run(&job, error);

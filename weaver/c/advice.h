@@ -8,7 +8,7 @@
 #include "weaver/language/lowered.h"
 
 /* The parts of weaver/c/runtime/ that are left out unless advice needs them. */
-typedef enum { C_NEEDS_TEXT = 1 << 0, C_NEEDS_GUARD = 1 << 1 } CNeeds;
+typedef enum { C_NEEDS_TEXT = 1 << 0, C_NEEDS_GUARD = 1 << 1, C_NEEDS_DISPATCH = 1 << 7 } CNeeds;
 
 typedef struct {
     const char *member; /* Its name in the frame, and in the function's head. */

@@ -90,3 +90,14 @@ const char *c_float(Arena *arena, double value) {
     if ((double)strtold(text, NULL) == value) return arena_printf(arena, "(double)%sL", text);
     return arena_printf(arena, "(double)%.21eL", value);
 }
+
+const char *c_without_directives(Arena *arena, const char *text) {
+    char *plain = arena_strdup(arena, text), *end = plain;
+    for (const char *line = text; *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        if (line[0] != '#') end = mempcpy(end, line, length);
+        line += length;
+    }
+    *end = '\0';
+    return plain;
+}

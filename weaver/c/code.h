@@ -27,3 +27,5 @@ const char *c_quote_long(Arena *arena, const char *text, const char *between);
 const char *c_comment(Arena *arena, const char *text);
 /* A double that means the same under any flags. */
 const char *c_float(Arena *arena, double value);
+/* Finished code without its #line lines, as a manifest shows it. */
+const char *c_without_directives(Arena *arena, const char *text);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weaver/c/advice.h"
+#include "weaver/c/dispatch.h"
 #include "weaver/c/prelude.h"
 #include "weaver/c/types.h"
 
@@ -53,17 +54,6 @@ static const char *next_inside(const Join *join, size_t first) {
     return join->proceed;
 }
 
-static const char *without_directives(Arena *arena, const char *text) {
-    char *plain = arena_strdup(arena, text), *end = plain;
-    for (const char *line = text; *line;) {
-        size_t length = strcspn(line, "\n") + 1;
-        if (line[0] != '#') end = mempcpy(end, line, length);
-        line += length;
-    }
-    *end = '\0';
-    return plain;
-}
-
 static const char *print_advice(Join *join) {
     CSplice *splice = join->splice;
     CCode code = {.arena = join->arena};
@@ -77,10 +67,12 @@ static const char *print_advice(Join *join) {
                           .guard = c_prelude_guard(splice, lowered->match.advice),
                           .proceed =
                               phase_of(lowered) == PHASE_DURING ? next_inside(join, i + 1) : NULL};
-        const char *text = c_advice_print(join->arena, &advice);
+        const char *text = lowered->dispatch ? c_dispatch_print(splice, &advice)
+                                             : c_advice_print(join->arena, &advice);
         splice->needs |= advice.needs;
-        LIST_PUSH(join->arena, &splice->sites,
-                  (ManifestSite){lowered, without_directives(join->arena, text)});
+        if (!lowered->dispatch)
+            LIST_PUSH(join->arena, &splice->sites,
+                      (ManifestSite){lowered, c_without_directives(join->arena, text)});
         c_code_add(&code, lowered->match.advice->body ? "\nGS_QUIETER\n" : "\nGS_QUIET\n");
         c_code_add(&code, text);
         c_code_add(&code, "GS_LOUD\n");

@@ -17,8 +17,9 @@
 
 #include "weaver/c/definition.h"
 #include "weaver/c/splice.h"
+#include "weaver/language/dispatch.h"
 
-typedef LIST(const Lowered *) CLowerings;
+typedef Lowerings CLowerings;
 
 /* Why this advice cannot go on the function, or NULL. */
 const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, const Match *match);

@@ -18,6 +18,7 @@ static const struct {
     {"weaver/c/runtime/core.h", 0},
     {"weaver/c/runtime/text.h", C_NEEDS_TEXT},
     {"weaver/c/runtime/guard.h", C_NEEDS_GUARD},
+    {"weaver/c/runtime/dispatch.h", C_NEEDS_DISPATCH},
 };
 
 /* The comments are for those who read the runtime's own files. */

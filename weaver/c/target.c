@@ -68,6 +68,8 @@ static CFunction weave_function(Weaving *weaving, const CDefinition *definition)
         if (lowered) LIST_PUSH(arena, &advice, lowered);
         LIST_PUSH(arena, &function.matches, (CMatch){match->advice->index, lowered != NULL});
     }
+    advice = dispatch_gather(arena, weaving->unit.request->aspects, advice, &weaving->host.host,
+                             weaving->diagnostics);
     if (advice.count)
         c_join(splice_of(weaving, definition->file), definition, advice, weaving->host.looks_ahead);
     return function;

@@ -154,6 +154,16 @@ typedef struct {
     size_t dispatch; /* For a dispatcher, the parameter that holds the name, from 1. Else 0. */
 } SpecEntry;
 
+typedef enum { HOOK_NAME, HOOK_SKIP, HOOK_READ, HOOK_WRITE, HOOK_KINDS } HookKind;
+
+/* How a dispatcher's script is named or skipped, or how one of its arguments is read or written. */
+typedef struct {
+    unsigned languages;
+    HookKind kind;
+    TypeName type; /* After READ or WRITE. */
+    Advice advice; /* It has a body and a span, and no aspect. */
+} SpecHook;
+
 /* `BIND expression = name`. */
 typedef struct {
     unsigned languages;
@@ -175,6 +185,7 @@ typedef struct AspectSet {
     Strings metrics;            /* What advice records. NULL stands for a name that is computed. */
     LIST(Advice *) advice;      /* In the aspects' order, which is the order of weaving. */
     LIST(SpecEntry *) specs;
+    LIST(SpecHook *) hooks;
     LIST(SpecBind *) binds;
 } AspectSet;
 

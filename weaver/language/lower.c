@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "weaver/language/bake.h"
+#include "weaver/language/dispatch.h"
 #include "weaver/language/lowering.h"
 
 Operand lower_argument(Lowering *lowering, size_t index, Span span) {
@@ -140,6 +141,9 @@ const Lowered *lower_run(Lowering *lowering) {
         emit_step(lowering, STEP_PROCEED, NULL, NULL);
     lowering->line = advice->span.line;
     lay_out_hit(lowering);
+    const char *obstacle =
+        out->match.script ? dispatch_obstacle(lowering->arena, lowering->set, out) : NULL;
+    if (obstacle) operand_fail(lowering, out->match.pointcut->span, "%s", obstacle);
     for (size_t i = 0; i < body.count; i++) LIST_PUSH(lowering->arena, &out->body, body.items[i]);
     lowering->block = NULL;
     return lowering->failed ? NULL : out;

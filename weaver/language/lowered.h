@@ -212,6 +212,8 @@ typedef struct {
     /* A STEP_CALL. While one runs, this advice must not start again on the same thread, on any
      * function: there BEFORE and AFTER do nothing, and DURING only proceeds. */
     bool calls_game;
+
+    const struct Dispatch *dispatch; /* Only dispatch_gather sets this. */
 } Lowered;
 
 /* Checks the advice against the function. When they do not fit it says why, as warnings for a

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "weaver/language/dispatch.h"
 #include "weaver/language/route.h"
 
 static bool fits_exactly(const char *name, const HostType *type) {
@@ -101,8 +102,27 @@ static Argument *name_arguments(Arena *arena, const Route *route, const HostFunc
         while (is_named(arguments, count, name)) name = arena_printf(arena, "arg_%s", name);
         arguments[i].name = name;
     }
-    if (route->spec) bind_by_name(&route->advice->signature, arguments, count);
+    if (route->spec && !route->spec->dispatch)
+        bind_by_name(&route->advice->signature, arguments, count);
     return arguments;
+}
+
+static bool leads_to(const Route *route, const HostFunction *function) {
+    return route_names(route->pattern, function->name) &&
+           !first_misfit(route_signature(route), function);
+}
+
+static void match_scripts(Arena *arena, const AspectSet *set, const Advice *advice,
+                          const HostFunction *function, Matches *out) {
+    for (size_t i = 0; i < advice->names.count; i++)
+        for (Route route = route_start(set, advice, &advice->names.items[i], function->language);
+             route_next(&route);)
+            if (route_is_dispatcher(&route) && leads_to(&route, function) &&
+                covers(advice, path_of(function)))
+                dispatch_match(arena, set, advice, route.pointcut,
+                               (Script){function, route.spec,
+                                        .named = name_arguments(arena, &route, function)},
+                               out);
 }
 
 /* A name in full is preferred to a wildcard, since failing to weave it must be an error. */
@@ -112,9 +132,7 @@ static bool find_route(const AspectSet *set, const Advice *advice, const HostFun
     for (size_t i = 0; i < advice->names.count; i++) {
         for (Route route = route_start(set, advice, &advice->names.items[i], function->language);
              route_next(&route);) {
-            if (!route_names(route.pattern, function->name) ||
-                first_misfit(route_signature(&route), function))
-                continue;
+            if (route_is_dispatcher(&route) || !leads_to(&route, function)) continue;
             if (!found || (route_is_wild(out) && !route_is_wild(&route))) *out = route;
             found = true;
         }
@@ -125,11 +143,12 @@ static bool find_route(const AspectSet *set, const Advice *advice, const HostFun
 Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *function) {
     Matches matches = {0};
     for (size_t i = 0; i < set->advice.count; i++) {
+        match_scripts(arena, set, set->advice.items[i], function, &matches);
         Route route;
         if (!find_route(set, set->advice.items[i], function, &route)) continue;
         LIST_PUSH(arena, &matches,
                   (Match){route.advice, route.pointcut, function, route.spec, route_is_wild(&route),
-                          name_arguments(arena, &route, function)});
+                          .arguments = name_arguments(arena, &route, function)});
     }
     return matches;
 }

@@ -16,6 +16,8 @@ typedef struct {
     const SpecEntry *spec; /* The entry that it matched through, or NULL. */
     bool wildcard;         /* Then failing to weave it is only a warning. */
     Argument *arguments;   /* One for each of the function's parameters. */
+    /* For a script function, which is reached through a dispatcher: see dispatch.h. */
+    const struct Script *script;
 } Match;
 typedef LIST(Match) Matches;
 
@@ -27,7 +29,8 @@ bool match_type(TypeName wanted, const HostType *type);
 bool match_name(const AspectSet *set, Language language, const char *name, const char *path);
 
 /* The advice for a function, each piece at most once, in the order of weaving: BEFORE runs in this
- * order, DURING nests with the first outermost, and AFTER runs in reverse. */
+ * order, DURING nests with the first outermost, and AFTER runs in reverse. For a dispatcher it also
+ * gives the advice for its scripts. */
 Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *function);
 
 /* Why one of an advice's names, which is the function's name, does not match it: "its parameter 2

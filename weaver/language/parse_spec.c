@@ -120,12 +120,46 @@ static void parse_bind(Parser *parser, unsigned language) {
         LIST_PUSH(parser->arena, &parser->set->binds, bind);
 }
 
-/* file = {(entry | bind) LINE_END} */
+static const char *const hook_words[HOOK_KINDS] = {"NAME", "SKIP", "READ", "WRITE"};
+
+/* The words are not reserved: `READ file(int)` is a function with a return type. */
+static bool sees_hook(const Parser *parser, HookKind *kind) {
+    for (*kind = HOOK_NAME; *kind < HOOK_KINDS; ++*kind)
+        if (parser_sees(parser, hook_words[*kind]))
+            return token_is(parser->token + 1, "{") ||
+                   (parser->token[1].kind == TOKEN_WORD && token_is(parser->token + 2, "{"));
+    return false;
+}
+
+/* hook = [language] ("NAME" | "SKIP" | ("READ" | "WRITE") type) block */
+static void parse_hook(Parser *parser, unsigned language, HookKind kind) {
+    static const char *const types[] = {"bool", "int", "float", "string"};
+    const Token *start = parser->token++;
+    SpecHook *hook = ARENA_NEW(parser->arena, SpecHook);
+    *hook = (SpecHook){language ? language : LANGUAGE_C | LANGUAGE_CPP, kind, .advice.quiet = true};
+    for (size_t i = 0; kind >= HOOK_READ && !hook->type.name && i < COUNT_OF(types); i++)
+        if (parser_sees(parser, types[i])) hook->type = parse_type(parser);
+    if (kind >= HOOK_READ && !hook->type.name) parser_wanted(parser, "bool, int, float or string");
+    const Token *body = parser->token;
+    hook->advice.body = parse_block(parser);
+    hook->advice.span = parser_since(parser, start);
+    for (; body < parser->token; body++)
+        if (token_is(body, "report") && body[1].kind == TOKEN_WORD)
+            parser_fail(parser, body->span, "a hook has no hit to report in");
+    if (parser_has_room(parser, parser->set->hooks.count, ASPECTS_MAX_ITEMS, "hooks"))
+        LIST_PUSH(parser->arena, &parser->set->hooks, hook);
+}
+
+/* file = {(entry | bind | hook) LINE_END} */
 void parse_spec_file(Parser *parser) {
     while (parser->token->kind != TOKEN_END && !parser->diagnostics->left_out) {
         const Token *start = parser->token;
         unsigned language = parse_language(parser);
-        (parser_accept(parser, "BIND") ? parse_bind : parse_entry)(parser, language);
+        HookKind kind;
+        if (sees_hook(parser, &kind))
+            parse_hook(parser, language, kind);
+        else
+            (parser_accept(parser, "BIND") ? parse_bind : parse_entry)(parser, language);
         if (on_line(parser)) parser_wanted(parser, "the end of the line");
         if (parser->token == start) parser->token++;
         while (!parser->token->starts_line) parser->token++;

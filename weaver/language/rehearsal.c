@@ -1,5 +1,6 @@
 /* Checks advice with no game, on a function made up from its own pointcut. What fails here would
  * fail on every function, so it is an error even under a wildcard. */
+#include "weaver/language/dispatch.h"
 #include "weaver/language/loader.h"
 #include "weaver/language/lowering.h"
 
@@ -40,13 +41,29 @@ static Lowering rehearse(const AspectSet *set, const Advice *advice, bool alone,
     return lowering;
 }
 
+/* Returns the names of the game's that hooks use. */
+static Strings check_hooks(Loader *loader) {
+    Strings names = {0};
+    const AspectSet *bare = dispatch_bare_set(loader->arena, loader->set);
+    for (size_t i = 0; i < loader->set->hooks.count; i++) {
+        Lowering lowering =
+            rehearse(bare, &loader->set->hooks.items[i]->advice, false, loader->diagnostics);
+        for (size_t j = 0; j < lowering.game_names.count; j++)
+            LIST_PUSH(loader->arena, &names, lowering.game_names.items[j]);
+    }
+    return names;
+}
+
 void loader_check_advice(Loader *loader) {
     AspectSet *set = loader->set;
+    Strings in_hooks = check_hooks(loader);
     for (size_t i = 0; i < set->advice.count; i++) {
         Advice *advice = set->advice.items[i];
         Lowering lowering = rehearse(set, advice, false, loader->diagnostics);
         advice->params = lowering.out->params;
         advice->game_names = lowering.game_names;
+        for (size_t j = 0; j < in_hooks.count; j++)
+            LIST_PUSH(loader->arena, &advice->game_names, in_hooks.items[j]);
         set->has_rounds |= lowering.out->begins_round;
         set->sets_difficulty |= lowering.out->sets_difficulty;
         for (size_t j = 0; j < lowering.metrics.count; j++)

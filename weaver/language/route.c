@@ -19,11 +19,20 @@ Route route_start(const AspectSet *set, const Advice *advice, const Name *pointc
     return (Route){set, advice, pointcut, .language = language};
 }
 
+/* Whatever its scripts are written in, a dispatcher itself is C or C++. */
+static bool passes_through(const SpecEntry *entry, const Route *route) {
+    bool admitted = !entry->pointcuts.count;
+    for (size_t i = 0; i < entry->pointcuts.count; i++)
+        admitted |= route_names(entry->pointcuts.items[i].text, route->pointcut->text) ||
+                    route_names(route->pointcut->text, entry->pointcuts.items[i].text);
+    return admitted && route->language & (LANGUAGE_C | LANGUAGE_CPP);
+}
+
 /* An entry with no names after it stands for the function's own. */
 static bool stands_for(const SpecEntry *entry, const Route *route) {
-    if (entry->dispatch || !(entry->languages & route->language) ||
-        (entry->has_phase && entry->phase != route->advice->phase))
-        return false;
+    if (entry->has_phase && entry->phase != route->advice->phase) return false;
+    if (entry->dispatch) return passes_through(entry, route);
+    if (!(entry->languages & route->language)) return false;
     for (size_t i = 0; i < entry->pointcuts.count; i++)
         if (route_names(route->pointcut->text, entry->pointcuts.items[i].text)) return true;
     return !entry->pointcuts.count && !strcmp(route->pointcut->text, entry->function.text);
@@ -35,7 +44,7 @@ bool route_next(Route *route) {
         route->spec = route->set->specs.items[route->next++];
         if (!stands_for(route->spec, route)) continue;
         route->pattern = route->spec->function.text;
-        route->moved = !wild;
+        route->moved |= !wild && !route->spec->dispatch;
         return true;
     }
     route->spec = NULL;
@@ -46,6 +55,8 @@ bool route_next(Route *route) {
 const Signature *route_signature(const Route *route) {
     return route->spec ? &route->spec->signature : &route->advice->signature;
 }
+
+bool route_is_dispatcher(const Route *route) { return route->spec && route->spec->dispatch; }
 
 bool route_is_wild(const Route *route) {
     return strchr(route->pointcut->text, '*') || strchr(route->pattern, '*');

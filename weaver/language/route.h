@@ -1,5 +1,6 @@
 /* The ways from a pointcut's name to the game's functions: each spec entry that stands for the
- * name, and the name itself unless an entry says that it lives elsewhere.
+ * name, each dispatcher that it may pass through, and the name itself unless an entry says that it
+ * lives elsewhere.
  *
  *     for (Route route = route_start(...); route_next(&route);) ...
  */
@@ -24,6 +25,7 @@ Route route_start(const AspectSet *set, const Advice *advice, const Name *pointc
 bool route_next(Route *route);
 /* What the function's parameters must be. */
 const Signature *route_signature(const Route *route);
+bool route_is_dispatcher(const Route *route);
 bool route_is_wild(const Route *route);
 
 /* Whether a pattern matches a qualified name, in any scope unless it starts with "::". */

@@ -105,7 +105,8 @@ static bool has_site(const Audit *audit, const Advice *advice, const char *patte
 
 static bool is_matched(const Audit *audit, Route route) {
     while (route_next(&route))
-        if (has_site(audit, route.advice, route.pattern)) return true;
+        if (has_site(audit, route.advice, route_is_dispatcher(&route) ? "*" : route.pattern))
+            return true;
     return false;
 }
 

@@ -43,6 +43,15 @@ static double weigh_name(Appraisal *appraisal, Meaning own, Meaning owner) {
            (has_object ? 1.5 * word[SENSE_CHANGE] : 0);
 }
 
+/* Scaling a number that picks from a table could crash the game. */
+static bool is_index(const char *name, ScanTokens body) {
+    for (const ScanToken *token = body.first; token < body.end; token++)
+        if ((token[-1].kind == '[' || (token[-1].kind == '(' && tokens_is(token - 2, "switch"))) &&
+            tokens_is(token, name))
+            return true;
+    return false;
+}
+
 /* An argument that advice can scale is the easiest kind of join point. */
 static double weigh_parameters(Appraisal *appraisal, const ScanDefinition *definition,
                                ScanFunction *out) {
@@ -56,7 +65,9 @@ static double weigh_parameters(Appraisal *appraisal, const ScanDefinition *defin
         double worth = fmax(PARAMETER_QUANTITY * meaning.weights[SENSE_QUANTITY],
                             PARAMETER_AMOUNT * meaning.weights[SENSE_AMOUNT]);
         vote(appraisal, meaning, 1);
-        if (worth <= number) continue;
+        if (worth <= number || meaning.weights[SENSE_LABEL] ||
+            is_index(parameter->name, definition->body))
+            continue;
         number = worth;
         if (worth < 2) continue;
         out->knob = parameter->name;

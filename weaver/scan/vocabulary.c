@@ -65,6 +65,7 @@ static const Group groups[] = {
     {SENSE_AMOUNT, CATEGORY_NONE, 2, "amount amt quantity bonus penalty multiplier chance points"},
     {SENSE_AMOUNT, CATEGORY_NONE, 1, "num count value rate factor duration radius force"},
 
+    {SENSE_LABEL, CATEGORY_NONE, 2, "type kind id index idx slot mode flag class handle"},
     {SENSE_QUERY, CATEGORY_NONE, 2, "get is has can find check"},
     {SENSE_MACHINERY, CATEGORY_NONE, 3,
      "draw render paint blit print display show hud gui ui menu widget dialog font texture shader "

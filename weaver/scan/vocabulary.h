@@ -23,6 +23,7 @@ typedef enum {
     SENSE_THING,     /* What it happens to: player, bullet. */
     SENSE_CHANGE,    /* A verb that needs an object: add, give. */
     SENSE_AMOUNT,    /* A number of no stated kind: amount, bonus. */
+    SENSE_LABEL,     /* A number that names something: type, id. */
     SENSE_QUERY,     /* A verb that changes nothing: get, is. */
     SENSE_MACHINERY, /* Not the rules: draw, socket. */
     SENSE_COUNT,
