@@ -149,7 +149,15 @@ test("names match as pointcuts do, and a spec renames a script and its arguments
   assert.ok((await lines()).includes("Medic.mend you 2.5"));
   assert.deepEqual(
     (await box.export("hits")).map((hit) => hit.values.script ?? hit.function),
-    ["on_start", "on_died", "Boss.on_hit", "Door::open", "Door::open", "::tick", "Medic::mend"].concat(many),
+    [
+      "on_start",
+      "on_died",
+      "Boss.on_hit",
+      "Door::open",
+      "Door::open",
+      "::tick",
+      "Medic::mend",
+    ].concat(many),
   );
 });
 
@@ -213,14 +221,24 @@ test("a spec that cannot serve the advice says what it lacks", async (t) => {
     [dispatcher + naming, /'amount' needs a spec with 'READ int' for the dispatcher 'run'/],
     [dispatcher + naming + reading, /needs a spec with 'WRITE int'/],
     [dispatcher + mapping + reading + writing, /expected a string[^]*how to get the script's name/],
-    [`${dispatcher}${naming}${writing}SKOOKUM READ int { value = frame.slot; }`, /vm.cspect:5:.*no field 'slot'/],
+    [
+      `${dispatcher}${naming}${writing}SKOOKUM READ int { value = frame.slot; }`,
+      /vm.cspect:5:.*no field 'slot'/,
+    ],
     ["SKOOKUM run(int, frame *frame) 1", /matches no function[^]*parameter 1 is .*, not 'int'/],
     ["SKOOKUM READ double { }", /1:14: error: expected bool, int, float or string/],
     ["SKOOKUM SKIP { report x = 1; }", /a hook has no hit/],
     ["run(*) hurt heal", /warning: 'run' stands for 2 pointcuts/],
   ]) {
     box.write({ "vm.cspect": spec });
-    const result = await box.attempt(gamespect, ["check", "-a", "game.gs", "-s", "vm.cspect", "vm.c"]);
+    const result = await box.attempt(gamespect, [
+      "check",
+      "-a",
+      "game.gs",
+      "-s",
+      "vm.cspect",
+      "vm.c",
+    ]);
     assert.match(result.stderr, message);
     assert.equal(result.status, 1);
   }

@@ -34,7 +34,7 @@ void earn_gold(float amount) { purse += (int)amount; }
 void give_potion(int ammo) { potions[ammo]++; }
 void draw_health_bar(int width) { printf("%d %d %d\\n", health, purse, width); }
 #ifdef CHEATS
-void kill_every_enemy(int damage) { health += damage; }
+void kill_every_enemy(void) {}
 #endif
 `,
   "src/main.c": `void knight_wound(int, int), earn_gold(float), give_potion(int), draw_health_bar(int);
@@ -71,7 +71,10 @@ test("parameters, changed fields and callers each raise a function", async (t) =
       void e(T *t) { t->ammo--; } void f(T *t) { t->ammo--; } void g(void) { f(0); }`,
   });
   const scores = Object.fromEntries((await project.scan()).map(({ name, score }) => [name, score]));
-  assert.ok(scores.b > scores.a && scores.d > scores.c && scores.f > scores.e, JSON.stringify(scores));
+  assert.ok(
+    scores.b > scores.a && scores.d > scores.c && scores.f > scores.e,
+    JSON.stringify(scores),
+  );
 });
 
 test("C's definitions are found without its headers, as people save them", async (t) => {
@@ -188,7 +191,9 @@ test("a second scan reads only what changed, and a damaged cache does no harm", 
   const cache = `${folder}/${fs.readdirSync(project.path(folder))[0]}`;
   const good = project.read(cache, null);
   for (let at = 1; at < good.length; at += 61) {
-    project.write({ [cache]: at % 2 ? good.subarray(0, at) : Buffer.from(good).fill(255, at, at + 1) });
+    project.write({
+      [cache]: at % 2 ? good.subarray(0, at) : Buffer.from(good).fill(255, at, at + 1),
+    });
     assert.equal((await scan()).stdout, edited.stdout);
   }
 });

@@ -16,7 +16,7 @@ GS_INLINE gs_binding *gs_bind(gs_unit *gs_self) { return &gs_only_binding; }
 GS_INLINE int gs_row(void) { return GS_DIFFICULTIES > 1 ? GS_READ(gs_difficulty) : 0; }
 GS_INLINE const gs_value *gs_params(gs_binding *gs_bound) { return gs_snapshots[gs_row()]; }
 
-enum { GS_FAULT_DIVIDE, GS_FAULT_NAN, GS_FAULT_CLAMP };
+enum { GS_FAULT_DIVIDE, GS_FAULT_NAN, GS_FAULT_CLAMP, GS_FAULT_TYPE };
 GS_INLINE void gs_fault(gs_binding *gs_bound, unsigned gs_site, unsigned gs_line, int gs_kind) {}
 GS_INLINE void gs_advice_alert(gs_binding *gs_bound, unsigned gs_site, unsigned gs_line,
                                const char *gs_text) {}
