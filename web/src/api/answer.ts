@@ -24,6 +24,9 @@ export interface Interest {
 
 const RETRY_MS = 2000;
 
+/** Answers that say nothing about the question: not let in, too fast, or a proxy with no server. */
+const PASSING = [401, 429, 502, 503, 504];
+
 function touches(message: FeedMessage, { game, kinds }: Interest): boolean {
   if (message.type === "reset") return true;
   return (message.changes ?? []).some(
@@ -66,7 +69,7 @@ export function follow<T>(
       const data = await load(signal);
       if (!signal.aborted) update(() => ({ data, stale: false }));
     } catch (error) {
-      const refused = error instanceof Refusal && error.status !== 401 && error.status <= 500;
+      const refused = error instanceof Refusal && !PASSING.includes(error.status);
       if (refused && !signal.aborted) update(() => ({ error: error.message, stale: false }));
       if (!refused || error.status === 500) again = RETRY_MS;
     }

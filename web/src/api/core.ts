@@ -6,6 +6,12 @@ export interface GameRow {
   revision: number;
 }
 
+export interface Person {
+  /** Null for the token that the server printed, whose holder signs revisions as they like. */
+  name: string | null;
+  role: "view" | "edit" | "admin";
+}
+
 export interface Axis {
   name: string;
   from: number;

@@ -2,12 +2,13 @@
 import type { VNode } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { useAnswer } from "../api/answer";
-import type { GameRow } from "../api/core";
+import type { GameRow, Person } from "../api/core";
 import { connection } from "../api/feed";
 import { shutOut } from "../api/http";
 import { plainChoices, Select } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Empty, Loaded, Notice, playCommand, Screen, Snippet } from "../parts/layout";
+import { person } from "./access";
 import { followLink, go, link, setQuery, useAddress } from "./address";
 import { GameContext, useLoadedGame } from "./game";
 import { useSignal } from "./signal";
@@ -125,6 +126,9 @@ export function App(): VNode {
     pace: 1000,
   });
   const games = answer.data?.games.map(({ name }) => name) ?? [];
+
+  const me = useAnswer<Person>("/api/me", { kinds: [], pace: 1000 }).data;
+  useEffect(() => person.set(me), [me]);
 
   // The list's order changes as games are played, and the page must not change with it.
   const first = useRef<string | undefined>(undefined);

@@ -17,6 +17,13 @@ export function useGame(): Game {
   return useContext(GameContext)!;
 }
 
+/** A game has Normal without declaring it, so it is listed last. Its place is after Easy. */
+function easiestFirst(difficulties: Values["difficulties"]): Values["difficulties"] {
+  const rank = ({ name }: { name: string }): number =>
+    /easy|casual|story|beginner/i.test(name) ? 0 : /^normal$/i.test(name) ? 1 : 2;
+  return [...difficulties].sort((a, b) => rank(a) - rank(b));
+}
+
 export function useLoadedGame(name: string): Answer<Game> {
   const interest = { game: name, kinds: ["values", "manifest"], pace: 50 };
   const values = useAnswer<Values>(apiPath(name, "values"), interest);
@@ -28,7 +35,9 @@ export function useLoadedGame(name: string): Answer<Game> {
     if (!values.data || !manifest.data) return undefined;
     const { parts } = manifest.data;
     const aspects = parts.flatMap((part) => part.aspects ?? []);
-    return { ...values.data, name, aspects, advice: parts.flatMap((part) => part.advice ?? []) };
+    const advice = parts.flatMap((part) => part.advice ?? []);
+    const difficulties = easiestFirst(values.data.difficulties);
+    return { ...values.data, name, aspects, advice, difficulties };
   }, [values.data, manifest.data]);
   return { data, error: values.error ?? manifest.error, stale: !data };
 }

@@ -1,10 +1,10 @@
-/** Lines against the time of day. Dragging across them zooms in. */
+/** Lines, or stacked bars, against the time of day. Dragging across them zooms in. */
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import type uPlot from "uplot";
+import uPlot from "uplot";
 import { themeColor } from "../app/theme";
 import { amount, clock } from "../parts/format";
-import { axis, Plot, roomyRange, valueAxis, type PlotOptions } from "./Plot";
+import { axis, Plot, roomyRange, valueAxis, WHOLE_STEPS, type PlotOptions } from "./Plot";
 
 export const SERIES_COLORS = 6;
 
@@ -22,7 +22,8 @@ interface Props {
   /** The least and the most that the first line stood for at each time. */
   spread?: [(number | null)[], (number | null)[]];
   yAxis: string;
-  fromZero?: boolean;
+  /** For counts, which add up. */
+  stacked?: boolean;
   height: number;
   onZoom: (from: number, to: number) => void;
 }
@@ -31,8 +32,29 @@ function colorName(line: Line): string {
   return line.color === null ? "faint" : `series-${line.color}`;
 }
 
+function lineSeries(color: string): uPlot.Series {
+  return {
+    stroke: color,
+    width: 1.75,
+    spanGaps: true,
+    points: { show: true, size: 4, fill: color },
+  };
+}
+
+function barSeries(fill: string): uPlot.Series {
+  return { fill, width: 0, points: { show: false }, paths: uPlot.paths.bars!({ size: [0.8, 40] }) };
+}
+
+/** Running totals, the tallest first, so that each is painted over the one that holds it. */
+function stack(lines: Line[]): number[][] {
+  const totals: number[][] = [];
+  for (const { values } of lines)
+    totals.unshift(values.map((value, at) => (value ?? 0) + (totals[0]?.[at] ?? 0)));
+  return totals;
+}
+
 function options(latest: () => Props): PlotOptions {
-  const { lines, spread, yAxis, fromZero } = latest();
+  const { lines, spread, yAxis, stacked } = latest();
   const colors = lines.map((line) => themeColor(colorName(line)));
   const edge: uPlot.Series = { stroke: "transparent", points: { show: false }, spanGaps: true };
   const zoom = (plot: uPlot): void => {
@@ -43,8 +65,8 @@ function options(latest: () => Props): PlotOptions {
   return {
     cursor: { drag: { x: true, setScale: false } },
     scales: {
-      x: { time: false },
-      y: { range: fromZero ? (_plot, _min, max) => [0, Math.max(max * 1.1, 4)] : roomyRange },
+      x: { time: false, range: (_plot, from, to) => [from - 0.5, to + 0.5] },
+      y: { range: stacked ? (_plot, _min, max) => [0, Math.max(max * 1.1, 4)] : roomyRange },
     },
     axes: [
       {
@@ -52,16 +74,11 @@ function options(latest: () => Props): PlotOptions {
         incrs: [1, 2, 5, 10, 15, 30, 60, 120],
         space: 84,
       },
-      valueAxis(yAxis),
+      { ...valueAxis(yAxis), space: 24, ...(stacked && { incrs: WHOLE_STEPS }) },
     ],
     series: [
       {},
-      ...colors.map((color) => ({
-        stroke: color,
-        width: 1.75,
-        spanGaps: true,
-        points: { show: !fromZero, size: 4, fill: color },
-      })),
+      ...(stacked ? colors.map(barSeries).reverse() : colors.map(lineSeries)),
       ...(spread ? [edge, { ...edge }] : []),
     ],
     bands: spread ? [{ series: [3, 2], fill: `${colors[0]}26` }] : [],
@@ -78,7 +95,11 @@ export function MovingPlot(props: Props): VNode {
   const latest = useRef(props);
   latest.current = props;
   const data = useMemo(
-    (): uPlot.AlignedData => [times, ...lines.map((line) => line.values), ...(spread ?? [])],
+    (): uPlot.AlignedData => [
+      times,
+      ...(props.stacked ? stack(lines) : lines.map((line) => line.values)),
+      ...(spread ?? []),
+    ],
     [times, lines, spread],
   );
   const note = (index: number): VNode => (

@@ -4,7 +4,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import type { Bins } from "../api/types";
 import { themeColor } from "../app/theme";
-import { count, percent, plural, tick } from "../parts/format";
+import { percent, plural, tick } from "../parts/format";
 import { axis, Plot, valueAxis, WHOLE_STEPS, type PlotOptions } from "./Plot";
 
 /** Whole numbers stand in the middle of their bins, over their marks on the axis. */
@@ -92,6 +92,11 @@ function heat(share: number, stops: string[]): string {
   return `color-mix(in oklab, ${stops[from]}, ${stops[to]} ${Math.round(part * 100)}%)`;
 }
 
+/** Where cells are crowded, a root keeps the fullest few from washing out the rest. */
+function power(most: number): number {
+  return most > 50 ? 0.5 : 1;
+}
+
 function drawCells(plot: uPlot, { x, y, counts }: HeatProps, stops: string[]): void {
   const most = Math.max(...counts);
   const place = (bins: Bins, scale: string, index: number): number =>
@@ -101,8 +106,7 @@ function drawCells(plot: uPlot, { x, y, counts }: HeatProps, stops: string[]): v
     if (value === 0) return;
     const [column, row] = [at % x.count, Math.floor(at / x.count)];
     const [left, top] = [place(x, "x", column), place(y, "y", row)];
-    // The root keeps a few crowded cells from washing out the rest.
-    plot.ctx.fillStyle = heat(Math.sqrt(value / most), stops);
+    plot.ctx.fillStyle = heat((value / most) ** power(most), stops);
     plot.ctx.fillRect(left, top, place(x, "x", column + 1) - left, place(y, "y", row + 1) - top);
   });
   plot.ctx.restore();
@@ -158,7 +162,8 @@ export function HeatPlot(props: HeatProps): VNode {
       />
       <p class="legend">
         <span>
-          0 <i class="ramp" /> {count(most)} {noun}s in a cell
+          0 <i class="ramp" style={{ "--middle": `${100 * 0.5 ** (1 / power(most))}%` }} />{" "}
+          {plural(most, noun)} in a cell
         </span>
       </p>
     </>

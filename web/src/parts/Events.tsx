@@ -61,16 +61,14 @@ export function Events({ events }: { events: GameEvent[] }): VNode {
         return (
           <li key={index}>
             {badge}
-            <div>
-              <a href={link(`/sessions/${event.session}`, { round })}>
-                <bdi>{text}</bdi>
-              </a>
-              <small>
-                <Name text={event.player} />
-                {detail.map((part) => ` · ${part}`)}
-              </small>
-            </div>
+            <a href={link(`/sessions/${event.session}`, { round })}>
+              <bdi>{text}</bdi>
+            </a>
             <time>{clock(event.time)}</time>
+            <small>
+              <Name text={event.player} />
+              {detail.map((part) => ` · ${part}`)}
+            </small>
           </li>
         );
       })}

@@ -12,6 +12,7 @@ const shortened = new Intl.NumberFormat("en-US", {
 const dayAndTime = new Intl.DateTimeFormat(undefined, {
   month: "short",
   day: "numeric",
+  hourCycle: "h23",
   hour: "2-digit",
   minute: "2-digit",
 });

@@ -2,12 +2,13 @@ import type { VNode } from "preact";
 import type { Advice } from "../../api/core";
 import type { Pointcut } from "../../api/types";
 import { useView } from "../../api/views";
+import { ViewOnly } from "../../app/access";
 import { linkHere, setQuery, useAddress } from "../../app/address";
 import { useGame } from "../../app/game";
 import { Segments } from "../../parts/controls";
 import { amount, count, plural } from "../../parts/format";
 import { Badge, Empty, Loaded, Screen } from "../../parts/layout";
-import { PointcutDetail } from "./PointcutDetail";
+import { NoHits, PointcutDetail } from "./PointcutDetail";
 
 const BY_HAND: Advice = {
   aspect: "From the game’s own code",
@@ -18,15 +19,19 @@ const BY_HAND: Advice = {
   text: "",
 };
 
-const SHOWN: Record<string, { name: string; passes(pointcut: Pointcut): boolean }> = {
-  all: { name: "All", passes: () => true },
-  "never-hit": { name: "Never hit", passes: (pointcut) => pointcut.never_hit > 0 },
-  "never-woven": { name: "Never woven", passes: (pointcut) => pointcut.sites === 0 },
-};
+const SHOWN: Record<string, { name: string; passes(pointcut: Pointcut, advice: Advice): boolean }> =
+  {
+    all: { name: "All", passes: () => true },
+    "never-hit": {
+      name: "Never hit",
+      passes: (pointcut, { quiet }) => pointcut.never_hit > 0 && !quiet,
+    },
+    "never-woven": { name: "Never woven", passes: (pointcut) => pointcut.sites === 0 },
+  };
 
-function Standing({ pointcut }: { pointcut: Pointcut }): VNode {
+function Standing({ pointcut, advice }: { pointcut: Pointcut; advice: Advice }): VNode {
   if (pointcut.sites === 0) return <Badge tone="bad">never woven</Badge>;
-  if (pointcut.seen === 0) return <Badge tone="warn">never hit</Badge>;
+  if (pointcut.seen === 0) return <NoHits advice={advice} />;
   return (
     <span class="quiet" title={plural(pointcut.seen, "hit")}>
       {pointcut.sampled > 0 && <Badge tone="accent">sampled</Badge>} {amount(pointcut.seen)}
@@ -39,7 +44,9 @@ function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
   const { advice } = useGame();
   const adviceOf = (pointcut: Pointcut): Advice => advice[pointcut.advice] ?? BY_HAND;
   const show = Object.keys(SHOWN).find((each) => each === query.show) ?? "all";
-  const shown = rows.filter(SHOWN[show]!.passes);
+  const passing = (name: string): Pointcut[] =>
+    rows.filter((row) => SHOWN[name]!.passes(row, adviceOf(row)));
+  const shown = passing(show);
   const chosen = shown.find((pointcut) => String(pointcut.advice) === query.advice) ?? shown[0];
   const aspects = [...new Set(shown.map((pointcut) => adviceOf(pointcut).aspect))];
   const entry = (pointcut: Pointcut): VNode => (
@@ -50,7 +57,7 @@ function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
     >
       <small>{adviceOf(pointcut).phase}</small>
       <code>{adviceOf(pointcut).pointcut}</code>
-      <Standing pointcut={pointcut} />
+      <Standing pointcut={pointcut} advice={adviceOf(pointcut)} />
     </a>
   );
   return (
@@ -59,9 +66,9 @@ function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
         <Segments
           label="Show"
           value={show}
-          choices={Object.entries(SHOWN).map(([each, { name, passes }]) => [
+          choices={Object.entries(SHOWN).map(([each, { name }]) => [
             each,
-            `${name} (${count(rows.filter(passes).length)})`,
+            `${name} (${count(passing(each).length)})`,
           ])}
           onChange={(choice) => setQuery({ show: choice, site: null, offset: null })}
         />
@@ -83,7 +90,7 @@ function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
           <Empty
             title={
               show === "never-hit"
-                ? "Every woven function has been hit"
+                ? "Every function that counts its hits has some"
                 : "Every pointcut was woven"
             }
           />
@@ -99,6 +106,7 @@ export function JoinPointsView(): VNode {
       title="Join points"
       about="Where the aspects meet the game’s code, in its newest build."
     >
+      <ViewOnly />
       <Loaded answer={useView("pointcuts", {}, ["manifest", "values", "hits"])}>
         {({ rows }) =>
           rows.length > 0 ? (

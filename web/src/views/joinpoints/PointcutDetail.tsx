@@ -4,6 +4,7 @@ import type { Advice } from "../../api/core";
 import { explain, post } from "../../api/http";
 import type { Page, Pointcut, Site } from "../../api/types";
 import { useView } from "../../api/views";
+import { useMayEdit } from "../../app/access";
 import { link, linkHere, setQuery, useAddress } from "../../app/address";
 import { useGame } from "../../app/game";
 import { Pager, usePaging } from "../../parts/controls";
@@ -33,6 +34,11 @@ function Code({ text }: { text: string }): VNode {
   );
 }
 
+/** Quiet advice that reports nothing has no hits, however often it runs. */
+export function NoHits({ advice }: { advice: Advice }): VNode {
+  return advice.quiet ? <Badge>quiet</Badge> : <Badge tone="warn">never hit</Badge>;
+}
+
 function Sampling({
   site,
   onError,
@@ -54,6 +60,7 @@ function Sampling({
   return (
     <select
       aria-label={`Hits of ${site.function} to store`}
+      disabled={!useMayEdit()}
       value={chosen?.over === site ? chosen.every : site.sampling}
       onChange={(event) => choose(Number(event.currentTarget.value))}
     >
@@ -66,7 +73,8 @@ function Sampling({
   );
 }
 
-function Functions({ page, chosen }: { page: Page<Site>; chosen?: string }): VNode {
+function Functions(props: { page: Page<Site>; advice: Advice; chosen?: string }): VNode {
+  const { page, advice, chosen } = props;
   const [error, setError] = useState<string | null>(null);
   const name = (site: Site): VNode => (
     <>
@@ -90,7 +98,7 @@ function Functions({ page, chosen }: { page: Page<Site>; chosen?: string }): VNo
           {
             title: "Hits",
             numeric: true,
-            cell: (site) => (site.seen ? count(site.seen) : <Badge tone="warn">never hit</Badge>),
+            cell: (site) => (site.seen ? count(site.seen) : <NoHits advice={advice} />),
           },
           { title: "Dropped", numeric: true, cell: (site) => <Trouble count={site.dropped} /> },
           { title: "Faults", numeric: true, cell: (site) => <Trouble count={site.faults} /> },
@@ -152,8 +160,11 @@ export function PointcutDetail({
       onInput={(event) => setQuery({ find: event.currentTarget.value || null, offset: null })}
     />
   );
-  const unhit = pointcut.never_hit > 0 ? `, ${count(pointcut.never_hit)} never hit` : "";
-  const quiet = advice.quiet ? " It is quiet: a hit is stored only when it reports something." : "";
+  const unhit =
+    pointcut.never_hit > 0 && !advice.quiet ? `, ${count(pointcut.never_hit)} never hit` : "";
+  const quiet = advice.quiet
+    ? " It is quiet: it always runs, but counts a hit only when it reports something."
+    : "";
   return (
     <div class="stack">
       {advice.text && (
@@ -177,7 +188,9 @@ export function PointcutDetail({
           about={`${plural(pointcut.sites, "match", "matches")}${unhit}. Storing fewer hits never stops the advice, and counts stay exact.`}
           actions={search}
         >
-          <Loaded answer={sites}>{(page) => <Functions page={page} chosen={chosen} />}</Loaded>
+          <Loaded answer={sites}>
+            {(page) => <Functions page={page} advice={advice} chosen={chosen} />}
+          </Loaded>
         </Card>
       )}
       {chosen && <WovenCode siteKey={chosen} />}

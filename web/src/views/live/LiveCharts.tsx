@@ -5,6 +5,7 @@ import { setQuery } from "../../app/address";
 import { MovingPlot, SERIES_COLORS, type Line } from "../../charts/MovingPlot";
 import { drawable } from "../../charts/Plot";
 import { Select, type Choice } from "../../parts/controls";
+import { plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Card, Empty } from "../../parts/layout";
 import { numericValues, siteChoices } from "../../parts/sites";
@@ -69,17 +70,19 @@ export function RateChart(props: Props): VNode {
     };
     return rest.some(Boolean) || !shown.length ? [...shown, others] : shown;
   }, [seconds, props.sites]);
+  const total = seconds.reduce((sum, second) => sum + (second?.hits ?? 0), 0);
   return (
     <Card
       title="Hit rate"
       about="A hit is one run of advice on a gameplay function. Drag across a chart to zoom in."
+      actions={<span class="quiet">{plural(total, "hit")}</span>}
     >
       <MovingPlot
         times={times}
         lines={lines}
         yAxis="Hits a second"
-        fromZero
-        height={200}
+        stacked
+        height={210}
         onZoom={props.onZoom}
       />
     </Card>

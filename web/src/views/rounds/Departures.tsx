@@ -38,6 +38,33 @@ function Fates({ row, most }: { row: Row; most: number }): VNode {
   );
 }
 
+/** Names a level only when its whole interval lies above the share that gave up at the others. */
+function Verdict({ rows }: { rows: Row[] }): VNode | null {
+  const worst = rows.reduce((a, b) => ((b.gave_up.low ?? 0) > (a.gave_up.low ?? 0) ? b : a));
+  const others = rows.filter((row) => row !== worst);
+  if (others.length === 0) return null;
+  const sum = (of: (row: Row) => number): number => others.reduce((all, row) => all + of(row), 0);
+  const elsewhere = sum(gaveUp) / sum((row) => row.reached);
+  if (worst.reached < FEW_ROUNDS || (worst.gave_up.low ?? 0) <= elsewhere) {
+    return (
+      <Notice tone="plain">
+        <h3>No level stands out yet.</h3>
+        With this many sessions, chance alone could explain the differences.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="accent">
+      <h3>
+        Players give up most at <Name text={levelName(worst.label)} />.
+      </h3>
+      Of {plural(worst.reached, "session")} that reached it, {count(gaveUp(worst))} ended there on a
+      loss or in the middle of a round: {percent(worst.gave_up.mean)}, against {percent(elsewhere)}{" "}
+      at other levels.
+    </Notice>
+  );
+}
+
 function Funnel({ rows }: Answer): VNode {
   if (rows.length === 0) {
     return (
@@ -47,19 +74,9 @@ function Funnel({ rows }: Answer): VNode {
     );
   }
   const most = Math.max(...rows.map((row) => row.reached));
-  // The low end of the interval keeps a level that two people reached from being named the worst.
-  const worst = rows.reduce((a, b) => ((b.gave_up.low ?? 0) > (a.gave_up.low ?? 0) ? b : a));
   return (
     <>
-      {worst.reached >= FEW_ROUNDS && gaveUp(worst) > 0 && (
-        <Notice tone="accent">
-          <h3>
-            Players give up most clearly at <Name text={levelName(worst.label)} />.
-          </h3>
-          Of {plural(worst.reached, "session")} that reached it, {count(gaveUp(worst))} ended there
-          on a loss or in the middle of a round.
-        </Notice>
-      )}
+      <Verdict rows={rows} />
       <Table
         rows={rows}
         columns={[

@@ -104,10 +104,10 @@ function Breakdown({
     })),
   ];
   return (
-    <>
+    <div class="breakdown">
       <Table rows={groups.rows} columns={columns} rowKey={(row) => row.key} />
       <Pager total={groups.total} />
-    </>
+    </div>
   );
 }
 

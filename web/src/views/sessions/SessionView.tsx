@@ -22,9 +22,22 @@ import { StatusBadge } from "./status";
 
 const roundLink = (round: number | null): string => linkHere({ round, cursor: null });
 
+/** A bot's rounds are over in a blink, so they go end to end by the durations that it gave them. */
+function byGameTime(rounds: Round[], now: number): Round[] {
+  const played = rounds.reduce((sum, round) => sum + (round.seconds ?? 0) * 1000, 0);
+  if (!Number.isFinite(played) || played <= 2 * now + 1000) return rounds;
+  let time = 0;
+  return rounds.map((round) => ({
+    ...round,
+    begin: time,
+    end: (time += Math.max(0, round.seconds ?? 0) * 1000),
+  }));
+}
+
 /** The rounds to scale, with the gaps between them. The table below offers the same by keyboard. */
 function Strip(props: { rounds: Round[]; now: number; chosen?: number }): VNode {
-  const { rounds, now, chosen } = props;
+  const { now, chosen } = props;
+  const rounds = byGameTime(props.rounds, now);
   const end = (round: Round): number => Math.max(round.begin, round.end ?? now);
   const from = rounds[0]!.round === 1 ? 0 : rounds[0]!.begin;
   const length = Math.max(1, end(rounds.at(-1)!) - from);
@@ -41,7 +54,7 @@ function Strip(props: { rounds: Round[]; now: number; chosen?: number }): VNode 
             title={`Round ${round.round}, ${levelName(round.label)}: ${roundResult(round)[0]}`}
             style={{ left: share(round.begin - from), width: share(end(round) - round.begin) }}
           >
-            {round.label}
+            {levelName(round.label)}
           </a>
         ))}
       </div>
@@ -136,7 +149,7 @@ function Details({ session }: { session: SessionDetail }): VNode {
   return (
     <>
       <Stats>
-        <Stat name="Length" value={duration(session.seconds)} />
+        <Stat name="Length" value={duration(session.seconds)} note="by the clock" />
         <Stat
           name="Rounds"
           value={count(session.rounds)}
@@ -156,7 +169,7 @@ function Details({ session }: { session: SessionDetail }): VNode {
       </Stats>
       <Card
         title="Rounds"
-        about="Along the time since the session began. Choose one to see its values and hits."
+        about="To scale, in the order played. Choose one to see its values and hits."
       >
         <Loaded answer={rounds}>
           {({ rows, total }) => (

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Revision } from "../../api/core";
 import { useRoute } from "../../api/views";
+import { person } from "../../app/access";
 import { useSignal } from "../../app/signal";
 import { exact, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
@@ -64,6 +65,7 @@ function Conflicts({ sheet, conflicts }: { sheet: Sheet; conflicts: Edit[] }): V
 export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publisher }): VNode {
   const [reviewing, setReviewing] = useState(false);
   const signature = useSignal(author);
+  const tokenName = useSignal(person)?.name;
   const { edits, conflicts, game, draft } = sheet;
 
   async function publish(event: Event): Promise<void> {
@@ -130,7 +132,8 @@ export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publis
               aria-label="Your name"
               placeholder="Your name"
               size={10}
-              value={signature}
+              value={tokenName ?? signature}
+              disabled={Boolean(tokenName)}
               onInput={(event) => author.set(event.currentTarget.value)}
             />
             <button type="button" onClick={() => changeDraft(game.name, () => EMPTY_DRAFT)}>

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Revision } from "../../api/core";
 import { useRoute } from "../../api/views";
+import { useMayEdit } from "../../app/access";
 import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
 import { useGame } from "../../app/game";
 import { dateTime, revisionName } from "../../parts/format";
@@ -21,6 +22,7 @@ function Entry(props: {
 }): VNode {
   const { revision, newest, publisher } = props;
   const name = revisionName(revision);
+  const mayEdit = useMayEdit();
   return (
     <li aria-label={name}>
       <div>
@@ -34,7 +36,7 @@ function Entry(props: {
         {revision > 0 && <a href={link("/rounds/compare", { b: revision })}>Did it help?</a>}
         {revision !== newest && (
           <button
-            disabled={publisher.busy}
+            disabled={publisher.busy || !mayEdit}
             aria-label={`Revert to ${name.toLowerCase()}`}
             onClick={() => void publisher.send("revert", { revision }, newest)}
           >

@@ -5,6 +5,7 @@ import type { Param } from "../../api/core";
 import { apiPath, explain, post } from "../../api/http";
 import type { TableCells } from "../../api/types";
 import { useView } from "../../api/views";
+import { Editing } from "../../app/access";
 import { setQuery, useAddress } from "../../app/address";
 import { plainChoices, Segments, Select } from "../../parts/controls";
 import { amount, plural } from "../../parts/format";
@@ -69,7 +70,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
 
   const [low, high] = heatRange(sheet, keys);
   const actions = (
-    <>
+    <Editing>
       <button onClick={() => picker.current?.click()}>Import CSV</button>
       <input
         ref={picker}
@@ -97,11 +98,11 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
       >
         Reset
       </button>
-    </>
+    </Editing>
   );
   const about = (
     <span class="facts">
-      {param.description && <span>{param.description}</span>}
+      {param.description && <bdi class="below">{param.description}</bdi>}
       {rangeText(param) && <span>{rangeText(param)}</span>}
       <Affects param={param} pointcuts={pointcuts} />
     </span>
@@ -118,26 +119,30 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
           />
         </div>
         {message && <Notice tone={message[0]}>{message[1]}</Notice>}
-        <Grid
-          sheet={sheet}
-          param={param}
-          layer={layer}
-          part={part}
-          onPart={setPart}
-          onPaste={(text, at) => void read("the clipboard", text, at)}
-        />
+        <Editing>
+          <Grid
+            sheet={sheet}
+            param={param}
+            layer={layer}
+            part={part}
+            onPart={setPart}
+            onPaste={(text, at) => void read("the clipboard", text, at)}
+          />
+        </Editing>
         <p class="legend">
           {isNumeric(param) && low < high && (
             <span>
               {amount(low)} <i class="ramp warm" /> {amount(high)}
             </span>
           )}
-          {layer !== null && <i>Slanted cells follow all difficulties.</i>}
+          {layer !== null && <i>Slanted cells are inherited from “All difficulties”.</i>}
           <span>Type in a cell, or paste a block from a spreadsheet into it.</span>
         </p>
       </Card>
       {isNumeric(param) && (
-        <Scale sheet={sheet} param={param} part={part} onPart={setPart} onLayer={show} />
+        <Editing>
+          <Scale sheet={sheet} param={param} part={part} onPart={setPart} onLayer={show} />
+        </Editing>
       )}
     </>
   );

@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Param } from "../../api/core";
 import type { Pointcut, Scalar } from "../../api/types";
 import { useView } from "../../api/views";
+import { Editing } from "../../app/access";
 import { link, setQuery, useAddress } from "../../app/address";
 import type { Game } from "../../app/game";
 import { Filter, plainChoices } from "../../parts/controls";
@@ -47,11 +48,11 @@ function Origin({ sheet, param: { name }, column }: CellProps): VNode {
       sheet.drop([edit]),
     );
   if (sheet.override(column, name) !== undefined) {
-    const text = usual === undefined ? "Follow all" : `Default ${exact(usual)}`;
+    const text = usual === undefined ? "Inherit again" : `Default ${exact(usual)}`;
     return back(text, "Reset", () => sheet.set(column, [[name, null]]));
   }
-  if (usual === undefined) return <span class="origin">Follows all</span>;
-  return <span class="origin">{column === null ? "Default" : "Its own default"}</span>;
+  if (usual === undefined) return <span class="origin">Inherited</span>;
+  return <span class="origin">{column === null ? "Default" : `Default for ${column}`}</span>;
 }
 
 function ValueCell(props: CellProps): VNode {
@@ -63,13 +64,13 @@ function ValueCell(props: CellProps): VNode {
     onChange: (value: Scalar) => sheet.set(column, [[param.name, value]]),
   };
   return (
-    <>
+    <Editing>
       <div class="control">
         {stops.length > 1 && <Slider {...field} stops={stops} />}
         <Field {...field} param={param} />
       </div>
       <Origin {...props} />
-    </>
+    </Editing>
   );
 }
 
@@ -91,7 +92,7 @@ function TableCell({ sheet, param, column }: CellProps): VNode {
           ? `${plural(own.length, "cell")} set`
           : column === null
             ? "Default"
-            : "Follows all"}
+            : "Inherited"}
       </span>
     </>
   );

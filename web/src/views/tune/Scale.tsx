@@ -9,9 +9,9 @@ import { Entry, Slider } from "./fields";
 import { inPart, type Part } from "./Grid";
 import { axisIndexes, cellKeys, fit, readNumber } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
-import { sliderStops } from "./stops";
 
-const STOPS = sliderStops({ name: "factor", type: "float", default: 1, min: 0.25, max: 4 });
+/** From a quarter to four times, with 1 in the middle. */
+const STOPS = Array.from({ length: 61 }, (_, step) => Number((4 ** (step / 30 - 1)).toFixed(2)));
 
 function size(values: Scalar[]): number {
   return values.reduce<number>((sum, value) => sum + (Math.abs(Number(value)) || 0), 0);
@@ -74,7 +74,9 @@ function Factor(props: {
       ) : (
         <p class="quiet">These cells cannot be scaled.</p>
       )}
-      <span class="origin">{layer === null ? "Times the default" : "Times all difficulties"}</span>
+      <span class="origin">
+        {layer === null ? "Against the defaults" : "Against “All difficulties”"}
+      </span>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useView } from "../../api/views";
+import { useMayEdit, ViewOnly } from "../../app/access";
 import { link, useAddress } from "../../app/address";
 import { Tabs } from "../../parts/controls";
 import { count } from "../../parts/format";
@@ -53,12 +54,13 @@ export function TuneView(): VNode {
   const part = PARTS.find((each) => each.path === path) ?? PARTS[0]!;
   const sheet = useSheet();
   const publisher = usePublisher();
+  const mayEdit = useMayEdit();
   const { revision, notices } = sheet.game;
   const state = revision ? `Revision ${revision} is in force.` : "The game runs on its defaults.";
   return (
     <Screen
       title="Tune"
-      about={`${state} Edits reach no one until you publish them.`}
+      about={mayEdit ? `${state} Edits reach no one until you publish them.` : state}
       actions={<Deliveries />}
     >
       <Tabs
@@ -68,6 +70,7 @@ export function TuneView(): VNode {
           current: each === part,
         }))}
       />
+      <ViewOnly />
       {notices.length > 0 && (
         <Notice tone="warn">
           {notices.slice(0, 5).map((notice) => (
@@ -79,7 +82,7 @@ export function TuneView(): VNode {
         </Notice>
       )}
       <part.Part sheet={sheet} publisher={publisher} />
-      <DraftBar sheet={sheet} publisher={publisher} />
+      {mayEdit && <DraftBar sheet={sheet} publisher={publisher} />}
     </Screen>
   );
 }
