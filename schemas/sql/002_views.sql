@@ -2,3 +2,4 @@
 
 CREATE INDEX rounds_by_end ON rounds (game_id, (started + end_time - begin_time))
     WHERE end_time IS NOT NULL;
+CREATE INDEX rounds_by_difficulty ON rounds (game_id, difficulty);

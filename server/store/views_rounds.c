@@ -11,50 +11,44 @@ static cJSON *strings_of(Rows *rows) {
     return array;
 }
 
-/* Hops through the index from one name to the next, where DISTINCT would read all of it. */
+/* Begins a query with the table `found`: each value of a column in the game ?1, in order. It hops
+ * through an index from one to the next, where DISTINCT would read all of it. */
+#define WITH_DISTINCT(table, column)                                                               \
+    "WITH RECURSIVE hops (item) AS ("                                                              \
+    "  SELECT min(" column ") FROM " table " WHERE game_id = ?1 UNION ALL"                         \
+    "  SELECT (SELECT min(" column ") FROM " table " WHERE game_id = ?1 AND " column " > item)"    \
+    "  FROM hops WHERE item IS NOT NULL), "                                                        \
+    "found AS (SELECT item FROM hops WHERE item IS NOT NULL) "
+
 static Rows *metric_names(Store *store, int64_t game_id) {
-    return SQL_QUERY(store,
-                     "WITH RECURSIVE names (name) AS ("
-                     "  SELECT min(name) FROM round_metrics WHERE game_id = ?1 UNION ALL"
-                     "  SELECT (SELECT min(m.name) FROM round_metrics m"
-                     "          WHERE m.game_id = ?1 AND m.name > names.name)"
-                     "  FROM names WHERE name IS NOT NULL) "
-                     "SELECT name FROM names WHERE name IS NOT NULL LIMIT 32",
+    return SQL_QUERY(store, WITH_DISTINCT("round_metrics", "name") "SELECT * FROM found LIMIT 32",
                      game_id);
 }
+
+/* clang-format off */
+static const struct {
+    const char *name, *query;
+} facet_lists[] = {
+    {"labels", WITH_DISTINCT("rounds", "label") "SELECT * FROM found WHERE item <> '' LIMIT 200"},
+    {"difficulties", WITH_DISTINCT("rounds", "difficulty") "SELECT * FROM found LIMIT 200"},
+    {"players", WITH_DISTINCT("rounds", "player")
+        "SELECT item FROM ("
+        "  SELECT item, (SELECT max(started) FROM rounds WHERE game_id = ?1 AND player = item)"
+        "    AS last FROM found UNION ALL"
+        "  SELECT player, max(started) FROM sessions WHERE game_id = ?1 GROUP BY player) "
+        "GROUP BY item ORDER BY max(last) DESC LIMIT 200"},
+};
+static const char revisions_query[] = WITH_DISTINCT("rounds", "revision")
+    "SELECT item AS revision FROM found ORDER BY item DESC LIMIT 200";
+/* clang-format on */
 
 cJSON *store_facets(Store *store, int64_t game_id, Error *error) {
     store_begin(store, STORE_READ);
     cJSON *facets = cJSON_CreateObject();
-    json_put(facets, "sessions",
-             json_int(SQL_INT(store, "SELECT count(*) FROM sessions WHERE game_id = ?1", game_id)));
-    json_put(facets, "rounds",
-             json_int(SQL_INT(store, "SELECT count(*) FROM rounds WHERE game_id = ?1", game_id)));
-    json_put(facets, "players",
-             strings_of(SQL_QUERY(store,
-                                  "SELECT player FROM ("
-                                  "  SELECT player, max(started) AS last FROM rounds"
-                                  "  WHERE game_id = ?1 GROUP BY player UNION ALL"
-                                  "  SELECT player, max(started) FROM sessions"
-                                  "  WHERE game_id = ?1 GROUP BY player) "
-                                  "GROUP BY player ORDER BY max(last) DESC LIMIT 200",
-                                  game_id)));
-    json_put(facets, "labels",
-             strings_of(SQL_QUERY(store,
-                                  "SELECT DISTINCT label FROM rounds WHERE game_id = ?1"
-                                  " AND label <> '' ORDER BY label LIMIT 200",
-                                  game_id)));
-    json_put(facets, "difficulties",
-             strings_of(SQL_QUERY(store,
-                                  "SELECT DISTINCT difficulty FROM rounds WHERE game_id = ?1"
-                                  " ORDER BY difficulty LIMIT 200",
-                                  game_id)));
-    json_put(
-        facets, "revisions",
-        sql_array(SQL_QUERY(store,
-                            "SELECT revision, count(*) AS rounds FROM rounds WHERE game_id = ?1"
-                            " GROUP BY revision ORDER BY revision DESC LIMIT 200",
-                            game_id)));
+    for (size_t i = 0; i < COUNT_OF(facet_lists); i++)
+        json_put(facets, facet_lists[i].name,
+                 strings_of(SQL_QUERY(store, facet_lists[i].query, game_id)));
+    json_put(facets, "revisions", sql_array(SQL_QUERY(store, revisions_query, game_id)));
     json_put(facets, "builds",
              sql_array(SQL_QUERY(store,
                                  "SELECT hash AS id, name FROM builds WHERE game_id = ?1"

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_VALUES = 2 * 1000 * 1000, HISTOGRAM_BINS = 60, HEAT_MAP_BINS = 64 };
+enum { MOST_VALUES = 1000 * 1000, HISTOGRAM_BINS = 60, HEAT_MAP_BINS = 64 };
 
 /* One axis: its values, and then its bins. */
 typedef struct {

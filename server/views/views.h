@@ -6,7 +6,7 @@
 #include "server/store/views.h"
 
 /* How long a view may spend reading blocks before it answers with what it has. */
-enum { VIEW_READING_MS = 350 };
+enum { VIEW_READING_MS = 250 };
 
 /* Reading a query: query.c */
 

@@ -38,6 +38,7 @@ test("a value is pending until the next round, and a live one applies at once", 
   const page = await run.open("/tune");
   const players = page.getByRole("list", { name: "Players" });
   await shows(page.getByRole("group", { name: "damage" }), /How hard blows land[^]*Affects hurt/);
+  await shows(card(page, "Damage"), /All difficulties\s+Easy\s+Normal\s+Hard/);
 
   await enter(page, DAMAGE, "2,5");
   await page.getByText("This edit will not reach Easy").waitFor();

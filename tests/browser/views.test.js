@@ -1,6 +1,7 @@
 // What the views show of play whose every hit and round the test chose.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { key, Reporter } from "../support/reporter.js";
 import {
   becomes,
   box,
@@ -127,6 +128,7 @@ test("Rounds gives intervals, admits to too few rounds, and finds where players 
       ["Level 10", "1"],
     ],
   );
+  await shows(page.locator("main"), /No level stands out yet/);
 
   await run.sandbox.gamespect("set", "damage=2");
   const next = run.duel("bot-2", { GAMESPECT_MODE: "lockstep" });
@@ -146,6 +148,30 @@ test("Rounds gives intervals, admits to too few rounds, and finds where players 
   await becomes(async () => (await rows()).map((row) => row.slice(0, 2)), [["Revision 1", "12"]]);
   await page.goBack();
   await becomes(async () => (await rows()).map(([player]) => player), ["bot-1", "bot-2"]);
+});
+
+test("a level that drives players away is named, and trouble is said plainly", async (context) => {
+  const run = await playtest(context);
+  for (let session = 0; session < 12; session++) {
+    const game = await Reporter.join(run.server);
+    for (const round of [1, 2]) {
+      game.begin(round, { time: round * 100, label: String(round) });
+      game.end(round, { time: round * 100 + 50, won: round === 1 || session < 3 });
+    }
+    await game.finish();
+  }
+  const page = await run.open("/rounds/giving-up");
+  await shows(page.locator("main"), /give up most at Level 2[^]*12 sessions[^]*75%, against 0%/);
+
+  const noisy = await Reporter.join(run.server);
+  noisy.send("counts", {
+    time: 1,
+    sites: [{ key, seen: 5000, dropped: 1200 }],
+    faults: [{ key, line: 9, kind: "divide", count: 3 }],
+  });
+  await follow(page, "Live");
+  await page.getByText("1,200 hits were dropped").waitFor();
+  await shows(card(page, "Latest"), /Divided by zero[^]*line 9 · 3 times/);
 });
 
 test("a session goes down to single hits, and Explore counts them", async (context) => {
@@ -194,7 +220,7 @@ test("Join points shows what was woven, and a muted one is still counted", async
   await game.do("begin one", "tick 5");
   const page = await run.open("/join-points");
   const pointcuts = page.getByRole("navigation", { name: "Pointcuts" });
-  await shows(pointcuts, /hurt\s+never hit[^]*not_in_this_game\s+never woven/);
+  await shows(pointcuts, /hurt\s+never hit[^]*hurt\s+quiet[^]*not_in_this_game\s+never woven/);
   await shows(card(page, "Advice"), /amount = amount \* damage;/);
   await shows(card(page, "Woven code"), /duel\.gs:\d+/);
 

@@ -70,7 +70,17 @@ test("groups summarise finished rounds, in natural order", async () => {
   assert.deepEqual(easy.rows[0].outcomes.win_rate, { mean: null, low: null, high: null, n: 0 });
   const second = await view("groups", { by: "revision", offset: 1, limit: 1 });
   assert.deepEqual([second.rows[0].key, second.rows[0].rounds], ["0", 13]);
-  assert.deepEqual((await view("facets")).metrics, ["hull"]);
+  const { metrics, labels, difficulties, players, revisions } = await view("facets");
+  assert.deepEqual(
+    { metrics, labels, difficulties, players, revisions },
+    {
+      metrics: ["hull"],
+      labels: ["10", "2", "3"],
+      difficulties: ["Easy", "Normal"],
+      players: ["bob", "ann"],
+      revisions: [{ revision: 1 }, { revision: 0 }],
+    },
+  );
 });
 
 test("revisions are compared, and marked on the time line", async () => {

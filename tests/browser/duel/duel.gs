@@ -7,6 +7,7 @@ Aspect Combat (Damage) {
     param int boss_health[stage 1..2][level 1..3] = 100 range 1..1000;
 
     difficulty Easy { damage = 0.5; }
+    difficulty Hard { gold = 1; }
 
     BEFORE hurt(int amount) {
         amount = amount * damage;
@@ -28,6 +29,7 @@ Aspect World (Scenery) {
         alert(words);
     }
     BEFORE tick(int frame);
+    quiet AFTER hurt(*) { }
     BEFORE not_in_this_game(*);
 
     BEFORE level_start(const char *label) { round.begin(label); }

@@ -53,15 +53,13 @@ export interface Build {
 
 /** What the filters and pickers offer. */
 export interface Facets {
-  sessions: number;
-  rounds: number;
   /** The 200 most recent. */
   players: string[];
   /** At most 200. */
   labels: string[];
   difficulties: string[];
   /** The 200 newest that rounds began with, newest first. */
-  revisions: { revision: number; rounds: number }[];
+  revisions: { revision: number }[];
   /** The 50 newest, newest first. */
   builds: Build[];
   /** The names of the metrics that are numbers or bools: at most 32. */

@@ -16,13 +16,18 @@ export function outcomeChoices(facets: Facets): Choice[] {
   return outcomes.map((outcome) => [outcome, measure(outcome).name]);
 }
 
+/** "Level 2" before "Level 10". */
+function inOrder(names: string[]): string[] {
+  return [...names].sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
 const FILTERS: Record<FilterName, { label: string; choices(facets: Facets): Choice[] }> = {
   label: {
     label: "Level",
-    choices: (facets) => facets.labels.map((label) => [label, levelName(label)]),
+    choices: (facets) => inOrder(facets.labels).map((label) => [label, levelName(label)]),
   },
   difficulty: { label: "Difficulty", choices: (facets) => plainChoices(facets.difficulties) },
-  player: { label: "Player", choices: (facets) => plainChoices(facets.players) },
+  player: { label: "Player", choices: (facets) => plainChoices(inOrder(facets.players)) },
   revision: { label: "Revision", choices: revisionChoices },
   build: {
     label: "Build",

@@ -33,7 +33,7 @@ function sources(facets: Facets, sites: Site[]): Source[] {
     noun: "hit",
     values: numericValues(site),
   }));
-  if (facets.rounds > 0) {
+  if (facets.revisions.length > 0) {
     all.push({
       key: "rounds",
       name: "Round results",

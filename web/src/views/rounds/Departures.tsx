@@ -38,14 +38,17 @@ function Fates({ row, most }: { row: Row; most: number }): VNode {
   );
 }
 
-/** Names a level only when its whole interval lies above the share that gave up at the others. */
+/** One of many levels is always the worst, so it is named only three standard errors above the rest. */
 function Verdict({ rows }: { rows: Row[] }): VNode | null {
   const worst = rows.reduce((a, b) => ((b.gave_up.low ?? 0) > (a.gave_up.low ?? 0) ? b : a));
   const others = rows.filter((row) => row !== worst);
   if (others.length === 0) return null;
   const sum = (of: (row: Row) => number): number => others.reduce((all, row) => all + of(row), 0);
-  const elsewhere = sum(gaveUp) / sum((row) => row.reached);
-  if (worst.reached < FEW_ROUNDS || (worst.gave_up.low ?? 0) <= elsewhere) {
+  const reached = sum((row) => row.reached);
+  const elsewhere = sum(gaveUp) / reached;
+  const overall = (sum(gaveUp) + gaveUp(worst)) / (reached + worst.reached);
+  const error = Math.sqrt(overall * (1 - overall) * (1 / worst.reached + 1 / reached));
+  if (worst.reached < FEW_ROUNDS || gaveUp(worst) / worst.reached - elsewhere <= 3 * error) {
     return (
       <Notice tone="plain">
         <h3>No level stands out yet.</h3>

@@ -41,7 +41,7 @@ export function RoundsView(): VNode {
       <Tabs tabs={tabs} />
       <Loaded answer={useFacets()}>
         {(facets) =>
-          facets.rounds === 0 ? (
+          facets.revisions.length === 0 ? (
             <section class="card">
               <Empty title="No round has been played yet" command={playCommand()}>
                 Play the game, and every round that ends is counted here.
