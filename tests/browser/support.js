@@ -13,6 +13,7 @@ const QUIET = [
   "--disable-sync",
   "--disable-quic",
   "--no-first-run",
+  "--disable-gpu", // Emulating one costs more than drawing without.
 ];
 
 export function launch() {
