@@ -3,11 +3,13 @@
 
 extern const Route game_routes[];
 extern const Route grant_routes[];
+extern const Route housekeeping_routes[];
 extern const Route value_routes[];
 extern const Route export_routes[];
 extern const Route view_routes[];
 extern const Route tuner_routes[];
 
 const Route *const api_areas[] = {
-    game_routes, grant_routes, value_routes, export_routes, view_routes, tuner_routes, NULL,
+    game_routes,   grant_routes, housekeeping_routes, value_routes,
+    export_routes, view_routes,  tuner_routes,        NULL,
 };

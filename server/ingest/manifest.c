@@ -21,6 +21,7 @@ bool reading_manifest(Reading *reading) {
     bool is_aspects = strcmp(reading_word(reading, "kind", "aspects, fragment"), "aspects") == 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (reading_has(reading, lists[i])) reading_array(reading, lists[i]);
+    reading_at_most(reading, "sites", MESSAGE_MAX_SITES);
     if (reading->failed) return false;
 
     const Session *session = &reading->reporter->session;

@@ -92,6 +92,7 @@ static bool on_state(Reading *reading) {
 }
 
 static bool on_round_begin(Reading *reading) {
+    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     RoundBegin round = {.number = reading_count(reading, "round"),
                         .time = reading_count(reading, "time"),
                         .revision = reading_count(reading, "revision"),
@@ -106,6 +107,7 @@ static bool on_round_begin(Reading *reading) {
 }
 
 static bool on_round_change(Reading *reading) {
+    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     RoundChange change = {.round = reading_count(reading, "round"),
                           .number = reading_count(reading, "number"),
                           .time = reading_count(reading, "time"),
@@ -128,6 +130,7 @@ static bool after_result(Reading *reading, int64_t round_id) {
 }
 
 static bool on_round_end(Reading *reading) {
+    reading_at_most(reading, "metrics", MESSAGE_MAX_METRICS);
     const cJSON *won = json_get(reading->json, "won");
     RoundEnd end = {
         .number = reading_count(reading, "round"),
@@ -151,6 +154,8 @@ static bool on_round_end(Reading *reading) {
 }
 
 static bool on_counts(Reading *reading) {
+    reading_at_most(reading, "sites", MESSAGE_MAX_SITES);
+    reading_at_most(reading, "faults", MESSAGE_MAX_SITES);
     Counts counts = {.time = reading_count(reading, "time")};
     const cJSON *sites = reading_has(reading, "sites") ? reading_array(reading, "sites") : NULL;
     const cJSON *faults = reading_has(reading, "faults") ? reading_array(reading, "faults") : NULL;
@@ -205,56 +210,10 @@ static const struct {
     {"end", on_end},
 };
 
-static bool in_turn(const Reporter *reporter, bool is_hello, Error *error) {
-    return is_hello == !reporter->session.id ||
-           error_set(error, ERROR_INVALID, "hello must be the first message, and be sent once");
-}
-
 /* A type that has no handler is from a newer agent, and is passed over. */
-static bool dispatch(Reading *reading) {
-    const char *type = reading_text(reading, "type");
-    if (reading->failed || !in_turn(reading->reporter, !strcmp(type, "hello"), reading->error))
-        return false;
+bool reading_message(Reading *reading, const char *type) {
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (strcmp(type, handlers[i].type) == 0)
             return handlers[i].handle(reading) || error_prefix(reading->error, "%s", type);
     return true;
-}
-
-static bool take_json(Ingest *ingest, Reporter *reporter, Bytes bytes, cJSON *replies,
-                      Error *error) {
-    Arena arena = {0};
-    cJSON *json = json_parse(bytes.data, bytes.length, error);
-    bool ok = json && dispatch(&(Reading){ingest, reporter, json, replies, &arena, error, false});
-    cJSON_Delete(json);
-    arena_free(&arena);
-    return ok;
-}
-
-/* Blocks go in together. When that fails they go in singly, to keep those before the bad one. */
-static size_t take_blocks(Ingest *ingest, const Reporter *reporter, const Message *messages,
-                          size_t count, Error *error) {
-    if (!in_turn(reporter, false, error)) return 0;
-    Arena arena = {0};
-    Bytes *blocks = arena_alloc(&arena, count, sizeof *blocks);
-    for (size_t i = 0; i < count; i++) blocks[i] = messages[i].bytes;
-    const Session *session = &reporter->session;
-    size_t done = store_add_blocks(ingest->store, session, blocks, count, error) ? count : 0;
-    while (done < count && store_add_blocks(ingest->store, session, &blocks[done], 1, error))
-        done++;
-    arena_free(&arena);
-    return done;
-}
-
-size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
-                       cJSON *replies, Error *error) {
-    size_t done = 0, goal = 0;
-    while (done == goal && done < count) {
-        while (goal < count && messages[goal].binary) goal++;
-        if (goal > done)
-            done += take_blocks(ingest, reporter, messages + done, goal - done, error);
-        else
-            done += take_json(ingest, reporter, messages[goal++].bytes, replies, error);
-    }
-    return done;
 }

@@ -70,3 +70,16 @@ const cJSON *reading_array(Reading *reading, const char *name) {
     reading_refuse(reading, name, "an array");
     return NULL;
 }
+
+void reading_at_most(Reading *reading, const char *name, int most) {
+    int count = 0;
+    bool fits = true;
+    const cJSON *item;
+    cJSON_ArrayForEach(item, json_get(reading->json, name)) {
+        fits &= ++count <= most && (!item->string || strlen(item->string) <= MESSAGE_MAX_TEXT);
+    }
+    if (!fits)
+        reading_refuse(reading, name,
+                       arena_printf(reading->arena, "up to %d items, with names of up to %d bytes",
+                                    most, MESSAGE_MAX_TEXT));
+}

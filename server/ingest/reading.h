@@ -30,9 +30,12 @@ const char *reading_word(Reading *reading, const char *name, const char *words);
 const char *reading_hex(Reading *reading, const char *name, size_t digits);
 const cJSON *reading_object(Reading *reading, const char *name);
 const cJSON *reading_array(Reading *reading, const char *name);
+/* An optional array or object of up to `most` items, whose names are as long as any text. */
+void reading_at_most(Reading *reading, const char *name, int most);
 /* Fails with "`name` must be `wanted`". */
 void reading_refuse(Reading *reading, const char *name, const char *wanted);
 
+bool reading_message(Reading *reading, const char *type);
 /* The handlers that have a file of their own. */
 bool reading_manifest(Reading *reading);
 bool reading_hits(Reading *reading);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "schemas/block.h"
-#include "schemas/spool/spool.h"
 
 enum { PATIENCE_SECONDS = 120 };
 
@@ -70,19 +69,24 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
+bool deliver_messages(SpoolReader *reader, const Address *address, Error *error) {
+    Delivery delivery = {.dial = {.address = address, .error = error}, .reader = reader};
+    bool ok = dial_run(&delivery.dial, NULL, "/agent", on_event);
+    text_free(&delivery.frame);
+    text_free(&delivery.reply);
+    return ok;
+}
+
 static bool deliver_session(const char *spool, const char *id, const Address *address, bool *left,
                             Error *error) {
     Error failure;
-    Delivery delivery = {.dial = {.address = address, .error = &failure}};
-    delivery.reader = spool_open(spool, id, &failure);
-    if (!delivery.reader && (failure.kind == ERROR_CONFLICT || failure.kind == ERROR_NOT_FOUND)) {
+    SpoolReader *reader = spool_open(spool, id, &failure);
+    if (!reader && (failure.kind == ERROR_CONFLICT || failure.kind == ERROR_NOT_FOUND)) {
         *left |= failure.kind == ERROR_CONFLICT;
         return true;
     }
-    bool ok = delivery.reader && dial_run(&delivery.dial, NULL, "/agent", on_event);
-    spool_close(delivery.reader, ok);
-    text_free(&delivery.frame);
-    text_free(&delivery.reply);
+    bool ok = reader && deliver_messages(reader, address, &failure);
+    spool_close(reader, ok);
     *left |= !ok;
     return ok || error_set(error, failure.kind, "session %s is not stored, and stays in %s: %s", id,
                            spool, failure.message);

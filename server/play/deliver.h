@@ -1,7 +1,11 @@
 /* Sends a server what games left in a spool when they exited or crashed. */
 #pragma once
 
+#include "schemas/spool/spool.h"
 #include "server/api/remote.h"
+
+/* Sends all of one session, and waits until it is stored. */
+bool deliver_messages(SpoolReader *reader, const Address *address, Error *error);
 
 /* Delivers and removes each session whose game has gone. `left` says whether any stays behind. */
 bool deliver_spool(const char *spool, const Address *address, bool *left, Error *error);

@@ -26,6 +26,7 @@ struct Store {
     StoreAccess access[STORE_MAX_DEPTH];
     int failed_depth; /* Of the operation that `failure` belongs to, or 0. */
     Error failure;
+    bool empties_log; /* When its transaction has ended. */
 };
 
 /* Fails the current operation with what SQLite last said. */
@@ -35,3 +36,4 @@ void sql_script(Store *store, const char *text);
 /* Frees the rows that the operation at `depth`, and those inside it, left unread. */
 void sql_release(Store *store, int depth);
 void sql_forget_statements(Store *store);
+void sql_empty_log(Store *store);

@@ -17,17 +17,20 @@ typedef struct {
     BlockReader *reader;
 } Intake;
 
-/* The runs of a block's hits that no stored block holds. */
+/* The runs of a block's hits that have never been stored. */
 static Spans missing_spans(Tally *tally, const BlockHeader *header) {
     Spans missing = {0};
     Span rest = {header->first, header->first + header->count};
-    Rows *rows = SQL_QUERY(tally->store,
-                           "SELECT first, first + hits FROM blocks"
-                           " WHERE session_id = ?1 AND thread = ?2 AND first < ?4 AND first >="
-                           "  (SELECT coalesce(max(first), 0) FROM blocks"
-                           "   WHERE session_id = ?1 AND thread = ?2 AND first <= ?3)"
-                           " ORDER BY first",
-                           tally->session->id, header->thread, rest.first, rest.end);
+    Rows *rows =
+        SQL_QUERY(tally->store,
+                  "SELECT first, first + hits FROM blocks"
+                  " WHERE session_id = ?1 AND thread = ?2 AND first < ?4 AND first >="
+                  "  (SELECT coalesce(max(first), 0) FROM blocks"
+                  "   WHERE session_id = ?1 AND thread = ?2 AND first <= ?3)"
+                  " UNION ALL SELECT first, first + hits FROM pruned_hits"
+                  " WHERE session_id = ?1 AND thread = ?2 AND first < ?4 AND first + hits > ?3"
+                  " ORDER BY first",
+                  tally->session->id, header->thread, rest.first, rest.end);
     while (sql_next(rows)) {
         Span stored = {(uint64_t)sql_int(rows, 0), (uint64_t)sql_int(rows, 1)};
         if (stored.first > rest.first)
@@ -87,6 +90,8 @@ static bool add_block(Intake *intake, Bytes block, Error *error) {
     if (!block_read_header(block.data, block.length, &header, error)) return false;
     if (header.first >= MAX_NUMBER || header.end >= MAX_NUMBER)
         return error_set(error, ERROR_LIMIT, "a block's hit numbers and times must be below 2^53");
+    if (sql_round_is_forgotten(intake->tally.store, intake->tally.session, header.round))
+        return true;
     Spans missing = missing_spans(&intake->tally, &header);
     if (missing.count == 0) return true;
     if (missing.items[0].end - missing.items[0].first == header.count)

@@ -14,7 +14,7 @@
 /* In order. A database's version is how many of them it has had. */
 extern const Embedded store_migrations[];
 
-enum { APPLICATION_ID = 0x47535043 /* "GSPC" */, LOCK_WAIT_MS = 30000 };
+enum { APPLICATION_ID = 0x47535043 /* "GSPC" */, LOCK_WAIT_MS = 30000, LOG_WAIT_MS = 1000 };
 
 int64_t store_now(void) {
     struct timespec now;
@@ -28,6 +28,20 @@ static int wait_for_lock(void *unused, int attempts) {
     (void)unused;
     usleep(1000);
     return attempts < LOCK_WAIT_MS;
+}
+
+void sql_release_space(Store *store, bool thoroughly) {
+    SQL_RUN(store, "PRAGMA incremental_vacuum");
+    store->empties_log |= thoroughly;
+}
+
+/* Writers wait while this waits for readers, so it soon gives up. The log is then emptied when the
+ * last connection closes. */
+void sql_empty_log(Store *store) {
+    store->empties_log = false;
+    sqlite3_busy_timeout(store->db, LOG_WAIT_MS);
+    sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_handler(store->db, wait_for_lock, NULL);
 }
 
 static int64_t latest_version(void) {
@@ -64,11 +78,14 @@ static bool migrate(Store *store, Error *error) {
 
 /* With these a commit survives any crash of a process, and a power cut can cost the latest commits
  * but not the file. Changing the journal does not wait for its lock, hence the loop. */
-static bool configure(Store *store, Error *error) {
-    static const char settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                                   "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
-                                   "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 4000;"
-                                   "PRAGMA journal_size_limit = 67108864";
+static bool configure(Store *store, bool is_new, Error *error) {
+    static const char settings[] =
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
+        "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 4000;"
+        "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON";
+    /* Only a file with no pages yet can be told to shrink when asked. */
+    if (is_new) sqlite3_exec(store->db, "PRAGMA auto_vacuum = INCREMENTAL", NULL, NULL, NULL);
     int code, attempts = 0;
     do code = sqlite3_exec(store->db, settings, NULL, NULL, NULL);
     while (code == SQLITE_BUSY && wait_for_lock(NULL, attempts += 100));
@@ -99,7 +116,7 @@ static bool connect_to(Store *store, StoreOpening opening, Error *error) {
 static bool make_ready(Store *store, Error *error) {
     store_begin(store, STORE_READ);
     int64_t version = read_version(store);
-    if (!store_end(store, true, error) || !configure(store, error)) return false;
+    if (!store_end(store, true, error) || !configure(store, version == 0, error)) return false;
     if (version < latest_version() && !migrate(store, error)) return false;
     /* A database that cannot be written can still be read. */
     store_bury_servers(store, NULL);

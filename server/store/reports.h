@@ -10,3 +10,7 @@ void sql_session_reached(Store *store, const Session *session, int64_t time);
 int64_t sql_round_of_hits(Store *store, const Session *session, int64_t number);
 /* Moves a round's hits, summaries and alerts into another. */
 void sql_move_hits(Store *store, const Session *session, int64_t from, int64_t to);
+/* Deletes a block, and notes which hits it held. Their summaries stay. */
+void sql_prune_block(Store *store, int64_t id);
+/* Whether a round was deleted with its player, so that nothing more of it may be stored. */
+bool sql_round_is_forgotten(Store *store, const Session *session, int64_t number);

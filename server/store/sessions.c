@@ -26,6 +26,10 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
     store_begin(store, STORE_WRITE);
     *out = (Session){.game_id = intern_game(store, hello->game)};
     out->build_id = intern_build(store, out->game_id, hello);
+    if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", hello->uid)) {
+        out->id = SESSION_FORGOTTEN;
+        return store_end(store, true, error);
+    }
     Rows *rows = SQL_QUERY(
         store,
         "INSERT INTO sessions (uid, game_id, build_id, player, difficulty, started, agent, server,"
@@ -45,6 +49,13 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
     }
     sql_done(rows);
     sql_announce(store, CHANGE_SESSION, out->game_id, out->id);
+    return store_end(store, true, error);
+}
+
+bool store_check_session(Store *store, Session *session, Error *error) {
+    store_begin(store, STORE_READ);
+    bool exists = SQL_INT(store, "SELECT 1 FROM sessions WHERE id = ?1", session->id);
+    if (!exists && sql_ok(store)) session->id = SESSION_FORGOTTEN;
     return store_end(store, true, error);
 }
 
@@ -152,6 +163,7 @@ bool store_add_counts(Store *store, const Session *session, const Counts *counts
 
 bool store_add_alert(Store *store, const Session *session, const Alert *alert, Error *error) {
     store_begin(store, STORE_WRITE);
+    if (sql_round_is_forgotten(store, session, alert->round)) return store_end(store, true, error);
     SQL_RUN(store,
             "INSERT INTO alerts (session_id, number, game_id, round, time, created, key, line,"
             " text, count) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO NOTHING",

@@ -16,7 +16,12 @@ typedef struct {
     const char *server; /* NULL for a session that is over and is being delivered late. */
 } Hello;
 
+/* The id of a session that was deleted with its player. Nothing more of it may be stored. */
+enum { SESSION_FORGOTTEN = -1 };
+
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error);
+/* Finds out whether it has been forgotten since it was opened. */
+bool store_check_session(Store *store, Session *session, Error *error);
 
 typedef struct {
     int64_t time;

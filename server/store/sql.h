@@ -66,6 +66,9 @@ void sql_fail(Store *store, ErrorKind kind, const char *format, ...) PRINTF_LIKE
 bool sql_ok(const Store *store);
 /* store_announce, as a statement of the current operation. */
 void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id);
+/* Gives free pages back to the file system. `thoroughly` also empties the write-ahead log, which
+ * holds old pages, after the commit. */
+void sql_release_space(Store *store, bool thoroughly);
 
 /* What the macros are made of. */
 Rows *sql_query(Store *store, const char *text, const SqlValue *arguments);

@@ -42,7 +42,7 @@ bool store_end(Store *store, bool ok, Error *error) {
         if (!undone) sql_fail_from_sqlite(store);
         store->failed_depth = undone ? 0 : store->depth - 1;
     }
-    store->depth--;
+    if (--store->depth == 0 && store->empties_log) sql_empty_log(store);
     return ok;
 }
 

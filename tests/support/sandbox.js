@@ -134,9 +134,11 @@ export class Sandbox {
     return jsonLines(await this.gamespect("export", what, ...args));
   }
 
-  /** Starts a server. `address` is what it printed, and `env` points a game at it. */
-  async serve({ port = 0, args = [] } = {}) {
-    const server = this.start(gamespect, ["serve", "--listen", `127.0.0.1:${port}`, ...args]);
+  /** Starts a server. `address` is what it printed, and `env` points a game at it.
+   * `under` is a command that runs it. */
+  async serve({ port = 0, args = [], under = [] } = {}) {
+    const words = [...under, gamespect, "serve", "--listen", `127.0.0.1:${port}`, ...args];
+    const server = this.start(words[0], words.slice(1));
     await until(() => server.stdout.includes("\n") || "status" in server, "the server's address");
     assert.ok(!("status" in server), server.stderr);
     server.address = server.stdout.split("\n")[0];

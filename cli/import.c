@@ -1,0 +1,82 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/data.h"
+#include "server/edge/server.h"
+#include "server/play/deliver.h"
+
+typedef struct {
+    const char *spool, *id;
+} Found;
+
+typedef LIST(Found) Findings;
+
+/* People carry over the spool, the state folder around it, or one session's folder. */
+static bool find_sessions(Arena *arena, const char *path, Findings *out, Error *error) {
+    const char *inner = arena_printf(arena, "%s/spool", path);
+    const char *spool = access(inner, F_OK) == 0 ? inner : path;
+    char *whole = arena_defer(arena, free, realpath(path, NULL));
+    if (whole && access(arena_printf(arena, "%s/lock", whole), F_OK) == 0) {
+        LIST_PUSH(arena, out,
+                  (Found){arena_printf(arena, "%s/..", whole), strrchr(whole, '/') + 1});
+        return true;
+    }
+    Text ids = {0};
+    bool ok = spool_list(spool, &ids, error) &&
+              (ids.length || error_set(error, ERROR_NOT_FOUND, "%s holds no sessions", path));
+    for (size_t at = 0; ok && at < ids.length; at += SPOOL_ID_SIZE)
+        LIST_PUSH(arena, out, (Found){spool, arena_strdup(arena, ids.data + at)});
+    text_free(&ids);
+    return ok;
+}
+
+static bool import_all(Arena *arena, const Findings *sessions, const Address *address,
+                       Error *error) {
+    size_t stored = 0;
+    for (size_t i = 0; i < sessions->count; i++) {
+        const Found *found = &sessions->items[i];
+        Error failure;
+        SpoolReader *reader = spool_open(found->spool, found->id, &failure);
+        if (reader && deliver_messages(reader, address, &failure))
+            stored++;
+        else
+            fprintf(stderr, "gamespect: session %s: %s\n", found->id,
+                    data_plain(arena, failure.message));
+        spool_close(reader, false);
+    }
+    printf("imported %zu session%s\n", stored, stored == 1 ? "" : "s");
+    return stored == sessions->count || error_set(error, ERROR_INVALID, "%zu of %zu not imported",
+                                                  sessions->count - stored, sessions->count);
+}
+
+static int run(const Args *args, Error *error) {
+    ClientOptions options;
+    if (!data_options(args, &options, error)) return EXIT_USAGE;
+    Findings sessions = {0};
+    for (size_t i = 0; i < args->operands.count; i++)
+        if (!find_sessions(args->arena, args->operands.items[i], &sessions, error))
+            return EXIT_FAILURE;
+
+    Server *own = NULL;
+    if (!options.server &&
+        !(own = server_start(&(ServerOptions){.db = options.db, .listen = "127.0.0.1:0"}, error)))
+        return EXIT_FAILURE;
+    Address address;
+    bool ok =
+        address_parse(args->arena, own ? server_authority(own) : options.server, &address, error) &&
+        import_all(args->arena, &sessions, &address, error);
+    if (own) server_stop(own);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+MODULE_EXPORT const Command command_import = {
+    .usage = "SPOOL...",
+    .details = "SPOOL is a copy of ~/.local/state/gamespect/spool from the machine where the game\n"
+               "ran. It is kept, and importing it again stores nothing twice.",
+    .options = (const Option[]){DB_OPTION, SERVER_OPTION, {0}},
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,34 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/store/connection.h"
+#include "server/store/housekeeping.h"
+
+static bool copy_into(Store *store, const char *draft, Error *error) {
+    char *statement = sqlite3_mprintf("VACUUM INTO '%s%q'", draft[0] == '/' ? "" : "./", draft);
+    if (!statement) return error_no_memory(error);
+    int code = sqlite3_exec(store->db, statement, NULL, NULL, NULL);
+    sqlite3_free(statement);
+    return code == SQLITE_OK || error_set(error, ERROR_SYSTEM, "%s", sqlite3_errmsg(store->db));
+}
+
+/* The copy gets its name only when it is whole and on the disk. */
+bool store_back_up(Store *store, const char *path, Error *error) {
+    if (access(path, F_OK) == 0)
+        return error_set(error, ERROR_CONFLICT, "%s exists already; a backup needs a new name",
+                         path);
+    Arena arena = {0};
+    char *draft = arena_printf(&arena, "%s.part-XXXXXX", path);
+    int file = mkostemp(draft, O_CLOEXEC);
+    bool ok = file >= 0 && copy_into(store, draft, error);
+    if (file >= 0 && !ok)
+        error_prefix(error, "cannot write %s", path);
+    else if (!ok || fsync(file) != 0 || rename(draft, path) != 0)
+        ok = error_from_errno(error, "cannot write %s", path);
+    if (file >= 0) close(file);
+    if (file >= 0 && !ok) unlink(draft);
+    arena_free(&arena);
+    return ok;
+}

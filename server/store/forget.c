@@ -1,0 +1,119 @@
+/* Deleting a player. A session can change hands, so one that also holds others' rounds keeps those.
+ */
+#include "server/store/housekeeping.h"
+#include "server/store/reports.h"
+
+typedef LIST(int64_t) Ids;
+
+static Ids read_ids(Arena *arena, Rows *rows) {
+    Ids ids = {0};
+    while (sql_next(rows)) LIST_PUSH(arena, &ids, sql_int(rows, 0));
+    return ids;
+}
+
+#define THEIR_ROUNDS "(SELECT id FROM rounds WHERE ?1 IN (0, game_id) AND player = ?2)"
+#define MEMBERS_DECISIONS                                                                          \
+    " FROM decisions d JOIN populations p USING (game_id, goal, difficulty)"                       \
+    " WHERE p.id = population_id AND member = name"
+
+/* A member may be a level that shares the player's name, so this goes by whose rounds it saw. */
+static void forget_tuning(Store *store, int64_t game_id, const char *player) {
+    SQL_RUN(store, "DELETE FROM decisions WHERE round_id IN " THEIR_ROUNDS, game_id, player);
+    SQL_RUN(store, "UPDATE members SET decision_id = coalesce((SELECT max(d.id)" MEMBERS_DECISIONS
+                   "), 0) WHERE decision_id NOT IN (SELECT id FROM decisions)");
+    SQL_RUN(store, "DELETE FROM members WHERE decision_id = 0");
+}
+
+#define THEIR_PART                                                                                 \
+    " WHERE session_id = ?1 AND round IN (SELECT number FROM forgotten_rounds WHERE session_id = " \
+    "?1)"
+
+bool sql_round_is_forgotten(Store *store, const Session *session, int64_t number) {
+    return SQL_INT(store, "SELECT 1 FROM forgotten_rounds WHERE session_id = ?1 AND number = ?2",
+                   session->id, number);
+}
+
+static void forget_part(Store *store, Arena *arena, int64_t session_id, const char *player) {
+    static const char *const steps[] = {
+        "DELETE FROM round_sites" THEIR_PART,
+        "DELETE FROM round_values" THEIR_PART,
+        "DELETE FROM alerts" THEIR_PART,
+        "INSERT OR IGNORE INTO cancelled_rounds"
+        " SELECT session_id, number FROM rounds WHERE session_id = ?1 AND player = ?2",
+        "DELETE FROM rounds WHERE session_id = ?1 AND player = ?2",
+        /* The later state_time keeps a `state` that is sent again from restoring the name. */
+        "UPDATE sessions SET state_time = state_time + 1, player ="
+        " (SELECT player FROM rounds WHERE session_id = ?1 ORDER BY number DESC)"
+        " WHERE id = ?1 AND player = ?2",
+        "UPDATE sessions SET hits = (SELECT total(hits) FROM round_sites WHERE session_id = ?1)"
+        " WHERE id = ?1",
+    };
+    /* What came between rounds belongs to the session's own player. */
+    SQL_RUN(store,
+            "INSERT OR IGNORE INTO forgotten_rounds"
+            " SELECT ?1, number FROM rounds WHERE session_id = ?1 AND player = ?2"
+            " UNION SELECT ?1, 0 FROM sessions WHERE id = ?1 AND player = ?2",
+            session_id, player);
+    Ids blocks = read_ids(
+        arena, SQL_QUERY(store, "SELECT id FROM blocks" THEIR_PART " ORDER BY id", session_id));
+    for (size_t i = 0; i < blocks.count; i++) sql_prune_block(store, blocks.items[i]);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session_id, player);
+}
+
+static void forget_session(Store *store, int64_t session_id) {
+    static const char *const steps[] = {
+        "DELETE FROM block_sites WHERE block_id IN (SELECT id FROM blocks WHERE session_id = ?1)"
+        " AND site_id IN (SELECT site_id FROM round_sites WHERE session_id = ?1)",
+        "DELETE FROM blocks WHERE session_id = ?1",
+        "DELETE FROM pruned_hits WHERE session_id = ?1",
+        "DELETE FROM round_sites WHERE session_id = ?1",
+        "DELETE FROM round_values WHERE session_id = ?1",
+        "DELETE FROM rounds WHERE session_id = ?1",
+        "DELETE FROM cancelled_rounds WHERE session_id = ?1",
+        "DELETE FROM forgotten_rounds WHERE session_id = ?1",
+        "DELETE FROM counts WHERE session_id = ?1",
+        "DELETE FROM faults WHERE session_id = ?1",
+        "DELETE FROM alerts WHERE session_id = ?1",
+        "INSERT INTO forgotten_sessions SELECT uid FROM sessions WHERE id = ?1",
+        "DELETE FROM sessions WHERE id = ?1",
+    };
+    for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session_id);
+}
+
+static void announce(Store *store, int64_t game_id) {
+    Rows *rows = SQL_QUERY(store, "SELECT id FROM games WHERE ?1 IN (0, id)", game_id);
+    while (sql_next(rows)) {
+        sql_announce(store, CHANGE_SESSION, sql_int(rows, 0), 0);
+        sql_announce(store, CHANGE_ROUND, sql_int(rows, 0), 0);
+        sql_announce(store, CHANGE_VALUES, sql_int(rows, 0), 0);
+    }
+}
+
+bool store_forget_player(Store *store, int64_t game_id, const char *player, Forgotten *out,
+                         Error *error) {
+    Arena arena = {0};
+    store_begin(store, STORE_WRITE);
+    Ids sessions = read_ids(
+        &arena, SQL_QUERY(store,
+                          "SELECT id FROM sessions WHERE ?1 IN (0, game_id) AND player = ?2"
+                          " UNION SELECT session_id FROM rounds WHERE id IN " THEIR_ROUNDS,
+                          game_id, player));
+    *out = (Forgotten){(int64_t)sessions.count,
+                       SQL_INT(store, "SELECT count(*) FROM " THEIR_ROUNDS, game_id, player)};
+    if (!sessions.count)
+        sql_fail(store, ERROR_NOT_FOUND, "nothing is stored of a player '%.255s'", player);
+    forget_tuning(store, game_id, player);
+    for (size_t i = 0; i < sessions.count; i++) {
+        int64_t id = sessions.items[i];
+        if (SQL_INT(store, "SELECT 1 FROM rounds WHERE session_id = ?1 AND player <> ?2", id,
+                    player))
+            forget_part(store, &arena, id, player);
+        else
+            forget_session(store, id);
+    }
+    SQL_RUN(store, "DELETE FROM param_sets WHERE id NOT IN (SELECT param_set_id FROM rounds)");
+    announce(store, game_id);
+    sql_release_space(store, true);
+    arena_free(&arena);
+    return store_end(store, true, error);
+}

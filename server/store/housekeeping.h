@@ -1,0 +1,31 @@
+/* Keeping a store small, deleting a player, and copying it. */
+#pragma once
+
+#include "server/store/store.h"
+
+typedef struct {
+    int64_t game_id; /* Or 0 for every game. */
+    int64_t before;  /* Hits from before this moment go. */
+    int64_t size;    /* So do the oldest, while the database has more bytes than this. */
+} Pruning;
+
+typedef struct {
+    int64_t hits, size; /* How many went, and the database's bytes now. */
+    bool more;
+} Pruned;
+
+/* Deletes single hits, and keeps rounds and every summary. It does one short step, so that games
+ * are not kept waiting: call it again while there is `more`. */
+bool store_prune(Store *store, const Pruning *pruning, Pruned *out, Error *error);
+
+typedef struct {
+    int64_t sessions, rounds;
+} Forgotten;
+
+/* Deletes all that is stored of a player, in one game or, for 0, in all. */
+bool store_forget_player(Store *store, int64_t game_id, const char *player, Forgotten *out,
+                         Error *error);
+
+/* Writes the database as it is at one moment to a new file, while others go on writing to it. It
+ * cannot be part of another operation. */
+bool store_back_up(Store *store, const char *path, Error *error);
