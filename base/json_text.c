@@ -42,7 +42,8 @@ static bool check_text(Scanner scanner) {
         char c = *scanner.at;
         if (c == '"' && !skip_string(&scanner)) return false;
         depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-        if (depth > JSON_MAX_DEPTH) return refuse(&scanner, ERROR_LIMIT, "it nests too deeply");
+        if (depth > JSON_MAX_DEPTH)
+            return refuse(&scanner, ERROR_LIMIT, "it nests more than 32 deep");
     }
     return true;
 }

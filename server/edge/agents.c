@@ -9,6 +9,8 @@
 /* Closing on a peer that is still sending would reset the connection, and lose the `error` on its
  * way there. So the server lingers until the peer has been quiet for a while. */
 enum { HELLO_SECONDS = 30, LINGER_MICROSECONDS = 250000 };
+/* While one key has this much in unfinished messages, it can send only small ones. */
+enum { MAX_GATHERED = 128 << 20, SMALL_MESSAGE = 1 << 16, CLOSE_TRY_LATER = 1013 };
 
 typedef struct {
     Pass pass;
@@ -32,19 +34,32 @@ static int check(struct lws *wsi, Visit *visit) {
     return refusal ? response_refuse_upgrade(wsi, refusal, &error) : 0;
 }
 
+static void drop_message(Visit *visit) {
+    if (visit->pass.guest) visit->pass.guest->gathered -= visit->message.length;
+    text_free(&visit->message);
+}
+
 static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t length) {
     if (visit->lingering) lws_set_timer_usecs(wsi, LINGER_MICROSECONDS);
-    if (visit->refused) return 0;
+    if (visit->refused || !visit->pass.guest) return 0;
     Writer *writer = server_of(wsi)->writer;
     size_t coming = lws_remaining_packet_payload(wsi);
     if (coming > MESSAGE_MAX_SIZE || visit->message.length + length + coming > MESSAGE_MAX_SIZE) {
         visit->refused = true;
-        text_free(&visit->message);
+        drop_message(visit);
         writer_refuse_oversized(writer, visit->link);
         return 0;
     }
+    Guest *guest = visit->pass.guest;
+    if (guest->gathered > MAX_GATHERED && visit->message.length + length > SMALL_MESSAGE) {
+        lws_close_reason(wsi, (enum lws_close_status)CLOSE_TRY_LATER, NULL, 0);
+        return -1;
+    }
     text_add_bytes(&visit->message, bytes, length);
+    if (visit->message.failed) return -1;
+    guest->gathered += length;
     if (!lws_is_final_fragment(wsi)) return 0;
+    guest->gathered -= visit->message.length;
     if (!visit->has_spoken) lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
     visit->has_spoken = true;
     switch (writer_take(writer, visit->link, &visit->message, lws_frame_is_binary(wsi))) {
@@ -77,10 +92,10 @@ int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         return -1;
     case LWS_CALLBACK_CLOSED:
         if (visit && visit->link) writer_unlink(server_of(wsi)->writer, visit->link);
-        if (visit) text_free(&visit->message);
         /* fall through */
     case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+        if (visit) drop_message(visit);
         if (visit) guests_leave(&visit->pass);
         return 0;
     default: return 0;

@@ -12,6 +12,7 @@ typedef struct Guest {
     Grant grant; /* Its id is 0 for the games of this machine, when they need no key. */
     struct Pass *passes;
     int64_t open;
+    size_t gathered;       /* Bytes of its messages that have yet to arrive whole. */
     lws_usec_t paid_until; /* When its requests so far would end, if they came at the full rate. */
 } Guest;
 

@@ -7,7 +7,7 @@
 enum { PROTOCOL_VERSION = 1, MESSAGE_MAX_SIZE = 16 << 20 };
 /* An agent that mends the bad UTF-8 in a name writes three bytes for each bad one. */
 enum { MESSAGE_MAX_TEXT = 3 * VALUE_MAX_STRING };
-enum { MESSAGE_MAX_PARAMS = 1 << 14, MESSAGE_MAX_METRICS = 128, MESSAGE_MAX_SITES = 1 << 18 };
+enum { MESSAGE_MAX_PARAMS = 10000, MESSAGE_MAX_METRICS = 128, MESSAGE_MAX_SITES = 1 << 18 };
 
 /* What all the sessions that one thread stores have in common. */
 typedef struct {

@@ -22,6 +22,7 @@ bool reading_manifest(Reading *reading) {
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (reading_has(reading, lists[i])) reading_array(reading, lists[i]);
     reading_at_most(reading, "sites", MESSAGE_MAX_SITES);
+    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     if (reading->failed) return false;
 
     const Session *session = &reading->reporter->session;

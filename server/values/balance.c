@@ -4,7 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_PARAMS = 10000, MAX_CELLS = 200000, MAX_DIFFICULTIES = 32 };
+#include "schemas/capacity.h"
+
+enum { MAX_PARAMS = 10000 };
 
 bool balance_not_found(const char *what, const Suggestion *suggestion, Error *error) {
     if (suggestion->best)
@@ -50,10 +52,13 @@ bool balance_assign(const Balance *balance, Cell *cells, const char *key, const 
     if (!knob) return false;
     int depth = 0;
     for (const char *at = key; *at; at++) depth += *at == '[';
-    Value *values = arena_alloc(balance->arena, count, sizeof *values);
-    if (!param_slice_from_json(&knob->param, depth, json, values, error)) return false;
-    for (size_t i = 0; i < count; i++) cells[knob->first + first + i] = (Cell){values[i], true};
-    return true;
+    Arena scratch = {0};
+    Value *values = arena_alloc(&scratch, count, sizeof *values);
+    bool ok = param_slice_from_json(&knob->param, depth, json, values, error);
+    for (size_t i = 0; ok && i < count; i++)
+        cells[knob->first + first + i] = (Cell){values[i], true};
+    arena_free(&scratch);
+    return ok;
 }
 
 /* When two aspect sets declare a name, the first one stands. */
@@ -65,10 +70,10 @@ static bool add_knobs(Balance *balance, const cJSON *part, Error *error) {
         if (balance_knob(balance, knob.param.name, NULL)) continue;
         LIST_PUSH(balance->arena, &balance->knobs, knob);
         balance->cell_count += knob.param.cell_count;
-        if (balance->knobs.count > MAX_PARAMS || balance->cell_count > MAX_CELLS)
+        if (balance->knobs.count > MAX_PARAMS || balance->cell_count > CAPACITY_CELLS)
             return error_set(error, ERROR_LIMIT,
                              "a build can have up to %d parameters, with %d cells in all",
-                             MAX_PARAMS, MAX_CELLS);
+                             MAX_PARAMS, CAPACITY_CELLS);
     }
     return true;
 }
@@ -80,17 +85,22 @@ static Layer *add_layer(Balance *balance, const char *difficulty) {
     return &balance->layers.items[balance->layers.count - 1];
 }
 
-static bool add_difficulty(Balance *balance, const cJSON *json, Error *error) {
+static bool add_difficulty(Balance *balance, const cJSON *json, size_t *assigned, Error *error) {
     const char *name = json_get_string(json, "name", "");
     const cJSON *values = json_get(json, "values"), *value;
     if (!name[0] || strlen(name) > VALUE_MAX_STRING || (values && !cJSON_IsObject(values)))
         return error_set(error, ERROR_INVALID, "a difficulty needs a name and an object of values");
     Layer *layer = balance_layer(balance, name, NULL);
-    if (!layer && balance->layers.count > MAX_DIFFICULTIES)
+    if (!layer && balance->layers.count > CAPACITY_DIFFICULTIES)
         return error_set(error, ERROR_LIMIT, "a build can have up to %d difficulties",
-                         MAX_DIFFICULTIES);
+                         CAPACITY_DIFFICULTIES);
     if (!layer) layer = add_layer(balance, name);
     cJSON_ArrayForEach(value, values) {
+        size_t first, count;
+        if (balance_cells(balance, value->string, &first, &count, NULL) &&
+            (*assigned += count) > CAPACITY_ASSIGNMENTS)
+            return error_set(error, ERROR_LIMIT, "difficulties can give values to up to %d cells",
+                             CAPACITY_ASSIGNMENTS);
         if (!balance_assign(balance, layer->file, value->string, value, error))
             return error_prefix(error, "difficulty %s", name);
     }
@@ -111,8 +121,9 @@ bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *e
             return false;
     }
     cJSON_ArrayForEach(part, parts) {
+        size_t assigned = 0;
         cJSON_ArrayForEach(difficulty, json_get(part, "difficulties")) {
-            if (!add_difficulty(out, difficulty, error)) return false;
+            if (!add_difficulty(out, difficulty, &assigned, error)) return false;
         }
     }
     if (!balance_layer(out, "Normal", NULL)) add_layer(out, "Normal");

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import test from "node:test";
 import WebSocket from "ws";
-import { Reporter, request } from "../support/reporter.js";
+import { Reporter, request, site, siteKey } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
 import { bearer, grant, serveShared, shake } from "../support/sharing.js";
 
@@ -140,7 +141,10 @@ test("revoking closes open connections, and only those", async (t) => {
     [secrets.key, other].map((key) => Reporter.join(server, { key })),
   );
   await game.stored();
-  const [feed, kept] = await Promise.all([watch(server, secrets.view), watch(server, secrets.edit)]);
+  const [feed, kept] = await Promise.all([
+    watch(server, secrets.view),
+    watch(server, secrets.edit),
+  ]);
 
   await box.gamespect("key", "revoke", "ships");
   await box.gamespect("token", "revoke", "viewer");
@@ -150,6 +154,26 @@ test("revoking closes open connections, and only those", async (t) => {
   await bystander.finish();
   assert.equal(kept.readyState, WebSocket.OPEN);
   await server.stop();
+});
+
+test("an export that nobody reads ends with its token, and does not hold up a stop", async (t) => {
+  const { box, server, secrets } = await setUp(t);
+  const game = await Reporter.join(server, { key: secrets.key });
+  const hit = { key: siteKey(site), time: 1, values: { cause: "\x01".repeat(255) } };
+  for (let first = 0; first < 12000; first += 2000)
+    game.hits(first, 0, { hits: Array(2000).fill(hit) });
+  await game.finish();
+  const begin = async (token) => {
+    const url = `http://127.0.0.1:${server.port}/api/export/hits`;
+    return (await once(http.get(url, { headers: bearer(token) }), "response"))[0];
+  };
+  const [revoked, stalled] = await Promise.all([secrets.view, secrets.edit].map(begin));
+  const feed = await watch(server, secrets.view);
+  await box.gamespect("token", "revoke", "viewer");
+  await once(feed, "close");
+  await assert.rejects(revoked.toArray(), /aborted/);
+  await server.stop();
+  await assert.rejects(stalled.toArray(), /aborted/);
 });
 
 test("a server on loopback wants a key from whatever a proxy forwards", async (t) => {

@@ -141,7 +141,9 @@ test("a forgotten player is gone from every table and file, and stays gone", asy
   );
   const orphans = tables
     .split("\n")
-    .map((name) => `SELECT '${name}' FROM ${name} WHERE session_id NOT IN (SELECT id FROM sessions)`);
+    .map(
+      (name) => `SELECT '${name}' FROM ${name} WHERE session_id NOT IN (SELECT id FROM sessions)`,
+    );
   assert.ok(orphans.length > 8);
   assert.equal(await sql(`${orphans.join(";")}; SELECT count(*) FROM block_sites`), "2");
   assert.match((await box.attempt(gamespect, ["forget", player])).stderr, /nothing is stored/);
@@ -205,7 +207,7 @@ test("a file that may not grow is reported, and nothing unstored is acknowledged
   const { box, server } = await setUp(t);
   const limit = (size) => box.run("prlimit", ["--pid", server.child.pid, `--fsize=${size}:`]);
   await limit(900000);
-  await outlastDisk(box, server, "gamespect.db", /gamespect\.db: .*File too large/, () =>
+  await outlastDisk(box, server, "gamespect.db", /gamespect\.db: disk I\/O error/, () =>
     limit("unlimited"),
   );
 });

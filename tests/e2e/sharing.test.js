@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import https from "node:https";
+import os from "node:os";
 import { after, test } from "node:test";
 import WebSocket from "ws";
 import { gamespect, root, Sandbox, until } from "../support/sandbox.js";
@@ -124,7 +125,14 @@ test("nginx, set up as the manual says, carries all of it and logs no token", as
     "nginx.conf": `daemon off; master_process off; pid nginx.pid; events {}
       http { access_log off; ${folders.join(" ")} ${site} }`,
   });
-  const nginx = box.start("/usr/sbin/nginx", ["-p", box.folder, "-c", "nginx.conf", "-e", "stderr"]);
+  const nginx = box.start("/usr/sbin/nginx", [
+    "-p",
+    box.folder,
+    "-c",
+    "nginx.conf",
+    "-e",
+    "stderr",
+  ]);
   await until(() => fs.existsSync(box.path("nginx.pid")) || "status" in nginx);
   assert.equal(nginx.stderr, "");
 
@@ -132,6 +140,29 @@ test("nginx, set up as the manual says, carries all of it and logs no token", as
   assert.match(box.read("tuning.log"), /GET \/ 303/);
   assert.ok(!box.read("tuning.log").includes(token));
   await server.stop();
+});
+
+test("a server that listens beyond loopback wants a key, and prints no token", async (t) => {
+  const box = sandbox(t);
+  if ((await box.attempt("unshare", ["-rn", "true"])).status)
+    return t.skip("this system lets no test have a network of its own");
+  const env = { GAMESPECT_KEY: await grant(box, "key", "game"), GAMESPECT_MODE: "lockstep" };
+  const token = await grant(box, "token", "ann");
+  // This network holds nothing but the server.
+  const under = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  const server = await box.serve({ under, args: ["--listen", "0.0.0.0:0"] });
+  assert.equal(server.stdout, `http://${os.hostname()}:${server.port}/\n`);
+  const enter = ["-t", server.child.pid, "-U", "-n", "--preserve-credentials"];
+  const inside = (command, more) => box.run("nsenter", [...enter, ...command], { env: more });
+
+  env.GAMESPECT_SERVER = `ws://127.0.0.2:${server.port}`;
+  assert.equal((await inside([game, "hit=2"], env)).stderr, "");
+  assert.match((await inside([game, "hit=5"], { ...env, GAMESPECT_KEY: "" })).stderr, /401/);
+  const address = `http://127.0.0.2:${server.port}/?token=${token}`;
+  const { stdout } = await inside([gamespect, "export", "hits", "--server", address]);
+  assert.equal(stdout.trim().split("\n").length, 2);
+  await server.stop();
+  assert.match(server.stderr, /without TLS/);
 });
 
 test("a spool from an offline machine is imported any number of times", async (t) => {

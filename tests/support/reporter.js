@@ -1,4 +1,4 @@
-// An agent written from docs/protocol.md alone, for tests of the server that need no woven game.
+// An agent written from docs/ and schemas/json alone, for tests of the server that need no woven game.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -61,7 +61,9 @@ export class Reporter {
   static async connect(server, key) {
     const reporter = new Reporter();
     const headers = key ? { authorization: `Bearer ${key}` } : {};
-    reporter.socket = new WebSocket(`ws://127.0.0.1:${server.port}/agent`, "gamespect", { headers });
+    reporter.socket = new WebSocket(`ws://127.0.0.1:${server.port}/agent`, "gamespect", {
+      headers,
+    });
     reporter.socket.on("message", (text) => reporter.received.push(JSON.parse(text)));
     reporter.socket.on("close", (code) => (reporter.closed = code));
     reporter.socket.on("error", () => {});

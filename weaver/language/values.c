@@ -3,15 +3,13 @@
 #include <string.h>
 #include <strings.h>
 
+#include "schemas/capacity.h"
 #include "weaver/language/loader.h"
-
-/* So that a short file cannot ask for a great deal of memory. */
-enum { MAX_CELLS_IN_ALL = 1000000 };
 
 typedef struct {
     Loader *loader;
     Diagnostics *diagnostics;
-    size_t cell_count;
+    size_t cell_count, declared_cells;
 } Checker;
 
 static bool read_cell(Checker *checker, const Param *param, const Literal *literal, Value *out) {
@@ -78,9 +76,10 @@ static bool read_file(Checker *checker, const Param *param, Cells *cells) {
 static bool fill(Checker *checker, const Param *param, int axis, Cells *cells) {
     const Literal *literal = cells->literal;
     checker->cell_count += cells->count;
-    if (literal && checker->cell_count > MAX_CELLS_IN_ALL)
+    if (literal && checker->cell_count > CAPACITY_ASSIGNMENTS)
         return diagnose_error(checker->diagnostics, literal->span,
-                              "the aspects give values to more than %d cells", MAX_CELLS_IN_ALL);
+                              "the aspects give values to more than %d cells",
+                              CAPACITY_ASSIGNMENTS);
     if (literal && axis == 0 && param->axis_count && names_file(param, literal))
         return read_file(checker, param, cells);
     cells->values = arena_alloc(checker->loader->arena, cells->count, sizeof(Value));
@@ -166,6 +165,11 @@ static void check_variable(Checker *checker, Variable *variable, size_t index) {
         diagnose_error(checker->diagnostics, name.span, "%s", error.message);
         return;
     }
+    if (!variable->is_var && (checker->declared_cells += param.cell_count) > CAPACITY_CELLS) {
+        diagnose_error(checker->diagnostics, name.span, "the parameters have more than %d cells",
+                       CAPACITY_CELLS);
+        return;
+    }
     variable->param = param;
     Cells *initial = &variable->initial;
     initial->count = param.cell_count;
@@ -225,14 +229,19 @@ static void check_setting(Checker *checker, const char *difficulty, Setting *set
 }
 
 void loader_check_values(Loader *loader) {
-    Checker checker = {loader, loader->diagnostics, 0};
+    Checker checker = {.loader = loader, .diagnostics = loader->diagnostics};
+    size_t names = 1; /* Normal is always there. */
     AspectSet *set = loader->set;
     for (size_t i = 0; i < set->params.count; i++)
         check_variable(&checker, set->params.items[i], i);
     for (size_t i = 0; i < set->vars.count; i++) check_variable(&checker, set->vars.items[i], i);
     for (size_t i = 0; i < set->difficulties.count; i++) {
         Difficulty *difficulty = set->difficulties.items[i];
-        difficulty->name.text = aspects_difficulty(set, difficulty->name.text);
+        const char *first = aspects_difficulty(set, difficulty->name.text);
+        if (first == difficulty->name.text && ++names == CAPACITY_DIFFICULTIES + 1)
+            diagnose_error(checker.diagnostics, difficulty->name.span,
+                           "there are more than %d difficulties", CAPACITY_DIFFICULTIES);
+        difficulty->name.text = first;
         for (size_t j = 0; j < difficulty->settings.count; j++)
             check_setting(&checker, difficulty->name.text, &difficulty->settings.items[j]);
     }
