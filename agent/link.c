@@ -64,8 +64,11 @@ static int send_next(Link *link) {
 static void explain_failure(Link *link, struct lws *connection) {
     unsigned status = lws_http_client_http_response(connection);
     if (status != HTTP_STATUS_UNAUTHORIZED && status != HTTP_STATUS_FORBIDDEN) return;
-    AGENT_WARN_ONCE("%s refused this game with HTTP status %u; check GAMESPECT_KEY",
-                    agent.settings.server.authority, status);
+    AGENT_WARN_ONCE("%s refused this game with HTTP status %u; check %s",
+                    agent.settings.server.authority, status,
+                    status == HTTP_STATUS_UNAUTHORIZED
+                        ? "GAMESPECT_KEY"
+                        : "that this is the name in the server's --url");
     link->denied = true;
 }
 

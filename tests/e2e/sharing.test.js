@@ -80,7 +80,15 @@ test("the server speaks TLS to games, commands and browsers", async (t) => {
   const url = `https://localhost:${port}`;
   const args = ["--url", url, "--tls-cert", certificate, "--tls-key", privateKey];
   const server = await box.serve({ port, args });
-  await useFromAfar(box, url);
+  const token = await useFromAfar(box, url);
+
+  // More than fits in any buffer, both ways.
+  const env = { GAMESPECT_CA: certificate };
+  const remote = ["--server", `${url}/?token=${token}`];
+  await box.run(game, ["hit=30000"], { env: { GAMESPECT_SPOOL: "many" } });
+  await box.run(gamespect, ["import", "many", ...remote], { env });
+  const { stdout } = await box.run(gamespect, ["export", "hits", ...remote], { env });
+  assert.equal(stdout.trim().split("\n").length, 30009);
   await server.stop();
 });
 
@@ -165,6 +173,36 @@ test("a server that listens beyond loopback wants a key, and prints no token", a
   assert.match(server.stderr, /without TLS/);
 });
 
+test("a game with another game's key is told so, and keeps its session", async (t) => {
+  const box = sandbox(t);
+  const server = await serveShared(box);
+  const play = async (name) => {
+    const key = await grant(box, "key", name);
+    const env = { GAMESPECT_SERVER: `ws://127.0.0.1:${server.port}`, GAMESPECT_MODE: "lockstep" };
+    return (await box.run(game, words, { env: { ...env, GAMESPECT_KEY: key } })).stderr;
+  };
+  assert.match(await play("boats"), /this key is for the game 'boats', not 'game'/);
+  assert.equal(await play("game"), "");
+  assert.equal((await box.export("hits")).length, 6);
+  await server.stop();
+});
+
+test("an offline crash is in the spool once the game has started again", async (t) => {
+  const box = sandbox(t);
+  await box.attempt(game, ["begin=A", "hit=4", "end=1", "raise=9"]);
+  const [crashed] = spooled(box);
+  const rings = `/dev/shm/gamespect-${process.geteuid()}/${crashed}`;
+  assert.ok(fs.existsSync(rings));
+  const running = box.start(game, ["pause"]);
+  await until(() => !fs.existsSync(rings), "the rings to be recovered", 15);
+  running.child.stdin.end();
+  await running.done;
+  fs.cpSync(box.path(".home/state/gamespect/spool"), box.path("stick"), { recursive: true });
+  await box.gamespect("import", "stick");
+  const [session] = await box.export("sessions", "--session", crashed);
+  assert.deepEqual([session.status, session.hits, session.rounds], ["crashed", 4, 1]);
+});
+
 test("a spool from an offline machine is imported any number of times", async (t) => {
   const box = sandbox(t);
   await box.run(game, words);
@@ -179,13 +217,10 @@ test("a spool from an offline machine is imported any number of times", async (t
     assert.equal(await box.gamespect("import", path), "imported 2 sessions\n");
   assert.deepEqual(contents(), before);
   const sessions = await box.export("sessions");
-  assert.deepEqual(
-    sessions.map(({ hits, rounds, status }) => [hits, rounds, status]),
-    [
-      [3, 1, "ended"],
-      [2, 1, "ended"],
-    ],
-  );
+  assert.deepEqual(sessions.map(({ hits, rounds, status }) => [hits, rounds, status]).sort(), [
+    [2, 1, "ended"],
+    [3, 1, "ended"],
+  ]);
   assert.equal((await box.export("hits")).length, 5);
 
   for (const name of fs.readdirSync(box.path("stick/spool", ids[0])))
