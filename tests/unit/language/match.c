@@ -37,7 +37,8 @@ static const char *const cases[][3] = {
     {"BEFORE hurt(*);", "C AFTER hit(*) hurt\nC BEFORE tick(*) hurt", "tick "},
     {"DURING drain(*);", "LUA  DURRING wound( /* ) hurt drain", "Player::wound "},
     {"BEFORE tick(*);", "C hit(*) tick", "hit "},
-    {"BEFORE hurt(*);", "C hit(Ship *, int) 1 hurt", ""},
+    {"BEFORE hurt(*);", "C hit(Ship *, int) 1 hurt", "hit "},
+    {"BEFORE hurt(*);", "C hit(Ship *, int) 1 heal", ""},
 };
 
 START_TEST(matches_what_it_should) {
