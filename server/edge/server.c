@@ -37,11 +37,11 @@ static bool start_listening(Server *server, const ServerOptions *options, Error 
     protocols[1] = (struct lws_protocols){"gamespect", agents_on_event, agents_visit_size,
                                           .rx_buffer_size = BUFFER_SIZE};
     bool is_six = strchr(address->host, ':');
+    bool is_every = strcmp(address->host, is_six ? "::" : "0.0.0.0") == 0;
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     struct lws_context_creation_info settings = {
-        .iface =
-            strcmp(address->host, "0.0.0.0") && strcmp(address->host, "::") ? address->host : NULL,
+        .iface = is_every ? NULL : address->host,
         .port = address->port,
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND |

@@ -62,8 +62,6 @@ static void forget_part(Store *store, Arena *arena, int64_t session_id, const ch
 
 static void forget_session(Store *store, int64_t session_id) {
     static const char *const steps[] = {
-        "DELETE FROM block_sites WHERE block_id IN (SELECT id FROM blocks WHERE session_id = ?1)"
-        " AND site_id IN (SELECT site_id FROM round_sites WHERE session_id = ?1)",
         "DELETE FROM blocks WHERE session_id = ?1",
         "DELETE FROM pruned_hits WHERE session_id = ?1",
         "DELETE FROM round_sites WHERE session_id = ?1",
@@ -77,6 +75,11 @@ static void forget_session(Store *store, int64_t session_id) {
         "INSERT INTO forgotten_sessions SELECT uid FROM sessions WHERE id = ?1",
         "DELETE FROM sessions WHERE id = ?1",
     };
+    SQL_RUN(
+        store,
+        "DELETE FROM block_sites WHERE block_id IN (SELECT id FROM blocks WHERE session_id = ?1)"
+        " AND site_id IN (SELECT site_id FROM round_sites WHERE session_id = ?1)",
+        session_id);
     for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session_id);
 }
 
