@@ -3,11 +3,6 @@
 
 #include "weaver/csharp/types.h"
 
-typedef struct {
-    const char *name, *type; /* As they are written. */
-    const char *passing;     /* "ref ", "out ", "in " or "". */
-    bool is_optional, is_params;
-} CsParameter;
 typedef LIST(CsParameter) CsParameters;
 
 typedef struct { /* NOLINT(*.Padding): grouped for the reader. */

@@ -8,12 +8,19 @@
 #include "weaver/csharp/program.h"
 #include "weaver/language/host.h"
 
+typedef struct {
+    const char *name, *type; /* As they are written. */
+    const char *passing;     /* "ref ", "out ", "in " or "". */
+    bool is_optional, is_params;
+} CsParameter;
+
 /* The handle of every type that is made here. */
 typedef struct {
     const char *code;
     bool is_local;   /* The code may mean nothing away from where it was written. */
     CsScope *scope;  /* Where its members are, or NULL when they are outside. */
     bool is_statics; /* Not a value, but the name of a type or namespace. */
+    const CsParameter *parameters; /* A method's. */
 } CsType;
 
 typedef enum {

@@ -1,0 +1,43 @@
+// For values whose types are declared outside the woven folder, as an engine's are. The weaver
+// cannot see those types, so it leaves the compiler to choose among these overloads.
+partial struct GsRun
+{
+    // An engine may have an object that it has destroyed equal null, as Unity does.
+    public bool IsSet<T>(T value) => value != null && (default(T) != null || !value.Equals(null));
+    public bool IsSet(string value) => value != null;
+    public bool IsSet(bool value) => value;
+    public bool IsSet(int value) => value != 0;
+    public bool IsSet(float value) => value != 0;
+
+    // `never` is null. It only carries the type of an expression that must not be evaluated.
+    public T Zero<T>(T[] never) => default(T);
+
+    public double Number(double value) => value;
+    public double Number(bool value) => value ? 1 : 0;
+    public double Number(object value)
+    {
+        if (value == null || value is string) throw new System.InvalidCastException();
+        return System.Convert.ToDouble(value, System.Globalization.CultureInfo.InvariantCulture);
+    }
+
+    public string FromGame(object value) => FromGame((string)value);
+    public long Count<T>(System.Collections.Generic.IReadOnlyCollection<T> items) => items.Count;
+    public long Count(string text) => FromGame(text).Length;
+
+    public float Store(int line, float[] never, double a) => (float)a;
+    public double Store(int line, double[] never, double a) => a;
+    public long Store(int line, long[] never, long a) => a;
+    public int Store(int line, int[] never, double a) => (int)Fit(line, a, int.MinValue, int.MaxValue);
+    public T Store<T>(int line, T[] never, double a)
+    {
+        long whole = Fit(line, a, long.MinValue, long.MaxValue);
+        return (T)(typeof(T).IsEnum ? System.Enum.ToObject(typeof(T), whole) : System.Convert.ChangeType(whole, typeof(T)));
+    }
+
+    public int FaultOf(System.Exception failure) =>
+        failure is System.NullReferenceException ? NullFault
+        : failure is System.OverflowException ? ClampFault
+        : failure is System.IndexOutOfRangeException || failure is System.ArgumentOutOfRangeException ||
+          failure is System.Collections.Generic.KeyNotFoundException ? IndexFault
+        : TypeFault;
+}

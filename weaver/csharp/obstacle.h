@@ -1,0 +1,14 @@
+/* Which advice a C# function can take, and why it cannot take the rest. */
+#pragma once
+
+#include "weaver/csharp/functions.h"
+#include "weaver/language/lowered.h"
+
+/* Whether advice of this phase needs the body moved into a method of its own. */
+bool cs_moves_body(const CsFunction *function, Phase phase);
+/* The `where` clauses that its helpers need, or NULL when they are declared outside. */
+const char *cs_constraints(const CsFunction *function);
+
+/* `tellers` are the program's methods that are told their caller's name. NULL for no obstacle. */
+const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers);
+Strings cs_find_tellers(const CsProgram *program);
