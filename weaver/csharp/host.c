@@ -88,7 +88,7 @@ static HostSymbol *symbol_of(const CsHost *host, const CsMember *member) {
     bool is_fixed = is_property ? !can_set(host, member) || type->kind == HOST_RECORD
                                 : has(member, "readonly") || tree_is(place->node, "record_declaration");
     return new_symbol(arena, is_constant(member) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE, code,
-                      cs_type_with(arena, type, is_fixed, false), (CsSymbol){is_property});
+                      cs_type_with(arena, type, is_fixed, false), (CsSymbol){.is_property = is_property});
 }
 
 static bool can_use(CsHost *host, const CsMember *member, unsigned wanted) {

@@ -141,4 +141,4 @@ static void weave(Arena *arena, ScriptRequest *request, Diagnostics *diagnostics
     }
 }
 
-MODULE_EXPORT const ScriptTarget script_target = {weave};
+MODULE_EXPORT const ScriptTarget script_target = {.weave = weave};

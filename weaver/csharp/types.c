@@ -9,23 +9,23 @@ static const struct {
     int bits;
     bool is_signed;
 } built_in[] = {
-    {{"void", "Void"}, HOST_VOID},
-    {{"bool", "Boolean"}, HOST_BOOL, 8},
-    {{"string", "String"}, HOST_STRING},
+    {{"void", "Void"}, .kind = HOST_VOID},
+    {{"bool", "Boolean"}, HOST_BOOL, .bits = 8},
+    {{"string", "String"}, .kind = HOST_STRING},
     {{"sbyte", "SByte", "signed char"}, HOST_INT, 8, true},
-    {{"byte", "Byte", "unsigned char"}, HOST_INT, 8},
+    {{"byte", "Byte", "unsigned char"}, HOST_INT, .bits = 8},
     {{"short", "Int16"}, HOST_INT, 16, true},
-    {{"ushort", "UInt16", "unsigned short"}, HOST_INT, 16},
-    {{"char", "Char"}, HOST_INT, 16},
+    {{"ushort", "UInt16", "unsigned short"}, HOST_INT, .bits = 16},
+    {{"char", "Char"}, HOST_INT, .bits = 16},
     {{"int", "Int32"}, HOST_INT, 32, true},
-    {{"uint", "UInt32", "unsigned int"}, HOST_INT, 32},
+    {{"uint", "UInt32", "unsigned int"}, HOST_INT, .bits = 32},
     {{"long", "Int64"}, HOST_INT, 64, true},
-    {{"ulong", "UInt64", "unsigned long"}, HOST_INT, 64},
+    {{"ulong", "UInt64", "unsigned long"}, HOST_INT, .bits = 64},
     {{"nint"}, HOST_INT, 64, true},
-    {{"nuint"}, HOST_INT, 64},
-    {{"float", "Single"}, HOST_FLOAT, 32},
-    {{"double", "Double"}, HOST_FLOAT, 64},
-    {{"decimal", "Decimal"}, HOST_FLOAT, 128},
+    {{"nuint"}, HOST_INT, .bits = 64},
+    {{"float", "Single"}, HOST_FLOAT, .bits = 32},
+    {{"double", "Double"}, HOST_FLOAT, .bits = 64},
+    {{"decimal", "Decimal"}, HOST_FLOAT, .bits = 128},
 };
 
 static HostType *new_type(Arena *arena, HostKind kind, const char *name, CsType own) {
@@ -82,7 +82,7 @@ static const char *full_name(Arena *arena, const CsScope *scope) {
 static const HostType *declared_type(Arena *arena, CsScope *scope, const char *written) {
     const char *code = full_name(arena, scope);
     HostType *type = new_type(arena, HOST_RECORD, scope->qualified,
-                              (CsType){code ? code : written, !code, scope});
+                              (CsType){code ? code : written, !code, .scope = scope});
     type->spelling = written;
     if (scope->kind == SCOPE_ENUM) {
         const CsPlace *part = &scope->parts.items[0];

@@ -159,7 +159,10 @@ Operand lower_index(Lowering *lowering, const Expression *expression) {
         return operand_unknown(lowering, expression->span);
 
     owner = lower_counted(lowering, owner);
-    bool dynamic = operand_is(owner, HOST_DYNAMIC);
+    /* What a C# object's indexer takes and gives is left to the compiler. */
+    bool dynamic =
+        operand_is(owner, HOST_DYNAMIC) ||
+        (lowering->function->language == LANGUAGE_CSHARP && operand_is(owner, HOST_POINTER));
     bool array =
         operand_is(owner, HOST_ARRAY) || (owner.node->host && owner.node->host->is_counted);
     if (!dynamic && !array && !points_at_data(owner))

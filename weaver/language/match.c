@@ -22,6 +22,7 @@ static bool fits_exactly(const char *name, const HostType *type) {
 
 bool match_type(TypeName wanted, const HostType *type) {
     if (!wanted.name || type->kind == HOST_DYNAMIC) return true;
+    if (type->kind == HOST_STRING && wanted.pointers == 1) return !strcmp(wanted.name, "char");
     for (int i = 0; i < wanted.pointers; i++) {
         if (type->kind != HOST_POINTER && type->kind != HOST_ARRAY) return false;
         type = type->target;
