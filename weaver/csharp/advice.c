@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* Code that cannot be reached, or a name that is not used, or a test whose answer is known. */
+#define WARNINGS "162, 164, 168, 183, 219, 429, 464, 472, 652, 675, 1717, 1718"
+
 typedef struct {
     Arena *arena;
     CsAdvice *advice;
@@ -339,7 +342,9 @@ const char *cs_advice_print(CsAdvice *advice) {
     *code = (CCode){.arena = arena, .depth = 1};
     c_code_line(code, "// %s, %s:%u", c_comment(arena, source->aspect->name.text),
                 c_comment(arena, source->span.source->name), source->span.line);
-    print_origin(&printer, source->span.line);
+    /* Mono's compiler applies a #pragma only to the file that the last #line named. */
+    print_origin(&printer, source->span.line - (source->span.line > 1));
+    c_code_line(code, "#pragma warning disable " WARNINGS);
     c_code_line(code, "%s { unchecked {", advice->head);
     start(&printer);
     declare(&printer);
@@ -354,5 +359,6 @@ const char *cs_advice_print(CsAdvice *advice) {
     if (advice->proceed && advice->function->host.result->kind != HOST_VOID)
         c_code_line(code, "return gs_result;");
     c_code_line(code, "} }");
+    c_code_add(code, "#line default\n#pragma warning restore " WARNINGS);
     return c_code_finish(code);
 }

@@ -55,7 +55,7 @@ const char *cs_local_name(Arena *arena, const Local *local) {
 
 /* An argument under its own name would hide the field that advice calls `::name`. */
 const char *cs_argument_name(Arena *arena, const CsFunction *function, size_t index) {
-    return arena_printf(arena, "arg_%s_gs", function->host.parameters.items[index].name);
+    return arena_printf(arena, "gs_arg_%s", function->host.parameters.items[index].name);
 }
 
 const char *cs_type_carrier(Arena *arena, const char *expression) {

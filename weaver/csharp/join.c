@@ -6,9 +6,6 @@
 #include "weaver/csharp/advice.h"
 #include "weaver/csharp/obstacle.h"
 
-/* Code that cannot be reached, or a name that is not used, or a test whose answer is known. */
-#define WARNINGS "162, 164, 168, 183, 219, 429, 464, 472, 652, 675, 1717, 1718"
-
 typedef struct {
     Arena *arena;
     CsUnit *unit;
@@ -122,11 +119,7 @@ static void print_advice(const Join *join) {
         const char *text = cs_advice_print(&advice);
         unit->needs |= advice.needs;
         LIST_PUSH(join->arena, &unit->sites, (ManifestSite){advice.lowered, text});
-        c_code_add(join->helpers,
-                   cs_unit_lines(unit, arena_printf(join->arena,
-                                                    "\n#pragma warning disable " WARNINGS
-                                                    "\n%s#pragma warning restore " WARNINGS,
-                                                    text)));
+        c_code_add(join->helpers, cs_unit_lines(unit, arena_printf(join->arena, "\n%s", text)));
     }
 }
 

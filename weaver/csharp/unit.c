@@ -1,6 +1,5 @@
 #include "weaver/csharp/unit.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -22,7 +21,7 @@ const char *cs_unit_lines(const CsUnit *unit, const char *text) {
 }
 
 const char *cs_unit_origin(const CsUnit *unit, unsigned line) {
-    return cs_unit_lines(unit, arena_printf(unit->arena, "\n#line default\n#line %u\n", line));
+    return cs_unit_lines(unit, arena_printf(unit->arena, "\n#line %u\n", line));
 }
 
 typedef struct {
