@@ -94,6 +94,7 @@ static bool say_hello(const cJSON *aspects, const char *program) {
     journal_string("player", values_player());
     journal_string("difficulty", values_difficulty());
     if (agent.settings.build) journal_string("build_name", agent.settings.build);
+    if (agent.settings.trial) journal_string("trial", agent.settings.trial);
     return journal_end(STREAM_HEAD);
 }
 

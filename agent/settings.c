@@ -95,6 +95,7 @@ static const struct {
     {PREFIX "KEY", read_key, offsetof(Settings, key)},
     {PREFIX "CA", read_file_path, offsetof(Settings, authorities)},
     {PREFIX "BUILD", read_name, offsetof(Settings, build)},
+    {PREFIX "TRIAL", read_name, offsetof(Settings, trial)},
     {PREFIX "SEED", read_seed, offsetof(Settings, seed)},
 };
 

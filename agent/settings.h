@@ -12,7 +12,7 @@ typedef struct {
     Mode mode;
     bool has_server; /* False when the address was wrong. */
     Address server;
-    const char *player, *difficulty, *set, *key, *build;
+    const char *player, *difficulty, *set, *key, *build, *trial;
     const char *spool, *authorities;
     const char *state; /* gamespect's part of the user's state folder. */
     uint64_t seed;

@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "base/install.h"
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, EXIT_SIGNAL_BASE = 128 /* Plus the signal, as in a shell. */ };
 
 typedef struct {
     char letter;       /* Or 0. */

@@ -18,6 +18,7 @@ const CommandEntry commands[] = {
     {"set", "server", "Change values, as a new revision"},
     {"history", "server", "List the revisions"},
     {"revert", "server", "Go back to the values of an earlier revision"},
+    {"tune", "server", "Search with bots for values that meet the goals"},
     {"export", "server", "Write out hits, rounds or sessions"},
     {"import", "server", "Store what a game spooled on another machine"},
     {"prune", "server", "Delete old hits, and keep their rounds' summaries"},

@@ -7,7 +7,7 @@
 #include "server/play/runner.h"
 
 /* As in a shell. */
-enum { EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127, EXIT_SIGNAL_BASE = 128 };
+enum { EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127 };
 
 static void report(const RunResult *result, int64_t runs) {
     if (result->signal)

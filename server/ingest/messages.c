@@ -8,6 +8,7 @@
 #include "server/ingest/reading.h"
 #include "server/secret.h"
 #include "server/store/rounds.h"
+#include "server/store/trials.h"
 #include "server/tuner/tuner.h"
 #include "server/values/message.h"
 
@@ -50,12 +51,14 @@ static bool on_hello(Reading *reading) {
     if (!reading->failed && only_game && strcmp(hello.game, only_game) != 0)
         return error_set(reading->error, ERROR_DENIED, "this key is for the game '%s', not '%s'",
                          only_game, hello.game);
+    const char *trial = reading_optional_text(reading, "trial");
     Session session;
     if (reading->failed ||
         !store_open_session(reading->ingest->store, &hello, &session, reading->error))
         return false;
+    session.trial = trial;
     reading->reporter->session = session;
-    return true;
+    return !trial || store_tag_trial(reading->ingest->store, &session, trial, reading->error);
 }
 
 cJSON *ingest_values(Ingest *ingest, const Reporter *reporter, Error *error) {
@@ -123,6 +126,7 @@ static bool on_round_change(Reading *reading) {
 static bool after_result(Reading *reading, int64_t round_id) {
     Ingest *ingest = reading->ingest;
     const Session *session = &reading->reporter->session;
+    if (session->trial) return true;
     const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
                                             session->build_id, reading->error);
     return balance &&

@@ -13,8 +13,9 @@
 typedef struct {
     pid_t pid;
     int64_t number;
+    double started;
     double deadline; /* Infinity when it has none, or has been killed for passing it. */
-    bool timed_out;
+    bool timed_out, leads_group;
 } Child;
 
 struct Runner {
@@ -33,6 +34,10 @@ static double steady_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void signal_child(const Child *child, int number) {
+    kill(child->leads_group ? -child->pid : child->pid, number);
 }
 
 static const char *variable(const char *name, const char *fallback) {
@@ -100,6 +105,8 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
 
 bool runner_start(Runner *runner, const Run *run, Error *error) {
     Child child = {.number = run->number,
+                   .started = steady_seconds(),
+                   .leads_group = run->unattended,
                    .deadline =
                        run->limit_seconds > 0 ? steady_seconds() + run->limit_seconds : INFINITY};
     if (!spawn_game(run, &runner->settings, &runner->mask_before, &child.pid, error)) return false;
@@ -117,7 +124,7 @@ static double enforce_limits(Runner *runner) {
     for (size_t i = 0; i < runner->children.count; i++) {
         Child *child = &runner->children.items[i];
         if (child->deadline <= now) {
-            kill(child->pid, SIGKILL);
+            signal_child(child, SIGKILL);
             child->timed_out = true;
             child->deadline = INFINITY;
         }
@@ -133,9 +140,10 @@ static bool take_signal(Runner *runner, double patience) {
     int number = sigtimedwait(&runner->awaited, &info, &limit);
     if (number < 0 || number == SIGCHLD) return number > 0;
     runner->interrupted = number;
-    /* What the terminal sends has reached the games already. */
-    for (size_t i = 0; info.si_code != SI_KERNEL && i < runner->children.count; i++)
-        kill(runner->children.items[i].pid, number);
+    /* What the terminal sends has already reached the games in this process's group. */
+    for (size_t i = 0; i < runner->children.count; i++)
+        if (info.si_code != SI_KERNEL || runner->children.items[i].leads_group)
+            signal_child(&runner->children.items[i], number);
     return true;
 }
 
@@ -146,7 +154,7 @@ static bool reap(Runner *runner, RunResult *out) {
         if (waitpid(child->pid, &status, WNOHANG) <= 0) continue;
         int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         *out = (RunResult){child->number, signal ? 128 + signal : WEXITSTATUS(status), signal,
-                           child->timed_out};
+                           child->timed_out, steady_seconds() - child->started};
         *child = runner->children.items[--runner->children.count];
         return true;
     }
@@ -163,7 +171,7 @@ bool runner_wait(Runner *runner, RunResult *out, Error *error) {
 
 bool runner_close(Runner *runner, Error *error) {
     for (size_t i = 0; i < runner->children.count; i++) {
-        kill(runner->children.items[i].pid, SIGKILL);
+        signal_child(&runner->children.items[i], SIGKILL);
         waitpid(runner->children.items[i].pid, NULL, 0);
     }
     bool left = false;

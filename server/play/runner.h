@@ -17,8 +17,10 @@ typedef struct {
     int64_t number;          /* Stands in for "{run}" in the arguments. */
     const char *const *argv; /* Ends with NULL. */
     Strings environment;     /* "NAME=value", over the inherited ones. */
-    bool silent;             /* Gives it /dev/null for its standard input and output. */
-    double limit_seconds;    /* It is killed after this long, unless that is 0. */
+    /* Gives it /dev/null for its standard input and output, and a process group of its own, so
+     * that a signal for it also reaches what it has started. */
+    bool unattended;
+    double limit_seconds; /* It is killed after this long, unless that is 0. */
 } Run;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     int status; /* As a shell gives it: 128 and the signal, if one ended it. */
     int signal; /* Or 0. */
     bool timed_out;
+    double seconds;
 } RunResult;
 
 typedef struct Runner Runner;

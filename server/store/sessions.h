@@ -7,6 +7,7 @@ typedef struct {
     int64_t id, game_id, build_id;
     int64_t started;
     int64_t connection; /* Tells this connection from the session's earlier ones. */
+    bool trial;         /* A run of `gamespect tune`, which the tuner and cohorts leave alone. */
 } Session;
 
 typedef struct {

@@ -33,7 +33,7 @@ cJSON *values_message(Store *store, const Balance *balance, const Session *sessi
     json_put(message, "player", json_string(player));
     json_put(message, "layers", layers);
     json_put(message, "sampling", sampling);
-    if (tuner_add_layers(store, balance, player, message, error)) return message;
+    if (session->trial || tuner_add_layers(store, balance, player, message, error)) return message;
     cJSON_Delete(message);
     return NULL;
 }

@@ -1,0 +1,12 @@
+/* What `gamespect tune` says of its search. */
+#pragma once
+
+#include "server/search/bots.h"
+
+/* One line of standard error, before a batch is played. */
+void proposal_print_progress(const Bots *bots, const Brief *brief, const Batch *batch,
+                             size_t budget);
+/* What --json prints. It lives in the bots' arena. */
+cJSON *proposal_json(const Bots *bots, const Brief *brief, const Proposal *proposal);
+/* The same for people. */
+void proposal_print(Arena *arena, const cJSON *proposal);

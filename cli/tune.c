@@ -1,0 +1,223 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/data.h"
+#include "cli/proposal.h"
+
+enum { DEFAULT_BUDGET = 200, MAX_TIMEOUT = 1000000 };
+
+typedef struct {
+    const Args *args;
+    ClientOptions data;
+    Wishes wishes;
+    int64_t budget, seed, revision;
+    Bots bots;
+    Brief brief;
+} Tune;
+
+/* On a terminal, a count stands below the lines of progress until the next one covers it. */
+static void clear_count(void) {
+    if (isatty(STDERR_FILENO)) fputs("\033[K", stderr);
+}
+
+static void report_run(const Bots *bots, int64_t number, const char *trouble) {
+    clear_count();
+    if (trouble)
+        fprintf(stderr, "gamespect: run %" PRId64 " %s\n", number,
+                data_plain(bots->arena, trouble));
+    if (isatty(STDERR_FILENO)) fprintf(stderr, "%zu played\r", bots->done);
+}
+
+static bool play_batch(void *context, const Batch *batch, Error *error) {
+    Tune *tune = context;
+    proposal_print_progress(&tune->bots, &tune->brief, batch, (size_t)tune->budget);
+    bool ok = bots_play(&tune->bots, &tune->brief, batch, error);
+    clear_count();
+    return ok;
+}
+
+static bool read_options(const Args *args, Tune *tune, Error *error) {
+    int64_t jobs = 1, timeout = 0;
+    *tune = (Tune){args, .budget = DEFAULT_BUDGET, .seed = 1,
+                   .wishes = {args_values(args, "goal"), args_values(args, "tolerance"),
+                              args_values(args, "param"), args_value(args, "difficulty", NULL)}};
+    if (!args_int(args, "budget", SEARCH_MIN_BUDGET, SEARCH_MAX_BUDGET, &tune->budget, error) ||
+        !args_int(args, "jobs", 1, 1000, &jobs, error) ||
+        !args_int(args, "timeout", 1, MAX_TIMEOUT, &timeout, error) ||
+        !args_int(args, "seed", 0, INT64_MAX, &tune->seed, error) ||
+        !data_options(args, &tune->data, error) || !wishes_check(args->arena, &tune->wishes, error))
+        return false;
+    tune->bots = (Bots){.arena = args->arena,
+                        .argv = args->rest.items,
+                        .jobs = (size_t)jobs,
+                        .timeout = (double)timeout,
+                        .fresh = args_has(args, "fresh"),
+                        .report = report_run,
+                        .difficulty = tune->wishes.difficulty};
+    return args->rest.count ||
+           error_set(error, ERROR_INVALID,
+                     "name a game that plays by itself, as in: gamespect tune -- ./game --bot");
+}
+
+/* The first run says which game this is, and tells a new database its parameters and goals. */
+static bool meet_game(Tune *tune, Error *error) {
+    Arena *arena = tune->args->arena;
+    Bots *bots = &tune->bots;
+    bots->client = client_open(arena, &tune->data, error);
+    if (!bots->client || !client_get(bots->client, "/api/games", NULL, error) ||
+        !bots_start(bots, error))
+        return false;
+    if (tune->data.game && strcmp(tune->data.game, bots->game) != 0)
+        return error_set(error, ERROR_INVALID, "%s is the game '%s', and not '%s'", bots->argv[0],
+                         data_plain(arena, bots->game), tune->data.game);
+    tune->data.game = bots->game;
+    tune->wishes.difficulty = bots->difficulty;
+    Client *client = bots->client = client_open(arena, &tune->data, error);
+    if (!client) return false;
+    const cJSON *values =
+        client_get(client, "/api/values", api_wrap("build", json_string(bots->build)), error);
+    const cJSON *goals =
+        values ? client_get(client, "/api/goals", api_wrap("build", json_string(bots->build)), error)
+               : NULL;
+    tune->revision = json_get_int(values, "revision", 0);
+    return goals && brief_make(arena, &tune->wishes, values, goals, &tune->brief, error);
+}
+
+static const char *note_of(const Tune *tune) {
+    Text *note = arena_text(tune->args->arena);
+    const Problem *problem = &tune->brief.problem;
+    for (size_t i = 0; i < problem->target_count; i++)
+        text_printf(note, "%s %.60s = %g", i ? "," : "Tuned by bots for",
+                    problem->targets[i].subject, problem->targets[i].value);
+    return args_value(tune->args, "note", text_string(note));
+}
+
+/* The runs say nothing of values that someone has changed since, so that is a conflict. */
+static const cJSON *publish(const Tune *tune, const cJSON *edits, Error *error) {
+    cJSON *body = api_wrap("edits", cJSON_Duplicate(edits, true));
+    json_put(body, "based_on", json_int(tune->revision));
+    json_put(body, "note", json_string(note_of(tune)));
+    return client_post(tune->bots.client, "/api/revisions", body, error);
+}
+
+static bool explain_miss(const Tune *tune, const Proposal *proposal, Error *error) {
+    const Problem *problem = &tune->brief.problem;
+    Text *goals = arena_text(tune->args->arena), *ends = arena_text(tune->args->arena);
+    for (size_t i = 0; i < problem->target_count; i++) {
+        if (proposal->verdicts[i] != VERDICT_MISSED) continue;
+        text_printf(goals, "%s%s", goals->length ? " and " : "", problem->targets[i].subject);
+    }
+    for (size_t i = 0; i < problem->param_count; i++) {
+        double share = proposal->candidate.point.at[i];
+        if (share > 0 && share < 1) continue;
+        text_printf(ends, "%s%s", ends->length ? ", " : "; at the end of its range: ",
+                    problem->levers[i].param->name);
+    }
+    return error_set(error, ERROR_INVALID,
+                     "no values were found that reach the goal for %s, so nothing is published%s; "
+                     "try wider ranges, more parameters or a larger --budget",
+                     data_plain(tune->args->arena, text_string(goals)), text_string(ends));
+}
+
+static void print_outcome(const cJSON *report, const cJSON *published) {
+    if (published)
+        printf("Published as revision %" PRId64 ". gamespect pull writes it into the aspects.\n",
+               json_get_int(published, "revision", 0));
+    else if (cJSON_GetArraySize(json_get(report, "edits")))
+        puts("Nothing is published. The same command with --apply does that, from these runs.");
+    else
+        puts("The values need no change.");
+}
+
+static void warn_of_doubts(const Tune *tune, const Proposal *proposal) {
+    const Bots *bots = &tune->bots;
+    if (bots->recalled)
+        fprintf(stderr, "gamespect: %zu runs are from an earlier search; --fresh plays them again\n",
+                bots->recalled);
+    if (bots->troubled)
+        fprintf(stderr, "gamespect: warning: %zu runs went wrong; only finished rounds count\n",
+                bots->troubled);
+    for (size_t i = 0; !proposal->missed && i < tune->brief.problem.target_count; i++) {
+        const Target *target = &tune->brief.problem.targets[i];
+        Interval seen = proposal->confirmed[i];
+        if (seen.high - seen.low <= 2 * target->tolerance) continue;
+        fprintf(stderr,
+                "gamespect: warning: too few rounds confirm %s to within its tolerance; raise "
+                "--budget, or play more rounds in each run\n",
+                data_plain(bots->arena, target->subject));
+    }
+}
+
+static bool conclude(Tune *tune, const Proposal *proposal, Error *error) {
+    cJSON *report = proposal_json(&tune->bots, &tune->brief, proposal);
+    const cJSON *edits = json_get(report, "edits"), *published = NULL;
+    bool ok = !proposal->missed || explain_miss(tune, proposal, error);
+    if (ok && args_has(tune->args, "apply") && cJSON_GetArraySize(edits))
+        ok = (published = publish(tune, edits, error));
+    json_put(report, "revision",
+             published ? json_int(json_get_int(published, "revision", 0)) : cJSON_CreateNull());
+    if (args_has(tune->args, "json")) {
+        data_print_json(report);
+    } else {
+        proposal_print(tune->args->arena, report);
+        if (ok) print_outcome(report, published);
+    }
+    fflush(stdout);
+    warn_of_doubts(tune, proposal);
+    data_print_notices(published);
+    return ok;
+}
+
+static bool search(Tune *tune, Error *error) {
+    Proposal *proposal = ARENA_NEW(tune->args->arena, Proposal);
+    return meet_game(tune, error) &&
+           search_run(&(SearchOptions){&tune->brief.problem,
+                                       (size_t)tune->budget - tune->bots.skipped,
+                                       (uint64_t)tune->seed, play_batch, tune},
+                      proposal, error) &&
+           conclude(tune, proposal, error);
+}
+
+static int run(const Args *args, Error *error) {
+    Tune *tune = ARENA_NEW(args->arena, Tune);
+    if (!read_options(args, tune, error)) return EXIT_USAGE;
+    Runner *runner = tune->bots.runner =
+        runner_open(&(RunnerOptions){tune->data.db, tune->data.server}, error);
+    if (!runner) return EXIT_FAILURE;
+    bool ok = search(tune, error);
+    int interrupted = ok ? 0 : runner_interrupted(runner);
+    if (interrupted)
+        fprintf(stderr, "gamespect: stopped after %zu runs; the same command resumes from there\n",
+                tune->bots.done);
+    ok = runner_close(runner, ok ? error : NULL) && ok;
+    return interrupted ? EXIT_SIGNAL_BASE + interrupted : ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+MODULE_EXPORT const Command command_tune = {
+    .usage = "[--budget RUNS] [-j JOBS] [--apply] -- GAME [ARG...]",
+    .details =
+        "The game must play by itself and then exit. In its arguments, {run} stands for the run's\n"
+        "number, which makes a good seed. An interrupted search resumes when it is run again.",
+    .options =
+        (const Option[]){
+            {0, "budget", "RUNS", "The most runs to play (default 200)."},
+            {'j', "jobs", "JOBS", "How many runs at once (default 1)."},
+            {0, "apply", NULL, "Publish the proposal, unless it misses a goal."},
+            {'m', "note", "TEXT", "The revision's note."},
+            {'g', "goal", "SUBJECT=N", "A goal in place of the game's own; may be repeated."},
+            {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%, or 5 points)."},
+            {'p', "param", "NAME", "Move this parameter, not those of the goals; may be repeated."},
+            {'d', "difficulty", "D", "The difficulty to play and to tune."},
+            {0, "timeout", "SECONDS", "When to stop a run (default: 20 times the longest)."},
+            {0, "seed", "N", "The seed of the search's own choices (default 1)."},
+            {0, "fresh", NULL, "Play every run again, even if an earlier search has played it."},
+            {0, "json", NULL, "Print the proposal as an object."},
+            DATA_OPTIONS,
+            {0}},
+    .takes_rest = true,
+    .rest_needs_no_dashes = true,
+    .run = run,
+};

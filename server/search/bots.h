@@ -1,0 +1,33 @@
+/* Plays a search's runs with the real game, and keeps each result so that none is played twice. */
+#pragma once
+
+#include "server/api/client.h"
+#include "server/play/runner.h"
+#include "server/search/brief.h"
+#include "server/search/search.h"
+
+typedef struct Bots {
+    Arena *arena;
+    Runner *runner;
+    Client *client;
+    const char *const *argv;
+    size_t jobs;
+    double timeout; /* In seconds. With 0 it follows the longest run so far. */
+    bool fresh;     /* Ignores the results of earlier searches. */
+    /* Called after each run. `trouble` is NULL for one that went well. */
+    void (*report)(const struct Bots *bots, int64_t number, const char *trouble);
+
+    /* The first run finds these, except for a difficulty that was given. */
+    const char *game, *build, *difficulty;
+    size_t skipped;                  /* Runs before it, which reported nothing. */
+    size_t done, recalled, troubled; /* Runs in all; taken from earlier; that went wrong. */
+
+    uint64_t nonce;
+    double longest;
+    const cJSON *first_result;
+} Bots;
+
+/* Plays the designer's values until the game reports, which tells what game and build it is. */
+bool bots_start(Bots *bots, Error *error);
+/* Fills in a batch's measures. Fails with no more to say when the runner is interrupted. */
+bool bots_play(Bots *bots, const Brief *brief, const Batch *batch, Error *error);

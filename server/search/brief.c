@@ -1,0 +1,233 @@
+#include "server/search/brief.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/number.h"
+#include "server/values/balance.h"
+
+/* Five points of a rate, and five in a hundred of anything else. */
+static const double DEFAULT_TOLERANCE = 0.05;
+
+static bool read_wish(Arena *arena, const char *option, const char *text, Target *out,
+                      Error *error) {
+    const char *equals = strrchr(text, '=');
+    if (!equals || equals == text || !number_parse_float(equals + 1, &out->value) ||
+        !isfinite(out->value))
+        return error_set(error, ERROR_INVALID,
+                         "--%s takes SUBJECT=NUMBER, as in win_rate=0.1, and not '%.80s'", option,
+                         text);
+    out->subject = arena_copy(arena, text, (size_t)(equals - text));
+    return true;
+}
+
+static Target *find_target(Problem *problem, const char *subject) {
+    for (size_t i = 0; i < problem->target_count; i++)
+        if (!strcmp(problem->targets[i].subject, subject)) return &problem->targets[i];
+    return NULL;
+}
+
+static bool add_target(Problem *problem, const char *subject, double value, Error *error) {
+    const Target *earlier = find_target(problem, subject);
+    if (earlier)
+        return earlier->value == value ||
+               error_set(error, ERROR_INVALID,
+                         "two goals want %s to be %g and %g; say which with one --goal", subject,
+                         earlier->value, value);
+    if (problem->target_count == SEARCH_MAX_TARGETS)
+        return error_set(error, ERROR_LIMIT, "a search has at most %d goals", SEARCH_MAX_TARGETS);
+    bool is_rate = !strcmp(subject, "win_rate");
+    double tolerance = DEFAULT_TOLERANCE * (is_rate || fabs(value) < 1e-9 ? 1 : fabs(value));
+    problem->targets[problem->target_count++] =
+        (Target){subject, value, tolerance, .is_rate = is_rate};
+    return true;
+}
+
+static bool add_wished_targets(Arena *arena, const Wishes *wishes, Problem *problem, Error *error) {
+    for (size_t i = 0; i < wishes->goals.count; i++) {
+        Target wish = {.subject = ""};
+        Goal goal;
+        if (!read_wish(arena, "goal", wishes->goals.items[i], &wish, error)) return false;
+        cJSON *json = arena_defer(arena, json_release, cJSON_CreateObject());
+        json_put(json, "subject", json_string(wish.subject));
+        if (!goal_read_name(json, &goal, error) || !goal_check_target(&goal, wish.value, error) ||
+            !add_target(problem, wish.subject, wish.value, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_tolerance(Arena *arena, const char *text, Target *out, Error *error) {
+    return read_wish(arena, "tolerance", text, out, error) &&
+           (out->value >= 1e-12 ||
+            error_set(error, ERROR_INVALID, "a tolerance must be more than 0, unlike %.80s", text));
+}
+
+bool wishes_check(Arena *arena, const Wishes *wishes, Error *error) {
+    for (size_t i = 0; i < wishes->tolerances.count; i++)
+        if (!read_tolerance(arena, wishes->tolerances.items[i], &(Target){0}, error)) return false;
+    return add_wished_targets(arena, wishes, ARENA_NEW(arena, Problem), error);
+}
+
+static bool set_tolerances(Arena *arena, const Wishes *wishes, Problem *problem, Error *error) {
+    for (size_t i = 0; i < wishes->tolerances.count; i++) {
+        Target wish = {.subject = ""};
+        if (!read_tolerance(arena, wishes->tolerances.items[i], &wish, error)) return false;
+        Target *target = find_target(problem, wish.subject);
+        if (!target)
+            return error_set(error, ERROR_NOT_FOUND, "--tolerance names %.80s, which has no goal",
+                             wish.subject);
+        target->tolerance = wish.value;
+    }
+    return true;
+}
+
+/* `what` is as for balance_not_found. A difficulty's name is matched in any case. */
+static const cJSON *find_named(const cJSON *list, const char *what, const char *name,
+                               Error *error) {
+    int (*compare)(const char *, const char *) = strcmp(what, "difficulty") ? strcmp : strcasecmp;
+    Suggestion suggestion = {.typed = name};
+    const cJSON *item;
+    cJSON_ArrayForEach(item, list) {
+        if (!compare(json_get_string(item, "name", ""), name)) return item;
+        suggest_consider(&suggestion, json_get_string(item, "name", ""));
+    }
+    balance_not_found(what, &suggestion, error);
+    return NULL;
+}
+
+static bool lists(const cJSON *names, const char *name) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, names) {
+        if (cJSON_IsString(item) && !strcmp(item->valuestring, name)) return true;
+    }
+    return false;
+}
+
+static int hint_of(const cJSON *goals, const char *subject, const char *param) {
+    const cJSON *goal;
+    cJSON_ArrayForEach(goal, json_get(goals, "goals")) {
+        int hint = lists(json_get(goal, "raised_by"), param) -
+                   lists(json_get(goal, "lowered_by"), param);
+        if (hint && !strcmp(json_get_string(goal, "subject", ""), subject)) return hint;
+    }
+    return 0;
+}
+
+static bool add_param(Arena *arena, Brief *brief, const cJSON *json, Error *error) {
+    Problem *problem = &brief->problem;
+    Param *param = ARENA_NEW(arena, Param);
+    if (!param_read(json, param, error) || !goal_check_lever(param, error)) return false;
+    for (size_t i = 0; i < problem->param_count; i++)
+        if (problem->levers[i].param->json == json) return true;
+    if (problem->param_count == SEARCH_MAX_PARAMS)
+        return error_set(error, ERROR_LIMIT,
+                         "a search moves at most %d parameters; choose some with --param",
+                         SEARCH_MAX_PARAMS);
+    Lever *lever = &problem->levers[problem->param_count];
+    *lever = (Lever){param, .free = true};
+    problem->home.at[problem->param_count++] =
+        lever_share(lever, json_get_float(json_get(brief->layer, "values"), param->name, 0));
+    return true;
+}
+
+/* A target that names no parameter may use any. */
+static bool is_wanted(const Problem *problem, const cJSON *goals, const cJSON *params,
+                      const char *name) {
+    for (size_t i = 0; i < problem->target_count; i++) {
+        const char *subject = problem->targets[i].subject;
+        bool names_any = false;
+        for (const cJSON *param = params->child; param; param = param->next)
+            names_any |= hint_of(goals, subject, json_get_string(param, "name", "")) != 0;
+        if (!names_any || hint_of(goals, subject, name)) return true;
+    }
+    return false;
+}
+
+static bool add_params(Arena *arena, const Wishes *wishes, const cJSON *params, const cJSON *goals,
+                       Brief *brief, Error *error) {
+    for (size_t i = 0; i < wishes->params.count; i++) {
+        const cJSON *param = find_named(params, "parameter", wishes->params.items[i], error);
+        if (!param || !add_param(arena, brief, param, error)) return false;
+    }
+    const cJSON *param;
+    cJSON_ArrayForEach(param, (wishes->params.count ? NULL : params)) {
+        const char *name = json_get_string(param, "name", "");
+        if (lists(json_get(goals, "movable"), name) && !lists(json_get(goals, "pins"), name) &&
+            is_wanted(&brief->problem, goals, params, name) &&
+            !add_param(arena, brief, param, error))
+            return false;
+    }
+    return brief->problem.param_count ||
+           error_set(error, ERROR_INVALID,
+                     "there is no parameter to move: it must be an int or a float, with a range, "
+                     "and not pinned");
+}
+
+static bool add_own_targets(const cJSON *goals, const char *difficulty, Problem *problem,
+                            Error *error) {
+    const cJSON *json;
+    cJSON_ArrayForEach(json, json_get(goals, "goals")) {
+        Goal goal;
+        if (!goal_read(json, &goal, error) ||
+            !add_target(problem, goal.subject, goal_target(&goal, difficulty), error))
+            return false;
+    }
+    return problem->target_count ||
+           error_set(error, ERROR_INVALID,
+                     "the game has no goal; add one to an aspect, as in 'goal win_rate = 0.6;', or "
+                     "give --goal win_rate=0.6");
+}
+
+bool brief_make(Arena *arena, const Wishes *wishes, const cJSON *values, const cJSON *goals,
+                Brief *out, Error *error) {
+    *out = (Brief){.layer = find_named(json_get(values, "difficulties"), "difficulty",
+                                       wishes->difficulty, error)};
+    Problem *problem = &out->problem;
+    if (!out->layer ||
+        !(wishes->goals.count ? add_wished_targets(arena, wishes, problem, error)
+                              : add_own_targets(goals, wishes->difficulty, problem, error)) ||
+        !set_tolerances(arena, wishes, problem, error) ||
+        !add_params(arena, wishes, json_get(values, "params"), goals, out, error))
+        return false;
+    for (size_t i = 0; i < problem->target_count; i++)
+        for (size_t j = 0; j < problem->param_count; j++)
+            problem->targets[i].hints[j] =
+                hint_of(goals, problem->targets[i].subject, problem->levers[j].param->name);
+    return true;
+}
+
+const cJSON *brief_values(Arena *arena, const Brief *brief, const Point *point) {
+    cJSON *values = arena_defer(arena, json_release, cJSON_CreateObject());
+    for (size_t i = 0; i < brief->problem.param_count; i++) {
+        const char *name = brief->problem.levers[i].param->name;
+        cJSON *moved = path_values(&(Path){1, {brief->problem.levers[i]}}, &(Place){{point->at[i]}});
+        /* The designer's own value keeps all its digits. */
+        bool at_home = point->at[i] == brief->problem.home.at[i];
+        const cJSON *value = json_get(at_home ? json_get(brief->layer, "values") : moved, name);
+        json_put(values, name, cJSON_Duplicate(value, true));
+        cJSON_Delete(moved);
+    }
+    return values;
+}
+
+cJSON *brief_edits(Arena *arena, const Brief *brief, const Point *point) {
+    const char *difficulty = json_get_string(brief->layer, "name", "");
+    cJSON *edits = cJSON_CreateArray();
+    const cJSON *value, *values = brief_values(arena, brief, point);
+    size_t i = 0;
+    for (value = values ? values->child : NULL; value; value = value->next, i++) {
+        if (point->at[i] == brief->problem.home.at[i]) continue;
+        /* Normal's values are the base's, except where it has its own. */
+        bool own = strcmp(difficulty, "Normal") != 0 ||
+                   json_get(json_get(brief->layer, "file"), value->string) ||
+                   json_get(json_get(brief->layer, "overrides"), value->string);
+        cJSON *edit = cJSON_CreateObject();
+        json_put(edit, "key", json_string(value->string));
+        json_put(edit, "difficulty", json_string(own ? difficulty : NULL));
+        json_put(edit, "value", cJSON_Duplicate(value, true));
+        json_push(edits, edit);
+    }
+    return edits;
+}

@@ -1,0 +1,26 @@
+/* How one subject depends on the parameters near a point: a Bayesian quadratic regression, on a
+ * scale that straightens the subject.
+ *
+ * A run strays from the quadratic by chance, which shrinks with its rounds, and by *bend*, which
+ * grows with the cube of its distance. Both are learned. So a noisy game pools runs from far and
+ * wide, and an exact one is interpolated from the nearest. */
+#pragma once
+
+#include "server/search/problem.h"
+
+typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_LOGIT } Scale;
+
+/* All on the straight scale, where `unit` is 1. A doubt is a standard deviation. */
+typedef struct {
+    Scale scale;
+    double unit;
+    double level, level_doubt;
+    double slopes[SEARCH_MAX_PARAMS], slope_doubts[SEARCH_MAX_PARAMS];
+    double goal, tolerance;
+} Surface;
+
+/* Some trial must have measured the target. */
+Surface surface_fit(const Problem *problem, size_t target, const Trials *trials,
+                    const Point *centre);
+/* Turns a level on the straight scale back into the subject's own units. */
+double surface_value(const Surface *surface, double level);
