@@ -99,3 +99,7 @@ void arena_free(Arena *arena) {
     }
     *arena = (Arena){0};
 }
+
+static void release_text(void *text) { text_free(text); }
+
+Text *arena_text(Arena *arena) { return arena_defer(arena, release_text, ARENA_NEW(arena, Text)); }

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "base/text.h"
 
 /* A zeroed Arena is empty and ready. */
 typedef struct {
@@ -25,6 +25,8 @@ char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Has `release(object)` called when the arena is freed, latest first. Returns the object. */
 void *arena_defer(Arena *arena, void (*release)(void *), void *object);
+/* An empty Text that the arena frees. */
+Text *arena_text(Arena *arena);
 void arena_free(Arena *arena);
 
 /* A growing array in an arena. A zeroed one is empty. Pushing may move the items. */

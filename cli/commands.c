@@ -19,6 +19,7 @@ const CommandEntry commands[] = {
     {"history", "server", "List the revisions"},
     {"revert", "server", "Go back to the values of an earlier revision"},
     {"tune", "server", "Search with bots for values that meet the goals"},
+    {"pull", "server", "Write the current values back into the aspect and CSV files"},
     {"export", "server", "Write out hits, rounds or sessions"},
     {"import", "server", "Store what a game spooled on another machine"},
     {"prune", "server", "Delete old hits, and keep their rounds' summaries"},

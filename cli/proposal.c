@@ -31,9 +31,9 @@ void proposal_print_progress(const Bots *bots, const Brief *brief, const Batch *
         text_printf(line, " %s=%s", value->string, data_show(&arena, value));
     }
     for (size_t i = 0; candidate && i < brief->problem.target_count; i++)
-        text_printf(line, "%s %s %s", i ? "," : "; expecting", brief->problem.targets[i].subject,
-                    amount(&arena, surface_value(&candidate->surfaces[i],
-                                                 candidate->surfaces[i].level)));
+        text_printf(
+            line, "%s %s %s", i ? "," : "; expecting", brief->problem.targets[i].subject,
+            amount(&arena, surface_value(&candidate->surfaces[i], candidate->surfaces[i].level)));
     fprintf(stderr, "%s\n", data_plain(&arena, text_string(line)));
     arena_free(&arena);
 }
@@ -77,16 +77,26 @@ static cJSON *describe_param(const Brief *brief, const Candidate *candidate, con
     return json;
 }
 
-static void insert_by_weight(cJSON *params, cJSON *param) {
-    int place = 0;
-    for (const cJSON *other = params ? params->child : NULL; other; other = other->next)
-        place += json_get_float(other, "weight", 0) >= json_get_float(param, "weight", 0);
-    cJSON_InsertItemInArray(params, place, param);
+/* The heaviest first, and equals in the order of their declarations. */
+static cJSON *describe_params(const Brief *brief, const Candidate *candidate, const cJSON *values) {
+    cJSON *sorted[SEARCH_MAX_PARAMS], *list = cJSON_CreateArray();
+    size_t count = 0;
+    const cJSON *value;
+    cJSON_ArrayForEach(value, values) {
+        cJSON *param = describe_param(brief, candidate, value, count);
+        double weight = json_get_float(param, "weight", 0);
+        size_t place = count++;
+        for (; place && json_get_float(sorted[place - 1], "weight", 0) < weight; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = param;
+    }
+    for (size_t i = 0; i < count; i++) json_push(list, sorted[i]);
+    return list;
 }
 
 cJSON *proposal_json(const Bots *bots, const Brief *brief, const Proposal *proposal) {
     const Candidate *candidate = &proposal->candidate;
-    const cJSON *value, *values = brief_values(bots->arena, brief, &candidate->point);
+    const cJSON *values = brief_values(bots->arena, brief, &candidate->point);
     cJSON *json = arena_defer(bots->arena, json_release, api_wrap("game", json_string(bots->game)));
     json_put(json, "difficulty", json_string(json_get_string(brief->layer, "name", "")));
     json_put(json, "runs", json_uint(bots->done));
@@ -97,11 +107,7 @@ cJSON *proposal_json(const Bots *bots, const Brief *brief, const Proposal *propo
     cJSON *list = cJSON_AddArrayToObject(json, "goals");
     for (size_t i = 0; i < brief->problem.target_count; i++)
         json_push(list, describe_goal(&brief->problem.targets[i], proposal, i));
-    list = cJSON_AddArrayToObject(json, "params");
-    size_t param = 0;
-    cJSON_ArrayForEach(value, values) {
-        insert_by_weight(list, describe_param(brief, candidate, value, param++));
-    }
+    json_put(json, "params", describe_params(brief, candidate, values));
     json_put(json, "edits", brief_edits(bots->arena, brief, &candidate->point));
     return json;
 }
@@ -177,7 +183,8 @@ static void print_params(Arena *arena, const cJSON *params, const cJSON *goals) 
         }
     }
     print_grid(&grid);
-    puts("\nThe parameters that matter most come first. An effect is that of a tenth of the range.");
+    puts(
+        "\nThe parameters that matter most come first. An effect is that of a tenth of the range.");
 }
 
 void proposal_print(Arena *arena, const cJSON *proposal) {

@@ -79,9 +79,9 @@ static bool meet_game(Tune *tune, Error *error) {
     if (!client) return false;
     const cJSON *values =
         client_get(client, "/api/values", api_wrap("build", json_string(bots->build)), error);
-    const cJSON *goals =
-        values ? client_get(client, "/api/goals", api_wrap("build", json_string(bots->build)), error)
-               : NULL;
+    const cJSON *goals = values ? client_get(client, "/api/goals",
+                                             api_wrap("build", json_string(bots->build)), error)
+                                : NULL;
     tune->revision = json_get_int(values, "revision", 0);
     return goals && brief_make(arena, &tune->wishes, values, goals, &tune->brief, error);
 }
@@ -135,7 +135,8 @@ static void print_outcome(const cJSON *report, const cJSON *published) {
 static void warn_of_doubts(const Tune *tune, const Proposal *proposal) {
     const Bots *bots = &tune->bots;
     if (bots->recalled)
-        fprintf(stderr, "gamespect: %zu runs are from an earlier search; --fresh plays them again\n",
+        fprintf(stderr,
+                "gamespect: %zu runs are from an earlier search; --fresh plays them again\n",
                 bots->recalled);
     if (bots->troubled)
         fprintf(stderr, "gamespect: warning: %zu runs went wrong; only finished rounds count\n",

@@ -9,8 +9,9 @@ extern const Route export_routes[];
 extern const Route view_routes[];
 extern const Route tuner_routes[];
 extern const Route trial_routes[];
+extern const Route pull_routes[];
 
 const Route *const api_areas[] = {
-    game_routes,   grant_routes, housekeeping_routes, value_routes,
-    export_routes, view_routes,  tuner_routes,        trial_routes, NULL,
+    game_routes, grant_routes, housekeeping_routes, value_routes, export_routes,
+    view_routes, tuner_routes, trial_routes,        pull_routes,  NULL,
 };

@@ -56,7 +56,8 @@ bool spawn_game(const Run *run, const Strings *settings, const sigset_t *mask, p
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &restored);
     posix_spawnattr_setsigmask(&attributes, mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | (run->unattended ? POSIX_SPAWN_SETPGROUP : 0));
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+                                              (run->unattended ? POSIX_SPAWN_SETPGROUP : 0));
 
     int failure = posix_spawnp(out, argv.items[0], &files, &attributes, (char *const *)argv.items,
                                make_environment(&arena, run, settings));

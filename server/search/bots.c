@@ -55,7 +55,8 @@ static const char *trouble_of(Arena *arena, const RunResult *run, const cJSON *o
     if (run->timed_out)
         return arena_printf(arena, "was stopped after %.0f seconds; --timeout allows more",
                             run->seconds);
-    if (run->signal) return arena_printf(arena, "was ended by a signal: %s", strsignal(run->signal));
+    if (run->signal)
+        return arena_printf(arena, "was ended by a signal: %s", strsignal(run->signal));
     if (run->status) return arena_printf(arena, "exited with status %d", run->status);
     if (!cJSON_GetArraySize(json_get(outcome, "sessions"))) return "reported nothing";
     return cJSON_GetArraySize(json_get(outcome, "means")) ? NULL : "finished no round";
@@ -208,18 +209,17 @@ static bool explain_silence(const Bots *bots, const Job *jobs, size_t count, con
         }
     }
     if (!elsewhere)
-        return error_set(error, ERROR_INVALID, "none of the first %zu runs finished a round", count);
+        return error_set(error, ERROR_INVALID, "none of the first %zu runs finished a round",
+                         count);
     if (strcasecmp(elsewhere, bots->difficulty) != 0)
         return error_set(error, ERROR_INVALID, "the game chose to play on %s, and not on %s",
                          elsewhere, bots->difficulty);
     if (target->is_rate)
         return error_set(error, ERROR_INVALID,
                          "no round was won or lost; win_rate needs advice that calls round.end");
-    return error_set(error, ERROR_NOT_FOUND, "no round recorded a number named '%s'%s",
-                     target->subject,
-                     suggestion.best
-                         ? arena_printf(bots->arena, "; did you mean '%s'?", suggestion.best)
-                         : "");
+    return error_set(
+        error, ERROR_NOT_FOUND, "no round recorded a number named '%s'%s", target->subject,
+        suggestion.best ? arena_printf(bots->arena, "; did you mean '%s'?", suggestion.best) : "");
 }
 
 bool bots_play(Bots *bots, const Brief *brief, const Batch *batch, Error *error) {

@@ -108,8 +108,8 @@ static bool lists(const cJSON *names, const char *name) {
 static int hint_of(const cJSON *goals, const char *subject, const char *param) {
     const cJSON *goal;
     cJSON_ArrayForEach(goal, json_get(goals, "goals")) {
-        int hint = lists(json_get(goal, "raised_by"), param) -
-                   lists(json_get(goal, "lowered_by"), param);
+        int hint =
+            lists(json_get(goal, "raised_by"), param) - lists(json_get(goal, "lowered_by"), param);
         if (hint && !strcmp(json_get_string(goal, "subject", ""), subject)) return hint;
     }
     return 0;
@@ -202,7 +202,8 @@ const cJSON *brief_values(Arena *arena, const Brief *brief, const Point *point) 
     cJSON *values = arena_defer(arena, json_release, cJSON_CreateObject());
     for (size_t i = 0; i < brief->problem.param_count; i++) {
         const char *name = brief->problem.levers[i].param->name;
-        cJSON *moved = path_values(&(Path){1, {brief->problem.levers[i]}}, &(Place){{point->at[i]}});
+        cJSON *moved =
+            path_values(&(Path){1, {brief->problem.levers[i]}}, &(Place){{point->at[i]}});
         /* The designer's own value keeps all its digits. */
         bool at_home = point->at[i] == brief->problem.home.at[i];
         const cJSON *value = json_get(at_home ? json_get(brief->layer, "values") : moved, name);

@@ -162,8 +162,15 @@ static void hold_whole(Plan *plan, size_t param) {
     double share = cheapest(plan).at[param], value = lever_value(lever, share);
     double near = lever_share(lever, value);
     double far = lever_share(lever, value + (share > near) - (share < near));
-    double far_cost = hold(plan, param, far);
-    if (hold(plan, param, near) > far_cost) hold(plan, param, far);
+    /* The others may need more than one step to make up for it. */
+    Plan wide = *plan;
+    for (size_t i = 0; i < plan->problem->param_count; i++) {
+        if (wide.low.at[i] == wide.high.at[i]) continue;
+        wide.low.at[i] = 0;
+        wide.high.at[i] = 1;
+    }
+    double far_cost = hold(&wide, param, far);
+    hold(plan, param, hold(&wide, param, near) > far_cost ? far : near);
 }
 
 /* A parameter keeps the designer's value when it is not seen to matter, or would hardly move, so

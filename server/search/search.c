@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MIN_CONFIRMING = 6 };
+enum { RUNS_AT_HOME = 3, MIN_CONFIRMING = 6 };
 
 typedef struct {
     const SearchOptions *options;
@@ -102,6 +102,10 @@ static bool falls_short(const Search *search) {
     return candidate_miss(search->problem, &search->best, -1) > 1;
 }
 
+static bool is_sure(const Problem *problem, const Candidate *candidate) {
+    return candidate_miss(problem, candidate, 2.5) <= 1;
+}
+
 /* Returns how far the candidate moved. */
 static double improve(Search *search) {
     const Problem *problem = search->problem;
@@ -109,7 +113,8 @@ static double improve(Search *search) {
     Point before = search->best.point;
     Candidate home = candidate_at(problem, trials, &problem->home);
     Candidate refitted = candidate_at(problem, trials, &before);
-    if (candidate_miss(problem, &home, 0) < 0.5 && candidate_miss(problem, &home, 1) < 1)
+    if (is_sure(problem, &home) ||
+        (candidate_miss(problem, &home, 0) < 0.5 && candidate_miss(problem, &home, 1) < 1))
         search->best = home;
     else
         search->best = candidate_improve(problem, trials, &refitted);
@@ -135,7 +140,7 @@ static bool close_in(Search *search, size_t limit, Error *error) {
         surround(search, count - far);
         scatter(search, far);
         if (!play(search, STAGE_SEARCH, limit, error)) return false;
-        if (improve(search) < 0.05 && candidate_miss(problem, &search->best, 2.5) <= 1) break;
+        if (improve(search) < 0.05 && is_sure(problem, &search->best)) break;
     }
     return true;
 }
@@ -180,7 +185,8 @@ static bool judge(const Search *search, size_t first, Proposal *out) {
         if (!inside && (outside || !expected || isnan(seen.value)))
             out->verdicts[i] = VERDICT_MISSED;
         else
-            out->verdicts[i] = seen.value >= low && seen.value <= high ? VERDICT_MET : VERDICT_UNSURE;
+            out->verdicts[i] =
+                seen.value >= low && seen.value <= high ? VERDICT_MET : VERDICT_UNSURE;
         out->missed |= out->verdicts[i] == VERDICT_MISSED;
         all_inside &= inside;
         one_outside |= outside;
@@ -204,8 +210,9 @@ static bool find(Search *search, Proposal *out, Error *error) {
     const Problem *problem = search->problem;
     size_t budget = search->options->budget, reserve = larger(budget / 4, 3);
     size_t limit = budget - reserve;
-    add_trial(search, problem->home);
-    scatter(search, 2 * problem->param_count + 3);
+    /* Runs at one point differ only by chance, which tells that apart from a bend. */
+    for (int i = 0; i < RUNS_AT_HOME; i++) add_trial(search, problem->home);
+    scatter(search, 2 * problem->param_count + 1);
     if (!play(search, STAGE_SURVEY, limit, error)) return false;
     do {
         improve(search);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "server/search/matrix.h"
-#include "server/views/estimate.h"
 
 /* With more parameters there are too many pairs to learn, and their effects count as bend. */
 enum { MAX_PARAMS_WITH_PAIRS = 8, MAX_TERMS = 1 + 2 * SEARCH_MAX_PARAMS, PASSES = 10 };
@@ -71,13 +70,8 @@ static void choose_scale(Fit *fit) {
                                                                                  : SCALE_LINEAR;
     surface->unit = surface->scale == SCALE_LOGIT ? LOGIT_UNIT : 1;
     if (surface->scale != SCALE_LOGIT) {
-        Tally levels = {0};
-        for (size_t i = 0; i < fit->rows.count; i++)
-            tally_add(&levels, level_of(surface, fit->rows.items[i].mean));
-        double tolerance = fit->target->tolerance / steepness(surface, goal);
-        double shortfall = fabs(levels.mean - level_of(surface, goal)) / LEVEL_PRIOR;
-        surface->unit = fmax(fmax(2 * sqrt(levels.squares / (double)levels.n), shortfall),
-                             tolerance);
+        double width = level_of(surface, fmax(high, goal)) - level_of(surface, fmin(low, goal));
+        surface->unit = fmax(width / 2, fit->target->tolerance / steepness(surface, goal));
     }
     surface->goal = level_of(surface, goal);
     surface->tolerance = fit->target->tolerance / steepness(surface, goal);
@@ -130,7 +124,8 @@ static void solve_weights(Fit *fit) {
  * is known to be noisy, and anything else may be exact. */
 static void learn_variances(Fit *fit) {
     double fine = fit->surface->tolerance / 20, terms[MAX_TERMS];
-    double noise = fit->target->is_rate ? 4 : fine * fine, noise_runs = fit->target->is_rate ? 4 : .1;
+    double noise = fit->target->is_rate ? 4 : fine * fine,
+           noise_runs = fit->target->is_rate ? 4 : .1;
     double bend = BEND_PRIOR * BEND_PRIOR, bend_runs = 1;
     for (size_t r = 0; r < fit->rows.count; r++) {
         Row *row = &fit->rows.items[r];
@@ -160,10 +155,10 @@ static void add_row(Arena *arena, Fit *fit, const Trial *trial, Measure measure,
                     const Point *centre) {
     double terms[MAX_TERMS];
     fit->size = write_terms(fit->param_count, &trial->point, centre, terms);
-    Row row = {memcpy(arena_alloc(arena, fit->size, sizeof *terms), terms,
-                      fit->size * sizeof *terms),
-               measure.mean, measure.rounds,
-               .reach = pow(vector_dot(terms + 1, terms + 1, fit->param_count), 3)};
+    Row row = {
+        memcpy(arena_alloc(arena, fit->size, sizeof *terms), terms, fit->size * sizeof *terms),
+        measure.mean, measure.rounds,
+        .reach = pow(vector_dot(terms + 1, terms + 1, fit->param_count), 3)};
     LIST_PUSH(arena, &fit->rows, row);
 }
 
@@ -178,7 +173,8 @@ Surface surface_fit(const Problem *problem, size_t target, const Trials *trials,
             add_row(&arena, &fit, &trials->items[i], trials->items[i].measures[target], centre);
     choose_scale(&fit);
 
-    fit.noise = surface.scale == SCALE_LOGIT ? 1 : 0.05;
+    /* Noise that starts high stays high, since it can explain any bend. */
+    fit.noise = fit.target->is_rate ? 1 : pow(surface.tolerance, 2);
     for (size_t i = 0; i < fit.rows.count; i++) {
         Row *row = &fit.rows.items[i];
         /* Half a round each way keeps a run of all wins finite. */

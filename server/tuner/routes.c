@@ -10,9 +10,10 @@ enum { PRACTISED_ROUNDS = 30 };
 
 static bool request_goals(Request *request, Goals *out, Error *error) {
     Game game;
+    int64_t build_id;
     Balance *balance = ARENA_NEW(request->arena, Balance);
-    return request_game(request, &game, error) &&
-           balance_load(request->store, request->arena, game.id, 0, REVISION_LATEST, balance,
+    return request_game(request, &game, error) && request_build(request, &game, &build_id, error) &&
+           balance_load(request->store, request->arena, game.id, build_id, REVISION_LATEST, balance,
                         error) &&
            goals_load(request->store, request->arena, balance, out, error);
 }

@@ -75,10 +75,6 @@ const Text *path_read(Arena *arena, const char *path, Error *error) {
     return file_read(path, MAX_FILE_BYTES, text, error) ? text : NULL;
 }
 
-static void release_text(void *text) { text_free(text); }
-
-Text *arena_text(Arena *arena) { return arena_defer(arena, release_text, ARENA_NEW(arena, Text)); }
-
 bool strings_have(const Strings *strings, const char *string) {
     for (size_t i = 0; i < strings->count; i++)
         if (strcmp(strings->items[i], string) == 0) return true;

@@ -33,8 +33,6 @@ bool path_is_folder(const char *path);
 /* Reads a whole file into the arena. */
 const Text *path_read(Arena *arena, const char *path, Error *error);
 
-/* An empty Text that the arena frees. */
-Text *arena_text(Arena *arena);
 bool strings_have(const Strings *strings, const char *string);
 void strings_append(Arena *arena, Strings *strings, Strings more);
 /* Adds a string unless it is there. */

@@ -1,0 +1,99 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/data.h"
+#include "server/pull/rewrite.h"
+#include "server/pull/wanted.h"
+
+/* Files that name their game say which one of a database's is meant. */
+static Client *open_client(const Args *args, const AspectSet *set, Error *error) {
+    ClientOptions options;
+    if (!data_options(args, &options, error)) return NULL;
+    if (!options.game) options.game = set->game;
+    return client_open(args->arena, &options, error);
+}
+
+static void warn(Arena *arena, const char *warning) {
+    fprintf(stderr, "gamespect: warning: %s\n", data_plain(arena, warning));
+}
+
+static void warn_of_goal(Arena *arena, const cJSON *goal) {
+    const char *name = json_get_string(goal, "name", "");
+    if (strcmp(json_get_string(goal, "source", ""), "file") != 0)
+        warn(arena, arena_printf(arena,
+                                 "the goal '%s' is not as the files have it, and only values are "
+                                 "written",
+                                 name));
+    if (strcmp(json_get_string(goal, "per", ""), "everyone") != 0 ||
+        !strcmp(json_get_string(goal, "mode", ""), "suggest"))
+        return;
+    const cJSON *progress;
+    cJSON_ArrayForEach(progress, json_get(goal, "progress")) {
+        if (json_get_int(progress, "on_target", 0)) continue;
+        warn(arena, arena_printf(arena,
+                                 "the goal '%s' is not on target on %s; these are its values after "
+                                 "%" PRId64 " rounds",
+                                 name, json_get_string(progress, "difficulty", ""),
+                                 json_get_int(progress, "rounds", 0)));
+    }
+}
+
+static void print_patches(const Rewrite *rewrite, bool rehearsal) {
+    size_t files = 0;
+    for (size_t i = 0; i < rewrite->patches.count; i++) {
+        const Patch *patch = &rewrite->patches.items[i];
+        files += !i || patch->span.source != patch[-1].span.source;
+        printf("%s:%u: %s\n", data_plain(rewrite->arena, patch->span.source->path),
+               patch->span.line, data_plain(rewrite->arena, patch->summary));
+    }
+    if (files)
+        printf("%s %zu file%s.\n", rehearsal ? "Would change" : "Changed", files,
+               files == 1 ? "" : "s");
+    else
+        puts("Nothing to write.");
+    fflush(stdout);
+}
+
+static int run(const Args *args, Error *error) {
+    Arena *arena = args->arena;
+    Diagnostics diagnostics = {.arena = arena};
+    const AspectSet *set = aspects_load(args->operands, (Strings){0}, &diagnostics);
+    diagnostics_flush(&diagnostics, stderr);
+    Client *client = set ? open_client(args, set, error) : NULL;
+    const cJSON *values = client ? client_get(client, "/api/values", NULL, error) : NULL;
+    const cJSON *goals = values ? client_get(client, "/api/goals", NULL, error) : NULL;
+    const cJSON *settled = goals ? client_get(client, "/api/goals/settled", NULL, error) : NULL;
+
+    Wanted wanted;
+    Rewrite rewrite = {arena, set, .balance = &wanted.balance};
+    bool rehearsal = args_has(args, "dry-run");
+    if (!settled || !wanted_make(arena, set, values, settled, &wanted, error) ||
+        !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, rehearsal, error))
+        return EXIT_FAILURE;
+
+    print_patches(&rewrite, rehearsal);
+    data_print_notices(values);
+    for (size_t i = 0; i < wanted.warnings.count; i++) warn(arena, wanted.warnings.items[i]);
+    const cJSON *goal;
+    cJSON_ArrayForEach(goal, json_get(goals, "goals")) {
+        warn_of_goal(arena, goal);
+    }
+    return EXIT_SUCCESS;
+}
+
+MODULE_EXPORT const Command command_pull = {
+    .usage = "[--dry-run] ASPECTS...",
+    .details =
+        "Each of ASPECTS is a file or a folder. It writes the base's and the difficulties' "
+        "values,\n"
+        "and those of goals for everyone, but no player's, level's or cohort's own. Nothing else\n"
+        "in the files changes.",
+    .options = (const Option[]){{'n', "dry-run", NULL, "List the changes, and make none."},
+                                DATA_OPTIONS,
+                                {0}},
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

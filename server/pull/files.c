@@ -1,0 +1,93 @@
+/* Applies a rewrite's patches: first in memory, to prove them, and then on the disk. */
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "server/pull/rewrite.h"
+#include "server/pull/wanted.h"
+
+/* Two parameters that share a table may patch one cell. The first wins, and the proof judges. */
+static Source patched(const Rewrite *rewrite, const Source *source) {
+    Text *text = arena_text(rewrite->arena);
+    size_t done = 0;
+    for (size_t i = 0; i < rewrite->patches.count; i++) {
+        const Patch *patch = &rewrite->patches.items[i];
+        if (patch->span.source != source || patch->span.offset < done) continue;
+        text_add_bytes(text, source->text + done, patch->span.offset - done);
+        text_add(text, patch->text);
+        done = patch->span.offset + patch->span.length;
+    }
+    if (!done) return *source;
+    text_add_bytes(text, source->text + done, source->length - done);
+    return (Source){source->kind, source->path, source->name, text_string(text), text->length};
+}
+
+static bool check_knob(const Balance *wanted, const Balance *got, const Knob *knob, Error *error) {
+    for (size_t i = 0; i < wanted->layers.count; i++) {
+        const Layer *layer = &wanted->layers.items[i];
+        const Layer *result = balance_layer(got, layer->difficulty, error);
+        if (!result) return false;
+        for (size_t cell = knob->first; cell < knob->first + knob->param.cell_count; cell++)
+            if (!param_equal(&knob->param, balance_value(wanted, layer, cell),
+                             balance_value(got, result, cell)))
+                return error_set(error, ERROR_INVALID,
+                                 "%s would have the wrong value in %s; if its CSV file is also "
+                                 "used elsewhere, give it a copy of its own",
+                                 balance_key(wanted->arena, knob, cell - knob->first),
+                                 layer->difficulty ? layer->difficulty : "the base");
+    }
+    return true;
+}
+
+static bool prove(const Rewrite *rewrite, const Source *sources, Error *error) {
+    Diagnostics diagnostics = {.arena = rewrite->arena};
+    const AspectSet *set = aspects_parse(sources, rewrite->set->sources.count, &diagnostics);
+    for (size_t i = 0; !set && i < diagnostics.list.count; i++) {
+        const Diagnostic *fault = &diagnostics.list.items[i];
+        if (fault->severity != SEVERITY_ERROR) continue;
+        error_set(error, ERROR_INVALID, "with the new values, %s", fault->message);
+        return fault->span.source &&
+               error_prefix(error, "%s:%u", fault->span.source->path, fault->span.line);
+    }
+    Balance got;
+    if (!set || !wanted_read_files(rewrite->arena, set, &got, error)) return false;
+    for (size_t i = 0; i < rewrite->balance->knobs.count; i++)
+        if (!check_knob(rewrite->balance, &got, &rewrite->balance->knobs.items[i], error))
+            return false;
+    return true;
+}
+
+/* A link stays a link. A read-only file is not replaced: it may be one that is not checked out. */
+static const char *writable_path(Arena *arena, const char *path, Error *error) {
+    char *real = arena_defer(arena, free, realpath(path, NULL));
+    struct stat status;
+    if (!real || stat(real, &status) != 0 || access(dirname(arena_strdup(arena, real)), W_OK) != 0)
+        error_from_errno(error, "cannot write %s", path);
+    else if (!(status.st_mode & 0222) || access(real, W_OK) != 0)
+        error_set(error, ERROR_DENIED, "%s is read-only", path);
+    else
+        return real;
+    return NULL;
+}
+
+bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error) {
+    size_t count = rewrite->set->sources.count;
+    Source *sources = arena_alloc(rewrite->arena, count, sizeof *sources);
+    const char **paths = arena_alloc(rewrite->arena, count, sizeof *paths);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const Source *old = rewrite->set->sources.items[i];
+        sources[i] = patched(rewrite, old);
+        if (rehearsal || sources[i].text == old->text) continue;
+        paths[i] = writable_path(rewrite->arena, old->path, error);
+        ok = paths[i];
+    }
+    if (!ok || !prove(rewrite, sources, error)) return error_prefix(error, "nothing was written");
+    for (size_t i = 0; i < count; i++)
+        if (paths[i] && !file_write(paths[i], sources[i].text, sources[i].length, error))
+            return false;
+    return true;
+}

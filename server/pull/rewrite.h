@@ -1,0 +1,28 @@
+/* Puts new values into aspect and CSV files, and keeps every other byte. */
+#pragma once
+
+#include "server/values/balance.h"
+#include "weaver/language/aspects.h"
+
+typedef struct {
+    Span span; /* What it replaces, which is empty for an addition. */
+    const char *text;
+    const char *summary; /* For people. */
+} Patch;
+
+typedef struct {
+    Arena *arena;
+    const AspectSet *set;
+    const Balance *balance; /* The set's own, whose overrides are what to write. */
+    LIST(Patch) patches;    /* By file, and then by place. */
+} Rewrite;
+
+/* Finds the patches. It touches no file. */
+bool rewrite_plan(Rewrite *rewrite, Error *error);
+/* Checks that the patched files would give exactly the balance's values, and then writes them,
+ * unless this is a rehearsal. After a failed check, or with a read-only file, none is written. */
+bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error);
+
+/* Adds lines such as "lives = 3;" to a difficulty, near the parameter that they set. */
+void rewrite_add_settings(Rewrite *rewrite, const char *difficulty, const Variable *variable,
+                          Strings lines);
