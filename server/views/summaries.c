@@ -217,18 +217,20 @@ static bool ends_session(const RoundSet *set, size_t at) {
 }
 
 static cJSON *departures_from(const RoundSet *set, const Group *label) {
-    enum { WIN, LOSS, ABANDONED, CRASHED };
-    static const char *const endings[] = {"after_win", "after_loss", "abandoned", "crashed"};
+    enum { WIN, LOSS, NO_RESULT, ABANDONED, CRASHED };
+    static const char *const endings[] = {"after_win", "after_loss", "no_result", "abandoned",
+                                          "crashed"};
     int64_t counts[COUNT_OF(endings)] = {0}, reached = 0, session = 0;
     for (size_t i = 0; i < label->members.count; i++) {
         const RoundRow *row = &set->rows.items[label->members.items[i]];
         reached += row->session_id != session;
         session = row->session_id;
         if (!ends_session(set, label->members.items[i])) continue;
-        counts[row->status == ROUND_CRASHED ? CRASHED
-               : row->won == 1              ? WIN
-               : row->won == 0              ? LOSS
-                                            : ABANDONED]++;
+        counts[row->status == ROUND_CRASHED     ? CRASHED
+               : row->status == ROUND_ABANDONED ? ABANDONED
+               : row->won == 1                  ? WIN
+               : row->won == 0                  ? LOSS
+                                                : NO_RESULT]++;
     }
     cJSON *json = cJSON_CreateObject();
     Tally gave_up = {reached, .mean = (double)(counts[LOSS] + counts[ABANDONED]) / (double)reached};

@@ -7,8 +7,8 @@ import { launch } from "../browser/support.js";
 import { root, Sandbox, until } from "../support/sandbox.js";
 
 const ARENA = path.join(root, "tests/bench/arena");
-const MINUTES = Number(process.env.MINUTES ?? 2);
-const OPENINGS = 3;
+const MINUTES = Number(process.env.MINUTES ?? 10);
+const OPENINGS = 5;
 const TRIALS = 40;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -76,9 +76,18 @@ async function openView(store, route) {
 }
 
 async function timeViews(small, large) {
-  row("\nOpening a view", "small, ms", "large, ms", "server CPU ms", "answers, KiB");
+  console.log();
+  row("Opening a view", "small, ms", "large, ms", "server CPU ms", "answers, KiB");
   for (const route of [
-    ...["/live", "/tune", "/tune/history", "/rounds", "/rounds?by=player", "/rounds/compare"],
+    ...[
+      "/live",
+      "/tune",
+      "/tune/history",
+      "/goals",
+      "/rounds",
+      "/rounds?by=player",
+      "/rounds/compare",
+    ],
     ...["/rounds/parameter", "/rounds/giving-up", "/sessions", "/sessions/ID", "/explore"],
     ...["/explore?x=amount", "/explore?label=3", "/explore?source=rounds", "/join-points"],
   ]) {
@@ -142,11 +151,12 @@ async function timeDelivery(sandbox, program, store) {
   return times;
 }
 
-/** Watches Live while a new session of ten rounds is played each second. */
+/** Watches Live, which fills for five minutes, while a session of ten rounds is played each second. */
 async function watchGrowth(sandbox, program, { page, origin, server }) {
   await page.goto(`${origin}/live`);
   const tools = await page.context().newCDPSession(page);
-  row("\nA tab on Live, after minutes", "heap, KiB", "nodes", "listeners");
+  console.log();
+  row("A tab on Live, after minutes", "heap, KiB", "nodes", "listeners");
   for (let quarter = 1, seed = 0; quarter <= 4; quarter++) {
     for (const end = now() + MINUTES * 15_000; now() < end;)
       await Promise.all([sandbox.run(program, [++seed], { env: server.env }), sleep(1000)]);
@@ -173,7 +183,8 @@ try {
     await timeDelivery(sandbox, program, small),
     await timeDelivery(sandbox, program, large),
   ];
-  row("\nMedian (worst) ms", "small", "large", "target");
+  console.log();
+  row("Median (worst) ms", "small", "large", "target");
   row("A hit, to the screen", few[0], many[0], 250);
   row("A live value, to the game", few[1], many[1], 50);
   await watchGrowth(sandbox, program, large);

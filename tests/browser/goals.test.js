@@ -42,6 +42,9 @@ test("follow each player toward a goal, and pause, pin and change it", async (co
   await shows(goal, /Games run on your own values/);
   assert.equal((await table.next()).damage, 1);
   await press(page, "On");
+  await follow(page, "Tune");
+  await shows(page.getByRole("group", { name: "damage" }), /The tuner sets this for each player/);
+  await follow(page, "Pin it in Goals");
   await page.getByRole("checkbox", { name: "Pin damage" }).click();
   await becomes(async () => (await table.api("goals")).pins, ["damage"]);
 

@@ -81,8 +81,8 @@ class Playtest {
     return new Duel(this.start([], { GAMESPECT_PLAYER: player, ...env }));
   }
 
-  /** A new person opens the printed address, and goes on to `route`. */
-  async open(route = "/", options = {}) {
+  /** A new person opens the printed address, and goes on to `route`; or brings a token. */
+  async open(route = "/", { token, ...options } = {}) {
     const person = await this.browser.newContext({
       viewport: { width: 1400, height: 900 },
       ...options,
@@ -99,7 +99,10 @@ class Playtest {
       if (/Content.Security.Policy/i.test(message.text())) this.#troubles.push(message.text());
     });
     const address = new URL(route, this.origin);
-    address.searchParams.set("token", new URL(this.server.address).searchParams.get("token"));
+    address.searchParams.set(
+      "token",
+      token ?? new URL(this.server.address).searchParams.get("token"),
+    );
     await page.goto(address.href);
     return page;
   }

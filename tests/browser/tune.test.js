@@ -178,6 +178,10 @@ test("a CSV reads however it was saved, and one that does not fit changes nothin
   }
   await importFile(page, "stage,1,2,3\n1,10,20,30\n2,40,many,60\n");
   await shows(page.getByRole("alert"), /Nothing was taken from boss.csv: row 3, column 3/);
+  await importFile(page, ",1,2,3\n,10,20,30\n,40,50,60\n");
+  await shows(page.getByRole("alert"), /row 2, column 2: expected a column of stage numbers/);
+  await importFile(page, "PK\x03\x04\x14\0");
+  await shows(page.getByRole("alert"), /boss.csv is not text. Save it as CSV first/);
   assert.equal(await card(page, "Draft").count(), 0);
 });
 
@@ -200,6 +204,32 @@ test("a tab and its draft survive a restart of the server", async (context) => {
   await follow(page, "Live");
   await shows(card(page, "Latest"), /Won\s+before/);
   await shows(card(page, "Playing now"), /bot-1\s+after[^]*Revision 1 applied/);
+});
+
+test("a token that only views is told so, and one that edits signs its work", async (context) => {
+  const run = await playtest(context);
+  await run.duel().do("hurt 1");
+  const tokenFor = async (role) =>
+    (await run.sandbox.gamespect("token", "add", `may-${role}`, "--role", role)).trim();
+  const editor = await run.open("/tune", { token: await tokenFor("edit") });
+  await enter(editor, DAMAGE, "2");
+  await becomes(() => box(editor, "Your name").inputValue(), "may-edit");
+  await publish(editor, 1);
+
+  const viewer = await run.open("/tune", { token: await tokenFor("view") });
+  const usable = () =>
+    viewer.locator("main :is(input, select, button):enabled:not(.filters *, .segments *)").count();
+  for (const [view, shown] of [
+    ["Parameters", /How hard blows land/],
+    ["Balance matrix", /stage 2/],
+    ["History", /may-edit[^]*Revert to this/],
+    ["Join points", /Every hit/],
+  ]) {
+    await follow(viewer, view);
+    await shows(viewer.locator("main"), shown);
+    await viewer.getByText("You can look, but not change anything.").waitFor();
+    await becomes(usable, 0);
+  }
 });
 
 test("a value is tuned and published with the keyboard alone", async (context) => {

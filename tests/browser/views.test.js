@@ -163,6 +163,12 @@ test("a level that drives players away is named, and trouble is said plainly", a
   const page = await run.open("/rounds/giving-up");
   await shows(page.locator("main"), /give up most at Level 2[^]*12 sessions[^]*75%, against 0%/);
 
+  const drawn = await Reporter.join(run.server);
+  drawn.begin(1, { label: "3" });
+  drawn.end(1, { won: null });
+  await drawn.finish();
+  await page.getByRole("img", { name: /no result: 1\s+Left in the middle: 0/ }).waitFor();
+
   const noisy = await Reporter.join(run.server);
   noisy.send("counts", {
     time: 1,

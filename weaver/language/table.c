@@ -163,6 +163,15 @@ static bool take_header(Reading *reading, Axis axis, Row row, uint32_t corner, C
            out->items;
 }
 
+/* Whether the row after a header has nothing but a value under each of its labels. */
+static bool lacks_labels(Reading *reading, const Row *header) {
+    Axis axis = reading->param->axes[1];
+    int64_t label;
+    return header[0].count == axis_length(axis) && header[1].count == header[0].count &&
+           header[0].items->place.column == header[1].items->place.column &&
+           read_label(reading->arena, axis, header->items->text, &label);
+}
+
 static bool find_grid(Reading *reading) {
     Sheet sheet = reading->sheet;
     Axis axis = reading->param->axes[1];
@@ -172,6 +181,10 @@ static bool find_grid(Reading *reading) {
         uint32_t column = sheet.items[i].items->place.column;
         if (column < corner && !is_note(reading, sheet.items[i])) corner = column;
     }
+    if (header + 1 < sheet.count && lacks_labels(reading, &sheet.items[header]))
+        return refuse(reading, sheet.items[header + 1].items->place,
+                      "expected a column of %s numbers to the left of the values",
+                      reading->param->axes[0].name);
     Columns columns = {0};
     return take_header(reading, axis, sheet.items[header], corner == UINT32_MAX ? 1 : corner,
                        &columns) &&

@@ -228,6 +228,8 @@ export interface Departures {
     /** Those whose last round it was, by how that round ended. */
     after_win: number;
     after_loss: number;
+    /** The round finished, neither won nor lost. */
+    no_result: number;
     abandoned: number;
     crashed: number;
     /** (after_loss + abandoned) / reached. */

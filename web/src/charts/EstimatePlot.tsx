@@ -38,6 +38,7 @@ function drawWhiskers(plot: uPlot, color: string): void {
   const [xs, , lows, highs] = plot.data;
   const cap = 4 * uPlot.pxRatio;
   ctx.strokeStyle = color;
+  ctx.setLineDash([]);
   ctx.lineWidth = 1.5 * uPlot.pxRatio;
   ctx.beginPath();
   xs.forEach((value, index) => {

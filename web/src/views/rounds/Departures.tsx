@@ -16,10 +16,11 @@ const FATES: { name: string; color: string; of(row: Row): number }[] = [
   {
     name: "Played on",
     color: "line",
-    of: (row) => row.reached - gaveUp(row) - row.after_win - row.crashed,
+    of: (row) => row.reached - gaveUp(row) - row.after_win - row.no_result - row.crashed,
   },
   { name: "Stopped after a win", color: "good", of: (row) => row.after_win },
   { name: "Stopped after a loss", color: "bad", of: (row) => row.after_loss },
+  { name: "Stopped with no result", color: "faint", of: (row) => row.no_result },
   { name: "Left in the middle", color: "series-1", of: (row) => row.abandoned },
   { name: "Crashed", color: "series-4", of: (row) => row.crashed },
 ];

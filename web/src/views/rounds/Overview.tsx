@@ -54,7 +54,8 @@ function Totals({ all }: { all: Summary }): VNode {
 }
 
 function Trend({ timeline, outcome }: { timeline: Timeline; outcome: string }): VNode {
-  if (timeline.slices.every(({ estimate }) => estimate.n === 0)) return <NoRounds />;
+  if (timeline.slices.every(({ estimate }) => estimate.n === 0))
+    return <NoRounds outcome={outcome} />;
   return (
     <EstimatePlot
       kind="band"

@@ -23,7 +23,7 @@ function Against(props: { answer: Points; name: string; outcome: string }): VNod
   const { name } = props;
   const shown = measure(props.outcome);
   const points = props.answer.points.filter(({ estimate }) => estimate.n > 0);
-  if (points.length === 0) return <NoRounds />;
+  if (points.length === 0) return <NoRounds outcome={props.outcome} />;
   const numeric = points.every(({ value }) => drawable(value) !== null);
   return (
     <>

@@ -23,7 +23,17 @@ export function OutcomePicker({ facets, outcome }: PartProps): VNode {
   );
 }
 
-export function NoRounds(): VNode {
+export function NoRounds({ outcome }: { outcome?: Outcome }): VNode {
+  if (outcome === "win_rate") {
+    return (
+      <Empty
+        title="None of these rounds was won or lost"
+        command="AFTER level_play(*) { round.end(result); }"
+      >
+        Choose another outcome, or widen the filters. Advice like this says who won.
+      </Empty>
+    );
+  }
   return (
     <Empty title="No rounds to show">
       No round that passes these filters has this outcome yet.

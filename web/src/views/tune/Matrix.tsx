@@ -62,9 +62,11 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
   async function importFile(input: HTMLInputElement): Promise<void> {
     const file = input.files?.[0];
     if (!file) return;
-    if (file.size > MOST_FILE_BYTES)
+    const text = decode(new Uint8Array(await file.slice(0, MOST_FILE_BYTES).arrayBuffer()));
+    if (text.includes("\0")) setMessage(["bad", `${file.name} is not text. Save it as CSV first.`]);
+    else if (file.size > MOST_FILE_BYTES)
       setMessage(["bad", `${file.name} is over 2 MiB, which no table is.`]);
-    else await read(file.name, decode(new Uint8Array(await file.arrayBuffer())));
+    else await read(file.name, text);
     input.value = "";
   }
 

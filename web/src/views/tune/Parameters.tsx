@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Param } from "../../api/core";
 import type { Pointcut, Scalar } from "../../api/types";
-import { useView } from "../../api/views";
+import { useRoute, useView } from "../../api/views";
 import { Editing } from "../../app/access";
 import { link, setQuery, useAddress } from "../../app/address";
 import type { Game } from "../../app/game";
@@ -11,12 +11,14 @@ import { Filter, plainChoices } from "../../parts/controls";
 import { exact, listed, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Badge, Empty } from "../../parts/layout";
+import type { Goals } from "../goals/api";
 import { Affects } from "./Affects";
 import { Field, Slider } from "./fields";
 import { NoParams } from "./NoParams";
 import { axisIndexes, cellKeys, isNumeric, isTable, rangeText } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
 import { isWide, sliderStops } from "./stops";
+import { Tuned } from "./Tuned";
 
 interface CellProps {
   sheet: Sheet;
@@ -98,7 +100,12 @@ function TableCell({ sheet, param, column }: CellProps): VNode {
   );
 }
 
-function ParamRow(props: { sheet: Sheet; param: Param; pointcuts: Pointcut[] }): VNode {
+function ParamRow(props: {
+  sheet: Sheet;
+  param: Param;
+  pointcuts: Pointcut[];
+  goals?: Goals;
+}): VNode {
   const { sheet, param } = props;
   const keys = cellKeys(param);
   const edited = (column: Column): boolean => keys.some((key) => sheet.edit(column, key));
@@ -129,6 +136,7 @@ function ParamRow(props: { sheet: Sheet; param: Param; pointcuts: Pointcut[] }):
           {facts.map((fact) => fact && <span key={fact}>{fact}</span>)}
           <Affects param={param} pointcuts={props.pointcuts} />
         </p>
+        <Tuned name={param.name} all={props.goals} />
         {hiding.length > 0 && (
           <p class="trouble" role="status">
             This edit will not reach {listed(hiding)}, which{" "}
@@ -152,6 +160,7 @@ export function Parameters({ sheet }: { sheet: Sheet }): VNode {
   const { game } = sheet;
   const { category, find = "" } = useAddress().query;
   const pointcuts = useView("pointcuts", {}, ["manifest"]).data?.rows ?? [];
+  const goals = useRoute<Goals>("goals", {}, ["goals", "manifest"]).data;
   if (game.params.length === 0) return <NoParams />;
 
   const groups = new Map<string, Param[]>();
@@ -189,7 +198,13 @@ export function Parameters({ sheet }: { sheet: Sheet }): VNode {
               ))}
             </header>
             {params.map((param) => (
-              <ParamRow key={param.name} sheet={sheet} param={param} pointcuts={pointcuts} />
+              <ParamRow
+                key={param.name}
+                sheet={sheet}
+                param={param}
+                pointcuts={pointcuts}
+                goals={goals}
+              />
             ))}
           </div>
         </section>
