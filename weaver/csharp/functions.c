@@ -95,7 +95,7 @@ static CsFunction *new_function(const CsMember *member, TSNode node, TSNode body
         .is_async = cs_has_modifier(place->file, node, "async"),
         .is_automatic = tree_is(body, ";"),
     };
-    if (!function->is_static) function->host.self = cs_type_of_scope(arena, place->scope);
+    if (!function->is_static) function->host.self = cs_type_of_this(arena, place->scope);
     function->is_iterator = cs_mentions(source->text + function->body_start,
                                         function->body_end - function->body_start, "yield") &&
                             yields(arena, body);
@@ -164,6 +164,29 @@ CsFunctions cs_functions_of(const CsMember *member) {
     describe(function, false, !function->is_pinned);
     LIST_PUSH(member->place.program->arena, &functions, function);
     return functions;
+}
+
+static void add_lookalikes(const CsMember *member, TSNode node, CsFunctions *out) {
+    Arena *arena = member->place.program->arena;
+    bool is_local = tree_is(node, "local_function_statement");
+    if (is_local || (tree_is(node, "method_declaration") && ts_node_is_null(tree_field(node, "body")))) {
+        CsMember *own = ARENA_NEW(arena, CsMember);
+        *own = *member;
+        own->place.node = node;
+        own->type = tree_field(node, is_local ? "type" : "returns");
+        const char *name = cs_name(arena, own->place.file, tree_field(node, "name"));
+        LIST_PUSH(arena, out, new_function(own, node, node, name));
+        describe(out->items[out->count - 1], false, true);
+    }
+    TreeNodes children = tree_children(arena, node);
+    for (size_t i = 0; i < children.count; i++) add_lookalikes(member, children.items[i], out);
+}
+
+CsFunctions cs_lookalikes_of(const CsMember *member) {
+    CsFunctions lookalikes = {0};
+    if (!tree_is(member->place.node, "record_declaration"))
+        add_lookalikes(member, member->place.node, &lookalikes);
+    return lookalikes;
 }
 
 bool cs_functions_in(const Source *source, const char *path, Diagnostics *diagnostics,

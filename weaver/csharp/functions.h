@@ -23,6 +23,10 @@ typedef LIST(CsFunction *) CsFunctions;
 /* Those that one member defines. An abstract or extern one defines none. */
 CsFunctions cs_functions_of(const CsMember *member);
 
+/* What else in a member looks like a function: itself if it is a method with no body, or else its
+ * local functions. These are no join points, but a pointcut that names one is told so. */
+CsFunctions cs_lookalikes_of(const CsMember *member);
+
 /* The parameters of a method or indexer. Their types are added to `types`. */
 CsParameters cs_parameters_of(const CsMember *member, CsView view, HostTypes *types);
 

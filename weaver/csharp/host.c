@@ -157,7 +157,8 @@ static bool is_mentioned(const CsProgram *program, const char *word) {
 static bool may_be_outside(CsHost *host, const HostType *owner, const char *name) {
     Suggestion suggestion = {.typed = name};
     suggest(&host->host, NULL, owner, &suggestion);
-    return !host->excuse && (!suggestion.best || is_mentioned(host->program, name));
+    bool is_near = suggestion.best && suggestion.distance <= 1 + strlen(name) / 12;
+    return !host->excuse && (!is_near || is_mentioned(host->program, name));
 }
 
 static const HostSymbol *type_symbol(Arena *arena, const char *name, CsScope *scope) {

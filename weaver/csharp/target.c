@@ -94,6 +94,35 @@ static void weave_member(Weaving *weaving, const CsMember *member) {
     if (is_advised) cs_join(&weaving->unit, functions, advice);
 }
 
+static bool has_matched(const ScriptWeave *weave, const Advice *advice) {
+    for (size_t i = 0; i < weave->matches.count; i++)
+        if (weave->matches.items[i].match.advice == advice) return true;
+    return false;
+}
+
+static void refuse_lookalikes(Weaving *weaving, const CsMember *member) {
+    CsFunctions lookalikes = cs_lookalikes_of(member);
+    for (size_t i = 0; i < lookalikes.count; i++) {
+        Matches matches = find_matches(weaving, lookalikes.items[i]);
+        for (size_t j = 0; j < matches.count; j++) {
+            const Match *match = &matches.items[j];
+            if (match->wildcard || has_matched(weaving->out, match->advice)) continue;
+            refuse(weaving->diagnostics, match,
+                   tree_is(lookalikes.items[i]->node, "method_declaration")
+                       ? "it has no body; name a method that implements it or calls it"
+                       : "it is a local function; name the method that holds it");
+            LIST_PUSH(weaving->arena, &weaving->out->matches, (ScriptMatch){*match, false});
+        }
+    }
+}
+
+/* Only then is it worth looking inside every body. */
+static bool has_unmatched(const Weaving *weaving) {
+    for (size_t i = 0; i < weaving->aspects->advice.count; i++)
+        if (!has_matched(weaving->out, weaving->aspects->advice.items[i])) return true;
+    return false;
+}
+
 static bool could_match(const Weaving *weaving, const ScriptFile *file, Span span) {
     return match_could(weaving->aspects, LANGUAGE_CSHARP, file->path,
                        file->source.text + span.offset, span.length);
@@ -139,6 +168,8 @@ static void weave(Arena *arena, ScriptRequest *request, Diagnostics *diagnostics
         file->woven = cs_unit_finish(&weaving.unit);
         file->woven_length = strlen(file->woven);
     }
+    if (!has_unmatched(&weaving)) return;
+    for (size_t i = 0; i < members.count; i++) refuse_lookalikes(&weaving, members.items[i]);
 }
 
 MODULE_EXPORT const ScriptTarget script_target = {.weave = weave};

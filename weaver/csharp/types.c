@@ -104,6 +104,11 @@ const HostType *cs_type_of_scope(Arena *arena, CsScope *scope) {
     return declared_type(arena, scope, scope->name);
 }
 
+const HostType *cs_type_of_this(Arena *arena, CsScope *scope) {
+    const HostType *type = cs_type_of_scope(arena, scope);
+    return type->kind == HOST_RECORD ? reference_to(arena, type) : type;
+}
+
 static HostType *outside_record(Arena *arena, const char *name, const char *code) {
     HostType *type = new_type(arena, HOST_RECORD, name, (CsType){code, .is_local = true});
     type->spelling = code;

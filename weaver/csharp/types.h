@@ -33,6 +33,8 @@ const HostType *cs_type_at(const CsPlace *place, TSNode node, CsView view);
 /* A built-in type by any of its names, or NULL. */
 const HostType *cs_type_built_in(Arena *arena, const char *name);
 const HostType *cs_type_of_scope(Arena *arena, CsScope *scope);
+/* In a struct too, `this` is a reference. */
+const HostType *cs_type_of_this(Arena *arena, CsScope *scope);
 const HostType *cs_type_outside(Arena *arena, const char *name, const char *code);
 /* The name of a type or namespace, as the owner of its static members. `scope` may be NULL. */
 const HostType *cs_type_statics(Arena *arena, const char *name, CsScope *scope);
