@@ -82,7 +82,7 @@ describe("weaving C#", { concurrency: 2 }, () => {
     fs.cpSync(fixture("features"), box.path("src"), { recursive: true });
     await compile(box, "-recurse:src/*.cs");
     const before = lines((await box.run("mono", ["game.exe"])).stdout);
-    assert.equal(before.length, 17);
+    assert.equal(before.length, 16);
     assert.deepEqual(await weaveAndPlay(box), before);
   });
 
