@@ -128,14 +128,14 @@ test("ccache in the chain hits, and misses after an aspect is edited", async (t)
   assert.equal(await compile(), 2);
 });
 
-test("probes, preprocessing, C++ and unmatched units pass through unchanged", async (t) => {
-  const box = new Workshop(t, { "ship.cpp": game["src/ship.c"], "conftest.c": game["src/ship.c"] });
+test("probes, preprocessing and unmatched units pass through unchanged", async (t) => {
+  const box = new Workshop(t, { "conftest.cpp": game["src/ship.c"], "conftest.c": game["src/ship.c"] });
   for (const args of [
     ["--version"],
     ["-print-libgcc-file-name"],
     [],
     ["-E", "src/ship.c"],
-    ...["ship.cpp", "conftest.c", "src/main.c"].map((source) => ["-S", source, "-o", "-"]),
+    ...["conftest.cpp", "conftest.c", "src/main.c"].map((source) => ["-S", source, "-o", "-"]),
   ]) {
     const [expected, actual] = [await box.tryPlain("gcc", args), await box.tryCc("gcc", args)];
     for (const part of ["status", "stdout", "stderr"]) assert.equal(actual[part], expected[part]);

@@ -3,12 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "weaver/c/cpp/print.h"
 #include "weaver/c/types.h"
 
 typedef struct {
     Arena *arena;
     CAdvice *advice;
     const Lowered *lowered;
+    bool is_cpp;
     CCode code;
 } Printer;
 
@@ -43,6 +45,10 @@ static const char *const fault_names[] = {
     [FAULT_INDEX] = "INDEX",   [FAULT_NAN] = "NAN",
     [FAULT_CLAMP] = "CLAMP",   [FAULT_STEPS] = "STEPS",
     [FAULT_TYPE] = "TYPE",     [FAULT_DIFFICULTY] = "DIFFICULTY"};
+
+bool c_advice_is_cpp(const CAdvice *advice) {
+    return advice->lowered->match.function->language == LANGUAGE_CPP;
+}
 
 static const char *expression(Printer *printer, const Node *node) {
     return c_expression(printer->arena, printer->advice, node);
@@ -98,6 +104,7 @@ static bool make_text(Printer *printer, const Node *target, const Node *value) {
         c_code_line(code, "gs_text_of_%s(%s, %s);", c_runtime_word(value->a->type), out,
                     expression(printer, value->a));
     } else if (value->op == OP_FROM_GAME) {
+        if (printer->is_cpp && cpp_print_text(code, printer->advice, out, value->a)) return true;
         int64_t length = value->a->host->length;
         if (length == 0 || length > VALUE_MAX_STRING) length = VALUE_MAX_STRING;
         c_code_line(code, "gs_text_cut(%s, %" PRId64 ", (const char *)%s);", out, length + 1,
@@ -111,6 +118,10 @@ static bool make_text(Printer *printer, const Node *target, const Node *value) {
 static void print_set(Printer *printer, const Step *step) {
     const Node *target = step->target, *value = step->value;
     if (make_text(printer, target, value)) return;
+    if (printer->is_cpp && target->type == TYPE_GAME && target->host->kind != HOST_ARRAY) {
+        cpp_print_set(&printer->code, printer->advice, target, value);
+        return;
+    }
     if (target->type != TYPE_GAME || target->host->kind != HOST_ARRAY) {
         assign(printer, target, expression(printer, value));
         return;
@@ -128,15 +139,19 @@ static void print_call(Printer *printer, const Step *step) {
     const char *list = "", *guard = printer->advice->guard;
     for (size_t i = 0; i < step->arguments.count; i++) {
         const Node *argument = step->arguments.items[i];
-        const char *text = expression(printer, argument);
+        const char *text = printer->is_cpp
+                               ? cpp_argument(printer->arena, printer->advice, step, argument)
+                               : expression(printer, argument);
         if (argument->type == TYPE_INT) text = arena_printf(printer->arena, "(gs_int)%s", text);
         list = append(printer, list, text);
     }
-    const char *callee = expression(printer, step->value);
+    const char *call =
+        arena_printf(printer->arena, "%s(%s)", expression(printer, step->value), list);
+    if (printer->is_cpp && step->target) call = cpp_call_value(printer->arena, step, call);
     c_code_line(&printer->code, "GS_GUARD_RAISE(%s);", guard);
     /* So that a backtrace from inside the game shows the line of advice that called it. */
     c_code_origin(&printer->code, step->line, printer->lowered->match.advice->span.source->name);
-    assign(printer, step->target, arena_printf(printer->arena, "%s(%s)", callee, list));
+    assign(printer, step->target, call);
     c_code_line(&printer->code, "GS_GUARD_LOWER(%s);", guard);
 }
 
@@ -223,7 +238,9 @@ static uint64_t report_mask(const Lowered *lowered) {
 static void declare_local(Printer *printer, const Local *local) {
     const char *name = c_local_name(printer->arena, local);
     CCode *code = &printer->code;
-    if (local->type == TYPE_GAME)
+    if (local->type == TYPE_GAME && printer->is_cpp)
+        cpp_declare_local(code, printer->advice, local);
+    else if (local->type == TYPE_GAME)
         c_code_line(code, "%s = {0};", c_type_declare(printer->arena, local->host, name));
     else if (local->type == TYPE_STRING)
         c_code_line(code, "char %s[GS_TEXT_SIZE];", name);
@@ -252,9 +269,9 @@ static void start(Printer *printer) {
     const Lowered *lowered = printer->lowered;
     CAdvice *advice = printer->advice;
     CCode *code = &printer->code;
-    const char *guarded = "";
+    const char *guarded = printer->is_cpp ? cpp_other_instances(printer->arena, advice) : "";
     if (lowered->calls_game) {
-        guarded = arena_printf(printer->arena, "GS_GUARD_HOLDS(%s) || ", advice->guard);
+        guarded = arena_printf(printer->arena, "%sGS_GUARD_HOLDS(%s) || ", guarded, advice->guard);
         advice->needs |= C_NEEDS_GUARD;
     }
     c_code_line(code, "if (%s!gs_run_start(&gs_now, &%s, %zu)) {", guarded, advice->unit,
@@ -265,6 +282,8 @@ static void start(Printer *printer) {
     if (lowered->reads_params) c_code_line(code, "gs_run_refresh(&gs_now);");
     if (advice->proceed && advice->frame->has_result)
         c_code_line(code, "GS_ZERO(gs_call->gs_result);");
+    if (advice->proceed && advice->frame->keeps_result)
+        c_code_line(code, "gs_call->gs_result->gs_clear();");
     for (size_t i = 0; i < lowered->locals.count; i++) {
         if (lowered->locals.items[i]->type != TYPE_STRING) continue;
         c_code_line(code, "%s[0] = 0;", c_local_name(printer->arena, lowered->locals.items[i]));
@@ -296,7 +315,7 @@ static void finish(Printer *printer) {
 const char *c_advice_print(Arena *arena, CAdvice *advice) {
     const Lowered *lowered = advice->lowered;
     const Advice *source = lowered->match.advice;
-    Printer printer = {arena, advice, lowered, {.arena = arena}};
+    Printer printer = {arena, advice, lowered, c_advice_is_cpp(advice), {.arena = arena}};
     CCode *code = &printer.code;
     c_code_line(code, "/* %s, %s:%u */", c_comment(arena, source->aspect->name.text),
                 c_comment(arena, source->span.source->name), source->span.line);
@@ -307,6 +326,9 @@ const char *c_advice_print(Arena *arena, CAdvice *advice) {
     start(&printer);
     print_block(&printer, lowered->body);
     if (lowered->leaves) c_code_add(code, "gs_finish:\n");
+    /* A reference has no zero, and nor have some classes. */
+    if (advice->proceed && advice->frame->keeps_result)
+        c_code_line(code, "if (!gs_call->gs_result->gs_make()) %s(gs_call);", advice->proceed);
     print_block(&printer, lowered->finish);
     finish(&printer);
     c_code_line(code, "}");

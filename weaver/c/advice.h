@@ -8,11 +8,18 @@
 #include "weaver/language/lowered.h"
 
 /* The parts of weaver/c/runtime/ that are left out unless advice needs them. */
-typedef enum { C_NEEDS_TEXT = 1 << 0, C_NEEDS_GUARD = 1 << 1, C_NEEDS_DISPATCH = 1 << 7 } CNeeds;
+typedef enum {
+    C_NEEDS_TEXT = 1 << 0,
+    C_NEEDS_GUARD = 1 << 1,
+    C_NEEDS_OBJECTS = 1 << 2,
+    C_NEEDS_GENERIC = 1 << 3 | C_NEEDS_TEXT,
+    C_NEEDS_DISPATCH = 1 << 4,
+} CNeeds;
 
 typedef struct {
     const char *member; /* Its name in the frame, and in the function's head. */
     bool used, assigned;
+    bool by_address; /* In C++, the frame points at references and objects. */
 } CArgument;
 
 /* What the advice on one function shares. */
@@ -20,6 +27,7 @@ typedef struct {
     const char *type; /* "struct gs_call_ship_hit". */
     CArgument *arguments;
     bool has_result;
+    bool keeps_result; /* In C++, in place of that: it points at a gs_kept. */
 } CFrame;
 
 typedef struct {
@@ -38,6 +46,9 @@ const char *c_advice_print(Arena *arena, CAdvice *advice);
 
 /* For the printer of steps. */
 const char *c_expression(Arena *arena, CAdvice *advice, const Node *node);
+/* One of the game's places, as C would name it. */
+const char *c_place(Arena *arena, CAdvice *advice, const Node *node);
+bool c_advice_is_cpp(const CAdvice *advice);
 const char *c_local_name(Arena *arena, const Local *local);
 /* The word in the runtime's names for a type of ours: "int", "float" or "text". */
 const char *c_runtime_word(Type type);

@@ -9,9 +9,9 @@ static const char *value_text(Arena *arena, ValueType type, Value value) {
     char digits[NUMBER_TEXT_SIZE];
     if (type == VALUE_STRING) return arena_printf(arena, "{.s = %s}", c_quote(arena, value.s));
     if (type == VALUE_FLOAT)
-        return arena_printf(arena, "{.u = %#" PRIx64 "ull /* %s */}", value.u,
+        return arena_printf(arena, "{.u = %#" PRIx64 "u /* %s */}", value.u,
                             number_format(value.f, digits));
-    if (value.i == INT64_MIN) return arena_printf(arena, "{.u = %#" PRIx64 "ull}", value.u);
+    if (value.i == INT64_MIN) return arena_printf(arena, "{.u = %#" PRIx64 "u}", value.u);
     return arena_printf(arena, "{.i = %" PRId64 "}", value.i);
 }
 

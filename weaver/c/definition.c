@@ -3,20 +3,25 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/c/cpp/function.h"
 #include "weaver/c/types.h"
 
-/* A declaration as libclang would write it, with its attributes and without its body. */
-static const char *declaration_text(Arena *arena, CXCursor cursor) {
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
-    const char *text = c_string(arena, clang_getCursorPrettyPrinted(cursor, policy));
-    clang_PrintingPolicy_dispose(policy);
-    return text;
+CPlace c_definition_name_place(const CUnit *unit, const CDefinition *definition, size_t index) {
+    return c_unit_place(unit, clang_getCursorLocation(definition->parameters.items[index]));
+}
+
+const char *c_definition_name_obstacle(const CUnit *unit, const CDefinition *definition,
+                                       size_t index) {
+    if (definition->host.parameters.items[index].name[0]) return NULL;
+    CPlace place = c_definition_name_place(unit, definition, index);
+    if (place.file == definition->file && strchr(",)[(=", place.file->text[place.offset]))
+        return NULL;
+    return arena_printf(unit->arena, "its parameter %zu has no name, and a macro writes it",
+                        index + 1);
 }
 
 const char *c_definition_parameter(const CUnit *unit, const CDefinition *definition, size_t index) {
-    CXCursor parameter = clang_Cursor_getArgument(definition->cursor, (unsigned)index);
-    return declaration_text(unit->arena, parameter);
+    return c_declaration_text(unit->arena, definition->parameters.items[index]);
 }
 
 static void describe(Arena *arena, CDefinition *definition) {
@@ -25,17 +30,15 @@ static void describe(Arena *arena, CDefinition *definition) {
     CXType type = clang_getCursorType(cursor);
     host->language = LANGUAGE_C;
     host->name = c_string(arena, clang_getCursorSpelling(cursor));
-    host->file = definition->file->name;
-    host->path = definition->file->path;
     host->result = c_type_describe_value(arena, clang_getCursorResultType(cursor));
-    host->handle = definition;
     host->variadic = clang_getCanonicalType(type).kind == CXType_FunctionProto &&
                      clang_isFunctionTypeVariadic(type);
 
     /* Built from the definition's own words: its type's would depend on earlier prototypes. */
     const char *list = "";
-    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
-        CXCursor argument = clang_Cursor_getArgument(cursor, (unsigned)i);
+    definition->parameters = c_parameters(arena, cursor);
+    for (size_t i = 0; i < definition->parameters.count; i++) {
+        CXCursor argument = definition->parameters.items[i];
         HostParameter parameter = {c_string(arena, clang_getCursorSpelling(argument)),
                                    c_type_describe_value(arena, clang_getCursorType(argument))};
         LIST_PUSH(arena, &host->parameters, parameter);
@@ -74,14 +77,16 @@ static size_t find_start(const CUnit *unit, const CDefinition *definition, CCurs
 static void find_body(const CUnit *unit, CDefinition *definition) {
     const CFile *file = definition->file;
     CCursors children = c_children(unit->arena, definition->cursor);
-    CPlace open = {0}, end = {0};
-    for (size_t i = 0; i < children.count; i++) {
-        if (children.items[i].kind != CXCursor_CompoundStmt) continue;
-        open = c_unit_start(unit, children.items[i]);
-        end = c_unit_end(unit, children.items[i]);
-    }
-    if (!open.file || open.file != file || end.file != file ||
-        c_unit_start(unit, definition->cursor).file != file) {
+    CXCursor braces = clang_getNullCursor();
+    for (size_t i = 0; i < children.count; i++)
+        if (clang_isStatement(children.items[i].kind)) braces = children.items[i];
+    definition->body = braces;
+    if (braces.kind == CXCursor_CXXTryStmt) braces = c_children(unit->arena, braces).items[0];
+    CPlace open = c_unit_start(unit, braces), end = c_unit_end(unit, braces);
+    if (clang_CXXMethod_isDefaulted(definition->cursor)) {
+        definition->obstacle = "it is defaulted, so it has no body";
+    } else if (!open.file || open.file != file || end.file != file ||
+               c_unit_start(unit, definition->cursor).file != file) {
         definition->obstacle = "it starts and ends in different files";
     } else if (file->text[open.offset] != '{' || file->text[end.offset - 1] != '}') {
         definition->obstacle = "a macro writes its body";
@@ -111,12 +116,12 @@ static const char *attributes_for_body(Arena *arena, const char *declaration) {
 
 static void read_attributes(Arena *arena, CDefinition *definition) {
     CXCursor cursor = definition->cursor;
-    const char *text = arena_printf(arena, "%s %s", declaration_text(arena, cursor),
-                                    declaration_text(arena, clang_getCanonicalCursor(cursor)));
+    const char *text = arena_printf(arena, "%s %s", c_declaration_text(arena, cursor),
+                                    c_declaration_text(arena, clang_getCanonicalCursor(cursor)));
     const char *type = c_string(arena, clang_getTypeSpelling(clang_getCursorType(cursor)));
     const char *mark = " __attribute__((noreturn))";
     definition->never_returns =
-        strstr(text, " _Noreturn") ||
+        strstr(text, " _Noreturn") || strstr(text, "[[noreturn]]") ||
         (strlen(type) > strlen(mark) && strcmp(type + strlen(type) - strlen(mark), mark) == 0);
     definition->is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal;
     definition->is_inline = clang_Cursor_isFunctionInlined(cursor);
@@ -153,15 +158,18 @@ static void refuse_shared_text(const CUnit *unit, CDefinitions all, CDefinition 
 
 CDefinitions c_definitions_find(const CUnit *unit) {
     CDefinitions all = {0};
-    for (size_t i = 0; i < unit->declarations.count; i++) {
-        CXCursor cursor = unit->declarations.items[i];
-        if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor)) continue;
+    for (size_t i = 0; i < unit->functions.count; i++) {
+        CXCursor cursor = unit->functions.items[i].cursor;
         CPlace place = c_unit_place(unit, clang_getCursorLocation(cursor));
-        if (!place.file || !place.file->name) continue;
         CDefinition *definition = ARENA_NEW(unit->arena, CDefinition);
-        *definition = (CDefinition){
-            .host.line = place.line, .cursor = cursor, .order = i, .file = place.file};
-        describe(unit->arena, definition);
+        *definition = (CDefinition){.host = {.file = place.file->name,
+                                             .path = place.file->path,
+                                             .line = place.line,
+                                             .handle = definition},
+                                    .cursor = cursor,
+                                    .order = unit->functions.items[i].order,
+                                    .file = place.file};
+        (unit->cpp_year ? cpp_function_describe : describe)(unit->arena, definition);
         definition->matches =
             match_function(unit->arena, unit->request->aspects, &definition->host);
         LIST_PUSH(unit->arena, &all, definition);

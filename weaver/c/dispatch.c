@@ -62,10 +62,16 @@ static void declare_value(Printer *printer, Type type, const char *name) {
                 type == TYPE_STRING ? "[GS_TEXT_SIZE]" : "");
 }
 
+/* In a C++ method, each frame carries `this`. */
+static bool has_object(const Printer *printer) {
+    return printer->whole->lowered->match.function->self;
+}
+
 static void declare_state(Printer *printer) {
     CCode *code = &printer->code;
     c_code_line(code, "%s {", printer->state);
     c_code_line(code, "%s *gs_outer;", printer->whole->frame->type);
+    if (has_object(printer)) c_code_line(code, "gs_self_type gs_this;");
     c_code_line(code, "char gs_script[GS_TEXT_SIZE];");
     c_code_line(code, "unsigned gs_slot;");
     c_code_line(code, "int gs_ran, gs_found;");
@@ -101,6 +107,11 @@ static void print_hook(Printer *printer, HookKind kind, Type type) {
                 ? own[i]
                 : arena_printf(arena, "gs_outer->%s",
                                printer->whole->frame->arguments[i - HOOK_PARAMETERS].member);
+    for (size_t i = HOOK_PARAMETERS; i < count; i++) {
+        CArgument *argument = &printer->whole->frame->arguments[i - HOOK_PARAMETERS];
+        argument->used = true;
+        frame.arguments[i].by_address = argument->by_address;
+    }
     print_advice(printer, (CAdvice){.lowered = lowered,
                                     .frame = &frame,
                                     .head = head_of(printer, hook_name(printer, kind, type), ""),
@@ -163,6 +174,7 @@ static void declare_frame(Printer *printer, Link *link) {
     c_code_line(&printer->code, "%s {", link->frame.type);
     c_code_line(&printer->code, "%s *gs_state;", printer->state);
     c_code_line(&printer->code, "const char *gs_script;");
+    if (has_object(printer)) c_code_line(&printer->code, "gs_self_type gs_this;");
     for (size_t i = 0; i < count; i++) {
         Type type = link->script->arguments.items[i].type;
         link->frame.arguments[i].member = arena_printf(arena, "gs_now_%zu", i);
@@ -262,6 +274,7 @@ static void print_link(Printer *printer, size_t number) {
     c_code_line(code, "}");
     c_code_line(code, "GS_ZERO(gs_own);");
     c_code_line(code, "gs_call->gs_state = gs_state;");
+    if (has_object(printer)) c_code_line(code, "gs_call->gs_this = gs_state->gs_this;");
     c_code_line(code, "gs_call->gs_script = gs_state->gs_script;");
     read_arguments(printer, &link, next);
     if (phase == PHASE_AFTER) c_code_line(code, "%s(gs_call);", onward);
@@ -292,6 +305,7 @@ static void print_whole(Printer *printer) {
     c_code_line(code, "};");
     c_code_line(code, "%s gs_state;", printer->state);
     c_code_line(code, "gs_state.gs_outer = gs_call;");
+    if (has_object(printer)) c_code_line(code, "gs_state.gs_this = gs_call->gs_this;");
     c_code_line(code, "gs_state.gs_script[0] = 0;");
     c_code_line(code, "gs_state.gs_argument = \"\";");
     c_code_line(

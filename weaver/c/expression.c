@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "weaver/c/advice.h"
+#include "weaver/c/cpp/print.h"
 #include "weaver/c/types.h"
 
 /* How each operation is spelt. One with both spellings uses its operator on ints and bools. */
@@ -105,7 +106,7 @@ static const char *field(Arena *arena, CAdvice *advice, const Node *node) {
                         through_pointer ? "->" : ".", node->symbol->name);
 }
 
-static const char *place(Arena *arena, CAdvice *advice, const Node *node) {
+const char *c_place(Arena *arena, CAdvice *advice, const Node *node) {
     switch (node->op) {
     case OP_ARGUMENT: {
         CArgument *argument = &advice->frame->arguments[node->value.i];
@@ -148,6 +149,8 @@ static const char *conversion(Arena *arena, CAdvice *advice, const Node *node) {
 }
 
 const char *c_expression(Arena *arena, CAdvice *advice, const Node *node) {
+    const char *text = c_advice_is_cpp(advice) ? cpp_expression(arena, advice, node) : NULL;
+    if (text) return text;
     switch (node->op) {
     case OP_CONSTANT: return constant(arena, node);
     case OP_LOCAL: return c_local_name(arena, node->local);
@@ -159,7 +162,7 @@ const char *c_expression(Arena *arena, CAdvice *advice, const Node *node) {
     case OP_FIELD:
     case OP_ELEMENT:
     case OP_DEREF:
-    case OP_ADDRESS: return place(arena, advice, node);
+    case OP_ADDRESS: return c_place(arena, advice, node);
     case OP_FROM_GAME:
     case OP_TO_GAME:
     case OP_IS_SET:

@@ -26,6 +26,14 @@ static const char *const kept[] = {
     "-O[0-3sgz]",
     "-Ofast",
     "-nostdinc",
+    "-nostdinc++",
+    "-stdlib=*",
+    "-fexceptions",
+    "-fno-exceptions",
+    "-f*rtti",
+    "-f*char8_t",
+    "-fno-operator-names",
+    "-fno-access-control",
     "-undef",
     "-trigraphs",
     "-pthread",
@@ -62,7 +70,10 @@ static const char *const dropped_with_value[] = {"-Xlinker", "-Xassembler", "-Xc
 /* Standards that newer compilers know by another name. */
 static const struct {
     const char *given, *known;
-} renamed[] = {{"-std=c23", "-std=c2x"}, {"-std=gnu23", "-std=gnu2x"}};
+} renamed[] = {{"-std=c23", "-std=c2x"},
+               {"-std=gnu23", "-std=gnu2x"},
+               {"-std=c++23", "-std=c++2b"},
+               {"-std=gnu++23", "-std=gnu++2b"}};
 
 /* What the C library's headers expect of a recent gcc, and libclang lacks. */
 static const char *const gcc_features[] = {
@@ -70,12 +81,11 @@ static const char *const gcc_features[] = {
     "-U__clang_major__",
     "-U__clang_minor__",
     "-U__llvm__",
-    "-D_Float32=float",
-    "-D_Float64=double",
-    "-D_Float32x=double",
-    "-D_Float64x=long double",
-    "-D_Float128=long double",
     "-D__malloc__(...)=__malloc__",
+};
+static const char *const gcc_c_features[] = {
+    "-D_Float32=float",        "-D_Float64=double",       "-D_Float32x=double",
+    "-D_Float64x=long double", "-D_Float128=long double",
 };
 
 static const char *first_match(const char *flag, const char *const *patterns, size_t count) {
@@ -90,9 +100,13 @@ static const char *option_with_value(const char *flag) {
     return NULL;
 }
 
+static const char *language_flag(const CCompile *compile) {
+    return compile->is_cpp ? "-xc++" : "-xc";
+}
+
 /* Runs the compiler for its predefined macros, and returns a stream of them. */
 static FILE *start_compiler(Arena *arena, const CCompile *compile, pid_t *child) {
-    static const char *const question[] = {"-E", "-dM", "-nostdinc", "-xc", "/dev/null", NULL};
+    const char *question[] = {"-E", "-dM", "-nostdinc", language_flag(compile), "/dev/null", NULL};
     Strings words = {0};
     for (size_t i = 0; i < compile->compiler.count; i++)
         LIST_PUSH(arena, &words, compile->compiler.items[i]);
@@ -122,17 +136,24 @@ static void pose_as_compiler(Arena *arena, const CCompile *compile, Strings *out
     pid_t child;
     FILE *macros = compile->compiler.count ? start_compiler(arena, compile, &child) : NULL;
     if (!macros) return;
-    long clang = 0, major = 0, minor = 0;
+    long clang = 0, major = 0, minor = 0, standard = 0;
     for (char line[256]; fgets(line, sizeof line, macros);) {
         read_macro(line, "#define __clang__ ", &clang);
+        read_macro(line, "#define __cplusplus ", &standard);
         read_macro(line, "#define __GNUC__ ", &major);
         read_macro(line, "#define __GNUC_MINOR__ ", &minor);
     }
     fclose(macros);
     waitpid(child, NULL, 0);
+    if (standard)
+        LIST_PUSH(arena, out,
+                  arena_printf(arena, "-std=gnu++%ld",
+                               standard / 100 % 100 == 97 ? 98 : standard / 100 % 100));
     if (clang || major < 7) return;
     LIST_PUSH(arena, out, arena_printf(arena, "-fgnuc-version=%ld.%ld", major, minor));
     for (size_t i = 0; i < COUNT_OF(gcc_features); i++) LIST_PUSH(arena, out, gcc_features[i]);
+    for (size_t i = 0; !compile->is_cpp && i < COUNT_OF(gcc_c_features); i++)
+        LIST_PUSH(arena, out, gcc_c_features[i]);
 }
 
 static void add_flag(Arena *arena, const char *flag, Strings *out) {
@@ -152,9 +173,23 @@ static void add_pair(Arena *arena, const char *option, const char *value, String
     LIST_PUSH(arena, out, value);
 }
 
-Strings c_flags_for_libclang(Arena *arena, const CCompile *compile) {
-    static const char *const always[] = {"-xc", "-Wno-everything", "-ferror-limit=0",
-                                         "-fno-spell-checking"};
+/* Each standard's flag ends in its year, or in the name that it had as a draft. */
+static int year_of(Strings flags) {
+    static const struct {
+        const char *pattern;
+        int year;
+    } standards[] = {{"-ansi", 1998},         {"-std=*++98", 1998},    {"-std=*++03", 1998},
+                     {"-std=*++0x", 2011},    {"-std=*++11", 2011},    {"-std=*++1[4y]", 2014},
+                     {"-std=*++1[7z]", 2017}, {"-std=*++2[0ab]", 2020}};
+    for (size_t i = flags.count; i-- > 0;)
+        for (size_t j = 0; j < COUNT_OF(standards); j++)
+            if (fnmatch(standards[j].pattern, flags.items[i], 0) == 0) return standards[j].year;
+    return 2014; /* libclang's own default. */
+}
+
+Strings c_flags_for_libclang(Arena *arena, const CCompile *compile, int *cpp_year) {
+    const char *always[] = {language_flag(compile), "-Wno-everything", "-ferror-limit=0",
+                            "-fno-spell-checking"};
     Strings out = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++) LIST_PUSH(arena, &out, always[i]);
     pose_as_compiler(arena, compile, &out);
@@ -162,6 +197,9 @@ Strings c_flags_for_libclang(Arena *arena, const CCompile *compile) {
     const Strings *flags = &compile->flags;
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i], *option = option_with_value(flag);
+        /* A compiler passes over the other language's standard. */
+        if (strncmp(flag, "-std=", 5) == 0 && compile->is_cpp != (strstr(flag, "++") != NULL))
+            continue;
         if (first_match(flag, dropped_with_value, COUNT_OF(dropped_with_value))) {
             i++;
         } else if (!option || strcmp(flag, option) != 0) {
@@ -170,5 +208,6 @@ Strings c_flags_for_libclang(Arena *arena, const CCompile *compile) {
             add_pair(arena, flag, flags->items[i], &out);
         }
     }
+    *cpp_year = compile->is_cpp ? year_of(out) : 0;
     return out;
 }

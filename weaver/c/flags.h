@@ -3,4 +3,5 @@
 
 #include "weaver/c/target.h"
 
-Strings c_flags_for_libclang(Arena *arena, const CCompile *compile);
+/* For C++ it also finds the year of the standard in force. */
+Strings c_flags_for_libclang(Arena *arena, const CCompile *compile, int *cpp_year);

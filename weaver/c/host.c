@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/c/cpp/host.h"
 #include "weaver/c/types.h"
 
 static bool is_record(CXCursor cursor) {
@@ -92,12 +93,7 @@ static const HostSymbol *find(Host *base, const HostFunction *from, const char *
     symbol = c_macros_find(&host->macros, NULL, name);
     if (symbol) return look_ahead(host, name) ? symbol : NULL;
 
-    const CMacro *macro = c_unit_macro(host->unit, name);
-    if (macro)
-        host->excuse = arena_printf(arena, "'%s' is a macro %s", name,
-                                    macro->takes_arguments
-                                        ? "with parameters, and advice can call only functions"
-                                        : "that does not stand for a value there");
+    host->excuse = host->excuse ? host->excuse : c_macros_excuse(&host->macros, name);
     return NULL;
 }
 
@@ -184,15 +180,14 @@ static void suggest(Host *base, const HostFunction *from, const HostType *owner,
     for (size_t i = 0; i < host->names.count; i++)
         if (is_value(host->names.items[i].cursor))
             suggest_consider(suggestion, host->names.items[i].name);
-    for (size_t i = 0; i < unit->macros.count; i++)
-        if (!unit->macros.items[i].takes_arguments)
-            suggest_consider(suggestion, unit->macros.items[i].name);
+    c_macros_suggest(&host->macros, suggestion);
 }
 
 void c_host_start(CHost *host, CUnit *unit, CDefinitions definitions) {
     *host = (CHost){.host = {find, member, type, suggest},
                     .unit = unit,
                     .macros = {.unit = unit, .definitions = definitions}};
+    if (unit->cpp_year) host->host = cpp_host;
 }
 
 void c_host_enter(CHost *host, const CDefinition *from) {

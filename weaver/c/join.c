@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "weaver/c/advice.h"
 #include "weaver/c/dispatch.h"
 #include "weaver/c/prelude.h"
 #include "weaver/c/types.h"
@@ -54,34 +53,35 @@ static const char *next_inside(const Join *join, size_t first) {
     return join->proceed;
 }
 
+const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame *frame,
+                                const char *head, const char *inside) {
+    Arena *arena = splice->unit->arena;
+    CAdvice advice = {.lowered = lowered,
+                      .frame = frame,
+                      .head = head,
+                      .unit = c_prelude_unit(splice),
+                      .site = splice->sites.count,
+                      .guard = c_prelude_guard(splice, lowered->match.advice),
+                      .proceed = phase_of(lowered) == PHASE_DURING ? inside : NULL};
+    if (lowered->dispatch) return c_dispatch_print(splice, &advice);
+    const char *text = c_advice_print(arena, &advice);
+    splice->needs |= advice.needs;
+    LIST_PUSH(arena, &splice->sites, (ManifestSite){lowered, c_without_directives(arena, text)});
+    return text;
+}
+
 static const char *print_advice(Join *join) {
-    CSplice *splice = join->splice;
     CCode code = {.arena = join->arena};
     for (size_t i = 0; i < join->advice.count; i++) {
         const Lowered *lowered = join->advice.items[i];
-        CAdvice advice = {.lowered = lowered,
-                          .frame = &join->frame,
-                          .head = advice_head(join, lowered),
-                          .unit = c_prelude_unit(splice),
-                          .site = splice->sites.count,
-                          .guard = c_prelude_guard(splice, lowered->match.advice),
-                          .proceed =
-                              phase_of(lowered) == PHASE_DURING ? next_inside(join, i + 1) : NULL};
-        const char *text = lowered->dispatch ? c_dispatch_print(splice, &advice)
-                                             : c_advice_print(join->arena, &advice);
-        splice->needs |= advice.needs;
-        if (!lowered->dispatch)
-            LIST_PUSH(join->arena, &splice->sites,
-                      (ManifestSite){lowered, c_without_directives(join->arena, text)});
+        const char *text =
+            c_join_print_advice(join->splice, lowered, &join->frame, advice_head(join, lowered),
+                                next_inside(join, i + 1));
         c_code_add(&code, lowered->match.advice->body ? "\nGS_QUIETER\n" : "\nGS_QUIET\n");
         c_code_add(&code, text);
         c_code_add(&code, "GS_LOUD\n");
     }
     return c_code_finish(&code);
-}
-
-static CXCursor parameter_cursor(const CDefinition *definition, size_t index) {
-    return clang_Cursor_getArgument(definition->cursor, (unsigned)index);
 }
 
 /* Whether a parameter can take back what BEFORE advice made of its copy. */
@@ -91,7 +91,7 @@ static bool takes_change(const Join *join, size_t index) {
     HostKind kind = join->function->parameters.items[index].type->kind;
     if (kind == HOST_RECORD || kind == HOST_OPAQUE) return !argument->used;
     if (!argument->assigned) return true;
-    CXType type = clang_getCanonicalType(clang_getCursorType(parameter_cursor(definition, index)));
+    CXType type = clang_getCanonicalType(clang_getCursorType(definition->parameters.items[index]));
     /* libclang hides the const of `int a[const 3]`, and gcc warns of any change before a setjmp. */
     return !clang_isConstQualifiedType(type) &&
            clang_getArrayElementType(type).kind == CXType_Invalid &&
@@ -140,11 +140,6 @@ static bool is_unnamed(const HostParameter *parameter) {
     return !parameter->name || !parameter->name[0];
 }
 
-/* Where the name of a parameter that has none would stand. */
-static CPlace name_place(const CUnit *unit, const CDefinition *definition, size_t index) {
-    return c_unit_place(unit, clang_getCursorLocation(parameter_cursor(definition, index)));
-}
-
 static void fill_frame(const Join *join, CCode *code) {
     const char *values = "";
     for (size_t i = 0; i < join->function->parameters.count; i++) {
@@ -156,7 +151,8 @@ static void fill_frame(const Join *join, CCode *code) {
         values = arena_printf(join->arena, "%s%s.%s = %s%s", values, values[0] ? ", " : "", member,
                               erased ? "(void *)" : "", member);
         if (is_unnamed(parameter))
-            c_splice_words(join->splice, name_place(join->splice->unit, join->definition, i).offset,
+            c_splice_words(join->splice,
+                           c_definition_name_place(join->splice->unit, join->definition, i).offset,
                            arena_printf(join->arena, " %s", member));
     }
     c_code_line(code, "__extension__ %s gs_call = {%s};", join->frame.type,
@@ -225,30 +221,32 @@ static void print_body_head(const Join *join, CCode *code) {
                 definition->attributes, c_type_declare(join->arena, function->result, declarator));
 }
 
-/* Macros that keep the old body from noticing its new head. */
+void c_join_disguise(const CUnit *unit, const HostFunction *function, const char *name,
+                     const char *pretty, CCode *before, CCode *after) {
+    const char *const macros[][3] = {
+        {"__func__", "", c_quote(unit->arena, name)},
+        {"__FUNCTION__", "", c_quote(unit->arena, name)},
+        {"__PRETTY_FUNCTION__", "", pretty},
+        {"__builtin_va_start", "(gs_list, gs_last)",
+         function->variadic ? "((void)(gs_last), __builtin_va_copy(gs_list, *gs_rest))" : NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(macros); i++) {
+        if (!macros[i][2] || c_unit_macro(unit, macros[i][0])) continue;
+        c_code_line(before, "#define %s%s %s", macros[i][0], macros[i][1], macros[i][2]);
+        c_code_line(after, "#undef %s", macros[i][0]);
+    }
+}
+
 static void disguise(const Join *join, CCode *before, CCode *after) {
     const HostFunction *function = join->function;
     Arena *arena = join->arena;
-    const char *name = c_quote(arena, function->name), *signature = function->signature;
-    size_t result = strlen(function->result->spelling);
-    const char *list = strchr(signature + result, '(');
-    const char *pretty =
+    const char *signature = function->signature;
+    const char *list = strchr(signature + strlen(function->result->spelling), '(');
+    const char *whole =
         arena_printf(arena, "%.*s%s%s", (int)(list - signature), signature, function->name, list);
-    const char *const macros[][2] = {
-        {"__func__", arena_printf(arena, " %s", name)},
-        {"__FUNCTION__", arena_printf(arena, " %s", name)},
-        {"__PRETTY_FUNCTION__",
-         arena_printf(arena, " GS_PRETTY(%s, %s)", name, c_quote(arena, pretty))},
-        {"__builtin_va_start",
-         function->variadic
-             ? "(gs_list, gs_last) ((void)(gs_last), __builtin_va_copy(gs_list, *gs_rest))"
-             : NULL},
-    };
-    for (size_t i = 0; i < COUNT_OF(macros); i++) {
-        if (!macros[i][1] || c_unit_macro(join->splice->unit, macros[i][0])) continue;
-        c_code_line(before, "#define %s%s", macros[i][0], macros[i][1]);
-        c_code_line(after, "#undef %s", macros[i][0]);
-    }
+    const char *pretty = arena_printf(arena, "GS_PRETTY(%s, %s)", c_quote(arena, function->name),
+                                      c_quote(arena, whole));
+    c_join_disguise(join->splice->unit, function, function->name, pretty, before, after);
 }
 
 static void print_proceed(const Join *join, CCode *code) {
@@ -310,9 +308,10 @@ void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, b
                  .advice = advice,
                  .proceed = arena_printf(arena, "gs_proceed_%s", function->name)};
     join.inside = next_inside(&join, 0);
-    join.frame = (CFrame){arena_printf(arena, "struct gs_call_%s", function->name),
-                          arena_alloc(arena, function->parameters.count, sizeof(CArgument)),
-                          function->result->kind != HOST_VOID};
+    join.frame =
+        (CFrame){.type = arena_printf(arena, "struct gs_call_%s", function->name),
+                 .arguments = arena_alloc(arena, function->parameters.count, sizeof(CArgument)),
+                 .has_result = function->result->kind != HOST_VOID};
     for (size_t i = 0; i < function->parameters.count; i++) {
         const HostParameter *parameter = &function->parameters.items[i];
         join.frame.arguments[i].member =
@@ -332,25 +331,19 @@ void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, b
         c_splice_lines(splice, definition->close + 1, printed);
 }
 
-static const char *parameter_obstacle(const CUnit *unit, const CDefinition *definition,
-                                      size_t index) {
-    const HostParameter *parameter = &definition->host.parameters.items[index];
-    if (!c_type_name(unit->arena, parameter->type)) return "is of a type that has no name";
-    if (!is_unnamed(parameter)) return NULL;
-    CPlace place = name_place(unit, definition, index);
-    bool in_text = place.file == definition->file && strchr(",)[(", place.file->text[place.offset]);
-    return in_text ? NULL : "has no name, and a macro writes it";
-}
-
 const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, const Match *match) {
     if (definition->obstacle) return definition->obstacle;
     if (definition->never_returns && match->advice->phase == PHASE_DURING)
         return "it must never return, and DURING advice may; use BEFORE";
+    if (unit->cpp_year) return NULL;
     if (definition->defines_type || !c_type_name(unit->arena, definition->host.result))
         return "its head defines the type of its result";
     for (size_t i = 0; i < definition->host.parameters.count; i++) {
-        const char *obstacle = parameter_obstacle(unit, definition, i);
-        if (obstacle) return arena_printf(unit->arena, "its parameter %zu %s", i + 1, obstacle);
+        if (!c_type_name(unit->arena, definition->host.parameters.items[i].type))
+            return arena_printf(unit->arena, "its parameter %zu is of a type that has no name",
+                                i + 1);
+        const char *obstacle = c_definition_name_obstacle(unit, definition, i);
+        if (obstacle) return obstacle;
     }
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* Joins advice to one function.
+/* Joins advice to one C function.
  *
  * The function's head is never touched, so its name, linkage and attributes stay with what callers
  * reach, through pointers and recursion too. BEFORE advice alone is called from the top of the
@@ -15,6 +15,7 @@
  */
 #pragma once
 
+#include "weaver/c/advice.h"
 #include "weaver/c/definition.h"
 #include "weaver/c/splice.h"
 #include "weaver/language/dispatch.h"
@@ -25,3 +26,13 @@ typedef Lowerings CLowerings;
 const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, const Match *match);
 /* The advice is in the order of weaving. With `at_end` its code goes at the end of the file. */
 void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, bool at_end);
+
+/* The rest is shared with cpp/. */
+/* Prints one piece of advice under `head`, and gives it a site in the file's manifest. `inside` is
+ * what DURING advice proceeds to. */
+const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame *frame,
+                                const char *head, const char *inside);
+/* Macros that keep an old body from noticing its new head. `pretty` may be NULL. A variadic body
+ * takes its arguments from `gs_rest`. */
+void c_join_disguise(const CUnit *unit, const HostFunction *function, const char *name,
+                     const char *pretty, CCode *before, CCode *after);

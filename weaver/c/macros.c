@@ -2,13 +2,14 @@
 
 #include <string.h>
 
-#include "weaver/c/types.h"
+#include "weaver/c/cpp/types.h"
 
 static const char probe_prefix[] = "gs_probe_";
 
 static const char *probe_name(const CMacros *macros, const char *question, const CDefinition *from,
                               const char *name) {
-    size_t place = from ? from->order : macros->unit->declarations.count;
+    size_t place = 0;
+    while (place < macros->definitions.count && macros->definitions.items[place] != from) place++;
     return arena_printf(macros->unit->arena, "%s%s_%zu_%s", probe_prefix, question, place, name);
 }
 
@@ -35,8 +36,10 @@ static void write_probed_file(const CMacros *macros, const CFile *file, Text *ou
         if (definition->file != file || definition->matches.count == 0 || definition->obstacle ||
             definition->start < copied)
             continue;
-        text_add_bytes(out, file->text + copied, definition->start - copied);
-        copied = definition->start;
+        /* A class is no place for a probe, so in C++ they go inside the body. */
+        size_t place = macros->unit->cpp_year ? definition->open + 1 : definition->start;
+        text_add_bytes(out, file->text + copied, place - copied);
+        copied = place;
         for (size_t j = 0; j < definition->matches.count; j++)
             write_probes(macros, definition, definition->matches.items[j].advice, out);
     }
@@ -45,6 +48,21 @@ static void write_probed_file(const CMacros *macros, const CFile *file, Text *ou
     const AspectSet *set = macros->unit->request->aspects;
     for (size_t i = 0; file->is_source && i < set->advice.count; i++)
         write_probes(macros, NULL, set->advice.items[i], out);
+}
+
+static enum CXChildVisitResult find_probes(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    CMacros *macros = data;
+    if (clang_isExpression(cursor.kind) ||
+        clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FunctionDecl)
+        return CXChildVisit_Recurse;
+    CProbe found = {c_string(macros->unit->arena, clang_getCursorSpelling(cursor)), cursor};
+    if (strncmp(found.name, probe_prefix, strlen(probe_prefix)) == 0 &&
+        !clang_isInvalidDeclaration(cursor))
+        LIST_PUSH(macros->unit->arena, &macros->probes, found);
+    return CXChildVisit_Recurse;
 }
 
 static void probe(CMacros *macros) {
@@ -62,15 +80,7 @@ static void probe(CMacros *macros) {
     }
     CXTranslationUnit parsed = c_unit_parse_with(unit, files.items, files.count);
     if (!parsed) return;
-    CCursors all = c_children(unit->arena, clang_getTranslationUnitCursor(parsed));
-    for (size_t i = 0; i < all.count; i++) {
-        CXCursor cursor = all.items[i];
-        if (cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FunctionDecl) continue;
-        CProbe found = {c_string(unit->arena, clang_getCursorSpelling(cursor)), cursor};
-        if (strncmp(found.name, probe_prefix, strlen(probe_prefix)) == 0 &&
-            !clang_isInvalidDeclaration(cursor))
-            LIST_PUSH(unit->arena, &macros->probes, found);
-    }
+    clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_probes, macros);
 }
 
 static const CProbe *answer(const CMacros *macros, const char *question, const CDefinition *from,
@@ -95,7 +105,9 @@ const HostSymbol *c_macros_find(CMacros *macros, const CDefinition *from, const 
     HostSymbol *symbol = ARENA_NEW(arena, HostSymbol);
     symbol->name = macro->name;
     symbol->handle = macros;
-    symbol->type = c_type_describe(arena, type, arena_printf(arena, "__typeof__(%s)", name));
+    symbol->type = macros->unit->cpp_year
+                       ? cpp_type_describe(arena, type, arena_printf(arena, "(%s)", name), NULL)
+                       : c_type_describe(arena, type, arena_printf(arena, "__typeof__(%s)", name));
     /* Where libclang recovers from taking a constant's address, the array has no known size. */
     const CProbe *place = answer(macros, "place", from, name);
     bool is_place = place && clang_getCursorType(place->cursor).kind == CXType_ConstantArray;
@@ -103,4 +115,20 @@ const HostSymbol *c_macros_find(CMacros *macros, const CDefinition *from, const 
                    : is_place                          ? SYMBOL_VARIABLE
                                                        : SYMBOL_CONSTANT;
     return symbol;
+}
+
+const char *c_macros_excuse(const CMacros *macros, const char *name) {
+    const CMacro *macro = c_unit_macro(macros->unit, name);
+    if (!macro) return NULL;
+    return arena_printf(macros->unit->arena, "'%s' is a macro %s", name,
+                        macro->takes_arguments
+                            ? "with parameters, and advice can call only functions"
+                            : "that does not stand for a value there");
+}
+
+void c_macros_suggest(const CMacros *macros, Suggestion *suggestion) {
+    const CUnit *unit = macros->unit;
+    for (size_t i = 0; i < unit->macros.count; i++)
+        if (!unit->macros.items[i].takes_arguments)
+            suggest_consider(suggestion, unit->macros.items[i].name);
 }

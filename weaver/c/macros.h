@@ -22,3 +22,6 @@ typedef struct {
 /* NULL unless `name` is a macro there that stands for a value. Only these symbols have a handle.
  * A `from` of NULL means the end of the source file. */
 const HostSymbol *c_macros_find(CMacros *macros, const CDefinition *from, const char *name);
+/* Why advice cannot use the macro of that name, or NULL when there is none. */
+const char *c_macros_excuse(const CMacros *macros, const char *name);
+void c_macros_suggest(const CMacros *macros, Suggestion *suggestion);

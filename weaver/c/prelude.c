@@ -19,6 +19,8 @@ static const struct {
     {"weaver/c/runtime/text.h", C_NEEDS_TEXT},
     {"weaver/c/runtime/guard.h", C_NEEDS_GUARD},
     {"weaver/c/runtime/dispatch.h", C_NEEDS_DISPATCH},
+    {"weaver/c/runtime/objects.h", C_NEEDS_OBJECTS},
+    {"weaver/c/runtime/generic.h", C_NEEDS_GENERIC},
 };
 
 /* The comments are for those who read the runtime's own files. */
@@ -70,7 +72,8 @@ static void define_unit(CCode *code, const CSplice *splice) {
         c_code_line(code, "static gs_unit %s;", c_prelude_unit(splice));
         return;
     }
-    const char *fragment = manifest_fragment(arena, set, LANGUAGE_C, splice->file->name,
+    Language language = splice->unit->cpp_year ? LANGUAGE_CPP : LANGUAGE_C;
+    const char *fragment = manifest_fragment(arena, set, language, splice->file->name,
                                              splice->sites.items, splice->sites.count);
     c_code_line(code, "static gs_unit %s = {", c_prelude_unit(splice));
     c_code_line(code, "GS_ABI,");
@@ -139,9 +142,12 @@ const char *c_prelude_print(const CSplice *splice) {
                       "#pragma pack(push)\n"
                       "#pragma pack()\n"
                       "#pragma GCC visibility push(default)\n");
+    /* The file may be included inside extern "C", which takes no template. */
+    if (splice->unit->cpp_year) c_code_add(&code, "extern \"C++\" {\n");
     c_code_add(&code, runtime);
     define_guards(&code, splice);
     define_unit(&code, splice);
+    if (splice->unit->cpp_year) c_code_add(&code, "}\n");
     c_code_add(&code, "#pragma GCC visibility pop\n"
                       "#pragma pack(pop)\n"
                       "GS_LOUD\n");

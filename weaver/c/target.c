@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/install.h"
+#include "weaver/c/cpp/join.h"
 #include "weaver/c/host.h"
 #include "weaver/c/join.h"
 #include "weaver/c/prelude.h"
@@ -52,6 +53,20 @@ static const Lowered *lower(Weaving *weaving, const CDefinition *definition, con
     return lowered;
 }
 
+/* In C++, what a function can take depends on what the advice does, and on the advice before it. */
+static bool add_advice(Weaving *weaving, const CDefinition *definition, CLowerings *advice,
+                       const Lowered *lowered) {
+    const CUnit *unit = &weaving->unit;
+    LIST_PUSH(unit->arena, advice, lowered);
+    const char *obstacle = unit->cpp_year && !lowered->match.script
+                               ? cpp_join_obstacle(unit, definition, *advice)
+                               : NULL;
+    if (!obstacle) return true;
+    refuse(weaving->diagnostics, &lowered->match, obstacle);
+    advice->count--;
+    return false;
+}
+
 static CFunction weave_function(Weaving *weaving, const CDefinition *definition) {
     Arena *arena = weaving->unit.arena;
     const HostFunction *host = &definition->host;
@@ -65,12 +80,14 @@ static CFunction weave_function(Weaving *weaving, const CDefinition *definition)
     for (size_t i = 0; i < definition->matches.count; i++) {
         const Match *match = &definition->matches.items[i];
         const Lowered *lowered = lower(weaving, definition, match);
-        if (lowered) LIST_PUSH(arena, &advice, lowered);
-        LIST_PUSH(arena, &function.matches, (CMatch){match->advice->index, lowered != NULL});
+        bool woven = lowered && add_advice(weaving, definition, &advice, lowered);
+        LIST_PUSH(arena, &function.matches, (CMatch){match->advice->index, woven});
     }
     advice = dispatch_gather(arena, weaving->unit.request->aspects, advice, &weaving->host.host,
                              weaving->diagnostics);
-    if (advice.count)
+    if (advice.count && weaving->unit.cpp_year)
+        cpp_join(splice_of(weaving, definition->file), definition, advice);
+    else if (advice.count)
         c_join(splice_of(weaving, definition->file), definition, advice, weaving->host.looks_ahead);
     return function;
 }

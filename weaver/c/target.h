@@ -1,4 +1,5 @@
-/* The C target. It needs libclang, so it lives in a module and is reached through one table:
+/* The target for C and C++. It needs libclang, so it lives in a module and is reached through one
+ * table:
  *
  *     const CTarget *target = install_load("clang", "c_target", error);
  */
@@ -10,7 +11,8 @@
 typedef struct {
     const char *source; /* As the compiler was given it. */
     const char *folder; /* Absolute: where the compiler runs. */
-    Strings compiler;   /* The words that start it, such as "ccache" and "gcc". May be empty. */
+    bool is_cpp;
+    Strings compiler; /* The words that start it, such as "ccache" and "gcc". May be empty. */
     /* The compiler's arguments, without its name, the source or the output. The target keeps
      * those that change what the source means, and ignores the rest. */
     Strings flags;

@@ -4,13 +4,6 @@
 
 #include "weaver/c/unit.h"
 
-typedef struct {
-    HostType host;
-    CXType canonical;
-    const char *name; /* See c_type_name. */
-    bool qualified;
-} CType;
-
 /* Looks through one typedef or tag keyword, and through anything else to the end. */
 static CXType unwrap(CXType type) {
     if (type.kind == CXType_Typedef)
@@ -21,12 +14,13 @@ static CXType unwrap(CXType type) {
 }
 
 static bool is_wrapped(CXType type) {
-    if (type.kind == CXType_Unexposed) return unwrap(type).kind != CXType_Unexposed;
+    if (type.kind == CXType_Unexposed || type.kind == CXType_Auto)
+        return unwrap(type).kind != type.kind;
     return type.kind == CXType_Typedef || type.kind == CXType_Elaborated ||
            type.kind == CXType_Atomic;
 }
 
-static CXType bare(CXType type) {
+CXType c_type_bare(CXType type) {
     while (is_wrapped(type)) type = unwrap(type);
     return type;
 }
@@ -42,13 +36,13 @@ static bool is_function(CXType type) {
 
 /* Whether its size depends on a variable, and so it means nothing outside its function. */
 static bool is_variable(CXType type) {
-    type = bare(type);
+    type = c_type_bare(type);
     if (type.kind == CXType_Pointer) return is_variable(clang_getPointeeType(type));
     if (!is_array(type)) return false;
     return type.kind == CXType_VariableArray || is_variable(clang_getArrayElementType(type));
 }
 
-static const char *without_qualifiers(const char *spelling) {
+const char *c_type_unqualified(const char *spelling) {
     static const char *const qualifiers[] = {"const ", "volatile "};
     for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
         if (strncmp(spelling, qualifiers[i], strlen(qualifiers[i])) == 0)
@@ -56,7 +50,7 @@ static const char *without_qualifiers(const char *spelling) {
     return spelling;
 }
 
-static Strings names_of(Arena *arena, CXType type) {
+Strings c_type_names(Arena *arena, CXType type) {
     Strings names = {0};
     for (; is_wrapped(type); type = unwrap(type))
         if (type.kind == CXType_Typedef)
@@ -65,15 +59,27 @@ static Strings names_of(Arena *arena, CXType type) {
     if (type.kind == CXType_Record || type.kind == CXType_Enum)
         last = c_string(arena, clang_getCursorSpelling(clang_getTypeDeclaration(type)));
     else if (type.kind <= CXType_LastBuiltin)
-        last = without_qualifiers(c_string(arena, clang_getTypeSpelling(type)));
+        last = c_type_unqualified(c_string(arena, clang_getTypeSpelling(type)));
     if (last[0]) LIST_PUSH(arena, &names, last);
     return names;
 }
 
-static const char *name_of(Arena *arena, const char *spelling, const char *other_name) {
-    static const char *const unspeakable[] = {"(unnamed", "(anonymous", "__va_list_tag"};
+bool c_type_is_speakable(const char *spelling) {
+    static const char *const unspeakable[] = {"(unnamed", "(anonymous", "__va_list_tag",
+                                              "(lambda at", "type-parameter-"};
     for (size_t i = 0; i < COUNT_OF(unspeakable); i++)
-        if (strstr(spelling, unspeakable[i])) return other_name;
+        if (strstr(spelling, unspeakable[i])) return false;
+    return true;
+}
+
+bool c_type_is_pack(Arena *arena, CXType type) {
+    if (type.kind != CXType_Unexposed) return false;
+    const char *spelling = c_string(arena, clang_getTypeSpelling(type));
+    return strlen(spelling) > 3 && strcmp(spelling + strlen(spelling) - 3, "...") == 0;
+}
+
+static const char *name_of(Arena *arena, const char *spelling, const char *other_name) {
+    if (!c_type_is_speakable(spelling)) return other_name;
     /* libclang spells __typeof__ as the keyword that strict C lacks. */
     if (strncmp(spelling, "typeof", 6) == 0 && strchr(" (", spelling[6]))
         return arena_printf(arena, "__typeof__%s", spelling + 6);
@@ -81,14 +87,36 @@ static const char *name_of(Arena *arena, const char *spelling, const char *other
 }
 
 static void describe_integer(HostType *host, CXType type) {
-    if (type.kind == CXType_Enum)
-        type = bare(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    if (type.kind == CXType_Enum) {
+        type = c_type_bare(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+        /* Inside a template, an enum has no type of its own yet. */
+        if (type.kind == CXType_Dependent || type.kind == CXType_Invalid) {
+            host->kind = HOST_INT;
+            host->bits = 32;
+            host->is_signed = true;
+            return;
+        }
+    }
     bool is_unsigned = type.kind >= CXType_Char_U && type.kind <= CXType_ULongLong;
     host->is_signed = type.kind >= CXType_Char_S && type.kind <= CXType_LongLong;
     if (!is_unsigned && !host->is_signed) return;
     host->kind = HOST_INT;
     host->bits = (int)clang_Type_getSizeOf(type) * 8;
     host->is_char = type.kind == CXType_Char_S || type.kind == CXType_Char_U;
+}
+
+void c_type_describe_number(HostType *host, CXType bare) {
+    switch (bare.kind) {
+    case CXType_Void: host->kind = HOST_VOID; break;
+    case CXType_Bool: host->kind = HOST_BOOL; break;
+    case CXType_Float:
+    case CXType_Double:
+    case CXType_LongDouble:
+        host->kind = HOST_FLOAT;
+        host->bits = (int)clang_Type_getSizeOf(bare) * 8;
+        break;
+    default: describe_integer(host, bare);
+    }
 }
 
 static void describe_function(Arena *arena, HostType *host, CXType type) {
@@ -112,15 +140,7 @@ static void describe_target(Arena *arena, CType *owner, CXType target) {
 static void describe_kind(Arena *arena, CType *described, CXType type) {
     HostType *host = &described->host;
     switch (type.kind) {
-    case CXType_Void: host->kind = HOST_VOID; break;
-    case CXType_Bool: host->kind = HOST_BOOL; break;
     case CXType_Record: host->kind = HOST_RECORD; break;
-    case CXType_Float:
-    case CXType_Double:
-    case CXType_LongDouble:
-        host->kind = HOST_FLOAT;
-        host->bits = (int)clang_Type_getSizeOf(type) * 8;
-        break;
     case CXType_Pointer:
         host->kind = HOST_POINTER;
         describe_target(arena, described, clang_getPointeeType(type));
@@ -133,7 +153,7 @@ static void describe_kind(Arena *arena, CType *described, CXType type) {
         break;
     case CXType_FunctionProto:
     case CXType_FunctionNoProto: describe_function(arena, host, type); break;
-    default: describe_integer(host, type);
+    default: c_type_describe_number(host, type);
     }
 }
 
@@ -144,7 +164,7 @@ static CType *type_new(Arena *arena, CXType type, const char *other_name) {
     host->kind = HOST_OPAQUE;
     host->handle = described;
     host->spelling = c_string(arena, clang_getTypeSpelling(type));
-    host->names = names_of(arena, type);
+    host->names = c_type_names(arena, type);
     host->is_const = clang_isConstQualifiedType(described->canonical);
     described->qualified = host->is_const || clang_isRestrictQualifiedType(described->canonical) ||
                            described->canonical.kind == CXType_Atomic;
@@ -154,16 +174,17 @@ static CType *type_new(Arena *arena, CXType type, const char *other_name) {
 
 HostType *c_type_describe(Arena *arena, CXType type, const char *other_name) {
     CType *described = type_new(arena, type, other_name);
-    describe_kind(arena, described, bare(type));
+    describe_kind(arena, described, c_type_bare(type));
     return &described->host;
 }
 
 /* A parameter declared as an array or a function is a pointer. */
 static void decay(Arena *arena, CType *described, CXType type) {
     HostType *host = &described->host;
-    CXType target = is_array(bare(type)) ? clang_getArrayElementType(bare(type)) : type;
+    CXType target =
+        is_array(c_type_bare(type)) ? clang_getArrayElementType(c_type_bare(type)) : type;
     HostType *pointee = c_type_describe(arena, target, NULL);
-    if (is_array(bare(type))) pointee->is_const |= host->is_const;
+    if (is_array(c_type_bare(type))) pointee->is_const |= host->is_const;
     host->kind = HOST_POINTER;
     host->target = pointee;
     described->qualified = false;
@@ -176,7 +197,7 @@ static void decay(Arena *arena, CType *described, CXType type) {
 
 const HostType *c_type_describe_value(Arena *arena, CXType type) {
     CType *described = type_new(arena, type, NULL);
-    CXType inner = bare(type);
+    CXType inner = c_type_bare(type);
     if (is_variable(is_array(inner) ? clang_getArrayElementType(inner) : inner)) {
         described->name = "void *";
         described->qualified = false;
@@ -190,7 +211,7 @@ const HostType *c_type_describe_value(Arena *arena, CXType type) {
 }
 
 CXCursor c_type_record(const HostType *type) {
-    return clang_getTypeDeclaration(bare(((const CType *)type->handle)->canonical));
+    return clang_getTypeDeclaration(c_type_bare(((const CType *)type->handle)->canonical));
 }
 
 const char *c_type_name(Arena *arena, const HostType *type) {

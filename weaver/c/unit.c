@@ -8,32 +8,6 @@
 
 #include "weaver/c/flags.h"
 
-const char *c_string(Arena *arena, CXString string) {
-    const char *bytes = clang_getCString(string);
-    const char *copy = arena_strdup(arena, bytes ? bytes : "");
-    clang_disposeString(string);
-    return copy;
-}
-
-typedef struct {
-    Arena *arena;
-    CCursors cursors;
-} Gathering;
-
-static enum CXChildVisitResult gather(CXCursor cursor, CXCursor parent, CXClientData data) {
-    (void)parent;
-    Gathering *gathering = data;
-    if (cursor.kind != CXCursor_MacroExpansion)
-        LIST_PUSH(gathering->arena, &gathering->cursors, cursor);
-    return CXChildVisit_Continue;
-}
-
-CCursors c_children(Arena *arena, CXCursor parent) {
-    Gathering gathering = {.arena = arena};
-    clang_visitChildren(parent, gather, &gathering);
-    return gathering.cursors;
-}
-
 static CFile *file_of(const CUnit *unit, CXFile handle) {
     for (size_t i = 0; handle && i < unit->files.count; i++)
         if (clang_File_isEqual(unit->files.items[i]->handle, handle)) return unit->files.items[i];
@@ -48,7 +22,9 @@ CPlace c_unit_place(const CUnit *unit, CXSourceLocation location) {
 }
 
 CPlace c_unit_start(const CUnit *unit, CXCursor cursor) {
-    return c_unit_place(unit, clang_getRangeStart(clang_getCursorExtent(cursor)));
+    CPlace start = c_unit_place(unit, clang_getRangeStart(clang_getCursorExtent(cursor)));
+    /* libclang knows no start for a function that `auto` parameters make a template. */
+    return start.file ? start : c_unit_place(unit, clang_getCursorLocation(cursor));
 }
 
 CPlace c_unit_end(const CUnit *unit, CXCursor cursor) {
@@ -81,7 +57,7 @@ static CXTranslationUnit parse(CUnit *unit, struct CXUnsavedFile *files, size_t 
 }
 
 CXTranslationUnit c_unit_parse_with(CUnit *unit, struct CXUnsavedFile *files, size_t count) {
-    return parse(unit, files, count, CXTranslationUnit_SkipFunctionBodies);
+    return parse(unit, files, count, unit->cpp_year ? 0 : CXTranslationUnit_SkipFunctionBodies);
 }
 
 static const char *in_folder(const CUnit *unit, const char *path) {
@@ -105,11 +81,28 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXC
     LIST_PUSH(unit->arena, &unit->files, file);
 }
 
-static void list_declarations(CUnit *unit) {
-    CCursors all = c_children(unit->arena, clang_getTranslationUnitCursor(unit->parsed));
+static void list_functions(CUnit *unit, CXCursor cursor) {
+    bool is_function = c_is_function(cursor);
+    if (!is_function && !c_is_class(cursor) && cursor.kind != CXCursor_FriendDecl) return;
+    CPlace place = c_unit_place(unit, clang_getCursorLocation(cursor));
+    if (!place.file || !place.file->name) return;
+    if (!is_function) {
+        CCursors inside = unit->cpp_year ? c_children(unit->arena, cursor) : (CCursors){0};
+        for (size_t i = 0; i < inside.count; i++) list_functions(unit, inside.items[i]);
+    } else if ((clang_isCursorDefinition(cursor) || clang_CXXMethod_isDefaulted(cursor)) &&
+               !c_is_deleted(cursor)) {
+        LIST_PUSH(unit->arena, &unit->functions, (CDefined){cursor, unit->declarations.count - 1});
+    }
+}
+
+static void list_declarations(CUnit *unit, CXCursor scope) {
+    CCursors all = c_children(unit->arena, scope);
     for (size_t i = 0; i < all.count; i++) {
         CXCursor cursor = all.items[i];
         if (clang_isDeclaration(cursor.kind)) LIST_PUSH(unit->arena, &unit->declarations, cursor);
+        list_functions(unit, cursor);
+        if (cursor.kind == CXCursor_Namespace || c_is_linkage(cursor))
+            list_declarations(unit, cursor);
         if (cursor.kind != CXCursor_MacroDefinition) continue;
         CMacro macro = {c_string(unit->arena, clang_getCursorSpelling(cursor)),
                         clang_Cursor_isMacroFunctionLike(cursor)};
@@ -118,11 +111,9 @@ static void list_declarations(CUnit *unit) {
 }
 
 static bool is_in_function(const CUnit *unit, CPlace place) {
-    for (size_t i = unit->declarations.count; i-- > 0;) {
-        CXCursor cursor = unit->declarations.items[i];
-        if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor) ||
-            clang_isInvalidDeclaration(cursor))
-            continue;
+    for (size_t i = unit->functions.count; i-- > 0;) {
+        CXCursor cursor = unit->functions.items[i].cursor;
+        if (clang_isInvalidDeclaration(cursor)) continue;
         CPlace start = c_unit_start(unit, cursor);
         if (start.file == place.file && start.offset <= place.offset)
             return place.offset < c_unit_end(unit, cursor).offset;
@@ -166,12 +157,12 @@ bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *err
     if (access(in_folder(unit, source), R_OK) != 0)
         return error_from_errno(error, "cannot read %s", source);
 
-    unit->flags = c_flags_for_libclang(arena, &request->compile);
+    unit->flags = c_flags_for_libclang(arena, &request->compile, &unit->cpp_year);
     unit->index = arena_defer(arena, clang_disposeIndex, clang_createIndex(false, false));
     unit->parsed = parse(unit, NULL, 0, CXTranslationUnit_DetailedPreprocessingRecord);
     if (!unit->parsed)
         return error_set(error, ERROR_INVALID, "libclang cannot parse %s with its flags", source);
     clang_getInclusions(unit->parsed, add_file, unit);
-    list_declarations(unit);
+    list_declarations(unit, clang_getTranslationUnitCursor(unit->parsed));
     return check_parse(unit, error);
 }

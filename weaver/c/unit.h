@@ -1,8 +1,7 @@
 /* One translation unit, as libclang read it: its files, declarations and macros. */
 #pragma once
 
-#include <clang-c/Index.h>
-
+#include "weaver/c/cursor.h"
 #include "weaver/c/target.h"
 
 typedef struct {
@@ -22,27 +21,34 @@ typedef struct {
     unsigned line;
 } CPlace;
 
-typedef LIST(CXCursor) CCursors;
-
 typedef struct {
     const char *name;
     bool takes_arguments;
 } CMacro;
 
+/* A function that a project file defines, and the index of the declaration that holds it. */
+typedef struct {
+    CXCursor cursor;
+    size_t order;
+} CDefined;
+
 typedef struct {
     Arena *arena;
     const CRequest *request;
+    int cpp_year; /* Of the C++ standard in force, such as 1998, or 0 for C. */
     Strings flags;
     CXIndex index;
     CXTranslationUnit parsed;
     LIST(CFile *) files;
-    CCursors declarations; /* Those at the top level, in order. */
-    LIST(CMacro) macros;   /* Every definition, wherever it is and however long it lasts. */
+    CCursors declarations; /* Those at the top level and in namespaces, in order. */
+    LIST(CDefined) functions;
+    LIST(CMacro) macros; /* Every definition, wherever it is and however long it lasts. */
 } CUnit;
 
 /* The unit lives until the arena is freed. */
 bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *error);
-/* Parses the declarations again, with some files changed. NULL when libclang fails. */
+/* Parses again, and in C only the declarations, with some files changed. NULL when libclang fails.
+ */
 CXTranslationUnit c_unit_parse_with(CUnit *unit, struct CXUnsavedFile *files, size_t count);
 
 CPlace c_unit_place(const CUnit *unit, CXSourceLocation location);
@@ -50,7 +56,3 @@ CPlace c_unit_start(const CUnit *unit, CXCursor cursor);
 CPlace c_unit_end(const CUnit *unit, CXCursor cursor);
 /* The last macro of that name, or NULL. */
 const CMacro *c_unit_macro(const CUnit *unit, const char *name);
-
-/* Moves one of libclang's strings into the arena. */
-const char *c_string(Arena *arena, CXString string);
-CCursors c_children(Arena *arena, CXCursor parent);

@@ -149,7 +149,10 @@ static void lower_return(Lowering *lowering, const Statement *statement) {
         operand_fail(lowering, value->span, "only DURING advice returns a value%s",
                      phase == PHASE_AFTER ? "; assign 'result'" : "");
     } else if (value && lowering->function->result->kind != HOST_VOID) {
-        lower_store(lowering, lower_result(lowering, value->span), lower_value(lowering, value));
+        /* What proceed() gave is in place already, and a string of the game's would be cut. */
+        Operand given = lower_value(lowering, value);
+        if (given.node->op != OP_RESULT)
+            lower_store(lowering, lower_result(lowering, value->span), given);
     } else if (value) {
         Operand given = lower_operand(lowering, value);
         if (given.node->type != TYPE_VOID && !operand_is_unknown(given))

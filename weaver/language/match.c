@@ -54,7 +54,7 @@ static bool in_files(Names globs, const char *path) {
     return !path || !globs.count;
 }
 
-static bool covers(const Advice *advice, const char *path) {
+bool match_covers(const Advice *advice, const char *path) {
     return in_files(advice->aspect->globs, path) && in_files(advice->globs, path);
 }
 
@@ -68,7 +68,7 @@ bool match_name(const AspectSet *set, Language language, const char *name, const
         for (size_t j = 0; j < advice->names.count; j++)
             for (Route route = route_start(set, advice, &advice->names.items[j], language);
                  route_next(&route);)
-                if (route_names(route.pattern, name) && covers(advice, path)) return true;
+                if (route_names(route.pattern, name) && match_covers(advice, path)) return true;
     }
     return false;
 }
@@ -119,7 +119,7 @@ static void match_scripts(Arena *arena, const AspectSet *set, const Advice *advi
         for (Route route = route_start(set, advice, &advice->names.items[i], function->language);
              route_next(&route);)
             if (route_is_dispatcher(&route) && leads_to(&route, function) &&
-                covers(advice, path_of(function)))
+                match_covers(advice, path_of(function)))
                 dispatch_match(arena, set, advice, route.pointcut,
                                (Script){function, route.spec,
                                         .named = name_arguments(arena, &route, function)},
@@ -138,7 +138,7 @@ static bool find_route(const AspectSet *set, const Advice *advice, const HostFun
             found = true;
         }
     }
-    return found && covers(advice, path_of(function));
+    return found && match_covers(advice, path_of(function));
 }
 
 Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *function) {
@@ -155,7 +155,8 @@ Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *f
 }
 
 static const char *explain(Arena *arena, const Route *route, const HostFunction *function) {
-    if (!covers(route->advice, path_of(function))) return "its file is not among those after 'in'";
+    if (!match_covers(route->advice, path_of(function)))
+        return "its file is not among those after 'in'";
     const Signature *signature = route_signature(route);
     size_t position = first_misfit(signature, function);
     size_t listed = signature->formals.count, count = function->parameters.count;
@@ -189,7 +190,7 @@ static bool is_word(char c) {
 }
 
 /* Looks for the pattern's last run of letters, with a word's edge wherever it has no wildcard. */
-static bool holds(const char *bytes, size_t length, const char *pattern) {
+bool match_could_name(const char *bytes, size_t length, const char *pattern) {
     const char *end = pattern + strlen(pattern);
     while (end > pattern && !is_word(end[-1])) end--;
     const char *start = end;
@@ -210,11 +211,11 @@ bool match_could(const AspectSet *set, Language language, const char *path, cons
                  size_t length) {
     for (size_t i = 0; length && i < set->advice.count; i++) {
         const Advice *advice = set->advice.items[i];
-        if (!covers(advice, path)) continue;
+        if (!match_covers(advice, path)) continue;
         for (size_t j = 0; j < advice->names.count; j++)
             for (Route route = route_start(set, advice, &advice->names.items[j], language);
                  route_next(&route);)
-                if (holds(bytes, length, route.pattern)) return true;
+                if (match_could_name(bytes, length, route.pattern)) return true;
     }
     return false;
 }

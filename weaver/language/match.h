@@ -65,3 +65,6 @@ void nearest_report(const Nearest *nearest, Severity severity, Diagnostics *diag
  * together is not seen. */
 bool match_could(const AspectSet *set, Language language, const char *path, const char *bytes,
                  size_t length);
+/* The two halves of that test, for a name whose parts may lie in different files. */
+bool match_covers(const Advice *advice, const char *path);
+bool match_could_name(const char *bytes, size_t length, const char *pattern);

@@ -40,7 +40,27 @@ static bool is_piece(const Token *token) {
            (first >= '0' && first <= '9');
 }
 
-/* pattern = ["::"] piece {piece | ("::" | ":" | ".") piece}, with no spaces
+/* operator = "()" | {MARK} | WORD {WORD | MARK}, after "operator" and up to the parameters */
+static void parse_operator(Parser *parser, Text *text) {
+    const Token *token = parser->token;
+    if (token_is(token, "(") && token_is(token + 1, ")") && token_is(token + 2, "(")) {
+        text_add(text, "()");
+        token += 2;
+    }
+    bool has_words = token->kind == TOKEN_WORD;
+    for (const Token *first = token;
+         token->kind == TOKEN_MARK || (has_words && token->kind == TOKEN_WORD); token++) {
+        if (strchr("({;", *token->text) || (token != first && token->spaced && !has_words)) break;
+        /* As libclang spells them: "operator const char *" and "operator new[]". */
+        bool starts_part = token->kind == TOKEN_WORD ? token[-1].kind == TOKEN_WORD
+                                                     : has_words && token[-1].kind == TOKEN_WORD &&
+                                                           strchr("*&", *token->text);
+        text_printf(text, "%s%s", starts_part ? " " : "", token->text);
+    }
+    parser->token = token;
+}
+
+/* pattern = ["::"] piece {piece | ("::" | ":" | ".") piece} [operator], with no spaces
  * piece   = WORD | "*" | "~" */
 Name parse_pattern(Parser *parser, const char *what) {
     const Token *start = parser->token;
@@ -58,9 +78,13 @@ Name parse_pattern(Parser *parser, const char *what) {
         else
             break;
         parser->token++;
+        bool is_operator =
+            token_is(token, "operator") && (token == start || is_separator(token - 1));
+        if (is_operator) parse_operator(parser, &text);
         if (is_separator(token) && (parser->token->spaced || !is_piece(parser->token)))
             parser_wanted(parser, "the rest of the name");
         parser_has_room(parser, text.length - 1, VALUE_MAX_STRING, "characters in this name");
+        if (is_operator) break;
     }
     Name name = {arena_strdup(parser->arena, text_string(&text)), parser_since(parser, start)};
     text_free(&text);

@@ -1,12 +1,48 @@
 #include "weaver/language/route.h"
 
-#include <fnmatch.h>
+#include <ctype.h>
 #include <string.h>
 
+const char *route_operator(const char *pattern) {
+    for (const char *at = pattern; (at = strstr(at, "operator")); at++) {
+        char next = at[strlen("operator")];
+        if ((at == pattern || at[-1] == ':') && next && next != '_' &&
+            !isalnum((unsigned char)next))
+            return at;
+    }
+    return pattern + strlen(pattern);
+}
+
+bool route_has_wildcard(const char *pattern) {
+    return memchr(pattern, '*', (size_t)(route_operator(pattern) - pattern));
+}
+
+/* A star is a wildcard only before `end`. A mismatch goes back to the last one, which takes more.
+ */
+static bool fits(const char *pattern, const char *end, const char *name) {
+    const char *star = NULL, *taken = NULL;
+    while (*name) {
+        if (*pattern == '*' && pattern < end) {
+            star = ++pattern;
+            taken = name;
+        } else if (*pattern == *name) {
+            pattern++;
+            name++;
+        } else if (star) {
+            pattern = star;
+            name = ++taken;
+        } else {
+            return false;
+        }
+    }
+    while (*pattern == '*' && pattern < end) pattern++;
+    return !*pattern;
+}
+
 bool route_names(const char *pattern, const char *name) {
-    bool rooted = !strncmp(pattern, "::", 2), wild = strchr(pattern, '*');
+    bool rooted = !strncmp(pattern, "::", 2);
     if (rooted) pattern += 2;
-    while (wild ? fnmatch(pattern, name, 0) != 0 : strcmp(pattern, name) != 0) {
+    for (const char *end = route_operator(pattern); !fits(pattern, end, name);) {
         name = strstr(name, "::");
         if (rooted || !name) return false;
         name += 2;
@@ -39,7 +75,7 @@ static bool stands_for(const SpecEntry *entry, const Route *route) {
 }
 
 bool route_next(Route *route) {
-    bool wild = strchr(route->pointcut->text, '*');
+    bool wild = route_has_wildcard(route->pointcut->text);
     while (route->next < route->set->specs.count) {
         route->spec = route->set->specs.items[route->next++];
         if (!stands_for(route->spec, route)) continue;
@@ -59,5 +95,5 @@ const Signature *route_signature(const Route *route) {
 bool route_is_dispatcher(const Route *route) { return route->spec && route->spec->dispatch; }
 
 bool route_is_wild(const Route *route) {
-    return strchr(route->pointcut->text, '*') || strchr(route->pattern, '*');
+    return route_has_wildcard(route->pointcut->text) || route_has_wildcard(route->pattern);
 }

@@ -30,3 +30,6 @@ bool route_is_wild(const Route *route);
 
 /* Whether a pattern matches a qualified name, in any scope unless it starts with "::". */
 bool route_names(const char *pattern, const char *name);
+/* Where a C++ operator's name starts, or else the pattern's end. A star in it is no wildcard. */
+const char *route_operator(const char *pattern);
+bool route_has_wildcard(const char *pattern);

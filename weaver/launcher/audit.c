@@ -116,7 +116,8 @@ static void report_unmatched(Weaver *weaver, const Audit *audit) {
         const Advice *advice = weaver->aspects->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
             const Name *pointcut = &advice->names.items[j];
-            if (!is_matched(audit, route_start(weaver->aspects, advice, pointcut, LANGUAGE_C)))
+            if (!is_matched(audit, route_start(weaver->aspects, advice, pointcut, LANGUAGE_C)) &&
+                !is_matched(audit, route_start(weaver->aspects, advice, pointcut, LANGUAGE_CPP)))
                 diagnose_warning(&weaver->diagnostics, pointcut->span,
                                  "pointcut '%s' matches nothing in %s", pointcut->text,
                                  audit->linking->output);

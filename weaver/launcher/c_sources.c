@@ -1,4 +1,4 @@
-/* The target for C, as `check` and `weave` use it. */
+/* The target for C and C++, as `check` and `weave` use it. */
 #include <string.h>
 
 #include "base/install.h"
@@ -18,8 +18,6 @@ typedef struct {
     LIST(Entry) entries;
     WovenFiles woven;
 } Sources;
-
-static bool is_c_file(const char *path) { return strcmp(path_extension(path), ".c") == 0; }
 
 static bool add_entry(Sources *sources, const CCompile *compile, bool named, Error *error) {
     Arena *arena = sources->arena;
@@ -51,7 +49,7 @@ static const char *located_source(Arena *arena, const CCompile *compile) {
 static bool add_whole_build(Sources *sources, const CCompiles *compiles, Error *error) {
     for (size_t i = 0; i < compiles->count; i++) {
         const CCompile *compile = &compiles->items[i];
-        if (!is_c_file(compile->source)) continue;
+        if (!invocation_knows_source(compile->source)) continue;
         if (!path_is_file(located_source(sources->arena, compile)))
             diagnose_warning(&sources->job->weaver->diagnostics, (Span){0},
                              "%s is left out, since it does not exist yet", compile->source);
@@ -74,7 +72,8 @@ static bool add_inputs(Sources *sources, const JobInputs *inputs, const CCompile
             if (strcmp(compiled.items[j], input->path) == 0 &&
                 !add_entry(sources, &compiles->items[j], input->named, error))
                 return false;
-        bool wanted = input->named || (is_c_file(input->path) && !sources->job->build);
+        bool wanted =
+            input->named || (invocation_knows_source(input->path) && !sources->job->build);
         CCompile plain = {.source = input->spelled, .folder = sources->job->weaver->folder};
         if (wanted && sources->entries.count == before &&
             !add_entry(sources, &plain, input->named, error))
@@ -203,6 +202,20 @@ static Strings flags_for_copy(const Job *job, const JobCopy *copy) {
     return words;
 }
 
+static const char *driver_for(const Job *job, const JobInputs *inputs) {
+    Arena *arena = job->weaver->arena;
+    Strings words = {0};
+    LIST_PUSH(arena, &words, "cc");
+    strings_append(arena, &words, job->flags);
+    Invocation invocation = invocation_read(arena, job->weaver->folder, words);
+    bool has_c = false, has_cpp = false;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (invocation_knows_source(inputs->items[i].path))
+            *(invocation_is_cpp(&invocation, inputs->items[i].path) ? &has_cpp : &has_c) = true;
+    /* c++ would take the C files for C++. */
+    return has_cpp && has_c ? NULL : has_cpp ? "c++" : "cc";
+}
+
 static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy, Text *out,
                     Error *error) {
     Arena *arena = job->weaver->arena;
@@ -210,6 +223,7 @@ static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy
                *headers = install_path(arena, "include", error);
     if (!library || !headers) return false;
     Strings words = {0};
+    const char *driver = "";
     if (job->build) {
         text_add(out,
                  "Compile the copy with the game's own flags, its include folders moved into the\n"
@@ -217,8 +231,10 @@ static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy
     } else {
         text_add(out, "Build it with:\n");
         words = flags_for_copy(job, copy);
+        driver = driver_for(job, inputs);
+        if (driver) words.items[0] = driver;
         for (size_t i = 0; i < inputs->count; i++)
-            if (is_c_file(inputs->items[i].path))
+            if (invocation_knows_source(inputs->items[i].path))
                 LIST_PUSH(arena, &words, copy_path(arena, copy, inputs->items[i].path));
     }
     if (job->weaver->bake) {
@@ -229,9 +245,13 @@ static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy
         LIST_PUSH(arena, &words, arena_printf(arena, "-Wl,-rpath,%s", library));
         LIST_PUSH(arena, &words, "-lgamespect");
     }
+    if (!driver) LIST_PUSH(arena, &words, "-lstdc++");
     LIST_PUSH(arena, &words, "-lm");
     add_shell_words(out, words);
     return true;
 }
 
-const Target c_sources_target = {(const char *const[]){".c", ".h", NULL}, weave, explain};
+const Target c_sources_target = {(const char *const[]){".c", ".h", ".cc", ".cp", ".cpp", ".cxx",
+                                                       ".c++", ".C", ".CPP", ".hh", ".hpp", ".hxx",
+                                                       ".h++", ".H", ".inl", ".ipp", ".tpp", NULL},
+                                 weave, explain};

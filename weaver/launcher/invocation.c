@@ -105,9 +105,9 @@ static const char *const flags_with_values[] = {"-A",
 
 static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", NULL};
 
-static const char *const other_sources[] = {".cc",  ".cp",  ".cpp", ".cxx", ".c++", ".C",
-                                            ".CPP", ".m",   ".mm",  ".S",   ".sx",  ".h",
-                                            ".hh",  ".hpp", ".hxx", NULL};
+static const char *const cpp_sources[] = {".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP", NULL};
+static const char *const cpp_headers[] = {".hh", ".hpp", ".hxx", ".h++", ".H", NULL};
+static const char *const other_sources[] = {".m", ".mm", ".S", ".sx", ".h", NULL};
 
 static bool is_listed(const char *const *list, const char *word) {
     while (*list && strcmp(*list, word) != 0) list++;
@@ -124,16 +124,36 @@ static Known find_option(const char *word) {
     return (Known)OPTION(word, is_listed(flags_with_values, word) ? SEPARATE : SWITCH, ROLE_OTHER);
 }
 
+bool invocation_knows_source(const char *path) {
+    return strcmp(path_extension(path), ".c") == 0 || is_listed(cpp_sources, path_extension(path));
+}
+
+bool invocation_is_cpp(const Invocation *invocation, const char *source) {
+    const char *language = "none", *extension = path_extension(source);
+    for (size_t i = 0; i < invocation->arguments.count; i++) {
+        const CompilerArg *argument = &invocation->arguments.items[i];
+        if (argument->role == ROLE_LANGUAGE) language = argument->value;
+        if (!argument->flag[0] && strcmp(argument->value, source) == 0) break;
+    }
+    if (strcmp(language, "none") != 0) return strncmp(language, "c++", 3) == 0;
+    /* g++ and clang++ take a .c file for C++. */
+    return strstr(path_base(invocation->compiler.items[invocation->compiler.count - 1]), "++") ||
+           is_listed(cpp_sources, extension) || is_listed(cpp_headers, extension) ||
+           strcmp(extension, ".ii") == 0;
+}
+
 static Role input_role(const char *path, const char *language) {
     if (language && strcmp(language, "none") != 0) {
-        if (strcmp(language, "c") == 0) return ROLE_C_SOURCE;
-        if (strcmp(language, "cpp-output") == 0) return ROLE_C_PREPROCESSED;
+        if (strcmp(language, "c") == 0 || strcmp(language, "c++") == 0) return ROLE_C_SOURCE;
+        if (strstr(language, "cpp-output")) return ROLE_C_PREPROCESSED;
         return strcmp(language, "assembler") == 0 ? ROLE_LINK_INPUT : ROLE_OTHER_SOURCE;
     }
     const char *extension = path_extension(path);
-    if (strcmp(extension, ".c") == 0) return ROLE_C_SOURCE;
-    if (strcmp(extension, ".i") == 0) return ROLE_C_PREPROCESSED;
-    return is_listed(other_sources, extension) ? ROLE_OTHER_SOURCE : ROLE_LINK_INPUT;
+    if (invocation_knows_source(path)) return ROLE_C_SOURCE;
+    if (strcmp(extension, ".i") == 0 || strcmp(extension, ".ii") == 0) return ROLE_C_PREPROCESSED;
+    return is_listed(other_sources, extension) || is_listed(cpp_headers, extension)
+               ? ROLE_OTHER_SOURCE
+               : ROLE_LINK_INPUT;
 }
 
 /* CMake gives clang a precompiled header as "-Xclang -include -Xclang FILE". */
@@ -163,9 +183,6 @@ static size_t read_option(Invocation *invocation, const char *const *words, size
 }
 
 static void read_arguments(Arena *arena, Invocation *invocation, const Strings *words) {
-    /* g++ and clang++ take a .c file for C++. */
-    bool is_cpp =
-        strstr(path_base(invocation->compiler.items[invocation->compiler.count - 1]), "++");
     const char *language = NULL;
     for (size_t i = 0; i < words->count;) {
         const char *word = words->items[i];
@@ -173,8 +190,6 @@ static void read_arguments(Arena *arena, Invocation *invocation, const Strings *
         if (word[0] == '-' && word[1]) {
             i += read_option(invocation, words->items + i, words->count - i, &argument);
         } else {
-            if (is_cpp && !language && argument.role == ROLE_C_SOURCE)
-                argument.role = ROLE_OTHER_SOURCE;
             i++;
         }
         if (argument.role == ROLE_LANGUAGE) language = argument.value;
@@ -243,8 +258,10 @@ Strings invocation_dry_run(Arena *arena, const Invocation *invocation, const cha
     LIST_PUSH(arena, &words, stage_flag);
     if (invocation_is_clang(arena, invocation)) LIST_PUSH(arena, &words, "-Qunused-arguments");
     strings_append(arena, &words, flags);
-    LIST_PUSH(arena, &words, "-xc");
-    strings_append(arena, &words, sources);
+    for (size_t i = 0; i < sources.count; i++) {
+        LIST_PUSH(arena, &words, invocation_is_cpp(invocation, sources.items[i]) ? "-xc++" : "-xc");
+        LIST_PUSH(arena, &words, sources.items[i]);
+    }
     return words;
 }
 

@@ -14,9 +14,9 @@ typedef enum {
 
 typedef enum {
     ROLE_OTHER,
-    ROLE_C_SOURCE,
+    ROLE_C_SOURCE, /* C or C++. */
     ROLE_C_PREPROCESSED,
-    ROLE_OTHER_SOURCE, /* C++, assembly, or a header to precompile. */
+    ROLE_OTHER_SOURCE, /* Assembly, Objective-C, or a header to precompile. */
     ROLE_LINK_INPUT,
     ROLE_LANGUAGE,
     ROLE_OUTPUT,
@@ -66,6 +66,10 @@ Strings invocation_flags(Arena *arena, const Invocation *invocation);
 Strings invocation_dry_run(Arena *arena, const Invocation *invocation, const char *stage_flag);
 /* The dependency files that the command writes. */
 Strings invocation_depfiles(Arena *arena, const Invocation *invocation);
+/* Whether the command takes the source for C++, or would if it came last. */
+bool invocation_is_cpp(const Invocation *invocation, const char *source);
+/* By its extension: a source in C or C++, as against a header. */
+bool invocation_knows_source(const char *path);
 /* Looks along PATH, since "cc" may be either. */
 bool invocation_is_clang(Arena *arena, const Invocation *invocation);
 

@@ -15,7 +15,7 @@
 
 /* Where CMake and Meson try the compiler out. */
 static const char *const probe_folders[] = {"/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/",
-                                            "/CompilerIdC/", "/meson-private/"};
+                                            "/CompilerIdC/", "/CompilerIdCXX/", "/meson-private/"};
 
 typedef struct {
     Weaver *weaver;
@@ -37,7 +37,8 @@ static bool is_probe(const Launch *launch) {
     for (size_t i = 0; i < COUNT_OF(probe_folders); i++)
         if (strstr(folder, probe_folders[i])) return true;
     for (size_t i = 0; i < launch->sources.count; i++)
-        if (strcmp(path_base(launch->sources.items[i]), "conftest.c") == 0) return true;
+        if (strncmp(path_base(launch->sources.items[i]), "conftest.", strlen("conftest.")) == 0)
+            return true;
     return false;
 }
 

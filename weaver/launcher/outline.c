@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *text, *at, *end;
+    bool is_cpp;
     Outline outline;
     LIST(Token) code;       /* All but the directives. */
     int depth;              /* Of braces. */
@@ -61,6 +62,14 @@ static void skip_blanks(Reader *reader) {
     reader->at = at;
 }
 
+/* From the first quote of R"mark(text)mark". */
+static const char *skip_raw_string(const Reader *reader, const char *quote) {
+    const char *close =
+        arena_printf(reader->arena, ")%.*s\"", (int)strcspn(quote + 1, "(\n"), quote + 1);
+    const char *found = memmem(quote, (size_t)(reader->end - quote), close, strlen(close));
+    return found ? found + strlen(close) : quote;
+}
+
 static Token next_token(Reader *reader) {
     skip_blanks(reader);
     const char *start = reader->at, *at = start + 1;
@@ -68,7 +77,12 @@ static Token next_token(Reader *reader) {
     char kind = *start;
     if (is_word_part(kind)) {
         kind = isdigit((unsigned char)kind) ? LITERAL : WORD;
-        while (is_word_part(*at)) at++;
+        /* A number may hold an apostrophe, as in 1'000. */
+        while (is_word_part(*at) || (kind == LITERAL && *at == '\'' && is_word_part(at[1]))) at++;
+        if (reader->is_cpp && at[-1] == 'R' && *at == '"' && at - start <= 3) {
+            at = skip_raw_string(reader, at);
+            kind = LITERAL;
+        }
     } else if (kind == '"' || kind == '\'') {
         at = skip_until(reader, at, kind);
         at += *at == kind;
@@ -205,23 +219,49 @@ static bool may_be_defined(const Token *word, bool in_parentheses) {
            (next[1].kind == '{' || (next[1].kind == '(' && next[2].kind == '('));
 }
 
+/* Tells a definition from a declaration or a call by what follows the parameters. */
+static bool may_be_defined_in_cpp(const Token *word, bool in_parentheses) {
+    const Token *next = word + 1;
+    if (token_is(*word, "operator")) return true;
+    if (next->kind == '<')
+        while (!strchr("(;{", next->kind)) next++;
+    if (next->kind != '(') return may_be_defined(word, in_parentheses);
+    const char *ends = "{:;=),";
+    for (; !strchr(ends, next->kind); next = next->kind == '(' ? skip_parentheses(next) : next + 1)
+        if (next->kind == '>') ends = "{;";
+    return next->kind == '{' || next->kind == ':' ||
+           (next->kind == '=' && token_is(next[1], "default")) ||
+           (next->kind == ')' && (word[-1].kind == '*' || word[-1].kind == '&'));
+}
+
 static void list_words(Reader *reader) {
     int braces = 0, parentheses = 0;
     for (const Token *token = reader->code.items + 1; token->kind != END; token++) {
         braces += (token->kind == '{') - (token->kind == '}');
         parentheses += (token->kind == '(') - (token->kind == ')');
-        if (token->kind != WORD || (braces && !reader->unbalanced)) continue;
-        OutlineWord word = {token_text(reader, *token), may_be_defined(token, parentheses > 0)};
+        if (token->kind != WORD || (braces && !reader->unbalanced && !reader->is_cpp)) continue;
+        OutlineWord word = {
+            token_text(reader, *token),
+            (reader->is_cpp ? may_be_defined_in_cpp : may_be_defined)(token, parentheses > 0)};
         LIST_PUSH(reader->arena, &reader->outline.words, word);
     }
 }
 
-Outline outline_read(Arena *arena, const char *text, size_t length) {
-    Reader reader = {.arena = arena, .text = text, .at = text, .end = text + length};
+static Outline read_outline(Arena *arena, const char *text, size_t length, bool is_cpp) {
+    Reader reader = {
+        .arena = arena, .text = text, .at = text, .end = text + length, .is_cpp = is_cpp};
     if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) reader.at += 3;
     LIST_PUSH(arena, &reader.code, (Token){text, 0, END});
     read_tokens(&reader);
     LIST_PUSH(arena, &reader.code, (Token){reader.end, 0, END});
     list_words(&reader);
     return reader.outline;
+}
+
+Outline outline_read(Arena *arena, const char *text, size_t length) {
+    return read_outline(arena, text, length, false);
+}
+
+Outline outline_read_cpp(Arena *arena, const char *text, size_t length) {
+    return read_outline(arena, text, length, true);
 }

@@ -35,3 +35,5 @@ typedef struct {
 
 /* A NUL follows the text. */
 Outline outline_read(Arena *arena, const char *text, size_t length);
+/* In C++ any braces may be a class's or a namespace's, so the words inside them all count. */
+Outline outline_read_cpp(Arena *arena, const char *text, size_t length);

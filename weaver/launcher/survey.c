@@ -20,7 +20,8 @@ static void follow_includes(Walk *walk, const SurveyFile *file);
 static SurveyFile *add_file(Walk *walk, SurveyFile file, const Text *text) {
     file.text = text_string(text);
     file.length = text->length;
-    file.outline = outline_read(walk->arena, file.text, file.length);
+    file.outline = (walk->survey->is_cpp ? outline_read_cpp : outline_read)(walk->arena, file.text,
+                                                                            file.length);
     SurveyFile *added = ARENA_NEW(walk->arena, SurveyFile);
     *added = file;
     LIST_PUSH(walk->arena, &walk->survey->files, added);
@@ -127,7 +128,8 @@ bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints 
     const char *path = path_join(arena, invocation->folder, source);
     const char *folder = path_real(arena, path_folder(arena, path));
     if (!folder) return error_from_errno(error, "cannot read %s", source);
-    *out = (Survey){.project = project_find(arena, hints, folder, invocation->folder)};
+    *out = (Survey){.project = project_find(arena, hints, folder, invocation->folder),
+                    .is_cpp = invocation_is_cpp(invocation, source)};
     Walk walk = {.arena = arena, .invocation = invocation, .survey = out};
     read_flags(&walk);
 

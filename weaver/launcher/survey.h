@@ -1,5 +1,5 @@
-/* The project's files that one C source may read, found from their text alone. That is many times
- * cheaper than parsing, and spares nearly every compile from loading libclang. */
+/* The project's files that one C or C++ source may read, found from their text alone. That is many
+ * times cheaper than parsing, and spares nearly every compile from loading libclang. */
 #pragma once
 
 #include <sys/types.h>
@@ -26,8 +26,9 @@ typedef struct {
     LIST(SurveyFile *) files; /* The source first. */
     Strings spellings;        /* Every path by which one of them is reached. */
     Outline command_line;     /* The macros from -D. */
-    bool incomplete;          /* A macro names some header. */
-    bool uses_agent;          /* It includes gamespect.h. */
+    bool is_cpp;
+    bool incomplete; /* A macro names some header. */
+    bool uses_agent; /* It includes gamespect.h. */
 } Survey;
 
 /* For standard input, `source` is "-", and `input_copy` is the real path of a file that holds what

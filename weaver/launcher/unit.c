@@ -7,46 +7,83 @@
 #include "weaver/language/route.h"
 #include "weaver/launcher/path.h"
 
-/* What the functions that advice is for may be called, whether by its own names or by specs. */
-static Strings function_patterns(Arena *arena, const AspectSet *set, bool with_wildcards) {
-    Strings patterns = {0};
+/* What a word in the text must be for a definition there to be one that advice is for. */
+typedef struct {
+    const Advice *advice;
+    const char *word; /* A pattern. */
+} Clue;
+
+typedef struct {
+    LIST(Clue) clues;
+    Strings words;
+} Clues;
+
+/* A C++ definition need not name its scopes, so only a name's last word is looked for. */
+static const char *last_word(const char *pattern) {
+    if (*route_operator(pattern)) return "operator";
+    const char *word = pattern + strlen(pattern);
+    while (word > pattern && !strchr(":~", word[-1])) word--;
+    return word;
+}
+
+static bool is_mentioned(const Survey *survey, const char *pattern) {
+    for (size_t i = 0; i < survey->files.count; i++)
+        if (match_could_name(survey->files.items[i]->text, survey->files.items[i]->length, pattern))
+            return true;
+    return false;
+}
+
+static void add_clue(Arena *arena, const Survey *survey, const Route *route, Clues *out) {
+    const char *word = route->pattern + strspn(route->pattern, ":");
+    if (survey->is_cpp) word = last_word(word);
+    /* A wildcard crosses "::", so the letters beside it may be a class's. */
+    if (survey->is_cpp && strchr(word, '*') && is_mentioned(survey, route->pattern))
+        word = "*";
+    else if (survey->is_cpp && strcmp(word, "*") == 0)
+        return;
+    LIST_PUSH(arena, &out->clues, (Clue){route->advice, word});
+    LIST_PUSH(arena, &out->words, word);
+}
+
+/* Advice is for functions by its own names, and by specs. */
+static Clues gather_clues(const Weaver *weaver, const Survey *survey, bool with_wildcards) {
+    const AspectSet *set = weaver->aspects;
+    Clues clues = {0};
     for (size_t i = 0; i < set->advice.count; i++) {
         const Advice *advice = set->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
-            Route route = route_start(set, advice, &advice->names.items[j], LANGUAGE_C);
+            Route route = route_start(set, advice, &advice->names.items[j],
+                                      survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
             while (route_next(&route))
                 if (with_wildcards || !route_is_wild(&route))
-                    LIST_PUSH(arena, &patterns, route.pattern + strspn(route.pattern, ":"));
+                    add_clue(weaver->arena, survey, &route, &clues);
         }
     }
-    return patterns;
+    return clues;
 }
 
-typedef struct {
-    const AspectSet *aspects;
-    Strings exact_names;
-} Named;
-
-static bool is_matched(const void *aspects, const char *function, const SurveyFile *file) {
-    return match_name(aspects, LANGUAGE_C, function, file->path);
+static bool fits_clue(const void *context, const char *word, const SurveyFile *file) {
+    const Clues *clues = context;
+    for (size_t i = 0; i < clues->clues.count; i++)
+        if (route_names(clues->clues.items[i].word, word) &&
+            match_covers(clues->clues.items[i].advice, file->path))
+            return true;
+    return false;
 }
 
-static bool is_named(const void *context, const char *function, const SurveyFile *file) {
-    const Named *named = context;
-    return strings_have(&named->exact_names, function) &&
-           is_matched(named->aspects, function, file);
+static SurveyAnswer search(const Weaver *weaver, const Survey *survey, bool with_wildcards) {
+    Clues clues = gather_clues(weaver, survey, with_wildcards);
+    if (!clues.words.count)
+        return survey->incomplete && survey->is_cpp ? SURVEY_CANNOT_TELL : SURVEY_NO;
+    return survey_defines(weaver->arena, survey, &(SurveyWanted){clues.words, fits_clue, &clues});
 }
 
 bool unit_may_match(const Weaver *weaver, const Survey *survey) {
-    SurveyWanted wanted = {function_patterns(weaver->arena, weaver->aspects, true), is_matched,
-                           weaver->aspects};
-    return wanted.patterns.count && survey_defines(weaver->arena, survey, &wanted) != SURVEY_NO;
+    return search(weaver, survey, true) != SURVEY_NO;
 }
 
 bool unit_is_named(const Weaver *weaver, const Survey *survey) {
-    Named named = {weaver->aspects, function_patterns(weaver->arena, weaver->aspects, false)};
-    SurveyWanted wanted = {named.exact_names, is_named, &named};
-    return survey_defines(weaver->arena, survey, &wanted) == SURVEY_LIKELY;
+    return search(weaver, survey, false) == SURVEY_LIKELY;
 }
 
 const CTarget *unit_target(Error *error) { return install_load("clang", "c_target", error); }
@@ -113,6 +150,7 @@ bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
         .aspects = weaver->aspects,
         .compile = {.source = source->is_input ? source->path : source->spelled,
                     .folder = unit->invocation->folder,
+                    .is_cpp = unit->survey.is_cpp,
                     .compiler = unit->invocation->compiler,
                     .flags = invocation_flags(weaver->arena, unit->invocation)},
         .project_name = name_in_project,

@@ -7,9 +7,9 @@ static const struct {
 } cases[] = {
     {"gcc a.c b.c x.o -o game", STAGE_LINK, "a.c|b.c", ""},
     {"gcc -c -o out.c -include pre.c -MT t.c -D x.c --param y.c a.c", STAGE_COMPILE, "a.c", ""},
-    {"gcc -S -x c a.txt -xnone b.txt c.c -x c++ d.c", STAGE_COMPILE, "a.txt|c.c", ""},
+    {"gcc -S -x c a.txt -xnone b.txt c.c -x c++ d.c", STAGE_COMPILE, "a.txt|c.c|d.c", ""},
     {"gcc -c -xc -", STAGE_COMPILE, "-", ""},
-    {"g++ -c a.c b.cpp", STAGE_COMPILE, "", ""},
+    {"g++ -c a.c b.cpp", STAGE_COMPILE, "a.c|b.cpp", ""},
     {"/usr/bin/ccache clang++ -c a.c", STAGE_COMPILE, "", ""},
     {"ccache gcc -c a.c -E", STAGE_PREPROCESS, "a.c", ""},
     {"gcc --version a.c", STAGE_NONE, "a.c", ""},

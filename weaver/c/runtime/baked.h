@@ -54,9 +54,9 @@ GS_INLINE void gs_var_set_text(gs_binding *gs_bound, unsigned gs_var, const char
 GS_INLINE double gs_random(void) {
     gs_uint gs_bits = __atomic_add_fetch(&GS_STATE.gs_drawn, 1, __ATOMIC_RELAXED);
     gs_value gs_scale;
-    gs_bits *= __extension__ 0x9e3779b97f4a7c15ull;
-    gs_bits = (gs_bits ^ gs_bits >> 30) * __extension__ 0xbf58476d1ce4e5b9ull;
-    gs_bits = (gs_bits ^ gs_bits >> 27) * __extension__ 0x94d049bb133111ebull;
+    gs_bits *= 0x9e3779b97f4a7c15u;
+    gs_bits = (gs_bits ^ gs_bits >> 30) * 0xbf58476d1ce4e5b9u;
+    gs_bits = (gs_bits ^ gs_bits >> 27) * 0x94d049bb133111ebu;
     gs_scale.u = (gs_uint)(1023 - 53) << 52;
     return (double)(gs_int)((gs_bits ^ gs_bits >> 31) >> 11) * gs_scale.f;
 }

@@ -1,0 +1,18 @@
+/* Where the printing of advice differs in C++. */
+#pragma once
+
+#include "weaver/c/advice.h"
+
+/* NULL for a node that C prints well enough. */
+const char *cpp_expression(Arena *arena, CAdvice *advice, const Node *node);
+void cpp_declare_local(CCode *code, CAdvice *advice, const Local *local);
+/* The last three are for a target of TYPE_GAME. */
+void cpp_print_set(CCode *code, CAdvice *advice, const Node *target, const Node *value);
+const char *cpp_argument(Arena *arena, CAdvice *advice, const Step *call, const Node *argument);
+/* What a call's target takes from the text `call`. */
+const char *cpp_call_value(Arena *arena, const Step *step, const char *call);
+/* Reads a string of the game's into `out`. Returns false for text that C knows. */
+bool cpp_print_text(CCode *code, CAdvice *advice, const char *out, const Node *text);
+/* Tests, each followed by "||", that hold in those instances of a template whose numbers or strings
+ * are not of the pointcut's types. */
+const char *cpp_other_instances(Arena *arena, CAdvice *advice);
