@@ -20,3 +20,11 @@ set_target_properties(agent_shared PROPERTIES
 foreach(header gamespect.h gamespect_abi.h)
   configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
 endforeach()
+
+# For games on Lua 5.4. The Lua that it calls is the game's own.
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4)
+add_library(agent_lua MODULE lua/module.c)
+target_include_directories(agent_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+target_compile_options(agent_lua PRIVATE -fno-plt)
+target_link_libraries(agent_lua PRIVATE agent_shared)
+set_target_properties(agent_lua PROPERTIES OUTPUT_NAME gamespect-lua54 BUILD_RPATH_USE_ORIGIN ON)

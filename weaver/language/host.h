@@ -63,6 +63,9 @@ struct HostType { /* NOLINT(*.Padding): grouped for the reader. */
     bool is_counted;
     Strings bases; /* HOST_RECORD: the last of the `names` of each type that it derives from. */
 
+    /* HOST_DYNAMIC: the one kind of value that the sources are seen to give it, or HOST_VOID. */
+    HostKind likely;
+
     void *handle;
 };
 
@@ -97,6 +100,8 @@ typedef struct HostSymbol { /* NOLINT(*.Padding): grouped for the reader. */
     const char *name;
     const HostType *type;
     bool is_bit_field;
+    bool takes_owner;  /* A dynamic value's member that is called as a method. */
+    const char *fixed; /* Why it cannot be assigned, when its kind and type do not say. */
     const struct HostSymbol *overload; /* The next function of the same name. */
     void *handle;
 } HostSymbol;
@@ -106,7 +111,8 @@ typedef struct Host Host;
 struct Host {
     /* What `name`, which may hold "::", means inside the body of `from`, its parameters aside. */
     const HostSymbol *(*find)(Host *host, const HostFunction *from, const char *name);
-    /* A field or method of a type that is neither a pointer nor dynamic. */
+    /* A field or method of a type that is not a pointer. A dynamic type has every member, and
+     * NULL means only that nothing is known of this one. */
     const HostSymbol *(*member)(Host *host, const HostType *owner, const char *name);
     /* A typedef, tag or class, by its name without `struct`: for the types of advice's locals. */
     const HostType *(*type)(Host *host, const HostFunction *from, const char *name);

@@ -46,18 +46,26 @@ static void check_binding(Lowering *lowering, const Formal *formal) {
                  diagnose_hint(lowering->diagnostics, suggestion.best));
 }
 
-static bool is_reported(Operand operand) {
-    return host_is_number(operand.node->host) ||
-           (operand.declared && operand.declared != TYPE_STRING);
+/* A Lua value of no declared type may be a number, so the hit keeps a place for it. */
+static bool is_reported(const Lowering *lowering, Operand operand) {
+    const Node *node = operand.node;
+    if (host_is_number(node->host)) return true;
+    if (operand.declared) return operand.declared != TYPE_STRING;
+    if (lowering->function->language != LANGUAGE_LUA || lowering->rehearsal) return false;
+    const Formal *formal =
+        node->op == OP_ARGUMENT ? lowering->out->match.arguments[node->value.i].formal : NULL;
+    return operand_is(operand, HOST_DYNAMIC) && !(formal && formal->type.pointers) &&
+           node->host->likely != HOST_STRING && node->host->likely != HOST_RECORD;
 }
 
 static void add_value(Lowering *lowering, Block *block, const char *name, Operand operand) {
-    if (!is_reported(operand)) return;
+    if (!is_reported(lowering, operand)) return;
     /* A hit tells what the game has, so a float that advice reads as an int is not rounded. */
     if (operand_is(operand, HOST_FLOAT)) operand.declared = TYPE_VOID;
     lowering->block = block;
     operand = operand_load(lowering, operand);
     Type type = operand.node->type;
+    if (type == TYPE_GAME) type = operand.node->host->likely == HOST_BOOL ? TYPE_BOOL : TYPE_FLOAT;
     ValueType stored = type == TYPE_BOOL    ? VALUE_BOOL
                        : type == TYPE_FLOAT ? VALUE_FLOAT
                        : operand.raw_bits   ? VALUE_UINT

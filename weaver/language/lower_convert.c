@@ -97,8 +97,13 @@ Operand operand_plain(Lowering *lowering, Operand operand) {
         return operand_of(as_string(lowering, operand), operand.span);
     operand = operand_load(lowering, operand);
     if (operand.node->type != TYPE_GAME || operand_is_unknown(operand)) return operand;
-    if (operand_is(operand, HOST_DYNAMIC))
-        return operand_of(as_number(lowering, operand), operand.span);
+    if (operand_is(operand, HOST_DYNAMIC)) {
+        HostKind likely = operand.node->host->likely;
+        return operand_of(likely == HOST_STRING ? as_string(lowering, operand)
+                          : likely == HOST_BOOL ? as_bool(lowering, operand)
+                                                : as_number(lowering, operand),
+                          operand.span);
+    }
     return operand_fail(lowering, operand.span, "expected a number, a bool or a string, found %s",
                         operand_describe(lowering, operand));
 }
@@ -179,7 +184,16 @@ const Node *as_string(Lowering *lowering, Operand operand) {
     return read_as(lowering, operand, TYPE_STRING);
 }
 
+static const Node *dynamic_words(Lowering *lowering, Operand operand) {
+    const Node *is_set = emit_node(lowering, OP_NOT_EQUAL, TYPE_BOOL, operand.node,
+                                   emit_zero(lowering, TYPE_GAME, operand.node->host));
+    return emit_read(lowering, emit_node(lowering, OP_TO_STRING, TYPE_STRING, operand.node, NULL),
+                     emit_guard(lowering, operand.guards, is_set, FAULT_NULL));
+}
+
 const Node *as_words(Lowering *lowering, Operand operand) {
+    if (operand_is(operand, HOST_DYNAMIC) && !operand.declared && !operand_is_unknown(operand))
+        return dynamic_words(lowering, operand);
     const Node *node = operand_plain(lowering, operand).node;
     if (node->type == TYPE_STRING) return node;
     if (node->type == TYPE_BOOL)

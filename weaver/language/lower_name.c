@@ -87,7 +87,7 @@ Operand lower_symbol(Lowering *lowering, Op op, const HostSymbol *symbol, const 
     const char *fixed = symbol->kind == SYMBOL_CONSTANT   ? "it is a constant"
                         : symbol->kind == SYMBOL_FUNCTION ? "it is a function"
                         : symbol->type->is_const          ? "it is const"
-                                                          : NULL;
+                                                          : symbol->fixed;
     return (Operand){node, span, .fixed = fixed};
 }
 

@@ -33,6 +33,12 @@ Operand lower_address(Lowering *lowering, Operand place) {
     /* A C# object is reached only by reference, so it is its own address. */
     if (lowering->function->language == LANGUAGE_CSHARP && operand_is(place, HOST_POINTER))
         return place;
+    /* So is a Lua table. Nothing else in Lua has one. */
+    if (lowering->function->language == LANGUAGE_LUA && !lowering->rehearsal && is_place) {
+        HostKind likely = node->host->likely;
+        if (!place.declared && (likely == HOST_VOID || likely == HOST_RECORD)) return place;
+        return operand_fail(lowering, place.span, "in Lua, only a table has an address");
+    }
     if (!is_place ||
         (node->symbol && (node->symbol->kind == SYMBOL_CONSTANT || node->symbol->is_bit_field)))
         return operand_fail(lowering, place.span,
@@ -55,7 +61,12 @@ static Operand part_of(Operand whole, Operand part) {
     return part;
 }
 
-static const HostSymbol *dynamic_member(Lowering *lowering, const char *name) {
+static const HostSymbol *dynamic_member(Lowering *lowering, const HostType *owner,
+                                        const char *name) {
+    const HostSymbol *known = lowering->function->language == LANGUAGE_LUA && !lowering->rehearsal
+                                  ? lowering->host->member(lowering->host, owner, name)
+                                  : NULL;
+    if (known) return known;
     HostSymbol *symbol = ARENA_NEW(lowering->arena, HostSymbol);
     *symbol = (HostSymbol){SYMBOL_VARIABLE, name, .type = &host_dynamic};
     return symbol;
@@ -76,7 +87,7 @@ Operand lower_member(Lowering *lowering, const Expression *expression) {
     Suggestion suggestion = {.typed = name.text};
     if (operand_is(owner, HOST_DYNAMIC)) {
         owner = guard_null(lowering, owner);
-        symbol = dynamic_member(lowering, name.text);
+        symbol = dynamic_member(lowering, type, name.text);
     } else if (type && !host_is_number(type) && !lowering->rehearsal) {
         symbol = lowering->host->member(lowering->host, type, name.text);
         if (!symbol) lowering->host->suggest(lowering->host, lowering->function, type, &suggestion);

@@ -82,7 +82,8 @@ typedef enum {
 
     /* These two, and an OP_VAR or OP_FROM_GAME that gives a string, appear only as the whole value
      * of a STEP_SET on a local that they do not read. So no string needs unnamed storage. */
-    OP_TO_STRING, /* Of an int, in decimal, or of a float, as "%.14g" in the C locale. */
+    OP_TO_STRING, /* Of an int, in decimal, or of a float, as "%.14g" in the C locale.
+                   * A dynamic value may be either, a bool or a string. */
     OP_JOIN,
 
     /* Ints, which wrap, or floats. */
@@ -170,7 +171,8 @@ typedef enum {
                    * all of TYPE_GAME unless they go to its `...`. `target` is a local, or NULL. */
     STEP_PROCEED, /* The advised function, with the arguments as they stand, into OP_RESULT. */
     STEP_SERVICE, /* `service`, with `arguments`. `target` is a local, or NULL. */
-    STEP_REPORT,  /* The hit's value number `slot` takes `value`, and is present. */
+    STEP_REPORT,  /* The hit's value number `slot` takes `value`, and is present. A dynamic
+                   * `value` is present only if it turns out to be a number or a bool. */
     STEP_FAULT,   /* Counts `fault`. */
     STEP_LEAVE,   /* Goes to `finish`. */
 } StepKind;
@@ -191,7 +193,7 @@ typedef struct Step {
 typedef struct {
     const char *name;
     ValueType type; /* A VALUE_UINT is reported as an int with the same bits. */
-    bool is_report; /* From a `report`, so it may be absent. The others never are. */
+    bool is_report; /* From a `report`, so it may be absent. */
 } HitValue;
 
 typedef struct {
@@ -215,6 +217,9 @@ typedef struct {
 
     const struct Dispatch *dispatch; /* Only dispatch_gather sets this. */
 } Lowered;
+
+/* Our type that a pointcut or a local means by this one, or TYPE_VOID. */
+Type lower_type_named(TypeName type);
 
 /* Checks the advice against the function. When they do not fit it says why, as warnings for a
  * match by wildcard, and returns NULL. The result lives in `arena`. */

@@ -169,5 +169,3 @@ bool lower_builtin_store(Lowering *lowering, const Expression *target, const cha
 
 /* lower_statement.c */
 void lower_statement(Lowering *lowering, const Statement *statement);
-/* Our type that a pointcut or a local means by this one, or TYPE_VOID. */
-Type lower_type_named(TypeName type);

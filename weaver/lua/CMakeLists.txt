@@ -1,3 +1,13 @@
 # The scan reads Lua through this too.
-add_library(lua_functions STATIC functions.c)
-target_link_libraries(lua_functions PUBLIC script PRIVATE lua_grammar)
+add_library(lua_functions STATIC functions.c syntax.c)
+target_link_libraries(lua_functions PUBLIC script PRIVATE lua_grammar PkgConfig::LUA)
+
+# It needs only the lowered form, and no source.
+add_library(lua_printer STATIC advice.c code.c expression.c)
+target_link_libraries(lua_printer PUBLIC language)
+
+add_module(lua host.c join.c setup.c target.c usage.c)
+target_link_libraries(lua_module PRIVATE lua_functions lua_printer)
+
+file(GLOB runtime CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agent/lua/*.lua)
+embed_files(lua_module lua_runtime ${PROJECT_SOURCE_DIR}/agent/lua ${runtime})

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "weaver/lua/syntax.h"
+
 const TSLanguage *tree_sitter_lua(void);
 
 typedef struct {
@@ -69,12 +71,16 @@ static void add_function(Search *search, TSNode node, const char *name) {
     LIST_PUSH(arena, &search->file->functions, function);
 }
 
-static const char *field_name(const Search *search, TSNode field) {
-    const Source *source = search->file->source;
+const char *lua_field_name(Arena *arena, const Source *source, TSNode field) {
     TSNode key = tree_field(field, "name");
     bool is_bare =
         tree_is(key, "identifier") && ts_node_start_byte(key) == ts_node_start_byte(field);
-    return is_bare ? tree_text(search->arena, source, key) : key_of(search->arena, source, key);
+    return is_bare ? tree_text(arena, source, key) : key_of(arena, source, key);
+}
+
+static bool is_choice(TSNode node) {
+    return tree_is(node, "binary_expression") &&
+           (tree_is(tree_child(node, "or"), "or") || tree_is(tree_child(node, "and"), "and"));
 }
 
 /* `name` is what the node's value is stored as, or NULL. A table keeps it through a call, as in
@@ -86,12 +92,12 @@ static void visit(Search *search, TSNode node, const char *name) {
         TSNode targets = tree_child(node, "variable_list");
         TreeNodes places = tree_children(arena, targets);
         TreeNodes values = tree_children(arena, tree_child(node, "expression_list"));
-        visit(search, targets, NULL);
         for (size_t i = 0, at = 0; i < values.count; i++, at++) {
             if (at < places.count && tree_is(places.items[at], "attribute")) at++;
             visit(search, values.items[i],
                   at < places.count ? lua_name_of(arena, source, places.items[at]) : NULL);
         }
+        visit(search, targets, NULL);
         return;
     }
     if (tree_is(node, "function_declaration"))
@@ -99,11 +105,11 @@ static void visit(Search *search, TSNode node, const char *name) {
     else if (tree_is(node, "function_definition") && name)
         add_function(search, node, name);
     else if (tree_is(node, "field"))
-        name = qualify(arena, name, field_name(search, node));
+        name = qualify(arena, name, lua_field_name(arena, source, node));
 
     bool is_call = tree_is(node, "function_call") || tree_is(node, "arguments");
     bool hands_on = is_call || tree_is(node, "field") || tree_is(node, "table_constructor") ||
-                    tree_is(node, "parenthesized_expression") || tree_is(node, "binary_expression");
+                    tree_is(node, "parenthesized_expression") || is_choice(node);
     TreeNodes children = tree_children(arena, node);
     for (size_t i = 0; i < children.count; i++) {
         bool is_callback = is_call && tree_is(children.items[i], "function_definition");
@@ -111,19 +117,27 @@ static void visit(Search *search, TSNode node, const char *name) {
     }
 }
 
-/* The grammar knows a string that goes on after a backslash only with Unix line ends. */
-static const char *mend(Arena *arena, const Source *source) {
-    char *bytes = arena_copy(arena, source->text, source->length);
-    for (size_t i = 0; i + 2 < source->length; i++)
-        if (memcmp(bytes + i, "\\\r\n", 3) == 0) bytes[i + 1] = 'z';
-    return bytes;
+Span lua_line_span(const Source *source, unsigned line) {
+    const char *at = source->text, *end = at + source->length;
+    for (const char *next = at; line > 1 && next + 1 < end; next++) {
+        if (*next != '\n' && (*next != '\r' || next[1] == '\n')) continue;
+        at = next + 1;
+        line--;
+    }
+    at += strspn(at, " \t");
+    return span_at(source, (size_t)(at - source->text), strcspn(at, " \t\r\n"));
 }
 
 bool lua_file_read(const Source *source, const char *path, Diagnostics *diagnostics, LuaFile *out) {
     Arena *arena = diagnostics->arena;
     *out = (LuaFile){.source = source};
-    if (!tree_parse(tree_sitter_lua(), "Lua", source, mend(arena, source), diagnostics, &out->root))
-        return false;
+    const char *plain = lua_syntax_plain(arena, source->text, source->length);
+    unsigned line;
+    const char *why = lua_syntax_error(arena, plain, source->length, &line);
+    if (why)
+        return diagnose_error(diagnostics, lua_line_span(source, line),
+                              "this does not parse as Lua: %s", why);
+    if (!tree_parse(tree_sitter_lua(), "Lua", source, plain, diagnostics, &out->root)) return false;
     visit(&(Search){arena, path, out}, out->root, NULL);
     return true;
 }

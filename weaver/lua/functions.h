@@ -10,6 +10,7 @@ typedef struct {
     HostFunction host;
     TSNode node;    /* A function_declaration or a function_definition. */
     bool is_method; /* Declared with a colon, so that `self` is not in its parameter list. */
+    struct LuaBody *body; /* See usage.h. */
 } LuaFunction;
 
 typedef struct {
@@ -25,3 +26,7 @@ bool lua_file_read(const Source *source, const char *path, Diagnostics *diagnost
 /* "a::b::c" for `a.b:c` or `a["b"].c`, and so also the name of what a call calls. What cannot be
  * named at its front is left out, so `f().c` is "c". NULL when nothing is left. */
 const char *lua_name_of(Arena *arena, const Source *source, TSNode expression);
+/* The name of a field in a table constructor, or NULL. */
+const char *lua_field_name(Arena *arena, const Source *source, TSNode field);
+/* The first word of a line, or of the last one when there are fewer. */
+Span lua_line_span(const Source *source, unsigned line);

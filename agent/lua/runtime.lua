@@ -1,0 +1,172 @@
+-- What woven advice calls, as gs_run. `run` starts with the functions of an agent, real or baked,
+-- and `shared` is the same table for every file that was woven from the same aspects.
+local run, shared = ...
+
+local error, getmetatable, next, pcall, select = error, getmetatable, next, pcall, select
+local tonumber, tostring, type = tonumber, tostring, type
+local abs, floor, fmod, huge = math.abs, math.floor, math.fmod, math.huge
+local find, format, gsub, match = string.find, string.format, string.gsub, string.match
+local sub, unpack = string.sub, table.unpack or unpack
+local running, status = coroutine.running, coroutine.status
+local number_type, to_integer = math.type, math.tointeger
+local fault = run.fault
+
+local DIVIDE, NAN, CLAMP, TYPE = 1, 4, 5, 8
+local LONGEST = 255
+
+run.type, run.abs, run.sqrt = type, abs, math.sqrt
+
+function run.wrong_type(site, line) fault(site, line, TYPE) end
+function run.first(a, b) return a ~= 0 and a or b end
+function run.min(a, b) return b < a and b or a end
+function run.max(a, b) return b > a and b or a end
+function run.floor(x) return x == 0 and x or floor(x) * 1.0 end
+function run.truncate(x) return x < 0 and -run.floor(-x) or run.floor(x) end
+
+-- Lua 5.4 has integers. LuaJIT has only floats, and would not parse 5.4's operators.
+local operations = { bit_and = "&", bit_or = "|", bit_xor = "~", shift_left = "<<" }
+if to_integer then
+  for name, mark in next, operations do
+    run[name] = load("local a, b = ... return a " .. mark .. " b")
+  end
+  run.shift_right = load("local a, b = ... return a < 0 and ~(~a >> b) or a >> b")
+  run.exact_quotient = load("local a, b = ... return a // b")
+  run.whole = to_integer
+  run.int_text = tostring
+
+  -- A whole number goes into the game as an integer, unless it replaces a float.
+  function run.like(old, x)
+    return number_type(old) ~= "float" and 1 / x ~= -huge and to_integer(x) or x
+  end
+else
+  local bit = require("bit")
+  local zero = load("return 0LL")()
+  operations = { bit_and = bit.band, bit_or = bit.bor, bit_xor = bit.bxor, shift_left = bit.lshift }
+  operations.shift_right = bit.arshift
+  for name, operation in next, operations do
+    run[name] = function(a, b) return tonumber(operation(zero + a, b)) end
+  end
+  function run.exact_quotient(a, b) return a / b + 0 end
+  function run.whole(x) return floor(x) == x and abs(x) < 2 ^ 63 and x + 0 end
+  function run.int_text(x) return format("%.0f", x) end
+  function run.like(_, x) return x end
+end
+
+function run.divide(site, line, a, b)
+  if b ~= 0 then return a / b end
+  fault(site, line, DIVIDE)
+  return 0.0
+end
+
+function run.remainder(site, line, a, b)
+  if b ~= 0 then return fmod(a, b) + 0 end
+  fault(site, line, DIVIDE)
+  return 0
+end
+
+function run.quotient(site, line, a, b)
+  if b ~= 0 then return run.exact_quotient(a - fmod(a, b), b) end
+  fault(site, line, DIVIDE)
+  return 0
+end
+
+-- To the nearest, with ties away from zero.
+function run.round(site, line, x)
+  if x >= -2 ^ 63 and x < 2 ^ 63 then
+    local whole = floor(x)
+    local rest = x - whole
+    return whole + ((rest > 0.5 or rest == 0.5 and x > 0) and 1 or 0)
+  end
+  fault(site, line, x ~= x and NAN or CLAMP)
+  return x > 0 and 9223372036854775807 or x < 0 and -9223372036854775807 - 1 or 0
+end
+
+function run.clamp(site, line, x, least, most)
+  if x >= least and x <= most then return x end
+  fault(site, line, CLAMP)
+  return x < least and least or most
+end
+
+function run.cut(text) return #text > LONGEST and sub(text, 1, LONGEST) or text end
+
+-- As C's "%.14g", which takes a tie to the even digit where LuaJIT takes it up.
+function run.float_text(x)
+  if x ~= x then return "nan" end
+  local kept, power = match(format("%.40e", x), "^(.-[02468])5" .. ("0"):rep(26) .. "(e.*)")
+  if kept then x = tonumber(kept .. power) end
+  return (gsub(format("%.14g", x), "[^%w+-]+", "."))
+end
+
+-- These take the game's values, and give nil for one of the wrong type.
+
+function run.as_bool(value)
+  if value == nil or type(value) == "boolean" then return value == true end
+end
+
+function run.as_text(value)
+  if type(value) ~= "string" then return nil end
+  return run.cut(sub(value, 1, (find(value, "\0", 1, true) or 0) - 1))
+end
+
+function run.as_words(value)
+  if type(value) == "boolean" then return tostring(value) end
+  if type(value) ~= "number" then return run.as_text(value) end
+  if number_type and number_type(value) == "integer" then return tostring(value) end
+  return run.float_text(value)
+end
+
+local function measure(value) return #value end
+function run.length(value)
+  local ok, length = pcall(measure, value)
+  return ok and type(length) == "number" and run.whole(length) or nil
+end
+
+-- An object of the engine's raises an error for a field that it lacks. A null pointer of LuaJIT's
+-- equals nil.
+local function read(owner, key) return owner[key] end
+local function write(owner, key, value) owner[key] = value end
+function run.has(owner, key) return owner ~= nil and pcall(read, owner, key) end
+function run.store(owner, key, value) return owner ~= nil and pcall(write, owner, key, value) end
+
+function run.callable(value)
+  if type(value) == "function" or type(value) == "cdata" then return true end
+  local meta = getmetatable(value)
+  return type(meta) == "table" and meta.__call
+end
+
+-- Advice does not run again while it is inside a call of its own, unless that call has yielded.
+shared.callers = shared.callers or {}
+local callers, MAIN, WEAK = shared.callers, true, { __mode = "k" }
+local setmetatable = setmetatable
+
+function run.is_calling(advice)
+  if not callers[advice] then return false end
+  for thread in next, callers[advice] do
+    if thread == MAIN or status(thread) == "running" or status(thread) == "normal" then
+      return true
+    end
+  end
+  return false
+end
+
+function run.call(advice, callee, ...)
+  local threads, thread = callers[advice] or setmetatable({}, WEAK), running() or MAIN
+  callers[advice], threads[thread] = threads, true
+  local ok, result = pcall(callee, ...)
+  threads[thread] = nil
+  if not ok then error(result, 0) end
+  return result
+end
+
+-- Advice sees a function's first result. The others pass by it, and so does their number.
+function run.hold(...)
+  local count = select("#", ...)
+  return (...), count, count > 1 and { select(2, ...) }
+end
+
+function run.release(first, count, rest)
+  if rest then return first, unpack(rest, 1, count - 1) end
+  if count == 1 or first ~= nil then return first end
+end
+
+return run
