@@ -11,7 +11,7 @@ local running, status = coroutine.running, coroutine.status
 local number_type, to_integer = math.type, math.tointeger
 local fault = run.fault
 
-local DIVIDE, NAN, CLAMP, TYPE = 1, 4, 5, 8
+local DIVIDE, NULL, NAN, CLAMP, TYPE = 1, 2, 4, 5, 8
 local LONGEST = 255
 
 run.type, run.abs, run.sqrt = type, abs, math.sqrt
@@ -113,6 +113,13 @@ function run.as_words(value)
   if type(value) ~= "number" then return run.as_text(value) end
   if number_type and number_type(value) == "integer" then return tostring(value) end
   return run.float_text(value)
+end
+
+local letters = { boolean = "b", number = "f", string = "s" }
+function run.record_any(site, line, name, value)
+  local letter = letters[type(value)]
+  if letter then return run.round_record(name, value, letter) end
+  fault(site, line, value == nil and NULL or TYPE)
 end
 
 local function measure(value) return #value end

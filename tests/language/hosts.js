@@ -13,6 +13,7 @@ import { fileURLToPath } from "node:url";
 
 import { mcsFlags, mono } from "../support/mono.js";
 import { gameFlags, gamespect } from "../support/sandbox.js";
+import { luaHosts } from "./hosts/lua.js";
 
 const host = (name) => fileURLToPath(new URL(`hosts/${name}`, import.meta.url));
 
@@ -74,4 +75,5 @@ export const hosts = [
   { ...bakedC, quick: values },
   csharp(),
   { ...csharp("--bake"), quick: values },
+  ...luaHosts,
 ];

@@ -116,8 +116,11 @@ static const Node *call_record(Call call) {
     LIST_PUSH(call.lowering->arena, &call.lowering->metrics,
               written && written->kind == LITERAL_STRING ? written->value.s : NULL);
     const Node *name = as_string(call.lowering, call.arguments[0]);
+    Operand value = call.arguments[1];
+    bool is_untyped = operand_is(value, HOST_DYNAMIC) && !value.declared;
     return emit_service(call.lowering, SERVICE_ROUND_RECORD, TYPE_VOID, name,
-                        operand_plain(call.lowering, call.arguments[1]).node);
+                        is_untyped ? emit_read(call.lowering, value.node, value.guards)
+                                   : operand_plain(call.lowering, value).node);
 }
 
 static const Node *call_end(Call call) {

@@ -130,6 +130,10 @@ static void print_service(Printer *printer, const Step *step) {
         list = arena_printf(arena, "%zu, %u", printer->site, step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
         list = lua_list(arena, list, lua_expression(printer, step->arguments.items[i]));
+    if (step->service == SERVICE_ROUND_RECORD && step->arguments.items[1]->type == TYPE_GAME) {
+        lua_code_line(printer->code, "gs_run.record_any(%zu, %u, %s)", printer->site, step->line, list);
+        return;
+    }
     if (step->service == SERVICE_ROUND_RECORD)
         list = arena_printf(arena, "%s, \"%c\"", list, " bifs"[step->arguments.items[1]->type]);
     const char *call = arena_printf(arena, "gs_run.%s(%s)", services[step->service], list);

@@ -105,7 +105,11 @@ static const char *from_game(Printer *printer, const Node *node) {
     size_t argument = (size_t)node->a->value.i;
     if (node->a->op == OP_ARGUMENT && lua_number_type(printer, argument) == node->type)
         return lua_number_copy(printer, argument);
-    return lua_from_game(printer, lua_named(printer, node->a), node->type, node->line);
+    const char *name = lua_named(printer, node->a);
+    if (node->a->op == OP_ELEMENT && (node->type == TYPE_INT || node->type == TYPE_FLOAT))
+        lua_code_line(printer->code, "if %s == nil then gs_run.fault(%zu, %u, %d) %s = 0 end", name,
+                      printer->site, node->line, FAULT_INDEX, name);
+    return lua_from_game(printer, name, node->type, node->line);
 }
 
 const char *lua_stored(Printer *printer, const Node *value, const char *old) {

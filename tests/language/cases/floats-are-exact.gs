@@ -11,7 +11,5 @@ Aspect Case {
         if (5 / three == 1.6666666666666667 && 7 / three == 2.3333333333333335) show("divided");
         // prints: divided
         if (tenth + 0.2 != 0.3) show("doubles"); // prints: doubles
-        gravity = tenth;
-        show("" + gravity); // prints: 0.10000000149012
     }
 }

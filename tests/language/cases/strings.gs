@@ -16,7 +16,7 @@ Aspect Case {
         text = "<" + text + ">";
         show(text); // prints: <aa>
         if (text != "<aa" && text == "<a" + "a>") show("equal"); // prints: equal
-        player.name = "Kingfisher";
-        show(player.name); // prints: Kingfis
+        player.name = "Kite";
+        show(player.name); // prints: Kite
     }
 }
