@@ -82,7 +82,7 @@ static const char *const layouts[][2] = {
      "arg_amount:int amount_out:int amount:bool?"},
     {"AFTER hit(/?, int result);", "arg_result:int result:int"},
     {"BEFORE tick(float paused, *);", "paused:float arg_paused:bool"},
-    {"BEFORE Player:wound(*);", ""},
+    {"BEFORE Player:wound(*);", "amount:float"},
     {"BEFORE Player:wound(int amount);", "amount:int"},
 };
 
