@@ -5,8 +5,11 @@
 #include "base/names.h"
 #include "weaver/scan/scan.h"
 
-/* A call is compared with this many functions of its name: those in the nearest files. */
-enum { MAX_CANDIDATES = 32, LONGEST_NAME = 255, FITS_CLASS = 1 << 20 };
+enum { LONGEST_NAME = 255 };
+/* A call is compared with at most this many functions of its name, on each side of its file. */
+enum { MAX_REACH = 16 };
+/* A fit is a step for the class, plus the nearness of the file. */
+enum { CLASS_STEP = 1 << 20, SAME_FILE = CLASS_STEP / 2 };
 
 typedef struct {
     Arena *arena;
@@ -16,7 +19,13 @@ typedef struct {
 
 typedef struct {
     ScanFunction *caller;
+    size_t scope;      /* The length of the caller's, with its last "::". */
     const char *owner; /* What stands before the dot, if anything does. */
+    bool may_be_own;   /* There is no owner, or it is `this`. */
+
+    int best;
+    size_t count;
+    ScanFunction *callees[2 * MAX_REACH]; /* Those of the best fit so far. */
 } Call;
 
 const char *scan_own_name(const char *name) {
@@ -29,55 +38,69 @@ static size_t scope_length(const ScanFunction *function) {
 }
 
 static int nearness(const ScanFile *a, const ScanFile *b) {
-    if (a == b) return FITS_CLASS / 4;
+    if (a == b) return SAME_FILE;
     int folders = 1;
     for (size_t i = 0; a->path[i] && a->path[i] == b->path[i]; i++) folders += a->path[i] == '/';
     return folders;
 }
 
-/* A variable is often named for its class: `ship.hit()` is likely Ship::hit. */
+/* Below 0 when the call cannot mean this function. A variable is often named for its class, so
+ * `ship.hit()` is likely Ship::hit. */
 static int class_fit(const Call *call, const ScanFunction *callee) {
+    unsigned family = LANGUAGE_C | LANGUAGE_CPP;
+    Language from = call->caller->file->language, to = callee->file->language;
+    if (from != to && !(from & family && to & family)) return -1;
     size_t scope = scope_length(callee), length = strlen(call->owner);
-    if (!length || !strcmp(call->owner, "self") || !strcmp(call->owner, "this")) {
-        bool is_own = scope && scope <= scope_length(call->caller) &&
-                      memcmp(callee->name, call->caller->name, scope) == 0;
+    if (call->may_be_own) {
+        bool is_own =
+            scope && scope <= call->scope && !memcmp(callee->name, call->caller->name, scope);
         return is_own ? 2 : !scope && !length;
     }
     if (!scope) return -1;
     return scope >= length + 2 &&
-           strncasecmp(callee->name + scope - 2 - length, call->owner, length) == 0;
+           !strncasecmp(callee->name + scope - 2 - length, call->owner, length);
 }
 
-/* 0 when the call cannot mean this function. */
-static int fit(const Call *call, const ScanFunction *callee) {
-    unsigned family = LANGUAGE_C | LANGUAGE_CPP;
-    Language from = call->caller->file->language, to = callee->file->language;
-    int by_class = class_fit(call, callee);
-    if (by_class < 0 || (from != to && !(from & family && to & family))) return 0;
-    return by_class * FITS_CLASS + nearness(call->caller->file, callee->file);
-}
-
-static ScanFunctions nearest(ScanFunctions all, const ScanFile *file) {
-    while (all.count > MAX_CANDIDATES) {
-        size_t quarter = all.count / 4;
-        if (all.items[all.count / 2]->file < file) all.items += quarter;
-        all.count -= quarter;
+/* False when no function in a file further that way can fit as well as the best. */
+static bool consider(Call *call, ScanFunction *callee) {
+    int near = nearness(call->caller->file, callee->file);
+    if ((call->may_be_own && call->scope ? 2 : 1) * CLASS_STEP + near < call->best) return false;
+    int fit = class_fit(call, callee) * CLASS_STEP + near;
+    if (fit > call->best) {
+        call->best = fit;
+        call->count = 0;
     }
-    return all;
+    if (fit == call->best) call->callees[call->count++] = callee;
+    return true;
 }
 
-static void link_call(Graph *graph, const Call *call, const char *name) {
+static size_t first_from(ScanFunctions functions, const ScanFile *file) {
+    size_t low = 0;
+    for (size_t high = functions.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (functions.items[middle]->file < file)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void link_call(Graph *graph, ScanFunction *caller, const char *owner, const char *name) {
     if (!names_have(&graph->names, name)) return;
-    ScanFunction *caller = call->caller;
-    ScanFunctions candidates = nearest(
-        graph->namesakes.items[names_number(graph->arena, &graph->names, name)], caller->file);
-    int fits[MAX_CANDIDATES], best = 1;
-    for (size_t i = 0; i < candidates.count; i++)
-        if ((fits[i] = fit(call, candidates.items[i])) > best) best = fits[i];
-    for (size_t i = 0; i < candidates.count; i++) {
-        ScanFunction *callee = candidates.items[i];
+    ScanFunctions all = graph->namesakes.items[names_number(graph->arena, &graph->names, name)];
+    Call call = {caller, scope_length(caller), owner,
+                 .may_be_own = !*owner || !strcmp(owner, "self") || !strcmp(owner, "this")};
+    size_t middle = first_from(all, caller->file);
+    for (size_t i = middle; i < all.count && i - middle < MAX_REACH; i++)
+        if (!consider(&call, all.items[i])) break;
+    for (size_t i = middle; i > 0 && middle - i < MAX_REACH; i--)
+        if (!consider(&call, all.items[i - 1])) break;
+
+    for (size_t i = 0; i < call.count; i++) {
+        ScanFunction *callee = call.callees[i];
         size_t known = callee->callers.count;
-        if (fits[i] != best || (known && callee->callers.items[known - 1] == caller)) continue;
+        if (known && callee->callers.items[known - 1] == caller) continue;
         LIST_PUSH(graph->arena, &callee->callers, caller);
         LIST_PUSH(graph->arena, &caller->callees, callee);
     }
@@ -90,7 +113,7 @@ static void link_function(Graph *graph, ScanFunction *caller) {
         *(char *)mempcpy(call, at, (size_t)(end - at)) = '\0';
         char *name = call;
         const char *owner = strsep(&name, ".");
-        if (name) link_call(graph, &(Call){caller, owner}, name);
+        if (name) link_call(graph, caller, owner, name);
     }
 }
 
