@@ -243,3 +243,38 @@ test("a spec that cannot serve the advice says what it lacks", async (t) => {
     assert.equal(result.status, 1);
   }
 });
+
+test("a C++ method dispatches, with a name from a call and private arguments", async (t) => {
+  const box = new Sandbox(t, {
+    "vm.cpp": `#include <cstdio>
+#include <string>
+#include <vector>
+struct Function { std::string GetName() const { return name; } const char *name; };
+class Vm {
+    std::vector<double> stack;
+  public:
+    Vm() : stack(2, 3) {}
+    std::string run(const Function &function) { return function.GetName() + " " + std::to_string(stack[1]); }
+    int count(std::string name) { return int(name.size()); }
+};
+int main() {
+    Vm vm;
+    for (const char *name : {"rest", "hurt", "hush"}) printf("%s\\n", vm.run({name}).c_str());
+    printf("%d %d\\n", vm.count("tally"), vm.count("other"));
+}
+`,
+    "game.gs": `Aspect A {
+      BEFORE hurt(/?, float amount) { amount *= 2; }
+      DURING hush(*) { }
+      AFTER tally(*) { result += len(stack); }
+    }`,
+    "vm.cspect": `BLUEPRINT Vm::run(Function callee) 1 hurt hush
+      BLUEPRINT NAME { value = callee.GetName(); }
+      BLUEPRINT READ float { value = stack[position - 1]; }
+      BLUEPRINT WRITE float { stack[position - 1] = value; }
+      SKOOKUM Vm::count(string name) 1 tally`,
+  });
+  const compile = ["g++", ...strict, ...gameFlags, "vm.cpp", "-o", "game"];
+  await box.gamespect("cc", "-a", "game.gs", "-s", "vm.cspect", ...compile);
+  assert.equal(await box.gamespect("play", "--", "./game"), "rest 3.000000\nhurt 6.000000\n\n7 5\n");
+});

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { interpreter } from "../support/lua.js";
+import { mono } from "../support/mono.js";
 import { Sandbox, gameFlags, gamespect } from "../support/sandbox.js";
 
 class Project extends Sandbox {
@@ -250,3 +252,39 @@ test("init's aspect builds as it says, reports, and changes nothing until it is 
   await project.gamespect("init", "-o", "cheats.gs", "--", "-DCHEATS");
   assert.match(project.read("cheats.gs"), /BEFORE kill_every_enemy/);
 });
+
+const scripted = {
+  Lua: {
+    files: {
+      "game/main.lua": `local Knight = { health = 100 }
+        function Knight:wound(damage) self.health = self.health - damage end
+        Knight:wound(10) print(Knight.health)`,
+    },
+    play: interpreter("lua5.4", "woven/main.lua"),
+  },
+  "C#": {
+    files: {
+      "game/Knight.cs": `class Knight {
+        int Health { get; set; } = 100; void wound(int damage) => Health -= damage;
+        static void Main() { var k = new Knight(); k.wound(10); System.Console.WriteLine(k.Health); }
+      }`,
+    },
+    compile: "mcs -out:game.exe -recurse:woven/*.cs",
+    play: mono("game.exe"),
+  },
+};
+
+for (const [language, { files, compile = "true", play }] of Object.entries(scripted)) {
+  test(`init's aspect weaves as it says in ${language}`, async (t) => {
+    const project = new Project(t, files);
+    const [first] = await project.scan();
+    assert.deepEqual([first.name, first.line, first.category], ["Knight::wound", 2, "Damage"]);
+    const said = await project.gamespect("init", "game");
+    await project.run("sh", ["-c", `${/^ {2}(gamespect weave .*)$/m.exec(said)[1]} && ${compile}`]);
+    const run = () => project.gamespect("play", "--", ...play);
+    assert.equal(await run(), "90\n");
+    assert.ok((await project.export("hits")).some((hit) => hit.values.damage === 10));
+    await project.gamespect("set", "damage_scale=2");
+    assert.equal(Number(await run()), 80);
+  });
+}

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
+import { interpreter } from "../support/lua.js";
+import { mcsFlags, mono } from "../support/mono.js";
 import { Sandbox, gameFlags, root } from "../support/sandbox.js";
 
 const shipped = (name) => path.join(root, "specs", name);
@@ -74,4 +76,98 @@ test("impossible-jump.gs alerts on what is out of reach, and repairs it", async 
     (await box.export("sessions")).map((session) => session.alerts),
     [3, 3],
   );
+});
+
+/** An aspect that reports each of `names`, and the clock with each tick. */
+const watching = (names, more = "") => `Aspect Watch {
+  BEFORE tick(*) { report step = engine.dt; report now = engine.seconds; }
+  ${names.map((name) => `BEFORE ${name}(*);`).join(" ")} ${more}
+}`;
+
+/** Plays, and checks that the pointcuts ran in this order and that the tick saw the clock. */
+async function playWatched(box, command, order) {
+  const printed = await box.gamespect("play", "--", ...command);
+  const hits = await box.export("hits");
+  assert.deepEqual(
+    hits.map((hit) => hit.pointcut),
+    order,
+  );
+  const { step, now } = hits.find((hit) => hit.pointcut === "tick").values;
+  assert.deepEqual([step, now], [0.25, 12]);
+  return printed;
+}
+
+test("love.cspect names LÖVE's callbacks", async (t) => {
+  const names = ["game_started", "key_pressed", "key_released", "focus_changed", "game_ended"];
+  const box = new Sandbox(t, {
+    "game.gs": watching(names, 'DURING key_pressed(string key) { key += "!"; proceed(); }'),
+    "game/main.lua": `function love.load(arguments) end
+      function love.update(dt) end
+      function love.keypressed(k, scancode) print(k) end
+      love.keyreleased = function(k) end
+      function love.focus(f) end
+      function love.quit() end`,
+    "engine.lua": `love = { timer = { getDelta = function() return 0.25 end, getTime = function() return 12 end } }
+      dofile("woven/main.lua")
+      love.load({}) love.update(0.25) love.keypressed("a", "a", false) love.keyreleased("a", "a")
+      love.focus(true) love.quit()`,
+  });
+  await box.gamespect("weave", "-a", "game.gs", "-s", shipped("love.cspect"), "-o", "woven", "game");
+  const order = names.toSpliced(1, 0, "tick", "key_pressed");
+  assert.equal(await playWatched(box, interpreter("luajit", "engine.lua"), order), "a!\n");
+});
+
+test("unity.cspect names a MonoBehaviour's messages", async (t) => {
+  const names = ["spawned", "physics_tick", "collided", "overlapped", "focus_changed", "game_ended"];
+  const box = new Sandbox(t, {
+    "game.gs": watching([...names, "removed"]),
+    "Assets/Hero.cs": `using UnityEngine;
+      public class Hero : MonoBehaviour {
+        void Start() {} void Update() {} void FixedUpdate() {}
+        void OnCollisionEnter(Collision c) {} void OnCollisionEnter2D(Collision2D c) {}
+        void OnTriggerEnter(Collider c) {} void OnTriggerEnter2D(Collider2D c) {}
+        void OnApplicationFocus(bool hasFocus) {} void OnApplicationQuit() {} void OnDestroy() {}
+      }`,
+    "Engine.cs": `using System; using System.Linq; using System.Reflection;
+      namespace UnityEngine {
+        public class MonoBehaviour {}
+        public class Collision {} public class Collision2D {}
+        public class Collider {} public class Collider2D {}
+        public class Time { public static float deltaTime => 0.25f; public static float time => 12; }
+        class Player {
+          static void Main(string[] messages) {
+            foreach (var message in messages) {
+              var method = typeof(Hero).GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic);
+              method.Invoke(new Hero(), method.GetParameters().Select(p => Activator.CreateInstance(p.ParameterType)).ToArray());
+            }
+          }
+        }
+      }`,
+  });
+  await box.gamespect("weave", "-a", "game.gs", "-s", shipped("unity.cspect"), "-o", "woven", "Assets");
+  await box.run("mcs", [...mcsFlags, "-out:game.exe", "Engine.cs", "-recurse:woven/*.cs"]);
+  const messages = box.read("Assets/Hero.cs").match(/(?<=void )\w+/g);
+  await playWatched(box, mono("game.exe", ...messages), [
+    ...["spawned", "tick", "physics_tick", "collided", "collided", "overlapped", "overlapped"],
+    ...["focus_changed", "game_ended", "removed"],
+  ]);
+});
+
+test("unreal.cspect names an actor's functions, and blueprints.cspect reaches scripts", async (t) => {
+  const box = new Sandbox(t, {
+    "game.gs": watching(
+      ["spawned", "overlapped", "removed"],
+      `BEFORE hurt(float amount) { amount *= 2; }
+       BEFORE DropLoot(float weight, int coins, bool rare) { weight /= 2; coins *= 1e10; rare = !rare; }`,
+    ),
+  });
+  const standIn = path.join(root, "tests/e2e/engines");
+  const compile = ["g++", "-std=c++17", ...gameFlags, `-I${standIn}`, `-I${shipped("")}`];
+  await box.run("g++", [...compile.slice(1), "-c", path.join(standIn, "engine.cpp")]);
+  await box.gamespect(
+    ...["cc", "-a", "game.gs", "-s", shipped("unreal.cspect"), "-s", shipped("blueprints.cspect")],
+    ...[...compile, path.join(standIn, "unreal.cpp"), "engine.o", "-o", "game"],
+  );
+  const order = ["spawned", "tick", "overlapped", "hurt", "DropLoot", "removed"];
+  assert.equal(await playWatched(box, ["./game"], order), "hurt 8\nloot 0.75 2147483647 1\n");
 });

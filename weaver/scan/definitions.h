@@ -22,6 +22,6 @@ typedef LIST(ScanDefinition) ScanDefinitions;
 
 /* For C and C++. A function whose head a macro writes is not seen. */
 ScanDefinitions definitions_in_c(Arena *arena, ScanTokens tokens);
-/* False when the source does not parse. */
-bool definitions_in_lua(Arena *arena, const Source *source, ScanTokens tokens, ScanDefinitions *out,
+/* For Lua and C#. False when the source does not parse. */
+bool definitions_in_script(Arena *arena, Language language, const Source *source, ScanTokens tokens, ScanDefinitions *out,
                         Error *error);

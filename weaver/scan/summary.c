@@ -36,9 +36,9 @@ static bool summarise(Arena *arena, const ScanFile *file, Text *out, Error *erro
     Source script = {
         .path = file->name, .name = file->name, .text = text, .length = source->length};
     ScanDefinitions definitions = {0};
-    if (file->language != LANGUAGE_LUA)
+    if (file->language & (LANGUAGE_C | LANGUAGE_CPP))
         definitions = definitions_in_c(arena, tokens);
-    else if (!definitions_in_lua(arena, &script, tokens, &definitions, error))
+    else if (!definitions_in_script(arena, file->language, &script, tokens, &definitions, error))
         return false;
     for (size_t i = 0; i < definitions.count; i++)
         pack(appraise(arena, &definitions.items[i]), out);
