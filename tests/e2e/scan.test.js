@@ -241,8 +241,8 @@ test("init's aspect builds as it says, reports, and changes nothing until it is 
 
   // `ammo` is an index, so it gets no slider.
   const values = JSON.parse(await project.gamespect("get", "--json"));
-  assert.deepEqual(values, { damage_scale: 1, amount_scale: 1 });
-  await project.gamespect("set", "damage_scale=2");
+  assert.deepEqual(values, { knight_wound_damage: 1, earn_gold_amount: 1 });
+  await project.gamespect("set", "knight_wound_damage=2");
   assert.equal(await project.gamespect("play", "--", "./game"), "80 5 1\n");
 
   const aspect = project.read("balance.gs");
@@ -284,7 +284,7 @@ for (const [language, { files, compile = "true", play }] of Object.entries(scrip
     const run = () => project.gamespect("play", "--", ...play);
     assert.equal(await run(), "90\n");
     assert.ok((await project.export("hits")).some((hit) => hit.values.damage === 10));
-    await project.gamespect("set", "damage_scale=2");
+    await project.gamespect("set", "wound_damage=2");
     assert.equal(Number(await run()), 80);
   });
 }

@@ -7,7 +7,8 @@
 #include "weaver/launcher/path.h"
 #include "weaver/scan/listing.h"
 
-enum { LONGEST_NAME = 48 };
+/* Of each half of a parameter's name. */
+enum { LONGEST_NAME = 28 };
 
 static bool is_plain_name(const char *name) {
     size_t length = 0;
@@ -20,11 +21,11 @@ static bool has_knob(const ScanFunction *function) {
     return is_plain_name(function->knob) && strlen(function->knob) <= LONGEST_NAME;
 }
 
-/* The second "damage_scale" is "damage_scale_2". */
-static const char *name_param(Arena *arena, const char *knob, Strings *taken) {
-    const char *name = arena_printf(arena, "%s_scale", knob);
-    for (int i = 2; strings_have(taken, name); i++)
-        name = arena_printf(arena, "%s_scale_%d", knob, i);
+/* "hit_damage" for Ship::hit, and then "hit_damage_2" for Rock::hit. */
+static const char *name_param(Arena *arena, const ScanFunction *function, Strings *taken) {
+    const char *first = arena_printf(arena, "%.*s_%s", LONGEST_NAME, scan_own_name(function->name), function->knob);
+    const char *name = first;
+    for (int i = 2; strings_have(taken, name); i++) name = arena_printf(arena, "%s_%d", first, i);
     LIST_PUSH(arena, taken, name);
     return name;
 }
@@ -37,7 +38,7 @@ static void print_advice(Arena *arena, const ScanFunction *function, Strings *pa
         text_printf(out, "\n    BEFORE %s(*);\n", function->name);
         return;
     }
-    const char *knob = function->knob, *param = name_param(arena, knob, params);
+    const char *knob = function->knob, *param = name_param(arena, function, params);
     text_printf(out, "\n    /// Scales %s in %s.\n", knob, function->name);
     text_printf(out, "    param float %s = 1 range 0.25..4;\n", param);
     text_printf(out, "    BEFORE %s(", function->name);
