@@ -67,10 +67,16 @@ static bool has_object(const Printer *printer) {
     return printer->whole->lowered->match.function->self;
 }
 
+/* In C++ all of this is inside the dispatcher's frame class, and each frame needs its object. */
+static bool has_object(const Printer *printer) {
+    return printer->whole->lowered->match.function->self;
+}
+
 static void declare_state(Printer *printer) {
     CCode *code = &printer->code;
     c_code_line(code, "%s {", printer->state);
     c_code_line(code, "%s *gs_outer;", printer->whole->frame->type);
+    if (has_object(printer)) c_code_line(code, "gs_self_type gs_this;");
     if (has_object(printer)) c_code_line(code, "gs_self_type gs_this;");
     c_code_line(code, "char gs_script[GS_TEXT_SIZE];");
     c_code_line(code, "unsigned gs_slot;");
@@ -101,22 +107,17 @@ static void print_hook(Printer *printer, HookKind kind, Type type) {
     size_t count = lowered->match.function->parameters.count;
     CFrame frame = {.type = printer->state,
                     .arguments = arena_alloc(arena, count, sizeof(CArgument))};
-    for (size_t i = 0; i < count; i++)
-        frame.arguments[i].member =
-            i < HOOK_PARAMETERS
-                ? own[i]
-                : arena_printf(arena, "gs_outer->%s",
-                               printer->whole->frame->arguments[i - HOOK_PARAMETERS].member);
-    for (size_t i = HOOK_PARAMETERS; i < count; i++) {
-        CArgument *argument = &printer->whole->frame->arguments[i - HOOK_PARAMETERS];
-        argument->used = true;
-        frame.arguments[i].by_address = argument->by_address;
-    }
+    CArgument *outer = printer->whole->frame->arguments, *inner = frame.arguments + HOOK_PARAMETERS;
+    for (size_t i = 0; i < HOOK_PARAMETERS; i++) frame.arguments[i].member = own[i];
+    for (size_t i = 0; i < count - HOOK_PARAMETERS; i++)
+        inner[i] = (CArgument){arena_printf(arena, "gs_outer->%s", outer[i].member),
+                               .by_address = outer[i].by_address};
     print_advice(printer, (CAdvice){.lowered = lowered,
                                     .frame = &frame,
                                     .head = head_of(printer, hook_name(printer, kind, type), ""),
                                     .site = printer->first_site,
                                     .guard = "gs_call->gs_busy"});
+    for (size_t i = 0; i < count - HOOK_PARAMETERS; i++) outer[i].used |= inner[i].used;
 }
 
 /* A pattern as gs_script_fits takes it. */
@@ -169,11 +170,12 @@ static void declare_frame(Printer *printer, Link *link) {
     link->frame =
         (CFrame){.type = arena_printf(arena, "struct %s", name_of(printer, "call", link->number)),
                  .arguments = arena_alloc(arena, count + 1, sizeof(CArgument)),
-                 .has_result = printer->whole->frame->has_result};
+                 .has_result = link->lowered->match.function->result->kind != HOST_VOID};
     link->frame.arguments[count].member = "gs_script";
     c_code_line(&printer->code, "%s {", link->frame.type);
     c_code_line(&printer->code, "%s *gs_state;", printer->state);
     c_code_line(&printer->code, "const char *gs_script;");
+    if (has_object(printer)) c_code_line(&printer->code, "gs_self_type gs_this;");
     if (has_object(printer)) c_code_line(&printer->code, "gs_self_type gs_this;");
     for (size_t i = 0; i < count; i++) {
         Type type = link->script->arguments.items[i].type;
@@ -275,6 +277,7 @@ static void print_link(Printer *printer, size_t number) {
     c_code_line(code, "GS_ZERO(gs_own);");
     c_code_line(code, "gs_call->gs_state = gs_state;");
     if (has_object(printer)) c_code_line(code, "gs_call->gs_this = gs_state->gs_this;");
+    if (has_object(printer)) c_code_line(code, "gs_call->gs_this = gs_state->gs_this;");
     c_code_line(code, "gs_call->gs_script = gs_state->gs_script;");
     read_arguments(printer, &link, next);
     if (phase == PHASE_AFTER) c_code_line(code, "%s(gs_call);", onward);
@@ -306,6 +309,7 @@ static void print_whole(Printer *printer) {
     c_code_line(code, "%s gs_state;", printer->state);
     c_code_line(code, "gs_state.gs_outer = gs_call;");
     if (has_object(printer)) c_code_line(code, "gs_state.gs_this = gs_call->gs_this;");
+    if (has_object(printer)) c_code_line(code, "gs_state.gs_this = gs_call->gs_this;");
     c_code_line(code, "gs_state.gs_script[0] = 0;");
     c_code_line(code, "gs_state.gs_argument = \"\";");
     c_code_line(
@@ -323,6 +327,11 @@ static void print_whole(Printer *printer) {
     c_code_line(code, "if (gs_state.%s) %s(&gs_state);", has_wildcard ? "gs_script[0]" : "gs_slot",
                 name_of(printer, "link", 0));
     c_code_line(code, "else %s(&gs_state);", name_of(printer, "link", dispatch->advice.count));
+    /* A reference has no zero, and nor have some classes, so there the script must run after all.
+     */
+    if (printer->whole->frame->keeps_result)
+        c_code_line(code, "if (!gs_call->gs_result->gs_make()) %s(&gs_state);",
+                    name_of(printer, "link", dispatch->advice.count));
     if (dispatch->hooks[HOOK_SKIP][TYPE_BOOL])
         c_code_line(code, "if (!gs_state.gs_ran) %s(&gs_state);",
                     hook_name(printer, HOOK_SKIP, TYPE_BOOL));

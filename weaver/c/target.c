@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/install.h"
+#include "weaver/c/cpp/audit.h"
 #include "weaver/c/cpp/join.h"
 #include "weaver/c/host.h"
 #include "weaver/c/join.h"
@@ -58,9 +59,9 @@ static bool add_advice(Weaving *weaving, const CDefinition *definition, CLowerin
                        const Lowered *lowered) {
     const CUnit *unit = &weaving->unit;
     LIST_PUSH(unit->arena, advice, lowered);
-    const char *obstacle = unit->cpp_year && !lowered->match.script
-                               ? cpp_join_obstacle(unit, definition, *advice)
-                               : NULL;
+    const char *obstacle = !unit->cpp_year         ? NULL
+                           : lowered->match.script ? cpp_audit(unit->arena, lowered).obstacle
+                                                   : cpp_join_obstacle(unit, definition, *advice);
     if (!obstacle) return true;
     refuse(weaving->diagnostics, &lowered->match, obstacle);
     advice->count--;
@@ -85,6 +86,11 @@ static CFunction weave_function(Weaving *weaving, const CDefinition *definition)
     }
     advice = dispatch_gather(arena, weaving->unit.request->aspects, advice, &weaving->host.host,
                              weaving->diagnostics);
+    const Lowered *scripts = advice.count ? advice.items[advice.count - 1] : NULL;
+    if (scripts && scripts->dispatch) {
+        advice.count--;
+        add_advice(weaving, definition, &advice, scripts);
+    }
     if (advice.count && weaving->unit.cpp_year)
         cpp_join(splice_of(weaving, definition->file), definition, advice);
     else if (advice.count)

@@ -5,6 +5,7 @@
 #include "weaver/language/lowering.h"
 #include "weaver/language/route.h"
 
+static const HostType nothing = {HOST_VOID, .spelling = "void"};
 static const HostType character = {HOST_INT, "char", .bits = 8, .is_signed = true, .is_char = true};
 static const HostType text = {HOST_POINTER, "const char *", .is_const = true, .target = &character};
 
@@ -62,6 +63,8 @@ static void add_match(Arena *arena, const Route *route, const Name *pointcut, Sc
     HostFunction *function = ARENA_NEW(arena, HostFunction);
     *function = *through.dispatcher;
     function->name = route->pattern;
+    if (!host_is_number(function->result) || function->result->is_reference)
+        function->result = &nothing;
     function->signature = arena_printf(arena, "through %s", through.dispatcher->name);
     function->parameters.count = function->parameters.capacity = 0;
 
@@ -243,8 +246,12 @@ Lowerings dispatch_gather(Arena *arena, const AspectSet *set, Lowerings advice, 
     whole->phase = PHASE_DURING;
     whole->index = set->advice.count;
     Lowered *lowered = ARENA_NEW(arena, Lowered);
-    *lowered = (Lowered){.match = {whole, .function = gathering.first->script->dispatcher},
-                         .dispatch = gathering.out};
+    *lowered =
+        (Lowered){.match = {whole, &gathering.first->script->entry->function,
+                            .function = gathering.first->script->dispatcher},
+                  .assigns = arena_alloc(
+                      arena, gathering.first->script->dispatcher->parameters.count, sizeof(bool)),
+                  .dispatch = gathering.out};
     LIST_PUSH(arena, &own, lowered);
     return own;
 }

@@ -23,5 +23,5 @@ typedef LIST(ScanDefinition) ScanDefinitions;
 /* For C and C++. A function whose head a macro writes is not seen. */
 ScanDefinitions definitions_in_c(Arena *arena, ScanTokens tokens);
 /* For Lua and C#. False when the source does not parse. */
-bool definitions_in_script(Arena *arena, Language language, const Source *source, ScanTokens tokens, ScanDefinitions *out,
-                        Error *error);
+bool definitions_in_script(Arena *arena, Language language, const Source *source, ScanTokens tokens,
+                           ScanDefinitions *out, Error *error);

@@ -31,7 +31,8 @@ static void add(Reader *reader, const HostFunction *function, uint32_t start, ui
     for (size_t i = 0; i < function->parameters.count; i++) {
         const HostParameter *parameter = &function->parameters.items[i];
         HostKind kind = parameter->type->kind;
-        bool may_be_number = kind == HOST_INT || kind == HOST_FLOAT || (kind == HOST_DYNAMIC && function->language == LANGUAGE_LUA);
+        bool may_be_number = kind == HOST_INT || kind == HOST_FLOAT ||
+                             (kind == HOST_DYNAMIC && function->language == LANGUAGE_LUA);
         LIST_PUSH(arena, &definition.parameters,
                   (ScanParameter){parameter->name ? parameter->name : "", parameter->type->spelling,
                                   may_be_number ? kind : HOST_OPAQUE});
@@ -41,7 +42,8 @@ static void add(Reader *reader, const HostFunction *function, uint32_t start, ui
 
 static bool read_lua(Reader *reader) {
     LuaFile file = {0};
-    if (!lua_file_read(reader->source, reader->source->path, &reader->diagnostics, &file)) return false;
+    if (!lua_file_read(reader->source, reader->source->path, &reader->diagnostics, &file))
+        return false;
     for (size_t i = 0; i < file.functions.count; i++) {
         const LuaFunction *function = file.functions.items[i];
         add(reader, &function->host, ts_node_end_byte(tree_field(function->node, "parameters")),
@@ -52,7 +54,8 @@ static bool read_lua(Reader *reader) {
 
 static bool read_csharp(Reader *reader) {
     CsFunctions functions = {0};
-    if (!cs_functions_in(reader->source, reader->source->path, &reader->diagnostics, &functions)) return false;
+    if (!cs_functions_in(reader->source, reader->source->path, &reader->diagnostics, &functions))
+        return false;
     for (size_t i = 0; i < functions.count; i++) {
         const CsFunction *function = functions.items[i];
         add(reader, &function->host, function->body_start, function->body_end);
@@ -65,5 +68,6 @@ bool definitions_in_script(Arena *arena, Language language, const Source *source
     Reader reader = {{.arena = arena}, source, tokens, out};
     if (language == LANGUAGE_LUA ? read_lua(&reader) : read_csharp(&reader)) return true;
     const Diagnostic *first = &reader.diagnostics.list.items[0];
-    return error_set(error, ERROR_INVALID, "%s:%u: %s", source->path, first->span.line, first->message);
+    return error_set(error, ERROR_INVALID, "%s:%u: %s", source->path, first->span.line,
+                     first->message);
 }

@@ -23,7 +23,8 @@ static bool has_knob(const ScanFunction *function) {
 
 /* "hit_damage" for Ship::hit, and then "hit_damage_2" for Rock::hit. */
 static const char *name_param(Arena *arena, const ScanFunction *function, Strings *taken) {
-    const char *first = arena_printf(arena, "%.*s_%s", LONGEST_NAME, scan_own_name(function->name), function->knob);
+    const char *first =
+        arena_printf(arena, "%.*s_%s", LONGEST_NAME, scan_own_name(function->name), function->knob);
     const char *name = first;
     for (int i = 2; strings_have(taken, name); i++) name = arena_printf(arena, "%s_%d", first, i);
     LIST_PUSH(arena, taken, name);

@@ -181,7 +181,7 @@ const char *cpp_other_instances(Arena *arena, CAdvice *advice) {
     const Match *match = &advice->lowered->match;
     const Signature *signature = match->spec ? &match->spec->signature : &match->advice->signature;
     const char *tests = "";
-    for (size_t i = 0; i < signature->formals.count; i++) {
+    for (size_t i = 0; !match->script && i < signature->formals.count; i++) {
         TypeName wanted = signature->formals.items[i].type;
         Node argument = {OP_ARGUMENT, TYPE_GAME, match->function->parameters.items[i].type,
                          .value.i = (int64_t)i};
