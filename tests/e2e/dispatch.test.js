@@ -276,5 +276,8 @@ int main() {
   });
   const compile = ["g++", ...strict, ...gameFlags, "vm.cpp", "-o", "game"];
   await box.gamespect("cc", "-a", "game.gs", "-s", "vm.cspect", ...compile);
-  assert.equal(await box.gamespect("play", "--", "./game"), "rest 3.000000\nhurt 6.000000\n\n7 5\n");
+  assert.equal(
+    await box.gamespect("play", "--", "./game"),
+    "rest 3.000000\nhurt 6.000000\n\n7 5\n",
+  );
 });

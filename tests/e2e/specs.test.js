@@ -69,7 +69,10 @@ test("damage.gs scales damage", async (t) => {
 // seconds, to 0 after 1, and to -7.5 after 1.5.
 test("impossible-jump.gs alerts on what is out of reach, and repairs it", async (t) => {
   const box = await weave(t, shipped("aspects/impossible-jump.gs"));
-  assert.equal(await box.play(), "imp 5\n8.00 0.00\n-7.20 0.00\n1.00 2.25\n11.00 -7.50\n5.40 1.88\n");
+  assert.equal(
+    await box.play(),
+    "imp 5\n8.00 0.00\n-7.20 0.00\n1.00 2.25\n11.00 -7.50\n5.40 1.88\n",
+  );
   await box.gamespect("set", "jump_repairs=false");
   assert.equal(await box.play(), plain);
   assert.deepEqual(
@@ -112,13 +115,29 @@ test("love.cspect names LÖVE's callbacks", async (t) => {
       love.load({}) love.update(0.25) love.keypressed("a", "a", false) love.keyreleased("a", "a")
       love.focus(true) love.quit()`,
   });
-  await box.gamespect("weave", "-a", "game.gs", "-s", shipped("love.cspect"), "-o", "woven", "game");
+  await box.gamespect(
+    "weave",
+    "-a",
+    "game.gs",
+    "-s",
+    shipped("love.cspect"),
+    "-o",
+    "woven",
+    "game",
+  );
   const order = names.toSpliced(1, 0, "tick", "key_pressed");
   assert.equal(await playWatched(box, interpreter("luajit", "engine.lua"), order), "a!\n");
 });
 
 test("unity.cspect names a MonoBehaviour's messages", async (t) => {
-  const names = ["spawned", "physics_tick", "collided", "overlapped", "focus_changed", "game_ended"];
+  const names = [
+    "spawned",
+    "physics_tick",
+    "collided",
+    "overlapped",
+    "focus_changed",
+    "game_ended",
+  ];
   const box = new Sandbox(t, {
     "game.gs": watching([...names, "removed"]),
     "Assets/Hero.cs": `using UnityEngine;
@@ -144,7 +163,16 @@ test("unity.cspect names a MonoBehaviour's messages", async (t) => {
         }
       }`,
   });
-  await box.gamespect("weave", "-a", "game.gs", "-s", shipped("unity.cspect"), "-o", "woven", "Assets");
+  await box.gamespect(
+    "weave",
+    "-a",
+    "game.gs",
+    "-s",
+    shipped("unity.cspect"),
+    "-o",
+    "woven",
+    "Assets",
+  );
   await box.run("mcs", [...mcsFlags, "-out:game.exe", "Engine.cs", "-recurse:woven/*.cs"]);
   const messages = box.read("Assets/Hero.cs").match(/(?<=void )\w+/g);
   await playWatched(box, mono("game.exe", ...messages), [
@@ -159,7 +187,7 @@ test("unreal.cspect names an actor's functions, and blueprints.cspect reaches sc
       ["spawned", "overlapped", "removed"],
       `BEFORE hurt(float amount) { amount *= 2; }
        BEFORE DropLoot(float weight, int coins, bool rare) { weight /= 2; coins *= 1e10; rare = !rare; }`,
-    ),
+    ).replace("Aspect Watch", 'Aspect Watch in "unreal.cpp"'),
   });
   const standIn = path.join(root, "tests/e2e/engines");
   const compile = ["g++", "-std=c++17", ...gameFlags, `-I${standIn}`, `-I${shipped("")}`];

@@ -67,16 +67,10 @@ static bool has_object(const Printer *printer) {
     return printer->whole->lowered->match.function->self;
 }
 
-/* In C++ all of this is inside the dispatcher's frame class, and each frame needs its object. */
-static bool has_object(const Printer *printer) {
-    return printer->whole->lowered->match.function->self;
-}
-
 static void declare_state(Printer *printer) {
     CCode *code = &printer->code;
     c_code_line(code, "%s {", printer->state);
     c_code_line(code, "%s *gs_outer;", printer->whole->frame->type);
-    if (has_object(printer)) c_code_line(code, "gs_self_type gs_this;");
     if (has_object(printer)) c_code_line(code, "gs_self_type gs_this;");
     c_code_line(code, "char gs_script[GS_TEXT_SIZE];");
     c_code_line(code, "unsigned gs_slot;");
@@ -175,7 +169,6 @@ static void declare_frame(Printer *printer, Link *link) {
     c_code_line(&printer->code, "%s {", link->frame.type);
     c_code_line(&printer->code, "%s *gs_state;", printer->state);
     c_code_line(&printer->code, "const char *gs_script;");
-    if (has_object(printer)) c_code_line(&printer->code, "gs_self_type gs_this;");
     if (has_object(printer)) c_code_line(&printer->code, "gs_self_type gs_this;");
     for (size_t i = 0; i < count; i++) {
         Type type = link->script->arguments.items[i].type;
@@ -277,7 +270,6 @@ static void print_link(Printer *printer, size_t number) {
     c_code_line(code, "GS_ZERO(gs_own);");
     c_code_line(code, "gs_call->gs_state = gs_state;");
     if (has_object(printer)) c_code_line(code, "gs_call->gs_this = gs_state->gs_this;");
-    if (has_object(printer)) c_code_line(code, "gs_call->gs_this = gs_state->gs_this;");
     c_code_line(code, "gs_call->gs_script = gs_state->gs_script;");
     read_arguments(printer, &link, next);
     if (phase == PHASE_AFTER) c_code_line(code, "%s(gs_call);", onward);
@@ -309,7 +301,6 @@ static void print_whole(Printer *printer) {
     c_code_line(code, "%s gs_state;", printer->state);
     c_code_line(code, "gs_state.gs_outer = gs_call;");
     if (has_object(printer)) c_code_line(code, "gs_state.gs_this = gs_call->gs_this;");
-    if (has_object(printer)) c_code_line(code, "gs_state.gs_this = gs_call->gs_this;");
     c_code_line(code, "gs_state.gs_script[0] = 0;");
     c_code_line(code, "gs_state.gs_argument = \"\";");
     c_code_line(
@@ -327,8 +318,7 @@ static void print_whole(Printer *printer) {
     c_code_line(code, "if (gs_state.%s) %s(&gs_state);", has_wildcard ? "gs_script[0]" : "gs_slot",
                 name_of(printer, "link", 0));
     c_code_line(code, "else %s(&gs_state);", name_of(printer, "link", dispatch->advice.count));
-    /* A reference has no zero, and nor have some classes, so there the script must run after all.
-     */
+    /* A reference has no zero, and nor have some classes: there the script must run after all. */
     if (printer->whole->frame->keeps_result)
         c_code_line(code, "if (!gs_call->gs_result->gs_make()) %s(&gs_state);",
                     name_of(printer, "link", dispatch->advice.count));

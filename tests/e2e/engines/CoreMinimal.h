@@ -22,7 +22,9 @@ struct FCStringAnsi {
 };
 
 struct FMath {
-    template <class T> static T Clamp(T X, T Min, T Max) { return X < Min ? Min : X < Max ? X : Max; }
+    template <class T> static T Clamp(T X, T Min, T Max) {
+        return X < Min ? Min : X < Max ? X : Max;
+    }
     static double RoundHalfFromZero(double F) { return std::round(F); }
 };
 

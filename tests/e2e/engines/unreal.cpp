@@ -13,9 +13,13 @@ class AHero : public AActor {
         return Damage;
     }
     void BeginPlay() override {}
-    void EndPlay(const EEndPlayReason::Type EndPlayReason) override { Super::EndPlay(EndPlayReason); }
+    void EndPlay(const EEndPlayReason::Type EndPlayReason) override {
+        Super::EndPlay(EndPlayReason);
+    }
     void Tick(float DeltaSeconds) override { Super::Tick(DeltaSeconds); }
-    void NotifyActorBeginOverlap(AActor *OtherActor) override { Super::NotifyActorBeginOverlap(OtherActor); }
+    void NotifyActorBeginOverlap(AActor *OtherActor) override {
+        Super::NotifyActorBeginOverlap(OtherActor);
+    }
 };
 
 void AHero::ProcessEvent(UFunction *Function, void *Parms) { Super::ProcessEvent(Function, Parms); }

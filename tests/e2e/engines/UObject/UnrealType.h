@@ -35,7 +35,9 @@ template <class T> class TProperty_Numeric : public FNumericProperty {
     bool IsFloatingPoint() const override { return std::is_floating_point<T>::value; }
     double GetFloatingPointPropertyValue(void const *Data) const override { return *(T *)Data; }
     int64 GetSignedIntPropertyValue(void const *Data) const override { return *(T *)Data; }
-    void SetFloatingPointPropertyValue(void *Data, double Value) const override { *(T *)Data = Value; }
+    void SetFloatingPointPropertyValue(void *Data, double Value) const override {
+        *(T *)Data = Value;
+    }
     void SetIntPropertyValue(void *Data, int64 Value) const override { *(T *)Data = Value; }
 };
 
@@ -46,7 +48,9 @@ class FBoolProperty : public FProperty {
     void SetPropertyValue(void *A, bool Value) const { *(bool *)A = Value; }
 };
 
-template <class T> const T *CastField(const FProperty *Field) { return dynamic_cast<const T *>(Field); }
+template <class T> const T *CastField(const FProperty *Field) {
+    return dynamic_cast<const T *>(Field);
+}
 
 class UFunction {
   public:
