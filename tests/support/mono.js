@@ -15,5 +15,6 @@ const sanitized = sanitizers.includes("address")
     ]
   : [];
 
-/** The command that runs an assembly. */
-export const mono = (...words) => [...sanitized, "mono", ...words];
+/** The command for a program that loads the agent while it runs. */
+export const withAgent = (...words) => [...sanitized, ...words];
+export const mono = (...words) => withAgent("mono", ...words);
