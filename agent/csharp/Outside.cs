@@ -3,8 +3,8 @@
 partial struct GsRun
 {
     // An engine may have an object that it has destroyed equal null, as Unity does.
-    public bool IsSet<T>(T value) => value != null && (default(T) != null || !value.Equals(null));
-    public bool IsSet(string value) => value != null;
+    public bool Exists<T>(T value) => value != null && (default(T) != null || !value.Equals(null));
+    public bool IsSet<T>(T value) => Exists(value);
     public bool IsSet(bool value) => value;
     public bool IsSet(int value) => value != 0;
     public bool IsSet(float value) => value != 0;
@@ -19,6 +19,15 @@ partial struct GsRun
         if (value == null || value is string) throw new System.InvalidCastException();
         return System.Convert.ToDouble(value, System.Globalization.CultureInfo.InvariantCulture);
     }
+
+    // The value as whichever of our types it is nearest to.
+    public bool Plain(bool value) => value;
+    public long Plain(long value) => value;
+    public double Plain(double value) => value;
+    public string Plain(string value) => FromGame(value);
+    public double Plain(object value) => Number(value);
+    public string Spell(bool value) => value ? "true" : "false";
+    public string Spell(string value) => value;
 
     public string FromGame(object value) => FromGame((string)value);
     public long Count<T>(System.Collections.Generic.IReadOnlyCollection<T> items) => items.Count;

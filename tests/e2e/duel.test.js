@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { describe, test } from "node:test";
 
-import { mcsFlags, mono, withAgent } from "../support/mono.js";
+import { interpreter } from "../support/lua.js";
+import { mcsFlags, mono } from "../support/mono.js";
 import { gameFlags, gamespect, root, Sandbox } from "../support/sandbox.js";
 
 const duel = (name) => path.join(root, "examples/duel", name);
@@ -19,7 +20,7 @@ const builds = {
   "C++": native("g++", "cpp/duel.cpp"),
   async Lua(box) {
     await box.gamespect("weave", ...inputs, "-o", "out", duel("lua"));
-    return withAgent("lua5.4", "out/duel.lua");
+    return interpreter("lua5.4", "out/duel.lua");
   },
   async "C#"(box) {
     await box.gamespect("weave", ...inputs, "-o", "out", duel("csharp"));

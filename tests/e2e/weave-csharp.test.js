@@ -51,12 +51,16 @@ class Game
         }
         set { Console.WriteLine(Line()); }
     }
+    [Obsolete] static int Old() => 0;
+    [Obsolete] static int Older() { return Old(); }
     const string Shader = @"
 #if FOG
 #endif";
     static void Main()
     {
-        Where = 0;
+#pragma warning disable 612
+        Where = Older();
+#pragma warning restore 612
         Console.WriteLine(Lives(1) + " " + Where + " " + Line() + " " + Shader.Length);
     }
 }
@@ -92,13 +96,14 @@ describe("weaving C#", { concurrency: 2 }, () => {
     assert.deepEqual(await weaveAndPlay(box, fixture("engine/Engine.cs")), promised("engine/engine.gs"));
     assert.deepEqual(await faults(box), ["17 null", "19 index"]);
     assert.deepEqual((await box.export("hits"))[0].values, { height: 2 });
+    assert.deepEqual((await box.export("rounds"))[0].metrics, { who: "hero" });
   });
 
   test("lines keep their numbers, whichever branch of an #if is compiled", async (t) => {
-    const advice = "AFTER Lives(*) { result *= 2; } AFTER Where(*);";
+    const advice = "AFTER Lives(*) { result *= 2; } AFTER Where(*); AFTER Older();";
     const box = new Sandbox(t, { "a.gs": aspect(advice), "src/Game.cs": branches });
-    assert.deepEqual(await weaveAndPlay(box), ["17", "2 15 25 15"]);
-    assert.deepEqual(await weaveAndPlay(box, "-define:DEMO"), ["17", "202 15 25 15"]);
+    assert.deepEqual(await weaveAndPlay(box), ["17", "2 15 29 15"]);
+    assert.deepEqual(await weaveAndPlay(box, "-define:DEMO"), ["17", "202 15 29 15"]);
   });
 
   test("an #if that the grammar cannot read does not stop a file", async (t) => {

@@ -3,9 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Code that cannot be reached, or a name that is not used, or a test whose answer is known. */
-#define WARNINGS "162, 164, 168, 183, 219, 429, 464, 472, 652, 675, 1717, 1718"
-
 typedef struct {
     Arena *arena;
     CsAdvice *advice;
@@ -51,13 +48,17 @@ static void print_origin(Printer *printer, unsigned line) {
 
 /* Only the compiler can find a mistake in an outside value, and only the running game a failure, so
  * each is told the line of advice. */
-static const char *expression(Printer *printer, const Node *node) {
+static const char *placed(Printer *printer, const Node *node, bool is_plain) {
     size_t before = printer->advice->outside_uses;
-    const char *text = cs_expression(printer->advice, node);
+    const char *text = (is_plain ? cs_plain : cs_expression)(printer->advice, node);
     if (printer->advice->outside_uses == before) return text;
     c_code_line(&printer->code, "gs_line = %u;", node->line);
     print_origin(printer, node->line);
     return text;
+}
+
+static const char *expression(Printer *printer, const Node *node) {
+    return placed(printer, node, false);
 }
 
 static const char *as_word(Printer *printer, const Node *node) {
@@ -149,7 +150,7 @@ static void print_service(Printer *printer, const Step *step) {
     const char *list = "";
     if (step->service == SERVICE_ALERT) list = arena_printf(printer->arena, "%u", step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = append(printer, list, "", expression(printer, step->arguments.items[i]));
+        list = append(printer, list, "", placed(printer, step->arguments.items[i], true));
     assign(printer, step->target,
            arena_printf(printer->arena, "gs_run.%s(%s)", services[step->service], list));
 }
@@ -344,7 +345,7 @@ const char *cs_advice_print(CsAdvice *advice) {
                 c_comment(arena, source->span.source->name), source->span.line);
     /* Mono's compiler applies a #pragma only to the file that the last #line named. */
     print_origin(&printer, source->span.line - (source->span.line > 1));
-    c_code_line(code, "#pragma warning disable " WARNINGS);
+    c_code_line(code, "#pragma warning disable " CS_WARNINGS);
     c_code_line(code, "%s { unchecked {", advice->head);
     start(&printer);
     declare(&printer);
@@ -359,6 +360,5 @@ const char *cs_advice_print(CsAdvice *advice) {
     if (advice->proceed && advice->function->host.result->kind != HOST_VOID)
         c_code_line(code, "return gs_result;");
     c_code_line(code, "} }");
-    c_code_add(code, "#line default\n#pragma warning restore " WARNINGS);
     return c_code_finish(code);
 }

@@ -9,6 +9,9 @@
 /* The parts of the runtime that a file is given only if its advice needs them. */
 typedef enum { CS_NEEDS_GUARD = 1 << 0, CS_NEEDS_OUTSIDE = 1 << 1 } CsNeeds;
 
+/* Off around advice: code that cannot be reached, unused names, tests whose answer is known. */
+#define CS_WARNINGS "162, 164, 168, 183, 219, 429, 464, 472, 652, 675, 1717, 1718"
+
 typedef struct {
     Arena *arena;
     const Lowered *lowered;
@@ -30,6 +33,8 @@ const char *cs_advice_print(CsAdvice *advice);
 
 /* What is printed can be an operand of any operator. */
 const char *cs_expression(CsAdvice *advice, const Node *node);
+/* The same, but an outside value becomes one of ours. */
+const char *cs_plain(CsAdvice *advice, const Node *node);
 /* An array that is null, and only shows the compiler the type of an expression. */
 const char *cs_type_carrier(Arena *arena, const char *expression);
 const char *cs_argument_name(Arena *arena, const CsFunction *function, size_t index);

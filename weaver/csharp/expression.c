@@ -112,7 +112,7 @@ static bool is_untestable(const CsAdvice *advice, const Node *node) {
 }
 
 /* The game's own `==` is not asked, unless the type comes from outside. */
-static const char *is_set(CsAdvice *advice, const Node *node) {
+static const char *is_set(CsAdvice *advice, const Node *node, const char *method) {
     if (is_untestable(advice, node)) return "true";
     const char *text = cs_expression(advice, node);
     const CsScope *scope = cs_type(node->host)->scope;
@@ -121,7 +121,7 @@ static const char *is_set(CsAdvice *advice, const Node *node) {
                                                  node->host->target->is_counted);
     if (is_ours) return arena_printf(advice->arena, "((object)%s != null)", text);
     advice->needs |= CS_NEEDS_OUTSIDE;
-    return arena_printf(advice->arena, "gs_run.IsSet(%s)", text);
+    return arena_printf(advice->arena, "gs_run.%s(%s)", method, text);
 }
 
 static bool is_our_number(const Node *node) {
@@ -133,7 +133,7 @@ static const char *same(CsAdvice *advice, const Node *a, const Node *b) {
     Arena *arena = advice->arena;
     if (a->op == OP_CONSTANT && b->op == OP_CONSTANT) return "true";
     if (a->op == OP_CONSTANT || (is_our_number(a) && !is_our_number(b))) return same(advice, b, a);
-    if (b->op == OP_CONSTANT) return arena_printf(arena, "(!%s)", is_set(advice, a));
+    if (b->op == OP_CONSTANT) return arena_printf(arena, "(!%s)", is_set(advice, a, "Exists"));
     const char *left = cs_expression(advice, a);
     if (is_our_number(b))
         return arena_printf(arena, "(gs_run.Number(%s) == %s)", left, cs_expression(advice, b->a));
@@ -141,12 +141,17 @@ static const char *same(CsAdvice *advice, const Node *a, const Node *b) {
     return arena_printf(arena, "(%s%s == %s%s)", cast, left, cast, cs_expression(advice, b));
 }
 
+const char *cs_plain(CsAdvice *advice, const Node *node) {
+    const char *text = cs_expression(advice, node);
+    return is_dynamic(node) ? arena_printf(advice->arena, "gs_run.Plain(%s)", text) : text;
+}
+
 static const char *operation(CsAdvice *advice, const Node *node) {
     Arena *arena = advice->arena;
-    if (node->a->type == TYPE_GAME)
+    if (node->a->type == TYPE_GAME && node->b)
         return arena_printf(arena, "%s%s", node->op == OP_EQUAL ? "" : "!",
                             same(advice, node->a, node->b));
-    const char *a = cs_expression(advice, node->a), *symbol = operations[node->op].symbol;
+    const char *a = cs_plain(advice, node->a), *symbol = operations[node->op].symbol;
     const char *b = node->b ? cs_expression(advice, node->b) : NULL;
     if (symbol)
         return b ? arena_printf(arena, "(%s %s %s)", a, symbol, b)
@@ -238,7 +243,7 @@ const char *cs_expression(CsAdvice *advice, const Node *node) {
     case OP_VAR: return variable(advice, node);
     case OP_FROM_GAME: return from_game(advice, node);
     case OP_TO_GAME: return to_game(advice, node);
-    case OP_IS_SET: return is_set(advice, node->a);
+    case OP_IS_SET: return is_set(advice, node->a, "IsSet");
     case OP_LENGTH: return length(advice, node->a);
     case OP_TO_INT: return arena_printf(arena, "(%s ? 1L : 0L)", cs_expression(advice, node->a));
     case OP_TO_FLOAT: return arena_printf(arena, "(double)%s", cs_expression(advice, node->a));

@@ -82,7 +82,12 @@ static const char *head(const Join *join, const Lowered *callee) {
     bool is_static = !(callee ? callee->match.function : &function->host)->self;
     bool is_readonly = cs_has_modifier(place->file, place->node, "readonly") ||
                        cs_has_modifier(place->file, function->node, "readonly");
-    return arena_printf(join->arena, "private %s%s%s%s %s%s", is_static ? "static " : "",
+    /* So that the body may go on using what else is obsolete. */
+    const char *attributes = place->file->source->text + ts_node_start_byte(place->node);
+    bool is_obsolete =
+        cs_mentions(attributes, function->body_start - ts_node_start_byte(place->node), "Obsolete");
+    return arena_printf(join->arena, "%sprivate %s%s%s%s %s%s",
+                        is_obsolete ? "[global::System.Obsolete] " : "", is_static ? "static " : "",
                         is_readonly ? "readonly " : "",
                         cs_has_modifier(place->file, place->node, "unsafe") ? "unsafe " : "",
                         !callee || phase_of(callee) == PHASE_DURING ? function->result : "void",

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "weaver/c/code.h"
+#include "weaver/csharp/advice.h"
 
 CsUnit cs_unit_new(Arena *arena, const ScriptRequest *request, const CsFile *file) {
     uint64_t hash = hash_string(hash_string(HASH_START, request->game), file->source->name);
@@ -21,7 +21,11 @@ const char *cs_unit_lines(const CsUnit *unit, const char *text) {
 }
 
 const char *cs_unit_origin(const CsUnit *unit, unsigned line) {
-    return cs_unit_lines(unit, arena_printf(unit->arena, "\n#line %u\n", line));
+    /* Mono's compiler orders pragmas by the lines that they claim to be on. */
+    return cs_unit_lines(unit, arena_printf(unit->arena,
+                                            "\n#line default\n#line %u\n"
+                                            "#pragma warning restore " CS_WARNINGS "\n#line %u\n",
+                                            line, line));
 }
 
 typedef struct {

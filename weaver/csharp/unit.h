@@ -24,7 +24,7 @@ typedef struct {
 CsUnit cs_unit_new(Arena *arena, const ScriptRequest *request, const CsFile *file);
 /* Our own text, with the line ends that the file has. */
 const char *cs_unit_lines(const CsUnit *unit, const char *text);
-/* Says that the next line is this one of the file's own. */
+/* Ends any advice, and says that the next line is this one of the file's own. */
 const char *cs_unit_origin(const CsUnit *unit, unsigned line);
 const char *cs_unit_finish(const CsUnit *unit);
 

@@ -16,6 +16,12 @@ Aspect Engine {
         if (!rival && !transform.parent) Debug.Log("alone with " + transform.childCount); // alone with 3
         tiles += transform.parent.childCount;
     } // moved 12 tiles
-    DURING Fire(string kind) { return ammo[kind] * 10; } // fired 30
+    DURING Fire(string kind) { return ammo[kind] * 10; }
+    AFTER Fire(*) {
+        enabled = false;
+        transform.childCount = 0;
+        round.record("who", name);
+        if (result > 1) Debug.Log(name + " " + enabled + " " + transform.childCount); // hero false 0
+    } // fired 30
     // fired 1
 }
