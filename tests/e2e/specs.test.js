@@ -1,4 +1,4 @@
-// What ships in specs/: the ready-made aspects, and the engines' specs on stand-ins for the engines.
+// What ships in specs/: the ready-made aspects, and the engines' specs, on stand-ins but for LÖVE.
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
@@ -87,7 +87,7 @@ const watching = (names, more = "") => `Aspect Watch {
   ${names.map((name) => `BEFORE ${name}(*);`).join(" ")} ${more}
 }`;
 
-/** Plays, and checks that the pointcuts ran in this order and that the tick saw the clock. */
+/** Plays, and checks that the pointcuts ran in this order. */
 async function playWatched(box, command, order) {
   const printed = await box.gamespect("play", "--", ...command);
   const hits = await box.export("hits");
@@ -95,26 +95,28 @@ async function playWatched(box, command, order) {
     hits.map((hit) => hit.pointcut),
     order,
   );
-  const { step, now } = hits.find((hit) => hit.pointcut === "tick").values;
-  assert.deepEqual([step, now], [0.25, 12]);
-  return printed;
+  return { printed, tick: hits.find((hit) => hit.pointcut === "tick").values };
 }
 
-test("love.cspect names LÖVE's callbacks", async (t) => {
+test("love.cspect names the callbacks of LÖVE itself", async (t) => {
   const names = ["game_started", "key_pressed", "key_released", "focus_changed", "game_ended"];
   const box = new Sandbox(t, {
-    "game.gs": watching(names, 'DURING key_pressed(string key) { key += "!"; proceed(); }'),
-    "game/main.lua": `function love.load(arguments) end
-      function love.update(dt) end
+    "game.gs": watching(names, 'quiet BEFORE key_pressed(string key) { key += "!"; }'),
+    "game/conf.lua": `function love.conf(t)
+      for name in pairs(t.modules) do t.modules[name] = name == "event" or name == "timer" end
+    end`,
+    "game/main.lua": `function love.load(arguments)
+        love.event.push("keypressed", "a", "a", false)
+        love.event.push("keyreleased", "a", "a")
+        love.event.push("focus", true)
+      end
+      function love.update(seconds) love.event.quit() end
       function love.keypressed(k, scancode) print(k) end
       love.keyreleased = function(k) end
       function love.focus(f) end
       function love.quit() end`,
-    "engine.lua": `love = { timer = { getDelta = function() return 0.25 end, getTime = function() return 12 end } }
-      dofile("woven/main.lua")
-      love.load({}) love.update(0.25) love.keypressed("a", "a", false) love.keyreleased("a", "a")
-      love.focus(true) love.quit()`,
   });
+  Object.assign(box.env, { SDL_VIDEODRIVER: "dummy", XDG_DATA_HOME: box.path(".home/data") });
   await box.gamespect(
     "weave",
     "-a",
@@ -125,8 +127,13 @@ test("love.cspect names LÖVE's callbacks", async (t) => {
     "woven",
     "game",
   );
-  const order = names.toSpliced(1, 0, "tick", "key_pressed");
-  assert.equal(await playWatched(box, interpreter("luajit", "engine.lua"), order), "a!\n");
+  const { printed, tick } = await playWatched(
+    box,
+    interpreter("love", "woven"),
+    names.toSpliced(-1, 0, "tick"),
+  );
+  assert.equal(printed, "a!\n");
+  assert.ok(tick.step === tick.dt && tick.step > 0 && tick.now >= tick.step, JSON.stringify(tick));
 });
 
 test("unity.cspect names a MonoBehaviour's messages", async (t) => {
@@ -175,10 +182,11 @@ test("unity.cspect names a MonoBehaviour's messages", async (t) => {
   );
   await box.run("mcs", [...mcsFlags, "-out:game.exe", "Engine.cs", "-recurse:woven/*.cs"]);
   const messages = box.read("Assets/Hero.cs").match(/(?<=void )\w+/g);
-  await playWatched(box, mono("game.exe", ...messages), [
+  const { tick } = await playWatched(box, mono("game.exe", ...messages), [
     ...["spawned", "tick", "physics_tick", "collided", "collided", "overlapped", "overlapped"],
     ...["focus_changed", "game_ended", "removed"],
   ]);
+  assert.deepEqual(tick, { step: 0.25, now: 12 });
 });
 
 test("unreal.cspect names an actor's functions, and blueprints.cspect reaches scripts", async (t) => {
@@ -197,5 +205,7 @@ test("unreal.cspect names an actor's functions, and blueprints.cspect reaches sc
     ...[...compile, path.join(standIn, "unreal.cpp"), "engine.o", "-o", "game"],
   );
   const order = ["spawned", "tick", "overlapped", "hurt", "DropLoot", "removed"];
-  assert.equal(await playWatched(box, ["./game"], order), "hurt 8\nloot 0.75 2147483647 1\n");
+  const { printed, tick } = await playWatched(box, ["./game"], order);
+  assert.equal(printed, "hurt 8\nloot 0.75 2147483647 1\n");
+  assert.deepEqual(tick, { dt: 0.5, step: 0.25, now: 12 });
 });
