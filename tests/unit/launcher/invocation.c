@@ -10,7 +10,7 @@ static const struct {
     {"gcc -S -x c a.txt -xnone b.txt c.c -x c++ d.c", STAGE_COMPILE, "a.txt|c.c|d.c", ""},
     {"gcc -c -xc -", STAGE_COMPILE, "-", ""},
     {"g++ -c a.c b.cpp", STAGE_COMPILE, "a.c|b.cpp", ""},
-    {"/usr/bin/ccache clang++ -c a.c", STAGE_COMPILE, "", ""},
+    {"/usr/bin/ccache clang++ -c a.c", STAGE_COMPILE, "a.c", ""},
     {"ccache gcc -c a.c -E", STAGE_PREPROCESS, "a.c", ""},
     {"gcc --version a.c", STAGE_NONE, "a.c", ""},
     {"gcc -print-prog-name=ld", STAGE_NONE, "", ""},
