@@ -13,7 +13,7 @@ static int run(const Args *args, Error *error) {
 
 MODULE_EXPORT const Command command_cc = {
     .usage = "-a ASPECTS [-s SPECS] [--bake] COMPILER ARG...",
-    .details = "Runs gcc or clang on a woven copy of each C source, and adds the agent when it\n"
+    .details = "Runs gcc or clang on a woven copy of each source, and adds the agent when it\n"
                "links woven code. The sources are never changed. For example:\n\n"
                "  make CC=\"gamespect cc -a $PWD/game.gs gcc\"",
     .options = (const Option[]){WEAVING_OPTIONS, WEAVING_BAKE_OPTION, {0}},

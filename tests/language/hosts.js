@@ -27,6 +27,16 @@ function c(compiler, ...flags) {
   };
 }
 
+function cpp(compiler, ...flags) {
+  const strict = ["-Wall", "-Wextra", "-pedantic", "-Wshadow", "-Wold-style-cast", "-Werror"];
+  const compile = [compiler, ...flags, ...strict, "-c", host("host.cpp")];
+  return {
+    name: `C++ with ${compiler} ${flags.join(" ")}`,
+    weave: (box, aspect) => box.attempt(gamespect, ["cc", "-a", aspect, ...compile]),
+    finish: async (box, aspect) => [await box.weave(aspect, ["host.o"], { flags: ["-lstdc++"] })],
+  };
+}
+
 const bakedC = {
   name: "C, baked",
   baked: true,
@@ -73,6 +83,8 @@ export const hosts = [
   { ...c("gcc", "-std=gnu17", ...reckless), quick: numbers },
   { ...c("clang", "-std=c2x", ...reckless), quick: numbers },
   { ...bakedC, quick: values },
+  cpp("g++", "-std=c++17"),
+  { ...cpp("clang++", "-std=c++98", ...reckless), quick: /^(advice|order|guard|floats)/ },
   csharp(),
   { ...csharp("--bake"), quick: values },
   ...luaHosts,

@@ -132,7 +132,9 @@ const char *c_prelude_print(const CSplice *splice) {
     c_code_line(&code,
                 "/* Woven by gamespect from %s, whose own text starts at the first #line. */",
                 c_comment(code.arena, splice->file->name));
-    c_code_line(&code, "#ifndef GS_FILE_%s", splice->tag);
+    /* C may read a header whose advice is all in a part for C++. */
+    c_code_line(&code, "#if %s!defined GS_FILE_%s",
+                splice->unit->cpp_year ? "defined __cplusplus && " : "", splice->tag);
     c_code_line(&code, "#define GS_FILE_%s", splice->tag);
     for (size_t i = 0; i < clashing.count; i++)
         c_code_line(&code, "#pragma push_macro(\"%s\")\n#undef %s", clashing.items[i],

@@ -127,12 +127,11 @@ static bool covers(const WovenFile *a, const WovenFile *b) {
 
 /* Units share one copy of a header. Where one sees more of it than another, as the unit that
  * holds a single-file library's implementation does, its copy serves both. */
-static void merge(Weaver *weaver, WovenFiles *woven, const WovenFile *added) {
-    WovenFile *kept = woven_find(woven, added->file.path);
-    if (!kept) {
-        LIST_PUSH(weaver->arena, woven, *added);
-    } else if (!covers(kept, added) && covers(added, kept)) {
+static void keep_fuller(Weaver *weaver, WovenFile *kept, const WovenFile *added) {
+    if (!covers(kept, added) && covers(added, kept)) {
+        WovenFile *twin = kept->twin;
         *kept = *added;
+        kept->twin = twin;
     } else if (!covers(kept, added)) {
         diagnose_error(&weaver->diagnostics, (Span){0},
                        "%s defines other functions for %s than for %s, so one woven copy cannot "
@@ -140,6 +139,33 @@ static void merge(Weaver *weaver, WovenFiles *woven, const WovenFile *added) {
                        added->name, kept->unit, added->unit);
         diagnose_note(&weaver->diagnostics, "compile each by itself, with gamespect cc and -c");
     }
+}
+
+static void add_branch(Text *out, const char *directive, const CWovenFile *file) {
+    size_t mark = strncmp(file->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    text_add(out, directive);
+    text_add_bytes(out, file->text + mark, file->length - mark);
+    text_add(out, "\n\n");
+}
+
+static void merge(Weaver *weaver, WovenFiles *woven, const WovenFile *added) {
+    WovenFile *kept = woven_find(woven, added->file.path);
+    if (!kept) {
+        LIST_PUSH(weaver->arena, woven, *added);
+        return;
+    }
+    if (kept->is_cpp != added->is_cpp && !kept->twin) {
+        kept->twin = ARENA_NEW(weaver->arena, WovenFile);
+        *kept->twin = *added;
+    }
+    keep_fuller(weaver, kept->is_cpp == added->is_cpp ? kept : kept->twin, added);
+    if (!kept->twin) return;
+    Text *both = arena_text(weaver->arena);
+    add_branch(both, "#ifdef __cplusplus\n", kept->is_cpp ? &kept->own : &kept->twin->own);
+    add_branch(both, "#else\n", kept->is_cpp ? &kept->twin->own : &kept->own);
+    text_add(both, "#endif\n");
+    kept->file.text = text_string(both);
+    kept->file.length = both->length;
 }
 
 bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
@@ -164,8 +190,9 @@ bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
 
     for (size_t i = 0; i < weave->files.count; i++) {
         const char *name = name_in_project(unit, weave->files.items[i].path);
-        WovenFile file = {weave->files.items[i], name, source->name,
-                          functions_in(weaver->arena, weave, name)};
+        WovenFile file = {weave->files.items[i], name,
+                          source->name,          functions_in(weaver->arena, weave, name),
+                          unit->survey.is_cpp,   .own = weave->files.items[i]};
         merge(weaver, woven, &file);
     }
     return true;

@@ -15,10 +15,15 @@ typedef struct {
 
 typedef LIST(Unit) Units;
 
-typedef struct {
+typedef struct WovenFile {
     CWovenFile file;
     const char *name, *unit; /* In the project: the file, and the source that it was woven for. */
     Strings functions;       /* The woven ones. */
+
+    /* A header that both C and C++ read is woven for each, and then `file` holds the two. */
+    bool is_cpp;
+    CWovenFile own;
+    struct WovenFile *twin;
 } WovenFile;
 
 typedef LIST(WovenFile) WovenFiles;

@@ -4,13 +4,15 @@
 
 #include "weaver/c/cpp/types.h"
 
+/* The type's spelling takes the place of an @. A line of 0 is none. */
 static void object_to(Arena *arena, CppAudit *audit, unsigned line, const char *format,
                       const HostType *type) {
     const char *hole = strchr(format, '@');
     if (hole)
         format = arena_printf(arena, "%.*s'%s'%s", (int)(hole - format), format, type->spelling,
                               hole + 1);
-    if (!audit->obstacle) audit->obstacle = arena_printf(arena, "line %u %s", line, format);
+    const char *who = line ? arena_printf(arena, "line %u", line) : "the advice";
+    if (!audit->obstacle) audit->obstacle = arena_printf(arena, "%s %s", who, format);
 }
 
 static void audit_node(Arena *arena, CppAudit *audit, const Node *node) {
@@ -24,17 +26,18 @@ static void audit_node(Arena *arena, CppAudit *audit, const Node *node) {
          (a->op == OP_LOCAL && (node->op == OP_FIELD || node->op == OP_LENGTH))))
         object_to(arena, audit, node->line,
                   "reaches into a value whose type depends on a template's parameters", NULL);
-    if (node->op == OP_LOCAL && node->host && node->host->kind != HOST_DYNAMIC) {
-        if (!c_type_name(arena, node->host))
-            object_to(arena, audit, node->line, "keeps a @, which has no name here", node->host);
-        if (node->host->kind == HOST_ARRAY ||
-            (node->host->kind == HOST_RECORD &&
-             !cpp_can_make(arena, cpp_type_class(node->host).type, CPP_DEFAULT)))
-            object_to(arena, audit, node->line,
-                      "needs a new @, which has no default constructor; use a pointer", node->host);
-    }
     audit_node(arena, audit, a);
     audit_node(arena, audit, node->b);
+}
+
+static void audit_local(Arena *arena, CppAudit *audit, const HostType *type) {
+    if (!type || type->kind == HOST_DYNAMIC) return;
+    if (!c_type_name(arena, type))
+        object_to(arena, audit, 0, "keeps a @, which has no name here", type);
+    if (type->kind == HOST_ARRAY ||
+        (type->kind == HOST_RECORD && !cpp_can_make(arena, cpp_type_class(type).type, CPP_DEFAULT)))
+        object_to(arena, audit, 0, "needs a new @, which has no default constructor; use a pointer",
+                  type);
 }
 
 static void audit_copy(Arena *arena, CppAudit *audit, unsigned line, const HostType *type) {
@@ -87,5 +90,7 @@ CppAudit cpp_audit(Arena *arena, const Lowered *lowered) {
     CppAudit audit = {.names = arena_alloc(arena, count, sizeof(bool))};
     audit.proceeds = audit_block(arena, &audit, lowered->body, 0);
     audit_block(arena, &audit, lowered->finish, 0);
+    for (size_t i = 0; i < lowered->locals.count; i++)
+        audit_local(arena, &audit, lowered->locals.items[i]->host);
     return audit;
 }
