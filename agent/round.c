@@ -147,18 +147,19 @@ void gs_round_record_text(const char *name, const char *value) {
 gs_int gs_round_close(int won, const double *margin) {
     Shield shield;
     if (!session_enter(&shield)) return 0;
-    if (record->open) {
+    if (record->open && won >= 0) {
         record->won = won != 0;
         record->has_margin = margin && !isnan(*margin);
         if (record->has_margin) record->margin = fmax(-1, fmin(1, *margin));
     }
-    uint32_t closed = close_round(ROUND_FINISHED);
+    uint32_t closed = close_round(won < 0 ? ROUND_ABANDONED : ROUND_FINISHED);
     agent_leave(&shield);
     return closed;
 }
 
-void gs_round_end(int won) { gs_round_close(won, NULL); }
-void gs_round_end_by(int won, double margin) { gs_round_close(won, &margin); }
+void gs_round_end(int won) { gs_round_close(won != 0, NULL); }
+void gs_round_end_by(int won, double margin) { gs_round_close(won != 0, &margin); }
+void gs_round_abandon(void) { gs_round_close(-1, NULL); }
 
 void gs_round_cancel(void) {
     Shield shield;

@@ -95,6 +95,7 @@ partial struct GsRun
     public void Record(string name, long value) => gs_round_record_int(ToC(name), value);
     public void Record(string name, double value) => gs_round_record(ToC(name), value);
     public void Record(string name, string value) => gs_round_record_text(ToC(name), ToC(value));
+    public void EndRound() => Ended(gs_round_close(-1, null));
     public void EndRound(bool won) => Ended(gs_round_close(won ? 1 : 0, null));
     public void EndRound(bool won, double margin) => Ended(gs_round_close(won ? 1 : 0, new[] { margin }));
     void Ended(long round) { if (ended == 0) ended = round; }

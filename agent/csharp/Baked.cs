@@ -80,7 +80,7 @@ partial struct GsRun
         }
     }
 
-    public void EndRound(bool won, double margin = 0) => CancelRound();
+    public void EndRound(bool won = false, double margin = 0) => CancelRound();
     public void CancelRound()
     {
         lock (numbers)

@@ -64,6 +64,8 @@ void gs_round_record_text(const char *name, const char *value);
 void gs_round_end(int won);
 /* `margin` runs from -1, a rout, to 1, a walkover. */
 void gs_round_end_by(int won, double margin);
+/* Ends the round with no outcome, as when the player leaves for the menu. */
+void gs_round_abandon(void);
 /* Discards the round. */
 void gs_round_cancel(void);
 

@@ -206,7 +206,7 @@ void gs_round_record(const char *name, double value);
 void gs_round_record_int(const char *name, gs_int value);
 void gs_round_record_bool(const char *name, int value);
 void gs_round_record_text(const char *name, const char *value);
-/* `margin` is null when there is none. Returns the number of the round that it ended, or 0. */
+/* `won` is -1 for no outcome, and `margin` null for none. Returns the ended round's number, or 0. */
 gs_int gs_round_close(int won, const double *margin);
 void gs_round_cancel(void);
 int gs_round_active(void);

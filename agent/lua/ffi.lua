@@ -60,6 +60,7 @@ local records = { b = "_bool", i = "_int", f = "", s = "_text" }
 function agent.round_record(name, value, letter) C["gs_round_record" .. records[letter]](name, value) end
 
 function agent.round_close(won, margin)
+  if won == nil then won = -1 end
   return tonumber(C.gs_round_close(won, margin and ffi.new("double[1]", margin)))
 end
 

@@ -163,7 +163,8 @@ static int round_record(lua_State *L) {
 
 static int round_close(lua_State *L) {
     double margin = lua_tonumber(L, 2);
-    lua_pushinteger(L, gs_round_close(lua_toboolean(L, 1), lua_isnone(L, 2) ? NULL : &margin));
+    int won = lua_isnone(L, 1) ? -1 : lua_toboolean(L, 1);
+    lua_pushinteger(L, gs_round_close(won, lua_isnone(L, 2) ? NULL : &margin));
     return 1;
 }
 

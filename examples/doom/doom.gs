@@ -80,7 +80,10 @@ Aspect Rounds (Progress) in "src/doom/*" {
         }
     }
 
-    quiet BEFORE D_StartTitle() { playing = false; }
+    quiet BEFORE D_StartTitle() {
+        round.abandon();
+        playing = false;
+    }
 }
 
 // The title screen's demos are recorded keys, which any change would throw off course. So each

@@ -163,7 +163,8 @@ static void print_service(Printer *printer, const Step *step) {
         list = append(printer, list, expression(printer, step->arguments.items[i]));
     if (step->service == SERVICE_ROUND_RECORD)
         suffix = record_suffixes[step->arguments.items[1]->type];
-    if (step->service == SERVICE_ROUND_END && step->arguments.count == 2) suffix = "_by";
+    if (step->service == SERVICE_ROUND_END)
+        suffix = (const char *[]){"_undecided", "", "_by"}[step->arguments.count];
     assign(
         printer, step->target,
         arena_printf(printer->arena, "%s%s(%s)", services[step->service].function, suffix, list));

@@ -129,6 +129,10 @@ static const Node *call_end(Call call) {
     return emit_service(call.lowering, SERVICE_ROUND_END, TYPE_VOID, won, margin);
 }
 
+static const Node *call_abandon(Call call) {
+    return emit_service(call.lowering, SERVICE_ROUND_END, TYPE_VOID, NULL, NULL);
+}
+
 static const Node *call_cancel(Call call) {
     return emit_service(call.lowering, SERVICE_ROUND_CANCEL, TYPE_VOID, NULL, NULL);
 }
@@ -158,6 +162,7 @@ static const Function functions[] = {
     {"round", "begin", 0, 1, .lower = call_begin},
     {"round", "record", 2, 2, .lower = call_record},
     {"round", "end", 1, 2, .lower = call_end},
+    {"round", "abandon", 0, 0, .lower = call_abandon},
     {"round", "cancel", 0, 0, .lower = call_cancel},
 };
 

@@ -148,7 +148,7 @@ typedef enum {
     SERVICE_ALERT,             /* (string) */
     SERVICE_ROUND_BEGIN,       /* (string) */
     SERVICE_ROUND_RECORD,      /* (string, bool or int or float or string or dynamic) */
-    SERVICE_ROUND_END,         /* (bool) or (bool, float). The hit belongs to the round it ends. */
+    SERVICE_ROUND_END,         /* (), (bool) or (bool, float). The hit is in the round it ends. */
     SERVICE_ROUND_CANCEL,      /* () */
     SERVICE_ROUND_ACTIVE,      /* () bool */
     SERVICE_ROUND_NUMBER,      /* () int */

@@ -30,16 +30,19 @@ static void unpaired_rounds(void) {
     rig_hit(game, 0, 0);
     gs_round_begin(NULL);
     gs_round_cancel();
+    gs_round_begin("abandoned");
+    gs_round_abandon();
+    REQUIRE(!gs_round_active());
     gs_round_begin("open at exit");
-    rig_hit(game, 0, 4);
+    rig_hit(game, 0, 5);
 }
 
 START_TEST(closes_rounds_that_a_game_does_not_pair) {
     static const char *const statuses[] = {"'abandoned'", "'finished'", "'cancelled'",
-                                           "'abandoned'"};
+                                           "'abandoned'", "'abandoned'"};
     rig_set_up("live");
     Report report = rig_play(unpaired_rounds, 0);
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 5; i++) {
         const cJSON *end = report_find(&report, "round_end", i);
         ck_assert_int_eq(json_get_int(end, "round", 0), i + 1);
         ck_assert_str_eq(member(end, "status"), statuses[i]);
@@ -51,7 +54,7 @@ START_TEST(closes_rounds_that_a_game_does_not_pair) {
     ck_assert_str_eq(member(won, "seconds"), "12.5");
     ck_assert_str_eq(member(won, "margin"), "1");
     ck_assert_str_eq(member(report_find(&report, "round_end", 0), "metrics"), "{}");
-    ck_assert(!report_find(&report, "round_end", 4));
+    ck_assert(!report_find(&report, "round_end", 5));
     ck_assert_uint_eq(report.hits.count, 5);
     for (size_t i = 0; i < 5; i++)
         ck_assert_int_eq(report.hits.items[i].round, report.hits.items[i].values[1].i);
