@@ -57,7 +57,9 @@ function agent.difficulty() return ffi.string(C.gs_difficulty()) end
 function agent.set_difficulty(name) return C.gs_set_difficulty(name) ~= 0 end
 
 local records = { b = "_bool", i = "_int", f = "", s = "_text" }
-function agent.round_record(name, value, letter) C["gs_round_record" .. records[letter]](name, value) end
+function agent.round_record(name, value, letter)
+  C["gs_round_record" .. records[letter]](name, value)
+end
 
 function agent.round_close(won, margin)
   if won == nil then won = -1 end
@@ -124,14 +126,15 @@ for index, letters in ipairs(unit.sites) do
     local store = stores[letters:sub(at + 1, at + 1)] .. " else absent = absent + 2ULL ^ $ end "
     names, body = names .. "v" .. at .. ", ", body .. store:gsub("%$", at)
   end
-  agent["hit" .. index - 1] = load(([[
+  local source = ([[
     local C, binding, values, type = ...
     local site, count, has_text = %d, %d, %s
     return function(%s round)
       local absent = 0 %s
       if round or has_text then C.gs_hit_any(binding, site, absent, values, round or 0) return end
       C.gs_script_hit(binding, site, absent, values, count)
-    end]]):format(index - 1, #letters, letters:find("s") ~= nil, names, body))(C, binding, values, type)
+    end]]):format(index - 1, #letters, letters:find("s") ~= nil, names, body)
+  agent["hit" .. index - 1] = load(source)(C, binding, values, type)
 end
 
 return agent

@@ -39,7 +39,7 @@ const bothInts = (a, b) => typeof a === "bigint" && typeof b === "bigint";
 /** Two ints give an int, which wraps. With a float among them, both are floats. */
 const mixed = (operation) => (run, a, b) => {
   const value = bothInts(a, b) ? operation(a, b) : operation(Number(a), Number(b));
-  return typeof value === "bigint" ? wrap(value) : value;
+  return typeof value === "bigint" ? wrap(run.keep(value)) : value;
 };
 
 const divide = (run, a, b) => (Number(b) !== 0 ? Number(a) / Number(b) : run.fault("divide", 0));
@@ -56,7 +56,7 @@ export const bitwise = {
   "&": (run, a, b) => a & b,
   "|": (run, a, b) => a | b,
   "^": (run, a, b) => a ^ b,
-  "<<": (run, a, b) => wrap(a << (b & 63n)),
+  "<<": (run, a, b) => wrap(run.keep(a << (b & 63n))),
   ">>": (run, a, b) => a >> (b & 63n),
 };
 

@@ -1,0 +1,7 @@
+-- Everything here runs on both Lua 5.4 and LuaJIT.
+std = "max"
+max_line_length = 100
+
+-- Games keep their state in globals, and the tests reach into it.
+files["tests"] = { global = false, unused_args = false }
+files["examples"] = { global = false, unused_args = false }
