@@ -2,8 +2,11 @@
 #include "server/api/remote.h"
 
 #include <string.h>
+#include <unistd.h>
 
-enum { READ_SIZE = 1 << 16, MAX_REFUSAL = 1 << 14 };
+#include "server/edge/response.h"
+
+enum { READ_SIZE = 1 << 16, MAX_REFUSAL = 1 << 14, MAX_ATTEMPTS = 4 };
 
 typedef struct {
     Dial dial; /* First, so that a Dial is also its Call. */
@@ -93,7 +96,8 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
-bool remote_call(const Address *address, const Request *request, Error *error) {
+static bool call_once(const Address *address, const Request *request, unsigned *status,
+                      Error *error) {
     Call call = {.dial = {.address = address, .error = error}, .request = request};
     Text target = {0};
     address_add_target(&target, request->path, request->query);
@@ -107,5 +111,18 @@ bool remote_call(const Address *address, const Request *request, Error *error) {
     text_free(&target);
     text_free(&call.body);
     text_free(&call.refusal);
+    *status = call.status;
     return ok;
+}
+
+/* A request that was refused for the token's rate has done nothing, so it can be made again. */
+bool remote_call(const Address *address, const Request *request, Error *error) {
+    for (int attempt = 1;; attempt++) {
+        unsigned status;
+        Error failure = {0};
+        if (call_once(address, request, &status, &failure)) return true;
+        if (status != STATUS_TOO_MANY || attempt == MAX_ATTEMPTS)
+            return error_set(error, failure.kind, "%s", failure.message);
+        sleep(1);
+    }
 }

@@ -58,7 +58,8 @@ static bool on_hello(Reading *reading) {
         return false;
     session.trial = trial;
     reading->reporter->session = session;
-    return !trial || store_tag_trial(reading->ingest->store, &session, trial, reading->error);
+    return !trial || session.id == SESSION_FORGOTTEN ||
+           store_tag_trial(reading->ingest->store, &session, trial, reading->error);
 }
 
 cJSON *ingest_values(Ingest *ingest, const Reporter *reporter, Error *error) {

@@ -174,6 +174,7 @@ static Interval measure_since(const Search *search, size_t first, size_t target)
 static bool judge(const Search *search, size_t first, Proposal *out) {
     bool all_inside = true, one_outside = false;
     out->missed = false;
+    out->met = true;
     for (size_t i = 0; i < search->problem->target_count; i++) {
         const Target *target = &search->problem->targets[i];
         const Surface *surface = &search->best.surfaces[i];
@@ -188,6 +189,7 @@ static bool judge(const Search *search, size_t first, Proposal *out) {
             out->verdicts[i] =
                 seen.value >= low && seen.value <= high ? VERDICT_MET : VERDICT_UNSURE;
         out->missed |= out->verdicts[i] == VERDICT_MISSED;
+        out->met &= out->verdicts[i] == VERDICT_MET;
         all_inside &= inside;
         one_outside |= outside;
     }
@@ -217,7 +219,7 @@ static bool find(Search *search, Proposal *out, Error *error) {
     do {
         improve(search);
         if (!close_in(search, limit, error) || !confirm(search, reserve, out, error)) return false;
-    } while (out->missed && budget - search->played >= larger(reserve / 2, MIN_CONFIRMING));
+    } while (!out->met && budget - search->played >= larger(reserve / 2, MIN_CONFIRMING));
 
     Candidate home = candidate_at(problem, &search->trials, &problem->home);
     for (size_t i = 0; i < problem->target_count; i++)

@@ -24,7 +24,7 @@ typedef struct {
     const Problem *problem;
     size_t budget;
     uint64_t seed;
-    /* The survey's first trial is at home. It fails unless the survey measures every target. */
+    /* Must fail unless the survey, whose first trial is at home, measures every target. */
     bool (*play)(void *context, const Batch *batch, Error *error);
     void *context;
 } SearchOptions;
@@ -41,7 +41,7 @@ typedef struct {
     Interval confirmed[SEARCH_MAX_TARGETS]; /* From the confirming runs alone. */
     double before[SEARCH_MAX_TARGETS];      /* What the designer's values are estimated to give. */
     Verdict verdicts[SEARCH_MAX_TARGETS];
-    bool missed;
+    bool met, missed; /* Whether every target is met, and whether any is missed. */
 } Proposal;
 
 bool search_run(const SearchOptions *options, Proposal *out, Error *error);

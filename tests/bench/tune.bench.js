@@ -7,7 +7,7 @@ import { settings, truth, weaveSiege } from "./siege/siege.js";
 const SEEDS = 10;
 const ROUNDS = 25;
 const BUDGET = 200;
-const GIVE_UP = 3000;
+const GIVE_UP = 500; // Stopping random search there can only flatter it.
 const GOALS = { win_rate: [0.6, 0.05], seconds: [40, 2] };
 const RANGES = { damage: [0.125, 8], health: [0.25, 4], repairs: [0, 0.5], fire_rate: [0.5, 2] };
 const HOME = { damage: 1, health: 1, repairs: 0.1, fire_rate: 1 };
@@ -73,28 +73,32 @@ async function randomSearch(game, seed, server) {
       const { stdout } = await box.run(game, [`${seed}000${++runs}`, ROUNDS], { env });
       results.push(JSON.parse(stdout));
     } while (!verdict(results));
-    if (verdict(results) === "good" || runs >= GIVE_UP) return judge(game, runs, values);
+    if (verdict(results) === "good") return judge(game, runs, values);
+    if (runs >= GIVE_UP) return { runs: GIVE_UP };
   }
 }
 
 try {
   const game = await weaveSiege(box);
   const server = await box.serve();
-  const cells = ({ runs, good, distance }) => [runs, good ? "yes" : "no", distance.toFixed(2)];
+  const count = (runs) => (runs === GIVE_UP ? `${runs}+` : runs);
+  const cells = ({ runs, good, distance }) =>
+    distance ? [runs, good ? "yes" : "no", distance.toFixed(2)] : [count(runs), "", ""];
+  const seeds = Array.from({ length: SEEDS }, (_, i) => i + 1);
   console.log(`Runs of ${ROUNDS} rounds to meet two goals with four parameters, and confirm it`);
+  const tuned = [];
+  for (const seed of seeds) tuned.push(await tune(game, seed));
+  const random = await Promise.all(seeds.map((seed) => randomSearch(game, seed, server)));
+
   row("seed", "tune", "really", "distance", "random", "really", "distance");
-  const pairs = [];
-  for (let seed = 1; seed <= SEEDS; seed++) {
-    const pair = await Promise.all([tune(game, seed), randomSearch(game, seed, server)]);
-    row(seed, ...pair.flatMap(cells));
-    pairs.push(pair);
-  }
-  const middle = (side, what) => median(pairs.map((pair) => pair[side][what]));
-  const medians = (side) => [middle(side, "runs"), "", middle(side, "distance").toFixed(2)];
-  row("median", ...medians(0), ...medians(1));
-  const ratio = middle(0, "runs") / middle(1, "runs");
-  console.log(`tune needs ${ratio.toFixed(2)} of the runs: ${ratio <= 1 / 3 ? "met" : "MISSED"}`);
-  if (!(ratio <= 1 / 3)) process.exitCode = 1;
+  seeds.forEach((seed, i) => row(seed, ...cells(tuned[i]), ...cells(random[i])));
+  const [ours, theirs] = [tuned, random].map((all) => median(all.map(({ runs }) => runs)));
+  row("median", ours, "", "", count(theirs));
+  const met = ours <= theirs / 3;
+  console.log(
+    `tune needs at most ${(ours / theirs).toFixed(2)} of the runs: ${met ? "met" : "MISSED"}`,
+  );
+  if (!met) process.exitCode = 1;
 } finally {
   await box.close();
 }

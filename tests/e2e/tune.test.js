@@ -94,9 +94,9 @@ test("a goal out of reach is said to be, and nothing is published", async (t) =>
   assert.equal(await box.gamespect("history"), "");
 });
 
-test("a difficulty has its own target, and a pinned parameter stays, on a server", async (t) => {
+test("a difficulty has its own target, and a pinned parameter stays, on a strict server", async (t) => {
   const box = new Sandbox(t);
-  const server = await box.serve({ args: ["--db", "far.db"] });
+  const server = await box.serve({ args: ["--db", "far.db", "--max-rate", 8] });
   const at = ["--server", server.address];
   await box.run(game, [1, 0], { env: { ...server.env, GAMESPECT_MODE: "lockstep" } });
   await request(server, "/api/goals/pin", { body: { param: "repairs", pinned: true } });
