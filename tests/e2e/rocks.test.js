@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { request } from "../support/reporter.js";
 import { build, gameFlags, gamespect, root, Sandbox, until } from "../support/sandbox.js";
 
 const plain = path.join(build, "examples/rocks/rocks");
@@ -128,16 +129,48 @@ test("it plays in a window", async (t) => {
   await server.stop();
 });
 
-test("a copy of the folder builds alone, and is rebuilt when its table changes", async (t) => {
-  const box = new Sandbox(t);
+async function configureCopy(box, ...options) {
   fs.cpSync(path.join(root, "examples/rocks"), box.path("rocks"), { recursive: true });
-  const launcher = [gamespect, "cc", "-a", box.path("rocks/rocks.gs")].join(";");
+  const launcher = [gamespect, "cc", "-a", box.path("rocks/rocks.gs"), ...options].join(";");
   await box.run("cmake", [
     ...["-S", "rocks", "-B", "build", "-G", "Ninja", "-DCMAKE_C_COMPILER=gcc"],
     `-DCMAKE_C_FLAGS=-DSDL_DISABLE_IMMINTRIN_H ${gameFlags.join(" ")}`,
     `-DCMAKE_C_COMPILER_LAUNCHER=${launcher}`,
     `-DCMAKE_C_LINKER_LAUNCHER=${launcher}`,
   ]);
+}
+
+test("after set, pull and --bake, it plays exactly as the tuned game did", async (t) => {
+  const box = new Sandbox(t);
+  const server = await box.serve();
+  const bots = [bot(WEAK, 12), bot(STRONG, 12)];
+  const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
+  const play = async (game, args) => (await box.run(game, args, { env })).stdout;
+  await play(woven, bot(WEAK, 1));
+  // A baked game does not adapt, so the goal must leave the tuned one alone too.
+  await request(server, "/api/goals/pin", { body: { param: "rock_damage", pinned: true } });
+  await box.gamespect(
+    ...["set", "rock_damage=0.7123456789012345", "ships=3", "fire_rate=1.3", "rock_speed=0.9"],
+    ...["rock_scale=1.1", "extra_rocks=1", "pickups=0.2", "drops=Weapons", "shields=false"],
+    "boss_health[2][3]=415",
+  );
+  const tuned = [];
+  for (const args of bots) tuned.push(await play(woven, args));
+  await server.stop();
+
+  await configureCopy(box, "--bake");
+  await box.gamespect("pull", "rocks");
+  await box.run("ninja", ["-C", "build"]);
+  assert.doesNotMatch((await box.run("ldd", ["build/rocks"])).stdout, /gamespect/);
+  for (const [i, args] of bots.entries()) {
+    assert.equal(await play(box.path("build/rocks"), args), tuned[i]);
+    assert.notEqual(await summary(box, plain, args), tuned[i]);
+  }
+});
+
+test("a copy of the folder builds alone, and is rebuilt when its table changes", async (t) => {
+  const box = new Sandbox(t);
+  await configureCopy(box);
   const play = async () => {
     await box.run("ninja", ["-C", "build"]);
     return summary(box, box.path("build/rocks"), bot(STRONG, 6));

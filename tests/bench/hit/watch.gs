@@ -1,0 +1,5 @@
+game "watch";
+
+Aspect Watch {
+    BEFORE ship_hit(int ship, int amount);
+}
