@@ -14,7 +14,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE GAMESPECT_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
-                    -Wvla -Wno-format-truncation -ffunction-sections -fdata-sections)
+                    -Wvla $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
+                    -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 if(GAMESPECT_WERROR)
   add_compile_options(-Werror)

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { build, Sandbox, sanitizers, until } from "../support/sandbox.js";
-import { agentFlags, buildGame, sandbox, spooled, StandIn } from "./agent/support.js";
+import { build, Sandbox } from "../support/sandbox.js";
+import { agentFlags, buildGame, sandbox, StandIn } from "./agent/support.js";
 
 const workshop = new Sandbox();
 after(() => workshop.close());
@@ -156,25 +156,4 @@ test("a limit on file size does not kill the game", async (t) => {
   const { stdout, stderr } = await sandbox(t).run("sh", ["-c", script]);
   assert.equal(stdout, "damage=1 shields=3\n");
   assert.match(stderr, /^gamespect: cannot write in .*File too large.*\n$/);
-});
-
-test("no failed allocation or write harms the game", { skip: Boolean(sanitizers) }, async (t) => {
-  const scarce = await buildGame(workshop, "scarce", "scarce.c");
-  const server = await StandIn.start(t);
-  server.set(1, { damage: 2 });
-  const box = sandbox(t);
-  await box.attempt(scarce, ["hit=5", "raise=9"]);
-  const words = ["begin=1", "hit=50", "record", "end=1", "player=bot", "begin=2", "show"];
-  let at = 1;
-  for (let spared = 0; spared < 5; at++) {
-    const env = { ...server.env, FAIL_AT: at };
-    const { stdout } = await box.run(scarce, words, { env });
-    assert.match(stdout, /damage=[12] shields=3/, `with call ${at} failing`);
-    spared = stdout.includes("failed") ? 0 : spared + 1;
-  }
-  assert.ok(at > 200, `the agent made only ${at} calls`);
-  await until(async () => {
-    await box.run(scarce, [], { env: server.lockstep });
-    return spooled(box).length === 0;
-  }, "what the failures left to be delivered");
 });

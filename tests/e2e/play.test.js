@@ -1,11 +1,10 @@
 // A woven game and the server together.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import fs from "node:fs";
 import test, { after, before } from "node:test";
-import WebSocket, { WebSocketServer } from "ws";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
 import { assertValid } from "../support/schemas.js";
+import { recordTraffic } from "../support/traffic.js";
 
 // Each letter of the argument, and then of standard input, is one step.
 const source = `
@@ -56,30 +55,6 @@ before(async () => {
 after(() => workshop.close());
 
 const play = (box, args, options) => box.attempt(gamespect, ["play", ...args], options);
-
-/** Passes a game's websocket on to the server, and keeps the JSON that goes either way. */
-async function recordTraffic(t, server) {
-  const proxy = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-  const messages = [];
-  proxy.on("connection", async (agent) => {
-    agent.pause();
-    const upstream = new WebSocket(`ws://127.0.0.1:${server.port}/agent`, "gamespect");
-    for (const [from, to] of [
-      [agent, upstream],
-      [upstream, agent],
-    ]) {
-      from.on("message", (data, binary) => {
-        if (!binary) messages.push(JSON.parse(data));
-        to.send(data, { binary });
-      });
-      from.on("close", () => to.close()).on("error", () => to.terminate());
-    }
-    upstream.on("open", () => agent.resume());
-  });
-  await once(proxy, "listening");
-  t.after(() => proxy.close());
-  return { messages, address: `ws://127.0.0.1:${proxy.address().port}` };
-}
 
 test("a value waits for the next round, a live one does not, and all traffic is valid", async (t) => {
   const box = new Sandbox(t);
