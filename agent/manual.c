@@ -178,7 +178,7 @@ static bool check_fields(const gs_field *fields, size_t count, Error *error) {
     return true;
 }
 
-static gs_binding *bind_report(const char *name, const gs_field *fields, size_t count,
+static gs_binding *bind_report(const char *aspect, const char *name, const gs_field *fields, size_t count,
                                Error *error) {
     static const ValueType types[] = {VALUE_BOOL, VALUE_INT, VALUE_FLOAT, VALUE_STRING};
     const AspectSet *set =
@@ -187,8 +187,9 @@ static gs_binding *bind_report(const char *name, const gs_field *fields, size_t 
     Text fragment = {0};
     text_printf(&fragment,
                 "{\"kind\":\"fragment\",\"aspects\":\"%s\",\"language\":\"c\",\"file\":\"\","
-                "\"sites\":[{\"aspect\":\"" ASPECT "\",\"phase\":\"report\"",
+                "\"sites\":[{\"phase\":\"report\"",
                 json_get_string(set->json, "hash", ""));
+    print_text(&fragment, "aspect", aspect);
     print_text(&fragment, "pointcut", name);
     print_text(&fragment, "function", name);
     text_add(&fragment, ",\"values\":[");
@@ -213,7 +214,7 @@ static Report *find_report(uint64_t hash) {
     }
 }
 
-static void add_report(uint64_t hash, const char *name, const gs_field *fields, size_t count) {
+static void add_report(uint64_t hash, const char *aspect, const char *name, const gs_field *fields, size_t count) {
     Report *report = find_report(hash);
     if (report->hash) return;
     if (report_count == MAX_REPORTS) {
@@ -222,15 +223,14 @@ static void add_report(uint64_t hash, const char *name, const gs_field *fields, 
         return;
     }
     Error error;
-    report->binding = bind_report(name, fields, count, &error);
+    report->binding = bind_report(aspect, name, fields, count, &error);
     if (!report->binding && error.kind == ERROR_SYSTEM) return;
     if (!report->binding) agent_warn("the report '%s' is ignored: %s", name, error.message);
     report_count++;
     STORE(report->hash, hash);
 }
 
-void gs_report(const char *name, const gs_field *fields, size_t count) {
-    if (!name || !*name || (count && !fields)) return;
+static void report_as(const char *aspect, const char *name, const gs_field *fields, size_t count) {
     gs_value values[LAYOUT_MAX_VALUES];
     uint64_t hash = hash_string(HASH_START + count, name);
     for (size_t i = 0; i < count && i < LAYOUT_MAX_VALUES; i++) {
@@ -243,9 +243,20 @@ void gs_report(const char *name, const gs_field *fields, size_t count) {
     if (LOAD(report->hash) != hash) {
         Shield shield;
         if (!session_enter(&shield)) return;
-        add_report(hash, name, fields, count);
+        add_report(hash, aspect, name, fields, count);
         agent_leave(&shield);
         report = find_report(hash);
     }
     if (LOAD(report->hash) == hash && report->binding) gs_hit_any(report->binding, 0, 0, values, 0);
+}
+
+void gs_report(const char *name, const gs_field *fields, size_t count) {
+    if (name && *name && (!count || fields)) report_as(ASPECT, name, fields, count);
+}
+
+void gs_transition(const char *pattern, gs_int instance, const char *from, const char *to,
+                   double seconds) {
+    gs_field fields[] = {gs_field_int("instance", instance), gs_field_text("from", from),
+                         gs_field_text("to", to), gs_field_float("seconds", seconds)};
+    report_as(pattern, pattern, fields, sizeof fields / sizeof *fields);
 }

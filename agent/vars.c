@@ -78,6 +78,27 @@ void gs_var_set_text(gs_binding *binding, unsigned var, const char *text) {
     copy_text(((Var *)binding->vars[var])->text, text);
 }
 
+typedef struct Shared {
+    const char *name; /* Interned. */
+    struct Shared *next;
+    max_align_t bytes[];
+} Shared;
+
+void *gs_shared(const char *name, size_t size) {
+    static Shared *all;
+    Shield shield;
+    if (!agent_enter(&shield)) return NULL;
+    Shared *found = all;
+    name = intern_text(name);
+    while (found && found->name != name) found = found->next;
+    if (!found && name && (found = calloc(1, sizeof *found + size))) {
+        *found = (Shared){name, all};
+        all = found;
+    }
+    agent_leave(&shield);
+    return found ? found->bytes : NULL;
+}
+
 double gs_random(void) {
     static uint64_t drawn;
     uint64_t bits = agent.settings.seed + ADD(drawn, 1) * UINT64_C(0x9e3779b97f4a7c15);

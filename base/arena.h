@@ -39,6 +39,8 @@ void arena_free(Arena *arena);
     ((list)->items = arena_grow(arena, (list)->items, (list)->count, &(list)->capacity,            \
                                 sizeof *(list)->items),                                            \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+#define LIST_SORT(list, order)                                                                     \
+    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, order) : (void)0)
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
     __attribute__((returns_nonnull));
 

@@ -35,6 +35,7 @@ static int run(const Args *args, Error *error) {
     bool ok = weaver_load(&weaver);
     if (ok) warn_of_shared_functions(weaver.aspects, &weaver.diagnostics);
     if (ok) aspects_warn_of_goals(weaver.aspects, &weaver.diagnostics);
+    if (ok) aspects_warn_of_patterns(weaver.aspects, &weaver.diagnostics);
     if (ok && (job.paths.count || job.build))
         ok = job_run(&job, error);
     else if (ok)

@@ -176,12 +176,19 @@ enum {
     GS_FAULT_CLAMP,      /* A number clamped to the type that it was stored into. */
     GS_FAULT_STEPS,      /* Too many loop steps. */
     GS_FAULT_DIFFICULTY, /* An unknown difficulty. */
-    GS_FAULT_TYPE        /* A script's value of the wrong type. */
+    GS_FAULT_TYPE,       /* A script's value of the wrong type. */
+    GS_FAULT_STORM /* Too many of patterns' messages, transitions or instances. */
 };
 
 /* `line` is in the aspect file of the site's advice. */
 void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind);
 void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const char *text);
+
+/* Records a pattern's transition as a hit. `from` is empty at the start, and `to` at the end. */
+void gs_transition(const char *pattern, gs_int instance, const char *from, const char *to,
+                   double seconds);
+/* Memory that starts as zero, and is the same for all who ask by this name. Null if there is none. */
+void *gs_shared(const char *name, __SIZE_TYPE__ size);
 
 /* For Lua and C#, which cannot call what is inline here. No string need outlive its call.
  * If this starts the session, `game` is its default name and `folder` is where gamespect.conf is;

@@ -35,6 +35,15 @@ static const struct {
     [SERVICE_DIFFICULTY] = {"gs_difficulty", PLAIN},
     [SERVICE_SET_DIFFICULTY] = {"gs_set_difficulty", PLAIN},
     [SERVICE_REFRESH] = {"gs_run_refresh", TAKES_RUN},
+    [SERVICE_INSTANCE] = {"gs_instance", PLAIN},
+    [SERVICE_OLDEST] = {"gs_oldest", PLAIN},
+    [SERVICE_END] = {"gs_end_instance", PLAIN},
+    [SERVICE_TRANSITION] = {"gs_transition", PLAIN},
+    [SERVICE_BOX] = {"gs_box", PLAIN},
+    [SERVICE_POST] = {"gs_post", PLAIN},
+    [SERVICE_DUE] = {"gs_due", PLAIN},
+    [SERVICE_TAKE] = {"gs_take", PLAIN},
+    [SERVICE_DROP] = {"gs_drop", PLAIN},
 };
 
 static const char *const record_suffixes[] = {
@@ -44,7 +53,7 @@ static const char *const fault_names[] = {
     [FAULT_DIVIDE] = "DIVIDE", [FAULT_NULL] = "NULL",
     [FAULT_INDEX] = "INDEX",   [FAULT_NAN] = "NAN",
     [FAULT_CLAMP] = "CLAMP",   [FAULT_STEPS] = "STEPS",
-    [FAULT_TYPE] = "TYPE",     [FAULT_DIFFICULTY] = "DIFFICULTY"};
+    [FAULT_TYPE] = "TYPE",     [FAULT_DIFFICULTY] = "DIFFICULTY", [FAULT_STORM] = "STORM"};
 
 bool c_advice_is_cpp(const CAdvice *advice) {
     return advice->lowered->match.function->language == LANGUAGE_CPP;
@@ -73,6 +82,10 @@ static void assign(Printer *printer, const Node *target, const char *value) {
     if (target->op == OP_VAR) {
         c_code_line(code, "gs_run_set_%s(&gs_now, %zu /* %s */, %s);", c_runtime_word(target->type),
                     target->variable->index, target->variable->name.text, value);
+        return;
+    }
+    if (target->op == OP_SLOT && target->type != TYPE_STRING) {
+        c_code_line(code, "gs_put_%s(%s, %s);", c_runtime_word(target->type), c_slot(printer->arena, printer->advice, target), value);
         return;
     }
     const char *place = expression(printer, target);
@@ -161,6 +174,7 @@ static void print_service(Printer *printer, const Step *step) {
         list = append(printer, list, arena_printf(printer->arena, "%u", step->line));
     for (size_t i = 0; i < step->arguments.count; i++)
         list = append(printer, list, expression(printer, step->arguments.items[i]));
+    if (step->service >= SERVICE_INSTANCE) printer->advice->needs |= C_NEEDS_PATTERNS;
     if (step->service == SERVICE_ROUND_RECORD)
         suffix = record_suffixes[step->arguments.items[1]->type];
     if (step->service == SERVICE_ROUND_END)
@@ -213,6 +227,11 @@ static void print_step(Printer *printer, const Step *step) {
     case STEP_REPORT: print_report(printer, step); break;
     case STEP_PROCEED: c_code_line(code, "%s(gs_call);", printer->advice->proceed); break;
     case STEP_LEAVE: c_code_line(code, "goto gs_finish;"); break;
+    case STEP_EXIT: c_code_line(code, "goto gs_past_%zu;", step->slot); break;
+    case STEP_SCOPE:
+        print_block(printer, step->body);
+        if (step->slot) c_code_line(code, "gs_past_%zu:;", step->slot);
+        break;
     case STEP_ADD:
         c_code_line(code, "gs_run_add_%s(&gs_now, %zu /* %s */, %s);",
                     c_runtime_word(step->target->type), step->target->variable->index,
@@ -246,7 +265,7 @@ static void declare_local(Printer *printer, const Local *local) {
     else if (local->type == TYPE_STRING)
         c_code_line(code, "char %s[GS_TEXT_SIZE];", name);
     else
-        c_code_line(code, "%s %s = 0;", local->type == TYPE_FLOAT ? "double" : "gs_int", name);
+        c_code_line(code, "%s %s%s = 0;", local->type == TYPE_FLOAT ? "double" : "gs_int", name, local->name ? " GS_UNUSED" : "");
 }
 
 static void declare(Printer *printer) {

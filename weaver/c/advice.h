@@ -14,6 +14,7 @@ typedef enum {
     C_NEEDS_OBJECTS = 1 << 2,
     C_NEEDS_GENERIC = 1 << 3 | C_NEEDS_TEXT,
     C_NEEDS_DISPATCH = 1 << 4,
+    C_NEEDS_PATTERNS = 1 << 5,
 } CNeeds;
 
 typedef struct {
@@ -49,6 +50,8 @@ const char *c_expression(Arena *arena, CAdvice *advice, const Node *node);
 /* One of the game's places, as C would name it. */
 const char *c_place(Arena *arena, CAdvice *advice, const Node *node);
 bool c_advice_is_cpp(const CAdvice *advice);
+/* A pointer to the gs_value that an OP_SLOT names. */
+const char *c_slot(Arena *arena, CAdvice *advice, const Node *node);
 const char *c_local_name(Arena *arena, const Local *local);
 /* The word in the runtime's names for a type of ours: "int", "float" or "text". */
 const char *c_runtime_word(Type type);

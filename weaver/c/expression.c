@@ -92,6 +92,24 @@ static const char *parameter(Arena *arena, CAdvice *advice, const Node *node) {
                         c_expression(arena, advice, node->a));
 }
 
+const char *c_slot(Arena *arena, CAdvice *advice, const Node *node) {
+    advice->needs |= C_NEEDS_PATTERNS | (node->type == TYPE_STRING ? C_NEEDS_TEXT : 0);
+    return arena_printf(arena, "gs_slot(%s, %" PRId64 ")", c_expression(arena, advice, node->a),
+                        node->value.i);
+}
+
+static const char *slot_value(Arena *arena, CAdvice *advice, const Node *node) {
+    const char *slot = c_slot(arena, advice, node);
+    if (node->type == TYPE_STRING) return arena_printf(arena, "(char *)%s", slot);
+    return arena_printf(arena, "gs_as_%s(%s)", c_runtime_word(node->type), slot);
+}
+
+/* An object's identity is its address. */
+static const char *object(Arena *arena, CAdvice *advice, const Node *node) {
+    const char *type = node->op == OP_OBJECT ? c_type_name(arena, node->host) : "gs_int";
+    return arena_printf(arena, "((%s)(__INTPTR_TYPE__)%s)", type, c_expression(arena, advice, node->a));
+}
+
 /* The operand of a postfix operator. */
 static const char *owner(Arena *arena, CAdvice *advice, const Node *node) {
     const char *text = c_expression(arena, advice, node);
@@ -156,6 +174,9 @@ const char *c_expression(Arena *arena, CAdvice *advice, const Node *node) {
     case OP_LOCAL: return c_local_name(arena, node->local);
     case OP_PARAM:
     case OP_VAR: return parameter(arena, advice, node);
+    case OP_SLOT: return slot_value(arena, advice, node);
+    case OP_IDENTITY:
+    case OP_OBJECT: return object(arena, advice, node);
     case OP_ARGUMENT:
     case OP_RESULT:
     case OP_GLOBAL:

@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "weaver/c/advice.h"
 #include "weaver/c/baked.h"
+#include "weaver/language/pattern.h"
 
 extern const Embedded c_runtime[];
 
@@ -21,6 +22,7 @@ static const struct {
     {"weaver/c/runtime/dispatch.h", C_NEEDS_DISPATCH},
     {"weaver/c/runtime/objects.h", C_NEEDS_OBJECTS},
     {"weaver/c/runtime/generic.h", C_NEEDS_GENERIC},
+    {"weaver/c/runtime/patterns.h", C_NEEDS_PATTERNS},
 };
 
 /* The comments are for those who read the runtime's own files. */
@@ -117,6 +119,11 @@ static const char *runtime_text(const CSplice *splice) {
         add_embedded(&code, "weaver/c/runtime/baked.h");
     } else {
         add_embedded(&code, "agent/include/gamespect_abi.h");
+    }
+    if (splice->needs & C_NEEDS_PATTERNS) {
+        c_code_line(&code, "#define GS_STORE gs_store_%s", set->hash);
+        c_code_line(&code, "#define GS_PATTERNS %zu", set->behaviour->patterns.count);
+        c_code_line(&code, "#define GS_MAX_INSTANCES %d", PATTERN_MAX_INSTANCES);
     }
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if ((splice->needs & parts[i].needed_for) == parts[i].needed_for)

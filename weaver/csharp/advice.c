@@ -204,6 +204,11 @@ static void print_step(Printer *printer, const Step *step) {
     case STEP_SERVICE: print_service(printer, step); break;
     case STEP_REPORT: print_report(printer, step); break;
     case STEP_LEAVE: c_code_line(&printer->code, "goto gs_finish;"); break;
+    case STEP_EXIT: c_code_line(&printer->code, "goto gs_past_%zu;", step->slot); break;
+    case STEP_SCOPE:
+        print_block(printer, step->body);
+        if (step->slot) c_code_line(&printer->code, "gs_past_%zu:;", step->slot);
+        break;
     case STEP_FAULT:
         c_code_line(&printer->code, "gs_run.Fault(%u, %s.%sFault);", step->line,
                     printer->advice->runtime, fault_names[step->fault]);

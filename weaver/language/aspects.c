@@ -28,15 +28,18 @@ static int by_priority(const void *a, const void *b) {
 static int by_aspect(const void *a, const void *b) {
     const Advice *first = *(Advice *const *)a, *second = *(Advice *const *)b;
     int aspects = by_priority(&first->aspect, &second->aspect);
-    return aspects ? aspects : (int)first->span.offset - (int)second->span.offset;
+    /* AFTER advice runs in reverse, so an instance ends when all else has run. */
+    int ends = (second->kind == ADVICE_ENDS) - (first->kind == ADVICE_ENDS);
+    return aspects ? aspects : ends ? ends : (int)first->span.offset - (int)second->span.offset;
 }
 
-#define SORT(list, order)                                                                          \
-    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, order) : (void)0)
+static int by_pattern(const void *a, const void *b) {
+    return by_priority(&(*(Pattern *const *)a)->aspect, &(*(Pattern *const *)b)->aspect);
+}
 
 static void parse_sources(Loader *loader) {
     AspectSet *set = loader->set;
-    SORT(set->sources, by_name);
+    LIST_SORT(set->sources, by_name);
     for (size_t i = 0; i < set->sources.count; i++) {
         const Source *source = set->sources.items[i];
         if (source->kind == SOURCE_TABLE) continue;
@@ -59,13 +62,15 @@ static void put_in_order(Loader *loader) {
             break;
         }
     }
-    SORT(set->aspects, by_priority);
-    SORT(set->advice, by_aspect);
+    LIST_SORT(set->aspects, by_priority);
+    LIST_SORT(set->behaviour->patterns, by_pattern);
+    loader_link_patterns(loader);
+    LIST_SORT(set->advice, by_aspect);
     for (size_t i = 0; i < set->advice.count; i++) set->advice.items[i]->index = i;
 }
 
 static void seal(AspectSet *set) {
-    SORT(set->sources, by_name);
+    LIST_SORT(set->sources, by_name);
     uint64_t hash = HASH_START;
     for (size_t i = 0; i < set->sources.count; i++)
         hash = hash_string(hash_string(hash, set->sources.items[i]->name),
@@ -86,8 +91,9 @@ static const AspectSet *finish(Loader *loader, size_t earlier_errors) {
 }
 
 static Loader new_loader(Diagnostics *diagnostics, bool given) {
-    return (Loader){diagnostics->arena, diagnostics, ARENA_NEW(diagnostics->arena, AspectSet),
-                    given};
+    AspectSet *set = ARENA_NEW(diagnostics->arena, AspectSet);
+    set->behaviour = ARENA_NEW(diagnostics->arena, Behaviour);
+    return (Loader){diagnostics->arena, diagnostics, set, given};
 }
 
 const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnostics *diagnostics) {

@@ -90,6 +90,7 @@ typedef struct {
     Names choices;
     const Literal *min, *max;
     Cells initial;
+    size_t slot; /* Not 0 for a var that each instance of a pattern has for itself. */
 } Variable;
 typedef LIST(const Variable *) Variables;
 
@@ -126,6 +127,9 @@ typedef struct {
     Span span; /* Ends with the closing brace. */
 } Difficulty;
 
+/* A pattern's `on` and `clock` lines for one function become one piece of advice, as do its `ends`. */
+typedef enum { ADVICE_WRITTEN, ADVICE_TRIGGERS, ADVICE_ENDS } AdviceKind;
+
 typedef struct {
     size_t index; /* In the set's, and so the manifest's, advice. */
     const Aspect *aspect;
@@ -137,6 +141,12 @@ typedef struct {
     Names globs;
     const struct Statement *body; /* NULL when it only reports. */
     Span span;                    /* All of it. Its source and line head the generated code. */
+
+    AdviceKind kind;
+    const struct Pattern *pattern; /* Or NULL. */
+    const struct State *state;     /* Or NULL. */
+    size_t object;                 /* Which formal is the pattern's object, from 1, or 0. */
+    bool reports_state;            /* It is quiet only so as to store no hit in other states. */
 
     Variables params; /* The parameters that it reads. */
     /* Names in it that are not ours, for a host that must look macros up ahead of time. */
@@ -184,6 +194,7 @@ typedef struct AspectSet {
     LIST(DeclaredGoal *) goals; /* By file name, then position. */
     Strings metrics;            /* What advice records. NULL stands for a name that is computed. */
     LIST(Advice *) advice;      /* In the aspects' order, which is the order of weaving. */
+    struct Behaviour *behaviour;
     LIST(SpecEntry *) specs;
     LIST(SpecHook *) hooks;
     LIST(SpecBind *) binds;
@@ -198,6 +209,7 @@ const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics 
 bool aspects_check_alone(const AspectSet *set, Diagnostics *diagnostics);
 /* What is allowed and may not be meant. `check` says it, since `cc` would for every file. */
 void aspects_warn_of_goals(const AspectSet *set, Diagnostics *diagnostics);
+void aspects_warn_of_patterns(const AspectSet *set, Diagnostics *diagnostics);
 
 /* The parameter or var of that name, or NULL. */
 const Variable *aspects_variable(const AspectSet *set, const char *name);

@@ -1,7 +1,7 @@
 /* What the stages of loading an aspect set share: files, then syntax, values, advice and goals. */
 #pragma once
 
-#include "weaver/language/aspects.h"
+#include "weaver/language/pattern.h"
 
 typedef struct {
     Arena *arena;
@@ -17,6 +17,11 @@ const Source *loader_table(Loader *loader, const Literal *literal);
 /* Refuses what is too large, or is not text. */
 bool loader_accepts(Loader *loader, const Source *source);
 
+/* Gives patterns their advice, and through loader_lay_out their slots. */
+void loader_link_patterns(Loader *loader);
+void loader_lay_out(Loader *loader, Pattern *pattern);
+/* The state of that name, or NULL after an error. */
+const State *loader_state(Diagnostics *diagnostics, const Pattern *pattern, Name name);
 /* Checks the parameters, vars and difficulties, and works out their cells. */
 void loader_check_values(Loader *loader);
 /* Checks each piece of advice with no game, and notes what it names. */

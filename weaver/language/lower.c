@@ -130,6 +130,13 @@ static void lay_out_hit(Lowering *lowering) {
                      "a hit holds at most %d values, and this one needs more", LAYOUT_MAX_VALUES);
 }
 
+void lower_body(Lowering *lowering) {
+    if (lowering->advice->body)
+        lower_statement(lowering, lowering->advice->body);
+    else if (lowering->advice->phase == PHASE_DURING)
+        emit_step(lowering, STEP_PROCEED, NULL, NULL);
+}
+
 const Lowered *lower_run(Lowering *lowering) {
     Lowered *out = lowering->out;
     const Advice *advice = lowering->advice;
@@ -143,10 +150,10 @@ const Lowered *lower_run(Lowering *lowering) {
     Block body = {0};
     lowering->block = &body;
     lowering->line = advice->span.line;
-    if (advice->body)
-        lower_statement(lowering, advice->body);
-    else if (advice->phase == PHASE_DURING)
-        emit_step(lowering, STEP_PROCEED, NULL, NULL);
+    if (advice->pattern || lowering->set->behaviour->sends.count)
+        lower_behaviour(lowering);
+    else
+        lower_body(lowering);
     lowering->line = advice->span.line;
     lay_out_hit(lowering);
     const char *obstacle =

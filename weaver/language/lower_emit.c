@@ -109,10 +109,7 @@ const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards)
 const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
                          const Node *b) {
     const Node *target = result == TYPE_VOID ? NULL : emit_local(lowering, NULL, result, NULL);
-    Step *step = emit_step(lowering, STEP_SERVICE, target, NULL);
-    step->service = service;
-    if (a) LIST_PUSH(lowering->arena, &step->arguments, a);
-    if (b) LIST_PUSH(lowering->arena, &step->arguments, b);
+    emit_services(lowering, service, target, (const Node *[]){a, b}, (size_t)(!!a + !!b));
     lowering->out->begins_round |= service == SERVICE_ROUND_BEGIN;
     lowering->out->sets_difficulty |= service == SERVICE_SET_DIFFICULTY;
     lowering->out->ends_round |= service == SERVICE_ROUND_END;
@@ -122,4 +119,32 @@ const Node *emit_service(Lowering *lowering, Service service, Type result, const
 void emit_refresh(Lowering *lowering) {
     if (lowering->advice->params.count)
         emit_service(lowering, SERVICE_REFRESH, TYPE_VOID, NULL, NULL);
+}
+
+void emit_services(Lowering *lowering, Service service, const Node *target,
+                   const Node *const *arguments, size_t count) {
+    Step *step = emit_step(lowering, STEP_SERVICE, target, NULL);
+    step->service = service;
+    for (size_t i = 0; i < count; i++) LIST_PUSH(lowering->arena, &step->arguments, arguments[i]);
+}
+
+Block *emit_when(Lowering *lowering, const Node *test) {
+    Block *outer = lowering->block;
+    lowering->block = &emit_step(lowering, STEP_IF, NULL, test)->body;
+    return outer;
+}
+
+void emit_exit(Lowering *lowering, Step *scope) {
+    if (!scope->slot) scope->slot = ++lowering->scopes;
+    emit_step(lowering, STEP_EXIT, NULL, NULL)->slot = scope->slot;
+}
+
+const Node *emit_compare(Lowering *lowering, Op op, const Node *a, int64_t b) {
+    return emit_node(lowering, op, TYPE_BOOL, a, emit_int(lowering, b));
+}
+
+const Node *emit_slot(Lowering *lowering, const Node *record, size_t slot, Type type) {
+    Node *node = emit_node(lowering, OP_SLOT, type, record, NULL);
+    node->value.i = (int64_t)slot;
+    return node;
 }

@@ -2,18 +2,31 @@
  * last something of the game's. */
 #include <string.h>
 
-#include "weaver/language/lowering.h"
+#include "weaver/language/machine.h"
 
 /* Shorter names are too often near each other by chance to be called slips. */
 enum { SHORTEST_SLIP = 4 };
 
 static const Binding *find_local(const Lowering *lowering, const char *name) {
-    for (size_t i = lowering->scope.count; i--;)
+    for (size_t i = lowering->scope.count; i-- > lowering->frame.first_binding;)
         if (!strcmp(lowering->scope.items[i].local->name, name)) return &lowering->scope.items[i];
     return NULL;
 }
 
+bool lower_find_formal(const Lowering *lowering, size_t position, size_t *index) {
+    const Formal *formal = &lowering->advice->signature.formals.items[position];
+    for (*index = 0; *index < lowering->function->parameters.count; ++*index)
+        if (lowering->out->match.arguments[*index].formal == formal) return true;
+    return false;
+}
+
 static bool find_argument(const Lowering *lowering, const char *name, size_t *index) {
+    const Term *term = lowering->frame.term;
+    for (size_t i = 0; term && i < term->signature.formals.count; i++) {
+        const char *given = term->signature.formals.items[i].name.text;
+        if (given && !strcmp(given, name)) return lower_find_formal(lowering, i, index);
+    }
+    if (lowering->frame.is_apart && !(term && term->signature.open)) return false;
     for (*index = 0; *index < lowering->function->parameters.count; ++*index)
         if (!strcmp(lowering->out->match.arguments[*index].name, name)) return true;
     return false;
@@ -46,7 +59,11 @@ bool lower_is_builtin(Lowering *lowering, const Expression *expression, const ch
            !find_argument(lowering, name, &index) && !aspects_variable(lowering->set, name);
 }
 
-static Operand lower_local(Lowering *lowering, const Binding *binding, Span span) {
+Operand lower_local(Lowering *lowering, const Binding *binding, Span span) {
+    if (binding->is_lost)
+        return operand_fail(lowering, span,
+                            "'%s' is the game's, and may be gone after a wait; look it up again",
+                            binding->local->name);
     Node *node = emit_node(lowering, OP_LOCAL, binding->local->type, NULL, NULL);
     node->local = binding->local;
     node->host = binding->local->host;
@@ -61,16 +78,27 @@ static void note_param(Lowering *lowering, const Variable *variable) {
     LIST_PUSH(lowering->arena, &out->params, variable);
 }
 
-static Operand lower_variable(Lowering *lowering, const Variable *variable, Span span) {
+const Node *lower_var_place(Lowering *lowering, const Variable *variable) {
     static const Type types[] = {[VALUE_BOOL] = TYPE_BOOL,
                                  [VALUE_INT] = TYPE_INT,
                                  [VALUE_FLOAT] = TYPE_FLOAT,
                                  [VALUE_STRING] = TYPE_STRING,
                                  [VALUE_ENUM] = TYPE_INT};
-    if (!variable->param.json) return operand_unknown(lowering, span);
-    Node *node = emit_node(lowering, variable->is_var ? OP_VAR : OP_PARAM,
-                           types[variable->param.type], NULL, NULL);
+    Type type = types[variable->param.type];
+    if (variable->slot) return machine_slot(lowering, variable->slot, type);
+    Node *node = emit_node(lowering, variable->is_var ? OP_VAR : OP_PARAM, type, NULL, NULL);
     node->variable = variable;
+    return node;
+}
+
+static Operand lower_variable(Lowering *lowering, const Variable *variable, Span span) {
+    const Pattern *pattern = lowering->frame.pattern;
+    if (!variable->param.json) return operand_unknown(lowering, span);
+    if (variable->slot && (!pattern || pattern->aspect != variable->aspect))
+        return operand_fail(lowering, span,
+                            "each instance of '%s' has its own '%s', and there is none here",
+                            variable->aspect->name.text, variable->name.text);
+    const Node *node = lower_var_place(lowering, variable);
     Operand operand = {node, span, .choices = variable->choices.count ? variable : NULL};
     if (variable->is_var) return operand;
     note_param(lowering, variable);
@@ -176,7 +204,13 @@ Operand lower_name(Lowering *lowering, const Expression *expression) {
     const Variable *variable = aspects_variable(lowering->set, name.text);
     size_t index;
     Operand operand;
-    if (find_argument(lowering, name.text, &index)) {
+    bool is_argument = find_argument(lowering, name.text, &index);
+    bool is_object = is_argument && lowering->advice->object &&
+                     lowering->out->match.arguments[index].formal ==
+                         &lowering->advice->signature.formals.items[lowering->advice->object - 1];
+    if ((is_object || (!is_argument && !variable)) && lower_pattern_name(lowering, name, &operand))
+        return operand;
+    if (is_argument) {
         if (!variable) return lower_argument(lowering, index, name.span);
         return operand_fail(
             lowering, name.span,

@@ -10,9 +10,9 @@ Type lower_type_named(TypeName type) {
     return TYPE_VOID;
 }
 
-static void bind(Lowering *lowering, Name name, const Node *local, bool is_counter) {
+static void bind(Lowering *lowering, Name name, const Node *local, const Node *limit) {
     bool taken = false;
-    for (size_t i = 0; i < lowering->function->parameters.count; i++)
+    for (size_t i = 0; !lowering->frame.is_apart && i < lowering->function->parameters.count; i++)
         taken |= lowering->out->match.arguments[i].formal &&
                  !strcmp(lowering->out->match.arguments[i].name, name.text);
     for (size_t i = lowering->scope.count;
@@ -24,7 +24,14 @@ static void bind(Lowering *lowering, Name name, const Node *local, bool is_count
                      ASPECTS_MAX_DECLARATIONS);
     else
         LIST_PUSH(lowering->arena, &lowering->scope,
-                  (Binding){local->local, lowering->depth, is_counter});
+                  (Binding){local->local, lowering->depth, limit != NULL, limit, .declared = name.span});
+}
+
+Binding *lower_bind_copy(Lowering *lowering, Name name, const Node *value) {
+    const Node *local = emit_local(lowering, name.text, value->type, value->host);
+    emit_step(lowering, STEP_SET, local, value);
+    LIST_PUSH(lowering->arena, &lowering->scope, (Binding){local->local, -1, .declared = name.span});
+    return &lowering->scope.items[lowering->scope.count - 1];
 }
 
 /* C's own types, which no host has a declaration for. */
@@ -44,7 +51,7 @@ static const HostType *basic_type(const char *name) {
     return NULL;
 }
 
-static const HostType *find_type(Lowering *lowering, TypeName name) {
+const HostType *lower_find_type(Lowering *lowering, TypeName name) {
     if (lowering->rehearsal) return &host_unknown;
     const HostType *type = lowering->host->type(lowering->host, lowering->function, name.name);
     if (!type) type = basic_type(name.name);
@@ -65,20 +72,18 @@ static const HostType *find_type(Lowering *lowering, TypeName name) {
 
 /* A value that already is what the local asks for gives it its own type, const and all. So as in a
  * pointcut, `Ship s` may be a pointer. */
-static const Node *new_local(Lowering *lowering, const Statement *statement, Operand value) {
-    const char *name = statement->name.text;
-    Type ours = lower_type_named(statement->type);
+static const Node *new_local(Lowering *lowering, TypeName type, const char *name, Operand value) {
+    Type ours = lower_type_named(type);
     if (ours) return emit_local(lowering, name, ours, NULL);
     bool as_given = value.node && operand_is(value, HOST_POINTER) && !operand_is_null(value) &&
-                    match_type(statement->type, value.node->host);
+                    match_type(type, value.node->host);
     return emit_local(lowering, name, TYPE_GAME,
-                      as_given ? value.node->host : find_type(lowering, statement->type));
+                      as_given ? value.node->host : lower_find_type(lowering, type));
 }
 
-static void lower_declaration(Lowering *lowering, const Statement *statement) {
-    Operand value = {0};
-    if (statement->value) value = operand_load(lowering, lower_value(lowering, statement->value));
-    Operand local = {.node = new_local(lowering, statement, value), .span = statement->name.span};
+void lower_declare(Lowering *lowering, TypeName type, Name name, Operand value) {
+    if (value.node) value = operand_load(lowering, value);
+    Operand local = {.node = new_local(lowering, type, name.text, value), .span = name.span};
     /* In a loop it must not keep its last value, as it would when a NaN is not stored. */
     bool zeroes = !operand_is(local, HOST_RECORD) && !operand_is(local, HOST_ARRAY) &&
                   !operand_is(local, HOST_OPAQUE);
@@ -86,7 +91,15 @@ static void lower_declaration(Lowering *lowering, const Statement *statement) {
         emit_step(lowering, STEP_SET, local.node,
                   emit_zero(lowering, local.node->type, local.node->host));
     if (value.node) lower_store(lowering, local, value);
-    bind(lowering, statement->name, local.node, false);
+    bind(lowering, name, local.node, NULL);
+}
+
+bool lower_statements(Lowering *lowering, const Statement *const *statements, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        lower_statement(lowering, statements[i]);
+        if (statements[i]->kind == STATEMENT_WAIT) return false;
+    }
+    return true;
 }
 
 static void lower_scope(Lowering *lowering, const Statement *const *statements, size_t count,
@@ -95,7 +108,7 @@ static void lower_scope(Lowering *lowering, const Statement *const *statements, 
     size_t bound = lowering->scope.count;
     lowering->block = block;
     lowering->depth++;
-    for (size_t i = 0; i < count; i++) lower_statement(lowering, statements[i]);
+    lower_statements(lowering, statements, count);
     lowering->depth--;
     lowering->scope.count = bound;
     lowering->block = outer;
@@ -108,8 +121,12 @@ static void lower_if(Lowering *lowering, const Statement *statement) {
     if (statement->otherwise) lower_scope(lowering, &statement->otherwise, 1, &step->otherwise);
 }
 
-static void count_loop_step(Lowering *lowering) {
+void lower_count_steps(Lowering *lowering) {
     if (!lowering->loop_steps) lowering->loop_steps = emit_local(lowering, "steps", TYPE_INT, NULL);
+}
+
+static void count_loop_step(Lowering *lowering) {
+    lower_count_steps(lowering);
     const Node *steps = lowering->loop_steps;
     emit_step(lowering, STEP_SET, steps,
               emit_node(lowering, OP_ADD, TYPE_INT, steps, emit_int(lowering, 1)));
@@ -125,7 +142,10 @@ static void lower_for(Lowering *lowering, const Statement *statement) {
     const Node *from =
         emit_stable(lowering, as_type(lowering, lower_value(lowering, statement->value), TYPE_INT));
     const Node *limit = as_type(lowering, lower_value(lowering, statement->limit), TYPE_INT);
-    if (limit->op != OP_CONSTANT) limit = emit_copy(lowering, limit);
+    lower_loop(lowering, statement, from, limit->op == OP_CONSTANT ? limit : emit_copy(lowering, limit));
+}
+
+void lower_loop(Lowering *lowering, const Statement *statement, const Node *from, const Node *limit) {
     const Node *counter = emit_local(lowering, statement->name.text, TYPE_INT, NULL);
     Step *loop = emit_step(lowering, STEP_LOOP, counter, from);
     loop->limit = limit;
@@ -135,7 +155,7 @@ static void lower_for(Lowering *lowering, const Statement *statement) {
     lowering->block = &loop->body;
     count_loop_step(lowering);
     lowering->depth++;
-    bind(lowering, statement->name, counter, true);
+    bind(lowering, statement->name, counter, limit);
     lower_scope(lowering, &statement->body, 1, &loop->body);
     lowering->depth--;
     lowering->scope.count = bound;
@@ -145,7 +165,9 @@ static void lower_for(Lowering *lowering, const Statement *statement) {
 static void lower_return(Lowering *lowering, const Statement *statement) {
     const Expression *value = statement->value;
     Phase phase = lowering->advice->phase;
-    if (value && phase != PHASE_DURING) {
+    if (value && lowering->frame.is_apart) {
+        operand_fail(lowering, value->span, "this block returns no value");
+    } else if (value && phase != PHASE_DURING) {
         operand_fail(lowering, value->span, "only DURING advice returns a value%s",
                      phase == PHASE_AFTER ? "; assign 'result'" : "");
     } else if (value && lowering->function->result->kind != HOST_VOID) {
@@ -159,18 +181,21 @@ static void lower_return(Lowering *lowering, const Statement *statement) {
             operand_fail(lowering, value->span,
                          "the function returns nothing, so its advice cannot return a value");
     }
-    emit_step(lowering, STEP_LEAVE, NULL, NULL);
+    if (lowering->frame.leave)
+        emit_exit(lowering, lowering->frame.leave);
+    else
+        emit_step(lowering, STEP_LEAVE, NULL, NULL);
 }
 
 /* Until the hit's other values are counted, a report's slot is its place among the reports. */
-static void lower_report(Lowering *lowering, const Statement *statement) {
+void lower_report_value(Lowering *lowering, Name name, Operand value) {
     static const ValueType types[] = {[TYPE_BOOL] = VALUE_BOOL,
                                       [TYPE_INT] = VALUE_INT,
                                       [TYPE_FLOAT] = VALUE_FLOAT,
                                       [TYPE_STRING] = VALUE_STRING};
-    Operand value = operand_plain(lowering, lower_value(lowering, statement->value));
+    value = operand_plain(lowering, value);
     if (operand_is_unknown(value)) return;
-    Report report = {statement->name, value.raw_bits ? VALUE_UINT : types[value.node->type]};
+    Report report = {name, value.raw_bits ? VALUE_UINT : types[value.node->type]};
     size_t slot = 0;
     while (slot < lowering->reports.count &&
            strcmp(lowering->reports.items[slot].name.text, report.name.text) != 0)
@@ -197,12 +222,20 @@ void lower_statement(Lowering *lowering, const Statement *statement) {
         lower_scope(lowering, statement->statements.items, statement->statements.count,
                     lowering->block);
         break;
-    case STATEMENT_LOCAL: lower_declaration(lowering, statement); break;
+    case STATEMENT_LOCAL:
+        lower_declare(lowering, statement->type, statement->name,
+                      statement->value ? lower_value(lowering, statement->value) : (Operand){0});
+        break;
     case STATEMENT_ASSIGN: lower_assignment(lowering, statement); break;
     case STATEMENT_IF: lower_if(lowering, statement); break;
     case STATEMENT_FOR: lower_for(lowering, statement); break;
     case STATEMENT_RETURN: lower_return(lowering, statement); break;
-    case STATEMENT_REPORT: lower_report(lowering, statement); break;
+    case STATEMENT_GOTO: lower_goto(lowering, statement); break;
+    case STATEMENT_WAIT: lower_wait(lowering, statement); break;
+    case STATEMENT_SEND: lower_send(lowering, statement); break;
+    case STATEMENT_REPORT:
+        lower_report_value(lowering, statement->name, lower_value(lowering, statement->value));
+        break;
     case STATEMENT_CALL:
         lowering->discarded = statement->value;
         lower_operand(lowering, statement->value);

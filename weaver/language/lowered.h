@@ -37,6 +37,7 @@ typedef enum {
     FAULT_STEPS,
     FAULT_DIFFICULTY,
     FAULT_TYPE,
+    FAULT_STORM,
 } Fault;
 
 typedef struct {
@@ -52,6 +53,7 @@ typedef enum {
     OP_LOCAL,    /* `local`. */
     OP_PARAM,    /* `variable`, from the snapshot. For a table, `a` is the cell, and in range. */
     OP_VAR,      /* `variable`, read atomically. */
+    OP_SLOT,     /* Slot `value.i` of the instance or box `a`. It can be a STEP_SET's target. */
 
     /* The game's places, all of TYPE_GAME. */
     OP_ARGUMENT, /* The function's parameter number `value.i`, from 0. */
@@ -70,6 +72,8 @@ typedef enum {
      * or array as another pointer. Text becomes a pointer to it, a string object, or as the value
      * of a STEP_SET on an array, a copy that is cut to fit with its NUL. */
     OP_TO_GAME,
+    OP_IDENTITY, /* An int that stands for the game's object `a` while it lives, or 0 for null. */
+    OP_OBJECT, /* The object, of the type `host`, whose identity is `a`. Null if there is none. */
     OP_IS_SET, /* A bool: the pointer or string `a` is not null; the dynamic one, nor false. */
     OP_LENGTH, /* An int: the bytes in the string `a`, or a counted or dynamic `a`'s elements. */
 
@@ -80,7 +84,7 @@ typedef enum {
     OP_FIT,
     OP_IS_NAN, /* A bool, of a float. */
 
-    /* These two, and an OP_VAR or OP_FROM_GAME that gives a string, appear only as the whole value
+    /* These two, and an OP_VAR, OP_SLOT or OP_FROM_GAME that gives a string, appear only as the whole value
      * of a STEP_SET on a local that they do not read. So no string needs unnamed storage. */
     OP_TO_STRING, /* Of an int, in decimal, or of a float, as "%.14g" in the C locale.
                    * A dynamic value may be either, a bool or a string. */
@@ -159,7 +163,25 @@ typedef enum {
     SERVICE_DIFFICULTY,        /* () string */
     SERVICE_SET_DIFFICULTY,    /* (string) bool, false for an unknown name */
     SERVICE_REFRESH,           /* (). Takes the current snapshot of the parameters. */
+
+    /* For patterns. An instance or a box is known by an int, which is 0 when there is none. Its
+     * slots, of which pattern.h names the first, start as zero, and a string takes 32. */
+    SERVICE_INSTANCE, /* (pattern's index, identity, Lookup, slots) instance */
+    SERVICE_OLDEST,   /* (pattern's index) instance */
+    SERVICE_END,      /* (instance). Its slots may still be read and written, to no effect. */
+    SERVICE_TRANSITION, /* (string pattern, serial, string from, string to, float seconds) */
+    SERVICE_BOX,      /* (slots) box */
+    /* (box, pattern's index, instance, or 0 for each from the oldest) bool, false past a limit.
+     * Copies the box's slots to the end of its queue; or when SLOT_DELAY is not negative, to the
+     * instance, until that much more of its SLOT_AGE has passed. */
+    SERVICE_POST,
+    SERVICE_DUE,  /* (box, instance, float time). Queues its messages due by then, in order. */
+    SERVICE_TAKE, /* (box) instance. Moves the first message for one that lives into the slots. */
+    SERVICE_DROP, /* (box). Frees it and its queue. */
 } Service;
+
+/* LOOKUP_IN_TURN also starts one, and says that objects tend to come in the same order each time. */
+typedef enum { LOOKUP_FIND, LOOKUP_START, LOOKUP_IN_TURN } Lookup;
 
 typedef enum {
     STEP_SET,     /* `target`, a local, var or place of the game's, takes `value`, of its type. */
@@ -175,6 +197,8 @@ typedef enum {
                    * `value` is present only if it turns out to be a number or a bool. */
     STEP_FAULT,   /* Counts `fault`. */
     STEP_LEAVE,   /* Goes to `finish`. */
+    STEP_SCOPE,   /* `body`. Its `slot` is a number of its own if a STEP_EXIT names it, or else 0. */
+    STEP_EXIT,    /* Goes to the end of the enclosing STEP_SCOPE number `slot`. */
 } StepKind;
 
 typedef LIST(struct Step *) Block;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "weaver/language/lowered.h"
-#include "weaver/language/syntax.h"
+#include "weaver/language/pattern.h"
 
 /* A test that must hold before a place of the game's is touched. */
 typedef struct Guard {
@@ -34,7 +34,28 @@ typedef struct {
     const Local *local;
     int depth;
     bool is_counter;
+    const Node *limit; /* A counter's. */
+    bool is_lost;      /* It was one of the game's values, before a wait. */
+    Span declared;
 } Binding;
+
+/* What the block that is being lowered can see, and where it can go. */
+typedef struct Frame {
+    const struct Frame *caller;
+    const Action *action;
+    size_t first_binding;   /* Those before it are its caller's. */
+    bool is_apart;          /* It knows the call's arguments only by `term`'s names, if at all. */
+    const Term *term;
+    const Pattern *pattern; /* Whose instance it has, or NULL. */
+    const Handler *handler;
+    StateSet states;        /* That the instance may be in. */
+    Step *leave, *stop;     /* The scopes that `return`, and `goto` or `wait`, leave. */
+} Frame;
+
+typedef struct {
+    const Pattern *pattern;
+    Edge edge;
+} PatternEdge;
 
 typedef struct {
     Name name;
@@ -61,16 +82,22 @@ typedef struct {
     LIST(Step *) report_steps;
     bool failed;
 
+    Frame frame;
+    struct Machine *machine; /* Once it touches a pattern. */
+    size_t scopes, action_uses;
+
     bool rehearsal;
     bool alone; /* A rehearsal that no game will follow. */
     Strings game_names;
     Strings metrics; /* As in AspectSet. */
+    LIST(PatternEdge) edges;
 } Lowering;
 
 extern const HostType host_unknown;
 
 /* lower.c */
 const Lowered *lower_run(Lowering *lowering);
+void lower_body(Lowering *lowering);
 Operand lower_argument(Lowering *lowering, size_t index, Span span);
 Operand lower_result(Lowering *lowering, Span span);
 
@@ -93,9 +120,16 @@ const Guard *emit_guard(Lowering *lowering, const Guard *earlier, const Node *te
 Block *emit_guarded(Lowering *lowering, const Guard *guards, const Node *zeroed);
 /* The node's value, or zero where the guards fail. */
 const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards);
-/* Returns the result, or NULL for TYPE_VOID. Either argument may be NULL. */
+/* Sends further steps to where the test holds. Returns the block to go back to. */
+Block *emit_when(Lowering *lowering, const Node *test);
+void emit_exit(Lowering *lowering, Step *scope);
+const Node *emit_compare(Lowering *lowering, Op op, const Node *a, int64_t b);
+const Node *emit_slot(Lowering *lowering, const Node *record, size_t slot, Type type);
 /* Follows a call into the game, which may have begun a round. */
 void emit_refresh(Lowering *lowering);
+void emit_services(Lowering *lowering, Service service, const Node *target,
+                   const Node *const *arguments, size_t count);
+/* Returns the result, or NULL for TYPE_VOID. Either argument may be NULL. */
 const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
                          const Node *b);
 
@@ -137,6 +171,10 @@ void lower_assignment(Lowering *lowering, const Statement *statement);
 /* Whether the expression is this name, and no local, argument or parameter has taken it. */
 bool lower_is_builtin(Lowering *lowering, const Expression *expression, const char *name);
 bool lower_bound_name(Lowering *lowering, const Expression *expression, Operand *out);
+/* Finds the function's parameter that the advice's formal number `position`, from 0, is for. */
+bool lower_find_formal(const Lowering *lowering, size_t position, size_t *index);
+Operand lower_local(Lowering *lowering, const Binding *binding, Span span);
+const Node *lower_var_place(Lowering *lowering, const Variable *variable);
 Operand lower_name(Lowering *lowering, const Expression *expression);
 Operand lower_symbol(Lowering *lowering, Op op, const HostSymbol *symbol, const Node *owner,
                      Span span);
@@ -169,3 +207,23 @@ bool lower_builtin_store(Lowering *lowering, const Expression *target, const cha
 
 /* lower_statement.c */
 void lower_statement(Lowering *lowering, const Statement *statement);
+/* Returns false when they end in a wait, so that what follows them is not reached. */
+bool lower_statements(Lowering *lowering, const Statement *const *statements, size_t count);
+void lower_declare(Lowering *lowering, TypeName type, Name name, Operand value);
+/* Declares a local with the value's own type, which any other may hide. */
+Binding *lower_bind_copy(Lowering *lowering, Name name, const Node *value);
+void lower_loop(Lowering *lowering, const Statement *statement, const Node *from, const Node *limit);
+/* Says that steps from here on may run more than once. */
+void lower_count_steps(Lowering *lowering);
+void lower_report_value(Lowering *lowering, Name name, Operand value);
+const HostType *lower_find_type(Lowering *lowering, TypeName name);
+
+/* Patterns and actions: see machine.h. The last three say whether it was theirs to lower. */
+void lower_behaviour(Lowering *lowering);
+void lower_first_values(Lowering *lowering, const Pattern *pattern);
+void lower_goto(Lowering *lowering, const Statement *statement);
+void lower_wait(Lowering *lowering, const Statement *statement);
+void lower_send(Lowering *lowering, const Statement *send);
+bool lower_pattern_name(Lowering *lowering, Name name, Operand *out);
+bool lower_pattern_member(Lowering *lowering, const Expression *member, Operand *out);
+bool lower_action_call(Lowering *lowering, const Expression *call, Operand *out);

@@ -1,5 +1,7 @@
 #include "weaver/language/manifest.h"
 
+#include "weaver/language/pattern.h"
+
 static cJSON *add_object(cJSON *array) {
     cJSON *object = cJSON_CreateObject();
     return json_push(array, object) ? object : NULL;
@@ -92,6 +94,30 @@ static void describe_advice(Arena *arena, cJSON *json, const Advice *advice) {
     put_text(json, "text", span_text(arena, advice->span));
 }
 
+static void describe_edge(Arena *arena, cJSON *json, const Pattern *pattern, const Edge *edge) {
+    cJSON *from = cJSON_AddArrayToObject(json, "from");
+    for (size_t i = 0; i < pattern->states.count; i++)
+        if (edge->from & STATE_BIT(i + 1))
+            json_push(from, json_string(pattern->states.items[i]->name.text));
+    put_text(json, "to", edge->to ? edge->to->name.text : NULL);
+    put_text(json, "cause", span_text(arena, edge->cause));
+}
+
+static void describe_pattern(Arena *arena, cJSON *json, const Pattern *pattern) {
+    put_text(json, "name", pattern->aspect->name.text);
+    cJSON *array = cJSON_AddArrayToObject(json, "states");
+    for (size_t i = 0; i < pattern->states.count; i++) {
+        const State *state = pattern->states.items[i];
+        cJSON *object = add_object(array);
+        put_text(object, "name", state->name.text);
+        put_text(object, "description", state->description);
+        put_text(object, "extends", state->base_name.text);
+    }
+    array = cJSON_AddArrayToObject(json, "transitions");
+    for (size_t i = 0; i < pattern->edges.count; i++)
+        describe_edge(arena, add_object(array), pattern, &pattern->edges.items[i]);
+}
+
 const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     cJSON *json = cJSON_CreateObject();
     put_text(json, "kind", "aspects");
@@ -111,6 +137,9 @@ const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     array = cJSON_AddArrayToObject(json, "goals");
     for (size_t i = 0; i < set->goals.count; i++)
         json_push(array, cJSON_Duplicate(set->goals.items[i]->goal.json, true));
+    array = cJSON_AddArrayToObject(json, "patterns");
+    for (size_t i = 0; i < set->behaviour->patterns.count; i++)
+        describe_pattern(arena, add_object(array), set->behaviour->patterns.items[i]);
     array = cJSON_AddArrayToObject(json, "advice");
     for (size_t i = 0; i < set->advice.count; i++)
         describe_advice(arena, add_object(array), set->advice.items[i]);

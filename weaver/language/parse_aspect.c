@@ -21,6 +21,16 @@ static void parse_files(Parser *parser, Names *globs) {
            parser_has_room(parser, globs->count, ASPECTS_MAX_ITEMS, "paths"));
 }
 
+/* What a declaration may start with here. */
+static const char *const *first_words(const Parser *parser) {
+    enum { PATTERNS_OWN = 10 };
+    static const char *const words[] = {
+        "state", "enter", "exit", "update", "on", "when", "every", "ignores", "clock", "ends",
+        "BEFORE", "DURING", "AFTER", "param", "var", "quiet", "declare", "difficulty", "goal",
+        "action", "condition", NULL};
+    return parser->pattern ? words : words + PATTERNS_OWN;
+}
+
 /* A name on the next line may be a further function, or follow a forgotten semicolon. */
 static bool sees_further_name(const Parser *parser) {
     const Token *token = parser->token;
@@ -28,9 +38,9 @@ static bool sees_further_name(const Parser *parser) {
     if (parser->lost || !token->starts_line) return !parser->lost;
     Parser ahead = *parser;
     Phase phase;
-    return !parse_phase(&ahead, &phase) && !token_is(token, "declare") &&
-           !token_is(token, "quiet") && !token_is(token, "param") && !token_is(token, "var") &&
-           !token_is(token, "difficulty") && !token_is(token, "goal");
+    for (const char *const *word = first_words(parser); *word; word++)
+        if (token_is(token, *word)) return false;
+    return !parse_phase(&ahead, &phase);
 }
 
 /* Takes the words that may stand before a phase, and says whether there were any. */
@@ -56,13 +66,13 @@ static void refuse_word(Parser *parser, const char *wanted, const char *const *w
 /* pointcut = ["quiet"] ["declare" "Pointcut"] phase pattern signature {files | [","] pattern}
  *            (block | ";") */
 static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *start) {
-    static const char *const words[] = {"BEFORE", "DURING",  "AFTER",      "param", "var",
-                                        "quiet",  "declare", "difficulty", "goal",  NULL};
     Advice *advice = ARENA_NEW(parser->arena, Advice);
-    *advice = (Advice){.aspect = aspect, .description = start->description};
+    *advice = (Advice){.aspect = aspect, .description = start->description, .pattern = parser->pattern, .state = parser->state};
     bool announced = parse_preamble(parser, advice);
+    advice->reports_state = advice->pattern && !advice->quiet;
+    advice->quiet |= advice->reports_state;
     if (!parse_phase(parser, &advice->phase))
-        refuse_word(parser, announced ? "BEFORE, DURING or AFTER" : "a declaration", words);
+        refuse_word(parser, announced ? "BEFORE, DURING or AFTER" : "a declaration", first_words(parser));
     LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, "a function's name"));
     advice->signature = parse_signature(parser);
     while (sees_further_name(parser) &&
@@ -92,17 +102,31 @@ static const struct {
     {"var", parse_var},
     {"difficulty", parse_difficulty},
     {"goal", parse_goal},
+    {"action", parse_action},
+    {"condition", parse_action},
 };
 
-/* declaration = param | var | difficulty | goal | pointcut | ";" */
+/* declaration = param | var | difficulty | goal | action | condition | pointcut | ";" */
 static void parse_declaration(Parser *parser, const Aspect *aspect) {
     const Token *start = parser->token;
+    if (parser->pattern && parse_behaviour(parser)) return;
     for (size_t i = 0; i < COUNT_OF(declarations); i++) {
         if (!parser_accept(parser, declarations[i].keyword)) continue;
         declarations[i].parse(parser, aspect, start);
         return;
     }
     if (!parser_accept(parser, ";")) parse_pointcut(parser, aspect, start);
+}
+
+/* declarations = "{" {declaration} "}" */
+void parse_declarations(Parser *parser, const Aspect *aspect) {
+    parser_expect(parser, "{");
+    while (parser_before(parser, "}")) {
+        const Token *first = parser->token;
+        parse_declaration(parser, aspect);
+        parser_recover(parser, first);
+    }
+    parser_expect(parser, "}");
 }
 
 /* category = WORD {WORD} | STRING */
@@ -118,10 +142,11 @@ static Name parse_category(Parser *parser) {
 }
 
 /* aspect = "Aspect" WORD ["(" [category {"," category}] ")"] {"priority" INTEGER | files}
- *          "{" {declaration} "}" */
+ *          declarations */
 static void parse_aspect(Parser *parser, const Token *start) {
     Aspect *aspect = ARENA_NEW(parser->arena, Aspect);
     aspect->description = start->description;
+    if (parser->pattern) parser->pattern->aspect = aspect;
     aspect->name = parse_word(parser, "the aspect's name");
     if (parser_accept(parser, "(") && !parser_accept(parser, ")")) {
         do LIST_PUSH(parser->arena, &aspect->categories, parse_category(parser));
@@ -129,21 +154,27 @@ static void parse_aspect(Parser *parser, const Token *start) {
                parser_has_room(parser, aspect->categories.count, ASPECTS_MAX_ITEMS, "categories"));
         parser_expect(parser, ")");
     }
-    while (sees_files(parser) || parser_sees(parser, "priority")) {
-        if (parser_accept(parser, "priority"))
+    while (sees_files(parser) || parser_sees(parser, "priority") || (parser->pattern && parser_sees(parser, "for"))) {
+        if (parser_accept(parser, "for"))
+            parse_object(parser);
+        else if (parser_accept(parser, "priority"))
             aspect->priority = parse_integer(parser, "a whole number");
         else
             parse_files(parser, &aspect->globs);
     }
     if (parser_has_room(parser, parser->set->aspects.count, ASPECTS_MAX_DECLARATIONS, "aspects"))
         LIST_PUSH(parser->arena, &parser->set->aspects, aspect);
-    parser_expect(parser, "{");
-    while (parser_before(parser, "}")) {
-        const Token *first = parser->token;
-        parse_declaration(parser, aspect);
-        parser_recover(parser, first);
-    }
-    parser_expect(parser, "}");
+    parse_declarations(parser, aspect);
+}
+
+/* machine = "Pattern" aspect, which may also have an object before its declarations */
+static void parse_machine(Parser *parser, const Token *start) {
+    Behaviour *behaviour = parser->set->behaviour;
+    parser->pattern = ARENA_NEW(parser->arena, Pattern);
+    if (parser_has_room(parser, behaviour->patterns.count, PATTERN_MAX_COUNT, "patterns"))
+        LIST_PUSH(parser->arena, &behaviour->patterns, parser->pattern);
+    parse_aspect(parser, start);
+    parser->pattern = NULL;
 }
 
 /* game = "game" STRING ";" */
@@ -156,7 +187,7 @@ static void parse_game(Parser *parser) {
     parser_expect(parser, ";");
 }
 
-/* file = {game | aspect | ";"} */
+/* file = {game | aspect | machine | ";"} */
 void parse_aspect_file(Parser *parser) {
     while (!parser->lost && parser->token->kind != TOKEN_END) {
         const Token *start = parser->token;
@@ -164,11 +195,11 @@ void parse_aspect_file(Parser *parser) {
             parse_aspect(parser, start);
         else if (parser_accept(parser, "game"))
             parse_game(parser);
-        else if (parser_accept(parser, "Pattern"))
-            parser_fail(parser, start->span, "patterns are not supported");
+        else if (parser_accept(parser, "Pattern") || parser_accept(parser, "pattern"))
+            parse_machine(parser, start);
         else if (!parser_accept(parser, ";"))
-            refuse_word(parser, "'Aspect' or 'game'",
-                        (const char *const[]){"Aspect", "game", NULL});
+            refuse_word(parser, "'Aspect', 'Pattern' or 'game'",
+                        (const char *const[]){"Aspect", "Pattern", "game", NULL});
         parser_recover(parser, start);
     }
 }

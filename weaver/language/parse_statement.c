@@ -41,6 +41,40 @@ static void parse_report(Parser *parser, Statement *statement) {
     parser_expect(parser, ";");
 }
 
+/* goto = "goto" WORD ";" */
+static void parse_goto(Parser *parser, Statement *statement) {
+    statement->kind = STATEMENT_GOTO;
+    statement->name = parse_word(parser, "a state's name");
+    parser_expect(parser, ";");
+}
+
+/* wait = "wait" ["until"] expression ";" */
+static void parse_wait(Parser *parser, Statement *statement) {
+    statement->kind = STATEMENT_WAIT;
+    if (parser_accept(parser, "until")) statement->mark = "until";
+    statement->value = parse_expression(parser);
+    parser_expect(parser, ";");
+}
+
+/* send = "send" WORD ["(" arguments] ["to" expression] ["after" expression] ";" */
+static void parse_send(Parser *parser, Statement *statement) {
+    statement->kind = STATEMENT_SEND;
+    const Expression *call = parse_expression(parser);
+    if (call->kind != EXPRESSION_CALL) {
+        Expression *bare = ARENA_NEW(parser->arena, Expression);
+        *bare = (Expression){EXPRESSION_CALL, call->span, .a = call};
+        call = bare;
+    }
+    if (call->a->kind != EXPRESSION_NAME)
+        parser_fail(parser, call->span, "expected a message, as in 'send Alarm(2) to Guard;'");
+    statement->name = call->a->name;
+    statement->value = call;
+    if (parser_accept(parser, "to")) statement->target = parse_expression(parser);
+    if (parser_accept(parser, "after")) statement->limit = parse_expression(parser);
+    parser_expect(parser, ";");
+    LIST_PUSH(parser->arena, &parser->set->behaviour->sends, statement);
+}
+
 /* local = type WORD ["=" expression] ";" */
 static void parse_local(Parser *parser, Statement *statement) {
     statement->kind = STATEMENT_LOCAL;
@@ -97,11 +131,15 @@ static const struct {
     const char *word;
     void (*parse)(Parser *, Statement *);
     const char *refusal;
+    bool may_be_called; /* Games have functions of this name. */
 } keywords[] = {
     {"if", .parse = parse_if},
     {"for", .parse = parse_for},
     {"return", .parse = parse_return},
     {"report", .parse = parse_report},
+    {"goto", .parse = parse_goto},
+    {"wait", .parse = parse_wait, .may_be_called = true},
+    {"send", .parse = parse_send, .may_be_called = true},
     {"else", .refusal = "this 'else' has no 'if'"},
     {"while", .refusal = "there is no 'while'; loop with 'for i in 1..n'"},
 };
@@ -126,7 +164,10 @@ static void refuse_misspelt(Parser *parser) {
 }
 
 static void parse_unbraced(Parser *parser, Statement *statement) {
+    bool names_the_games = !parser->pattern && parser->token->kind == TOKEN_WORD &&
+                           parser->token[1].kind == TOKEN_MARK;
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (keywords[i].may_be_called && names_the_games) continue;
         if (!parser_accept(parser, keywords[i].word)) continue;
         if (keywords[i].parse)
             keywords[i].parse(parser, statement);
@@ -142,7 +183,7 @@ static void parse_unbraced(Parser *parser, Statement *statement) {
     }
 }
 
-/* statement = block | if | for | return | report | local | simple | ";" */
+/* statement = block | if | for | return | report | goto | wait | send | local | simple | ";" */
 static const Statement *parse_statement(Parser *parser) {
     Statement *statement = ARENA_NEW(parser->arena, Statement);
     const Statement *parsed = statement;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "weaver/language/lexer.h"
-#include "weaver/language/syntax.h"
+#include "weaver/language/pattern.h"
 
 typedef struct {
     Arena *arena;
@@ -15,6 +15,8 @@ typedef struct {
     const Token *token; /* The next one. */
     bool lost;
     int depth;
+    Pattern *pattern; /* What it is inside, or NULL. */
+    State *state;
 } Parser;
 
 /* Add a file's declarations to the set. */
@@ -26,6 +28,11 @@ void parse_var(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_goal(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_target(Parser *parser, Difficulty *difficulty);
+void parse_action(Parser *parser, const Aspect *aspect, const Token *start);
+void parse_declarations(Parser *parser, const Aspect *aspect);
+void parse_object(Parser *parser);
+/* Takes a declaration if it is one that only a pattern has. */
+bool parse_behaviour(Parser *parser);
 const Statement *parse_block(Parser *parser);
 const Expression *parse_expression(Parser *parser);
 /* A bool, string or signed number, or NULL when none is next. */

@@ -54,6 +54,15 @@ static Strings check_hooks(Loader *loader) {
     return names;
 }
 
+static void add_edge(Loader *loader, PatternEdge found) {
+    Pattern *pattern = loader->set->behaviour->patterns.items[found.pattern->index];
+    for (size_t i = 0; i < pattern->edges.count; i++) {
+        const Edge *edge = &pattern->edges.items[i];
+        if (edge->to == found.edge.to && edge->cause.offset == found.edge.cause.offset) return;
+    }
+    LIST_PUSH(loader->arena, &pattern->edges, found.edge);
+}
+
 void loader_check_advice(Loader *loader) {
     AspectSet *set = loader->set;
     Strings in_hooks = check_hooks(loader);
@@ -68,6 +77,7 @@ void loader_check_advice(Loader *loader) {
         set->sets_difficulty |= lowering.out->sets_difficulty;
         for (size_t j = 0; j < lowering.metrics.count; j++)
             LIST_PUSH(loader->arena, &set->metrics, lowering.metrics.items[j]);
+        for (size_t j = 0; j < lowering.edges.count; j++) add_edge(loader, lowering.edges.items[j]);
     }
 }
 

@@ -35,6 +35,9 @@ typedef enum {
     STATEMENT_FOR,    /* for name in value..limit body */
     STATEMENT_RETURN, /* return value; The value may be NULL. */
     STATEMENT_REPORT, /* report name = value; */
+    STATEMENT_GOTO,   /* goto name; */
+    STATEMENT_WAIT,   /* wait value; With a `mark`, wait until value; */
+    STATEMENT_SEND,   /* send value to target after limit; The value is a call of `name`. */
 } StatementKind;
 
 typedef struct Statement {
