@@ -3,7 +3,7 @@
 // The weaver appends the files of this folder that it needs to each woven file, under a name of
 // that file's own, so a project gains no file and no assembly needs another. They keep to C# 6,
 // with no unsafe code and no reflection. No `using` may follow the game's text, so the weaver spells
-// out System, IntPtr, Marshal, DllImport, Interlocked and Inline.
+// out System, Generic, IntPtr, Marshal, DllImport, Interlocked and Inline.
 partial struct GsRun
 {
     const string Agent = "gamespect";
@@ -54,6 +54,8 @@ partial struct GsRun
     [Inline] public bool Start(int number) { site = number; return binding != IntPtr.Zero; }
     public void Fault(int line, int kind) => gs_fault(binding, site, line, kind);
     public void Alert(int line, string text) => gs_advice_alert(binding, site, line, ToC(text));
+    public void Transition(string pattern, long instance, string from, string to, double seconds) =>
+        gs_transition(ToC(pattern), instance, ToC(from), ToC(to), seconds);
 
     // `first` starts a struct that holds a long for each of the hit's values.
     [Inline] public void Hit(ulong absent, ref long first, int count) => gs_script_hit(binding, site, absent, ref first, count);
@@ -120,6 +122,7 @@ partial struct GsRun
     [DllImport(Agent)] static extern void gs_advice_alert(IntPtr binding, int site, int line, byte[] text);
     [DllImport(Agent)] static extern void gs_var_text(IntPtr binding, int index, [System.Runtime.InteropServices.Out] byte[] text);
     [DllImport(Agent)] static extern void gs_var_set_text(IntPtr binding, int index, byte[] text);
+    [DllImport(Agent)] static extern void gs_transition(byte[] pattern, long instance, byte[] from, byte[] to, double seconds);
     [DllImport(Agent)] static extern double gs_random();
     [DllImport(Agent)] static extern void gs_round_begin(byte[] label);
     [DllImport(Agent)] static extern void gs_round_record(byte[] name, double value);

@@ -30,6 +30,7 @@ partial struct GsRun
     static long Now() => System.Diagnostics.Stopwatch.GetTimestamp();
 
     [Inline] public void Fault(int line, int kind) { }
+    public void Transition(string pattern, long instance, string from, string to, double seconds) { }
 
     public void Refresh() => snapshot = rows[GetInt(Row)];
     public long ParamInt(int param, long cell = 0) => ((long[])snapshot[param])[cell];

@@ -2,7 +2,7 @@
 partial struct GsRun
 {
     public const int DivideFault = 1, NullFault = 2, IndexFault = 3, NanFault = 4, ClampFault = 5,
-        StepsFault = 6, DifficultyFault = 7, TypeFault = 8;
+        StepsFault = 6, DifficultyFault = 7, TypeFault = 8, StormFault = 9;
 
     [Inline] public long Bits(double a) => System.BitConverter.DoubleToInt64Bits(a);
     [Inline] public double FromBits(long bits) => System.BitConverter.Int64BitsToDouble(bits);

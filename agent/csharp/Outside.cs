@@ -30,7 +30,7 @@ partial struct GsRun
     public string Spell(string value) => value;
 
     public string FromGame(object value) => FromGame((string)value);
-    public long Count<T>(System.Collections.Generic.IReadOnlyCollection<T> items) => items.Count;
+    public long Count<T>(Generic.IReadOnlyCollection<T> items) => items.Count;
     public long Count(string text) => FromGame(text).Length;
 
     public float Store(int line, float[] never, double a) => (float)a;
@@ -47,6 +47,6 @@ partial struct GsRun
         failure is System.NullReferenceException ? NullFault
         : failure is System.OverflowException ? ClampFault
         : failure is System.IndexOutOfRangeException || failure is System.ArgumentOutOfRangeException ||
-          failure is System.Collections.Generic.KeyNotFoundException ? IndexFault
+          failure is Generic.KeyNotFoundException ? IndexFault
         : TypeFault;
 }

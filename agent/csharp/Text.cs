@@ -64,7 +64,7 @@ partial struct GsRun
     {
         const long One = 1L << 52;
         int twos = System.Math.Max((int)(bits >> 52), 1) - 1075;
-        var digits = new System.Collections.Generic.List<char>();
+        var digits = new Generic.List<char>();
         for (long rest = bits < One ? bits : bits % One + One; rest > 0; rest /= 10) digits.Add((char)('0' + rest % 10));
         for (int step = System.Math.Abs(twos); step > 0; step--)
         {

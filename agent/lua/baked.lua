@@ -33,6 +33,7 @@ local game, vars, now = shared.game, shared.game.vars, shared.game.now
 
 local agent = {}
 function agent.fault() end
+function agent.transition() end
 function agent.params() return now.difficulty.params end
 function agent.get(var) return vars[var] end
 function agent.set(var, _, value) vars[var] = value end

@@ -20,6 +20,7 @@ if not pcall(ffi.typeof, "gs_lua_binding") then
     void gs_var_set_text(gs_lua_binding *, unsigned, const char *);
     void gs_fault(gs_lua_binding *, unsigned, unsigned, int);
     void gs_advice_alert(gs_lua_binding *, unsigned, unsigned, const char *);
+    void gs_transition(const char *, int64_t, const char *, const char *, double);
     double gs_random(void);
     void gs_round_begin(const char *);
     void gs_round_record(const char *, double);
@@ -47,7 +48,7 @@ if binding == nil then return nil end
 
 local agent = { random = C.gs_random, round_begin = C.gs_round_begin, set_player = C.gs_set_player }
 agent.round_cancel, agent.round_seconds = C.gs_round_cancel, C.gs_round_seconds
-agent.round_set_seconds = C.gs_round_set_seconds
+agent.round_set_seconds, agent.transition = C.gs_round_set_seconds, C.gs_transition
 function agent.fault(site, line, kind) C.gs_fault(binding, site, line, kind) end
 function agent.alert(site, line, text) C.gs_advice_alert(binding, site, line, text) end
 function agent.round_active() return C.gs_round_active() ~= 0 end

@@ -150,6 +150,12 @@ static int alert(lua_State *L) {
     return 0;
 }
 
+static int transition(lua_State *L) {
+    gs_transition(text_at(L, 1), lua_tointeger(L, 2), text_at(L, 3), text_at(L, 4),
+                  lua_tonumber(L, 5));
+    return 0;
+}
+
 static int round_record(lua_State *L) {
     const char *name = text_at(L, 1);
     switch (text_at(L, 3)[0]) {
@@ -188,6 +194,7 @@ static const luaL_Reg functions[] = {
     {"add", add},
     {"fault", fault},
     {"alert", alert},
+    {"transition", transition},
     {"random", draw},
     {"round_begin", round_begin},
     {"round_record", round_record},

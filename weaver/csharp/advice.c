@@ -30,13 +30,22 @@ static const char *const services[] = {
     [SERVICE_DIFFICULTY] = "Difficulty",
     [SERVICE_SET_DIFFICULTY] = "SetDifficulty",
     [SERVICE_REFRESH] = "Refresh",
+    [SERVICE_INSTANCE] = "Instance",
+    [SERVICE_OLDEST] = "Oldest",
+    [SERVICE_END] = "EndInstance",
+    [SERVICE_TRANSITION] = "Transition",
+    [SERVICE_BOX] = "Box",
+    [SERVICE_POST] = "Post",
+    [SERVICE_DUE] = "Due",
+    [SERVICE_TAKE] = "Take",
+    [SERVICE_DROP] = "Drop",
 };
 
 static const char *const fault_names[] = {
     [FAULT_DIVIDE] = "Divide", [FAULT_NULL] = "Null",
     [FAULT_INDEX] = "Index",   [FAULT_NAN] = "Nan",
     [FAULT_CLAMP] = "Clamp",   [FAULT_STEPS] = "Steps",
-    [FAULT_TYPE] = "Type",     [FAULT_DIFFICULTY] = "Difficulty"};
+    [FAULT_TYPE] = "Type",     [FAULT_DIFFICULTY] = "Difficulty", [FAULT_STORM] = "Storm"};
 
 static const char *const our_types[] = {
     [TYPE_BOOL] = "bool", [TYPE_INT] = "long", [TYPE_FLOAT] = "double", [TYPE_STRING] = "string"};
@@ -89,6 +98,13 @@ static void print_var(Printer *printer, const char *verb, const Step *step) {
     const char *value = as_word(printer, step->value);
     c_code_line(&printer->code, "gs_run.%s%s(%zu /* %s */, %s);", verb,
                 cs_runtime_word(step->target->type), var->index, var->name.text, value);
+}
+
+static void print_slot(Printer *printer, const Step *step) {
+    const Node *slot = step->target;
+    const char *value = as_word(printer, step->value);
+    c_code_line(&printer->code, "gs_run.Put%s(%s, %" PRId64 ", %s);", cs_runtime_word(slot->type),
+                cs_expression(printer->advice, slot->a), slot->value.i, value);
 }
 
 static void print_set(Printer *printer, const Step *step) {
@@ -148,6 +164,7 @@ static void print_proceed(Printer *printer) {
 
 static void print_service(Printer *printer, const Step *step) {
     const char *list = "";
+    if (step->service >= SERVICE_INSTANCE) printer->advice->needs |= CS_NEEDS_PATTERNS;
     if (step->service == SERVICE_ALERT) list = arena_printf(printer->arena, "%u", step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
         list = append(printer, list, "", placed(printer, step->arguments.items[i], true));
@@ -193,6 +210,8 @@ static void print_step(Printer *printer, const Step *step) {
     case STEP_SET:
         if (step->target->op == OP_VAR)
             print_var(printer, "Set", step);
+        else if (step->target->op == OP_SLOT)
+            print_slot(printer, step);
         else
             print_set(printer, step);
         break;

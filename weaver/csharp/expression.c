@@ -170,6 +170,19 @@ static const char *variable(CsAdvice *advice, const Node *node) {
     return node->type == TYPE_BOOL ? arena_printf(arena, "(%s != 0)", read) : read;
 }
 
+static const char *slot(CsAdvice *advice, const Node *node) {
+    const char *read = arena_printf(advice->arena, "gs_run.Slot%s(%s, %" PRId64 ")",
+                                    cs_runtime_word(node->type), cs_expression(advice, node->a),
+                                    node->value.i);
+    return node->type == TYPE_BOOL ? arena_printf(advice->arena, "(%s != 0)", read) : read;
+}
+
+static const char *object(CsAdvice *advice, const Node *node) {
+    const char *type = cs_type(node->host)->code;
+    return arena_printf(advice->arena, "((%s)gs_run.ObjectOf(%s))", type ? type : "object",
+                        cs_expression(advice, node->a));
+}
+
 static const char *place(CsAdvice *advice, const Node *node) {
     Arena *arena = advice->arena;
     const CsSymbol *symbol = node->symbol ? node->symbol->handle : NULL;
@@ -241,6 +254,9 @@ const char *cs_expression(CsAdvice *advice, const Node *node) {
     case OP_LOCAL: return cs_local_name(arena, node->local);
     case OP_PARAM:
     case OP_VAR: return variable(advice, node);
+    case OP_SLOT: return slot(advice, node);
+    case OP_IDENTITY: return arena_printf(arena, "gs_run.Identity(%s)", cs_expression(advice, node->a));
+    case OP_OBJECT: return object(advice, node);
     case OP_FROM_GAME: return from_game(advice, node);
     case OP_TO_GAME: return to_game(advice, node);
     case OP_IS_SET: return is_set(advice, node->a, "IsSet");

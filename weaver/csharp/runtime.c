@@ -6,6 +6,7 @@
 #include "weaver/csharp/advice.h"
 #include "weaver/csharp/unit.h"
 #include "weaver/language/bake.h"
+#include "weaver/language/pattern.h"
 
 enum { LITERAL_BYTES = 4000 };
 
@@ -13,6 +14,7 @@ extern const Embedded csharp_runtime[];
 
 static const char *const spellings[][2] = {
     {"System.", "global::System."},
+    {"Generic.", "global::System.Collections.Generic."},
     {"IntPtr", "global::System.IntPtr"},
     {"Interlocked.", "global::System.Threading.Interlocked."},
     {"Marshal.", "global::System.Runtime.InteropServices.Marshal."},
@@ -168,6 +170,7 @@ const char *cs_runtime_print(const CsUnit *unit) {
     c_code_line(&code, "partial struct %s {", unit->runtime);
     c_code_line(&code, "const string Hash = \"%s\";", set->hash);
     c_code_line(&code, "const int AdviceCount = %zu;", set->advice.count);
+    c_code_line(&code, "const int PatternCount = %zu;", set->behaviour->patterns.count);
     if (set->baked)
         print_baked(&code, unit);
     else
@@ -178,5 +181,6 @@ const char *cs_runtime_print(const CsUnit *unit) {
     add_embedded(&code, unit, "Text.cs");
     if (unit->needs & CS_NEEDS_GUARD) add_embedded(&code, unit, "Guard.cs");
     if (unit->needs & CS_NEEDS_OUTSIDE) add_embedded(&code, unit, "Outside.cs");
+    if (unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Patterns.cs");
     return c_code_finish(&code);
 }

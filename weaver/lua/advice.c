@@ -18,6 +18,15 @@ static const char *const services[] = {
     [SERVICE_DIFFICULTY] = "difficulty",
     [SERVICE_SET_DIFFICULTY] = "set_difficulty",
     [SERVICE_REFRESH] = "params",
+    [SERVICE_INSTANCE] = "instance",
+    [SERVICE_OLDEST] = "oldest",
+    [SERVICE_END] = "end_instance",
+    [SERVICE_TRANSITION] = "transition",
+    [SERVICE_BOX] = "box",
+    [SERVICE_POST] = "post",
+    [SERVICE_DUE] = "due",
+    [SERVICE_TAKE] = "take",
+    [SERVICE_DROP] = "drop",
 };
 
 char lua_type_letter(ValueType type) {
@@ -60,6 +69,11 @@ static void change_var(Printer *printer, const char *verb, const Step *step) {
                   lua_type_letter(variable->param.type), value);
 }
 
+static void set_slot(Printer *printer, const Step *step) {
+    const char *value = lua_expression(printer, step->value);
+    lua_code_line(printer->code, "gs_run.set_slot(%s, %s)", lua_slot(printer, step->target), value);
+}
+
 /* The argument and its copy change together, and stay numbers. */
 static void set_number(Printer *printer, const Step *step, size_t argument, Type type) {
     const char *name = printer->frame->arguments.items[argument];
@@ -99,6 +113,8 @@ static void print_set(Printer *printer, const Step *step) {
     size_t argument = (size_t)target->value.i;
     if (target->op == OP_VAR)
         change_var(printer, "set", step);
+    else if (target->op == OP_SLOT)
+        set_slot(printer, step);
     else if (target->op == OP_FIELD || target->op == OP_ELEMENT)
         set_member(printer, step);
     else if (target->op == OP_ARGUMENT && lua_number_type(printer, argument))
@@ -165,6 +181,19 @@ static void print_loop(Printer *printer, const Step *step) {
     lua_code_end(printer->code);
 }
 
+/* The block keeps the label from other advice on the same function. */
+static void print_scope(Printer *printer, const Step *step) {
+    if (!step->slot) {
+        print_block(printer, step->body);
+        return;
+    }
+    lua_code_open(printer->code, "do");
+    print_block(printer, step->body);
+    lua_code_line(printer->code, "::gs_past_%zu::", step->slot);
+    lua_code_end(printer->code);
+    printer->readable.count = 0;
+}
+
 static void print_step(Printer *printer, const Step *step) {
     LuaCode *code = printer->code;
     switch (step->kind) {
@@ -174,6 +203,8 @@ static void print_step(Printer *printer, const Step *step) {
     case STEP_LOOP: print_loop(printer, step); break;
     case STEP_CALL: print_call(printer, step); break;
     case STEP_SERVICE: print_service(printer, step); break;
+    case STEP_SCOPE: print_scope(printer, step); break;
+    case STEP_EXIT: lua_code_line(code, "goto gs_past_%zu", step->slot); break;
     case STEP_LEAVE: lua_code_line(code, "goto gs_finish"); break;
     case STEP_FAULT:
         lua_code_line(code, "gs_run.fault(%zu, %u, %d)", printer->site, step->line, step->fault);

@@ -7,6 +7,8 @@
 static const struct {
     const char *any, *on_ints;
 } forms[] = {
+    [OP_IDENTITY] = {"gs_run.identity($a)", NULL},
+    [OP_OBJECT] = {"gs_run.object($a)", NULL},
     [OP_IS_SET] = {"(($a or 0) ~= 0)", NULL},
     [OP_TO_INT] = {"($a and 1 or 0)", NULL},
     [OP_TO_FLOAT] = {"($a * 1.0)", NULL},
@@ -193,6 +195,11 @@ static const char *parameter(Printer *printer, const Node *node) {
     return arena_printf(printer->arena, "gs_params%s[%s]", key, lua_expression(printer, node->a));
 }
 
+const char *lua_slot(Printer *printer, const Node *slot) {
+    return arena_printf(printer->arena, "%s, %d, \"%c\"", lua_expression(printer, slot->a),
+                        (int)slot->value.i, " bifs"[slot->type]);
+}
+
 const char *lua_expression(Printer *printer, const Node *node) {
     Arena *arena = printer->arena;
     switch (node->op) {
@@ -203,6 +210,7 @@ const char *lua_expression(Printer *printer, const Node *node) {
         return arena_printf(arena, "gs_run.get(%zu %s, \"%c\")", node->variable->index,
                             lua_comment(arena, node->variable->name.text),
                             lua_type_letter(node->variable->param.type));
+    case OP_SLOT: return arena_printf(arena, "gs_run.slot(%s)", lua_slot(printer, node));
     case OP_ARGUMENT: return printer->frame->arguments.items[node->value.i];
     case OP_RESULT: return "gs_result";
     case OP_THIS: return "self";

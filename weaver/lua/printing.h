@@ -21,6 +21,8 @@ const char *lua_expression(Printer *printer, const Node *node);
 const char *lua_named(Printer *printer, const Node *node);
 /* A number of ours, or any other value, on its way into the game in place of `old`. */
 const char *lua_stored(Printer *printer, const Node *value, const char *old);
+/* An OP_SLOT's row, index and type, as the runtime takes them. */
+const char *lua_slot(Printer *printer, const Node *slot);
 /* The key of an OP_FIELD or OP_ELEMENT, as a value. */
 const char *lua_place_key(Printer *printer, const Node *place);
 /* Reads the place from an owner that has been named already. */

@@ -5,6 +5,7 @@
 #include "agent/include/gamespect_abi.h"
 #include "base/embedded.h"
 #include "weaver/language/bake.h"
+#include "weaver/language/pattern.h"
 
 extern const Embedded lua_runtime[];
 
@@ -91,7 +92,9 @@ const char *lua_setup(const ScriptRequest *request, const LuaJoin *join) {
     const AspectSet *set = join->aspects;
     LuaCode code = {.arena = join->arena};
     lua_code_line(&code, "do");
+    bool has_patterns = set->behaviour->patterns.count > 0;
     print_part(&code, "runtime", "runtime.lua");
+    if (has_patterns) print_part(&code, "add_patterns", "patterns.lua");
     print_part(&code, "connect", set->baked ? "baked.lua" : "connect.lua");
     if (!set->baked) print_part(&code, "open_with_ffi", "ffi.lua");
 
@@ -105,6 +108,7 @@ const char *lua_setup(const ScriptRequest *request, const LuaJoin *join) {
     lua_code_line(&code, "local agent = connect(unit, loaded[key]%s)",
                   set->baked ? "" : ", open_with_ffi");
     lua_code_line(&code, "gs_run = agent and runtime(agent, loaded[key])");
+    if (has_patterns) lua_code_line(&code, "if gs_run then add_patterns(gs_run, loaded[key]) end");
     lua_code_line(&code, "end");
     return lua_code_readable(&code, "");
 }

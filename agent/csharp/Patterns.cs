@@ -1,0 +1,206 @@
+// Patterns' instances and messages, as weaver/c/runtime/patterns.h keeps them for C. Every woven file
+// of every assembly shares them, so they are made of the library's types alone. An instance is the
+// number of its row of slots. A run of advice has one box, which is its own.
+partial struct GsRun
+{
+    const int ObjectSlot = 0, StateSlot = 1, AgeSlot = 2, DelayedSlot = 4, PatternSlot = 6, SerialSlot = 7, DelaySlot = 1;
+    const int MaxInstances = 65536, MaxLetters = 4 * MaxInstances, MaxWaiting = 1024, TheBox = -1;
+    // Advice may still hold an instance that has just ended, so this many rows are left alone.
+    const int Resting = 64;
+
+    // Also the lock on all of these.
+    static readonly Generic.List<long[]> slots = Common("slots", new Generic.List<long[]> { null });
+    static readonly Generic.Queue<long> spares = Common("spares", new Generic.Queue<long>());
+    static readonly Generic.Dictionary<long, long>[] byIdentity = Common("by identity", Each<Generic.Dictionary<long, long>>());
+    static readonly Generic.SortedDictionary<long, long>[] bySerial = Common("by serial", Each<Generic.SortedDictionary<long, long>>());
+    static readonly Generic.Dictionary<long, Generic.List<long[]>> waiting = Common("waiting", new Generic.Dictionary<long, Generic.List<long[]>>());
+
+    // An instance must not keep its object alive.
+    static readonly System.Runtime.CompilerServices.ConditionalWeakTable<object, long[]> identities =
+        Common("identities", new System.Runtime.CompilerServices.ConditionalWeakTable<object, long[]>());
+    static readonly Generic.Dictionary<long, System.WeakReference> objects = Common("objects", new Generic.Dictionary<long, System.WeakReference>());
+
+    const int Serials = 0, Identities = 1, SweepAt = 2;
+    static readonly long[] counts = Common("counts", new long[3]);
+
+    // A letter is a copy of the box, followed by the instance that it is for and that one's serial.
+    long[] box;
+    Generic.Queue<long[]> letters;
+
+    static T Common<T>(string what, T fresh)
+    {
+        var domain = System.AppDomain.CurrentDomain;
+        string key = "gamespect patterns " + what + " " + Hash;
+        lock (domain)
+        {
+            if (domain.GetData(key) == null) domain.SetData(key, fresh);
+            return (T)domain.GetData(key);
+        }
+    }
+
+    static T[] Each<T>() where T : new()
+    {
+        var all = new T[PatternCount];
+        for (int i = 0; i < all.Length; i++) all[i] = new T();
+        return all;
+    }
+
+    [Inline] long[] SlotsOf(long row) => row == TheBox ? box : slots[(int)row];
+    [Inline] public long SlotInt(long row, int slot) => SlotsOf(row)[slot];
+    [Inline] public double SlotFloat(long row, int slot) => FromBits(SlotInt(row, slot));
+    [Inline] public void PutInt(long row, int slot, long value) => SlotsOf(row)[slot] = value;
+    [Inline] public void PutFloat(long row, int slot, double value) => PutInt(row, slot, Bits(value));
+
+    public string SlotText(long row, int slot)
+    {
+        var bytes = new byte[LongestText];
+        System.Buffer.BlockCopy(SlotsOf(row), slot * sizeof(long), bytes, 0, bytes.Length);
+        return FromBytes(bytes);
+    }
+
+    public void PutText(long row, int slot, string text)
+    {
+        for (int i = 0; i <= text.Length; i++)
+            System.Buffer.SetByte(SlotsOf(row), slot * sizeof(long) + i, i < text.Length ? (byte)text[i] : (byte)0);
+    }
+
+    // Negative, so that it is never taken for a number that a pattern uses as its object.
+    public long Identity(object thing)
+    {
+        long[] known;
+        if (thing == null) return 0;
+        lock (slots)
+        {
+            if (identities.TryGetValue(thing, out known)) return known[0];
+            if (objects.Count >= counts[SweepAt]) Sweep();
+            long identity = long.MinValue + ++counts[Identities];
+            identities.Add(thing, new[] { identity });
+            objects[identity] = new System.WeakReference(thing);
+            return identity;
+        }
+    }
+
+    public object ObjectOf(long identity)
+    {
+        System.WeakReference found;
+        lock (slots) return objects.TryGetValue(identity, out found) ? found.Target : null;
+    }
+
+    bool IsCollected(long identity) => objects.ContainsKey(identity) && !objects[identity].IsAlive;
+
+    void Sweep()
+    {
+        foreach (long identity in new Generic.List<long>(objects.Keys))
+        {
+            if (!IsCollected(identity)) continue;
+            objects.Remove(identity);
+            foreach (var instances in byIdentity)
+                if (instances.ContainsKey(identity)) EndInstance(instances[identity]);
+        }
+        counts[SweepAt] = objects.Count + System.Math.Min(objects.Count + 64, 4096);
+    }
+
+    public long Instance(long pattern, long identity, long starts, long width)
+    {
+        long row;
+        lock (slots)
+        {
+            var instances = byIdentity[pattern];
+            if (instances.TryGetValue(identity, out row) || starts == 0 || instances.Count == MaxInstances) return row;
+            row = spares.Count > Resting ? spares.Dequeue() : slots.Count;
+            if (row == slots.Count) slots.Add(null);
+            long[] own = slots[(int)row] = new long[width];
+            own[ObjectSlot] = identity;
+            own[PatternSlot] = pattern;
+            own[SerialSlot] = ++counts[Serials];
+            return instances[identity] = bySerial[pattern][own[SerialSlot]] = row;
+        }
+    }
+
+    public long Oldest(long pattern)
+    {
+        lock (slots)
+            foreach (long row in bySerial[pattern].Values) return row;
+        return 0;
+    }
+
+    public void EndInstance(long row)
+    {
+        lock (slots)
+        {
+            long[] own = SlotsOf(row);
+            if (own[StateSlot] < 0) return;
+            byIdentity[own[PatternSlot]].Remove(own[ObjectSlot]);
+            bySerial[own[PatternSlot]].Remove(own[SerialSlot]);
+            waiting.Remove(row);
+            spares.Enqueue(row);
+            own[ObjectSlot] = own[SerialSlot] = own[DelayedSlot] = 0;
+            own[StateSlot] = -1;
+        }
+    }
+
+    public long Box(long width)
+    {
+        box = new long[width];
+        letters = new Generic.Queue<long[]>();
+        return TheBox;
+    }
+
+    public void Drop(long row) { }
+
+    bool PostOne(long row)
+    {
+        long[] letter = box;
+        System.Array.Resize(ref letter, box.Length + 2);
+        letter[box.Length] = row;
+        letter[box.Length + 1] = SlotInt(row, SerialSlot);
+        if (box[DelaySlot] < 0)
+        {
+            if (letters.Count >= MaxLetters) return false;
+            letters.Enqueue(letter);
+            return true;
+        }
+        if (!waiting.ContainsKey(row)) waiting[row] = new Generic.List<long[]>();
+        var own = waiting[row];
+        if (own.Count == MaxWaiting) return false;
+        // Times are never negative, so their bits are in their order.
+        long due = letter[DelaySlot] = Bits(SlotFloat(row, AgeSlot) + SlotFloat(TheBox, DelaySlot));
+        own.Insert(own.FindLastIndex(other => other[DelaySlot] <= due) + 1, letter);
+        PutInt(row, DelayedSlot, own.Count);
+        return true;
+    }
+
+    public bool Post(long from, long pattern, long only)
+    {
+        lock (slots)
+        {
+            if (only != 0) return PostOne(only);
+            foreach (long row in bySerial[pattern].Values)
+                if (!IsCollected(SlotInt(row, ObjectSlot)) && !PostOne(row)) return false;
+            return true;
+        }
+    }
+
+    public void Due(long to, long row, double time)
+    {
+        Generic.List<long[]> own;
+        lock (slots)
+        {
+            if (!waiting.TryGetValue(row, out own)) return;
+            for (; own.Count > 0 && FromBits(own[0][DelaySlot]) <= time; own.RemoveAt(0)) letters.Enqueue(own[0]);
+            PutInt(row, DelayedSlot, own.Count);
+        }
+    }
+
+    public long Take(long from)
+    {
+        while (letters != null && letters.Count > 0)
+        {
+            long[] letter = letters.Dequeue();
+            if (SlotInt(letter[box.Length], SerialSlot) != letter[box.Length + 1]) continue;
+            System.Array.Copy(letter, box, box.Length);
+            return letter[box.Length];
+        }
+        return 0;
+    }
+}

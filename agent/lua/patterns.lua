@@ -1,0 +1,144 @@
+-- Patterns' instances and messages, as weaver/c/runtime/patterns.h keeps them for C. An instance or
+-- a box is a table of its slots, and 0 when there is none.
+local run, shared = ...
+
+local next, setmetatable, type = next, setmetatable, type
+local insert, remove = table.insert, table.remove
+
+local OBJECT, STATE, AGE, DELAYED, PATTERN, SERIAL = 0, 1, 2, 4, 6, 7
+local DELAY, ENDED, FIND = 1, -1, 0
+local MAX_INSTANCES, MAX_LETTERS, MAX_WAITING = 65536, 262144, 1024
+local WEAK_VALUES = { __mode = "v" }
+
+shared.patterns = shared.patterns or { serial = 0, handles = setmetatable({}, { __mode = "k" }) }
+local patterns, handles = shared.patterns, shared.patterns.handles
+
+local zeros = { b = false, i = 0, f = 0.0, s = "" }
+function run.slot(row, index, letter) return row[index] or zeros[letter] end
+function run.set_slot(row, index, _, value) row[index] = value end
+
+-- An instance must not keep its object alive, so it knows it by a weak handle.
+function run.identity(object)
+  local kind = type(object)
+  if not object or object ~= object then return 0 end
+  if kind == "number" or kind == "string" or kind == "boolean" then return object end
+  handles[object] = handles[object] or setmetatable({ object }, WEAK_VALUES)
+  return handles[object]
+end
+
+function run.object(identity)
+  if type(identity) == "table" then return identity[1] end
+  return identity ~= 0 and identity or nil
+end
+
+-- A pattern's instances are a ring, from the oldest to the newest, that passes through the pattern.
+local function pattern_at(index)
+  local pattern = patterns[index]
+  if pattern then return pattern end
+  pattern = { instances = {}, count = 0, sweep_at = 64 }
+  pattern.newer, pattern.older, patterns[index] = pattern, pattern, pattern
+  return pattern
+end
+
+function run.end_instance(instance)
+  if instance[STATE] == ENDED then return end
+  local pattern = patterns[instance[PATTERN]]
+  instance.older.newer, instance.newer.older = instance.newer, instance.older
+  pattern.instances[instance[OBJECT]], pattern.count = nil, pattern.count - 1
+  instance[OBJECT], instance[STATE], instance[DELAYED], instance.waiting = 0, ENDED, 0, nil
+end
+
+local function is_collected(instance)
+  return type(instance[OBJECT]) == "table" and not instance[OBJECT][1]
+end
+
+local function sweep(pattern)
+  for _, instance in next, pattern.instances do
+    if is_collected(instance) then run.end_instance(instance) end
+  end
+  pattern.sweep_at = run.min(2 * pattern.count + 64, MAX_INSTANCES)
+  if pattern.count == MAX_INSTANCES then pattern.sweep_at = pattern.count + 1 end
+end
+
+function run.instance(index, identity, lookup)
+  local pattern = pattern_at(index)
+  local instance = pattern.instances[identity]
+  if instance or lookup == FIND then return instance or 0 end
+  if pattern.count >= pattern.sweep_at then sweep(pattern) end
+  if pattern.count == MAX_INSTANCES then return 0 end
+  patterns.serial, pattern.count = patterns.serial + 1, pattern.count + 1
+  instance = { [OBJECT] = identity, [PATTERN] = index, [SERIAL] = patterns.serial }
+  instance.older, instance.newer = pattern.older, pattern
+  pattern.older.newer, pattern.older, pattern.instances[identity] = instance, instance, instance
+  return instance
+end
+
+function run.oldest(index)
+  local pattern = pattern_at(index)
+  return pattern.newer ~= pattern and pattern.newer or 0
+end
+
+function run.box(slots) return { slots = slots, queue = {}, first = 1, last = 0 } end
+function run.drop() end
+
+local function copy(to, from, slots)
+  for index = 0, slots - 1 do
+    to[index] = from[index]
+  end
+  return to
+end
+
+local function enqueue(box, letter)
+  box.last = box.last + 1
+  box.queue[box.last] = letter
+end
+
+local function post_one(box, instance)
+  local letter = copy({ to = instance }, box, box.slots)
+  if box[DELAY] < 0 then
+    if box.last - box.first + 1 >= MAX_LETTERS then return false end
+    enqueue(box, letter)
+    return true
+  end
+  local waiting = instance.waiting or {}
+  if #waiting == MAX_WAITING then return false end
+  letter[DELAY] = (instance[AGE] or 0.0) + box[DELAY]
+  local at = #waiting
+  while at > 0 and waiting[at][DELAY] > letter[DELAY] do
+    at = at - 1
+  end
+  insert(waiting, at + 1, letter)
+  instance.waiting, instance[DELAYED] = waiting, 1
+  return true
+end
+
+function run.post(box, index, only)
+  if only ~= 0 then return post_one(box, only) end
+  local pattern = pattern_at(index)
+  local instance = pattern.newer
+  while instance ~= pattern do
+    if not is_collected(instance) and not post_one(box, instance) then return false end
+    instance = instance.newer
+  end
+  return true
+end
+
+function run.due(box, instance, time)
+  local waiting = instance.waiting
+  while waiting and waiting[1] and waiting[1][DELAY] <= time do
+    enqueue(box, remove(waiting, 1))
+  end
+  instance[DELAYED] = waiting and #waiting or 0
+end
+
+function run.take(box)
+  while box.first <= box.last do
+    local letter = box.queue[box.first]
+    box.queue[box.first], box.first = nil, box.first + 1
+    if letter.to[STATE] ~= ENDED then
+      copy(box, letter, box.slots)
+      return letter.to
+    end
+  end
+  return 0
+end
