@@ -367,9 +367,11 @@ const char *cs_advice_print(CsAdvice *advice) {
     *code = (CCode){.arena = arena, .depth = 1};
     c_code_line(code, "// %s, %s:%u", c_comment(arena, source->aspect->name.text),
                 c_comment(arena, source->span.source->name), source->span.line);
-    /* Mono's compiler applies a #pragma only to the file that the last #line named. */
-    print_origin(&printer, source->span.line - (source->span.line > 1));
+    /* Mono's compiler applies a #pragma only to later lines of the file that the last #line named,
+     * and an action or a state's block may stand anywhere in it. */
+    print_origin(&printer, 1);
     c_code_line(code, "#pragma warning disable " CS_WARNINGS);
+    print_origin(&printer, source->span.line);
     c_code_line(code, "%s { unchecked {", advice->head);
     start(&printer);
     declare(&printer);
