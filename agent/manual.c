@@ -178,8 +178,8 @@ static bool check_fields(const gs_field *fields, size_t count, Error *error) {
     return true;
 }
 
-static gs_binding *bind_report(const char *aspect, const char *name, const gs_field *fields, size_t count,
-                               Error *error) {
+static gs_binding *bind_report(const char *aspect, const char *name, const gs_field *fields,
+                               size_t count, Error *error) {
     static const ValueType types[] = {VALUE_BOOL, VALUE_INT, VALUE_FLOAT, VALUE_STRING};
     const AspectSet *set =
         check_fields(fields, count, error) ? declare_set(&(Text){0}, error) : NULL;
@@ -214,7 +214,8 @@ static Report *find_report(uint64_t hash) {
     }
 }
 
-static void add_report(uint64_t hash, const char *aspect, const char *name, const gs_field *fields, size_t count) {
+static void add_report(uint64_t hash, const char *aspect, const char *name, const gs_field *fields,
+                       size_t count) {
     Report *report = find_report(hash);
     if (report->hash) return;
     if (report_count == MAX_REPORTS) {

@@ -177,7 +177,7 @@ enum {
     GS_FAULT_STEPS,      /* Too many loop steps. */
     GS_FAULT_DIFFICULTY, /* An unknown difficulty. */
     GS_FAULT_TYPE,       /* A script's value of the wrong type. */
-    GS_FAULT_STORM /* Too many of patterns' messages, transitions or instances. */
+    GS_FAULT_STORM       /* Too many of patterns' messages, transitions or instances. */
 };
 
 /* `line` is in the aspect file of the site's advice. */
@@ -187,7 +187,8 @@ void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const ch
 /* Records a pattern's transition as a hit. `from` is empty at the start, and `to` at the end. */
 void gs_transition(const char *pattern, gs_int instance, const char *from, const char *to,
                    double seconds);
-/* Memory that starts as zero, and is the same for all who ask by this name. Null if there is none. */
+/* Memory that starts as zero, and is the same for all who ask by this name. Null if there is none.
+ */
 void *gs_shared(const char *name, __SIZE_TYPE__ size);
 
 /* For Lua and C#, which cannot call what is inline here. No string need outlive its call.
@@ -213,7 +214,8 @@ void gs_round_record(const char *name, double value);
 void gs_round_record_int(const char *name, gs_int value);
 void gs_round_record_bool(const char *name, int value);
 void gs_round_record_text(const char *name, const char *value);
-/* `won` is -1 for no outcome, and `margin` null for none. Returns the ended round's number, or 0. */
+/* `won` is -1 for no outcome, and `margin` null for none. Returns the ended round's number, or 0.
+ */
 gs_int gs_round_close(int won, const double *margin);
 void gs_round_cancel(void);
 int gs_round_active(void);

@@ -1,5 +1,5 @@
-/* The agent for Lua 5.4. It links no Lua of its own, and so runs on the game's. ffi.lua gives LuaJIT
- * the same functions. A type is a letter: b, i, f or s. */
+/* The agent for Lua 5.4. It links no Lua of its own, and so runs on the game's. ffi.lua gives
+ * LuaJIT the same functions. A type is a letter: b, i, f or s. */
 #include <lauxlib.h>
 #include <string.h>
 

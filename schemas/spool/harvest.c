@@ -13,7 +13,8 @@ static const char *const fault_kinds[] = {
     [GS_FAULT_DIVIDE] = "divide",         [GS_FAULT_NULL] = "null",
     [GS_FAULT_INDEX] = "index",           [GS_FAULT_NAN] = "nan",
     [GS_FAULT_CLAMP] = "clamp",           [GS_FAULT_STEPS] = "steps",
-    [GS_FAULT_DIFFICULTY] = "difficulty", [GS_FAULT_TYPE] = "type", [GS_FAULT_STORM] = "storm",
+    [GS_FAULT_DIFFICULTY] = "difficulty", [GS_FAULT_TYPE] = "type",
+    [GS_FAULT_STORM] = "storm",
 };
 
 void harvest_free(Harvest *harvest) {

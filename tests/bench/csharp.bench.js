@@ -32,7 +32,9 @@ try {
   print("Baked advice", (await measure("--bake"))[2]);
   const [{ hits, dropped }] = await box.export("sessions");
   console.log(`${hits} hits stored, ${dropped} dropped`);
-  console.log(`Advice costs ${((advised - plain) / (native - plain)).toFixed(2)} times the empty call`);
+  console.log(
+    `Advice costs ${((advised - plain) / (native - plain)).toFixed(2)} times the empty call`,
+  );
 } finally {
   await box.close();
 }

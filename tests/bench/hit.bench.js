@@ -20,7 +20,13 @@ async function time(game, { threads = 1, server } = {}) {
 }
 
 async function trace(game) {
-  const { stdout } = await box.run("unshare", [...NAMESPACES, here("traced"), game, 1, TRACED_CALLS]);
+  const { stdout } = await box.run("unshare", [
+    ...NAMESPACES,
+    here("traced"),
+    game,
+    1,
+    TRACED_CALLS,
+  ]);
   const size = parseInt((await box.run("du", ["-sb", "trace"])).stdout);
   assert.ok(size > TRACED_CALLS * 12, "LTTng recorded every call");
   fs.rmSync(box.path("trace"), { recursive: true });

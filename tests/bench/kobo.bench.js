@@ -34,7 +34,9 @@ try {
   const [without, withAdvice] = [plain, woven].map((times) => Math.min(...times));
   console.log(`Building Kobo Deluxe, the least CPU time of ${TURNS} turns:`);
   console.log(`  plain           ${without.toFixed(1)} s`);
-  console.log(`  five pointcuts  ${withAdvice.toFixed(1)} s, ${(withAdvice / without).toFixed(2)} times`);
+  console.log(
+    `  five pointcuts  ${withAdvice.toFixed(1)} s, ${(withAdvice / without).toFixed(2)} times`,
+  );
 } finally {
   await kobo.close();
 }

@@ -129,7 +129,10 @@ test("ccache in the chain hits, and misses after an aspect is edited", async (t)
 });
 
 test("probes, preprocessing and unmatched units pass through unchanged", async (t) => {
-  const box = new Workshop(t, { "conftest.cpp": game["src/ship.c"], "conftest.c": game["src/ship.c"] });
+  const box = new Workshop(t, {
+    "conftest.cpp": game["src/ship.c"],
+    "conftest.c": game["src/ship.c"],
+  });
   for (const args of [
     ["--version"],
     ["-print-libgcc-file-name"],

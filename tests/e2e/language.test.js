@@ -88,7 +88,9 @@ function builder(host, all, boxes) {
     return builds;
   }
   let together;
-  return host.finishAll ? async (one) => (await (together ??= buildTogether())).get(one) : buildAlone;
+  return host.finishAll
+    ? async (one) => (await (together ??= buildTogether())).get(one)
+    : buildAlone;
 }
 
 for (const host of hosts) {

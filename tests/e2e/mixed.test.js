@@ -41,10 +41,12 @@ int main() {
     return failed;
 }`;
 
-const rules = "function strike(amount) print(amount) end function finish() end function harden() end";
+const rules =
+  "function strike(amount) print(amount) end function finish() end function harden() end";
 
 async function assertOneGame(box, game, striker) {
-  const play = async () => (await box.gamespect("play", "--", ...game)).trim().replaceAll("\n", " ");
+  const play = async () =>
+    (await box.gamespect("play", "--", ...game)).trim().replaceAll("\n", " ");
   assert.equal(await play(), "1 2 3 400 500 600");
   const [session, ...others] = await box.export("sessions");
   assert.deepEqual([session.game, session.faults, others], ["mixed", 0, []]);
@@ -72,9 +74,22 @@ describe("a game in two languages", { concurrency: 2 }, () => {
         "host.cpp": `#include <initializer_list>\n${host}`,
         "scripts/rules.lua": rules,
       });
-      const flags = execFileSync("pkg-config", ["--cflags", "--libs", lua]).toString().trim().split(" ");
+      const flags = execFileSync("pkg-config", ["--cflags", "--libs", lua])
+        .toString()
+        .trim()
+        .split(" ");
       await box.gamespect("weave", "-a", "a.gs", "-o", "out", "scripts");
-      await box.gamespect("cc", "-a", "a.gs", "g++", ...gameFlags, "host.cpp", ...flags, "-o", "game");
+      await box.gamespect(
+        "cc",
+        "-a",
+        "a.gs",
+        "g++",
+        ...gameFlags,
+        "host.cpp",
+        ...flags,
+        "-o",
+        "game",
+      );
       await assertOneGame(box, ["./game"], ["Engine::strike", "strike", "Engine::strike"]);
     });
   }

@@ -99,7 +99,11 @@ test("what cannot be woven says why", async (t) => {
     ["auto c(int n) { if (!n) return 0; return c(n - 1); }", "AFTER c(*);", /calls itself/],
     ["struct D { D(); D(D &&) = delete; }; D d() { return {}; }", "AFTER d();", /nor moved/],
     ["int &e(int &n) { return n; }", "AFTER e(*) { result = 1; }", /replaces a result/],
-    ["class F { int own; }; void f(F *it) {}", "BEFORE f(*) { it.own = 1; }", /'F::own' is private/],
+    [
+      "class F { int own; }; void f(F *it) {}",
+      "BEFORE f(*) { it.own = 1; }",
+      /'F::own' is private/,
+    ],
     ["struct G { void set(); void g() const {} };", "BEFORE g() { set(); }", /is const here/],
     ["struct H { int x; static void h() {} };", "BEFORE h() { x = 1; }", /needs an object/],
     ["void i() {} int later;", "BEFORE i() { later = 1; }", /declared only after 'i'/],
@@ -132,7 +136,10 @@ test("a file that does not parse is named with its line, and nothing is written"
     "src/bad.cpp": "struct Ship {\n  int hit(int n) { return n; }\n  int broken( { }\n};\n",
     "game.gs": "Aspect A { AFTER hit(*); }",
   });
-  for (const words of [["weave", "-o", "out", "src"], ["cc", "g++", "-c", "src/bad.cpp"]]) {
+  for (const words of [
+    ["weave", "-o", "out", "src"],
+    ["cc", "g++", "-c", "src/bad.cpp"],
+  ]) {
     const [command, ...rest] = words;
     const { status, stderr } = await box.attempt(gamespect, [command, "-a", "game.gs", ...rest]);
     assert.equal(status, 1);
@@ -145,7 +152,7 @@ test("weave keeps a file's bytes, and one header serves both C and C++", async (
   const source = [
     '\xef\xbb\xbf#include "rules.h" // caf\xe9',
     'extern "C" int printf(const char *, ...);',
-    'const char *note = R"(/* \')"; struct Ship { int hit(int n = 1\'000) { return n; } };',
+    "const char *note = R\"(/* ')\"; struct Ship { int hit(int n = 1'000) { return n; } };",
     'int main() { printf("%d %d %d %d\\n", Ship().hit(), bonus(1), from_c(), __LINE__); }',
   ].join("\r\n");
   const box = new Sandbox(t, {
@@ -176,7 +183,8 @@ test("weave keeps a file's bytes, and one header serves both C and C++", async (
 test("a source that only calls or declares a method is not parsed", async (t) => {
   const box = new Sandbox(t, {
     "ship.h": "namespace sea { class Ship { public: int hit(int) const; }; }",
-    "calls.cpp": '#include "ship.h"\nint f(sea::Ship s) { if (s.hit(1)) { return s.hit(2); } return 0; }',
+    "calls.cpp":
+      '#include "ship.h"\nint f(sea::Ship s) { if (s.hit(1)) { return s.hit(2); } return 0; }',
     "ship.cpp": '#include "ship.h"\nint sea::Ship::hit(int n) const { return n; }',
     "game.gs": "Aspect A { BEFORE sea::Ship::hit(*); BEFORE Boat::*(*); }",
   });

@@ -93,7 +93,10 @@ describe("weaving C#", { concurrency: 2 }, () => {
   test("advice uses an engine whose sources are not at hand", async (t) => {
     const box = new Sandbox(t, { "src/Player.cs": fs.readFileSync(fixture("engine/Player.cs")) });
     fs.copyFileSync(fixture("engine/engine.gs"), box.path("a.gs"));
-    assert.deepEqual(await weaveAndPlay(box, fixture("engine/Engine.cs")), promised("engine/engine.gs"));
+    assert.deepEqual(
+      await weaveAndPlay(box, fixture("engine/Engine.cs")),
+      promised("engine/engine.gs"),
+    );
     assert.deepEqual(await faults(box), ["17 null", "19 index"]);
     assert.deepEqual((await box.export("hits"))[0].values, { height: 2 });
     assert.deepEqual((await box.export("rounds"))[0].metrics, { who: "hero" });
@@ -122,7 +125,10 @@ describe("weaving C#", { concurrency: 2 }, () => {
         }
         static void Main() { System.Console.WriteLine(Lives()); }
     }`;
-    const box = new Sandbox(t, { "a.gs": aspect("AFTER Lives() { result += 1; }"), "src/G.cs": game });
+    const box = new Sandbox(t, {
+      "a.gs": aspect("AFTER Lives() { result += 1; }"),
+      "src/G.cs": game,
+    });
     assert.deepEqual(await weaveAndPlay(box), ["4"]);
   });
 
@@ -192,7 +198,14 @@ describe("weaving C#", { concurrency: 2 }, () => {
       "src/Bad.cs": "class Bad {\n  void Hit() { }\n  void Miss() { int = ; }\n}\n",
       "src/Wide.cs": Buffer.from("\ufeffclass Wide { void Hit() { } }", "utf16le"),
     });
-    const { status, stderr } = await box.attempt(gamespect, ["weave", "-a", "a.gs", "-o", "out", "src"]);
+    const { status, stderr } = await box.attempt(gamespect, [
+      "weave",
+      "-a",
+      "a.gs",
+      "-o",
+      "out",
+      "src",
+    ]);
     assert.equal(status, 1);
     assert.match(stderr, /Bad.cs:3:\d+: error: this does not parse as C#/);
     assert.match(stderr, /Wide.cs:1:\d+: error: .*UTF-16/);

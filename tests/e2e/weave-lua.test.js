@@ -187,7 +187,13 @@ describe("Lua", { concurrency: 2 }, () => {
        print(heal({ health = 1 }), heal({ health = "x" }), heal(7), heal(nil))`,
     );
     assert.deepEqual(await play(box, "luajit"), ["4\t2\tnil\ttrue", "2\tplain\tplain\t1"]);
-    assert.deepEqual(await faults(box), ["1|type|3", "2|null|1", "2|type|2", "3|null|1", "3|type|2"]);
+    assert.deepEqual(await faults(box), [
+      "1|type|3",
+      "2|null|1",
+      "2|type|2",
+      "3|null|1",
+      "3|type|2",
+    ]);
   });
 
   test("an error in a function that advice calls reaches the game, and the advice runs again", async (t) => {

@@ -126,7 +126,9 @@ test("every hit and round is stored exactly once, whatever fails and when", asyn
   }
   for (const seat of [0, 1]) await playtest.endGame(seat);
   box.write({ last: Buffer.alloc(12) });
-  await box.run("./steady", ["last"], { env: { ...playtest.server.env, GAMESPECT_MODE: "lockstep" } });
+  await box.run("./steady", ["last"], {
+    env: { ...playtest.server.env, GAMESPECT_MODE: "lockstep" },
+  });
   assert.deepEqual(spooled(box), []);
   await playtest.server.stop();
 

@@ -70,7 +70,9 @@ int socket(int family, int type, int protocol) {
     return UNLESS(EMFILE, SYS_socket, family, type, protocol);
 }
 
-int mkdir(const char *path, mode_t mode) { return UNLESS(ENOSPC, SYS_mkdirat, AT_FDCWD, path, mode); }
+int mkdir(const char *path, mode_t mode) {
+    return UNLESS(ENOSPC, SYS_mkdirat, AT_FDCWD, path, mode);
+}
 
 int rename(const char *from, const char *to) {
     return UNLESS(ENOSPC, SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, 0);

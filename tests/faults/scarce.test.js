@@ -61,7 +61,12 @@ async function sweep(t, server, env, stride) {
   server.set(1, { damage: 2, motto: "again", "health[1]": 6 });
   const lanes = Array.from({ length: LANES }, async (_, lane) => {
     const box = sandbox(t);
-    const last = await failInTurn(box, { ...server.env, ...env }, 1 + lane * stride, LANES * stride);
+    const last = await failInTurn(
+      box,
+      { ...server.env, ...env },
+      1 + lane * stride,
+      LANES * stride,
+    );
     await box.run(game, [], { env: { ...server.lockstep, GAMESPECT_CA: env.GAMESPECT_CA } });
     assert.deepEqual(spooled(box), []);
     return last;

@@ -9,9 +9,7 @@
 
 enum { HITS_A_FRAME = 5, FRAMES_A_ROUND = 8, FRAME_MS = 10 };
 
-static volatile struct {
-    int32_t hits[2], rounds;
-} *done;
+static volatile struct { int32_t hits[2], rounds; } * done;
 
 static int frame(int series) {
     for (int i = 0; i < HITS_A_FRAME; i++) {

@@ -67,7 +67,8 @@ static void send_all(void) {
     EXPECT(journal_harvest(&harvest), "room in the spool");
     pace.ready = pace.asked;
     const char *bytes;
-    for (size_t length; courier.link.next(&courier.link, &bytes, &length);) expect_json(bytes, length);
+    for (size_t length; courier.link.next(&courier.link, &bytes, &length);)
+        expect_json(bytes, length);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -83,7 +84,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
 
     /* An honest answer empties the spool for the next input. */
-    const char *ack = arena_printf(&arena, "{\"type\":\"ack\",\"count\":%zu}", (size_t)courier.sent);
+    const char *ack =
+        arena_printf(&arena, "{\"type\":\"ack\",\"count\":%zu}", (size_t)courier.sent);
     courier.link.receive(&courier.link, json_parse(ack, strlen(ack), NULL));
     EXPECT(courier.bytes_away == 0 && !courier.done, ack);
     courier_stop(&courier);

@@ -27,7 +27,9 @@ function languageSeeds() {
   const advice = "Aspect A { BEFORE hurt(*) tick { report seconds = engine.dt; } }";
   return {
     aspect: aspects.map((text) => join(text.includes("tables.csv") ? [text, "", table] : [text])),
-    spec: [dispatcher, ...texts(".cspect", "specs", "examples")].map((text) => join([text, advice])),
+    spec: [dispatcher, ...texts(".cspect", "specs", "examples")].map((text) =>
+      join([text, advice]),
+    ),
   };
 }
 
@@ -64,7 +66,10 @@ async function wireSeeds(context, box, game) {
   const server = await box.serve();
   const play = async (input) => {
     const { up, down, address } = await recordTraffic(context, server);
-    await box.run(game, [], { env: { GAMESPECT_SERVER: address, GAMESPECT_MODE: "lockstep" }, input });
+    await box.run(game, [], {
+      env: { GAMESPECT_SERVER: address, GAMESPECT_MODE: "lockstep" },
+      input,
+    });
     return { up, down };
   };
   const first = await play("a");

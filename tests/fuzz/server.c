@@ -31,7 +31,12 @@ static bool collect(Sink *sink, const char *bytes, size_t length, Error *error) 
 
 static const char *get(Arena *arena, const char *path, const cJSON *query) {
     Collected got = {.sink.write = collect};
-    Request request = {"GET", path, query, .role = ROLE_VIEW, .store = ingest.store, .arena = arena,
+    Request request = {"GET",
+                       path,
+                       query,
+                       .role = ROLE_VIEW,
+                       .store = ingest.store,
+                       .arena = arena,
                        .sink = &got.sink};
     cJSON *answer = NULL;
     Error error;
@@ -72,7 +77,8 @@ static size_t deliver(Arena *arena, Pieces pieces) {
     }
     Error error = {0};
     cJSON *replies = arena_defer(arena, json_release, cJSON_CreateArray());
-    size_t stored = ingest_messages(&ingest, &(Reporter){0}, messages, pieces.count, replies, &error);
+    size_t stored =
+        ingest_messages(&ingest, &(Reporter){0}, messages, pieces.count, replies, &error);
     /* An agent answers such an error by trying again, for ever. */
     if (stored < pieces.count)
         EXPECT(error.kind != ERROR_NONE && error.kind != ERROR_SYSTEM, error.message);
@@ -83,7 +89,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     Error error;
     if (!ingest.store)
-        ingest.store = store_open(arena_printf(&arena, "%s/db", fuzz_folder()), STORE_CREATE, &error);
+        ingest.store =
+            store_open(arena_printf(&arena, "%s/db", fuzz_folder()), STORE_CREATE, &error);
     EXPECT(ingest.store, error.message);
 
     Pieces pieces = pieces_split(&arena, data, size);

@@ -22,7 +22,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 /* No fuzzer can guess a checksum. One of zero is left wrong. */
 static void mend_checks(char *segment, size_t length) {
     Frame frame;
-    for (size_t at = SEGMENT_HEADER; at + sizeof frame <= length; at += sizeof frame + frame.length) {
+    for (size_t at = SEGMENT_HEADER; at + sizeof frame <= length;
+         at += sizeof frame + frame.length) {
         memcpy(&frame, segment + at, sizeof frame);
         if (!frame.check || frame.length > length - at - sizeof frame) break;
         frame = frame_for(frame.stream, segment + at + sizeof frame, frame.length);
@@ -35,7 +36,8 @@ static void put_file(const Folder *folder, Piece piece) {
     if (piece.bytes[letters] != '-') return;
     piece.bytes[letters] = '\0';
     char *at, path[DISK_PATH_SIZE];
-    unsigned long number = strtoul(piece.bytes + letters + 1, &at, 10), offset = strtoul(at, &at, 10);
+    unsigned long number = strtoul(piece.bytes + letters + 1, &at, 10),
+                  offset = strtoul(at, &at, 10);
     if (*at++ != '\n' || number > MAX_NUMBER || offset > MAX_OFFSET) return;
 
     bool is_segment = false;

@@ -41,7 +41,13 @@ test("the example plays as plain Kobo does, and each ship is a round", async () 
   const lost = rounds.filter((round) => round.won === false);
   const hits = await kobo.export("hits", "--db", "plain.db");
   const deaths = hits.filter((hit) => hit.function === "_manage::lost_myship");
-  console.log(JSON.stringify(rounds.slice(0,8).map(r=>[r.label,r.difficulty,r.won,r.seconds,r.metrics])), rounds.length, JSON.stringify(deaths.map(({ values }) => [values.x, values.y])));
+  console.log(
+    JSON.stringify(
+      rounds.slice(0, 8).map((r) => [r.label, r.difficulty, r.won, r.seconds, r.metrics]),
+    ),
+    rounds.length,
+    JSON.stringify(deaths.map(({ values }) => [values.x, values.y])),
+  );
   assert.deepEqual(
     deaths.map(({ values }) => [values.x, values.y]),
     DEATHS,
@@ -62,7 +68,11 @@ test("the skill menu sets the difficulty, and the goal eases the game for a lose
   await kobo.play("menu.db", { ticks: 6000, env: { KOBO_SKILL_STEPS: "3" } });
   await onlySession("menu.db");
   const rounds = await kobo.export("rounds", "--db", "menu.db");
-  console.log(JSON.stringify(rounds.map(r=>[r.label,r.difficulty,r.won,r.seconds,r.params.damage_taken])));
+  console.log(
+    JSON.stringify(
+      rounds.map((r) => [r.label, r.difficulty, r.won, r.seconds, r.params.damage_taken]),
+    ),
+  );
   assert.deepEqual([rounds[0].difficulty, rounds[0].won], ["Elite", false]);
   assert.ok(rounds[2].params.damage_taken < rounds[0].params.damage_taken);
 });
@@ -75,7 +85,10 @@ test("with every function woven, both plays are unchanged", async (t) => {
 
   const off = { GAMESPECT_MODE: "off" };
   assert.equal(await kobo.play("all.db", { env: off }), UNCHANGED);
-  assert.equal(await kobo.play("all.db", { env: { ...off, GAMESPECT_SET: "scale=3" } }), TRIPLE_DAMAGE);
+  assert.equal(
+    await kobo.play("all.db", { env: { ...off, GAMESPECT_SET: "scale=3" } }),
+    TRIPLE_DAMAGE,
+  );
   await kobo.play("all.db", { ticks: 600 });
   const { hits } = await onlySession("all.db");
   t.diagnostic(`${hits} hits stored`);

@@ -12,8 +12,16 @@ const TOP = 30;
 const games = [
   [Doom, "source", "P_DamageMobj P_KillMobj P_GiveAmmo P_GiveBody P_SpawnMissile"],
   [Doom, "source/src/doom", "P_DamageMobj P_KillMobj P_GiveAmmo P_GiveBody P_SpawnMissile"],
-  [Kobo, "source", "_enemy::hit _myship::hit _manage::add_score _manage::lost_myship _enemies::make"],
-  [MrRescue, "mrrescue", "Fire::shot Player::collideFire Player::applyItem Map::addFire NormalEnemy::shot"],
+  [
+    Kobo,
+    "source",
+    "_enemy::hit _myship::hit _manage::add_score _manage::lost_myship _enemies::make",
+  ],
+  [
+    MrRescue,
+    "mrrescue",
+    "Fire::shot Player::collideFire Player::applyItem Map::addFire NormalEnemy::shot",
+  ],
 ];
 
 for (const [Game, folder, names] of games) {

@@ -41,7 +41,17 @@ const bakedC = {
   name: "C, baked",
   baked: true,
   weave: (box, aspect) =>
-    box.attempt(gamespect, ["cc", "-a", aspect, "--bake", "gcc", "-O2", host("host.c"), "-o", "game"]),
+    box.attempt(gamespect, [
+      "cc",
+      "-a",
+      aspect,
+      "--bake",
+      "gcc",
+      "-O2",
+      host("host.c"),
+      "-o",
+      "game",
+    ]),
   finish: (box) => [box.path("game")],
 };
 
@@ -59,7 +69,9 @@ function csharp(...flags) {
     baked: flags.includes("--bake"),
     weave(box, aspect) {
       const name = namespace(box);
-      const text = fs.readFileSync(host("host.cs"), "utf8").replace("static Kind", `static ${name}.Kind`);
+      const text = fs
+        .readFileSync(host("host.cs"), "utf8")
+        .replace("static Kind", `static ${name}.Kind`);
       box.write({ [`${name}/host.cs`]: `namespace ${name} { ${text} }` });
       return box.attempt(gamespect, ["weave", "-a", aspect, ...flags, "-o", "woven", name]);
     },
@@ -67,7 +79,13 @@ function csharp(...flags) {
       const [first] = boxes;
       const sources = boxes.map((box) => box.path("woven/host.cs"));
       first.write({ "Launcher.cs": launcher });
-      await first.run("mcs", [...mcsFlags, "-checked", "-main:Launcher", "Launcher.cs", ...sources]);
+      await first.run("mcs", [
+        ...mcsFlags,
+        "-checked",
+        "-main:Launcher",
+        "Launcher.cs",
+        ...sources,
+      ]);
       return boxes.map((box) => mono(first.path("Launcher.exe"), namespace(box)));
     },
   };

@@ -53,7 +53,8 @@ static const char *const fault_names[] = {
     [FAULT_DIVIDE] = "DIVIDE", [FAULT_NULL] = "NULL",
     [FAULT_INDEX] = "INDEX",   [FAULT_NAN] = "NAN",
     [FAULT_CLAMP] = "CLAMP",   [FAULT_STEPS] = "STEPS",
-    [FAULT_TYPE] = "TYPE",     [FAULT_DIFFICULTY] = "DIFFICULTY", [FAULT_STORM] = "STORM"};
+    [FAULT_TYPE] = "TYPE",     [FAULT_DIFFICULTY] = "DIFFICULTY",
+    [FAULT_STORM] = "STORM"};
 
 bool c_advice_is_cpp(const CAdvice *advice) {
     return advice->lowered->match.function->language == LANGUAGE_CPP;
@@ -85,7 +86,8 @@ static void assign(Printer *printer, const Node *target, const char *value) {
         return;
     }
     if (target->op == OP_SLOT && target->type != TYPE_STRING) {
-        c_code_line(code, "gs_put_%s(%s, %s);", c_runtime_word(target->type), c_slot(printer->arena, printer->advice, target), value);
+        c_code_line(code, "gs_put_%s(%s, %s);", c_runtime_word(target->type),
+                    c_slot(printer->arena, printer->advice, target), value);
         return;
     }
     const char *place = expression(printer, target);
@@ -265,7 +267,8 @@ static void declare_local(Printer *printer, const Local *local) {
     else if (local->type == TYPE_STRING)
         c_code_line(code, "char %s[GS_TEXT_SIZE];", name);
     else
-        c_code_line(code, "%s %s%s = 0;", local->type == TYPE_FLOAT ? "double" : "gs_int", name, local->name ? " GS_UNUSED" : "");
+        c_code_line(code, "%s %s%s = 0;", local->type == TYPE_FLOAT ? "double" : "gs_int", name,
+                    local->name ? " GS_UNUSED" : "");
 }
 
 static void declare(Printer *printer) {

@@ -107,7 +107,8 @@ static const char *slot_value(Arena *arena, CAdvice *advice, const Node *node) {
 /* An object's identity is its address. */
 static const char *object(Arena *arena, CAdvice *advice, const Node *node) {
     const char *type = node->op == OP_OBJECT ? c_type_name(arena, node->host) : "gs_int";
-    return arena_printf(arena, "((%s)(__INTPTR_TYPE__)%s)", type, c_expression(arena, advice, node->a));
+    return arena_printf(arena, "((%s)(__INTPTR_TYPE__)%s)", type,
+                        c_expression(arena, advice, node->a));
 }
 
 /* The operand of a postfix operator. */

@@ -45,7 +45,8 @@ static const char *const fault_names[] = {
     [FAULT_DIVIDE] = "Divide", [FAULT_NULL] = "Null",
     [FAULT_INDEX] = "Index",   [FAULT_NAN] = "Nan",
     [FAULT_CLAMP] = "Clamp",   [FAULT_STEPS] = "Steps",
-    [FAULT_TYPE] = "Type",     [FAULT_DIFFICULTY] = "Difficulty", [FAULT_STORM] = "Storm"};
+    [FAULT_TYPE] = "Type",     [FAULT_DIFFICULTY] = "Difficulty",
+    [FAULT_STORM] = "Storm"};
 
 static const char *const our_types[] = {
     [TYPE_BOOL] = "bool", [TYPE_INT] = "long", [TYPE_FLOAT] = "double", [TYPE_STRING] = "string"};
@@ -86,9 +87,9 @@ static void assign(Printer *printer, const Node *target, const char *value) {
         !printer->inferred[target->local->index]) {
         printer->inferred[target->local->index] = true;
         printer->advice->needs |= CS_NEEDS_OUTSIDE;
-        LIST_PUSH(arena, &printer->inferences,
-                  arena_printf(arena, "var %s = gs_run.Zero(%s);", place,
-                               cs_type_carrier(arena, value)));
+        LIST_PUSH(
+            arena, &printer->inferences,
+            arena_printf(arena, "var %s = gs_run.Zero(%s);", place, cs_type_carrier(arena, value)));
     }
     c_code_line(&printer->code, "%s = %s;", place, value);
 }
@@ -139,7 +140,8 @@ static void print_call(Printer *printer, const Step *step) {
     const char *list = "";
     for (size_t i = 0; i < step->arguments.count; i++) {
         const Node *argument = step->arguments.items[i];
-        const char *passing = i < type->parameters.count ? cs_type(type)->parameters[i].passing : "";
+        const char *passing =
+            i < type->parameters.count ? cs_type(type)->parameters[i].passing : "";
         /* What is left over goes into a `params` array, of a type that the compiler knows. */
         Node untyped = {OP_TO_GAME, TYPE_GAME, &host_dynamic, step->line, .a = argument};
         if (argument->type != TYPE_GAME) argument = &untyped;
@@ -187,8 +189,8 @@ static void print_block(Printer *printer, Block block);
 
 static void print_if(Printer *printer, const Step *step) {
     const char *test = expression(printer, step->value);
-    c_code_line(&printer->code, step->value->op >= OP_EQUAL && *test == '(' ? "if %s {" : "if (%s) {",
-                test);
+    c_code_line(&printer->code,
+                step->value->op >= OP_EQUAL && *test == '(' ? "if %s {" : "if (%s) {", test);
     print_block(printer, step->body);
     if (step->otherwise.count) c_code_line(&printer->code, "} else {");
     print_block(printer, step->otherwise);
@@ -313,7 +315,8 @@ static void start(Printer *printer) {
 }
 
 /* Advice can come round again only through the game, so the guard may stay up for all of it but
- * proceed(). What the game throws inside a call passes on; what an outside value throws is a fault. */
+ * proceed(). What the game throws inside a call passes on; what an outside value throws is a fault.
+ */
 static void close_body(Printer *printer) {
     CCode *code = &printer->code;
     if (printer->catches) {
@@ -354,7 +357,10 @@ const char *cs_advice_print(CsAdvice *advice) {
     Arena *arena = advice->arena;
     const Lowered *lowered = advice->lowered;
     const Advice *source = lowered->match.advice;
-    Printer printer = {arena, advice, lowered, {.arena = arena},
+    Printer printer = {arena,
+                       advice,
+                       lowered,
+                       {.arena = arena},
                        .inferred = arena_alloc(arena, lowered->locals.count, sizeof(bool))};
     CCode *code = &printer.code;
     find_callees(advice, lowered->body);

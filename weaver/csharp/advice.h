@@ -7,7 +7,11 @@
 #include "weaver/language/lowered.h"
 
 /* The parts of the runtime that a file is given only if its advice needs them. */
-typedef enum { CS_NEEDS_GUARD = 1 << 0, CS_NEEDS_OUTSIDE = 1 << 1, CS_NEEDS_PATTERNS = 1 << 2 } CsNeeds;
+typedef enum {
+    CS_NEEDS_GUARD = 1 << 0,
+    CS_NEEDS_OUTSIDE = 1 << 1,
+    CS_NEEDS_PATTERNS = 1 << 2
+} CsNeeds;
 
 /* Off around advice: code that cannot be reached, unused names, tests whose answer is known. */
 #define CS_WARNINGS "162, 164, 168, 183, 219, 429, 464, 472, 652, 675, 1717, 1718"

@@ -117,8 +117,8 @@ static const char *is_set(CsAdvice *advice, const Node *node, const char *method
     const char *text = cs_expression(advice, node);
     const CsScope *scope = cs_type(node->host)->scope;
     bool is_ours = scope ? !scope->has_outside_base
-                         : !is_dynamic(node) && (node->host->kind == HOST_STRING ||
-                                                 node->host->target->is_counted);
+                         : !is_dynamic(node) &&
+                               (node->host->kind == HOST_STRING || node->host->target->is_counted);
     if (is_ours) return arena_printf(advice->arena, "((object)%s != null)", text);
     advice->needs |= CS_NEEDS_OUTSIDE;
     return arena_printf(advice->arena, "gs_run.%s(%s)", method, text);
@@ -164,16 +164,16 @@ static const char *operation(CsAdvice *advice, const Node *node) {
 static const char *variable(CsAdvice *advice, const Node *node) {
     Arena *arena = advice->arena;
     const char *cell = node->a ? arena_printf(arena, ", %s", cs_expression(advice, node->a)) : "";
-    const char *read = arena_printf(arena, "gs_run.%s%s(%zu /* %s */%s)",
-                                    node->op == OP_VAR ? "Get" : "Param", cs_runtime_word(node->type),
-                                    node->variable->index, node->variable->name.text, cell);
+    const char *read = arena_printf(
+        arena, "gs_run.%s%s(%zu /* %s */%s)", node->op == OP_VAR ? "Get" : "Param",
+        cs_runtime_word(node->type), node->variable->index, node->variable->name.text, cell);
     return node->type == TYPE_BOOL ? arena_printf(arena, "(%s != 0)", read) : read;
 }
 
 static const char *slot(CsAdvice *advice, const Node *node) {
-    const char *read = arena_printf(advice->arena, "gs_run.Slot%s(%s, %" PRId64 ")",
-                                    cs_runtime_word(node->type), cs_expression(advice, node->a),
-                                    node->value.i);
+    const char *read =
+        arena_printf(advice->arena, "gs_run.Slot%s(%s, %" PRId64 ")", cs_runtime_word(node->type),
+                     cs_expression(advice, node->a), node->value.i);
     return node->type == TYPE_BOOL ? arena_printf(advice->arena, "(%s != 0)", read) : read;
 }
 
@@ -255,7 +255,8 @@ const char *cs_expression(CsAdvice *advice, const Node *node) {
     case OP_PARAM:
     case OP_VAR: return variable(advice, node);
     case OP_SLOT: return slot(advice, node);
-    case OP_IDENTITY: return arena_printf(arena, "gs_run.Identity(%s)", cs_expression(advice, node->a));
+    case OP_IDENTITY:
+        return arena_printf(arena, "gs_run.Identity(%s)", cs_expression(advice, node->a));
     case OP_OBJECT: return object(advice, node);
     case OP_FROM_GAME: return from_game(advice, node);
     case OP_TO_GAME: return to_game(advice, node);

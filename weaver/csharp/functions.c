@@ -108,7 +108,8 @@ static CsFunction *new_accessor(const CsMember *member, TSNode node, TSNode body
     const char *name = *member->text ? member->text : "Item";
     bool is_init = !strcmp(word, "init"), gets = !strcmp(word, "get");
     if (is_init) word = "set";
-    CsFunction *function = new_function(member, node, body, arena_printf(arena, "%s_%s", word, name));
+    CsFunction *function =
+        new_function(member, node, body, arena_printf(arena, "%s_%s", word, name));
     function->is_pinned = is_init;
     const char *plain = arena_printf(arena, "%s::%s", member->place.scope->qualified, name);
     LIST_PUSH(arena, &function->aliases, plain);
@@ -169,7 +170,8 @@ CsFunctions cs_functions_of(const CsMember *member) {
 static void add_lookalikes(const CsMember *member, TSNode node, CsFunctions *out) {
     Arena *arena = member->place.program->arena;
     bool is_local = tree_is(node, "local_function_statement");
-    if (is_local || (tree_is(node, "method_declaration") && ts_node_is_null(tree_field(node, "body")))) {
+    if (is_local ||
+        (tree_is(node, "method_declaration") && ts_node_is_null(tree_field(node, "body")))) {
         CsMember *own = ARENA_NEW(arena, CsMember);
         *own = *member;
         own->place.node = node;

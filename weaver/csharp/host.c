@@ -85,15 +85,17 @@ static HostSymbol *symbol_of(const CsHost *host, const CsMember *member) {
                                : cs_type_at(place, member->type, SEEN_FROM_AFAR);
     bool is_property = tree_is(place->node, "property_declaration");
     /* A property gives a copy of a struct, so assigning a part of that would do nothing. */
-    bool is_fixed = is_property ? !can_set(host, member) || type->kind == HOST_RECORD
-                                : has(member, "readonly") || tree_is(place->node, "record_declaration");
+    bool is_fixed = is_property
+                        ? !can_set(host, member) || type->kind == HOST_RECORD
+                        : has(member, "readonly") || tree_is(place->node, "record_declaration");
     return new_symbol(arena, is_constant(member) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE, code,
-                      cs_type_with(arena, type, is_fixed, false), (CsSymbol){.is_property = is_property});
+                      cs_type_with(arena, type, is_fixed, false),
+                      (CsSymbol){.is_property = is_property});
 }
 
 static bool can_use(CsHost *host, const CsMember *member, unsigned wanted) {
     bool is_static = is_constant(member) || has(member, "static");
-    const char *why = !can_reach(host, member, member->place.node) ? "is not public"
+    const char *why = !can_reach(host, member, member->place.node)         ? "is not public"
                       : wanted & (is_static ? WANT_STATIC : WANT_INSTANCE) ? NULL
                       : is_static ? "is static; name it by its class"
                                   : "belongs to an object, and none is at hand";

@@ -86,13 +86,12 @@ static const char *head(const Join *join, const Lowered *callee) {
     const char *attributes = place->file->source->text + ts_node_start_byte(place->node);
     bool is_obsolete =
         cs_mentions(attributes, function->body_start - ts_node_start_byte(place->node), "Obsolete");
-    return arena_printf(join->arena, "%sprivate %s%s%s%s %s%s",
-                        is_obsolete ? "[global::System.Obsolete] " : "", is_static ? "static " : "",
-                        is_readonly ? "readonly " : "",
-                        cs_has_modifier(place->file, place->node, "unsafe") ? "unsafe " : "",
-                        !callee || phase_of(callee) == PHASE_DURING ? function->result : "void",
-                        mention(join, callee, callee ? NAMES_ADVICE : NAMES_OWN, true),
-                        cs_constraints(function));
+    return arena_printf(
+        join->arena, "%sprivate %s%s%s%s %s%s", is_obsolete ? "[global::System.Obsolete] " : "",
+        is_static ? "static " : "", is_readonly ? "readonly " : "",
+        cs_has_modifier(place->file, place->node, "unsafe") ? "unsafe " : "",
+        !callee || phase_of(callee) == PHASE_DURING ? function->result : "void",
+        mention(join, callee, callee ? NAMES_ADVICE : NAMES_OWN, true), cs_constraints(function));
 }
 
 /* The first DURING advice from `first` on, or else the old body. */
@@ -171,7 +170,8 @@ static const char *wrapper(const Join *join) {
 /* Whether `=> value;` returns the value. */
 static bool returns_value(const Join *join) {
     const CsFunction *function = join->function;
-    TreeNodes value = tree_children(join->arena, tree_child(function->node, "arrow_expression_clause"));
+    TreeNodes value =
+        tree_children(join->arena, tree_child(function->node, "arrow_expression_clause"));
     if (value.count && tree_is(value.items[0], "throw_expression")) return false;
     return has_result(join) && (!function->is_async || strchr(function->result, '<'));
 }
@@ -180,7 +180,8 @@ static const char *in_place(const Join *join, const char *body) {
     CCode code = {.arena = join->arena};
     bool has_after = has_phase(join, PHASE_AFTER);
     print_opening(join, &code);
-    if (has_after) ADD_STAND_INS(join, &code, NAMES_KEPT, " var %s = %s;", stand_in, parameter->name)
+    if (has_after)
+        ADD_STAND_INS(join, &code, NAMES_KEPT, " var %s = %s;", stand_in, parameter->name)
     c_code_add(&code, *body == '=' && returns_value(join) ? " return " : " ");
     c_code_add(&code, *body == '=' ? body + strlen("=>") : body);
     call_phase(join, &code, PHASE_AFTER, NAMES_KEPT);

@@ -14,4 +14,5 @@ typedef LIST(const Lowered *) CsLowerings;
 void cs_join(CsUnit *unit, CsFunctions functions, const CsLowerings *advice);
 
 /* Why C# cannot say what this advice does, or NULL. */
-const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function, const Lowered *lowered);
+const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,
+                             const Lowered *lowered);

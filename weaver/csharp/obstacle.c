@@ -46,7 +46,8 @@ const char *cs_constraints(const CsFunction *function) {
     for (size_t i = 1; i < lineage.count; i++) {
         for (size_t j = 0; j < lineage.items[i]->members.count; j++) {
             const CsMember *base = lineage.items[i]->members.items[j];
-            if (!strcmp(base->text, function->member->text) && !inherits_constraints(&base->place) &&
+            if (!strcmp(base->text, function->member->text) &&
+                !inherits_constraints(&base->place) &&
                 !strcmp(type_parameters(&base->place), type_parameters(place)))
                 return written_constraints(&base->place);
         }
@@ -58,8 +59,9 @@ Strings cs_find_tellers(const CsProgram *program) {
     Strings tellers = {0};
     for (size_t i = 0; i < program->members.count; i++) {
         const CsMember *member = program->members.items[i];
-        if (*member->text && node_mentions(&member->place, tree_field(member->place.node, "parameters"),
-                                           "CallerMemberName"))
+        if (*member->text &&
+            node_mentions(&member->place, tree_field(member->place.node, "parameters"),
+                          "CallerMemberName"))
             LIST_PUSH(program->arena, &tellers, member->text);
     }
     return tellers;
@@ -78,7 +80,7 @@ static const char *automatic_obstacle(const CsPlace *place) {
 const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers) {
     const CsPlace *place = &function->member->place;
     uint32_t start = ts_node_start_byte(function->member->type.id ? function->member->type
-                                                                 : function->member->name);
+                                                                  : function->member->name);
     if (cs_file_splits_directive(place->file, start, function->body_start) ||
         cs_file_splits_directive(place->file, function->body_start, function->body_end) ||
         cs_file_splits_directive(place->file, function->body_end, ts_node_end_byte(place->node)))
@@ -93,8 +95,9 @@ const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers
     if (!cs_moves_body(function, phase)) return NULL;
     if (tree_is(function->member->type, "ref_type")) return "it returns a reference; use BEFORE";
     if (function->is_pinned)
-        return phase == PHASE_DURING ? "only its own body may set its object up; use BEFORE or AFTER"
-                                     : "it sets its object up and may return early; use BEFORE";
+        return phase == PHASE_DURING
+                   ? "only its own body may set its object up; use BEFORE or AFTER"
+                   : "it sets its object up and may return early; use BEFORE";
     for (size_t i = 0; i < tellers.count; i++)
         if (body_mentions(function, tellers.items[i]))
             return arena_printf(place->program->arena,

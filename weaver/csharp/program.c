@@ -18,7 +18,8 @@ static void release_scopes(void *program) {
 }
 
 CsScope *cs_nested(const CsProgram *program, const CsScope *scope, const char *name, size_t arity) {
-    CsScope **found = tfind(&(CsScope){scope, name, .arity = arity}, &program->scopes, compare_scopes);
+    CsScope **found =
+        tfind(&(CsScope){scope, name, .arity = arity}, &program->scopes, compare_scopes);
     return found ? *found : NULL;
 }
 

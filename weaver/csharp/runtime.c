@@ -164,9 +164,10 @@ static void print_baked(CCode *code, const CsUnit *unit) {
 const char *cs_runtime_print(const CsUnit *unit) {
     const AspectSet *set = unit->request->aspects;
     CCode code = {.arena = unit->arena};
-    c_code_add(&code, "\n\n// Woven by gamespect. All that follows is what this file's advice calls.\n"
-                      "#line default\n"
-                      "#pragma warning disable\n");
+    c_code_add(&code,
+               "\n\n// Woven by gamespect. All that follows is what this file's advice calls.\n"
+               "#line default\n"
+               "#pragma warning disable\n");
     c_code_line(&code, "partial struct %s {", unit->runtime);
     c_code_line(&code, "const string Hash = \"%s\";", set->hash);
     c_code_line(&code, "const int AdviceCount = %zu;", set->advice.count);

@@ -86,7 +86,8 @@ static void weave_member(Weaving *weaving, const CsMember *member) {
         Matches matches = find_matches(weaving, functions.items[i]);
         for (size_t j = 0; j < matches.count; j++) {
             const Lowered *lowered = lower(weaving, functions.items[i], matches.items[j]);
-            LIST_PUSH(arena, &weaving->out->matches, (ScriptMatch){matches.items[j], lowered != NULL});
+            LIST_PUSH(arena, &weaving->out->matches,
+                      (ScriptMatch){matches.items[j], lowered != NULL});
             if (lowered) LIST_PUSH(arena, &advice[i], lowered);
             is_advised |= lowered != NULL;
         }

@@ -127,7 +127,8 @@ const HostType *cs_type_statics(Arena *arena, const char *name, CsScope *scope) 
     return type;
 }
 
-static const HostType *array_type(const CsPlace *place, TSNode node, CsView view, const char *code) {
+static const HostType *array_type(const CsPlace *place, TSNode node, CsView view,
+                                  const char *code) {
     Arena *arena = place->program->arena;
     HostType *array = outside_record(arena, code, code);
     if (ts_node_child_count(tree_field(node, "rank")) > 2) return reference_to(arena, array);
@@ -157,7 +158,8 @@ static const HostType *outside_type(const CsPlace *place, TSNode node, CsView vi
         const HostType *element = cs_type_at(place, arguments.items[0], view);
         type->is_counted = true;
         /* A list gives a copy of a struct. */
-        type->target = cs_type_with(arena, element, is_fixed || element->kind == HOST_RECORD, false);
+        type->target =
+            cs_type_with(arena, element, is_fixed || element->kind == HOST_RECORD, false);
     }
     return reference_to(arena, type);
 }

@@ -1,8 +1,8 @@
 /* C#'s types as the language sees them.
  *
- * An object of a class is a HOST_POINTER to a HOST_RECORD, and an array or a List is one to something
- * counted. An outside type is known by its name alone, so pointcuts can still tell overloads apart,
- * and its members are dynamic: the C# compiler checks those. */
+ * An object of a class is a HOST_POINTER to a HOST_RECORD, and an array or a List is one to
+ * something counted. An outside type is known by its name alone, so pointcuts can still tell
+ * overloads apart, and its members are dynamic: the C# compiler checks those. */
 #pragma once
 
 #include "weaver/csharp/program.h"
@@ -17,9 +17,9 @@ typedef struct {
 /* The handle of every type that is made here. */
 typedef struct {
     const char *code;
-    bool is_local;   /* The code may mean nothing away from where it was written. */
-    CsScope *scope;  /* Where its members are, or NULL when they are outside. */
-    bool is_statics; /* Not a value, but the name of a type or namespace. */
+    bool is_local;                 /* The code may mean nothing away from where it was written. */
+    CsScope *scope;                /* Where its members are, or NULL when they are outside. */
+    bool is_statics;               /* Not a value, but the name of a type or namespace. */
     const CsParameter *parameters; /* A method's. */
 } CsType;
 

@@ -127,7 +127,8 @@ typedef struct {
     Span span; /* Ends with the closing brace. */
 } Difficulty;
 
-/* A pattern's `on` and `clock` lines for one function become one piece of advice, as do its `ends`. */
+/* A pattern's `on` and `clock` lines for one function become one piece of advice, as do its `ends`.
+ */
 typedef enum { ADVICE_WRITTEN, ADVICE_TRIGGERS, ADVICE_ENDS } AdviceKind;
 
 typedef struct {

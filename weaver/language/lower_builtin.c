@@ -211,7 +211,8 @@ bool lower_builtin_call(Lowering *lowering, const Expression *call, Operand *out
     const Function *function = find_function(lowering, call->a);
     if (!function) return false;
     *out = operand_unknown(lowering, call->span);
-    if (function->lower == call_proceed && (lowering->advice->phase != PHASE_DURING || lowering->frame.is_apart)) {
+    if (function->lower == call_proceed &&
+        (lowering->advice->phase != PHASE_DURING || lowering->frame.is_apart)) {
         operand_fail(lowering, call->span, "only DURING advice can proceed()");
         return true;
     }

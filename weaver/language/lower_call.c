@@ -130,7 +130,8 @@ static Operand emit_call(Lowering *lowering, const Expression *call, Operand cal
 
 Operand lower_call(Lowering *lowering, const Expression *call) {
     Operand callee;
-    if (lower_action_call(lowering, call, &callee) || lower_builtin_call(lowering, call, &callee)) return callee;
+    if (lower_action_call(lowering, call, &callee) || lower_builtin_call(lowering, call, &callee))
+        return callee;
     callee = lower_value(lowering, call->a);
     const Operand *arguments = lower_arguments(lowering, call);
     if (operand_is_unknown(callee)) return operand_unknown(lowering, call->span);

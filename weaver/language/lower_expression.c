@@ -254,7 +254,8 @@ Operand lower_operand(Lowering *lowering, const Expression *expression) {
         return operand;
     default:
         operand = lower_name(lowering, expression);
-        if (operand.node->op == OP_VAR || operand.node->op == OP_SLOT) operand.node = emit_read(lowering, operand.node, NULL);
+        if (operand.node->op == OP_VAR || operand.node->op == OP_SLOT)
+            operand.node = emit_read(lowering, operand.node, NULL);
         return operand;
     }
 }

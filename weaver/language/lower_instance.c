@@ -18,7 +18,8 @@ const Node *instance_identity(Lowering *lowering, const Pattern *pattern, Operan
     }
     if (!operand_is(object, HOST_POINTER) && !operand_is(object, HOST_DYNAMIC))
         return as_type(lowering,
-                       operand_fail(lowering, object.span, "expected a pointer to an object, found %s",
+                       operand_fail(lowering, object.span,
+                                    "expected a pointer to an object, found %s",
                                     operand_describe(lowering, object)),
                        TYPE_INT);
     return emit_read(lowering, emit_node(lowering, OP_IDENTITY, TYPE_INT, object.node, NULL),
@@ -56,7 +57,8 @@ static bool is_method_of(const Lowering *lowering, TypeName type) {
     const HostFunction *function = lowering->function;
     if (!function->self || lower_type_named(type)) return false;
     if (lowering->rehearsal) return true;
-    if (function->self->kind != HOST_DYNAMIC) return match_type((TypeName){.name = type.name}, function->self);
+    if (function->self->kind != HOST_DYNAMIC)
+        return match_type((TypeName){.name = type.name}, function->self);
     const char *end = strrchr(function->name, ':');
     size_t length = strlen(type.name);
     if (!end || (size_t)(end - 1 - function->name) < length) return false;
@@ -159,7 +161,8 @@ static bool open_written(Lowering *lowering) {
     const Node *identity = own_identity(lowering, false);
     if (!identity && advice->state)
         operand_fail(lowering, advice->signature.span,
-                     "advice in a state must name the object, as in (%s)", pattern->object.name.text);
+                     "advice in a state must name the object, as in (%s)",
+                     pattern->object.name.text);
     if (!identity) return false;
     bool always = !pattern->object.name.text && !advice->state;
     StateSet states = pattern_reach(pattern, advice->state, advice->names.items[0].text) | always;

@@ -97,7 +97,8 @@ void lower_goto(Lowering *lowering, const Statement *statement) {
     part->from |= frame->states;
     part->to |= to ? STATE_BIT(to->number) : pattern_all_states(pattern);
     Span cause = frame->handler ? frame->handler->head : lowering->advice->names.items[0].span;
-    LIST_PUSH(lowering->arena, &lowering->edges, (PatternEdge){pattern, {frame->states, to, cause}});
+    LIST_PUSH(lowering->arena, &lowering->edges,
+              (PatternEdge){pattern, {frame->states, to, cause}});
     emit_step(lowering, STEP_SET, lowering->machine->next,
               to ? emit_int(lowering, (int64_t)to->number)
                  : machine_slot(lowering, SLOT_PREVIOUS, TYPE_INT));

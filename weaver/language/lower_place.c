@@ -74,7 +74,8 @@ static const HostSymbol *dynamic_member(Lowering *lowering, const HostType *owne
 
 Operand lower_member(Lowering *lowering, const Expression *expression) {
     Operand owner;
-    if (lower_bound_name(lowering, expression, &owner) || lower_pattern_member(lowering, expression, &owner) ||
+    if (lower_bound_name(lowering, expression, &owner) ||
+        lower_pattern_member(lowering, expression, &owner) ||
         lower_builtin_member(lowering, expression, &owner))
         return owner;
     owner = lower_value(lowering, expression->a);

@@ -57,7 +57,8 @@ static Recipients find_recipients(Lowering *lowering, const Expression *to) {
     found.object = lower_value(lowering, found.pattern ? to->arguments.items[0] : to);
     found.object = operand_hold(lowering, found.object);
     if (found.pattern && !found.pattern->object.name.text)
-        operand_fail(lowering, to->span, "'%s' has one instance, so name no object", name->name.text);
+        operand_fail(lowering, to->span, "'%s' has one instance, so name no object",
+                     name->name.text);
     return found;
 }
 
@@ -94,8 +95,9 @@ static void post_to(Lowering *lowering, const Pattern *pattern, Recipients recip
     Block *outer = lowering->block;
     const Node *instance = NULL;
     if (recipients.object.node) {
-        instance = instance_get(lowering, pattern,
-                                instance_identity(lowering, pattern, recipients.object), LOOKUP_FIND);
+        instance =
+            instance_get(lowering, pattern, instance_identity(lowering, pattern, recipients.object),
+                         LOOKUP_FIND);
         emit_when(lowering, emit_compare(lowering, OP_NOT_EQUAL, instance, 0));
     }
     send_post(lowering, pattern, instance);
@@ -122,9 +124,9 @@ void lower_send(Lowering *lowering, const Statement *send) {
     Recipients recipients = find_recipients(lowering, send->target);
     const Node *delay = NULL;
     if (send->limit)
-        delay = emit_copy(lowering,
-                          emit_node(lowering, OP_MAX, TYPE_FLOAT, emit_zero(lowering, TYPE_FLOAT, NULL),
-                                    as_float(lowering, lower_value(lowering, send->limit))));
+        delay = emit_copy(
+            lowering, emit_node(lowering, OP_MAX, TYPE_FLOAT, emit_zero(lowering, TYPE_FLOAT, NULL),
+                                as_float(lowering, lower_value(lowering, send->limit))));
 
     LIST(const Pattern *) patterns = {0};
     for (size_t i = 0; message && i < behaviour->patterns.count; i++) {

@@ -5,7 +5,8 @@
 #include "weaver/language/machine.h"
 
 const Node *sequence_time(Lowering *lowering, const Node *time) {
-    return emit_node(lowering, OP_ADD, TYPE_FLOAT, time, emit_constant(lowering, TYPE_FLOAT, (Value){.f = 1e-9}));
+    return emit_node(lowering, OP_ADD, TYPE_FLOAT, time,
+                     emit_constant(lowering, TYPE_FLOAT, (Value){.f = 1e-9}));
 }
 
 const Node *sequence_reached(Lowering *lowering, const Node *time, const Node *mark) {
@@ -102,10 +103,11 @@ void sequence_tick(Lowering *lowering, Event event, const Handler *handler) {
         machine_in(lowering, event.pattern, handler->states);
         for (size_t j = 0; j < wait->kept.count; j++) restore(lowering, &wait->kept.items[j]);
         const Node *until = machine_slot(lowering, handler->slot + 1, TYPE_FLOAT);
-        emit_when(lowering,
-                  wait->statement->mark
-                      ? as_bool(lowering, lower_value(lowering, wait->statement->value))
-                      : sequence_reached(lowering, machine_slot(lowering, SLOT_AGE, TYPE_FLOAT), until));
+        emit_when(
+            lowering,
+            wait->statement->mark
+                ? as_bool(lowering, lower_value(lowering, wait->statement->value))
+                : sequence_reached(lowering, machine_slot(lowering, SLOT_AGE, TYPE_FLOAT), until));
         trigger_run(lowering, handler, wait);
         lowering->scope.count = 0;
     }

@@ -23,14 +23,16 @@ static void bind(Lowering *lowering, Name name, const Node *local, const Node *l
         operand_fail(lowering, lowering->advice->span, "this advice has more than %d locals",
                      ASPECTS_MAX_DECLARATIONS);
     else
-        LIST_PUSH(lowering->arena, &lowering->scope,
-                  (Binding){local->local, lowering->depth, limit != NULL, limit, .declared = name.span});
+        LIST_PUSH(
+            lowering->arena, &lowering->scope,
+            (Binding){local->local, lowering->depth, limit != NULL, limit, .declared = name.span});
 }
 
 Binding *lower_bind_copy(Lowering *lowering, Name name, const Node *value) {
     const Node *local = emit_local(lowering, name.text, value->type, value->host);
     emit_step(lowering, STEP_SET, local, value);
-    LIST_PUSH(lowering->arena, &lowering->scope, (Binding){local->local, -1, .declared = name.span});
+    LIST_PUSH(lowering->arena, &lowering->scope,
+              (Binding){local->local, -1, .declared = name.span});
     return &lowering->scope.items[lowering->scope.count - 1];
 }
 
@@ -142,10 +144,12 @@ static void lower_for(Lowering *lowering, const Statement *statement) {
     const Node *from =
         emit_stable(lowering, as_type(lowering, lower_value(lowering, statement->value), TYPE_INT));
     const Node *limit = as_type(lowering, lower_value(lowering, statement->limit), TYPE_INT);
-    lower_loop(lowering, statement, from, limit->op == OP_CONSTANT ? limit : emit_copy(lowering, limit));
+    lower_loop(lowering, statement, from,
+               limit->op == OP_CONSTANT ? limit : emit_copy(lowering, limit));
 }
 
-void lower_loop(Lowering *lowering, const Statement *statement, const Node *from, const Node *limit) {
+void lower_loop(Lowering *lowering, const Statement *statement, const Node *from,
+                const Node *limit) {
     const Node *counter = emit_local(lowering, statement->name.text, TYPE_INT, NULL);
     Step *loop = emit_step(lowering, STEP_LOOP, counter, from);
     loop->limit = limit;

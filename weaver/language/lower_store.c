@@ -193,7 +193,8 @@ void lower_assignment(Lowering *lowering, const Statement *statement) {
     target.guards = NULL;
     if (statement->mark) {
         Operand old = target;
-        if (old.node->op == OP_VAR || old.node->op == OP_SLOT) old.node = emit_read(lowering, old.node, NULL);
+        if (old.node->op == OP_VAR || old.node->op == OP_SLOT)
+            old.node = emit_read(lowering, old.node, NULL);
         value = lower_operator(lowering, statement->mark, old, value,
                                span_join(target.span, value.span));
     }

@@ -180,7 +180,8 @@ static void advance_clock(Lowering *lowering, Event event) {
                                      machine_slot(lowering, SLOT_DELAYED, TYPE_INT), 0));
     send_open(lowering, KIND_NONE, NULL);
     const Node *now = sequence_time(lowering, machine_slot(lowering, SLOT_AGE, TYPE_FLOAT));
-    emit_services(lowering, SERVICE_DUE, NULL, (const Node *[]){machine->box, machine->self, now}, 3);
+    emit_services(lowering, SERVICE_DUE, NULL, (const Node *[]){machine->box, machine->self, now},
+                  3);
 }
 
 void trigger_call(Lowering *lowering) {

@@ -73,9 +73,9 @@ typedef enum {
      * of a STEP_SET on an array, a copy that is cut to fit with its NUL. */
     OP_TO_GAME,
     OP_IDENTITY, /* An int that stands for the game's object `a` while it lives, or 0 for null. */
-    OP_OBJECT, /* The object, of the type `host`, whose identity is `a`. Null if there is none. */
-    OP_IS_SET, /* A bool: the pointer or string `a` is not null; the dynamic one, nor false. */
-    OP_LENGTH, /* An int: the bytes in the string `a`, or a counted or dynamic `a`'s elements. */
+    OP_OBJECT,   /* The object, of the type `host`, whose identity is `a`. Null if there is none. */
+    OP_IS_SET,   /* A bool: the pointer or string `a` is not null; the dynamic one, nor false. */
+    OP_LENGTH,   /* An int: the bytes in the string `a`, or a counted or dynamic `a`'s elements. */
 
     OP_TO_INT,   /* Of a bool. */
     OP_TO_FLOAT, /* Of an int. */
@@ -84,8 +84,9 @@ typedef enum {
     OP_FIT,
     OP_IS_NAN, /* A bool, of a float. */
 
-    /* These two, and an OP_VAR, OP_SLOT or OP_FROM_GAME that gives a string, appear only as the whole value
-     * of a STEP_SET on a local that they do not read. So no string needs unnamed storage. */
+    /* These two, and an OP_VAR, OP_SLOT or OP_FROM_GAME that gives a string, appear only as the
+     * whole value of a STEP_SET on a local that they do not read. So no string needs unnamed
+     * storage. */
     OP_TO_STRING, /* Of an int, in decimal, or of a float, as "%.14g" in the C locale.
                    * A dynamic value may be either, a bool or a string. */
     OP_JOIN,
@@ -166,11 +167,11 @@ typedef enum {
 
     /* For patterns. An instance or a box is known by an int, which is 0 when there is none. Its
      * slots, of which pattern.h names the first, start as zero, and a string takes 32. */
-    SERVICE_INSTANCE, /* (pattern's index, identity, Lookup, slots) instance */
-    SERVICE_OLDEST,   /* (pattern's index) instance */
-    SERVICE_END,      /* (instance). Its slots may still be read and written, to no effect. */
+    SERVICE_INSTANCE,   /* (pattern's index, identity, Lookup, slots) instance */
+    SERVICE_OLDEST,     /* (pattern's index) instance */
+    SERVICE_END,        /* (instance). Its slots may still be read and written, to no effect. */
     SERVICE_TRANSITION, /* (string pattern, serial, string from, string to, float seconds) */
-    SERVICE_BOX,      /* (slots) box */
+    SERVICE_BOX,        /* (slots) box */
     /* (box, pattern's index, instance, or 0 for each from the oldest) bool, false past a limit.
      * Copies the box's slots to the end of its queue; or when SLOT_DELAY is not negative, to the
      * instance, until that much more of its SLOT_AGE has passed. */
@@ -180,7 +181,8 @@ typedef enum {
     SERVICE_DROP, /* (box). Frees it and its queue. */
 } Service;
 
-/* LOOKUP_IN_TURN also starts one, and says that objects tend to come in the same order each time. */
+/* LOOKUP_IN_TURN also starts one, and says that objects tend to come in the same order each time.
+ */
 typedef enum { LOOKUP_FIND, LOOKUP_START, LOOKUP_IN_TURN } Lookup;
 
 typedef enum {
@@ -197,8 +199,8 @@ typedef enum {
                    * `value` is present only if it turns out to be a number or a bool. */
     STEP_FAULT,   /* Counts `fault`. */
     STEP_LEAVE,   /* Goes to `finish`. */
-    STEP_SCOPE,   /* `body`. Its `slot` is a number of its own if a STEP_EXIT names it, or else 0. */
-    STEP_EXIT,    /* Goes to the end of the enclosing STEP_SCOPE number `slot`. */
+    STEP_SCOPE, /* `body`. Its `slot` is a number of its own if a STEP_EXIT names it, or else 0. */
+    STEP_EXIT,  /* Goes to the end of the enclosing STEP_SCOPE number `slot`. */
 } StepKind;
 
 typedef LIST(struct Step *) Block;

@@ -43,13 +43,13 @@ typedef struct {
 typedef struct Frame {
     const struct Frame *caller;
     const Action *action;
-    size_t first_binding;   /* Those before it are its caller's. */
-    bool is_apart;          /* It knows the call's arguments only by `term`'s names, if at all. */
+    size_t first_binding; /* Those before it are its caller's. */
+    bool is_apart;        /* It knows the call's arguments only by `term`'s names, if at all. */
     const Term *term;
     const Pattern *pattern; /* Whose instance it has, or NULL. */
     const Handler *handler;
-    StateSet states;        /* That the instance may be in. */
-    Step *leave, *stop;     /* The scopes that `return`, and `goto` or `wait`, leave. */
+    StateSet states;    /* That the instance may be in. */
+    Step *leave, *stop; /* The scopes that `return`, and `goto` or `wait`, leave. */
 } Frame;
 
 typedef struct {
@@ -212,7 +212,8 @@ bool lower_statements(Lowering *lowering, const Statement *const *statements, si
 void lower_declare(Lowering *lowering, TypeName type, Name name, Operand value);
 /* Declares a local with the value's own type, which any other may hide. */
 Binding *lower_bind_copy(Lowering *lowering, Name name, const Node *value);
-void lower_loop(Lowering *lowering, const Statement *statement, const Node *from, const Node *limit);
+void lower_loop(Lowering *lowering, const Statement *statement, const Node *from,
+                const Node *limit);
 /* Says that steps from here on may run more than once. */
 void lower_count_steps(Lowering *lowering);
 void lower_report_value(Lowering *lowering, Name name, Operand value);

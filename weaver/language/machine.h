@@ -25,7 +25,7 @@ typedef struct Machine {
     /* Int locals: the instance, its pattern's index, the state that it is to go to or 0, the kind
      * of what it is to be handed, and the box or 0. */
     const Node *self, *which, *next, *kind, *box;
-    Part **parts; /* By index. Each is NULL until it is needed. */
+    Part **parts;      /* By index. Each is NULL until it is needed. */
     bool posts, moves; /* It has a box; it may start an instance or goto. */
 } Machine;
 

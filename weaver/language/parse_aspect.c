@@ -25,9 +25,9 @@ static void parse_files(Parser *parser, Names *globs) {
 static const char *const *first_words(const Parser *parser) {
     enum { PATTERNS_OWN = 10 };
     static const char *const words[] = {
-        "state", "enter", "exit", "update", "on", "when", "every", "ignores", "clock", "ends",
-        "BEFORE", "DURING", "AFTER", "param", "var", "quiet", "declare", "difficulty", "goal",
-        "action", "condition", NULL};
+        "state",   "enter",      "exit",   "update", "on",        "when",  "every", "ignores",
+        "clock",   "ends",       "BEFORE", "DURING", "AFTER",     "param", "var",   "quiet",
+        "declare", "difficulty", "goal",   "action", "condition", NULL};
     return parser->pattern ? words : words + PATTERNS_OWN;
 }
 
@@ -67,12 +67,16 @@ static void refuse_word(Parser *parser, const char *wanted, const char *const *w
  *            (block | ";") */
 static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *start) {
     Advice *advice = ARENA_NEW(parser->arena, Advice);
-    *advice = (Advice){.aspect = aspect, .description = start->description, .pattern = parser->pattern, .state = parser->state};
+    *advice = (Advice){.aspect = aspect,
+                       .description = start->description,
+                       .pattern = parser->pattern,
+                       .state = parser->state};
     bool announced = parse_preamble(parser, advice);
     advice->reports_state = advice->pattern && !advice->quiet;
     advice->quiet |= advice->reports_state;
     if (!parse_phase(parser, &advice->phase))
-        refuse_word(parser, announced ? "BEFORE, DURING or AFTER" : "a declaration", first_words(parser));
+        refuse_word(parser, announced ? "BEFORE, DURING or AFTER" : "a declaration",
+                    first_words(parser));
     LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, "a function's name"));
     advice->signature = parse_signature(parser);
     while (sees_further_name(parser) &&
@@ -98,12 +102,8 @@ static const struct {
     const char *keyword;
     void (*parse)(Parser *, const Aspect *, const Token *start);
 } declarations[] = {
-    {"param", parse_param},
-    {"var", parse_var},
-    {"difficulty", parse_difficulty},
-    {"goal", parse_goal},
-    {"action", parse_action},
-    {"condition", parse_action},
+    {"param", parse_param}, {"var", parse_var},       {"difficulty", parse_difficulty},
+    {"goal", parse_goal},   {"action", parse_action}, {"condition", parse_action},
 };
 
 /* declaration = param | var | difficulty | goal | action | condition | pointcut | ";" */
@@ -154,7 +154,8 @@ static void parse_aspect(Parser *parser, const Token *start) {
                parser_has_room(parser, aspect->categories.count, ASPECTS_MAX_ITEMS, "categories"));
         parser_expect(parser, ")");
     }
-    while (sees_files(parser) || parser_sees(parser, "priority") || (parser->pattern && parser_sees(parser, "for"))) {
+    while (sees_files(parser) || parser_sees(parser, "priority") ||
+           (parser->pattern && parser_sees(parser, "for"))) {
         if (parser_accept(parser, "for"))
             parse_object(parser);
         else if (parser_accept(parser, "priority"))

@@ -90,7 +90,8 @@ static void review_send(const AspectSet *set, const Statement *send, Diagnostics
     const Message *message = pattern_message(set, send->name.text);
     const Expression *to = send->target;
     if (to && to->kind == EXPRESSION_CALL) to = to->a;
-    const Pattern *only = to && to->kind == EXPRESSION_NAME ? pattern_named(set, to->name.text) : NULL;
+    const Pattern *only =
+        to && to->kind == EXPRESSION_NAME ? pattern_named(set, to->name.text) : NULL;
     if (!message) {
         Suggestion suggestion = {.typed = send->name.text};
         for (size_t i = 0; i < behaviour->messages.count; i++)
@@ -104,7 +105,8 @@ static void review_send(const AspectSet *set, const Statement *send, Diagnostics
                          to->name.text, send->name.text);
     for (size_t i = 0; send->limit && i < behaviour->patterns.count; i++) {
         const Pattern *pattern = behaviour->patterns.items[i];
-        if ((!only || only == pattern) && !pattern->clocks.count && pattern_handles(pattern, message))
+        if ((!only || only == pattern) && !pattern->clocks.count &&
+            pattern_handles(pattern, message))
             diagnose_warning(diagnostics, send->limit->span,
                              "this delay never ends for '%s', which has no clock",
                              pattern->aspect->name.text);

@@ -102,6 +102,6 @@ void loader_lay_out(Loader *loader, Pattern *pattern) {
         lay_out_handler(loader, pattern, pattern->handlers.items[i]);
     if (pattern->slot_count > PATTERN_MAX_SLOTS)
         diagnose_error(loader->diagnostics, pattern->aspect->name.span,
-                       "an instance of '%s' would take more than %zu KB", pattern->aspect->name.text,
-                       PATTERN_MAX_SLOTS * sizeof(Value) / 1024);
+                       "an instance of '%s' would take more than %zu KB",
+                       pattern->aspect->name.text, PATTERN_MAX_SLOTS * sizeof(Value) / 1024);
 }

@@ -186,7 +186,8 @@ static void link_handler(Loader *loader, const Pattern *pattern, Handler *handle
             Term *term = way->terms.items[j];
             if (term->kind == TERM_CALL) attach(loader, pattern, term);
             if (term->kind == TERM_MESSAGE) declare_message(loader, term);
-            if (!term->value) way->states &= pattern_reach(pattern, handler->state, term->name.text);
+            if (!term->value)
+                way->states &= pattern_reach(pattern, handler->state, term->name.text);
         }
     }
 }

@@ -100,7 +100,8 @@ static void set_member(Printer *printer, const Step *step) {
     const char *value = lua_stored(printer, step->value, old);
     if (place->op == OP_FIELD) {
         lua_code_open(printer->code, "if gs_run.type(%s) == \"table\" then", owner);
-        lua_code_line(printer->code, "%s%s = %s", owner, lua_key(arena, place->symbol->name), value);
+        lua_code_line(printer->code, "%s%s = %s", owner, lua_key(arena, place->symbol->name),
+                      value);
         lua_code_else(printer->code);
     }
     lua_refuse_if(printer, arena_printf(arena, "not gs_run.store(%s, %s, %s)", owner, key, value),
@@ -134,8 +135,9 @@ static void print_call(Printer *printer, const Step *step) {
     if (owner) list = lua_list(arena, list, owner);
     for (size_t i = 0; i < step->arguments.count; i++)
         list = lua_list(arena, list, lua_expression(printer, step->arguments.items[i]));
-    assign(printer, step->target,
-           arena_printf(arena, "gs_run.call(%zu, %s)", printer->lowered->match.advice->index, list));
+    assign(
+        printer, step->target,
+        arena_printf(arena, "gs_run.call(%zu, %s)", printer->lowered->match.advice->index, list));
     printer->readable.count = 0;
 }
 
@@ -147,7 +149,8 @@ static void print_service(Printer *printer, const Step *step) {
     for (size_t i = 0; i < step->arguments.count; i++)
         list = lua_list(arena, list, lua_expression(printer, step->arguments.items[i]));
     if (step->service == SERVICE_ROUND_RECORD && step->arguments.items[1]->type == TYPE_GAME) {
-        lua_code_line(printer->code, "gs_run.record_any(%zu, %u, %s)", printer->site, step->line, list);
+        lua_code_line(printer->code, "gs_run.record_any(%zu, %u, %s)", printer->site, step->line,
+                      list);
         return;
     }
     if (step->service == SERVICE_ROUND_RECORD)

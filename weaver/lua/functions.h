@@ -8,8 +8,8 @@ typedef struct {
     /* `function Ship:hit`, `Ship.hit = function` and `Ship = {hit = function}` are all
      * "Ship::hit". A first parameter called `self` is `this`. The handle is this structure. */
     HostFunction host;
-    TSNode node;    /* A function_declaration or a function_definition. */
-    bool is_method; /* Declared with a colon, so that `self` is not in its parameter list. */
+    TSNode node;          /* A function_declaration or a function_definition. */
+    bool is_method;       /* Declared with a colon, so that `self` is not in its parameter list. */
     struct LuaBody *body; /* See usage.h. */
 } LuaFunction;
 

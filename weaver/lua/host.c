@@ -72,8 +72,8 @@ static const char *never_assigned(const LuaHost *lua, const char *name) {
     if (suggestion.best)
         return arena_printf(lua->arena, "the sources never assign such a field; did you mean '%s'?",
                             suggestion.best);
-    return arena_printf(lua->arena,
-                        "the sources never assign such a field; if you mean it, write [\"%s\"]", name);
+    return arena_printf(
+        lua->arena, "the sources never assign such a field; if you mean it, write [\"%s\"]", name);
 }
 
 static const HostSymbol *member(Host *host, const HostType *owner, const char *name) {

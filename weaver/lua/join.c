@@ -38,11 +38,13 @@ static void name_parameters(Joint *joint, const LuaFunction *function) {
     for (size_t i = 0; i < host->parameters.count; i++) {
         const char *name = host->parameters.items[i].name;
         size_t twin = i + 1;
-        while (twin < host->parameters.count && strcmp(host->parameters.items[twin].name, name) != 0)
+        while (twin < host->parameters.count &&
+               strcmp(host->parameters.items[twin].name, name) != 0)
             twin++;
         if (twin < host->parameters.count) {
             const char *suffix = arena_printf(join->arena, "_gs%zu", i + 1);
-            insert(join, ts_node_end_byte(nodes.items[i + (host->self && !function->is_method)]), suffix);
+            insert(join, ts_node_end_byte(nodes.items[i + (host->self && !function->is_method)]),
+                   suffix);
             name = arena_printf(join->arena, "%s%s", name, suffix);
         }
         LIST_PUSH(join->arena, &joint->frame.arguments, name);
@@ -62,7 +64,8 @@ static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, co
 
 static size_t count_phase(LuaAdviceList advice, Phase phase) {
     size_t count = 0;
-    for (size_t i = 0; i < advice.count; i++) count += advice.items[i]->match.advice->phase == phase;
+    for (size_t i = 0; i < advice.count; i++)
+        count += advice.items[i]->match.advice->phase == phase;
     return count;
 }
 
@@ -163,14 +166,15 @@ void lua_join_finish(LuaJoin *join, const char *setup) {
                               : "local gs_run local function gs_game(...) ";
     LIST_PUSH(join->arena, &join->insertions,
               (LuaInsertion){lua_syntax_start(source->text, source->length), 0, start});
-    insert(join, source->length,
-           arena_printf(join->arena,
-                        "\nend%s\n\n"
-                        "-- gamespect wove this file. The advice above is kept to one line, so that "
-                        "line numbers stay.\n-- Here it is again, for reading.\n%s\n%s%s%s\n",
-                        jumps ? " do return end" : "", lua_code_readable(&join->readable, "-- "),
-                        jumps ? "::gs_setup::\n" : "", setup,
-                        jumps ? "goto gs_game" : "return gs_game(...)"));
+    insert(
+        join, source->length,
+        arena_printf(join->arena,
+                     "\nend%s\n\n"
+                     "-- gamespect wove this file. The advice above is kept to one line, so that "
+                     "line numbers stay.\n-- Here it is again, for reading.\n%s\n%s%s%s\n",
+                     jumps ? " do return end" : "", lua_code_readable(&join->readable, "-- "),
+                     jumps ? "::gs_setup::\n" : "", setup,
+                     jumps ? "goto gs_game" : "return gs_game(...)"));
     qsort(join->insertions.items, join->insertions.count, sizeof(LuaInsertion), by_place);
 }
 

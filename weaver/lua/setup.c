@@ -36,7 +36,8 @@ static void print_unit(LuaCode *code, const ScriptRequest *request, const LuaJoi
         const Param *param = &set->params.items[i]->param;
         lua_code_line(code, "  { name = %s, type = \"%c\"%s },", lua_quote(arena, param->name),
                       lua_type_letter(param->type),
-                      param->axis_count ? arena_printf(arena, ", cells = %zu", param->cell_count) : "");
+                      param->axis_count ? arena_printf(arena, ", cells = %zu", param->cell_count)
+                                        : "");
     }
     lua_code_line(code, "},");
     lua_code_line(code, "sites = {");

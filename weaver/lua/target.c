@@ -27,7 +27,8 @@ static bool read_file(const Weave *weave, const ScriptFile *file, LuaFile *out) 
                                    "%s is woven already; weave the original", source->path)
                   : lua_file_read(source, file->path, diagnostics, out);
     diagnostics->lenient = false;
-    if (!ok && !matters) diagnose_note(diagnostics, "no pointcut names anything in it, so it is left as it is");
+    if (!ok && !matters)
+        diagnose_note(diagnostics, "no pointcut names anything in it, so it is left as it is");
     weave->out->incomplete |= !ok && matters;
     return ok;
 }
@@ -60,8 +61,9 @@ static bool check_woven(const Weave *weave, const LuaJoin *join) {
     unsigned line;
     const char *why = lua_syntax_error(weave->arena, plain.data, plain.length, &line);
     text_free(&plain);
-    return !why || diagnose_error(weave->diagnostics, lua_line_span(source, line),
-                                  "this cannot be woven, since Lua would refuse it with its advice: %s", why);
+    return !why || diagnose_error(
+                       weave->diagnostics, lua_line_span(source, line),
+                       "this cannot be woven, since Lua would refuse it with its advice: %s", why);
 }
 
 static void weave_file(const Weave *weave, ScriptFile *file, const LuaFile *parsed) {

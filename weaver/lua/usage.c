@@ -205,9 +205,11 @@ static void visit_children(Walk *walk, TSNode node) {
 }
 
 static void visit(Walk *walk, TSNode node) {
-    if (ts_node_is_null(node) || tree_is(node, "label_statement") || tree_is(node, "goto_statement"))
+    if (ts_node_is_null(node) || tree_is(node, "label_statement") ||
+        tree_is(node, "goto_statement"))
         return;
-    TSNode assignment = tree_is(node, "variable_declaration") ? tree_child(node, "assignment_statement") : node;
+    TSNode assignment =
+        tree_is(node, "variable_declaration") ? tree_child(node, "assignment_statement") : node;
     if (tree_is(node, "identifier") || strstr(ts_node_type(node), "_index_expression"))
         visit_place(walk, node);
     else if (tree_is(node, "assignment_statement"))

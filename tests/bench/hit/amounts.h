@@ -1,4 +1,5 @@
-/* Random amounts from 1 to 100: more of them than a block holds, so that no block repeats itself. */
+/* Random amounts from 1 to 100: more of them than a block holds, so that no block repeats itself.
+ */
 #pragma once
 
 #include <stdlib.h>

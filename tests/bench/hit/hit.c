@@ -3,8 +3,8 @@
  *     hit THREADS CALLS
  *
  * prints what a call took, in nanoseconds: of its own thread's CPU time, of the whole process's,
- * and by the clock. -DBY_HAND makes the change that hit.gs makes, and -DRING and -DLTTNG also record
- * the call. */
+ * and by the clock. -DBY_HAND makes the change that hit.gs makes, and -DRING and -DLTTNG also
+ * record the call. */
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -30,7 +30,8 @@ static void weave(const AspectSet *set, const HostFunction *function) {
         ManifestSite site = {
             .lowered = lower_match(&unit_arena, set, &matches.items[i], &host, game_diagnostics())};
         if (!site.lowered) continue;
-        const char *fragment = manifest_fragment(&unit_arena, set, function->language, "a", &site, 1);
+        const char *fragment =
+            manifest_fragment(&unit_arena, set, function->language, "a", &site, 1);
         expect_json(fragment, strlen(fragment));
         if (!dispatch_obstacle(&unit_arena, set, site.lowered))
             LIST_PUSH(&unit_arena, &advice, site.lowered);

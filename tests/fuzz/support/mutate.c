@@ -16,7 +16,8 @@ static unsigned state;
 static size_t below(size_t limit) { return (size_t)rand_r(&state) % limit; }
 
 static Piece mutate_bytes(Arena *arena, Piece piece) {
-    char *bytes = memcpy(arena_alloc(arena, piece.length + GROWTH + 1, 1), piece.bytes, piece.length);
+    char *bytes =
+        memcpy(arena_alloc(arena, piece.length + GROWTH + 1, 1), piece.bytes, piece.length);
     size_t length = LLVMFuzzerMutate((uint8_t *)bytes, piece.length, piece.length + GROWTH);
     bytes[length] = '\0';
     return (Piece){bytes, length};
@@ -47,10 +48,28 @@ static cJSON *any_child(const cJSON *parent) {
 }
 
 static cJSON *odd_value(void) {
-    static const char *const values[] = {
-        "0",  "1",  "2",    "-1",   "0.5",   "65536", "4294967296", "9007199254740991",
-        "[]", "{}", "null", "true", "false", "1e308", "-1e308",     "9223372036854775807",
-        "\"\"", "\"NaN\"", "\"Infinity\"", "1e-320", "18446744073709551615", "-9223372036854775808"};
+    static const char *const values[] = {"0",
+                                         "1",
+                                         "2",
+                                         "-1",
+                                         "0.5",
+                                         "65536",
+                                         "4294967296",
+                                         "9007199254740991",
+                                         "[]",
+                                         "{}",
+                                         "null",
+                                         "true",
+                                         "false",
+                                         "1e308",
+                                         "-1e308",
+                                         "9223372036854775807",
+                                         "\"\"",
+                                         "\"NaN\"",
+                                         "\"Infinity\"",
+                                         "1e-320",
+                                         "18446744073709551615",
+                                         "-9223372036854775808"};
     return cJSON_CreateRaw(values[below(COUNT_OF(values))]);
 }
 

@@ -1,8 +1,9 @@
-/* Plays Kobo Deluxe from inside, in place of three of SDL's functions, so that every run is the same.
+/* Plays Kobo Deluxe from inside, in place of three of SDL's functions, so that every run is the
+ * same.
  *
  * Time is counted and never waited for. A tick is one pass of the game's loop over its events. The
- * bot goes through the menus by Return, flies at random, and after KOBO_TICKS prints a hash of every
- * tenth screen. KOBO_SKILL_STEPS moves that many lines down the skill menu. */
+ * bot goes through the menus by Return, flies at random, and after KOBO_TICKS prints a hash of
+ * every tenth screen. KOBO_SKILL_STEPS moves that many lines down the skill menu. */
 #include <SDL/SDL.h>
 #include <inttypes.h>
 #include <stdio.h>

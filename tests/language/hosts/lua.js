@@ -32,4 +32,9 @@ function lua(name, more, ...flags) {
   };
 }
 
-export const luaHosts = [lua("lua5.4"), lua("luajit", jit), lua("lua5.4", baked, "--bake"), lua("luajit", { ...jit, ...baked }, "--bake")];
+export const luaHosts = [
+  lua("lua5.4"),
+  lua("luajit", jit),
+  lua("lua5.4", baked, "--bake"),
+  lua("luajit", { ...jit, ...baked }, "--bake"),
+];

@@ -46,7 +46,7 @@ static const char *const services[] = {"random",     "alert",          "begin", 
                                        "difficulty", "set_difficulty", "refresh"};
 
 static const char *const faults[] = {"",      "divide", "null",       "index", "nan",
-                                     "clamp", "steps",  "difficulty", "type", "storm"};
+                                     "clamp", "steps",  "difficulty", "type",  "storm"};
 
 #define FORMAT(...) arena_printf(&unit_arena, __VA_ARGS__)
 
