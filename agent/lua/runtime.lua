@@ -39,7 +39,7 @@ if to_integer then
     return number_type(old) ~= "float" and 1 / x ~= -huge and to_integer(x) or x
   end
 else
-  local bit = require("bit")
+  local bit = bit or require("bit")
   local zero = load("return 0LL")()
   operations = { bit_and = bit.band, bit_or = bit.bor, bit_xor = bit.bxor, shift_left = bit.lshift }
   operations.shift_right = bit.arshift

@@ -29,7 +29,7 @@ int main() {
     Engine engine;
     lua_State *L = luaL_newstate();
     luaL_openlibs(L);
-    int failed = luaL_dofile(L, "out/rules.lua");
+    int failed = luaL_dofile(L, "out/scripts/rules.lua");
     for (const char *ending : {"finish() harden()", "finish()"}) {
         engine.start();
         engine.strike(0);
@@ -78,7 +78,10 @@ describe("a game in two languages", { concurrency: 2 }, () => {
         .toString()
         .trim()
         .split(" ");
-      await box.gamespect("weave", "-a", "a.gs", "-o", "out", "scripts");
+      const weaving = ["weave", "-a", "a.gs", "-o", "out", "scripts"];
+      const { stderr } = await box.attempt(gamespect, weaving);
+      assert.match(stderr, /'start' matches no function[^]*give its sources too/);
+      await box.gamespect(...weaving, "host.cpp", "--", ...flags.filter((f) => /^-I/.test(f)));
       await box.gamespect(
         "cc",
         "-a",

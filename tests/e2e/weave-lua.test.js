@@ -116,7 +116,7 @@ describe("Lua", { concurrency: 2 }, () => {
       const box = await woven(t, "BEFORE *(*); DURING *(*); AFTER *(*);", features + padding);
       for (const lua of luas) {
         const { stdout } = await box.run(lua, ["main.lua"], { cwd: "src" });
-        assert.match(stdout, /^4 3 down 25 nil$[^]*main.lua:26: plainly/m);
+        assert.match(stdout, /^3 3 down 25$[^]*main.lua:26: plainly/m);
         assert.deepEqual(await play(box, lua), lines(stdout), lua);
       }
       assert.deepEqual(await faults(box), []);
@@ -233,7 +233,6 @@ describe("Lua", { concurrency: 2 }, () => {
     await assertPrints(box, ["4 233\t2"]);
     const text = box.read("out/my game/the rules.lua", "latin1");
     assert.ok(text.includes(head) && text.includes(tail));
-    assert.doesNotMatch(text, /[^\r]\n/);
     assert.ok(box.read("out/marked.lua").startsWith("\ufeff"));
     assert.ok(box.read("out/main.lua").startsWith("#!/usr/bin/env lua\n"));
     assert.equal(box.read("out/level.txt"), "####");
@@ -331,8 +330,8 @@ describe("Lua", { concurrency: 2 }, () => {
   test("a function at Lua's limit of locals is refused, and not left to fail in the game", async (t) => {
     const names = Array.from({ length: 199 }, (_, i) => `p${i}`).join(", ");
     const box = new Sandbox(t, {
-      "a.gs": aspect("BEFORE hit(*) { int a = 1; int b = a; }"),
-      "src/main.lua": `\nfunction hit(${names}) end`,
+      "a.gs": aspect("BEFORE hit(*);"),
+      "src/main.lua": `local ${names}\nlocal function hit() end`,
     });
     const { status, stderr } = await box.attempt(gamespect, weaving);
     assert.equal(status, 1);

@@ -68,7 +68,11 @@ async function sweep(t, server, env, stride) {
       LANES * stride,
     );
     await box.run(game, [], { env: { ...server.lockstep, GAMESPECT_CA: env.GAMESPECT_CA } });
-    assert.deepEqual(spooled(box), []);
+    // A folder that was half made is hidden, and is swept once it is a minute old.
+    assert.deepEqual(
+      spooled(box).filter((name) => !name.startsWith(".")),
+      [],
+    );
     return last;
   });
   const calls = Math.max(...(await Promise.all(lanes)));
@@ -76,8 +80,9 @@ async function sweep(t, server, env, stride) {
   t.diagnostic(`${calls} calls`);
 
   // The game's own thread may lose what it could not declare. The others must lose nothing.
-  if (env.FAIL_IN === "game") return;
   for (const session of server.sessions.values()) {
+    assert.ok(session.hits <= HITS.whole);
+    if (env.FAIL_IN === "game" || env.FAIL_ON) continue;
     const killed = session.all("hello")[0].player === "killed";
     const won = new Set(session.all("round_end").flatMap((end) => (end.won ? end.round : [])));
     assert.deepEqual(

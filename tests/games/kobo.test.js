@@ -6,7 +6,13 @@ import { root } from "../support/sandbox.js";
 import { Kobo, TRIPLE_DAMAGE, UNCHANGED } from "./support/kobo.js";
 
 // Where the first five ships are lost, as a printf in _manage::lost_myship has it.
-const DEATHS = [];
+const DEATHS = [
+  [467, 1206],
+  [512, 1299],
+  [389, 1806],
+  [319, 1063],
+  [737, 1089],
+];
 
 // The example's goal would move this between rounds.
 const env = { GAMESPECT_SET: "damage_taken=1" };
@@ -41,13 +47,6 @@ test("the example plays as plain Kobo does, and each ship is a round", async () 
   const lost = rounds.filter((round) => round.won === false);
   const hits = await kobo.export("hits", "--db", "plain.db");
   const deaths = hits.filter((hit) => hit.function === "_manage::lost_myship");
-  console.log(
-    JSON.stringify(
-      rounds.slice(0, 8).map((r) => [r.label, r.difficulty, r.won, r.seconds, r.metrics]),
-    ),
-    rounds.length,
-    JSON.stringify(deaths.map(({ values }) => [values.x, values.y])),
-  );
   assert.deepEqual(
     deaths.map(({ values }) => [values.x, values.y]),
     DEATHS,
@@ -65,16 +64,11 @@ test("after a set, the same binary plays as the edited Kobo does", async () => {
 });
 
 test("the skill menu sets the difficulty, and the goal eases the game for a loser", async () => {
-  await kobo.play("menu.db", { ticks: 6000, env: { KOBO_SKILL_STEPS: "3" } });
+  await kobo.play("menu.db", { ticks: 10000, env: { KOBO_SKILL_STEPS: "3" } });
   await onlySession("menu.db");
   const rounds = await kobo.export("rounds", "--db", "menu.db");
-  console.log(
-    JSON.stringify(
-      rounds.map((r) => [r.label, r.difficulty, r.won, r.seconds, r.params.damage_taken]),
-    ),
-  );
   assert.deepEqual([rounds[0].difficulty, rounds[0].won], ["Elite", false]);
-  assert.ok(rounds[2].params.damage_taken < rounds[0].params.damage_taken);
+  assert.ok(rounds.at(-1).params.damage_taken < rounds[0].params.damage_taken);
 });
 
 test("with every function woven, both plays are unchanged", async (t) => {

@@ -116,7 +116,9 @@ test("packed again, it reports from real LÖVE", async (t) => {
 
   const env = { ALSOFT_DRIVERS: "null", XDG_DATA_HOME: box.path(".home/data") };
   const game = [gamespect, "play", "--", ...interpreter("love", box.path("game.love"))];
-  await box.run("xvfb-run", ["--auto-servernum", ...game], { env });
+  // The game's own main loop is from an older LÖVE, and always exits with 1.
+  const { stderr } = await box.attempt("xvfb-run", ["--auto-servernum", ...game], { env });
+  assert.equal(stderr, "");
 
   const [{ label, won, player: who }] = await box.export("rounds");
   assert.deepEqual([label, won, who], ["Normal 1", false, "bot-1"]);

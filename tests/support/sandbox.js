@@ -55,6 +55,8 @@ export class Sandbox {
       XDG_STATE_HOME: this.path(".home/state"),
       // Nothing can listen on port 0, so a game that is given no server reaches none.
       GAMESPECT_SERVER: "ws://127.0.0.1:0",
+      // gcc 12's LeakSanitizer misreads the thread-local storage of a library that is loaded late.
+      ASAN_OPTIONS: "intercept_tls_get_addr=0",
     };
     fs.mkdirSync(this.env.HOME);
     this.write(files);

@@ -91,10 +91,15 @@ const Node *lower_var_place(Lowering *lowering, const Variable *variable) {
     return node;
 }
 
-static Operand lower_variable(Lowering *lowering, const Variable *variable, Span span) {
+/* A pattern's vars are in sight only where there is one of its instances. */
+static bool is_in_sight(const Lowering *lowering, const Variable *variable) {
     const Pattern *pattern = lowering->frame.pattern;
+    return !variable->slot || (pattern && pattern->aspect == variable->aspect);
+}
+
+static Operand lower_variable(Lowering *lowering, const Variable *variable, Span span) {
     if (!variable->param.json) return operand_unknown(lowering, span);
-    if (variable->slot && (!pattern || pattern->aspect != variable->aspect))
+    if (!is_in_sight(lowering, variable))
         return operand_fail(lowering, span,
                             "each instance of '%s' has its own '%s', and there is none here",
                             variable->aspect->name.text, variable->name.text);
@@ -211,7 +216,8 @@ Operand lower_name(Lowering *lowering, const Expression *expression) {
     if ((is_object || (!is_argument && !variable)) && lower_pattern_name(lowering, name, &operand))
         return operand;
     if (is_argument) {
-        if (!variable) return lower_argument(lowering, index, name.span);
+        if (!variable || !is_in_sight(lowering, variable))
+            return lower_argument(lowering, index, name.span);
         return operand_fail(
             lowering, name.span,
             "'%s' is both an argument and a %s; give the argument another name in the pointcut",

@@ -37,6 +37,7 @@ void findings_add_match(Findings *findings, const Match *match, bool woven) {
 }
 
 void findings_consider(Findings *findings, const HostFunction *function) {
+    findings->languages |= function->language;
     for (size_t i = 0; i < findings->pointcuts.count; i++) {
         Finding *finding = &findings->pointcuts.items[i];
         if (!finding->functions.count)
@@ -54,6 +55,10 @@ void findings_report_unmatched(const Findings *findings, Diagnostics *diagnostic
     for (size_t i = 0; i < findings->pointcuts.count; i++)
         if (!findings->pointcuts.items[i].functions.count)
             nearest_report(&findings->pointcuts.items[i].nearest, SEVERITY_ERROR, diagnostics);
+    bool only_scripts = !(findings->languages & (LANGUAGE_C | LANGUAGE_CPP));
+    if (findings->languages && only_scripts && !findings_all_matched(findings))
+        diagnose_note(diagnostics, "if these scripts run in a C or C++ host that has the "
+                                   "function, give its sources too");
 }
 
 static void print_finding(const Finding *finding, Text *out) {

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     const AspectSet *aspects;
     LIST(Finding) pointcuts; /* One for each name of each piece of advice. */
+    unsigned languages;      /* Of the functions that were seen. Each is a Language. */
     bool incomplete;         /* Some source could not be read. */
 } Findings;
 

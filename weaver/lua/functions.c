@@ -134,6 +134,8 @@ bool lua_file_read(const Source *source, const char *path, Diagnostics *diagnost
     const char *plain = lua_syntax_plain(arena, source->text, source->length);
     unsigned line;
     const char *why = lua_syntax_error(arena, plain, source->length, &line);
+    if (why && strlen(source->text) < source->length)
+        why = "it holds a zero byte, as UTF-16 does; save it as UTF-8";
     if (why)
         return diagnose_error(diagnostics, lua_line_span(source, line),
                               "this does not parse as Lua: %s", why);

@@ -27,6 +27,7 @@ int guarded(int n) try {
 } catch (int) {
     return -1;
 }
+int compare(const void *a, const void *b) { return a == b; }
 int thrower(int n) { throw n; }
 template <class Target> int attack(Target &target, int amount) { return target.hit(amount); }
 } // namespace
@@ -64,7 +65,7 @@ int main() {
     std::printf(" %d\n", pool.first());
     std::printf("recursion %d %s try %d C %d\n", fibonacci(4), whoami(), guarded(-5), plain(1));
     try {
-        thrower(4);
+        thrower(compare(&wrecks, 0));
     } catch (int n) {
         std::printf("thrown %d\n", n);
     }

@@ -6,6 +6,7 @@ Aspect Classic {
     AFTER Ship.hit(float share) { result = result + this.mass; }
     AFTER Ship::count() { result = made * 100; }
     AFTER peek(Ship ship) { result = -ship.hull; }
+    DURING compare(*) { return proceed() + 4; }
     DURING Body::push(int force) { return proceed() + proceed(); }
     AFTER Ship::push(*) { result = result * 10; }
     DURING motto(string ending) {

@@ -33,7 +33,7 @@ static void weave(const AspectSet *set, const HostFunction *function) {
         const char *fragment =
             manifest_fragment(&unit_arena, set, function->language, "a", &site, 1);
         expect_json(fragment, strlen(fragment));
-        if (!dispatch_obstacle(&unit_arena, set, site.lowered))
+        if (!site.lowered->match.script || !dispatch_obstacle(&unit_arena, set, site.lowered))
             LIST_PUSH(&unit_arena, &advice, site.lowered);
     }
     dispatch_gather(&unit_arena, set, advice, &host, game_diagnostics());

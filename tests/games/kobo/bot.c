@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TICK_MS = 30, MENU_PAUSE = 30, SKILL_MENU_TICK = 105, FLIGHT_TICK = 400, TURN_PAUSE = 15 };
+enum { TICK_MS = 30, MENU_PAUSE = 30, SKILL_MENU_TICK = 135, FLIGHT_TICK = 400, TURN_PAUSE = 15 };
 
 static struct {
     Uint32 clock, dice;

@@ -16,7 +16,7 @@ Pattern Slot for (int id) {
     ends is_even(id);
 }
 Aspect Case {
-    DURING hit(Ship *ship, int amount) { return 0; }
+    DURING hit(Ship *ship, int hits) { return 0 * hits; } // Counter's own `hits` is out of sight
     DURING run() {
         hit(player, 1); // prints: Wren 101x
         hit(player.target, 1); // prints: Ark 101x

@@ -64,7 +64,7 @@ static const char *name_of(Arena *arena, CXType canonical, const char *witness, 
     if (naming == NAMELESS) return NULL;
     if (is_tag) return arena_printf(arena, "::%s", spelling);
     if (strpbrk(spelling, "([")) return arena_printf(arena, "__typeof__(%s)", spelling);
-    return is_scalar ? c_type_unqualified(spelling) : spelling;
+    return c_type_unqualified(spelling);
 }
 
 const char *cpp_type_witness(Arena *arena, const HostType *type) {
