@@ -13,6 +13,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 #define GS_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define GS_COLD __attribute__((__cold__))
 
 /* A string's bytes and its NUL. Longer strings are cut. */
 #define GS_TEXT_SIZE 256
@@ -69,7 +70,7 @@ typedef struct gs_unit {
 
 /* Starts the agent if need be, and binds the unit. Null means that the unit's advice must not
  * run: the ABI differs, memory ran out, or the agent itself is calling the game's malloc. */
-gs_binding *gs_register(gs_unit *unit);
+GS_COLD gs_binding *gs_register(gs_unit *unit);
 
 /* A unit calls this from a constructor, and again before each run of advice, since the game's own
  * constructors may come first. */
@@ -181,15 +182,15 @@ enum {
 };
 
 /* `line` is in the aspect file of the site's advice. */
-void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind);
+GS_COLD void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind);
 void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const char *text);
 
 /* Records a pattern's transition as a hit. `from` is empty at the start, and `to` at the end. */
-void gs_transition(const char *pattern, gs_int instance, const char *from, const char *to,
-                   double seconds);
+GS_COLD void gs_transition(const char *pattern, gs_int instance, const char *from, const char *to,
+                           double seconds);
 /* Memory that starts as zero, and is the same for all who ask by this name. Null if there is none.
  */
-void *gs_shared(const char *name, __SIZE_TYPE__ size);
+GS_COLD void *gs_shared(const char *name, __SIZE_TYPE__ size);
 
 /* For Lua and C#, which cannot call what is inline here. No string need outlive its call.
  * If this starts the session, `game` is its default name and `folder` is where gamespect.conf is;

@@ -1,8 +1,8 @@
 Pattern Ghost (AI) for (Actor *a) {
-    param float patrol_seconds = 8 range 1..30;
+    param float patrol_seconds = 4 range 1..30;
     /// How long a ghost hunts the hero before it gives up.
-    param float chase_seconds = 3 range 0.25..20;
-    param float flee_seconds = 6 range 1..20;
+    param float chase_seconds = 2 range 0.25..12;
+    param float flee_seconds = 3 range 1..20;
 
     clock ghost_update(a, float dt);
     ends place_actors();

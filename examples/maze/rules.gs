@@ -4,7 +4,7 @@ game "maze";
 Pattern Rules (Rules) {
     param int first_lives = 3 range 1..9;
     /// Tiles a second.
-    param float hero_speed = 5.5 range 2..10;
+    param float hero_speed = 4.6 range 2..10;
     var float played;
 
     clock maze_update(float dt);

@@ -30,8 +30,8 @@ static void sample_add(Sample *sample, const double point[2]) {
         sample->not_finite++;
         return;
     }
-    for (int i = 0; i < sample->axis_count; i++)
-        LIST_PUSH(sample->arena, &sample->axes[i].values, point[i]);
+    LIST_PUSH(sample->arena, &sample->axes[0].values, point[0]);
+    if (sample->axis_count == 2) LIST_PUSH(sample->arena, &sample->axes[1].values, point[1]);
 }
 
 static bool sample_rounds(const Request *request, const RoundFilter *filter, Sample *sample,
@@ -47,29 +47,12 @@ static bool sample_rounds(const Request *request, const RoundFilter *filter, Sam
     return true;
 }
 
-static void sample_block(Sample *sample, BlockReader *reader, const Layout *layout) {
+static void sample_hit(void *context, const Hit *hit) {
+    Sample *sample = context;
     int x = sample->axes[0].position, y = sample->axes[sample->axis_count - 1].position;
-    for (size_t i = 0; i < block_layout_count(reader); i++) {
-        if (block_layout(reader, i, NULL)->key != layout->key) continue;
-        for (Hit hit; block_next_of(reader, i, &hit);)
-            if (!((hit.absent >> x | hit.absent >> y) & 1))
-                sample_add(sample, (double[]){value_as_double(layout->types[x], hit.values[x]),
-                                              value_as_double(layout->types[y], hit.values[y])});
-    }
-}
-
-/* A step that visits all `count` places, and spreads any first few evenly: near the golden ratio
- * of the count, and sharing no factor with it. */
-static size_t spreading_step(size_t count) {
-    for (size_t step = (size_t)((double)count * 0.618) + 1;; step++) {
-        size_t a = count, b = step;
-        while (b) {
-            size_t rest = a % b;
-            a = b;
-            b = rest;
-        }
-        if (a == 1) return step;
-    }
+    if ((hit->absent >> x | hit->absent >> y) & 1) return;
+    sample_add(sample, (double[]){value_as_double(hit->layout->types[x], hit->values[x]),
+                                  value_as_double(hit->layout->types[y], hit->values[y])});
 }
 
 static bool sample_hits(const Request *request, const RoundFilter *filter, Sample *sample,
@@ -84,17 +67,9 @@ static bool sample_hits(const Request *request, const RoundFilter *filter, Sampl
                                 request_text(request, "source", NULL), &blocks, error))
         return false;
 
-    BlockReader *reader = request_block_reader(request);
-    int64_t deadline = store_now() + VIEW_READING_MS;
-    size_t step = spreading_step(blocks.count), read = 0;
-    while (read < blocks.count && sample->axes[0].values.count < MOST_VALUES &&
-           (read == 0 || store_now() < deadline)) {
-        BlockInfo info;
-        int64_t block = blocks.items[read++ * step % blocks.count];
-        if (!store_open_block(request->store, block, reader, &info, error)) return false;
-        sample_block(sample, reader, &site.layout);
-    }
-    if (read < blocks.count) sample->coverage = (double)read / (double)blocks.count;
+    Sampler sampler = {site.layout.key, sample_hit, sample, .enough = MOST_VALUES};
+    if (!sampler_read(request, &sampler, blocks, error)) return false;
+    sample->coverage = sampler.coverage;
     return true;
 }
 

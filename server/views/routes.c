@@ -21,6 +21,7 @@ const Route view_routes[] = {
     VIEW(hits),
     VIEW(histogram),
     VIEW(heatmap),
+    VIEW(pattern),
     VIEW(pointcuts),
     VIEW(sites),
     VIEW(site),

@@ -131,9 +131,12 @@ bool view_write_table(Request *request, Error *error) {
     if (param->axis_count == 1) text_printf(&out, ",%s", param->name);
     for (size_t i = 0; param->axis_count == 2 && i < columns; i++)
         text_printf(&out, ",%" PRId64, param->axes[1].from + (int64_t)i);
-    for (size_t i = 0; i < param->cell_count; i++) {
-        if (i % columns == 0)
-            text_printf(&out, "\n%" PRId64, param->axes[0].from + (int64_t)(i / columns));
+    int64_t row = param->axes[0].from;
+    for (size_t i = 0, next_row = 0; i < param->cell_count; i++) {
+        if (i == next_row) {
+            text_printf(&out, "\n%" PRId64, row++);
+            next_row += columns;
+        }
         text_add_char(&out, ',');
         write_cell(&out, param, balance_value(&balance, layer, knob->first + i));
     }

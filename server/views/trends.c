@@ -98,7 +98,8 @@ cJSON *view_timeline(Request *request, Error *error) {
     /* Each stretch between marks is cut evenly. A slice grows as the root of the rounds, so that
      * more rounds give both more slices and tighter intervals. */
     size_t length = trend.count / (MOST_SLICES - MOST_MARKS - 1) + 1;
-    length = (size_t)fmax(fmax((double)length, SHORTEST_SLICE), 1.5 * sqrt((double)trend.count));
+    length = (size_t)fmax((double)length, 1.5 * sqrt((double)trend.count));
+    if (length < SHORTEST_SLICE) length = SHORTEST_SLICE;
     for (size_t start = 0, stop = 1; start < trend.count; start = stop++) {
         while (!marked[stop]) stop++;
         size_t span = stop - start, parts = span > length ? span / length : 1;

@@ -32,6 +32,16 @@ static inline double value_as_double(ValueType type, Value value) {
     return type == VALUE_FLOAT ? value.f : type == VALUE_UINT ? (double)value.u : (double)value.i;
 }
 
+/* Reading an even sample of a site's hits, or all of them if there is time: sampling.c */
+typedef struct {
+    uint64_t key;
+    void (*visit)(void *context, const Hit *hit);
+    void *context;
+    size_t enough, count;
+    double coverage; /* The share of the blocks that it read. */
+} Sampler;
+bool sampler_read(const Request *request, Sampler *sampler, BlockIds blocks, Error *error);
+
 /* The routes, by the file that holds them. */
 typedef cJSON *View(Request *request, Error *error);
 
@@ -41,5 +51,6 @@ View view_timeline, view_response;                                    /* trends.
 View view_sessions, view_session, view_rounds, view_round, view_hits; /* sessions.c */
 View view_histogram, view_heatmap;                                    /* explore.c */
 View view_pointcuts, view_sites, view_site;                           /* sites.c */
+View view_pattern;                                                    /* patterns.c */
 View view_read_table;                                                 /* tables.c */
 bool view_write_table(Request *request, Error *error);

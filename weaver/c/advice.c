@@ -180,7 +180,7 @@ static void print_service(Printer *printer, const Step *step) {
     if (step->service == SERVICE_ROUND_RECORD)
         suffix = record_suffixes[step->arguments.items[1]->type];
     if (step->service == SERVICE_ROUND_END)
-        suffix = (const char *[]){"_undecided", "", "_by"}[step->arguments.count];
+        suffix = !step->arguments.count ? "_undecided" : step->arguments.count == 2 ? "_by" : "";
     assign(
         printer, step->target,
         arena_printf(printer->arena, "%s%s(%s)", services[step->service].function, suffix, list));

@@ -186,14 +186,14 @@ static const char *object(CsAdvice *advice, const Node *node) {
 static const char *place(CsAdvice *advice, const Node *node) {
     Arena *arena = advice->arena;
     const CsSymbol *symbol = node->symbol ? node->symbol->handle : NULL;
+    const char *name = node->symbol ? node->symbol->name : "";
     if (symbol && symbol->is_property) advice->needs |= CS_NEEDS_GUARD;
     switch (node->op) {
     case OP_ARGUMENT: return cs_argument_name(arena, advice->function, (size_t)node->value.i);
     case OP_RESULT: return "gs_result";
     case OP_THIS: return "this";
-    case OP_GLOBAL: return node->symbol->name;
-    case OP_FIELD:
-        return arena_printf(arena, "%s.%s", cs_expression(advice, node->a), node->symbol->name);
+    case OP_GLOBAL: return name;
+    case OP_FIELD: return arena_printf(arena, "%s.%s", cs_expression(advice, node->a), name);
     case OP_ELEMENT: {
         const char *index = cs_expression(advice, node->b);
         return arena_printf(arena, "%s[%s%s]", cs_expression(advice, node->a),

@@ -109,7 +109,7 @@ const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards)
 const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
                          const Node *b) {
     const Node *target = result == TYPE_VOID ? NULL : emit_local(lowering, NULL, result, NULL);
-    emit_services(lowering, service, target, (const Node *[]){a, b}, (size_t)(!!a + !!b));
+    emit_services(lowering, service, target, (const Node *[]){a, b}, b ? 2 : a != NULL);
     lowering->out->begins_round |= service == SERVICE_ROUND_BEGIN;
     lowering->out->sets_difficulty |= service == SERVICE_SET_DIFFICULTY;
     lowering->out->ends_round |= service == SERVICE_ROUND_END;

@@ -10,7 +10,8 @@ static Operand guard_null(Lowering *lowering, Operand operand) {
 }
 
 static bool points_at_data(Operand operand) {
-    return operand_is(operand, HOST_POINTER) && operand.node->host->target->kind != HOST_VOID;
+    const HostType *type = operand.node->host;
+    return type && operand_is(operand, HOST_POINTER) && type->target->kind != HOST_VOID;
 }
 
 Operand lower_deref(Lowering *lowering, Operand pointer) {

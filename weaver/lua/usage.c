@@ -119,7 +119,7 @@ static void visit_assignment(Walk *walk, TSNode node, bool declares) {
     for (size_t i = 0; i < values.count; i++) visit(walk, values.items[i]);
     for (size_t i = 0, at = 0; i < places.count; i++) {
         TSNode place = places.items[i];
-        if (tree_is(place, "attribute"))
+        if (walk->locals && tree_is(place, "attribute"))
             walk->locals->is_const = true;
         else
             give(walk, declares ? declare(walk, text(walk, place)) : visit_place(walk, place),

@@ -120,7 +120,7 @@ static double weigh_changes(Appraisal *appraisal, ScanTokens body, ScanFunction 
         bool adjusts = token->kind != '=' || is_read_again(place, token);
         double own = meaning.weights[SENSE_QUANTITY] * (adjusts ? FIELD_ADJUSTED : FIELD_SET);
         size_t field = names_number(arena, &fields, tokens_text(arena, place, place + 1));
-        if (field == worth.count) LIST_PUSH(arena, &worth, 0);
+        while (field >= worth.count) LIST_PUSH(arena, &worth, 0);
         if (own <= worth.items[field]) continue;
         vote(appraisal, meaning, adjusts ? FIELD_ADJUSTED : FIELD_SET);
         total += own - worth.items[field];

@@ -3,7 +3,7 @@
 
 typedef enum { UNSTARTED, PATROL, CHASE, FLEE, GOING_HOME, RESTING } State;
 
-static const float PATROL_SECONDS = 8, CHASE_SECONDS = 3, FLEE_SECONDS = 6, REST_SECONDS = 2;
+static const float PATROL_SECONDS = 4, CHASE_SECONDS = 2, FLEE_SECONDS = 3, REST_SECONDS = 2;
 
 static struct Mind {
     State state;

@@ -8,7 +8,7 @@
 static void object_to(Arena *arena, CppAudit *audit, unsigned line, const char *format,
                       const HostType *type) {
     const char *hole = strchr(format, '@');
-    if (hole)
+    if (hole && type)
         format = arena_printf(arena, "%.*s'%s'%s", (int)(hole - format), format, type->spelling,
                               hole + 1);
     const char *who = line ? arena_printf(arena, "line %u", line) : "the advice";

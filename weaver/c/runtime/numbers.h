@@ -50,9 +50,40 @@ GS_INLINE double gs_float_of_bits(gs_uint gs_bits) {
     gs_both.u = gs_bits;
     return gs_both.f;
 }
+
+/* Where the processor can be asked directly, that is quicker and just as safe. */
+#if defined __x86_64__ && defined __GCC_ASM_FLAG_OUTPUTS__
+#ifdef __AVX__
+#define GS_COMPARE "vucomisd {%1, %2|%2, %1}"
+#else
+#define GS_COMPARE "ucomisd {%1, %2|%2, %1}"
+#endif
+GS_INLINE int gs_float_is_nan(double gs_a) {
+    int gs_holds;
+    __asm__(GS_COMPARE : "=@ccp"(gs_holds) : "x"(gs_a), "x"(gs_a));
+    return gs_holds;
+}
+GS_INLINE int gs_float_less(double gs_a, double gs_b) {
+    int gs_holds;
+    __asm__(GS_COMPARE : "=@cca"(gs_holds) : "x"(gs_a), "x"(gs_b));
+    return gs_holds;
+}
+GS_INLINE int gs_float_less_equal(double gs_a, double gs_b) {
+    int gs_holds;
+    __asm__(GS_COMPARE : "=@ccae"(gs_holds) : "x"(gs_a), "x"(gs_b));
+    return gs_holds;
+}
+#else
 GS_INLINE int gs_float_is_nan(double gs_a) {
     return (gs_float_bits(gs_a) & ~GS_SIGN) > GS_TWO_TO(1024);
 }
+GS_INLINE int gs_float_less(double gs_a, double gs_b) {
+    return !gs_float_is_nan(gs_a) && !gs_float_is_nan(gs_b) && gs_opaque(gs_a) < gs_opaque(gs_b);
+}
+GS_INLINE int gs_float_less_equal(double gs_a, double gs_b) {
+    return !gs_float_is_nan(gs_a) && !gs_float_is_nan(gs_b) && gs_opaque(gs_a) <= gs_opaque(gs_b);
+}
+#endif
 
 GS_INLINE double gs_float_add(double gs_a, double gs_b) {
     return gs_opaque(gs_opaque(gs_a) + gs_opaque(gs_b));
@@ -73,17 +104,8 @@ GS_INLINE double gs_float_with_sign(double gs_a, double gs_sign) {
     return gs_float_of_bits(gs_float_bits(gs_a) | (gs_float_bits(gs_sign) & GS_SIGN));
 }
 
-GS_INLINE int gs_float_ordered(double gs_a, double gs_b) {
-    return !gs_float_is_nan(gs_a) && !gs_float_is_nan(gs_b);
-}
-GS_INLINE int gs_float_less(double gs_a, double gs_b) {
-    return gs_float_ordered(gs_a, gs_b) && gs_opaque(gs_a) < gs_opaque(gs_b);
-}
-GS_INLINE int gs_float_less_equal(double gs_a, double gs_b) {
-    return gs_float_ordered(gs_a, gs_b) && gs_opaque(gs_a) <= gs_opaque(gs_b);
-}
 GS_INLINE int gs_float_equal(double gs_a, double gs_b) {
-    return gs_float_ordered(gs_a, gs_b) && gs_opaque(gs_a) == gs_opaque(gs_b);
+    return gs_float_less_equal(gs_a, gs_b) && gs_float_less_equal(gs_b, gs_a);
 }
 GS_INLINE int gs_float_not_equal(double gs_a, double gs_b) { return !gs_float_equal(gs_a, gs_b); }
 GS_INLINE int gs_float_greater(double gs_a, double gs_b) { return gs_float_less(gs_b, gs_a); }

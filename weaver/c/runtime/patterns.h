@@ -123,8 +123,8 @@ GS_APART_HELPER gs_int gs_add_instance(gs_store *gs_all, gs_table *gs_own, gs_in
     return gs_own->gs_newest = gs_it;
 }
 
-GS_APART_HELPER gs_int gs_look_up(gs_int gs_pattern, gs_int gs_object, int gs_starts,
-                                  gs_int gs_slots) {
+GS_APART_HELPER __attribute__((__cold__)) gs_int gs_look_up(gs_int gs_pattern, gs_int gs_object,
+                                                            int gs_starts, gs_int gs_slots) {
     gs_store *gs_all = gs_hold();
     gs_table *gs_own;
     gs_int gs_it = 0;
@@ -153,7 +153,8 @@ GS_INLINE gs_int gs_instance(gs_int gs_pattern, gs_int gs_object, int gs_lookup,
     gs_int gs_latest, gs_it;
     if (!GS_LIKELY(gs_all)) return 0;
     gs_latest = GS_PEEK(&gs_all->gs_tables[gs_pattern].gs_latest);
-    gs_it = gs_latest && gs_lookup == 2 ? GS_PEEK(gs_word(gs_latest, GS_HINT)) : gs_latest;
+    gs_it =
+        GS_LIKELY(gs_latest) && gs_lookup == 2 ? GS_PEEK(gs_word(gs_latest, GS_HINT)) : gs_latest;
     if (!GS_LIKELY(gs_is_for(gs_it, gs_object))) {
         gs_it = gs_look_up(gs_pattern, gs_object, gs_lookup, gs_slots);
         if (gs_latest && gs_lookup == 2) GS_POKE(gs_word(gs_latest, GS_HINT), gs_it);

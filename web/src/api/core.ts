@@ -47,7 +47,15 @@ export interface Advice {
   text: string;
 }
 
+export interface Pattern {
+  name: string;
+  states: { name: string }[];
+  /** One with no `to` goes back to the previous state. */
+  transitions: { from: string[]; to?: string; cause: string }[];
+}
+
 export interface AspectSet {
+  patterns?: Pattern[];
   aspects?: Aspect[];
   advice?: Advice[];
 }

@@ -144,6 +144,17 @@ export type GameEvent = EventBase &
     | { kind: "crash" }
   );
 
+/* Patterns */
+
+export interface PatternCensus {
+  /** Those that an instance has been in. `now` is over the sessions that are connected. */
+  states: { name: string; now: number | null; stays: number; seconds: number }[];
+  transitions: { from: string; to: string; count: number }[];
+  started: number;
+  /** The share of the hits that was read. */
+  coverage: number;
+}
+
 /* Rounds */
 
 /** `win_rate`, `seconds`, or `metric.NAME`. */
@@ -458,6 +469,7 @@ export interface Views {
   };
   histogram: { query: ExploreQuery; answer: Histogram };
   heatmap: { query: ExploreQuery & { y: string }; answer: HeatMap };
+  pattern: { query: RoundFilter & { pattern: string }; answer: PatternCensus };
   /** In the order of the aspect set's `advice`. */
   pointcuts: { query: object; answer: { rows: Pointcut[] } };
   /** Those with most hits first. */

@@ -2,13 +2,14 @@
 import { createContext } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { useAnswer, type Answer } from "../api/answer";
-import type { Advice, Aspect, AspectSet, Values } from "../api/core";
+import type { Advice, Aspect, AspectSet, Pattern, Values } from "../api/core";
 import { apiPath } from "../api/http";
 
 export interface Game extends Values {
   name: string;
   aspects: Aspect[];
   advice: Advice[];
+  patterns: Pattern[];
 }
 
 export const GameContext = createContext<Game | null>(null);
@@ -36,8 +37,9 @@ export function useLoadedGame(name: string): Answer<Game> {
     const { parts } = manifest.data;
     const aspects = parts.flatMap((part) => part.aspects ?? []);
     const advice = parts.flatMap((part) => part.advice ?? []);
+    const patterns = parts.flatMap((part) => part.patterns ?? []);
     const difficulties = easiestFirst(values.data.difficulties);
-    return { ...values.data, name, aspects, advice, difficulties };
+    return { ...values.data, name, aspects, advice, patterns, difficulties };
   }, [values.data, manifest.data]);
   return { data, error: values.error ?? manifest.error, stale: !data };
 }

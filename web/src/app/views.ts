@@ -6,6 +6,7 @@ import { ExploreView } from "../views/explore/ExploreView";
 import { GoalsView } from "../views/goals/GoalsView";
 import { JoinPointsView } from "../views/joinpoints/JoinPointsView";
 import { LiveView } from "../views/live/LiveView";
+import { PatternsView } from "../views/patterns/PatternsView";
 import { RoundsView } from "../views/rounds/RoundsView";
 import { SessionsView } from "../views/sessions/SessionsView";
 import { TuneView } from "../views/tune/TuneView";
@@ -68,6 +69,13 @@ export const VIEWS: View[] = [
     icon: "explore",
     Body: ExploreView,
     shows: "histograms and heat maps of what it reports",
+  },
+  {
+    path: "patterns",
+    name: "Patterns",
+    icon: "states",
+    Body: PatternsView,
+    shows: "its patterns as state diagrams",
   },
   {
     path: "join-points",
