@@ -4,7 +4,7 @@
 #include "server/store/housekeeping.h"
 
 static int run(const Args *args, Error *error) {
-    Store *store = store_open(args_value(args, "db", DEFAULT_DB), STORE_EXISTING, error);
+    Store *store = store_open(data_db(args), STORE_EXISTING, error);
     bool ok = store && store_back_up(store, args->operands.items[0], error);
     store_close(store);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

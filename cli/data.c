@@ -6,8 +6,13 @@
 
 #include "server/plain.h"
 
+const char *data_db(const Args *args) {
+    const char *usual = getenv("GAMESPECT_DB");
+    return args_value(args, "db", usual && *usual ? usual : DEFAULT_DB);
+}
+
 bool data_options(const Args *args, ClientOptions *out, Error *error) {
-    *out = (ClientOptions){.db = args_value(args, "db", DEFAULT_DB),
+    *out = (ClientOptions){.db = data_db(args),
                            .server = args_value(args, "server", NULL),
                            .game = args_value(args, "game", NULL)};
     return !out->server || !args_has(args, "db") ||

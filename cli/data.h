@@ -9,7 +9,7 @@
 enum { DATA_CHANGES_SHOWN = 12 };
 
 /* clang-format off */
-#define DB_OPTION {0, "db", "FILE", "The database (default " DEFAULT_DB ")."}
+#define DB_OPTION {0, "db", "DB", "A file (default " DEFAULT_DB "), or a postgresql:// address."}
 #define SERVER_OPTION {0, "server", "ADDRESS", "A running server, by the address that it printed."}
 #define DATA_OPTIONS DB_OPTION, SERVER_OPTION, {0, "game", "NAME", "The game, if there are several."}
 #define REVISION_OPTIONS                                                                           \
@@ -17,6 +17,8 @@ enum { DATA_CHANGES_SHOWN = 12 };
     {0, "based-on", "N", "Fail unless the latest revision is still N."}
 /* clang-format on */
 
+/* What --db says, or else GAMESPECT_DB, or else DEFAULT_DB. */
+const char *data_db(const Args *args);
 /* Reads DATA_OPTIONS. */
 bool data_options(const Args *args, ClientOptions *out, Error *error);
 Client *data_client(const Args *args, Error *error);

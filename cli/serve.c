@@ -15,7 +15,7 @@ static void allow_many_files(void) {
 }
 
 static bool read_options(const Args *args, ServerOptions *out, Error *error) {
-    *out = (ServerOptions){.db = args_value(args, "db", DEFAULT_DB),
+    *out = (ServerOptions){.db = data_db(args),
                            .listen = args_value(args, "listen", SERVER_DEFAULT_LISTEN),
                            .url = args_value(args, "url", NULL),
                            .tls_certificate = args_value(args, "tls-cert", NULL),
@@ -61,7 +61,7 @@ static int run(const Args *args, Error *error) {
 
     Server *server = server_start(&options, error);
     if (!server) return EXIT_FAILURE;
-    greet(args->arena, server, options.db);
+    greet(args->arena, server, store_public_name(args->arena, options.db));
 
     int received;
     sigwait(&stoppers, &received);

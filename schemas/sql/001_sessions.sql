@@ -1,6 +1,16 @@
 -- Games, what they are made of, what happened in them, and the values that people chose.
 -- docs/store.md describes each table. A moment (`started`, `created`) is in Unix milliseconds, and
 -- a `time` is in milliseconds since the session began. Round 0 means outside any round.
+-- These files are in SQLite's words. server/store/sql.h says how PostgreSQL reads them.
+
+/*postgresql
+    CREATE TABLE gamespect AS SELECT 0 AS version;
+    CREATE FUNCTION max(anycompatible, anycompatible) RETURNS anycompatible
+        IMMUTABLE LANGUAGE sql AS 'SELECT greatest($1, $2)';
+    CREATE FUNCTION min(anycompatible, anycompatible) RETURNS anycompatible
+        IMMUTABLE LANGUAGE sql AS 'SELECT least($1, $2)';
+    CREATE FUNCTION instr(text, text) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT strpos($1, $2)';
+*/
 
 CREATE TABLE games (
     id      INTEGER PRIMARY KEY,
@@ -81,6 +91,7 @@ CREATE TABLE sessions (
     elapsed    INTEGER NOT NULL DEFAULT 0, -- The latest time in any of its messages.
     status     TEXT NOT NULL,              -- live, ended, crashed or lost
     hits       INTEGER NOT NULL DEFAULT 0,
+    size       INTEGER NOT NULL DEFAULT 0, -- The bytes of its blocks.
     dropped    INTEGER NOT NULL DEFAULT 0,
     faults     INTEGER NOT NULL DEFAULT 0,
     agent      TEXT,
@@ -155,7 +166,7 @@ CREATE TABLE cancelled_rounds (
     PRIMARY KEY (session_id, number)
 ) WITHOUT ROWID;
 
--- A thread's blocks never overlap. Go by `round` here: the one inside `data` may have been
+-- A thread's blocks never overlap. Go by `round` here: the one in its bytes may have been
 -- cancelled, or be 0 in a session that is one whole round.
 CREATE TABLE blocks (
     id         INTEGER PRIMARY KEY,
@@ -167,10 +178,24 @@ CREATE TABLE blocks (
     start_time INTEGER NOT NULL,
     end_time   INTEGER NOT NULL,
     received   INTEGER NOT NULL,
-    data       BLOB NOT NULL
+    size       INTEGER NOT NULL
 );
 CREATE UNIQUE INDEX blocks_by_hit ON blocks (session_id, thread, first);
 CREATE INDEX blocks_by_round ON blocks (session_id, round, start_time);
+
+CREATE TABLE block_data (
+    session_id INTEGER NOT NULL,
+    block_id   INTEGER /*sqlite*/ PRIMARY KEY /*postgresql NOT NULL */,
+    received   INTEGER NOT NULL,
+    data       BLOB NOT NULL
+) /*postgresql PARTITION BY HASH (session_id);
+    ALTER TABLE block_data ALTER data SET STORAGE EXTERNAL; -- It is compressed already.
+    DO $$ BEGIN FOR i IN 0..15 LOOP
+        EXECUTE format('CREATE TABLE block_data_%s PARTITION OF block_data
+                        FOR VALUES WITH (MODULUS 16, REMAINDER %1$s)', i);
+        EXECUTE format('CREATE INDEX ON block_data_%s (session_id, block_id)', i);
+    END LOOP; END $$
+*/;
 
 CREATE TABLE block_sites (
     site_id  INTEGER NOT NULL,

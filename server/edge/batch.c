@@ -6,7 +6,7 @@
 
 void batch_begin(Batch *batch, Feed *feed) {
     *batch = (Batch){.feed = feed};
-    store_begin(feed->ingest.store, STORE_WRITE);
+    store_begin(feed->ingest.store, STORE_REPORT);
 }
 
 static void store_inbox(Batch *batch, Delivery *delivery, const Inbox *inbox) {

@@ -137,7 +137,8 @@ static void write_batch(Writer *writer, size_t ready) {
         Inbox inbox;
         Link *link = take_ready(writer, &inbox);
         batch_add(&batch, link, &inbox);
-    } while (--ready && steady_ms() < deadline);
+    } while (--ready && steady_ms() < deadline &&
+             !store_keeps_others_waiting(writer->feed.ingest.store));
     batch_end(&batch);
 }
 

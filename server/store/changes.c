@@ -1,17 +1,6 @@
 /* The feed is a table, so that it reaches every process that has the database open. */
 #include "server/store/sql.h"
 
-enum { KEPT_CHANGES = 1 << 14, TRIM_EVERY = 1 << 10 };
-
-void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id) {
-    int64_t id = SQL_INT(store,
-                         "INSERT INTO changes (kind, game_id, session_id) VALUES (?1, ?2, ?3)"
-                         " RETURNING id",
-                         kind, game_id, session_id);
-    if (id % TRIM_EVERY == 0)
-        SQL_RUN(store, "DELETE FROM changes WHERE id < ?1", id - KEPT_CHANGES);
-}
-
 bool store_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id,
                     Error *error) {
     store_begin(store, STORE_WRITE);

@@ -58,10 +58,14 @@ bool store_player_means(Store *store, int64_t game_id, int64_t split,
         " WHERE r.game_id = ?1 AND r.id > after_round AND r.id <= coalesce(last_round, r.id)"
         " AND cohort IS NOT NULL AND status = 'finished')"
         " SELECT 1, 'win_rate', cohort, avg(won) FROM played GROUP BY cohort, player"
-        " UNION ALL SELECT 2, 'seconds', cohort, avg(seconds) FROM played GROUP BY cohort, player"
-        " UNION ALL SELECT 3, 'rounds', cohort, count(*) FROM played GROUP BY cohort, player"
-        " UNION ALL SELECT 4, 'metric.' || name, cohort, avg(value) FROM played"
-        " JOIN round_metrics ON round_id = id GROUP BY name, cohort, player ORDER BY 1, 2",
+        " UNION ALL SELECT 2, 'seconds', cohort, " SQL_MEAN(
+            "seconds") " FROM played GROUP BY cohort, player"
+                       " UNION ALL SELECT 3, 'rounds', cohort, count(*) FROM played GROUP BY "
+                       "cohort, player"
+                       " UNION ALL SELECT 4, 'metric.' || name, cohort, " SQL_MEAN(
+                           "value") " FROM played"
+                                    " JOIN round_metrics ON round_id = id GROUP BY name, cohort, "
+                                    "player ORDER BY 1, 2",
         game_id, split);
     while (sql_next(rows))
         if (!sql_is_null(rows, 3))

@@ -20,7 +20,7 @@ static Ids read_ids(Arena *arena, Rows *rows) {
 static void forget_tuning(Store *store, int64_t game_id, const char *player) {
     SQL_RUN(store, "DELETE FROM decisions WHERE round_id IN " THEIR_ROUNDS, game_id, player);
     SQL_RUN(store, "UPDATE members SET decision_id = coalesce((SELECT max(d.id)" MEMBERS_DECISIONS
-                   "), 0) WHERE decision_id NOT IN (SELECT id FROM decisions)");
+                   "), 0) WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE id = decision_id)");
     SQL_RUN(store, "DELETE FROM members WHERE decision_id = 0");
 }
 
@@ -38,21 +38,22 @@ static void forget_part(Store *store, Arena *arena, int64_t session_id, const ch
         "DELETE FROM round_sites" THEIR_PART,
         "DELETE FROM round_values" THEIR_PART,
         "DELETE FROM alerts" THEIR_PART,
-        "INSERT OR IGNORE INTO cancelled_rounds"
-        " SELECT session_id, number FROM rounds WHERE session_id = ?1 AND player = ?2",
+        "INSERT INTO cancelled_rounds SELECT session_id, number FROM rounds"
+        " WHERE session_id = ?1 AND player = ?2 ON CONFLICT DO NOTHING",
         "DELETE FROM rounds WHERE session_id = ?1 AND player = ?2",
         /* The later state_time keeps a `state` that is sent again from restoring the name. */
         "UPDATE sessions SET state_time = state_time + 1, player ="
-        " (SELECT player FROM rounds WHERE session_id = ?1 ORDER BY number DESC)"
+        " (SELECT player FROM rounds WHERE session_id = ?1 ORDER BY number DESC LIMIT 1)"
         " WHERE id = ?1 AND player = ?2",
-        "UPDATE sessions SET hits = (SELECT total(hits) FROM round_sites WHERE session_id = ?1)"
-        " WHERE id = ?1",
+        "UPDATE sessions SET hits ="
+        " (SELECT coalesce(sum(hits), 0) FROM round_sites WHERE session_id = ?1) WHERE id = ?1",
     };
     /* What came between rounds belongs to the session's own player. */
     SQL_RUN(store,
-            "INSERT OR IGNORE INTO forgotten_rounds"
+            "INSERT INTO forgotten_rounds"
             " SELECT ?1, number FROM rounds WHERE session_id = ?1 AND player = ?2"
-            " UNION SELECT ?1, 0 FROM sessions WHERE id = ?1 AND player = ?2",
+            " UNION SELECT ?1, 0 FROM sessions WHERE id = ?1 AND player = ?2"
+            " ON CONFLICT DO NOTHING",
             session_id, player);
     Ids blocks = read_ids(
         arena, SQL_QUERY(store, "SELECT id FROM blocks" THEIR_PART " ORDER BY id", session_id));
@@ -62,6 +63,8 @@ static void forget_part(Store *store, Arena *arena, int64_t session_id, const ch
 
 static void forget_session(Store *store, int64_t session_id) {
     static const char *const steps[] = {
+        "DELETE FROM block_data WHERE session_id = ?1" SQL_EITHER(
+            "AND block_id IN (SELECT id FROM blocks WHERE session_id = ?1)", ""),
         "DELETE FROM blocks WHERE session_id = ?1",
         "DELETE FROM pruned_hits WHERE session_id = ?1",
         "DELETE FROM round_sites WHERE session_id = ?1",
@@ -101,20 +104,22 @@ bool store_forget_player(Store *store, int64_t game_id, const char *player, Forg
                           "SELECT id FROM sessions WHERE ?1 IN (0, game_id) AND player = ?2"
                           " UNION SELECT session_id FROM rounds WHERE id IN " THEIR_ROUNDS,
                           game_id, player));
-    *out = (Forgotten){(int64_t)sessions.count,
-                       SQL_INT(store, "SELECT count(*) FROM " THEIR_ROUNDS, game_id, player)};
+    *out = (Forgotten){
+        (int64_t)sessions.count,
+        SQL_INT(store, "SELECT count(*) FROM " THEIR_ROUNDS " AS theirs", game_id, player)};
     if (!sessions.count)
         sql_fail(store, ERROR_NOT_FOUND, "nothing is stored of a player '%.255s'", player);
     forget_tuning(store, game_id, player);
     for (size_t i = 0; i < sessions.count; i++) {
         int64_t id = sessions.items[i];
-        if (SQL_INT(store, "SELECT 1 FROM rounds WHERE session_id = ?1 AND player <> ?2", id,
-                    player))
+        if (SQL_INT(store, "SELECT 1 FROM rounds WHERE session_id = ?1 AND player <> ?2 LIMIT 1",
+                    id, player))
             forget_part(store, &arena, id, player);
         else
             forget_session(store, id);
     }
-    SQL_RUN(store, "DELETE FROM param_sets WHERE id NOT IN (SELECT param_set_id FROM rounds)");
+    SQL_RUN(store, "DELETE FROM param_sets"
+                   " WHERE NOT EXISTS (SELECT 1 FROM rounds WHERE param_set_id = param_sets.id)");
     announce(store, game_id);
     sql_release_space(store, true);
     arena_free(&arena);

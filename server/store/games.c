@@ -13,7 +13,7 @@ cJSON *store_games(Store *store, Error *error) {
                " (SELECT count(*) FROM sessions WHERE game_id = g.id) AS sessions,"
                " (SELECT count(*) FROM sessions WHERE game_id = g.id AND status = 'live') AS live,"
                " (SELECT max(started) FROM sessions WHERE game_id = g.id) AS last_played"
-               " FROM games g ORDER BY last_played DESC, name");
+               " FROM games g ORDER BY last_played DESC NULLS LAST, name");
     return store_end_json(store, sql_array(rows), error);
 }
 
@@ -105,43 +105,51 @@ static void add_site(Store *store, int64_t game_id, int64_t build_id, const cJSO
     }
     char key[HASH_TEXT_SIZE], types[LAYOUT_MAX_VALUES + 1] = "";
     for (int i = 0; i < site.layout.count; i++) types[i] = (char)('0' + site.layout.types[i]);
-    int64_t id = SQL_INT(store,
-                         "INSERT INTO sites (game_id, key, aspect, pointcut, phase, function, file,"
-                         " signature, types, json) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
-                         " ON CONFLICT (game_id, key) DO UPDATE SET json = ?10 WHERE types = ?9"
-                         " RETURNING id",
-                         game_id, hash_format(site.layout.key, key), site.aspect, site.pointcut,
-                         site.phase, site.function, site.file, site.signature, types, json);
+    int64_t id =
+        SQL_INT(store,
+                "INSERT INTO sites (game_id, key, aspect, pointcut, phase, function, file,"
+                " signature, types, json) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+                " ON CONFLICT (game_id, key) DO UPDATE SET json = ?10 WHERE sites.types = ?9"
+                " RETURNING id",
+                game_id, hash_format(site.layout.key, key), site.aspect, site.pointcut, site.phase,
+                site.function, site.file, site.signature, types, json);
     if (!id) sql_fail(store, ERROR_CONFLICT, "two different sites have the key %s", key);
     SQL_RUN(store,
             "INSERT INTO build_sites (build_id, site_id) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
             build_id, id);
 }
 
-static int64_t intern_part(Store *store, int64_t game_id, const char *kind, const cJSON *part) {
-    Text text = {0};
-    json_print(&text, part);
-    if (text.failed) sql_fail(store, ERROR_SYSTEM, "out of memory");
+/* Every game sends its parts whenever it connects, and nearly always the build has them already.
+ * Returns whether it did not. */
+static bool add_to_build(Store *store, int64_t game_id, int64_t build_id, const char *kind,
+                         const char *json) {
     char hash[HASH_TEXT_SIZE];
-    hash_format(hash_string(HASH_START, text_string(&text)), hash);
-    int64_t id =
-        SQL_INT(store, "SELECT id FROM parts WHERE game_id = ?1 AND hash = ?2", game_id, hash);
-    if (!id)
-        id = SQL_INT(store,
-                     "INSERT INTO parts (game_id, hash, kind, json) VALUES (?1, ?2, ?3, ?4)"
-                     " RETURNING id",
-                     game_id, hash, kind, text.data);
-    text_free(&text);
-    return id;
+    hash_format(hash_string(HASH_START, json), hash);
+    if (SQL_INT(store,
+                "SELECT 1 FROM parts JOIN build_parts ON build_id = ?3 AND part_id = id"
+                " WHERE game_id = ?1 AND hash = ?2",
+                game_id, hash, build_id))
+        return false;
+    sql_take_turn(store);
+    SQL_RUN(store,
+            "INSERT INTO parts (game_id, hash, kind, json) VALUES (?1, ?2, ?3, ?4)"
+            " ON CONFLICT DO NOTHING",
+            game_id, hash, kind, json);
+    return SQL_CHANGED(store,
+                       "INSERT INTO build_parts SELECT ?3, id FROM parts"
+                       " WHERE game_id = ?1 AND hash = ?2 ON CONFLICT DO NOTHING",
+                       game_id, hash, build_id);
 }
 
 bool store_add_part(Store *store, int64_t game_id, int64_t build_id, const cJSON *part, bool *added,
                     Error *error) {
     store_begin(store, STORE_WRITE);
     const char *kind = json_get_string(part, "kind", "");
-    int64_t id = intern_part(store, game_id, kind, part);
-    *added = SQL_RUN(store, "INSERT INTO build_parts VALUES (?1, ?2) ON CONFLICT DO NOTHING",
-                     build_id, id);
+    Text text = {0};
+    json_print(&text, part);
+    if (text.failed) sql_fail(store, ERROR_SYSTEM, "out of memory");
+    *added = add_to_build(store, game_id, build_id, kind, text_string(&text));
+    text_free(&text);
     if (!*added) return store_end(store, true, error);
 
     const cJSON *site;

@@ -19,7 +19,7 @@ Role role_named(const char *name) {
 
 static const char *noun(bool key) { return key ? "key" : "token"; }
 
-#define NAMED " name = ?1 AND (game IS NOT NULL) = ?2"
+#define NAMED " name = ?1 AND (game IS NULL) = (?2 = 0)"
 
 const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Error *error) {
     const char *secret = secret_new(arena, error);
@@ -29,8 +29,8 @@ const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Erro
     if (!is_key && strcmp(grant->name, GRANT_PRINTED) == 0)
         SQL_RUN(store,
                 "DELETE FROM grants WHERE id IN"
-                " (SELECT id FROM grants WHERE" NAMED " ORDER BY id DESC LIMIT -1 OFFSET ?3)",
-                grant->name, is_key, KEPT_PRINTED - 1);
+                " (SELECT id FROM grants WHERE" NAMED " ORDER BY id DESC LIMIT ?4 OFFSET ?3)",
+                grant->name, is_key, KEPT_PRINTED - 1, INT32_MAX);
     else if (SQL_INT(store, "SELECT 1 FROM grants WHERE" NAMED, grant->name, is_key))
         sql_fail(store, ERROR_CONFLICT,
                  "there is a %s named '%s' already; revoke it, or choose another name",
@@ -64,14 +64,14 @@ cJSON *store_grants(Store *store, bool keys, Error *error) {
     Rows *rows = SQL_QUERY(store, keys ? "SELECT name, game, created FROM grants"
                                          " WHERE game IS NOT NULL ORDER BY name"
                                        : "SELECT name, role, max(created) AS created FROM grants"
-                                         " WHERE game IS NULL GROUP BY name ORDER BY name");
+                                         " WHERE game IS NULL GROUP BY name, role ORDER BY name");
     return store_end_json(store, sql_array(rows), error);
 }
 
 bool store_revoke_grant(Store *store, bool keys, const char *name, Error *error) {
     store_begin(store, STORE_WRITE);
     /* The name is not repeated: someone may have given the secret in its place. */
-    if (!SQL_RUN(store, "DELETE FROM grants WHERE" NAMED, name, keys))
+    if (!SQL_CHANGED(store, "DELETE FROM grants WHERE" NAMED, name, keys))
         sql_fail(store, ERROR_NOT_FOUND, "no %s has that name; gamespect %s list shows them",
                  noun(keys), noun(keys));
     return store_end(store, true, error);

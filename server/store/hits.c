@@ -46,13 +46,16 @@ static bool insert(Intake *intake, Bytes block, Error *error) {
     if (!block_open(intake->reader, block.data, block.length, error)) return false;
     const BlockHeader *header = block_header(intake->reader);
     int64_t round = sql_round_of_hits(tally->store, tally->session, header->round);
-    int64_t id =
+    BlockKey key = {.session_id = tally->session->id, .received = store_now()};
+    key.id =
         SQL_INT(tally->store,
                 "INSERT INTO blocks (session_id, thread, round, first, hits, start_time, end_time,"
-                " received, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) RETURNING id",
-                tally->session->id, header->thread, round, header->first, header->count,
-                header->start, header->end, store_now(), sql_of_blob(block.data, block.length));
-    tally_block(tally, intake->reader, id, round);
+                " received, size) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) RETURNING id",
+                key.session_id, header->thread, round, header->first, header->count, header->start,
+                header->end, key.received, block.length);
+    sql_add_block_data(tally->store, key, block.data, block.length);
+    tally->size += (int64_t)block.length;
+    tally_block(tally, intake->reader, key.id, round);
     return true;
 }
 

@@ -10,6 +10,24 @@ void sql_session_reached(Store *store, const Session *session, int64_t time);
 int64_t sql_round_of_hits(Store *store, const Session *session, int64_t number);
 /* Moves a round's hits, summaries and alerts into another. */
 void sql_move_hits(Store *store, const Session *session, int64_t from, int64_t to);
+
+typedef struct {
+    int64_t seen, dropped, stored;
+} SiteGrowth;
+
+/* Adds to a site's totals in a build, when the transaction commits. */
+void sql_add_to_build(Store *store, int64_t build_id, int64_t site_id, SiteGrowth growth);
+
+/* The session says which node has a block's bytes. The moment tells them from any that were left
+ * there under the same id, which PostgreSQL may give out again after a crash. */
+typedef struct {
+    int64_t session_id, id, received;
+} BlockKey;
+
+void sql_add_block_data(Store *store, BlockKey key, const void *bytes, size_t length);
+/* Gives one row, of one blob. */
+Rows *sql_block_data(Store *store, BlockKey key);
+void sql_delete_block_data(Store *store, BlockKey key);
 /* Deletes a block, and notes which hits it held. Their summaries stay. */
 void sql_prune_block(Store *store, int64_t id);
 /* Whether a round was deleted with its player, so that nothing more of it may be stored. */

@@ -82,10 +82,10 @@ bool store_change_round(Store *store, const Session *session, const RoundChange 
                         Error *error) {
     store_begin(store, STORE_WRITE);
     int64_t id = begun_round(store, session, change->round);
-    if (id && SQL_RUN(store,
-                      "INSERT INTO round_changes VALUES (?1, ?2, ?3, ?4, ?5)"
-                      " ON CONFLICT DO NOTHING",
-                      id, change->number, change->time, change->revision, change->params))
+    if (id && SQL_CHANGED(store,
+                          "INSERT INTO round_changes VALUES (?1, ?2, ?3, ?4, ?5)"
+                          " ON CONFLICT DO NOTHING",
+                          id, change->number, change->time, change->revision, change->params))
         sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
     sql_session_reached(store, session, change->time);
     return store_end(store, true, error);
@@ -93,10 +93,11 @@ bool store_change_round(Store *store, const Session *session, const RoundChange 
 
 /* Returns false when the round has its result already. */
 static bool add_result(Store *store, const Session *session, int64_t id, const RoundEnd *end) {
-    if (!SQL_RUN(store,
-                 "UPDATE rounds SET end_time = ?2, status = ?3, won = nullif(?4, -1), margin = ?5,"
-                 " seconds = ?6, metrics = coalesce(?7, '{}') WHERE id = ?1 AND status = 'open'",
-                 id, end->time, end->status, end->won, end->margin, end->seconds, end->metrics))
+    if (!SQL_CHANGED(
+            store,
+            "UPDATE rounds SET end_time = ?2, status = ?3, won = nullif(?4, -1), margin = ?5,"
+            " seconds = ?6, metrics = coalesce(?7, '{}') WHERE id = ?1 AND status = 'open'",
+            id, end->time, end->status, end->won, end->margin, end->seconds, end->metrics))
         return false;
     const cJSON *metric;
     cJSON_ArrayForEach(metric, end->metrics) {
@@ -104,7 +105,7 @@ static bool add_result(Store *store, const Session *session, int64_t id, const R
         if (cJSON_IsBool(metric) || (json_as_float(metric, &value) && isfinite(value)))
             SQL_RUN(store,
                     "INSERT INTO round_metrics VALUES (?1, ?2, ?3, ?4)"
-                    " ON CONFLICT DO UPDATE SET value = ?4",
+                    " ON CONFLICT (round_id, name) DO UPDATE SET value = ?4",
                     id, metric->string, session->game_id, value);
     }
     return true;

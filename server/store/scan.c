@@ -61,8 +61,8 @@ bool store_scan_rounds(Store *store, const Scope *scope, RowVisitor *visit, void
 bool store_scan_blocks(Store *store, const Scope *scope, BlockVisitor *visit, void *context,
                        Error *error) {
     Rows *rows = begin_scan(store, scope,
-                            "SELECT game_id, round, uid, data"
-                            " FROM sessions s CROSS JOIN blocks ON session_id = s.id" IN_SCOPE
+                            "SELECT game_id, round, uid, data FROM sessions s CROSS JOIN blocks b"
+                            " ON b.session_id = s.id JOIN block_data ON block_id = b.id" IN_SCOPE
                             " ORDER BY s.id, thread, first");
     bool ok = true;
     while (ok && sql_next(rows)) {

@@ -21,9 +21,10 @@ static const char *this_host(char out[HOST_SIZE]) {
     return out;
 }
 
+/* The || keeps the index by status from being chosen. */
 static void change_status(Store *store, const char *server, const char *from, const char *to) {
     Rows *rows = SQL_QUERY(store,
-                           "UPDATE sessions SET status = ?3 WHERE server = ?1 AND +status = ?2"
+                           "UPDATE sessions SET status = ?3 WHERE server = ?1 AND status || '' = ?2"
                            " RETURNING game_id, id",
                            server, from, to);
     while (sql_next(rows)) sql_announce(store, CHANGE_SESSION, sql_int(rows, 0), sql_int(rows, 1));
@@ -31,8 +32,8 @@ static void change_status(Store *store, const char *server, const char *from, co
 
 bool store_server_alive(Store *store, const char *server, Error *error) {
     char host[HOST_SIZE];
-    store_begin(store, STORE_WRITE);
-    if (!SQL_RUN(store, "UPDATE servers SET seen = ?2 WHERE id = ?1", server, store_now())) {
+    store_begin(store, STORE_REPORT);
+    if (!SQL_CHANGED(store, "UPDATE servers SET seen = ?2 WHERE id = ?1", server, store_now())) {
         SQL_RUN(store, "INSERT INTO servers VALUES (?1, ?2, ?3, ?4)", server, this_host(host),
                 getpid(), store_now());
         /* It may have been taken for dead while its machine slept. */

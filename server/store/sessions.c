@@ -10,33 +10,50 @@ static int64_t intern_game(Store *store, const char *name) {
 
 /* Undoing an edit and building again gives an old build a new date, and makes it current again. */
 static int64_t intern_build(Store *store, int64_t game_id, const Hello *hello) {
-    if (SQL_RUN(store,
-                "UPDATE builds SET built = ?3 WHERE game_id = ?1 AND hash = ?2 AND built < ?3",
-                game_id, hello->build, hello->built))
+    if (SQL_CHANGED(store,
+                    "UPDATE builds SET built = ?3 WHERE game_id = ?1 AND hash = ?2 AND built < ?3",
+                    game_id, hello->build, hello->built))
         SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
     return SQL_INT(store,
                    "INSERT INTO builds (game_id, hash, name, built, created)"
                    " VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (game_id, hash)"
-                   " DO UPDATE SET name = coalesce(?3, name) RETURNING id",
+                   " DO UPDATE SET name = coalesce(?3, builds.name) RETURNING id",
                    game_id, hello->build, hello->build_name,
                    hello->built ? hello->built : hello->started, store_now());
 }
 
+/* Only a hello that says something new of its build need take a turn. */
+static Session find_build(Store *store, const Hello *hello) {
+    Session session = {0};
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT g.id, b.id FROM games g JOIN builds b ON game_id = g.id"
+                           " WHERE g.name = ?1 AND hash = ?2 AND built >= ?3"
+                           " AND (?4 IS NULL OR b.name = ?4)",
+                           hello->game, hello->build, hello->built, hello->build_name);
+    while (sql_next(rows))
+        session = (Session){.game_id = sql_int(rows, 0), .build_id = sql_int(rows, 1)};
+    if (session.build_id) return session;
+    sql_take_turn(store);
+    session.game_id = intern_game(store, hello->game);
+    session.build_id = intern_build(store, session.game_id, hello);
+    return session;
+}
+
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error) {
     store_begin(store, STORE_WRITE);
-    *out = (Session){.game_id = intern_game(store, hello->game)};
-    out->build_id = intern_build(store, out->game_id, hello);
+    *out = find_build(store, hello);
     if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", hello->uid)) {
         out->id = SESSION_FORGOTTEN;
         return store_end(store, true, error);
     }
     Rows *rows = SQL_QUERY(
         store,
-        "INSERT INTO sessions (uid, game_id, build_id, player, difficulty, started, agent, server,"
-        " status, secret) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
-        " ON CONFLICT (uid) DO UPDATE SET connection = connection + 1, server = ?8,"
-        "  status = CASE WHEN status IN ('live', 'lost') THEN ?9 ELSE status END"
-        " WHERE build_id = ?3 AND secret IS ?10 RETURNING id, started, connection",
+        "INSERT INTO sessions AS s (uid, game_id, build_id, player, difficulty, started, agent,"
+        " server, status, secret) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+        " ON CONFLICT (uid) DO UPDATE SET connection = s.connection + 1, server = ?8,"
+        "  status = CASE WHEN s.status IN ('live', 'lost') THEN ?9 ELSE s.status END"
+        " WHERE s.build_id = ?3 AND s.secret IS NOT DISTINCT FROM ?10"
+        " RETURNING id, started, connection",
         hello->uid, out->game_id, out->build_id, hello->player, hello->difficulty, hello->started,
         hello->agent, hello->server, hello->server ? "live" : "lost", hello->secret_hash);
     if (sql_next(rows)) {
@@ -54,7 +71,9 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
 
 bool store_check_session(Store *store, Session *session, Error *error) {
     store_begin(store, STORE_READ);
-    bool exists = SQL_INT(store, "SELECT 1 FROM sessions WHERE id = ?1", session->id);
+    bool exists =
+        SQL_INT(store, "SELECT 1 FROM sessions WHERE id = ?1" SQL_EITHER("", "FOR NO KEY UPDATE"),
+                session->id);
     if (!exists && sql_ok(store)) session->id = SESSION_FORGOTTEN;
     return store_end(store, true, error);
 }
@@ -83,11 +102,11 @@ bool store_end_session(Store *store, const Session *session, int64_t time, bool 
     sql_session_reached(store, session, time);
     SQL_RUN(store, "UPDATE sessions SET status = ?2 WHERE id = ?1 AND status IN ('live', 'lost')",
             session->id, crashed ? "crashed" : "ended");
-    if (SQL_RUN(store,
-                "UPDATE rounds SET status = ?2, end_time = max(?3, begin_time),"
-                " seconds = max(?3 - begin_time, 0) / 1000.0"
-                " WHERE session_id = ?1 AND status = 'open'",
-                session->id, crashed ? "crashed" : "abandoned", time))
+    if (SQL_CHANGED(store,
+                    "UPDATE rounds SET status = ?2, end_time = max(?3, begin_time),"
+                    " seconds = max(?3 - begin_time, 0) / 1000.0"
+                    " WHERE session_id = ?1 AND status = 'open'",
+                    session->id, crashed ? "crashed" : "abandoned", time))
         sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
     sql_announce(store, CHANGE_SESSION, session->game_id, session->id);
     return store_end(store, true, error);
@@ -121,13 +140,10 @@ static int64_t count_site(Store *store, const Session *session, const SiteCount 
     int64_t dropped = growth(count->dropped, sql_int(rows, 2));
     sql_done(rows);
     SQL_RUN(store,
-            "INSERT INTO counts VALUES (?1, ?2, ?3, ?4)"
-            " ON CONFLICT DO UPDATE SET seen = seen + ?3, dropped = dropped + ?4",
+            "INSERT INTO counts AS t VALUES (?1, ?2, ?3, ?4) ON CONFLICT (session_id, site_id)"
+            " DO UPDATE SET seen = t.seen + ?3, dropped = t.dropped + ?4",
             session->id, site_id, seen, dropped);
-    SQL_RUN(store,
-            "UPDATE build_sites SET seen = seen + ?3, dropped = dropped + ?4"
-            " WHERE build_id = ?1 AND site_id = ?2",
-            session->build_id, site_id, seen, dropped);
+    sql_add_to_build(store, session->build_id, site_id, (SiteGrowth){seen, dropped, 0});
     return dropped;
 }
 
@@ -136,14 +152,16 @@ static void count_faults(Store *store, const Session *session, const Counts *cou
         const FaultCount *fault = &counts->faults.items[i];
         SQL_RUN(store,
                 "INSERT INTO faults VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
-                " ON CONFLICT DO UPDATE SET count = ?6, updated = ?7 WHERE count < ?6",
+                " ON CONFLICT (session_id, key, line, kind)"
+                " DO UPDATE SET count = ?6, updated = ?7 WHERE faults.count < ?6",
                 session->id, fault->key, fault->line, fault->kind, session->game_id, fault->count,
                 session->started + counts->time);
     }
     SQL_RUN(store,
-            "UPDATE sessions SET faults = (SELECT total(count) FROM faults WHERE session_id = ?1)"
-            " WHERE id = ?1",
-            session->id);
+            "UPDATE sessions SET faults = (SELECT min(" SQL_EITHER(
+                "total", "sum") "(count), ?2)"
+                                " FROM faults WHERE session_id = ?1) WHERE id = ?1",
+            session->id, INT64_C(1) << 53);
     sql_announce(store, CHANGE_FAULT, session->game_id, session->id);
 }
 

@@ -21,7 +21,8 @@ typedef struct {
 enum { SESSION_FORGOTTEN = -1 };
 
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error);
-/* Finds out whether it has been forgotten since it was opened. */
+/* Finds out whether it has been forgotten since it was opened, and keeps other servers off it until
+ * the transaction ends. Its reports must come after one of these two. */
 bool store_check_session(Store *store, Session *session, Error *error);
 
 typedef struct {

@@ -19,92 +19,65 @@ void sql_fail(Store *store, ErrorKind kind, const char *format, ...) {
     store->failed_depth = store->depth;
 }
 
-void sql_fail_from_sqlite(Store *store) {
-    sql_fail(store, ERROR_SYSTEM, "%s: %s", store->path, sqlite3_errmsg(store->db));
-}
-
 void sql_script(Store *store, const char *text) {
-    if (sql_ok(store) && sqlite3_exec(store->db, text, NULL, NULL, NULL) != SQLITE_OK)
-        sql_fail_from_sqlite(store);
+    if (sql_ok(store)) store->driver->script(store, text);
 }
 
 static Rows *prepare(Store *store, const char *text) {
     size_t length = strlen(text);
     for (Rows *rows = store->statements; rows; rows = rows->next)
-        if (rows->length == length && !rows->depth && !strcmp(sqlite3_sql(rows->statement), text))
-            return rows;
+        if (rows->length == length && !rows->depth && !strcmp(rows->text, text)) return rows;
 
-    Rows *rows = calloc(1, sizeof *rows);
+    Rows *rows = malloc(sizeof *rows + length + 1);
     if (!rows) {
         sql_fail(store, ERROR_SYSTEM, "out of memory");
         return NULL;
     }
-    if (sqlite3_prepare_v2(store->db, text, -1, &rows->statement, NULL) != SQLITE_OK) {
-        sql_fail_from_sqlite(store);
+    *rows = (Rows){.next = store->statements, .store = store, .length = length};
+    memcpy(rows->text, text, length + 1);
+    if (!store->driver->prepare(rows)) {
         free(rows);
         return NULL;
     }
-    rows->store = store;
-    rows->length = length;
     rows->one_off = store->statement_count++ >= MAX_KEPT_STATEMENTS;
-    rows->next = store->statements;
     return store->statements = rows;
 }
 
-static int bind_json(sqlite3_stmt *statement, int at, const cJSON *json) {
-    if (!json) return sqlite3_bind_null(statement, at);
-    Text text = {0};
-    json_print(&text, json);
-    if (!text.failed)
-        return sqlite3_bind_text64(statement, at, text.data, text.length, free, SQLITE_UTF8);
-    text_free(&text);
-    return SQLITE_NOMEM;
-}
-
-static int bind_value(sqlite3_stmt *statement, int at, const SqlValue *value) {
-    switch (value->type) {
-    case SQL_INTEGER: return sqlite3_bind_int64(statement, at, value->integer);
-    case SQL_REAL: return sqlite3_bind_double(statement, at, value->real);
-    case SQL_TEXT: return sqlite3_bind_text(statement, at, value->pointer, -1, SQLITE_STATIC);
-    case SQL_BLOB:
-        return sqlite3_bind_blob64(statement, at, value->pointer, (uint64_t)value->integer,
-                                   SQLITE_STATIC);
-    case SQL_JSON: return bind_json(statement, at, value->pointer);
-    default: return sqlite3_bind_null(statement, at);
-    }
-}
-
-Rows *sql_query(Store *store, const char *text, const SqlValue *arguments) {
+Rows *sql_query(Store *store, SqlUse use, const char *text, const SqlValue *arguments, int count) {
     Rows *rows = sql_ok(store) ? prepare(store, text) : NULL;
     if (!rows) return NULL;
     rows->depth = store->depth;
-    int count = sqlite3_bind_parameter_count(rows->statement);
-    for (int i = 0; i < count; i++) {
-        int code = i < SQL_MAX_ARGUMENTS ? bind_value(rows->statement, i + 1, &arguments[i])
-                                         : SQLITE_RANGE;
-        if (code != SQLITE_OK) sql_fail(store, ERROR_SYSTEM, "%s", sqlite3_errstr(code));
-    }
+    store->driver->start(rows, use, arguments, count);
     return rows;
 }
 
+static const Driver *driver_of(const Rows *rows) { return rows->store->driver; }
+
 void sql_done(Rows *rows) {
     if (!rows || !rows->depth) return;
-    sqlite3_reset(rows->statement);
+    driver_of(rows)->reset(rows);
     rows->depth = 0;
 }
 
+static bool step(Rows *rows) {
+    return rows && rows->depth && sql_ok(rows->store) && driver_of(rows)->step(rows);
+}
+
 bool sql_next(Rows *rows) {
-    if (!rows || !rows->depth) return false;
-    int code = sql_ok(rows->store) ? sqlite3_step(rows->statement) : SQLITE_DONE;
-    if (code == SQLITE_ROW) return true;
-    if (code != SQLITE_DONE) sql_fail_from_sqlite(rows->store);
+    if (step(rows)) return true;
     sql_done(rows);
     return false;
 }
 
-int64_t sql_run(Rows *rows) {
+void sql_run(Rows *rows) {
     while (sql_next(rows)) continue;
-    return rows && sql_ok(rows->store) ? sqlite3_changes64(rows->store->db) : 0;
+}
+
+int64_t sql_changed(Rows *rows) {
+    while (step(rows)) continue;
+    int64_t count = rows && sql_ok(rows->store) ? driver_of(rows)->changed(rows) : 0;
+    sql_done(rows);
+    return count;
 }
 
 int64_t sql_first_int(Rows *rows) {
@@ -117,7 +90,7 @@ static void forget_first(Store *store) {
     Rows *rows = store->statements;
     store->statements = rows->next;
     store->statement_count--;
-    sqlite3_finalize(rows->statement);
+    store->driver->finalize(rows);
     free(rows);
 }
 
@@ -131,17 +104,13 @@ void sql_forget_statements(Store *store) {
     while (store->statements) forget_first(store);
 }
 
-bool sql_is_null(Rows *rows, int column) {
-    return sqlite3_column_type(rows->statement, column) == SQLITE_NULL;
-}
+bool sql_is_null(Rows *rows, int column) { return driver_of(rows)->type(rows, column) == SQL_NULL; }
 
-int64_t sql_int(Rows *rows, int column) { return sqlite3_column_int64(rows->statement, column); }
+int64_t sql_int(Rows *rows, int column) { return driver_of(rows)->integer(rows, column); }
 
-double sql_real(Rows *rows, int column) { return sqlite3_column_double(rows->statement, column); }
+double sql_real(Rows *rows, int column) { return driver_of(rows)->real(rows, column); }
 
-const char *sql_text(Rows *rows, int column) {
-    return (const char *)sqlite3_column_text(rows->statement, column);
-}
+const char *sql_text(Rows *rows, int column) { return driver_of(rows)->text(rows, column); }
 
 const char *sql_copy(Rows *rows, int column, Arena *arena) {
     const char *text = sql_text(rows, column);
@@ -149,9 +118,7 @@ const char *sql_copy(Rows *rows, int column, Arena *arena) {
 }
 
 const void *sql_blob(Rows *rows, int column, size_t *length) {
-    const void *bytes = sqlite3_column_blob(rows->statement, column);
-    *length = (size_t)sqlite3_column_bytes(rows->statement, column);
-    return bytes;
+    return driver_of(rows)->blob(rows, column, length);
 }
 
 cJSON *sql_json(Rows *rows, int column) {
@@ -160,25 +127,25 @@ cJSON *sql_json(Rows *rows, int column) {
     Error error;
     cJSON *json = json_parse(text, strlen(text), &error);
     if (!json)
-        sql_fail(rows->store, ERROR_SYSTEM, "%s: the column %s is damaged: %s", rows->store->path,
-                 sqlite3_column_name(rows->statement, column), error.message);
+        sql_fail(rows->store, ERROR_SYSTEM, "%s: the column %s is damaged: %s", rows->store->name,
+                 driver_of(rows)->column_name(rows, column), error.message);
     return json;
 }
 
 static cJSON *column_to_json(Rows *rows, int column, const char *suffix) {
-    int type = sqlite3_column_type(rows->statement, column);
-    if (type == SQLITE_NULL) return cJSON_CreateNull();
+    SqlType type = driver_of(rows)->type(rows, column);
+    if (type == SQL_NULL) return cJSON_CreateNull();
     if (strcmp(suffix, ":json") == 0) return sql_json(rows, column);
     if (strcmp(suffix, ":bool") == 0) return cJSON_CreateBool(sql_int(rows, column) != 0);
-    if (type == SQLITE_INTEGER) return json_int(sql_int(rows, column));
-    if (type == SQLITE_FLOAT) return json_float(sql_real(rows, column));
+    if (type == SQL_INTEGER) return json_int(sql_int(rows, column));
+    if (type == SQL_REAL) return json_float(sql_real(rows, column));
     return json_string(sql_text(rows, column));
 }
 
 cJSON *sql_object(Rows *rows) {
     cJSON *object = cJSON_CreateObject();
-    for (int i = 0; i < sqlite3_column_count(rows->statement); i++) {
-        const char *title = sqlite3_column_name(rows->statement, i);
+    for (int i = 0; i < driver_of(rows)->column_count(rows); i++) {
+        const char *title = driver_of(rows)->column_name(rows, i);
         const char *suffix = strchrnul(title, ':');
         char name[64];
         snprintf(name, sizeof name, "%.*s", (int)(suffix - title), title);

@@ -10,15 +10,39 @@
  *
  * Up to 16 arguments are bound by their C type: an integer, a double, a string or cJSON (NULL for
  * null), or an SqlValue. Strings and blobs must last as long as the rows. Statements are prepared
- * once for each distinct text. */
+ * once for each distinct text.
+ *
+ * One text serves SQLite and PostgreSQL, and so does each file in schemas/sql/. Write SQLite's
+ * words, which postgres/dialect.c translates, and keep to what both accept:
+ *
+ * - ON CONFLICT (columns) DO UPDATE, with the table's name before each old value.
+ * - No OR IGNORE, total(), IS ?1 or JSON functions. max(a, b), min(a, b) and instr() are there.
+ * - A condition is no number: write ?1 = 0, and not NOT ?1.
+ * - A subquery in FROM has a name, a selected column is grouped or aggregated, and a column's AS
+ *   name is used only alone, in ORDER BY or GROUP BY.
+ * - Order comes from ORDER BY alone, and nulls need NULLS FIRST or NULLS LAST.
+ * - A float that overflows is an error, so add up a game's floats with SQL_SUM or SQL_MEAN.
+ * - Where they must differ, SQL_EITHER gives each its own words.
+ *
+ * GAMESPECT_TEST_STORE=postgresql runs an end-to-end test on PostgreSQL. */
 #pragma once
 
 #include "server/store/store.h"
 
 typedef struct Rows Rows;
 
+#define SQL_EITHER(sqlite, postgresql) " /*sqlite*/ " sqlite " /*postgresql " postgresql " */ "
+#define SQL_SUM(value) "sum(" value SQL_EITHER("", "::text::numeric") ")"
+#define SQL_MEAN(value) "avg(" value SQL_EITHER("", "::text::numeric") ")"
+/* Follows IN, for an argument that is a JSON array of strings. */
+#define SQL_STRINGS(array)                                                                         \
+    "(SELECT value FROM" SQL_EITHER("json_each(" array ")",                                        \
+                                    "json_array_elements_text(" array "::json)") ")"
+
+typedef enum { SQL_NULL, SQL_INTEGER, SQL_REAL, SQL_TEXT, SQL_BLOB, SQL_JSON } SqlType;
+
 typedef struct {
-    enum { SQL_NULL, SQL_INTEGER, SQL_REAL, SQL_TEXT, SQL_BLOB, SQL_JSON } type;
+    SqlType type;
     int64_t integer; /* Also a blob's length. */
     double real;
     const void *pointer;
@@ -35,9 +59,13 @@ static inline SqlValue sql_of_json(const cJSON *j) { return (SqlValue){SQL_JSON,
 static inline SqlValue sql_of_value(SqlValue value) { return value; }
 
 /* Gives rows to read with sql_next. */
-#define SQL_QUERY(store, ...) sql_query(store, SQL_PAD(__VA_ARGS__, SQL_ZEROS, SQL_ZEROS, 0))
+#define SQL_QUERY(store, ...) SQL_START(store, SQL_WHOLE, __VA_ARGS__)
+/* The same for a SELECT whose rows may not fit in memory, or are not all going to be read. */
+#define SQL_SCAN(store, ...) SQL_START(store, SQL_IN_PIECES, __VA_ARGS__)
+/* Gives nothing, and so need not wait: its failure may come to light only at store_end. */
+#define SQL_RUN(store, ...) sql_run(SQL_START(store, SQL_UNREAD, __VA_ARGS__))
 /* Gives the number of rows changed. */
-#define SQL_RUN(store, ...) sql_run(SQL_QUERY(store, __VA_ARGS__))
+#define SQL_CHANGED(store, ...) sql_changed(SQL_QUERY(store, __VA_ARGS__))
 /* Gives the first column of the first row, or 0 when there is none. */
 #define SQL_INT(store, ...) sql_first_int(SQL_QUERY(store, __VA_ARGS__))
 
@@ -64,6 +92,9 @@ cJSON *sql_array(Rows *rows);
 /* Fails the operation for a reason of the product's own, unless it has failed already. */
 void sql_fail(Store *store, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 bool sql_ok(const Store *store);
+/* Reports from several servers are stored at once, and each locks its session. Before one reads or
+ * writes what sessions share, it takes a turn, which it then has until it commits. */
+void sql_take_turn(Store *store);
 /* store_announce, as a statement of the current operation. */
 void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id);
 /* Gives free pages back to the file system. `thoroughly` also empties the write-ahead log, which
@@ -71,8 +102,10 @@ void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t sessi
 void sql_release_space(Store *store, bool thoroughly);
 
 /* What the macros are made of. */
-Rows *sql_query(Store *store, const char *text, const SqlValue *arguments);
-int64_t sql_run(Rows *rows);
+typedef enum { SQL_WHOLE, SQL_IN_PIECES, SQL_UNREAD } SqlUse;
+Rows *sql_query(Store *store, SqlUse use, const char *text, const SqlValue *arguments, int count);
+void sql_run(Rows *rows);
+int64_t sql_changed(Rows *rows);
 int64_t sql_first_int(Rows *rows);
 
 enum { SQL_MAX_ARGUMENTS = 16 };
@@ -82,6 +115,8 @@ enum { SQL_MAX_ARGUMENTS = 16 };
     const cJSON *: sql_of_json, double: sql_of_real, SqlValue: sql_of_value, default: sql_of_int)(x)
 /* clang-format on */
 #define SQL_ZEROS 0, 0, 0, 0, 0, 0, 0, 0
+#define SQL_START(store, use, ...)                                                                 \
+    sql_query(store, use, SQL_PAD(__VA_ARGS__, SQL_ZEROS, SQL_ZEROS, 0), SQL_MAX_ARGUMENTS)
 #define SQL_PAD(...) SQL_BIND(__VA_ARGS__)
 #define SQL_FOUR(a, b, c, d) SQL_OF(a), SQL_OF(b), SQL_OF(c), SQL_OF(d)
 #define SQL_BIND(text, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)                        \

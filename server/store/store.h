@@ -14,11 +14,21 @@ typedef struct Store Store;
 
 typedef enum { STORE_EXISTING, STORE_CREATE } StoreOpening;
 
+/* A database's address is the path of a SQLite file, or like this. */
+#define STORE_EXAMPLE_ADDRESS "postgresql://USER@HOST/NAME"
+bool store_is_postgres(const char *address);
+/* Refuses a mistyped address, which could get its password into a message or a file's name. */
+bool store_check_address(const char *address, Error *error);
+/* An address that has passed that check, without its password and options. */
+const char *store_public_name(Arena *arena, const char *address);
+
 /* Brings an older database up to date. A newer one, or another program's, is refused untouched. */
-Store *store_open(const char *path, StoreOpening opening, Error *error);
+Store *store_open(const char *address, StoreOpening opening, Error *error);
 void store_close(Store *store);
 
-typedef enum { STORE_READ, STORE_WRITE } StoreAccess;
+/* A transaction that writes is the only one that does, unless it holds nothing but what games
+ * report and servers' beats: on PostgreSQL, any number of those run side by side. */
+typedef enum { STORE_READ, STORE_WRITE, STORE_REPORT } StoreAccess;
 
 /* The operations between these two share a transaction, and one that fails undoes only its own
  * work. Pairs nest, though not a write in a read. store_end keeps the work if `ok` and nothing
@@ -27,6 +37,8 @@ void store_begin(Store *store, StoreAccess access);
 bool store_end(Store *store, bool ok, Error *error);
 /* The same for work that gives `json`, or NULL when it failed. Frees it unless it is returned. */
 cJSON *store_end_json(Store *store, cJSON *json, Error *error);
+/* Whether a STORE_REPORT has come to something that others wait for, and so should end soon. */
+bool store_keeps_others_waiting(const Store *store);
 
 /* Unix milliseconds. */
 int64_t store_now(void);

@@ -77,8 +77,8 @@ void tally_block(Tally *tally, BlockReader *reader, int64_t block_id, int64_t ro
         site->hits += hits;
         for (Hit hit; site->layout.count && block_next_of(reader, i, &hit);) add_hit(site, &hit);
         SQL_RUN(tally->store,
-                "INSERT INTO block_sites VALUES (?1, ?2, ?3)"
-                " ON CONFLICT DO UPDATE SET hits = hits + ?3",
+                "INSERT INTO block_sites AS t VALUES (?1, ?2, ?3)"
+                " ON CONFLICT (site_id, block_id) DO UPDATE SET hits = t.hits + ?3",
                 site->site_id, block_id, hits);
     }
     const BlockHeader *header = block_header(reader);
@@ -86,25 +86,27 @@ void tally_block(Tally *tally, BlockReader *reader, int64_t block_id, int64_t ro
     if ((int64_t)header->end > tally->end_time) tally->end_time = (int64_t)header->end;
 }
 
-#define ADD_TO_SITE " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits"
+#define ADD_TO_SITE                                                                                \
+    " ON CONFLICT (session_id, round, site_id) DO UPDATE SET hits = t.hits + excluded.hits"
+/* A total that could overflow becomes null. */
 #define ADD_TO_VALUE                                                                               \
-    " ON CONFLICT DO UPDATE SET count = count + excluded.count, total = total + excluded.total,"   \
-    " low = min(low, excluded.low), high = max(high, excluded.high)"
+    " ON CONFLICT (session_id, round, site_id, position) DO UPDATE SET"                            \
+    " count = t.count + excluded.count, low = min(t.low, excluded.low),"                           \
+    " high = max(t.high, excluded.high), total = CASE WHEN abs(t.total) < 8e307"                   \
+    " AND abs(excluded.total) < 8e307 THEN t.total + excluded.total END"
 
 static void write_site(Store *store, const Session *session, const SiteTally *site) {
-    SQL_RUN(store, "INSERT INTO round_sites VALUES (?1, ?2, ?3, ?4)" ADD_TO_SITE, session->id,
+    SQL_RUN(store, "INSERT INTO round_sites AS t VALUES (?1, ?2, ?3, ?4)" ADD_TO_SITE, session->id,
             site->round, site->site_id, site->hits);
-    SQL_RUN(store,
-            "INSERT INTO build_sites (build_id, site_id, stored) VALUES (?1, ?2, ?3)"
-            " ON CONFLICT DO UPDATE SET stored = stored + ?3",
-            session->build_id, site->site_id, site->hits);
+    sql_add_to_build(store, session->build_id, site->site_id, (SiteGrowth){.stored = site->hits});
     for (int i = 0; i < site->layout.count; i++) {
         const ValueTally *sum = &site->values[i];
         if (!sum->count) continue;
-        SQL_RUN(store,
-                "INSERT INTO round_values VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)" ADD_TO_VALUE,
-                site->site_id, i, session->id, site->round, sum->count, sum->total, sum->low,
-                sum->high);
+        SQL_RUN(
+            store,
+            "INSERT INTO round_values AS t VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)" ADD_TO_VALUE,
+            site->site_id, i, session->id, site->round, sum->count, sum->total, sum->low,
+            sum->high);
     }
 }
 
@@ -114,9 +116,10 @@ void tally_write(Tally *tally) {
     for (size_t i = 0; i < TALLY_BUCKETS; i++)
         for (const SiteTally *site = tally->buckets[i]; site; site = site->next)
             write_site(tally->store, session, site);
-    SQL_RUN(tally->store, "UPDATE sessions SET hits = hits + ?2 WHERE id = ?1", session->id,
-            tally->hits);
-    sql_session_reached(tally->store, session, tally->end_time);
+    SQL_RUN(tally->store,
+            "UPDATE sessions SET hits = hits + ?2, size = size + ?3, elapsed = max(elapsed, ?4)"
+            " WHERE id = ?1",
+            session->id, tally->hits, tally->size, tally->end_time);
     sql_announce(tally->store, CHANGE_HITS, session->game_id, session->id);
 }
 
@@ -126,10 +129,10 @@ void sql_move_hits(Store *store, const Session *session, int64_t from, int64_t t
     static const char *const steps[] = {
         "UPDATE blocks SET round = ?3" IN_ROUND,
         "UPDATE alerts SET round = ?3" IN_ROUND,
-        "INSERT INTO round_sites SELECT ?1, ?3, site_id, hits FROM round_sites" IN_ROUND
+        "INSERT INTO round_sites AS t SELECT ?1, ?3, site_id, hits FROM round_sites" IN_ROUND
             ADD_TO_SITE,
         "DELETE FROM round_sites" IN_ROUND,
-        "INSERT INTO round_values SELECT site_id, position, ?1, ?3, count, total, low, high"
+        "INSERT INTO round_values AS t SELECT site_id, position, ?1, ?3, count, total, low, high"
         " FROM round_values" IN_ROUND ADD_TO_VALUE,
         "DELETE FROM round_values" IN_ROUND,
     };

@@ -12,7 +12,7 @@ typedef struct {
     const Session *session;
     Arena *arena;
     struct SiteTally *buckets[TALLY_BUCKETS];
-    int64_t hits, end_time;
+    int64_t hits, size, end_time;
 } Tally;
 
 /* Reads all the hits of a block that was just stored, and indexes it by its sites. It fails the

@@ -1,32 +1,58 @@
 /* The outermost operation is a transaction, and each writing one inside it is a savepoint. */
 #include <assert.h>
+#include <stdio.h>
 
 #include "server/store/connection.h"
 
+/* A savepoint is named for its depth. One that was sent without waiting may never have been made,
+ * and going back to it must then fail, and not find the one before. */
+static void run_on_savepoint(Store *store, const char *verb) {
+    char text[32];
+    snprintf(text, sizeof text, "%s s%d", verb, store->depth);
+    SQL_RUN(store, text);
+}
+
+static bool is_writing(const Store *store) {
+    return store->operations[store->depth - 1].access != STORE_READ;
+}
+
 void store_begin(Store *store, StoreAccess access) {
     assert(store->depth < STORE_MAX_DEPTH);
-    store->access[store->depth++] = access;
-    /* A transaction that took the lock only at its first write could not wait for it. */
-    if (store->depth == 1)
-        SQL_RUN(store, access == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
-    else if (access == STORE_WRITE)
-        SQL_RUN(store, "SAVEPOINT operation");
+    store->operations[store->depth].access = access;
+    store->operations[store->depth].deferred = store->deferred.count;
+    if (++store->depth == 1)
+        store->driver->begin(store, access);
+    else if (is_writing(store))
+        run_on_savepoint(store, "SAVEPOINT");
 }
+
+void sql_take_turn(Store *store) {
+    if (!store->driver->is_postgres || store->operations[0].access != STORE_REPORT) return;
+    SQL_RUN(store, "SELECT pg_advisory_xact_lock(?1)", STORE_APPLICATION_ID + 1);
+    store->has_turn = true;
+}
+
+bool store_keeps_others_waiting(const Store *store) { return store->has_turn; }
 
 static void keep(Store *store) {
-    if (store->depth == 1)
+    if (store->depth == 1) {
+        sql_write_deferred(store);
         SQL_RUN(store, "COMMIT");
-    else if (store->access[store->depth - 1] == STORE_WRITE)
-        SQL_RUN(store, "RELEASE operation");
+    } else if (is_writing(store)) {
+        run_on_savepoint(store, "RELEASE");
+    } else {
+        return;
+    }
+    store->driver->settle(store);
 }
 
-/* Returns whether the enclosing operation can go on. It cannot when SQLite has rolled the whole
- * transaction back by itself, as it may on a full disk. */
+/* Returns whether the enclosing operation can go on. */
 static bool undo(Store *store) {
-    if (sqlite3_get_autocommit(store->db)) return false;
-    if (store->depth > 1 && store->access[store->depth - 1] == STORE_READ) return true;
-    const char *text = store->depth == 1 ? "ROLLBACK" : "ROLLBACK TO operation; RELEASE operation";
-    return sqlite3_exec(store->db, text, NULL, NULL, NULL) == SQLITE_OK;
+    store->deferred.count = store->operations[store->depth - 1].deferred;
+    if (store->depth == 1) return store->driver->recover(store, "ROLLBACK");
+    char text[64];
+    snprintf(text, sizeof text, "ROLLBACK TO s%d; RELEASE s%d", store->depth, store->depth);
+    return store->driver->recover(store, is_writing(store) ? text : NULL);
 }
 
 bool store_end(Store *store, bool ok, Error *error) {
@@ -37,12 +63,11 @@ bool store_end(Store *store, bool ok, Error *error) {
         if (error) *error = store->failure;
     }
     bool began = sql_ok(store) || store->failed_depth == store->depth;
-    if (!ok && began) {
-        bool undone = undo(store);
-        if (!undone) sql_fail_from_sqlite(store);
-        store->failed_depth = undone ? 0 : store->depth - 1;
+    if (!ok && began) store->failed_depth = undo(store) ? 0 : store->depth - 1;
+    if (--store->depth == 0) {
+        store->driver->ended(store);
+        store->has_turn = store->empties_log = false;
     }
-    if (--store->depth == 0 && store->empties_log) sql_empty_log(store);
     return ok;
 }
 

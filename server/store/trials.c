@@ -22,17 +22,18 @@ cJSON *store_trial_sessions(Store *store, const char *tag, Error *error) {
 
 cJSON *store_trial_means(Store *store, const char *tag, Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows =
-        SQL_QUERY(store,
-                  "WITH played AS (SELECT r.* FROM trial_sessions JOIN rounds r USING (session_id)"
-                  "  WHERE tag = ?1 AND status = 'finished')"
-                  " SELECT difficulty, subject, count(*) AS rounds, avg(value) AS mean FROM ("
-                  "  SELECT difficulty, 'win_rate' AS subject, won AS value FROM played"
-                  "  UNION ALL SELECT difficulty, 'seconds', seconds FROM played"
-                  "  UNION ALL SELECT difficulty, name, value FROM played JOIN round_metrics"
-                  "   ON round_id = id WHERE name NOT IN ('win_rate', 'seconds')) AS observed"
-                  " WHERE value IS NOT NULL GROUP BY difficulty, subject ORDER BY 3 DESC, 1, 2",
-                  tag);
+    Rows *rows = SQL_QUERY(
+        store,
+        "WITH played AS (SELECT r.* FROM trial_sessions JOIN rounds r USING (session_id)"
+        "  WHERE tag = ?1 AND status = 'finished')"
+        " SELECT difficulty, subject, count(*) AS rounds, " SQL_MEAN(
+            "value") " AS mean FROM ("
+                     "  SELECT difficulty, 'win_rate' AS subject, won AS value FROM played"
+                     "  UNION ALL SELECT difficulty, 'seconds', seconds FROM played"
+                     "  UNION ALL SELECT difficulty, name, value FROM played JOIN round_metrics"
+                     "   ON round_id = id WHERE name NOT IN ('win_rate', 'seconds')) AS observed"
+                     " WHERE value IS NOT NULL GROUP BY difficulty, subject ORDER BY 3 DESC, 1, 2",
+        tag);
     return store_end_json(store, sql_array(rows), error);
 }
 

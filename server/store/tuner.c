@@ -107,6 +107,7 @@ static SqlValue standing_value(const Standing *standing) {
 bool store_tuner_state(Store *store, const MemberKey *key, TunerState *out, Error *error) {
     memset(out, 0, sizeof *out);
     store_begin(store, STORE_READ);
+    sql_take_turn(store);
     Rows *rows = SQL_QUERY(store,
                            "SELECT p.state, p.place, m.state, m.place FROM populations p"
                            " LEFT JOIN members m ON population_id = p.id AND name = ?4"
@@ -227,7 +228,7 @@ cJSON *store_goal_progress(Store *store, int64_t game_id, const Tuning *tuning, 
     " LEFT JOIN rounds r ON r.id = round_id LEFT JOIN sessions s ON s.id = r.session_id"
 #define MEMBERS_FOUND                                                                              \
     " WHERE population_id = (SELECT id FROM populations" OF_MODEL " AND difficulty = ?3)"          \
-    " AND instr(lower(m.name), lower(?4))"
+    " AND instr(lower(m.name), lower(?4" SQL_EITHER("", "COLLATE \"C\"") ")) > 0"
 
 cJSON *store_members(Store *store, const MemberKey *key, int64_t offset, int64_t limit,
                      int64_t *total, Error *error) {

@@ -2,6 +2,7 @@
 #include "server/store/views_sql.h"
 
 #include "base/hash.h"
+#include "server/store/reports.h"
 
 static bool end_with_ids(Store *store, Rows *rows, Arena *arena, BlockIds *out, Error *error) {
     *out = (BlockIds){0};
@@ -50,11 +51,11 @@ bool store_blocks_since(Store *store, Arena *arena, int64_t game_id, const char 
     store_begin(store, STORE_READ);
     *out = (BlockIds){0};
     /* Ids grow with time, so this walks back from the newest and needs no index. */
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT b.id, received, game_id = ?1 AND (?2 IS NULL OR player = ?2)"
-                           " FROM blocks b CROSS JOIN sessions s ON s.id = session_id"
-                           " ORDER BY b.id DESC",
-                           game_id, player);
+    Rows *rows = SQL_SCAN(store,
+                          "SELECT b.id, received, game_id = ?1 AND (?2 IS NULL OR player = ?2)"
+                          " FROM blocks b CROSS JOIN sessions s ON s.id = session_id"
+                          " ORDER BY b.id DESC",
+                          game_id, player);
     while (out->count < limit && sql_next(rows) && sql_int(rows, 1) >= since)
         if (sql_int(rows, 2)) LIST_PUSH(arena, out, sql_int(rows, 0));
     return store_end(store, true, error);
@@ -62,14 +63,18 @@ bool store_blocks_since(Store *store, Arena *arena, int64_t game_id, const char 
 
 bool store_open_block(Store *store, int64_t id, BlockReader *reader, BlockInfo *out, Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store, "SELECT round, received, data FROM blocks WHERE id = ?1", id);
+    Rows *rows =
+        SQL_QUERY(store, "SELECT round, received, session_id FROM blocks WHERE id = ?1", id);
+    if (sql_next(rows)) {
+        *out = (BlockInfo){.round = sql_int(rows, 0), .received = sql_int(rows, 1)};
+        rows = sql_block_data(store, (BlockKey){sql_int(rows, 2), id, out->received});
+    }
     if (!sql_next(rows)) {
         sql_fail(store, ERROR_NOT_FOUND, "a block of hits is gone");
         return store_end(store, false, error);
     }
-    *out = (BlockInfo){.round = sql_int(rows, 0), .received = sql_int(rows, 1)};
     size_t length;
-    const void *bytes = sql_blob(rows, 2, &length);
+    const void *bytes = sql_blob(rows, 0, &length);
     return store_end(store, block_open(reader, bytes, length, error), error);
 }
 
@@ -98,9 +103,10 @@ bool store_site_totals(Store *store, Arena *arena, int64_t game_id, SiteTotalsLi
 
 cJSON *store_keys_of_aspects(Store *store, int64_t game_id, const cJSON *aspects, Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT json_group_array(key) FROM sites WHERE game_id = ?1"
-                           " AND aspect IN (SELECT value FROM json_each(?2))",
-                           game_id, aspects);
-    return store_end_json(store, sql_next(rows) ? sql_json(rows, 0) : NULL, error);
+    Rows *rows = SQL_QUERY(
+        store, "SELECT key FROM sites WHERE game_id = ?1 AND aspect IN " SQL_STRINGS("?2"), game_id,
+        aspects);
+    cJSON *keys = cJSON_CreateArray();
+    while (sql_next(rows)) json_push(keys, json_string(sql_text(rows, 0)));
+    return store_end_json(store, keys, error);
 }

@@ -35,8 +35,8 @@ static const struct {
         "SELECT item FROM ("
         "  SELECT item, (SELECT max(started) FROM rounds WHERE game_id = ?1 AND player = item)"
         "    AS last FROM found UNION ALL"
-        "  SELECT player, max(started) FROM sessions WHERE game_id = ?1 GROUP BY player) "
-        "GROUP BY item ORDER BY max(last) DESC LIMIT 200"},
+        "  SELECT player, max(started) FROM sessions WHERE game_id = ?1 GROUP BY player) AS played "
+        "GROUP BY item ORDER BY max(last) DESC, item LIMIT 200"},
 };
 static const char revisions_query[] = WITH_DISTINCT("rounds", "revision")
     "SELECT item AS revision FROM found ORDER BY item DESC LIMIT 200";
@@ -127,8 +127,12 @@ double *store_metric(Store *store, Arena *arena, int64_t game_id, const RoundSet
 const char *store_param_value(Store *store, Arena *arena, int64_t param_set, const char *name,
                               const char *path, Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store, "SELECT coalesce(json -> ?2, '') FROM param_sets WHERE id = ?1",
-                           param_set, arena_printf(arena, "$.%s%s", name, path));
+    Rows *rows = SQL_QUERY(
+        store,
+        "SELECT coalesce(" SQL_EITHER("json -> ('$.' || ?2)",
+                                      "(json::json #> string_to_array(translate(?2, '[]', '.'), "
+                                      "'.'))::text") ", '') FROM param_sets WHERE id = ?1",
+        param_set, arena_printf(arena, "%s%s", name, path));
     const char *value = sql_next(rows) ? sql_copy(rows, 0, arena) : "";
     return store_end(store, true, error) ? value : NULL;
 }

@@ -5,8 +5,10 @@
 
 #include "server/store/sql.h"
 
+#define OBJECT SQL_EITHER("json_object", "json_build_object")
+
 #define BUILD_COLUMN                                                                               \
-    "(SELECT json_object('id', hash, 'name', name) FROM builds WHERE id = s.build_id)"             \
+    "(SELECT" OBJECT "('id', hash, 'name', name) FROM builds WHERE id = s.build_id)"               \
     " AS \"build:json\""
 
 #define SESSION_COLUMNS                                                                            \
@@ -61,7 +63,7 @@ cJSON *store_session_detail(Store *store, int64_t session_id, Error *error) {
              sql_array(SQL_QUERY(store,
                                  "SELECT key, function, phase, aspect, seen FROM counts"
                                  " JOIN sites ON sites.id = site_id WHERE session_id = ?1"
-                                 " ORDER BY seen DESC LIMIT 200",
+                                 " ORDER BY seen DESC, site_id LIMIT 200",
                                  session_id)));
     return store_end_json(store, detail, error);
 }
@@ -107,7 +109,7 @@ cJSON *store_live_players(Store *store, int64_t game_id, const char *player, Err
         "  dropped, faults,"
         "  (SELECT max(s.hits, coalesce(sum(seen), 0)) FROM counts WHERE session_id = s.id) AS "
         "seen,"
-        "  (SELECT CASE r.status WHEN 'open' THEN json_object('number', number,"
+        "  (SELECT CASE r.status WHEN 'open' THEN" OBJECT "('number', number,"
         "     'label', coalesce(label, ''), 'started', r.started) END"
         "   FROM rounds r WHERE session_id = s.id ORDER BY number DESC LIMIT 1) AS \"round:json\""
         " FROM sessions s WHERE id IN (SELECT id" LIVE " ORDER BY started DESC LIMIT 100)"
@@ -118,44 +120,54 @@ cJSON *store_live_players(Store *store, int64_t game_id, const char *player, Err
 #undef LIVE
 }
 
-/* Each kind of event gives its newest as (time, session, fields), and the newest of those win. */
-#define NEWEST(select, order) "SELECT * FROM (SELECT " select " ORDER BY " order " DESC LIMIT 50)"
+/* Each kind of event gives its newest, and the newest of those win. */
+#define NEWEST(select, order) select " ORDER BY " order " DESC LIMIT 50"
 #define OF_SITE(table)                                                                             \
-    "'line', e.line, 'count', e.count,"                                                            \
-    " 'function', (SELECT function FROM sites WHERE game_id = ?1 AND key = e.key)) AS fields"      \
-    " FROM " table " e JOIN sessions s ON s.id = e.session_id WHERE e.game_id = ?1"                \
-    " AND (?2 = 0 OR e.session_id = ?2) AND (?3 IS NULL OR s.player = ?3)"                         \
-    " AND (?4 IS NULL OR e.key IN (SELECT value FROM json_each(?4)))"
+    " e.line, e.count, (SELECT function FROM sites WHERE game_id = ?1 AND key = e.key) AS "        \
+    "function,"                                                                                    \
+    " uid AS session, player FROM " table " e JOIN sessions s ON s.id = e.session_id"              \
+    " WHERE e.game_id = ?1 AND (?2 = 0 OR e.session_id = ?2) AND (?3 IS NULL OR s.player = ?3)"    \
+    " AND (?4 IS NULL OR e.key IN " SQL_STRINGS("?4") ")"
+
+enum { MAX_EVENTS = 50, KINDS_OF_TROUBLE = 2 };
 
 /* clang-format off */
-static const char events_query[] =
-    "SELECT json_set(fields, '$.time', time, '$.session', uid, '$.player', player) FROM ("
-    NEWEST("e.created AS time, uid, player,"
-           " json_object('kind', 'alert', 'text', e.text, " OF_SITE("alerts"), "e.created")
-    " UNION ALL "
-    NEWEST("e.updated, uid, player,"
-           " json_object('kind', 'fault', 'fault', e.kind, " OF_SITE("faults"), "e.updated")
-    " UNION ALL "
-    NEWEST("r.started + end_time - begin_time, uid, r.player,"
-           " json_object('kind', 'round', 'round', number, 'label', coalesce(label, ''),"
-           "  'difficulty', r.difficulty, 'revision', r.revision, 'status', r.status,"
-           "  'won', json(CASE won WHEN 1 THEN 'true' WHEN 0 THEN 'false' END),"
-           "  'seconds', CASE WHEN abs(seconds) < 1e300 THEN seconds ELSE 0 END)"
-           " FROM rounds r JOIN sessions s ON s.id = session_id WHERE NOT ?5 AND r.game_id = ?1"
+static const char *const event_queries[] = {
+    NEWEST("SELECT e.created AS time, 'alert' AS kind, e.text," OF_SITE("alerts"), "e.created"),
+    NEWEST("SELECT e.updated AS time, 'fault' AS kind, e.kind AS fault," OF_SITE("faults"),
+           "e.updated"),
+    NEWEST("SELECT r.started + end_time - begin_time AS time, 'round' AS kind, number AS round,"
+           "  coalesce(label, '') AS label, r.difficulty, r.revision, r.status,"
+           "  won AS \"won:bool\","
+           "  CASE WHEN abs(seconds) < 1e300 THEN seconds ELSE 0 END AS seconds,"
+           "  uid AS session, r.player"
+           " FROM rounds r JOIN sessions s ON s.id = session_id WHERE r.game_id = ?1"
            " AND end_time IS NOT NULL AND (?3 IS NULL OR r.player = ?3)",
-           "r.started + end_time - begin_time")
-    " UNION ALL "
-    NEWEST("started + elapsed, uid, player, json_object('kind', 'crash') FROM sessions"
-           " WHERE NOT ?5 AND status = 'crashed' AND game_id = ?1 AND (?3 IS NULL OR player = ?3)",
-           "started + elapsed")
-    ") ORDER BY time DESC LIMIT 50";
+           "r.started + end_time - begin_time"),
+    NEWEST("SELECT started + elapsed AS time, 'crash' AS kind, uid AS session, player FROM sessions"
+           " WHERE status = 'crashed' AND game_id = ?1 AND (?3 IS NULL OR player = ?3)",
+           "started + elapsed"),
+};
 /* clang-format on */
+
+static void add_event(cJSON *events, cJSON *event) {
+    int64_t time = json_get_int(event, "time", 0);
+    int place = 0;
+    for (const cJSON *other = events->child; other && json_get_int(other, "time", 0) >= time;
+         other = other->next)
+        place++;
+    if (!cJSON_InsertItemInArray(events, place, event)) cJSON_Delete(event);
+    cJSON_DeleteItemFromArray(events, MAX_EVENTS);
+}
 
 cJSON *store_events(Store *store, const EventFilter *filter, Error *error) {
     store_begin(store, STORE_READ);
     cJSON *events = cJSON_CreateArray();
-    Rows *rows = SQL_QUERY(store, events_query, filter->game_id, filter->session_id, filter->player,
-                           filter->keys, filter->only_trouble);
-    while (sql_next(rows)) json_push(events, sql_json(rows, 0));
+    size_t kinds = filter->only_trouble ? KINDS_OF_TROUBLE : COUNT_OF(event_queries);
+    for (size_t i = 0; events && i < kinds; i++) {
+        Rows *rows = SQL_QUERY(store, event_queries[i], filter->game_id, filter->session_id,
+                               filter->player, filter->keys);
+        while (sql_next(rows)) add_event(events, sql_object(rows));
+    }
     return store_end_json(store, events, error);
 }

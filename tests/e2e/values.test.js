@@ -29,7 +29,7 @@ async function setUp(t) {
 for (const route of ["--db", "--server"]) {
   test(`values are set, listed and reverted through ${route}`, async (t) => {
     const { box, server, game, json, refused } = await setUp(t);
-    const at = [route, route === "--db" ? "gamespect.db" : server.address];
+    const at = [route, route === "--db" ? box.db : server.address];
     assert.deepEqual(await json("get", ...at), defaults);
 
     await box.gamespect("set", ...at, "damage=2", "weather=storm", "health[2][3]=7", "-m", "a & b");

@@ -13,6 +13,13 @@ export const build = path.resolve(process.env.GAMESPECT_TEST_BUILD ?? path.join(
 export const gamespect = path.join(build, "bin/gamespect");
 export const long = process.env.GAMESPECT_TEST_LONG === "1";
 
+// With GAMESPECT_TEST_STORE=postgresql, each sandbox's default store is a database of its own.
+export const onPostgres = process.env.GAMESPECT_TEST_STORE === "postgresql";
+const postgres = onPostgres && (await import("./postgres.js"));
+const cluster = onPostgres && (await postgres.Cluster.create());
+/** The options of a test that is about SQLite's file. */
+export const sqliteOnly = { skip: onPostgres && "it is about SQLite's file" };
+
 const cache = fs.readFileSync(path.join(build, "CMakeCache.txt"), "utf8");
 export const sanitizers = /^GAMESPECT_SANITIZE:\w+=(.*)$/m.exec(cache)[1];
 
@@ -58,6 +65,7 @@ export class Sandbox {
       // gcc 12's LeakSanitizer misreads the thread-local storage of a library that is loaded late.
       ASAN_OPTIONS: "intercept_tls_get_addr=0",
     };
+    this.db = onPostgres ? (this.env.GAMESPECT_DB = cluster.database()) : this.path("gamespect.db");
     fs.mkdirSync(this.env.HOME);
     this.write(files);
     context?.after(() => this.close());
@@ -130,6 +138,12 @@ export class Sandbox {
       output,
     );
     return this.path(output);
+  }
+
+  /** Asks the default store directly. Gives a line for each row, with | between its columns. */
+  async sql(query) {
+    if (onPostgres) return postgres.ask(this.db, query);
+    return (await this.run("sqlite3", ["-cmd", ".timeout 30000", this.db, query])).stdout.trim();
   }
 
   async export(what, ...args) {

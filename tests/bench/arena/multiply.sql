@@ -23,10 +23,13 @@ FROM copies c CROSS JOIN rounds;
 INSERT INTO round_metrics (round_id, name, game_id, value)
 SELECT round_id + c.round, name, game_id, value FROM copies c CROSS JOIN round_metrics;
 
-INSERT INTO blocks (id, session_id, thread, round, first, hits, start_time, end_time, received, data)
+INSERT INTO blocks (id, session_id, thread, round, first, hits, start_time, end_time, received, size)
 SELECT id + c.block, session_id + c.session, thread, b.round, first, hits, start_time, end_time,
-       received, data
+       received, size
 FROM copies c CROSS JOIN blocks b;
+
+INSERT INTO block_data (session_id, block_id, received, data)
+SELECT session_id + c.session, block_id + c.block, received, data FROM copies c CROSS JOIN block_data;
 
 INSERT INTO block_sites (site_id, block_id, hits)
 SELECT site_id, block_id + c.block, hits FROM copies c CROSS JOIN block_sites;
@@ -35,5 +38,6 @@ INSERT INTO counts (session_id, site_id, seen, dropped)
 SELECT session_id + c.session, site_id, seen, dropped FROM copies c CROSS JOIN counts;
 
 UPDATE blocks SET received = received - 3600000;
+UPDATE block_data SET received = received - 3600000;
 UPDATE build_sites SET seen = seen * 100, stored = stored * 100;
 COMMIT;
