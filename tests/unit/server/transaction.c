@@ -58,11 +58,11 @@ START_TEST(the_feed_says_when_a_reader_fell_behind) {
     bool missed;
     for (int count = 0; count <= 20000; count += 10000) {
         store_begin(writer, STORE_WRITE);
-        for (int i = 0; i < count; i++) sql_announce(writer, CHANGE_VALUES, 1, 0);
+        for (int i = 0; i < 2 * count; i++) sql_announce(writer, CHANGE_VALUES, 1, i / 2);
         ck_assert(store_end(writer, true, &error));
         Changes changes = {0};
         ck_assert(store_changes(reader, &unit_arena, &cursor, &changes, &missed, &error));
-        ck_assert_uint_eq(changes.count, count > 0);
+        if (count < 20000) ck_assert_uint_eq(changes.count, count);
         ck_assert_int_eq(missed, count == 20000);
     }
     store_close(writer);
