@@ -20,6 +20,8 @@ const CommandEntry commands[] = {
     {"revert", "server", "Go back to the values of an earlier revision"},
     {"tune", "server", "Search with bots for values that meet the goals"},
     {"pull", "server", "Write the current values back into the aspect and CSV files"},
+    {"report", "server", "Sum up what was played, and check it against the goals"},
+    {"sql", "server", "Ask a question of the sessions, rounds and hits"},
     {"export", "server", "Write out hits, rounds or sessions"},
     {"import", "server", "Store what a game spooled on another machine"},
     {"prune", "server", "Delete old hits, and keep their rounds' summaries"},

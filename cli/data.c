@@ -1,9 +1,12 @@
 #include "cli/data.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/amounts.h"
 #include "server/plain.h"
 
 const char *data_db(const Args *args) {
@@ -22,6 +25,46 @@ bool data_options(const Args *args, ClientOptions *out, Error *error) {
 Client *data_client(const Args *args, Error *error) {
     ClientOptions options;
     return data_options(args, &options, error) ? client_open(args->arena, &options, error) : NULL;
+}
+
+static bool copy_options(const Args *args, const char *const *names, cJSON *query, Error *error) {
+    for (; *names; names++) {
+        const char *value = args_value(args, *names, NULL);
+        /* It is most likely a script's unset variable, and must not come to mean everything. */
+        if (value && !value[0]) return error_set(error, ERROR_INVALID, "--%s is empty", *names);
+        if (value) json_put(query, *names, json_string(value));
+    }
+    return true;
+}
+
+cJSON *data_query(const Args *args, const char *const *names, Error *error) {
+    int64_t since = 0, until = 0;
+    cJSON *query = cJSON_CreateObject();
+    if (!args_moment(args, "since", &since, error) || !args_moment(args, "until", &until, error) ||
+        (until && since >= until &&
+         !error_set(error, ERROR_INVALID, "--since must be before --until")) ||
+        !copy_options(args, (const char *[]){"build", "session", "player", NULL}, query, error) ||
+        !copy_options(args, names, query, error)) {
+        cJSON_Delete(query);
+        return NULL;
+    }
+    if (since) json_put(query, "since", json_string(arena_printf(args->arena, "%" PRId64, since)));
+    if (until) json_put(query, "until", json_string(arena_printf(args->arena, "%" PRId64, until)));
+    return query;
+}
+
+static bool write_out(Sink *sink, const char *bytes, size_t length, Error *error) {
+    (void)sink;
+    if (fwrite(bytes, 1, length, stdout) == length) return true;
+    /* libwebsockets ignores SIGPIPE, which is how `export | head` should quietly end. */
+    if (errno == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR) raise(SIGPIPE);
+    return error_from_errno(error, "cannot write to standard output");
+}
+
+bool data_stream(const Args *args, const char *path, cJSON *query, cJSON *body, Error *error) {
+    Client *client = data_client(args, error);
+    if (!client) cJSON_Delete(query), cJSON_Delete(body);
+    return client && client_stream(client, path, query, body, &(Sink){.write = write_out}, error);
 }
 
 const char *data_plain(Arena *arena, const char *text) {

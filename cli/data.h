@@ -12,6 +12,12 @@ enum { DATA_CHANGES_SHOWN = 12 };
 #define DB_OPTION {0, "db", "DB", "A file (default " DEFAULT_DB "), or a postgresql:// address."}
 #define SERVER_OPTION {0, "server", "ADDRESS", "A running server, by the address that it printed."}
 #define DATA_OPTIONS DB_OPTION, SERVER_OPTION, {0, "game", "NAME", "The game, if there are several."}
+#define SCOPE_OPTIONS                                                                              \
+    {0, "build", "NAME", "Only this build's, by its name or hash."},                               \
+    {0, "session", "ID", "Only this session's."},                                                  \
+    {0, "player", "NAME", "Only this player's."},                                                  \
+    {0, "since", "TIME", "Only from this time on, as in 2026-03-14T22:30, or 12h for that long ago."}, \
+    {0, "until", "TIME", "Only before this time."}
 #define REVISION_OPTIONS                                                                           \
     {'m', "note", "TEXT", "Why, for the history."},                                                \
     {0, "based-on", "N", "Fail unless the latest revision is still N."}
@@ -22,6 +28,11 @@ const char *data_db(const Args *args);
 /* Reads DATA_OPTIONS. */
 bool data_options(const Args *args, ClientOptions *out, Error *error);
 Client *data_client(const Args *args, Error *error);
+
+/* Reads SCOPE_OPTIONS, and the other options named, into a query. NULL ends `names`. */
+cJSON *data_query(const Args *args, const char *const *names, Error *error);
+/* Sends the answer to `query` and any `body`, which it takes over, to standard output. */
+bool data_stream(const Args *args, const char *path, cJSON *query, cJSON *body, Error *error);
 
 /* Posts `body`, which it takes over, with REVISION_OPTIONS, and prints the revision that results.
  * Returns the exit status. */

@@ -1,43 +1,43 @@
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/data.h"
 
-static bool write_out(Sink *sink, const char *bytes, size_t length, Error *error) {
-    (void)sink;
-    if (fwrite(bytes, 1, length, stdout) == length) return true;
-    /* libwebsockets ignores SIGPIPE, which is how `export | head` should quietly end. */
-    if (errno == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR) raise(SIGPIPE);
-    return error_from_errno(error, "cannot write to standard output");
-}
-
 static int run(const Args *args, Error *error) {
-    const char *what = args->operands.items[0];
+    const char *format = args_value(args, "format", "");
+    bool is_file = strcmp(format, "sqlite") == 0,
+         holds_all = is_file || !strcmp(format, "perfetto");
+    const char *what = args->operands.count ? args->operands.items[0] : holds_all ? "hits" : NULL;
+    if (!what) {
+        error_set(error, ERROR_INVALID, "say what to export: hits, rounds or sessions");
+        return EXIT_USAGE;
+    }
     if (strcmp(what, "hits") != 0 && strcmp(what, "rounds") != 0 && strcmp(what, "sessions") != 0) {
         error_set(error, ERROR_INVALID, "cannot export '%s'; choose hits, rounds or sessions",
                   what);
         return EXIT_USAGE;
     }
-    Client *client = data_client(args, error);
-    if (!client) return EXIT_FAILURE;
-    cJSON *query = api_wrap("format", json_string(args_value(args, "format", NULL)));
-    json_put(query, "session", json_string(args_value(args, "session", NULL)));
+    if (is_file && isatty(STDOUT_FILENO)) {
+        error_set(error, ERROR_INVALID, "a database is not for a terminal; add > FILE");
+        return EXIT_USAGE;
+    }
+    cJSON *query = data_query(args, (const char *[]){"format", "pointcut", NULL}, error);
+    if (!query) return EXIT_USAGE;
     const char *path = arena_printf(args->arena, "/api/export/%s", what);
-    return client_stream(client, path, query, &(Sink){.write = write_out}, error) ? EXIT_SUCCESS
-                                                                                  : EXIT_FAILURE;
+    return data_stream(args, path, query, NULL, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 MODULE_EXPORT const Command command_export = {
-    .usage = "hits|rounds|sessions [--format jsonl|csv]",
-    .details = "Rows go to standard output. Without --game they cover every game.",
-    .options = (const Option[]){{0, "format", "FORMAT", "jsonl, the default, or csv."},
-                                {0, "session", "ID", "Only this session's."},
-                                DATA_OPTIONS,
-                                {0}},
-    .min_operands = 1,
+    .usage = "hits|rounds|sessions [--format jsonl|csv|sqlite|perfetto]",
+    .details = "It writes to standard output, and without --game covers every game. A SQLite file\n"
+               "or a trace of hits has their rounds and sessions too.",
+    .options =
+        (const Option[]){{0, "format", "FORMAT", "jsonl (default), csv, sqlite or perfetto."},
+                         SCOPE_OPTIONS,
+                         {0, "pointcut", "NAME", "Only this pointcut's hits."},
+                         DATA_OPTIONS,
+                         {0}},
     .max_operands = 1,
     .run = run,
 };

@@ -1,27 +1,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/number.h"
 #include "cli/data.h"
-#include "server/play/runner.h"
+#include "server/play/progress.h"
 
-/* As in a shell. */
-enum { EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127 };
-
-static void report(const RunResult *result, int64_t runs) {
-    if (result->signal)
-        fprintf(stderr, "gamespect: run %" PRId64 " was ended by a signal: %s\n", result->number,
-                strsignal(result->signal));
-    else if (result->status && runs > 1)
-        fprintf(stderr, "gamespect: run %" PRId64 " exited with status %d\n", result->number,
-                result->status);
-}
+/* As in a shell, and as timeout(1) has it. */
+enum { EXIT_TIMED_OUT = 124, EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127 };
 
 /* Returns the status of the first run that failed. */
-static int play_all(Runner *runner, const Args *args, int64_t runs, int64_t jobs, Error *error) {
+static int play_all(Runner *runner, Run run, int64_t jobs, Progress *progress, Error *error) {
     int status = EXIT_SUCCESS;
-    Run run = {.number = 1, .argv = args->rest.items};
+    int64_t runs = progress->runs;
     for (;;) {
         bool more = run.number <= runs && !runner_interrupted(runner) && error->kind == ERROR_NONE;
         int failure = EXIT_SUCCESS;
@@ -33,8 +24,8 @@ static int play_all(Runner *runner, const Args *args, int64_t runs, int64_t jobs
             /* What cannot be delivered now is tried again, and reported, by runner_close. */
             RunResult result;
             runner_wait(runner, &result, NULL);
-            report(&result, runs);
-            failure = result.status;
+            progress_add(progress, &result);
+            failure = result.timed_out ? EXIT_TIMED_OUT : result.status;
         } else {
             break;
         }
@@ -49,10 +40,43 @@ static bool check_server(const Args *args, Error *error) {
     return client && client_get(client, "/api/games", NULL, error);
 }
 
+static bool read_limit(const Args *args, double *out, Error *error) {
+    const char *text = args_value(args, "timeout", NULL);
+    return !text || (number_parse_float(text, out) && *out > 0 && *out < 1e9) ||
+           error_set(error, ERROR_INVALID, "--timeout takes a number of seconds, more than 0");
+}
+
+/* Adds what the sessions that began from `since` on have stored. */
+static void add_stored(const Args *args, int64_t since, Text *out) {
+    static const char *const names[] = {"sessions", "rounds", "won",     "hits", "dropped",
+                                        "faults",   "alerts", "crashed", "lost"};
+    enum { ALWAYS_NAMED = 5 };
+    Client *client = data_client(args, NULL);
+    cJSON *query =
+        client ? api_wrap("since", json_string(arena_printf(args->arena, "%" PRId64, since)))
+               : NULL;
+    const cJSON *totals = client ? client_get(client, "/api/totals", query, NULL) : NULL;
+    for (size_t i = 0; totals && i < COUNT_OF(names); i++) {
+        int64_t count = json_get_int(totals, names[i], 0);
+        if (count || i < ALWAYS_NAMED)
+            text_printf(out, "%s%s %" PRId64, i ? ", " : ": ", names[i], count);
+    }
+}
+
+static void sum_up(const Args *args, const Progress *progress, int64_t since) {
+    Text *line = arena_text(args->arena);
+    progress_sum_up(progress, line);
+    add_stored(args, since, line);
+    fprintf(stderr, "gamespect: %s\n", text_string(line));
+}
+
 static int run(const Args *args, Error *error) {
-    int64_t runs = 1, jobs = 1;
+    Progress progress = {.runs = 1, .quiet = args_has(args, "quiet")};
+    Run first = {.number = 1, .argv = args->rest.items};
+    int64_t jobs = 1, since = store_now();
     ClientOptions options;
-    if (!args_int(args, "runs", 1, INT32_MAX, &runs, error) ||
+    if (!args_int(args, "runs", 1, INT32_MAX, &progress.runs, error) ||
+        !read_limit(args, &first.limit_seconds, error) ||
         !args_int(args, "jobs", 1, 1000, &jobs, error) || !data_options(args, &options, error))
         return EXIT_USAGE;
     if (!args->rest.count) {
@@ -63,19 +87,25 @@ static int run(const Args *args, Error *error) {
 
     Runner *runner = runner_open(&(RunnerOptions){options.db, options.server}, error);
     if (!runner) return EXIT_FAILURE;
-    int status = play_all(runner, args, runs, jobs, error);
-    return runner_close(runner, error) || status ? status : EXIT_FAILURE;
+    progress_begin(&progress);
+    int status = play_all(runner, first, jobs, &progress, error);
+    bool stored = runner_close(runner, error);
+    if (progress.finished && !progress.quiet) sum_up(args, &progress, since);
+    return stored || status ? status : EXIT_FAILURE;
 }
 
 MODULE_EXPORT const Command command_play = {
-    .usage = "[-n RUNS] [-j JOBS] -- GAME [ARG...]",
+    .usage = "[-n RUNS] [-j JOBS] [--timeout SECONDS] -- GAME [ARG...]",
     .details = "The game keeps its standard streams and its exit status. In its arguments, {run}\n"
                "stands for the run's number, from 1.",
-    .options = (const Option[]){{'n', "runs", "RUNS", "How many times to run it (default 1)."},
-                                {'j', "jobs", "JOBS", "How many runs at once (default 1)."},
-                                DB_OPTION,
-                                SERVER_OPTION,
-                                {0}},
+    .options =
+        (const Option[]){{'n', "runs", "RUNS", "How many times to run it (default 1)."},
+                         {'j', "jobs", "JOBS", "How many runs at once (default 1)."},
+                         {0, "timeout", "SECONDS", "Kill a run that takes longer than this."},
+                         {'q', "quiet", NULL, "Show no progress and no summary."},
+                         DB_OPTION,
+                         SERVER_OPTION,
+                         {0}},
     .takes_rest = true,
     .rest_needs_no_dashes = true,
     .run = run,

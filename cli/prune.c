@@ -1,45 +1,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
-#include "base/number.h"
+#include "cli/amounts.h"
 #include "cli/data.h"
 
 /* Long enough for a server on the same database to take its turn at writing. */
 enum { REST_MICROSECONDS = 5000 };
 
-typedef struct {
-    const char *suffix;
-    double size;
-} Unit;
-
-static const Unit ages[] = {{"h", 36e5}, {"d", 24 * 36e5}, {"w", 7 * 24 * 36e5}, {0}};
-static const Unit sizes[] = {{"KB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12}, {0}};
-
-/* Leaves `*out` alone when the option was not given. */
-static bool read_amount(const Args *args, const char *name, const Unit *units, const char *examples,
-                        int64_t *out, Error *error) {
-    const char *text = args_value(args, name, NULL);
-    if (!text) return true;
-    size_t digits = strspn(text, "0123456789.");
-    const char *suffix = text + digits + strspn(text + digits, " ");
-    while (units->suffix && strcasecmp(suffix, units->suffix) != 0) units++;
-    double number;
-    if (!units->suffix || !number_parse_float(arena_copy(args->arena, text, digits), &number) ||
-        number * units->size > 1e18)
-        return error_set(error, ERROR_INVALID, "--%s takes a number and a unit, such as %s", name,
-                         examples);
-    *out = (int64_t)(number * units->size);
-    return true;
-}
-
 static int run(const Args *args, Error *error) {
     int64_t now = store_now(), age = now, size = INT64_MAX;
-    if (!read_amount(args, "older-than", ages, "12h, 30d or 8w", &age, error) ||
-        !read_amount(args, "max-size", sizes, "500MB or 2GB", &size, error))
+    if (!args_age(args, "older-than", &age, error) || !args_size(args, "max-size", &size, error))
         return EXIT_USAGE;
     if (!args_has(args, "older-than") && !args_has(args, "max-size")) {
         error_set(error, ERROR_INVALID, "give --older-than, --max-size or both");

@@ -55,6 +55,8 @@ const BlockHeader *block_header(const BlockReader *reader);
 /* The block's distinct layouts, and how many of its hits have each. */
 size_t block_layout_count(const BlockReader *reader);
 const Layout *block_layout(const BlockReader *reader, size_t index, uint32_t *hit_count);
+/* The index of a layout that this reader gave. */
+size_t block_index_of(const BlockReader *reader, const Layout *layout);
 
 /* Gives the next hit, in the thread's order. It is good until the next call; its layout and
  * strings until the next block_open. An absent value reads as zero. */
@@ -62,3 +64,18 @@ bool block_next(BlockReader *reader, Hit *out);
 /* Gives the next hit of one layout without touching the others, and without its time. Use this
  * or block_next on an opened block, not both. */
 bool block_next_of(BlockReader *reader, size_t index, Hit *out);
+/* How many of a layout's hits those two have given. */
+uint32_t block_hits_given(const BlockReader *reader, size_t index);
+
+/* One value over all the hits of a layout that have it. */
+typedef struct {
+    uint32_t count; /* Of numbers, which NaN is not. Without any, the rest means nothing. */
+    Value low, high;
+    double total;
+    __int128 exact; /* The same total, for every type but VALUE_FLOAT. */
+} ValueSum;
+
+typedef enum { SUM_ALL, SUM_FINITE } SumOf;
+
+/* Reads only that value's column, which must not hold strings, and uses up no hits. */
+ValueSum block_sum(const BlockReader *reader, size_t index, int position, SumOf which);

@@ -1,19 +1,20 @@
 #include "schemas/block_format.h"
 
 #include <endian.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
 
 /* What is left to read of a column, or of the whole unpacked block. */
 typedef struct {
-    const uint8_t *at, *end;
+    const uint8_t *start, *at, *end;
     uint64_t previous;
 } Cursor;
 
 typedef struct {
     Layout layout;
-    uint32_t hit_count;
+    uint32_t hit_count, given;
     size_t first_column; /* The absent bits. The values' columns follow. */
 } Group;
 
@@ -37,6 +38,7 @@ static Cursor *columns_of(const BlockReader *reader, const Group *group) {
 
 /* Reads nothing past the cursor's end, whatever the bytes are. */
 static inline uint64_t take_varint(Cursor *cursor) {
+    if (__builtin_expect(cursor->at < cursor->end && *cursor->at < 0x80, 1)) return *cursor->at++;
     uint64_t number = 0;
     for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
         uint8_t byte = *cursor->at++;
@@ -55,14 +57,26 @@ static const uint8_t *take_bytes(Cursor *cursor, uint64_t length) {
 static bool take_column(Cursor *from, Cursor *column) {
     if (from->at == from->end) return false;
     const uint8_t *bytes = take_bytes(from, take_varint(from));
-    *column = (Cursor){.at = bytes, .end = from->at};
+    *column = (Cursor){.start = bytes, .at = bytes, .end = from->at};
     return bytes != NULL;
 }
 
 static bool holds_varints(Cursor column, size_t count) {
+    const uint64_t ones = UINT64_MAX / 0xff;
+    const uint8_t *at = column.at;
     size_t ends = 0;
-    for (const uint8_t *at = column.at; at < column.end; at++) ends += *at < 0x80;
+    /* Eight bytes at a time: the product's top byte is how many of them have a clear top bit. */
+    for (uint64_t word; column.end - at >= 8; at += 8) {
+        memcpy(&word, at, sizeof word);
+        ends += (~word >> 7 & ones) * ones >> 56;
+    }
+    for (; at < column.end; at++) ends += *at < 0x80;
     return ends == count && (column.at == column.end || column.end[-1] < 0x80);
+}
+
+static bool holds_only_zeros(Cursor column) {
+    return column.at == column.end ||
+           (!*column.at && !memcmp(column.at, column.at + 1, (size_t)(column.end - column.at) - 1));
 }
 
 static bool holds_strings(Cursor column, size_t count) {
@@ -158,6 +172,10 @@ static bool read_group(BlockReader *reader, Cursor *from) {
 static bool check_order(BlockReader *reader) {
     size_t group_count = block_layout_count(reader);
     if (!holds_varints(reader->order, reader->header.count)) return false;
+    if (group_count > 0 && holds_only_zeros(reader->order)) {
+        group_at(reader, 0)->hit_count = reader->header.count;
+        return true;
+    }
     for (Cursor order = reader->order; order.at < order.end;) {
         uint64_t index = take_varint(&order);
         if (index >= group_count) return false;
@@ -181,7 +199,8 @@ static bool check_group(const BlockReader *reader, const Group *group) {
     const Cursor *columns = columns_of(reader, group);
     if (!holds_varints(columns[0], group->hit_count)) return false;
     uint32_t missing[LAYOUT_MAX_VALUES] = {0};
-    for (Cursor masks = columns[0]; masks.at < masks.end;)
+    Cursor masks = holds_only_zeros(columns[0]) ? (Cursor){0} : columns[0];
+    while (masks.at != masks.end)
         for (uint64_t absent = take_varint(&masks); absent; absent &= absent - 1)
             missing[__builtin_ctzll(absent)]++;
 
@@ -241,6 +260,10 @@ const Layout *block_layout(const BlockReader *reader, size_t index, uint32_t *hi
     return &group->layout;
 }
 
+size_t block_index_of(const BlockReader *reader, const Layout *layout) {
+    return (size_t)((const Group *)(const void *)layout - group_at(reader, 0));
+}
+
 static inline Value take_value(Cursor *column, ValueType type) {
     if (type == VALUE_STRING) {
         const char *string = (const char *)column->at;
@@ -252,9 +275,10 @@ static inline Value take_value(Cursor *column, ValueType type) {
 }
 
 bool block_next_of(BlockReader *reader, size_t index, Hit *out) {
-    const Group *group = group_at(reader, index);
+    Group *group = group_at(reader, index);
     Cursor *columns = columns_of(reader, group);
-    if (columns[0].at == columns[0].end) return false;
+    if (group->given == group->hit_count) return false;
+    group->given++;
     uint64_t absent = take_varint(&columns[0]);
     for (int i = 0; i < group->layout.count; i++)
         reader->values[i] =
@@ -273,4 +297,46 @@ bool block_next(BlockReader *reader, Hit *out) {
     block_next_of(reader, take_varint(&reader->order), out);
     out->time = reader->time;
     return true;
+}
+
+uint32_t block_hits_given(const BlockReader *reader, size_t index) {
+    return group_at(reader, index)->given;
+}
+
+static ValueSum sum_floats(Cursor column, SumOf which) {
+    ValueSum sum = {.low.f = INFINITY, .high.f = -INFINITY};
+    while (column.at < column.end) {
+        double x = take_value(&column, VALUE_FLOAT).f;
+        if (which == SUM_FINITE ? !isfinite(x) : isnan(x)) continue;
+        sum.low.f = x < sum.low.f ? x : sum.low.f;
+        sum.high.f = x > sum.high.f ? x : sum.high.f;
+        sum.total += x;
+        sum.count++;
+    }
+    return sum;
+}
+
+/* With its top bit flipped, an unsigned number is a signed one, less 2^63, in the same order. */
+static ValueSum sum_integers(Cursor column, bool is_unsigned) {
+    uint64_t flip = (uint64_t)is_unsigned << 63;
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    __int128 exact = 0;
+    uint32_t count = 0;
+    for (column.previous = flip; column.at < column.end; count++) {
+        int64_t x = take_value(&column, VALUE_INT).i;
+        low = x < low ? x : low;
+        high = x > high ? x : high;
+        exact += x;
+    }
+    exact += (__int128)flip * count;
+    return (ValueSum){
+        count, {.u = (uint64_t)low ^ flip}, {.u = (uint64_t)high ^ flip}, (double)exact, exact};
+}
+
+ValueSum block_sum(const BlockReader *reader, size_t index, int position, SumOf which) {
+    const Group *group = group_at(reader, index);
+    const Cursor *column = &columns_of(reader, group)[position + 1];
+    Cursor all = {.at = column->start, .end = column->end};
+    ValueType type = group->layout.types[position];
+    return type == VALUE_FLOAT ? sum_floats(all, which) : sum_integers(all, type == VALUE_UINT);
 }

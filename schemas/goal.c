@@ -104,6 +104,10 @@ double goal_target(const Goal *goal, const char *difficulty) {
     return json_as_float(own, &target) ? target : goal->target;
 }
 
+double goal_tolerance(GoalKind kind, double target) {
+    return 0.05 * (kind == GOAL_WIN_RATE || fabs(target) < 1e-9 ? 1 : fabs(target));
+}
+
 bool goal_moves(const Goal *goal, const char *param) {
     for (size_t i = 0; i < goal->lever_count; i++)
         if (!strcmp(goal->levers[i].name, param)) return true;

@@ -24,6 +24,10 @@ typedef union {
     const char *s;
 } Value;
 
+static inline double value_as_double(ValueType type, Value value) {
+    return type == VALUE_FLOAT ? value.f : type == VALUE_UINT ? (double)value.u : (double)value.i;
+}
+
 const char *value_type_name(ValueType type);
 bool value_type_parse(const char *name, ValueType *out);
 

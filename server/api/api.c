@@ -29,7 +29,8 @@ bool api_call(Request *request, cJSON **answer, Error *error) {
                    ? error_set(error, ERROR_DENIED, "this token may only view")
                    : error_set(error, ERROR_DENIED, "this needs a token with the role %s",
                                role_name(route->role));
-    store_begin(request->store, strcmp(route->method, "GET") == 0 ? STORE_READ : STORE_WRITE);
+    bool reads = route->only_reads || strcmp(route->method, "GET") == 0;
+    store_begin(request->store, reads ? STORE_READ : STORE_WRITE);
     if (route->stream) return store_end(request->store, route->stream(request, error), error);
     *answer = store_end_json(request->store, route->answer(request, error), error);
     return *answer;

@@ -32,6 +32,7 @@ typedef struct {
     Role role;
     cJSON *(*answer)(Request *request, Error *error);
     bool (*stream)(Request *request, Error *error);
+    bool only_reads; /* A POST that runs as a GET does, but has too much to say for an address. */
 } Route;
 
 /* Ends with NULL. */

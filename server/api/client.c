@@ -83,9 +83,10 @@ const cJSON *client_post(Client *client, const char *path, cJSON *body, Error *e
     return ask(client, path, NULL, body ? body : cJSON_CreateObject(), error);
 }
 
-bool client_stream(Client *client, const char *path, cJSON *query, Sink *sink, Error *error) {
+bool client_stream(Client *client, const char *path, cJSON *query, cJSON *body, Sink *sink,
+                   Error *error) {
     cJSON *answer = NULL;
-    bool ok = call(client, path, query, NULL, sink, &answer, error);
+    bool ok = call(client, path, query, body, sink, &answer, error);
     cJSON_Delete(answer);
     return ok;
 }

@@ -10,6 +10,7 @@
 #include "server/edge/response.h"
 #include "server/edge/workers.h"
 #include "server/edge/writer.h"
+#include "server/store/census.h"
 
 enum { MAX_BODY = 4 << 20 };
 
@@ -34,7 +35,19 @@ static const cJSON *read_query(Arena *arena, struct lws *wsi) {
     return query;
 }
 
-static bool is_api(const Request *request) { return strncmp(request->path, "/api/", 5) == 0; }
+static bool is_api(const Request *request) {
+    return strncmp(request->path, "/api/", 5) == 0 || strcmp(request->path, "/metrics") == 0;
+}
+
+/* A load balancer has no token and knows none of the server's names, so this tells it nothing else.
+ */
+static int send_health(struct lws *wsi, Peer *peer) {
+    bool well = store_ping(server_of(wsi)->guests.store, NULL);
+    const char *words = well ? "ok\n" : "the database does not answer\n";
+    response_send(peer, well ? HTTP_STATUS_OK : HTTP_STATUS_SERVICE_UNAVAILABLE, "text/plain", "",
+                  words, strlen(words));
+    return 0;
+}
 
 /* Returns the status of the refusal, or 0 when the caller may come in. */
 static int admit(struct lws *wsi, Pass *pass, Request *request, Error *error) {
@@ -78,6 +91,8 @@ static void hand_over(struct lws *wsi, Visit *visit) {
 
 static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
     if (visit->peer || !(visit->peer = peer_new(&server_of(wsi)->hub, wsi))) return -1;
+    if (strcmp(path, "/healthz") == 0 && lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI))
+        return send_health(wsi, visit->peer);
     Job *job = job_new(visit->peer);
     Request *request = &job->request;
     request->path = arena_strdup(&job->arena, path);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/export/csv.h"
+#include "server/query/scope.h"
 
 enum { PIECE_SIZE = 1 << 16, MAX_SPREAD = 200 };
 
@@ -15,47 +16,71 @@ static bool flush(Export *export, Error *error) {
     return ok;
 }
 
-bool export_end_row(Export *export, Error *error) {
-    text_add_char(&export->out, '\n');
+bool export_pass_on(Export *export, Error *error) {
     return (export->out.length < PIECE_SIZE && !export->out.failed) || flush(export, error);
 }
 
-bool export_spread(Export *export, const char *column, NamesOf what, Strings *names, Error *error) {
-    Arena *arena = export->request->arena;
-    if (!store_scan_names(export->request->store, arena, &export->scope, what, names, error))
-        return false;
-    /* With every function of a game woven, the rows would be little but commas. */
-    if (names->count > MAX_SPREAD) names->count = 0;
-    for (size_t i = 0; i < names->count; i++) {
-        text_add_char(&export->out, ',');
-        csv_add_text(&export->out, arena_printf(arena, "%s.%s", column, names->items[i]));
-    }
-    return true;
+bool export_end_row(Export *export, Error *error) {
+    text_add_char(&export->out, '\n');
+    return export_pass_on(export, error);
 }
 
-static bool run(Request *request, bool (*write_rows)(Export *, Error *), Error *error) {
-    const char *format = request_text(request, "format", "jsonl");
-    Export export = {.request = request, .csv = strcmp(format, "csv") == 0};
-    if (!export.csv && strcmp(format, "jsonl") != 0)
-        return error_set(error, ERROR_INVALID, "there is no format '%.64s'; use jsonl or csv",
-                         format);
-    Game game = {0};
-    if (request_text(request, "game", NULL) && !request_game(request, &game, error)) return false;
-    export.scope = (Scope){game.id, request_text(request, "session", NULL)};
-    request->sink->content_type = export.csv ? "text/csv; charset=utf-8" : "application/x-ndjson";
-    bool ok = write_rows(&export, error) && flush(&export, error);
+Strings export_spread(Export *export, const char *column, Strings names) {
+    /* With every function of a game woven, the rows would be little but commas. */
+    if (names.count > MAX_SPREAD) names.count = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        text_add_char(&export->out, ',');
+        csv_add_text(&export->out,
+                     arena_printf(export->request->arena, "%s.%s", column, names.items[i]));
+    }
+    return names;
+}
+
+Source *export_source(Export *export, Error *error) {
+    const Request *request = export->request;
+    return source_open(request->store, request->arena, &export->scope,
+                       request_text(request, "pointcut", NULL), error);
+}
+
+static bool export_lines(Export *export, Error *error) {
+    return (export->depth == EXPORT_HITS ? export_hits : export_rows)(export, error);
+}
+
+static const struct {
+    const char *name, *type;
+    bool (*write)(Export *export, Error *error);
+} formats[] = {
+    {"jsonl", "application/x-ndjson", export_lines},
+    {"csv", "text/csv; charset=utf-8", export_lines},
+    {"sqlite", "application/vnd.sqlite3", export_sqlite},
+    {"perfetto", "application/json", export_trace},
+};
+
+static bool run(Request *request, ExportDepth depth, Error *error) {
+    const char *name = request_text(request, "format", "jsonl");
+    size_t format = 0;
+    while (format < COUNT_OF(formats) && strcmp(formats[format].name, name) != 0) format++;
+    if (format == COUNT_OF(formats))
+        return error_set(error, ERROR_INVALID,
+                         "there is no format '%.64s'; use jsonl, csv, sqlite or perfetto", name);
+    if (depth != EXPORT_HITS && request_text(request, "pointcut", NULL))
+        return error_set(error, ERROR_INVALID, "only hits can be chosen by their pointcut");
+    Export export = {request, depth, .csv = strcmp(name, "csv") == 0};
+    request->sink->content_type = formats[format].type;
+    bool ok = request_scope(request, &export.scope, error) &&
+              formats[format].write(&export, error) && flush(&export, error);
     text_free(&export.out);
     return ok;
 }
 
-static bool get_hits(Request *request, Error *error) { return run(request, export_hits, error); }
+static bool get_hits(Request *request, Error *error) { return run(request, EXPORT_HITS, error); }
 
 static bool get_rounds(Request *request, Error *error) {
-    return run(request, export_rounds, error);
+    return run(request, EXPORT_ROUNDS, error);
 }
 
 static bool get_sessions(Request *request, Error *error) {
-    return run(request, export_sessions, error);
+    return run(request, EXPORT_SESSIONS, error);
 }
 
 const Route export_routes[] = {

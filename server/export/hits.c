@@ -8,11 +8,7 @@
 #include "server/export/csv.h"
 #include "server/export/export.h"
 
-enum { SITE_BUCKETS = 4096 };
-
-typedef struct SiteText {
-    struct SiteText *next;
-    uint64_t key;
+typedef struct {
     const char *identity;                  /* The fields from the aspect to the phase. */
     const char *labels[LAYOUT_MAX_VALUES]; /* Each value's name in JSON, and a colon. */
     int *positions; /* For each value that has a column, its place in a hit, or -1. */
@@ -20,10 +16,10 @@ typedef struct SiteText {
 
 typedef struct {
     Export *export;
-    BlockReader *reader;
+    Walk *walk;
     Strings columns;
     Text start, scratch;
-    SiteText *sites[SITE_BUCKETS];
+    SiteText *sites; /* As the source numbers them. Each is made when it is first needed. */
 } HitWriter;
 
 static const char *keep_scratch(HitWriter *writer) {
@@ -62,23 +58,6 @@ static void describe_site(HitWriter *writer, const Site *site, SiteText *out) {
     }
 }
 
-static const SiteText *find_site(HitWriter *writer, int64_t game_id, uint64_t key, Error *error) {
-    SiteText **link = &writer->sites[key % SITE_BUCKETS];
-    while (*link && (*link)->key != key) link = &(*link)->next;
-    if (*link) return *link;
-
-    Request *request = writer->export->request;
-    Arena arena = {0};
-    Site site;
-    if (store_site(request->store, &arena, game_id, key, &site, error)) {
-        *link = ARENA_NEW(request->arena, SiteText);
-        (*link)->key = key;
-        describe_site(writer, &site, *link);
-    }
-    arena_free(&arena);
-    return *link;
-}
-
 static void add_values(Text *out, const SiteText *site, const Hit *hit) {
     char before = '{';
     for (int i = 0; i < hit->layout->count; i++) {
@@ -111,36 +90,35 @@ static void add_csv_values(HitWriter *writer, const SiteText *site, const Hit *h
 }
 
 /* The fields from the session to the thread, which change only with the time. */
-static void describe_start(HitWriter *writer, const StoredBlock *block, uint64_t time) {
+static void describe_start(HitWriter *writer, uint64_t time) {
+    const Walk *walk = writer->walk;
     bool csv = writer->export->csv;
     Text *text = &writer->start;
     text_clear(text);
-    text_printf(text, csv ? "%s," : "{\"session\":\"%s\",\"round\":", block->session);
-    if (block->round)
-        text_printf(text, "%" PRId64, block->round);
+    text_printf(text, csv ? "%s," : "{\"session\":\"%s\",\"round\":", walk->session->uid);
+    if (walk->round)
+        text_printf(text, "%" PRId64, walk->round);
     else if (!csv)
         text_add(text, "null");
     text_printf(text, csv ? ",%" PRIu64 ",%" PRIu32 : ",\"time\":%" PRIu64 ",\"thread\":%" PRIu32,
-                time, block_header(writer->reader)->thread);
+                time, block_header(walk->reader)->thread);
     writer->export->out.failed |= text->failed;
 }
 
-static bool write_block(void *context, const StoredBlock *block, Error *error) {
-    HitWriter *writer = context;
+static bool write_block(HitWriter *writer, Error *error) {
     Text *out = &writer->export->out;
-    if (!block_open(writer->reader, block->bytes.data, block->bytes.length, error))
-        return error_prefix(error, "session %s", block->session);
     uint64_t time = UINT64_MAX;
-    for (Hit hit; block_next(writer->reader, &hit); time = hit.time) {
-        const SiteText *site = find_site(writer, block->game_id, hit.layout->key, error);
-        if (!site) return false;
-        if (hit.time != time) describe_start(writer, block, hit.time);
+    for (WalkedHit at; walk_next_hit(writer->walk, &at); time = at.hit.time) {
+        SiteText *site = &writer->sites[at.site];
+        if (!site->identity)
+            describe_site(writer, writer->walk->source->sites.items[at.site], site);
+        if (at.hit.time != time) describe_start(writer, at.hit.time);
         text_add_bytes(out, text_string(&writer->start), writer->start.length);
         text_add(out, site->identity);
         if (writer->export->csv) {
-            add_csv_values(writer, site, &hit);
+            add_csv_values(writer, site, &at.hit);
         } else {
-            add_values(out, site, &hit);
+            add_values(out, site, &at.hit);
             text_add_char(out, '}');
         }
         if (!export_end_row(writer->export, error)) return false;
@@ -148,22 +126,39 @@ static bool write_block(void *context, const StoredBlock *block, Error *error) {
     return true;
 }
 
+/* The names of the values that the hits in the scope can have. */
+static bool find_columns(HitWriter *writer, Source *source, Error *error) {
+    NameSet names = {0};
+    SiteSums sums;
+    if (!store_scan_sums(source->store, source->arena, &source->scope, &sums, error)) return false;
+    for (size_t i = 0, place; i < sums.count; i++) {
+        if (!source_find_site(source, sums.items[i].key, &place)) continue;
+        const Site *site = source->sites.items[place];
+        if (source->pointcut && strcmp(site->pointcut, source->pointcut) != 0) continue;
+        for (int j = 0; j < site->layout.count; j++)
+            names_number(source->arena, &names, site->names[j]);
+    }
+    writer->columns = export_spread(writer->export, "values", names.all);
+    return true;
+}
+
 bool export_hits(Export *export, Error *error) {
-    HitWriter *writer = ARENA_NEW(export->request->arena, HitWriter);
-    writer->export = export;
+    Arena *arena = export->request->arena;
+    Source *source = export_source(export, error);
+    if (!source) return false;
+    HitWriter writer = {export, walk_new(arena, source),
+                        .sites = arena_alloc(arena, source->sites.count, sizeof(SiteText))};
     if (export->csv) {
         text_add(&export->out,
                  "session,round,time,thread,aspect,pointcut,function,file,phase,values");
-        if (!export_spread(export, "values", NAMES_OF_VALUES, &writer->columns, error))
-            return false;
+        if (!find_columns(&writer, source, error)) return false;
         text_add_char(&export->out, '\n');
     }
-    writer->reader = block_reader_new();
-    bool ok = writer->reader ? store_scan_blocks(export->request->store, &export->scope,
-                                                 write_block, writer, error)
-                             : error_no_memory(error);
-    block_reader_free(writer->reader);
-    text_free(&writer->start);
-    text_free(&writer->scratch);
-    return ok;
+    WalkStep step;
+    walk_start(writer.walk, NULL, &EVERY_HIT);
+    while ((step = walk_next_block(writer.walk, error)) == WALK_MORE && write_block(&writer, error))
+        continue;
+    text_free(&writer.start);
+    text_free(&writer.scratch);
+    return step == WALK_DONE;
 }

@@ -1,50 +1,79 @@
-/* Exports of sessions and rounds, whose rows the store gives as JSON. */
+/* Exports of sessions and rounds. */
 #include "server/export/csv.h"
 #include "server/export/export.h"
+#include "server/query/field.h"
+
+/* The objects of a round whose members get columns of their own in CSV. */
+static const char *const spread[] = {"params", "metrics"};
 
 typedef struct {
     Export *export;
-    Strings params, metrics;
+    ScanKind kind;
+    size_t spread_count;
+    NameSet members[COUNT_OF(spread)];
+    Strings columns[COUNT_OF(spread)];
 } Table;
 
-static void add_members(Text *out, const cJSON *object, const Strings *names) {
-    for (size_t i = 0; i < names->count; i++) {
-        text_add_char(out, ',');
-        csv_add_json(out, json_get(object, names->items[i]));
-    }
-}
-
-static bool write_row(void *context, const cJSON *row, Error *error) {
-    Table *table = context;
+static bool write_json(void *context, const Field *row, Error *error) {
+    const Table *table = context;
+    const ScanTable *scanned = &scan_tables[table->kind];
     Text *out = &table->export->out;
-    if (!table->export->csv) {
-        json_print(out, row);
-        return export_end_row(table->export, error);
+    for (int i = 0; i < scanned->width; i++) {
+        text_add_char(out, i ? ',' : '{');
+        json_print_string(out, scanned->columns[i].name);
+        text_add_char(out, ':');
+        field_print_json(out, row[i]);
     }
-    const cJSON *member;
-    cJSON_ArrayForEach(member, row) {
-        csv_add_json(out, member);
-        if (member->next) text_add_char(out, ',');
-    }
-    add_members(out, json_get(row, "params"), &table->params);
-    add_members(out, json_get(row, "metrics"), &table->metrics);
+    text_add_char(out, '}');
     return export_end_row(table->export, error);
 }
 
-bool export_sessions(Export *export, Error *error) {
-    if (export->csv) text_add(&export->out, SESSION_COLUMNS "\n");
-    return store_scan_sessions(export->request->store, &export->scope, write_row,
-                               &(Table){.export = export}, error);
+static bool write_csv(void *context, const Field *row, Error *error) {
+    const Table *table = context;
+    Text *out = &table->export->out;
+    for (int i = 0; i < scan_tables[table->kind].width; i++) {
+        if (i) text_add_char(out, ',');
+        field_print_csv(out, row[i]);
+    }
+    for (size_t i = 0; i < table->spread_count; i++) {
+        cJSON *object = field_parse(scan_field(table->kind, row, spread[i]), error);
+        if (!object) return false;
+        for (size_t j = 0; j < table->columns[i].count; j++) {
+            text_add_char(out, ',');
+            csv_add_json(out, json_get(object, table->columns[i].items[j]));
+        }
+        cJSON_Delete(object);
+    }
+    return export_end_row(table->export, error);
 }
 
-bool export_rounds(Export *export, Error *error) {
-    Table table = {.export = export};
-    if (export->csv) {
-        text_add(&export->out, ROUND_COLUMNS);
-        if (!export_spread(export, "params", NAMES_OF_PARAMS, &table.params, error) ||
-            !export_spread(export, "metrics", NAMES_OF_METRICS, &table.metrics, error))
-            return false;
-        text_add_char(&export->out, '\n');
+static bool note_members(void *context, const Field *row, Error *error) {
+    Table *table = context;
+    for (size_t i = 0; i < table->spread_count; i++) {
+        cJSON *object = field_parse(scan_field(table->kind, row, spread[i]), error);
+        if (!object) return false;
+        for (const cJSON *member = object->child; member; member = member->next)
+            names_number(table->export->request->arena, &table->members[i], member->string);
+        cJSON_Delete(object);
     }
-    return store_scan_rounds(export->request->store, &export->scope, write_row, &table, error);
+    return true;
+}
+
+static bool scan(Table *table, RowVisitor *visit, Error *error) {
+    const Export *export = table->export;
+    return store_scan(export->request->store, table->kind, &export->scope, visit, table, error);
+}
+
+bool export_rows(Export *export, Error *error) {
+    Table table = {export, export->depth == EXPORT_ROUNDS ? SCAN_ROUNDS : SCAN_SESSIONS,
+                   .spread_count = export->depth == EXPORT_ROUNDS ? COUNT_OF(spread) : 0};
+    if (!export->csv) return scan(&table, write_json, error);
+
+    if (table.spread_count && !scan(&table, note_members, error)) return false;
+    for (int i = 0; i < scan_tables[table.kind].width; i++)
+        text_printf(&export->out, "%s%s", i ? "," : "", scan_tables[table.kind].columns[i].name);
+    for (size_t i = 0; i < table.spread_count; i++)
+        table.columns[i] = export_spread(export, spread[i], table.members[i].all);
+    text_add_char(&export->out, '\n');
+    return scan(&table, write_csv, error);
 }

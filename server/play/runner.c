@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/file.h"
+#include "server/clock.h"
 #include "server/edge/server.h"
 #include "server/play/deliver.h"
 #include "server/play/spawn.h"
@@ -29,12 +30,6 @@ struct Runner {
     sigset_t awaited, mask_before;
     int interrupted;
 };
-
-static double steady_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void signal_child(const Child *child, int number) {
     kill(child->leads_group ? -child->pid : child->pid, number);
@@ -106,7 +101,7 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
 bool runner_start(Runner *runner, const Run *run, Error *error) {
     Child child = {.number = run->number,
                    .started = steady_seconds(),
-                   .leads_group = run->unattended,
+                   .leads_group = run_leads_group(run),
                    .deadline =
                        run->limit_seconds > 0 ? steady_seconds() + run->limit_seconds : INFINITY};
     if (!spawn_game(run, &runner->settings, &runner->mask_before, &child.pid, error)) return false;

@@ -17,11 +17,14 @@ typedef struct {
     int64_t number;          /* Stands in for "{run}" in the arguments. */
     const char *const *argv; /* Ends with NULL. */
     Strings environment;     /* "NAME=value", over the inherited ones. */
-    /* Gives it /dev/null for its standard input and output, and a process group of its own, so
-     * that a signal for it also reaches what it has started. */
-    bool unattended;
-    double limit_seconds; /* It is killed after this long, unless that is 0. */
+    bool unattended;         /* Gives it /dev/null for its standard input and output. */
+    double limit_seconds;    /* It is killed after this long, unless that is 0. */
 } Run;
+
+/* In a process group of its own, a signal for it also reaches what it has started. */
+static inline bool run_leads_group(const Run *run) {
+    return run->unattended || run->limit_seconds > 0;
+}
 
 typedef struct {
     int64_t number;

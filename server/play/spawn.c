@@ -47,6 +47,9 @@ bool spawn_game(const Run *run, const Strings *settings, const sigset_t *mask, p
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     for (int file = STDIN_FILENO; run->unattended && file <= STDOUT_FILENO; file++)
         posix_spawn_file_actions_addopen(&files, file, "/dev/null", O_RDWR, 0);
+    /* Outside the terminal's own group, reading from it would suspend the game. */
+    if (run_leads_group(run) && isatty(STDIN_FILENO))
+        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
     /* libwebsockets ignores SIGPIPE, and a child would inherit that. */
     sigset_t restored;
@@ -57,7 +60,7 @@ bool spawn_game(const Run *run, const Strings *settings, const sigset_t *mask, p
     posix_spawnattr_setsigdefault(&attributes, &restored);
     posix_spawnattr_setsigmask(&attributes, mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
-                                              (run->unattended ? POSIX_SPAWN_SETPGROUP : 0));
+                                              (run_leads_group(run) ? POSIX_SPAWN_SETPGROUP : 0));
 
     int failure = posix_spawnp(out, argv.items[0], &files, &attributes, (char *const *)argv.items,
                                make_environment(&arena, run, settings));

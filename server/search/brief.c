@@ -8,8 +8,6 @@
 #include "server/values/balance.h"
 
 /* Five points of a rate, and five in a hundred of anything else. */
-static const double DEFAULT_TOLERANCE = 0.05;
-
 static bool read_wish(Arena *arena, const char *option, const char *text, Target *out,
                       Error *error) {
     const char *equals = strrchr(text, '=');
@@ -38,7 +36,7 @@ static bool add_target(Problem *problem, const char *subject, double value, Erro
     if (problem->target_count == SEARCH_MAX_TARGETS)
         return error_set(error, ERROR_LIMIT, "a search has at most %d goals", SEARCH_MAX_TARGETS);
     bool is_rate = !strcmp(subject, "win_rate");
-    double tolerance = DEFAULT_TOLERANCE * (is_rate || fabs(value) < 1e-9 ? 1 : fabs(value));
+    double tolerance = goal_tolerance(is_rate ? GOAL_WIN_RATE : GOAL_METRIC, value);
     problem->targets[problem->target_count++] =
         (Target){subject, value, tolerance, .is_rate = is_rate};
     return true;

@@ -1,89 +1,215 @@
 #include "server/store/scan.h"
 
+#include <string.h>
+
+#include "base/hash.h"
 #include "server/store/sql.h"
 
-/* CROSS JOIN keeps the sessions outermost, so that rows come in order with no sorting. */
-#define IN_SCOPE " WHERE ?1 IN (0, s.game_id) AND (?2 IS NULL OR s.uid = ?2)"
-#define ROUNDS " FROM sessions s CROSS JOIN rounds r ON r.session_id = s.id"
+static const ScanColumn session_columns[] = {
+    {"session", FIELD_TEXT}, {"game", FIELD_TEXT},       {"build", FIELD_TEXT},
+    {"player", FIELD_TEXT},  {"difficulty", FIELD_TEXT}, {"started", FIELD_INT},
+    {"seconds", FIELD_REAL}, {"status", FIELD_TEXT},     {"rounds", FIELD_INT},
+    {"hits", FIELD_INT},     {"seen", FIELD_INT},        {"dropped", FIELD_INT},
+    {"faults", FIELD_INT},   {"alerts", FIELD_INT},
+};
+
+static const ScanColumn round_columns[] = {
+    {"session", FIELD_TEXT},    {"round", FIELD_INT},    {"game", FIELD_TEXT},
+    {"build", FIELD_TEXT},      {"player", FIELD_TEXT},  {"label", FIELD_TEXT},
+    {"difficulty", FIELD_TEXT}, {"revision", FIELD_INT}, {"cohort", FIELD_TEXT},
+    {"started", FIELD_INT},     {"ended", FIELD_INT},    {"status", FIELD_TEXT},
+    {"won", FIELD_BOOL},        {"margin", FIELD_REAL},  {"seconds", FIELD_REAL},
+    {"params", FIELD_JSON},     {"metrics", FIELD_JSON}, {"changes", FIELD_JSON},
+};
+
+static const ScanColumn alert_columns[] = {
+    {"session", FIELD_TEXT}, {"round", FIELD_INT},     {"time", FIELD_INT}, {"text", FIELD_TEXT},
+    {"aspect", FIELD_TEXT},  {"pointcut", FIELD_TEXT}, {"line", FIELD_INT}, {"count", FIELD_INT},
+};
+
+static const ScanColumn fault_columns[] = {
+    {"session", FIELD_TEXT},  {"kind", FIELD_TEXT}, {"aspect", FIELD_TEXT},
+    {"pointcut", FIELD_TEXT}, {"line", FIELD_INT},  {"count", FIELD_INT},
+};
+
+enum { MAX_WIDTH = COUNT_OF(round_columns) };
+
+const ScanTable scan_tables[] = {
+    [SCAN_SESSIONS] = {"sessions", session_columns, COUNT_OF(session_columns)},
+    [SCAN_ROUNDS] = {"rounds", round_columns, COUNT_OF(round_columns)},
+    [SCAN_ALERTS] = {"alerts", alert_columns, COUNT_OF(alert_columns)},
+    [SCAN_FAULTS] = {"faults", fault_columns, COUNT_OF(fault_columns)},
+};
+
+/* A Scope is the arguments ?1 to ?8. SESSION_NEAR passes the sessions that can hold something in
+ * it, and each of the others narrows that down to its own kind of row. */
+#define SESSION_NEAR                                                                               \
+    " WHERE (?1 = 0 OR s.game_id = ?1) AND (?2 = 0 OR s.build_id = ?2)"                            \
+    " AND (?3 IS NULL OR s.uid = ?3) AND s.started + s.elapsed >= ?5 AND s.started < ?6"           \
+    " AND (?8 = 0 OR s.id NOT IN (SELECT session_id FROM trial_sessions))"
+#define SESSION_IN_SCOPE                                                                           \
+    SESSION_NEAR                                                                                   \
+    " AND (?4 IS NULL OR s.player = ?4"                                                            \
+    "      OR EXISTS (SELECT 1 FROM rounds WHERE session_id = s.id AND player = ?4))"              \
+    " AND (?7 < 0 OR s.revision = ?7"                                                              \
+    "      OR EXISTS (SELECT 1 FROM rounds WHERE session_id = s.id AND revision = ?7))"
+/* Between rounds, where `r` is null, the session stands in for it. */
+#define ROUND_IN_SCOPE                                                                             \
+    SESSION_NEAR                                                                                   \
+    " AND (?4 IS NULL OR coalesce(r.player, s.player) = ?4)"                                       \
+    " AND (?7 < 0 OR coalesce(r.revision, s.revision) = ?7)"                                       \
+    " AND (r.id IS NULL OR r.started < ?6 AND s.started + coalesce(r.end_time, s.elapsed) >= ?5)"
+
 #define WITH_NAMES " JOIN games g ON g.id = s.game_id JOIN builds b ON b.id = s.build_id"
+#define WITH_ROUND " LEFT JOIN rounds r ON r.session_id = s.id AND r.number = x.round"
+#define WITH_SITE " LEFT JOIN sites t ON t.game_id = s.game_id AND t.key = x.key"
+/* In SQLite, CROSS JOIN keeps the sessions outermost, so that rows come in order unsorted. */
+#define EACH(table, as) " FROM sessions s CROSS JOIN " table " " as
+#define OF_SESSION(as) " AND " as ".session_id = s.id"
 
-static Rows *begin_scan(Store *store, const Scope *scope, const char *text) {
+/* clang-format off */
+static const char *const queries[] = {
+    [SCAN_SESSIONS] =
+        "SELECT uid, g.name, coalesce(b.name, b.hash), player, difficulty, started,"
+        "  elapsed / CAST(1000 AS DOUBLE PRECISION), status,"
+        "  (SELECT count(*) FROM rounds WHERE session_id = s.id), hits,"
+        "  (SELECT coalesce(sum(seen), 0) FROM counts WHERE session_id = s.id), dropped, faults,"
+        "  (SELECT coalesce(sum(count), 0) FROM alerts WHERE session_id = s.id)"
+        " FROM sessions s" WITH_NAMES SESSION_IN_SCOPE " ORDER BY s.id",
+    [SCAN_ROUNDS] =
+        "SELECT uid, number, g.name, coalesce(b.name, b.hash), r.player, label, r.difficulty,"
+        "  r.revision, cohort, r.started, r.started + end_time - begin_time, r.status, won, margin,"
+        "  seconds, p.json, metrics, '[]',"
+        "  (SELECT min(round_id) FROM round_changes WHERE round_id = r.id)"
+        EACH("rounds", "r") WITH_NAMES " JOIN param_sets p ON p.id = param_set_id"
+        ROUND_IN_SCOPE OF_SESSION("r") " ORDER BY s.id, number",
+    [SCAN_ALERTS] =
+        "SELECT uid, nullif(x.round, 0), x.time, x.text, aspect, pointcut, x.line, x.count"
+        EACH("alerts", "x") WITH_ROUND WITH_SITE ROUND_IN_SCOPE OF_SESSION("x")
+        " ORDER BY s.id, x.number",
+    [SCAN_FAULTS] =
+        "SELECT uid, x.kind, aspect, pointcut, x.line, x.count"
+        EACH("faults", "x") WITH_SITE SESSION_IN_SCOPE OF_SESSION("x")
+        " ORDER BY s.id, x.key, x.line, x.kind",
+};
+
+static const char sums_query[] =
+    "SELECT key, place, count, total, low, high FROM ("
+    " SELECT site_id, -1 AS place, sum(x.hits) AS count, 0.0 AS total, 0.0 AS low, 0.0 AS high"
+    EACH("round_sites", "x") WITH_ROUND ROUND_IN_SCOPE OF_SESSION("x") " GROUP BY site_id"
+    " UNION ALL SELECT site_id, x.position, sum(x.count), " SQL_SUM("x.total") ","
+    "  min(x.low), max(x.high)"
+    EACH("round_values", "x") WITH_ROUND ROUND_IN_SCOPE OF_SESSION("x")
+    " GROUP BY site_id, x.position"
+    ") AS sums JOIN sites ON id = site_id ORDER BY id, place";
+/* clang-format on */
+
+static Rows *query_scope(Store *store, const char *text, const Scope *scope) {
+    return SQL_SCAN(store, text, scope->game_id, scope->build_id, scope->session, scope->player,
+                     scope->since, scope->until ? scope->until : INT64_MAX,
+                     scope->revision ? *scope->revision : -1, scope->without_trials);
+}
+
+Field scan_field(ScanKind kind, const Field *row, const char *name) {
+    for (int i = 0; i < scan_tables[kind].width; i++)
+        if (strcmp(scan_tables[kind].columns[i].name, name) == 0) return row[i];
+    return (Field){0};
+}
+
+static Field read_field(Rows *rows, int column, FieldType type) {
+    if (sql_is_null(rows, column)) return (Field){0};
+    if (type == FIELD_REAL) return (Field){type, {.f = sql_real(rows, column)}};
+    if (type == FIELD_TEXT || type == FIELD_JSON)
+        return (Field){type, {.s = sql_text(rows, column)}};
+    return (Field){type, {.i = sql_int(rows, column)}};
+}
+
+static const char *print_changes(Store *store, int64_t round_id, Text *out) {
+    cJSON *changes = sql_array(SQL_QUERY(store,
+                                         "SELECT time, revision, params AS \"params:json\""
+                                         " FROM round_changes WHERE round_id = ?1 ORDER BY number",
+                                         round_id));
+    text_clear(out);
+    json_print(out, changes);
+    cJSON_Delete(changes);
+    if (out->failed) sql_fail(store, ERROR_SYSTEM, "out of memory");
+    return text_string(out);
+}
+
+bool store_scan(Store *store, ScanKind kind, const Scope *scope, RowVisitor *visit, void *context,
+                Error *error) {
+    const ScanTable *table = &scan_tables[kind];
+    Text changes = {0};
+    bool ok = true;
     store_begin(store, STORE_READ);
-    if (scope->session && !SQL_INT(store, "SELECT 1 FROM sessions WHERE uid = ?1", scope->session))
-        sql_fail(store, ERROR_NOT_FOUND, "there is no session '%.64s'", scope->session);
-    return SQL_QUERY(store, text, scope->game_id, scope->session);
+    for (Rows *rows = query_scope(store, queries[kind], scope); ok && sql_next(rows);) {
+        Field row[MAX_WIDTH];
+        for (int i = 0; i < table->width; i++) row[i] = read_field(rows, i, table->columns[i].type);
+        if (kind == SCAN_ROUNDS && !sql_is_null(rows, table->width))
+            row[table->width - 1].value.s =
+                print_changes(store, sql_int(rows, table->width), &changes);
+        ok = !sql_ok(store) || visit(context, row, error);
+    }
+    text_free(&changes);
+    return store_end(store, ok, error);
 }
 
-bool store_scan_sessions(Store *store, const Scope *scope, RowVisitor *visit, void *context,
+bool store_scan_sessions(Store *store, Arena *arena, const Scope *scope, SessionRefs *out,
                          Error *error) {
-    Rows *rows = begin_scan(
-        store, scope,
-        "SELECT uid AS session, g.name AS game, coalesce(b.name, b.hash) AS build, player,"
-        " difficulty, started, elapsed / 1000.0 AS seconds, status,"
-        " (SELECT count(*) FROM rounds WHERE session_id = s.id) AS rounds, hits,"
-        " (SELECT coalesce(sum(seen), 0) FROM counts WHERE session_id = s.id) AS seen,"
-        " dropped, faults,"
-        " (SELECT coalesce(sum(count), 0) FROM alerts WHERE session_id = s.id) AS alerts"
-        " FROM sessions s" WITH_NAMES IN_SCOPE " ORDER BY s.id");
+    store_begin(store, STORE_READ);
+    *out = (SessionRefs){0};
+    Rows *rows = query_scope(
+        store, "SELECT id, started, uid FROM sessions s" SESSION_IN_SCOPE " ORDER BY id", scope);
+    while (sql_next(rows))
+        LIST_PUSH(arena, out,
+                  (SessionRef){sql_int(rows, 0), sql_int(rows, 1), sql_copy(rows, 2, arena)});
+    return store_end(store, true, error);
+}
+
+bool store_scan_blocks(Store *store, Arena *arena, int64_t session_id, const char *player,
+                       const HitFilter *filter, BlockRefs *out, Error *error) {
+    store_begin(store, STORE_READ);
+    *out = (BlockRefs){0};
+    /* Adding 0 keeps the order from choosing the index, which the rounds should. */
+    Rows *rows = SQL_QUERY(
+        store,
+        "SELECT x.id, x.round FROM sessions s JOIN blocks x ON x.session_id = s.id" WITH_ROUND
+        " WHERE s.id = ?1 AND x.round BETWEEN ?2 AND ?3 AND x.end_time >= ?4 AND x.start_time <= ?5"
+        " AND (?6 IS NULL OR coalesce(r.player, s.player) = ?6)"
+        " AND (?7 IS NULL OR EXISTS (SELECT 1 FROM block_sites WHERE block_id = x.id"
+        "                            AND site_id IN (SELECT id FROM sites WHERE pointcut = ?7)))"
+        " ORDER BY x.thread + 0, x.first",
+        session_id, filter->first_round, filter->last_round, filter->first_time, filter->last_time,
+        player, filter->pointcut);
+    while (sql_next(rows)) LIST_PUSH(arena, out, (BlockRef){sql_int(rows, 0), sql_int(rows, 1)});
+    return store_end(store, true, error);
+}
+
+bool store_scan_sites(Store *store, Arena *arena, int64_t game_id, Sites *out, Error *error) {
+    store_begin(store, STORE_READ);
+    *out = (Sites){0};
+    Rows *rows = SQL_QUERY(store, "SELECT json FROM sites WHERE ?1 = 0 OR game_id = ?1 ORDER BY id",
+                           game_id);
     bool ok = true;
     while (ok && sql_next(rows)) {
-        cJSON *row = sql_object(rows);
-        ok = sql_ok(store) && visit(context, row, error);
-        cJSON_Delete(row);
+        Site *site = ARENA_NEW(arena, Site);
+        const cJSON *json = arena_defer(arena, json_release, sql_json(rows, 0));
+        ok = !json || site_read(json, site, error);
+        LIST_PUSH(arena, out, site);
     }
     return store_end(store, ok, error);
 }
 
-bool store_scan_rounds(Store *store, const Scope *scope, RowVisitor *visit, void *context,
-                       Error *error) {
-    Rows *rows = begin_scan(
-        store, scope,
-        "SELECT r.id, uid AS session, number AS round, g.name AS game,"
-        " coalesce(b.name, b.hash) AS build, r.player, label, r.difficulty, r.revision, cohort,"
-        " r.started, r.status, won AS \"won:bool\", margin, seconds, p.json AS \"params:json\","
-        " metrics AS \"metrics:json\"" ROUNDS WITH_NAMES
-        " JOIN param_sets p ON p.id = param_set_id" IN_SCOPE " ORDER BY s.id, number");
-    bool ok = true;
-    while (ok && sql_next(rows)) {
-        cJSON *row = sql_object(rows);
-        cJSON_DeleteItemFromObjectCaseSensitive(row, "id");
-        json_put(row, "changes",
-                 sql_array(SQL_QUERY(store,
-                                     "SELECT time, revision, params AS \"params:json\""
-                                     " FROM round_changes WHERE round_id = ?1 ORDER BY number",
-                                     sql_int(rows, 0))));
-        ok = sql_ok(store) && visit(context, row, error);
-        cJSON_Delete(row);
+bool store_scan_sums(Store *store, Arena *arena, const Scope *scope, SiteSums *out, Error *error) {
+    store_begin(store, STORE_READ);
+    *out = (SiteSums){0};
+    for (Rows *rows = query_scope(store, sums_query, scope); sql_next(rows);) {
+        SiteSum sum = {.position = (int)sql_int(rows, 1),
+                       .count = sql_int(rows, 2),
+                       .total = sql_real(rows, 3),
+                       .low = sql_real(rows, 4),
+                       .high = sql_real(rows, 5)};
+        if (hash_parse(sql_text(rows, 0), &sum.key)) LIST_PUSH(arena, out, sum);
     }
-    return store_end(store, ok, error);
-}
-
-bool store_scan_blocks(Store *store, const Scope *scope, BlockVisitor *visit, void *context,
-                       Error *error) {
-    Rows *rows = begin_scan(store, scope,
-                            "SELECT game_id, round, uid, data FROM sessions s CROSS JOIN blocks b"
-                            " ON b.session_id = s.id JOIN block_data ON block_id = b.id" IN_SCOPE
-                            " ORDER BY s.id, thread, first");
-    bool ok = true;
-    while (ok && sql_next(rows)) {
-        StoredBlock block = {sql_int(rows, 0), sql_int(rows, 1), sql_text(rows, 2), {0}};
-        block.bytes.data = sql_blob(rows, 3, &block.bytes.length);
-        ok = visit(context, &block, error);
-    }
-    return store_end(store, ok, error);
-}
-
-bool store_scan_names(Store *store, Arena *arena, const Scope *scope, NamesOf what, Strings *out,
-                      Error *error) {
-    static const char *const queries[] = {
-        [NAMES_OF_VALUES] = "SELECT DISTINCT v.value ->> 'name' FROM sites t,"
-                            " json_each(t.json, '$.values') v WHERE t.id IN (SELECT site_id"
-                            " FROM sessions s JOIN round_sites ON session_id = s.id" IN_SCOPE ")",
-        [NAMES_OF_PARAMS] = "SELECT DISTINCT v.key FROM param_sets p, json_each(p.json) v"
-                            " WHERE p.id IN (SELECT param_set_id" ROUNDS IN_SCOPE ")",
-        [NAMES_OF_METRICS] = "SELECT DISTINCT v.key" ROUNDS ", json_each(r.metrics) v" IN_SCOPE,
-    };
-    Rows *rows = begin_scan(store, scope, queries[what]);
-    while (sql_next(rows)) LIST_PUSH(arena, out, sql_copy(rows, 0, arena));
     return store_end(store, true, error);
 }

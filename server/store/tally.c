@@ -1,6 +1,5 @@
 #include "server/store/tally.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
@@ -52,20 +51,18 @@ static SiteTally *find_site(Tally *tally, const Layout *layout, int64_t round) {
     return NULL;
 }
 
-static void add_hit(SiteTally *site, const Hit *hit) {
+static void add_values(SiteTally *site, const BlockReader *reader, size_t index) {
     for (int i = 0; i < site->layout.count; i++) {
         ValueType type = site->layout.types[i];
-        if (hit->absent >> i & 1 || type == VALUE_STRING) continue;
-        Value value = hit->values[i];
-        double x = type == VALUE_FLOAT  ? value.f
-                   : type == VALUE_UINT ? (double)value.u
-                                        : (double)value.i;
-        if (!isfinite(x)) continue;
+        if (type == VALUE_STRING) continue;
+        ValueSum more = block_sum(reader, index, i, SUM_FINITE);
+        if (!more.count) continue;
+        double low = value_as_double(type, more.low), high = value_as_double(type, more.high);
         ValueTally *sum = &site->values[i];
-        if (!sum->count || x < sum->low) sum->low = x;
-        if (!sum->count || x > sum->high) sum->high = x;
-        sum->total += x;
-        sum->count++;
+        if (!sum->count || low < sum->low) sum->low = low;
+        if (!sum->count || high > sum->high) sum->high = high;
+        sum->total += more.total;
+        sum->count += more.count;
     }
 }
 
@@ -75,7 +72,7 @@ void tally_block(Tally *tally, BlockReader *reader, int64_t block_id, int64_t ro
         SiteTally *site = find_site(tally, block_layout(reader, i, &hits), round);
         if (!site) return;
         site->hits += hits;
-        for (Hit hit; site->layout.count && block_next_of(reader, i, &hit);) add_hit(site, &hit);
+        add_values(site, reader, i);
         SQL_RUN(tally->store,
                 "INSERT INTO block_sites AS t VALUES (?1, ?2, ?3)"
                 " ON CONFLICT (site_id, block_id) DO UPDATE SET hits = t.hits + ?3",

@@ -28,10 +28,6 @@ const double *query_outcome(const Request *request, int64_t game_id, const Round
 BlockReader *request_block_reader(const Request *request);
 cJSON *request_keep(const Request *request, cJSON *json);
 
-static inline double value_as_double(ValueType type, Value value) {
-    return type == VALUE_FLOAT ? value.f : type == VALUE_UINT ? (double)value.u : (double)value.i;
-}
-
 /* Reading an even sample of a site's hits, or all of them if there is time: sampling.c */
 typedef struct {
     uint64_t key;

@@ -33,6 +33,7 @@ const ROUTES = [
   "/rounds/giving-up",
   "/sessions",
   "/explore",
+  "/sql?query=SELECT+*+FROM+rounds",
   "/join-points",
 ];
 

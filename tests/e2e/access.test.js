@@ -45,7 +45,8 @@ test("every route refuses no token, a key, a weak role, another site and another
   const pages = ["/", "/app.js"].map((path) => ({ method: "GET", path, role: "view" }));
   for (const { method, path, role } of [...routes, ...pages]) {
     assert.ok(roles.includes(role), path);
-    assert.ok(method === "GET" || role !== "view", `a viewer could change something by ${path}`);
+    const reads = method === "GET" || path.endsWith("/sql");
+    assert.ok(reads || role !== "view", `a viewer could change something by ${path}`);
     const body = method === "POST" ? {} : undefined;
     const status = async (headers) => (await request(server, path, { headers, body })).status;
     const weaker = roles.slice(0, roles.indexOf(role)).map((name) => [bearer(secrets[name]), 403]);

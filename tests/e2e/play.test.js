@@ -98,7 +98,11 @@ test("play keeps the game's streams and status, and the next play has what was s
   const box = new Sandbox(t);
   fs.mkdirSync(box.path("tmp"));
   const first = await play(box, ["--", game], { input: "bhe2", env: { TMPDIR: box.path("tmp") } });
-  assert.deepEqual([first.status, first.stdout, first.stderr], [7, "10 0\n", ""]);
+  assert.deepEqual([first.status, first.stdout], [7, "10 0\n"]);
+  assert.match(
+    first.stderr,
+    /^gamespect: 1 run in [\d.]+ s, 1 failed: sessions 1, rounds 1, .*\n$/,
+  );
   assert.deepEqual(fs.readdirSync(box.path("tmp")), []);
   await box.gamespect("set", "damage=3");
   assert.equal(await box.gamespect("play", "--", game, "h"), "30 0\n");
@@ -112,7 +116,7 @@ test("play keeps the game's streams and status, and the next play has what was s
 
 test("runs are numbered, go side by side, and are all stored when play returns", async (t) => {
   const box = new Sandbox(t);
-  const result = await play(box, ["-n", 4, "-j", 3, "--", game, "bf{run}e"]);
+  const result = await play(box, ["-q", "-n", 4, "-j", 3, "--", game, "bf{run}e"]);
   assert.deepEqual([result.status, result.stderr], [7, "gamespect: run 2 exited with status 7\n"]);
   const sessions = await box.export("sessions");
   assert.deepEqual(
@@ -164,4 +168,31 @@ test("a game starts with no signal blocked or ignored, in the mode that was aske
   const missing = await play(box, ["-n", 3, "--", "./nothing"]);
   assert.equal(missing.status, 127);
   assert.match(missing.stderr, /cannot run \.\/nothing: No such file/);
+});
+
+test("play shows progress, and sums up only what its own runs stored", async (t) => {
+  const box = new Sandbox(t);
+  await play(box, ["--", game, "bhe"]);
+  const { stderr } = await play(box, ["-n", 3, "--", game, "bhebhhe"]);
+  const [, ...sessions] = await box.export("sessions");
+  const hits = sessions.reduce((sum, session) => sum + session.hits, 0);
+  const won = (await box.export("rounds")).slice(1).filter((round) => round.won).length;
+  assert.match(stderr, /^gamespect: 1 of 3 runs; about [\d.]+ s to go\n/);
+  assert.match(
+    stderr,
+    RegExp(`3 runs in [\\d.]+ s: sessions 3, rounds 6, won ${won}, hits ${hits}, dropped 0\\n$`),
+  );
+});
+
+test("a run that passes its time limit is killed with all that it started", async (t) => {
+  const box = new Sandbox(t);
+  // Were the sleep to live on, it would hold the streams open, and this would not return.
+  const script = "test {run} = 2 || { sleep 1000; true; }";
+  const result = await play(box, ["-n", 2, "--timeout", 2, "--", "sh", "-c", script]);
+  assert.equal(result.status, 124);
+  assert.match(
+    result.stderr,
+    /run 1 was stopped at its time limit\n[^]*2 runs in .*, 1 out of time/,
+  );
+  assert.equal((await play(box, ["--timeout", "soon", "--", "true"])).status, 2);
 });

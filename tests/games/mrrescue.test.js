@@ -115,7 +115,7 @@ test("packed again, it reports from real LÖVE", async (t) => {
   box.write({ "gamespect.conf": "GAMESPECT_PLAYER=bot-1\n" });
 
   const env = { ALSOFT_DRIVERS: "null", XDG_DATA_HOME: box.path(".home/data") };
-  const game = [gamespect, "play", "--", ...interpreter("love", box.path("game.love"))];
+  const game = [gamespect, "play", "--quiet", "--", ...interpreter("love", box.path("game.love"))];
   // The game's own main loop is from an older LÖVE, and always exits with 1.
   const { stderr } = await box.attempt("xvfb-run", ["--auto-servernum", ...game], { env });
   assert.equal(stderr, "");

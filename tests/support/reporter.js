@@ -72,7 +72,7 @@ export class Reporter {
   }
 
   /** Connects, says hello, and sends a manifest. `declared` are the parameters, by name. */
-  static async join(server, { declared = params, key, ...hello } = {}) {
+  static async join(server, { declared = params, goals, sites = [site], key, ...hello } = {}) {
     const reporter = await Reporter.connect(server, key);
     reporter.session = hello.session ?? randomBytes(16).toString("hex");
     const who = { game: "ships", build: "one", player: "ann", difficulty: "Normal" };
@@ -89,10 +89,11 @@ export class Reporter {
       kind: "aspects",
       hash: "0123456789abcdef",
       params: Object.entries(declared).map(([name, param]) => ({ name, ...param })),
+      goals,
       difficulties: [{ name: "Easy", values: declared.damage ? { damage: 0.5 } : {} }],
     };
     reporter.send("manifest", { part: aspects });
-    reporter.send("manifest", { part: { kind: "fragment", aspects: aspects.hash, sites: [site] } });
+    reporter.send("manifest", { part: { kind: "fragment", aspects: aspects.hash, sites } });
     return reporter;
   }
 

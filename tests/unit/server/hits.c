@@ -2,9 +2,10 @@
 #include <sqlite3.h>
 
 #include "schemas/block.h"
+#include "server/query/source.h"
 #include "server/store/games.h"
+#include "server/store/hits.h"
 #include "server/store/rounds.h"
-#include "server/store/scan.h"
 #include "tests/support/unit.h"
 
 enum { HITS = 3000 };
@@ -58,17 +59,17 @@ static int64_t ask(const char *query) {
     return answer;
 }
 
-static bool count_copies(void *context, const StoredBlock *block, Error *failure) {
-    int *copies = context;
-    BlockReader *reader = block_reader_new();
-    ck_assert(block_open(reader, block->bytes.data, block->bytes.length, failure));
-    int64_t number = (int64_t)block_header(reader)->first;
-    for (Hit hit; block_next(reader, &hit); number++) {
-        ck_assert(hit.values[0].i == number && hit.time == (uint64_t)number);
-        copies[number]++;
+static void count_copies(int *copies) {
+    Arena arena = {0};
+    Walk *walk = walk_new(&arena, source_open(store, &arena, &(Scope){0}, NULL, &error));
+    walk_start(walk, NULL, &EVERY_HIT);
+    while (walk_next_block(walk, &error) == WALK_MORE) {
+        for (WalkedHit at; walk_next_hit(walk, &at);) {
+            ck_assert(at.hit.values[0].u == at.number && at.hit.time == at.number);
+            copies[at.number]++;
+        }
     }
-    block_reader_free(reader);
-    return true;
+    arena_free(&arena);
 }
 
 START_TEST(overlapping_blocks_store_each_hit_once) {
@@ -84,7 +85,7 @@ START_TEST(overlapping_blocks_store_each_hit_once) {
         }
         ck_assert(store_add_blocks(store, &session, blocks, COUNT_OF(blocks), &error));
     }
-    ck_assert(store_scan_blocks(store, &(Scope){0}, count_copies, copies, &error));
+    count_copies(copies);
     int64_t count = 0, total = 0;
     for (int n = 0; n < HITS; n++) {
         ck_assert_int_eq(copies[n], sent[n]);

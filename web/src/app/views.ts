@@ -9,6 +9,7 @@ import { LiveView } from "../views/live/LiveView";
 import { PatternsView } from "../views/patterns/PatternsView";
 import { RoundsView } from "../views/rounds/RoundsView";
 import { SessionsView } from "../views/sessions/SessionsView";
+import { SqlView } from "../views/sql/SqlView";
 import { TuneView } from "../views/tune/TuneView";
 
 export interface View {
@@ -76,6 +77,13 @@ export const VIEWS: View[] = [
     icon: "states",
     Body: PatternsView,
     shows: "its patterns as state diagrams",
+  },
+  {
+    path: "sql",
+    name: "SQL",
+    icon: "table",
+    Body: SqlView,
+    shows: "the answer to any query about its rounds and hits",
   },
   {
     path: "join-points",

@@ -7,6 +7,7 @@ const SHAPES = {
   rounds: "M3 3v14h14M7.5 13.5V10m4 3.5V6m4 7.5v-5",
   sessions: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14m0 3.5V10l2.5 2",
   explore: "M3.5 3.5h5v5h-5zm8 0h5v5h-5zm-8 8h5v5h-5zm8 0h5v5h-5z",
+  table: "M3 4.5h14v11H3zm0 3.7h14M3 11.8h14M8 8.2v7.3",
   code: "M6.5 6 2.5 10l4 4m7-8 4 4-4 4m-2.2-10L8.7 16",
   goal: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14m0 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
   split: "M10 17v-6L5 6m5 5 5-5M4 9.5V5h4.5m3 0H16v4.5",

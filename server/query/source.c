@@ -1,0 +1,129 @@
+#include "server/query/source.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/suggest.h"
+#include "server/store/views.h"
+
+static bool check_pointcut(const Source *source, Error *error) {
+    Suggestion suggestion = {.typed = source->pointcut};
+    for (size_t i = 0; i < source->sites.count; i++) {
+        if (strcmp(source->sites.items[i]->pointcut, source->pointcut) == 0) return true;
+        suggest_consider(&suggestion, source->sites.items[i]->pointcut);
+    }
+    return error_set(error, ERROR_NOT_FOUND, "there is no pointcut '%.200s'%s", source->pointcut,
+                     suggestion.best
+                         ? arena_printf(source->arena, "; did you mean '%s'?", suggestion.best)
+                         : "");
+}
+
+Source *source_open(Store *store, Arena *arena, const Scope *scope, const char *pointcut,
+                    Error *error) {
+    Source *source = ARENA_NEW(arena, Source);
+    *source = (Source){.store = store, .arena = arena, .scope = *scope, .pointcut = pointcut};
+    Sites sites;
+    if (!store_scan_sessions(store, arena, scope, &source->sessions, error) ||
+        !store_scan_sites(store, arena, scope->game_id, &sites, error))
+        return NULL;
+    for (size_t i = 0; i < source->sessions.count; i++)
+        names_number(arena, &source->uids, source->sessions.items[i].uid);
+    /* Two games can have the same site. */
+    for (size_t i = 0; i < sites.count; i++) {
+        char key[HASH_TEXT_SIZE];
+        hash_format(sites.items[i]->layout.key, key);
+        if (names_number(arena, &source->keys, key) == source->sites.count)
+            LIST_PUSH(arena, &source->sites, sites.items[i]);
+    }
+    return !pointcut || check_pointcut(source, error) ? source : NULL;
+}
+
+bool source_find_site(Source *source, uint64_t key, size_t *out) {
+    char text[HASH_TEXT_SIZE];
+    *out = names_number(source->arena, &source->keys, hash_format(key, text));
+    return *out < source->sites.count;
+}
+
+static void release_walk(void *object) {
+    Walk *walk = object;
+    block_reader_free(walk->reader);
+    arena_free(&walk->arena);
+}
+
+Walk *walk_new(Arena *arena, Source *source) {
+    Walk *walk = arena_defer(arena, release_walk, ARENA_NEW(arena, Walk));
+    walk->source = source;
+    walk->reader = block_reader_new();
+    return walk;
+}
+
+void walk_start(Walk *walk, const char *session, const HitFilter *filter) {
+    Source *source = walk->source;
+    walk->asked = *filter;
+    if (!filter->pointcut) walk->asked.pointcut = source->pointcut;
+    walk->next_session = walk->next_block = walk->blocks.count = 0;
+    walk->end_session = session ? 0 : source->sessions.count;
+    if (session && names_have(&source->uids, session)) {
+        walk->next_session = names_number(source->arena, &source->uids, session);
+        walk->end_session = walk->next_session + 1;
+    }
+}
+
+static bool enter_session(Walk *walk, Error *error) {
+    const Source *source = walk->source;
+    const Scope *scope = &source->scope;
+    HitFilter *filter = &walk->filter;
+    walk->session = &source->sessions.items[walk->next_session++];
+    int64_t since = scope->since - walk->session->started;
+    int64_t until = scope->until ? scope->until - walk->session->started : INT64_MAX;
+    *filter = walk->asked;
+    if (filter->first_time < since) filter->first_time = since;
+    if (filter->last_time >= until) filter->last_time = until - 1;
+    arena_free(&walk->arena);
+    walk->next_block = 0;
+    return store_scan_blocks(source->store, &walk->arena, walk->session->id, scope->player, filter,
+                             &walk->blocks, error);
+}
+
+static bool find_sites(Walk *walk, Error *error) {
+    const char *pointcut = walk->filter.pointcut;
+    walk->wanted = 0;
+    for (size_t i = 0; i < block_layout_count(walk->reader); i++) {
+        size_t site;
+        if (!source_find_site(walk->source, block_layout(walk->reader, i, NULL)->key, &site))
+            return error_set(error, ERROR_SYSTEM, "a block holds a site that no manifest has");
+        bool wanted = !pointcut || strcmp(walk->source->sites.items[site]->pointcut, pointcut) == 0;
+        walk->sites[i] = wanted ? (uint32_t)site : WALK_SKIPPED;
+        if (wanted && walk->wanted++ == 0) walk->first_wanted = i;
+    }
+    return true;
+}
+
+WalkStep walk_next_block(Walk *walk, Error *error) {
+    if (!walk->reader) return error_no_memory(error), WALK_FAILED;
+    while (walk->next_block == walk->blocks.count) {
+        if (walk->next_session == walk->end_session) return WALK_DONE;
+        if (!enter_session(walk, error)) return WALK_FAILED;
+    }
+    const BlockRef *block = &walk->blocks.items[walk->next_block++];
+    if (!store_open_block(walk->source->store, block->id, walk->reader, &(BlockInfo){0}, error) ||
+        !find_sites(walk, error))
+        return error_prefix(error, "session %s", walk->session->uid), WALK_FAILED;
+    const BlockHeader *header = block_header(walk->reader);
+    walk->round = block->round;
+    walk->next_hit = header->first;
+    walk->whole = (int64_t)header->start >= walk->filter.first_time &&
+                  (int64_t)header->end <= walk->filter.last_time;
+    return WALK_MORE;
+}
+
+bool walk_next_hit(Walk *walk, WalkedHit *out) {
+    while (block_next(walk->reader, &out->hit) &&
+           (int64_t)out->hit.time <= walk->filter.last_time) {
+        out->number = walk->next_hit++;
+        out->site = walk->sites[block_index_of(walk->reader, out->hit.layout)];
+        if (out->site != WALK_SKIPPED && (int64_t)out->hit.time >= walk->filter.first_time)
+            return true;
+    }
+    return false;
+}
