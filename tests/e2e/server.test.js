@@ -86,7 +86,7 @@ test("a bad request gets its cause", async (t) => {
     ["/api/values?game=boats", {}, 404, /no game 'boats'; choose from ships/],
     ["/api/values?build=two", {}, 404, /no build 'two'/],
     ["/api/revisions?limit=0", {}, 400, /limit must be .* from 1 to 1000/],
-    ["/api/export/hits?format=xml", {}, 400, /jsonl or csv/],
+    ["/api/export/hits?format=xml", {}, 400, /use jsonl, csv, /],
     ["/api/revisions", { body: "{" }, 400, /the body/],
     ["/api/revisions", { body: "" }, 400, /edits must be a list/],
     ["/api/revisions", { body: { edits: [{ key: "lives" }] } }, 400, /a value, text or unset/],
