@@ -11,8 +11,9 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_backup = {
-    .usage = "[--db FILE] COPY",
-    .details = "A server can go on running. The copy is one file, which --db takes as it is.",
+    .usage = "[--db DB] COPY",
+    .details =
+        "A server can go on running. The copy is one SQLite file, which --db takes as it is.",
     .options = (const Option[]){DB_OPTION, {0}},
     .min_operands = 1,
     .max_operands = 1,

@@ -67,6 +67,8 @@ void batch_end(Batch *batch) {
         if (delivery->error.kind != ERROR_NONE) feed_refuse(feed, link, &delivery->error);
         feed_list(feed, link, !delivery->closed);
         if (!delivery->closed) continue;
+        if (!committed && link->reporter.session.id > 0)
+            LIST_PUSH(&feed->arena, &feed->departed, link->reporter.session);
         peer_release(link->peer);
         free(link);
     }

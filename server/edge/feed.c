@@ -74,10 +74,11 @@ static bool concerns(const Changes *changes, const Session *session) {
     return false;
 }
 
-static Changes read_changes(Feed *feed, Arena *arena, int64_t *cursor, bool *missed) {
+static Changes read_changes(Feed *feed, Arena *arena, const char *kind, int64_t *cursor,
+                            bool *missed) {
     Changes changes = {0};
     Error error;
-    if (!store_changes(feed->ingest.store, arena, cursor, &changes, missed, &error))
+    if (!store_changes(feed->ingest.store, arena, kind, cursor, &changes, missed, &error))
         feed_say_once(feed, "cannot follow changes", error.message);
     return changes;
 }
@@ -85,11 +86,7 @@ static Changes read_changes(Feed *feed, Arena *arena, int64_t *cursor, bool *mis
 void feed_update_links(Feed *feed) {
     Arena arena = {0};
     bool missed = false;
-    Changes all = read_changes(feed, &arena, &feed->link_cursor, &missed), changes = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (strcmp(all.items[i].kind, CHANGE_VALUES) == 0)
-            LIST_PUSH(&arena, &changes, all.items[i]);
-
+    Changes changes = read_changes(feed, &arena, CHANGE_VALUES, &feed->link_cursor, &missed);
     for (Link *link = feed->links; link && (missed || changes.count); link = link->next) {
         if (link->refused || !link->reporter.wants_values) continue;
         if (!missed && !concerns(&changes, &link->reporter.session)) continue;
@@ -125,7 +122,7 @@ void feed_update_watchers(Feed *feed) {
     }
     Arena arena = {0};
     bool missed = false;
-    Changes changes = read_changes(feed, &arena, &feed->watcher_cursor, &missed);
+    Changes changes = read_changes(feed, &arena, NULL, &feed->watcher_cursor, &missed);
     const cJSON *message = arena_defer(&arena, json_release, describe(&changes));
     for (Watcher **place = &feed->watchers, *watcher; (watcher = *place);) {
         size_t backlog = peer_backlog(watcher->peer);

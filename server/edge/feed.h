@@ -14,7 +14,9 @@ typedef struct {
     Link *links;
     Watcher *watchers;
     int64_t link_cursor, watcher_cursor;
-    uint64_t said[64]; /* Hashes of what was said lately, which is not said again. */
+    Arena arena;
+    LIST(Session) departed; /* Those that left while the store could not be told. */
+    uint64_t said[64];      /* Hashes of what was said lately, which is not said again. */
 } Feed;
 
 /* Puts a link on the list of those that may want values, or takes it off. */

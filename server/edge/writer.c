@@ -164,10 +164,18 @@ static bool wait_for_work(Writer *writer, size_t *ready) {
     return more;
 }
 
+static bool report_departures(Feed *feed, Error *error) {
+    for (; feed->departed.count; feed->departed.count--)
+        if (!store_leave_session(feed->ingest.store,
+                                 &feed->departed.items[feed->departed.count - 1], error))
+            return false;
+    return true;
+}
+
 static void beat(Feed *feed) {
     Error error;
     if (!store_server_alive(feed->ingest.store, feed->ingest.server, &error) ||
-        !store_bury_servers(feed->ingest.store, &error))
+        !report_departures(feed, &error) || !store_bury_servers(feed->ingest.store, &error))
         feed_say_once(feed, "cannot write", error.message);
 }
 
@@ -211,5 +219,6 @@ void writer_stop(Writer *writer) {
     pthread_join(writer->thread, NULL);
     pthread_cond_destroy(&writer->work);
     balance_cache_clear(&writer->feed.ingest.balances);
+    arena_free(&writer->feed.arena);
     store_close(writer->feed.ingest.store);
 }

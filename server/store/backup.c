@@ -7,7 +7,15 @@
 #include "server/store/connection.h"
 #include "server/store/housekeeping.h"
 
+static bool copy_rows_into(Store *store, const char *draft, Error *error) {
+    Store *copy = store_open(draft, STORE_CREATE, error);
+    bool ok = copy && store_copy(store, copy, &(Copied){0}, error);
+    store_close(copy);
+    return ok;
+}
+
 static bool copy_into(Store *store, const char *draft, Error *error) {
+    if (store->driver->is_postgres) return copy_rows_into(store, draft, error);
     char *statement = sqlite3_mprintf("VACUUM INTO '%s%q'", draft[0] == '/' ? "" : "./", draft);
     if (!statement) return error_no_memory(error);
     int code = sqlite3_exec(store->db, statement, NULL, NULL, NULL);

@@ -8,8 +8,8 @@ bool store_announce(Store *store, const char *kind, int64_t game_id, int64_t ses
     return store_end(store, true, error);
 }
 
-bool store_changes(Store *store, Arena *arena, int64_t *cursor, Changes *out, bool *missed,
-                   Error *error) {
+bool store_changes(Store *store, Arena *arena, const char *kind, int64_t *cursor, Changes *out,
+                   bool *missed, Error *error) {
     store_begin(store, STORE_READ);
     int64_t latest = SQL_INT(store, "SELECT max(id) FROM changes");
     bool behind = *cursor >= 0 && latest > *cursor;
@@ -18,8 +18,9 @@ bool store_changes(Store *store, Arena *arena, int64_t *cursor, Changes *out, bo
                          : SQL_QUERY(store,
                                      "SELECT DISTINCT kind, c.game_id, session_id, g.name, s.uid"
                                      " FROM changes c JOIN games g ON g.id = c.game_id"
-                                     " LEFT JOIN sessions s ON s.id = session_id WHERE c.id > ?1",
-                                     *cursor);
+                                     " LEFT JOIN sessions s ON s.id = session_id WHERE c.id > ?1"
+                                     " AND c.id <= ?2 AND (?3 IS NULL OR kind = ?3)",
+                                     *cursor, latest, kind);
     while (sql_next(rows))
         LIST_PUSH(arena, out,
                   (Change){sql_copy(rows, 0, arena), sql_int(rows, 1), sql_int(rows, 2),

@@ -26,6 +26,8 @@ typedef struct {
     /* Comes once the database is known to be ours, or to be new. */
     bool (*configure)(Store *store, bool is_new, Error *error);
     void (*close)(Store *store);
+    /* PostgreSQL's alone: adds to two objects libpq's options for connecting as this one did. */
+    void (*describe)(Store *store, cJSON *place, cJSON *login);
     /* How many migrations it has had, or -1 if it is another program's. */
     int64_t (*version)(Store *store);
     void (*set_version)(Store *store, int64_t version);
@@ -79,6 +81,8 @@ struct Store {
     bool empties_log; /* When its transaction has ended. */
 };
 
+/* Opens a database without looking at what it holds. */
+Store *sql_connect(const char *address, StoreOpening opening, Error *error);
 void sql_script(Store *store, const char *text);
 /* Frees the rows that the operation at `depth`, and those inside it, left unread. */
 void sql_release(Store *store, int depth);

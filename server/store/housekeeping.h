@@ -26,6 +26,13 @@ typedef struct {
 bool store_forget_player(Store *store, int64_t game_id, const char *player, Forgotten *out,
                          Error *error);
 
-/* Writes the database as it is at one moment to a new file, while others go on writing to it. It
- * cannot be part of another operation. */
+typedef struct {
+    int64_t sessions, rounds, hits;
+} Copied;
+
+/* Copies all that `from` holds at one moment into `to`, which must be empty. */
+bool store_copy(Store *from, Store *to, Copied *out, Error *error);
+
+/* Writes the database as it is at one moment to a new SQLite file, while others go on writing to
+ * it. It cannot be part of another operation. */
 bool store_back_up(Store *store, const char *path, Error *error);

@@ -75,7 +75,7 @@ static const Driver *find_driver(const char *address, Error *error) {
                                       : &sqlite_driver;
 }
 
-Store *store_open(const char *address, StoreOpening opening, Error *error) {
+Store *sql_connect(const char *address, StoreOpening opening, Error *error) {
     const Driver *driver = find_driver(address, error);
     if (!driver) return NULL;
     Store *store = calloc(1, sizeof *store);
@@ -85,8 +85,14 @@ Store *store_open(const char *address, StoreOpening opening, Error *error) {
     }
     store->driver = driver;
     store->name = store_public_name(&store->arena, address);
-    if (driver->connect(store, address, opening, error) && make_ready(store, opening, error))
-        return store;
+    if (driver->connect(store, address, opening, error)) return store;
+    store_close(store);
+    return NULL;
+}
+
+Store *store_open(const char *address, StoreOpening opening, Error *error) {
+    Store *store = sql_connect(address, opening, error);
+    if (store && make_ready(store, opening, error)) return store;
     store_close(store);
     return NULL;
 }

@@ -113,7 +113,7 @@ bool store_end_session(Store *store, const Session *session, int64_t time, bool 
 }
 
 bool store_leave_session(Store *store, const Session *session, Error *error) {
-    store_begin(store, STORE_WRITE);
+    store_begin(store, STORE_REPORT);
     SQL_RUN(store,
             "UPDATE sessions SET server = NULL,"
             " status = CASE status WHEN 'live' THEN 'lost' ELSE status END"

@@ -62,7 +62,7 @@ typedef LIST(Change) Changes;
 /* Tells every server on this database, once the transaction commits. */
 bool store_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id,
                     Error *error);
-/* Gives the distinct changes after `*cursor`, and moves it on. A cursor of -1 starts from now.
- * `missed` says that some were forgotten before they were read. */
-bool store_changes(Store *store, Arena *arena, int64_t *cursor, Changes *out, bool *missed,
-                   Error *error);
+/* Gives the distinct changes after `*cursor`, of one kind or for NULL of all, and moves it on. A
+ * cursor of -1 starts from now. `missed` says that some were forgotten before they were read. */
+bool store_changes(Store *store, Arena *arena, const char *kind, int64_t *cursor, Changes *out,
+                   bool *missed, Error *error);

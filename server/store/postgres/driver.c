@@ -70,6 +70,7 @@ MODULE_EXPORT const Driver postgres_driver = {
     .connect = link_connect,
     .configure = configure,
     .close = link_close,
+    .describe = link_describe,
     .version = read_version,
     .set_version = set_version,
     .begin = begin,

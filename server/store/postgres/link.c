@@ -77,6 +77,22 @@ bool link_connect(Store *store, const char *address, StoreOpening opening, Error
 
 void link_close(Store *store) { PQfinish(link_of(store)->connection); }
 
+void link_describe(Store *store, cJSON *place, cJSON *login) {
+    static const char passed_on[] = " host port dbname sslmode sslrootcert connect_timeout"
+                                    " keepalives_idle keepalives_interval tcp_user_timeout ";
+    PGconn *connection = link_of(store)->connection;
+    PQconninfoOption *options = PQconninfo(connection);
+    for (const PQconninfoOption *option = options; option && option->keyword; option++) {
+        char word[64];
+        snprintf(word, sizeof word, " %s ", option->keyword);
+        if (option->val && strstr(passed_on, word))
+            json_put(place, option->keyword, json_string(option->val));
+    }
+    PQconninfoFree(options);
+    json_put(login, "user", json_string(PQuser(connection)));
+    json_put(login, "password", json_string(PQpass(connection)));
+}
+
 void link_revive(Store *store) {
     Link *link = link_of(store);
     /* A server that has hung up left its last words, and then the end of the stream. */

@@ -16,6 +16,7 @@ static inline Link *link_of(const Store *store) { return store->db; }
 
 bool link_connect(Store *store, const char *address, StoreOpening opening, Error *error);
 void link_close(Store *store);
+void link_describe(Store *store, cJSON *place, cJSON *login);
 /* Connects again if the server has hung up. The prepared statements are then gone. */
 void link_revive(Store *store);
 

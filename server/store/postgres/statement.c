@@ -16,7 +16,7 @@
 /* From the catalog pg_type, where they never change. */
 enum { BOOL = 16, BYTEA = 17, INT8 = 20, INT2 = 21, INT4 = 23, TEXT = 25, FLOAT8 = 701 };
 enum { NUMERIC = 1700 };
-enum { NAME_SIZE = 24, ROWS_PER_FETCH = 1000 };
+enum { NAME_SIZE = 24, ROWS_PER_FETCH = 500 };
 
 typedef struct {
     Text text;
@@ -84,10 +84,20 @@ static void new_name(Store *store, char out[NAME_SIZE]) {
     snprintf(out, NAME_SIZE, "n%" PRId64, ++link_of(store)->names);
 }
 
+/* A null says nothing of its type, so a later value may. Returns whether one did. */
+static bool learn_types(Statement *statement, const Arguments *arguments) {
+    bool learned = false;
+    for (int i = 0; i < statement->count; i++) {
+        if (statement->types[i] || !arguments->types[i]) continue;
+        statement->types[i] = arguments->types[i];
+        learned = true;
+    }
+    return learned;
+}
+
 /* This waits, so that a statement is never thought to be prepared when it is not. */
-static void prepare_on_server(Store *store, Statement *statement, const Arguments *arguments) {
+static void prepare_on_server(Store *store, Statement *statement) {
     new_name(store, statement->name);
-    memcpy(statement->types, arguments->types, (size_t)statement->count * sizeof(Oid));
     link_sent(store, PQsendPrepare(link_pipeline(store), statement->name, statement->text.data,
                                    statement->count, statement->types));
     PGresult *result = link_answer(store);
@@ -138,7 +148,8 @@ static void declare(Store *store, Arena *arena, Statement *statement, const Argu
 static void execute(Rows *rows, SqlUse use, const Arguments *arguments) {
     Store *store = rows->store;
     Statement *statement = rows->statement;
-    if (!statement->name[0] && !rows->one_off) prepare_on_server(store, statement, arguments);
+    if (!rows->one_off && (learn_types(statement, arguments) || !statement->name[0]))
+        prepare_on_server(store, statement);
     if (!sql_ok(store)) return;
     if (is_prepared_for(statement, arguments))
         link_sent(store, PQsendQueryPrepared(link_pipeline(store), statement->name,

@@ -61,7 +61,7 @@ START_TEST(the_feed_says_when_a_reader_fell_behind) {
         for (int i = 0; i < 2 * count; i++) sql_announce(writer, CHANGE_VALUES, 1, i / 2);
         ck_assert(store_end(writer, true, &error));
         Changes changes = {0};
-        ck_assert(store_changes(reader, &unit_arena, &cursor, &changes, &missed, &error));
+        ck_assert(store_changes(reader, &unit_arena, NULL, &cursor, &changes, &missed, &error));
         if (count < 20000) ck_assert_uint_eq(changes.count, count);
         ck_assert_int_eq(missed, count == 20000);
     }
