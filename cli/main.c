@@ -26,19 +26,34 @@ static void print_help(Arena *arena, const CommandEntry *entry, const Command *c
     }
 }
 
+/* A message may quote an argument, and that may be a database's address in the wrong place. */
+static const char *without_passwords(char *message) {
+    for (char *at = message; (at = strstr(at, "://")); at += 3) {
+        char *colon = at + 1 + strcspn(at + 1, ": ");
+        char *end = memrchr(colon, '@', strcspn(colon, " "));
+        if (end) memmove(colon, end, strlen(end) + 1);
+    }
+    for (char *at = message; (at = strstr(at, "password="));) {
+        at += strlen("password=");
+        char *end = at + strcspn(at, " ");
+        memmove(at, end, strlen(end) + 1);
+    }
+    return message;
+}
+
 static int run_command(Arena *arena, const char *name, int argc, char **argv) {
     Error error = {0};
     const CommandEntry *entry = commands_find(name, &error);
     const Command *command = entry ? commands_load(entry, &error) : NULL;
     if (!command) {
-        fprintf(stderr, "gamespect: %s\n", error.message);
+        fprintf(stderr, "gamespect: %s\n", without_passwords(error.message));
         return entry ? EXIT_FAILURE : EXIT_USAGE;
     }
 
     Args args = {.arena = arena};
     if (!args_parse(command, argc, argv, &args, &error)) {
-        fprintf(stderr, "gamespect %s: %s\nUsage: gamespect %s %s\n", name, error.message, name,
-                command->usage);
+        fprintf(stderr, "gamespect %s: %s\nUsage: gamespect %s %s\n", name,
+                without_passwords(error.message), name, command->usage);
         return EXIT_USAGE;
     }
     if (args_has(&args, "help")) {
@@ -52,7 +67,7 @@ static int run_command(Arena *arena, const char *name, int argc, char **argv) {
         status = EXIT_FAILURE;
     }
     if (status != EXIT_SUCCESS && error.kind != ERROR_NONE)
-        fprintf(stderr, "gamespect %s: error: %s\n", name, error.message);
+        fprintf(stderr, "gamespect %s: error: %s\n", name, without_passwords(error.message));
     return status;
 }
 

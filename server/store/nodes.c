@@ -6,7 +6,9 @@
 #include "server/secret.h"
 #include "server/store/connection.h"
 
-#define COLUMNS "(session_id bigint, block_id bigint, received bigint, data bytea)"
+#define COLUMNS                                                                                    \
+    "(session_id bigint NOT NULL, block_id bigint NOT NULL, received bigint NOT NULL,"             \
+    " data bytea NOT NULL)"
 
 typedef struct {
     Store *store;       /* NULL for NODE_HERE. */

@@ -38,8 +38,8 @@ test("every route refuses no token, a key, a weak role, another site and another
     [{ ...admin, origin: "https://other.test" }, 403],
     [{ ...admin, host: "other.test" }, 403],
   ];
-  const dump = async () =>
-    (await box.run("sqlite3", ["gamespect.db", ".dump revisions grants sampling rounds"])).stdout;
+  const tables = ["revisions", "grants", "sampling", "rounds"];
+  const dump = () => box.sql(tables.map((table) => `SELECT * FROM ${table}`).join(";"));
   const before = await dump();
 
   const pages = ["/", "/app.js"].map((path) => ({ method: "GET", path, role: "view" }));
@@ -104,7 +104,11 @@ test("a token signs its changes, and no secret is stored or printed", async (t) 
   await server.stop();
   assert.equal(server.stdout, "https://tuning.test/\n");
   const files = fs.readdirSync(box.folder).filter((name) => name.startsWith("gamespect.db"));
-  const kept = [server.stderr, ...files.map((name) => box.read(name, "latin1"))].join();
+  const kept = [
+    server.stderr,
+    await box.dump(),
+    ...files.map((name) => box.read(name, "latin1")),
+  ].join();
   for (const each of [secret, ...Object.values(secrets)]) assert.ok(!kept.includes(each));
 });
 

@@ -4,15 +4,13 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import test from "node:test";
 import { key, Reporter } from "../support/reporter.js";
-import { gamespect, Sandbox, until } from "../support/sandbox.js";
+import { gamespect, onPostgres, Sandbox, sqliteOnly, until } from "../support/sandbox.js";
 
 const day = 86400000;
 
 async function setUp(t) {
   const box = new Sandbox(t);
-  const sql = async (query, db = "gamespect.db") =>
-    (await box.run("sqlite3", ["-cmd", ".timeout 30000", db, query])).stdout.trim();
-  return { box, sql, server: await box.serve() };
+  return { box, sql: (query) => box.sql(query), server: await box.serve() };
 }
 
 /** Sends 100 hits that do not compress, about 12 KB in all. */
@@ -46,18 +44,18 @@ test("pruning by age keeps rounds and summaries, and pruned hits do not come bac
   await play({ game: "boats", started: Date.now() - 40 * day }, 5);
   const rounds = await box.export("rounds");
   const summary =
-    "SELECT count, total FROM round_values WHERE session_id = 1; SELECT count(*) FROM block_sites";
+    "SELECT count, CAST(total AS INTEGER) FROM round_values WHERE session_id = 1; SELECT count(*) FROM block_sites";
 
   const said = await box.gamespect("prune", "--older-than", "30d", "--game", "ships");
   assert.match(said, /^deleted 10 hits; /);
   assert.deepEqual(await amounts(box, "--session", old.session), []);
   assert.equal((await amounts(box)).length, 10);
   assert.deepEqual(await box.export("rounds"), rounds);
-  assert.equal(await sql(summary), "10|45.0\n2");
+  assert.equal(await sql(summary), "10|45\n2");
 
   await play(old, 15);
   assert.deepEqual(await amounts(box, "--session", old.session), [10, 11, 12, 13, 14]);
-  assert.equal(await sql(summary), "15|105.0\n3");
+  assert.equal(await sql(summary), "15|105\n3");
 
   for (const args of [[], ["--older-than", "30"], ["--max-size", "GB"], ["--max-size", "-1MB"]])
     assert.equal((await box.attempt(gamespect, ["prune", ...args])).status, 2);
@@ -73,16 +71,19 @@ test("pruning by size takes the oldest first, and shrinks a file that is being s
   }
   await box.gamespect("prune", "--max-size", "1.5MB", "--server", server.address);
   const size = (name) => fs.statSync(box.path(name)).size;
-  assert.ok(size("gamespect.db") <= 1.5e6 && size("gamespect.db") > 1.4e6);
-  assert.ok(size("gamespect.db-wal") < 1e5);
+  const left = onPostgres ? await sql("SELECT sum(length(data)) FROM block_data") : size(box.db);
+  assert.ok(left <= 1.5e6 && left > 1.4e6);
+  if (!onPostgres) assert.ok(size("gamespect.db-wal") < 1e5);
   const kept = await sql(
-    "SELECT started, sum(b.hits) FROM blocks b JOIN sessions s ON s.id = session_id GROUP BY 1",
+    "SELECT started, sum(b.hits) FROM blocks b JOIN sessions s ON s.id = session_id GROUP BY 1 ORDER BY 1",
   );
   assert.match(kept, /^2000\|[1-5]\d00\n3000\|6000$/);
 
   const { stderr } = await box.run(gamespect, ["prune", "--max-size", "1kb"]);
   assert.match(stderr, /still past --max-size/);
-  assert.equal(await sql("SELECT sum(hits) FROM round_sites; PRAGMA integrity_check"), "18000\nok");
+  assert.equal(await sql("SELECT sum(hits) FROM round_sites"), "18000");
+  assert.equal(await sql("SELECT count(*) FROM block_data"), "0");
+  if (!onPostgres) assert.equal(await sql("PRAGMA integrity_check"), "ok");
   await server.stop();
 });
 
@@ -116,7 +117,7 @@ test("a forgotten player is gone from every table and file, and stays gone", asy
   assert.equal(await sql("SELECT name FROM members ORDER BY 1"), "Zebedee\nann\nbob");
 
   assert.equal(await box.gamespect("forget", player), "deleted 4 rounds in 2 sessions\n");
-  for (const name of ["gamespect.db", "gamespect.db-wal"])
+  for (const name of onPostgres ? [] : ["gamespect.db", "gamespect.db-wal"])
     assert.ok(!box.read(name, "latin1").includes(player), name);
 
   live.hits(2, 1);
@@ -125,7 +126,7 @@ test("a forgotten player is gone from every table and file, and stays gone", asy
   await (await play(own, [player, player])).finish();
   await (await play(shared, [player, "bob", player])).finish();
 
-  assert.doesNotMatch(await sql(".dump"), new RegExp(player));
+  assert.doesNotMatch(await box.dump(), new RegExp(player));
   const sessions = await box.export("sessions");
   assert.deepEqual(
     sessions.map((session) => [session.player, session.rounds, session.hits]).sort(),
@@ -136,8 +137,11 @@ test("a forgotten player is gone from every table and file, and stays gone", asy
   );
   assert.equal(await sql("SELECT member FROM decisions ORDER BY 1"), "ann\nbob");
   const tables = await sql(
-    "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c" +
-      " WHERE c.name = 'session_id' AND t.name <> 'changes'",
+    onPostgres
+      ? "SELECT table_name FROM information_schema.columns" +
+          " WHERE column_name = 'session_id' AND table_name <> 'changes'"
+      : "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c" +
+          " WHERE c.name = 'session_id' AND t.name <> 'changes'",
   );
   const orphans = tables
     .split("\n")
@@ -151,7 +155,7 @@ test("a forgotten player is gone from every table and file, and stays gone", asy
 });
 
 test("a backup taken while hits arrive is whole, and SIGTERM keeps all that was acknowledged", async (t) => {
-  const { box, sql, server } = await setUp(t);
+  const { box, server } = await setUp(t);
   const game = await Reporter.join(server);
   let sent = 0;
   const feeding = setInterval(() => game.hits(10 * sent++, 10), 2);
@@ -165,8 +169,12 @@ test("a backup taken while hits arrive is whole, and SIGTERM keeps all that was 
   assert.ok(copied.length >= before);
   assert.deepEqual(copied, upTo(copied.length));
   const check = "PRAGMA integrity_check; SELECT hits FROM sessions";
-  assert.equal(await sql(check, "it's a copy.db"), `ok\n${copied.length}`);
-  assert.match((await box.attempt(gamespect, ["backup", "gamespect.db"])).stderr, /exists already/);
+  const checked = await box.run("sqlite3", ["it's a copy.db", check]);
+  assert.equal(checked.stdout, `ok\n${copied.length}\n`);
+  assert.match(
+    (await box.attempt(gamespect, ["backup", "it's a copy.db"])).stderr,
+    /exists already/,
+  );
   assert.match((await box.attempt(gamespect, ["backup", "no/copy.db"])).stderr, /No such file/);
 
   await server.stop();
@@ -203,16 +211,20 @@ async function outlastDisk(box, server, db, cause, mend) {
   assert.equal((await box.run("sqlite3", [db, "PRAGMA integrity_check"])).stdout, "ok\n");
 }
 
-test("a file that may not grow is reported, and nothing unstored is acknowledged", async (t) => {
-  const { box, server } = await setUp(t);
-  const limit = (size) => box.run("prlimit", ["--pid", server.child.pid, `--fsize=${size}:`]);
-  await limit(900000);
-  await outlastDisk(box, server, "gamespect.db", /gamespect\.db: disk I\/O error/, () =>
-    limit("unlimited"),
-  );
-});
+test(
+  "a file that may not grow is reported, and nothing unstored is acknowledged",
+  sqliteOnly,
+  async (t) => {
+    const { box, server } = await setUp(t);
+    const limit = (size) => box.run("prlimit", ["--pid", server.child.pid, `--fsize=${size}:`]);
+    await limit(900000);
+    await outlastDisk(box, server, "gamespect.db", /gamespect\.db: disk I\/O error/, () =>
+      limit("unlimited"),
+    );
+  },
+);
 
-test("so is a full disk", async (t) => {
+test("so is a full disk", sqliteOnly, async (t) => {
   const box = new Sandbox(t, { "disk/.keep": "" });
   if ((await box.attempt("unshare", ["-rm", "true"])).status)
     return t.skip("this system lets no test mount a disk of its own");
@@ -233,27 +245,31 @@ test("so is a full disk", async (t) => {
   );
 });
 
-test("a database that cannot be written is not served, and can still be read", async (t) => {
-  const { box, server } = await setUp(t);
-  const game = await Reporter.join(server);
-  game.hits(0, 3);
-  await game.finish();
-  await server.stop();
-  const before = box.read("gamespect.db", null);
-  fs.chmodSync(box.path("gamespect.db"), 0o444);
-  // The superuser ignores permissions, unless it gives that power up.
-  const plain = process.getuid() ? ["env"] : ["setpriv", "--bounding-set=-dac_override"];
-  const attempt = (...args) => box.attempt(plain[0], [...plain.slice(1), gamespect, ...args]);
+test(
+  "a database that cannot be written is not served, and can still be read",
+  sqliteOnly,
+  async (t) => {
+    const { box, server } = await setUp(t);
+    const game = await Reporter.join(server);
+    game.hits(0, 3);
+    await game.finish();
+    await server.stop();
+    const before = box.read("gamespect.db", null);
+    fs.chmodSync(box.path("gamespect.db"), 0o444);
+    // The superuser ignores permissions, unless it gives that power up.
+    const plain = process.getuid() ? ["env"] : ["setpriv", "--bounding-set=-dac_override"];
+    const attempt = (...args) => box.attempt(plain[0], [...plain.slice(1), gamespect, ...args]);
 
-  for (const args of [
-    ["serve", "--listen", "127.0.0.1:0"],
-    ["serve", "--listen", "127.0.0.1:0", "--url", "https://tuning.test"],
-    ["set", "lives=1"],
-  ]) {
-    const { status, stdout, stderr } = await attempt(...args);
-    assert.deepEqual([status, stdout], [1, ""]);
-    assert.match(stderr, /gamespect\.db: attempt to write a readonly database/);
-  }
-  assert.equal((await attempt("export", "hits")).stdout.trim().split("\n").length, 3);
-  assert.deepEqual(box.read("gamespect.db", null), before);
-});
+    for (const args of [
+      ["serve", "--listen", "127.0.0.1:0"],
+      ["serve", "--listen", "127.0.0.1:0", "--url", "https://tuning.test"],
+      ["set", "lives=1"],
+    ]) {
+      const { status, stdout, stderr } = await attempt(...args);
+      assert.deepEqual([status, stdout], [1, ""]);
+      assert.match(stderr, /gamespect\.db: attempt to write a readonly database/);
+    }
+    assert.equal((await attempt("export", "hits")).stdout.trim().split("\n").length, 3);
+    assert.deepEqual(box.read("gamespect.db", null), before);
+  },
+);

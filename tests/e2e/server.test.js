@@ -5,7 +5,7 @@ import fs from "node:fs";
 import test from "node:test";
 import WebSocket from "ws";
 import { Reporter, request, tokenOf } from "../support/reporter.js";
-import { gamespect, Sandbox, until } from "../support/sandbox.js";
+import { gamespect, Sandbox, sqliteOnly, until } from "../support/sandbox.js";
 import { shake } from "../support/sharing.js";
 
 const bearer = (server) => ({ authorization: `Bearer ${tokenOf(server)}` });
@@ -29,7 +29,7 @@ test("the printed token is traded for a cookie, which outlives a restart", async
   assert.match(script.headers["content-type"], /^text\/javascript/);
 
   await server.stop();
-  assert.ok(!box.read("gamespect.db", "latin1").includes(token));
+  assert.ok(!(await box.dump()).includes(token));
   const again = await box.serve({ port: server.port });
   assert.notEqual(tokenOf(again), token);
   assert.deepEqual((await request(again, "/api/games", { headers })).json, { games: [] });
@@ -170,36 +170,46 @@ test("it says why it cannot listen", async (t) => {
   assert.ok(!result.stderr.includes(tokenOf(server)));
 });
 
-test("a database that is missing, newer or foreign is refused and left alone", async (t) => {
-  const box = new Sandbox(t, {
-    "notes.db": "These are notes, and no database at all.\n".repeat(9),
-  });
-  for (const command of [["get"], ["history"], ["export", "hits"], ["set", "a=1"], ["revert", 0]]) {
-    const result = await box.attempt(gamespect, command);
-    assert.equal(result.status, 1);
-    assert.match(result.stderr, /no database at gamespect\.db/);
-  }
-  assert.ok(!fs.existsSync(box.path("gamespect.db")));
-
-  await (await box.serve()).stop();
-  // SQLite's header holds the user's version at byte 60, and the application's id at byte 68.
-  const patched = (offset) => {
-    const bytes = box.read("gamespect.db", null);
-    bytes.writeUInt32BE(999, offset);
-    return bytes;
-  };
-  box.write({ "newer.db": patched(60), "foreign.db": patched(68) });
-  for (const [file, message] of [
-    ["newer.db", /newer gamespect.*version 999/],
-    ["foreign.db", /not a gamespect database/],
-    ["notes.db", /notes\.db: file is not a database/],
-  ]) {
-    const before = box.read(file, null);
-    for (const command of [["get"], ["serve", "--listen", "127.0.0.1:0"]]) {
-      const result = await box.attempt(gamespect, [...command, "--db", file]);
+test(
+  "a database that is missing, newer or foreign is refused and left alone",
+  sqliteOnly,
+  async (t) => {
+    const box = new Sandbox(t, {
+      "notes.db": "These are notes, and no database at all.\n".repeat(9),
+    });
+    for (const command of [
+      ["get"],
+      ["history"],
+      ["export", "hits"],
+      ["set", "a=1"],
+      ["revert", 0],
+    ]) {
+      const result = await box.attempt(gamespect, command);
       assert.equal(result.status, 1);
-      assert.match(result.stderr, message);
+      assert.match(result.stderr, /no database at gamespect\.db/);
     }
-    assert.deepEqual(box.read(file, null), before);
-  }
-});
+    assert.ok(!fs.existsSync(box.path("gamespect.db")));
+
+    await (await box.serve()).stop();
+    // SQLite's header holds the user's version at byte 60, and the application's id at byte 68.
+    const patched = (offset) => {
+      const bytes = box.read("gamespect.db", null);
+      bytes.writeUInt32BE(999, offset);
+      return bytes;
+    };
+    box.write({ "newer.db": patched(60), "foreign.db": patched(68) });
+    for (const [file, message] of [
+      ["newer.db", /newer gamespect.*version 999/],
+      ["foreign.db", /not a gamespect database/],
+      ["notes.db", /notes\.db: file is not a database/],
+    ]) {
+      const before = box.read(file, null);
+      for (const command of [["get"], ["serve", "--listen", "127.0.0.1:0"]]) {
+        const result = await box.attempt(gamespect, [...command, "--db", file]);
+        assert.equal(result.status, 1);
+        assert.match(result.stderr, message);
+      }
+      assert.deepEqual(box.read(file, null), before);
+    }
+  },
+);

@@ -1,13 +1,12 @@
 // Two games share a spool and report to one server, while all three and the links between them fail
 // at random. GAMESPECT_TEST_SEED chooses other faults; the moments they meet differ with each run.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import readline from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { agentFlags, sandbox, spooled } from "../e2e/agent/support.js";
-import { gamespect, long, root, until } from "../support/sandbox.js";
+import { sandbox, spooled } from "../e2e/agent/support.js";
+import { long, onPostgres, until } from "../support/sandbox.js";
 import { Relay } from "./relay.js";
+import { assertStored, buildSteady, countHits } from "./steady.js";
 
 let seed = Number(process.env.GAMESPECT_TEST_SEED ?? 20240);
 const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
@@ -89,29 +88,9 @@ const faults = {
   },
 };
 
-/** Each series must count up from 0, with none missing or twice. Gives their lengths by session. */
-async function countHits(box) {
-  const { stdout } = spawn(gamespect, ["export", "hits"], { cwd: box.folder, env: box.env });
-  const counts = new Map();
-  for await (const line of readline.createInterface({ input: stdout })) {
-    const { session, values } = JSON.parse(line);
-    if (!counts.has(session)) counts.set(session, [0, 0]);
-    assert.equal(values.number, counts.get(session)[values.series]++, `in session ${session}`);
-  }
-  return counts;
-}
-
-/** A game that is killed may have recorded one more than it has counted. */
-function assertStored({ player, signal }, stored, counted) {
-  for (const [i, what] of ["hits", "hits of its other thread", "rounds"].entries()) {
-    const more = stored[i] - counted.readInt32LE(4 * i);
-    assert.ok(more === 0 || (signal && more === 1), `${player} has ${more} more ${what} stored`);
-  }
-}
-
 test("every hit and round is stored exactly once, whatever fails and when", async (t) => {
   const box = sandbox(t);
-  await box.run("gcc", [`${root}tests/faults/steady.c`, ...agentFlags, "-o", "steady"]);
+  await buildSteady(box);
   const playtest = new Playtest(box, await Relay.start(t));
   await playtest.startServer();
   for (const seat of [0, 1]) playtest.startGame(seat);
@@ -133,7 +112,7 @@ test("every hit and round is stored exactly once, whatever fails and when", asyn
   await playtest.server.stop();
 
   const check = "PRAGMA integrity_check; PRAGMA foreign_key_check";
-  assert.equal((await box.run("sqlite3", ["gamespect.db", check])).stdout, "ok\n");
+  if (!onPostgres) assert.equal(await box.sql(check), "ok");
   const hits = await countHits(box);
   const sessions = await box.export("sessions");
   const won = (await box.export("rounds")).filter((round) => round.won);

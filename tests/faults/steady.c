@@ -1,5 +1,6 @@
 /* A game that makes numbered hits on two threads, and plays rounds, until its input ends. It counts
- * what it has done in the file that its argument names, which stays true however it dies. */
+ * what it has done in the file that its argument names, which stays true however it dies.
+ * The compiler is given FRAME_MS. */
 #include <fcntl.h>
 #include <gamespect.h>
 #include <poll.h>
@@ -7,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HITS_A_FRAME = 5, FRAMES_A_ROUND = 8, FRAME_MS = 10 };
+enum { HITS_A_FRAME = 5, FRAMES_A_ROUND = 8 };
 
 static volatile struct { int32_t hits[2], rounds; } * done;
 

@@ -146,6 +146,13 @@ export class Sandbox {
     return (await this.run("sqlite3", ["-cmd", ".timeout 30000", this.db, query])).stdout.trim();
   }
 
+  /** All that the default store holds, as text. */
+  async dump() {
+    if (!onPostgres) return this.sql(".dump");
+    const { stdout } = await this.run(postgres.postgresProgram("pg_dump"), ["-a", this.db]);
+    return stdout.replace(/^\\(un)?restrict .*$/gm, "");
+  }
+
   async export(what, ...args) {
     return jsonLines(await this.gamespect("export", what, ...args));
   }
