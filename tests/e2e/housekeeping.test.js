@@ -69,10 +69,12 @@ test("pruning by size takes the oldest first, and shrinks a file that is being s
     for (let first = 0; first < 6000; first += 100) bulkyHits(game, first);
     await game.finish();
   }
-  await box.gamespect("prune", "--max-size", "1.5MB", "--server", server.address);
+  // On PostgreSQL, only the hits count.
+  const most = onPostgres ? 1.2e6 : 1.5e6;
+  await box.gamespect("prune", "--max-size", `${most / 1e6}MB`, "--server", server.address);
   const size = (name) => fs.statSync(box.path(name)).size;
   const left = onPostgres ? await sql("SELECT sum(length(data)) FROM block_data") : size(box.db);
-  assert.ok(left <= 1.5e6 && left > 1.4e6);
+  assert.ok(left <= most && left > most - 1e5);
   if (!onPostgres) assert.ok(size("gamespect.db-wal") < 1e5);
   const kept = await sql(
     "SELECT started, sum(b.hits) FROM blocks b JOIN sessions s ON s.id = session_id GROUP BY 1 ORDER BY 1",
