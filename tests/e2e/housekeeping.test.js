@@ -82,7 +82,7 @@ test("pruning by size takes the oldest first, and shrinks a file that is being s
   assert.match(kept, /^2000\|[1-5]\d00\n3000\|6000$/);
 
   const { stderr } = await box.run(gamespect, ["prune", "--max-size", "1kb"]);
-  assert.match(stderr, /still past --max-size/);
+  assert.equal(/still past --max-size/.test(stderr), !onPostgres);
   assert.equal(await sql("SELECT sum(hits) FROM round_sites"), "18000");
   assert.equal(await sql("SELECT count(*) FROM block_data"), "0");
   if (!onPostgres) assert.equal(await sql("PRAGMA integrity_check"), "ok");
