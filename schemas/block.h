@@ -1,5 +1,5 @@
 /* Hit blocks: a run of one thread's hits in one round, as compressed columns. The agent writes
- * them, and the wire, the spool and the store carry them unchanged. docs/protocol.md has the
+ * them, and the wire, the spool and the store carry them. docs/protocol.md has the
  * bytes. */
 #pragma once
 

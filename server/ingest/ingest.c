@@ -1,6 +1,7 @@
 /* Takes a connection's messages in their order. */
 #include <string.h>
 
+#include "server/ingest/join.h"
 #include "server/ingest/reading.h"
 
 static bool in_turn(const Reporter *reporter, bool is_hello, Error *error) {
@@ -29,33 +30,60 @@ static bool take_json(Ingest *ingest, Reporter *reporter, Bytes bytes, cJSON *re
     return ok;
 }
 
-/* Blocks go in together. When that fails they go in singly, to keep those before the bad one. */
-static size_t take_blocks(Ingest *ingest, const Reporter *reporter, const Message *messages,
-                          size_t count, Error *error) {
-    if (!in_turn(reporter, false, error)) return 0;
-    if (!is_wanted(reporter, "hits")) return count;
+static bool take_one(Ingest *ingest, Reporter *reporter, const Message *message, cJSON *replies,
+                     Error *error) {
+    if (!message->binary) return take_json(ingest, reporter, message->bytes, replies, error);
+    return in_turn(reporter, false, error) &&
+           (!is_wanted(reporter, "hits") ||
+            store_add_blocks(ingest->store, &reporter->session, &message->bytes, 1, error));
+}
+
+/* Blocks and counts are nearly all that a game sends, and their order does not matter. */
+static bool is_routine(const Message *message) {
+    static const char counts[] = "{\"type\":\"counts\",";
+    return message->binary || (message->bytes.length >= strlen(counts) &&
+                               memcmp(message->bytes.data, counts, strlen(counts)) == 0);
+}
+
+static bool gather_counts(Arena *arena, Bytes bytes, Counts *counts) {
+    cJSON *json = arena_defer(arena, json_release, json_parse(bytes.data, bytes.length, NULL));
+    return json && reading_counts(&(Reading){.json = json, .arena = arena}, counts);
+}
+
+static bool take_together(Store *store, const Session *session, const Message *messages,
+                          size_t count) {
     Arena arena = {0};
-    Bytes *blocks = arena_alloc(&arena, count, sizeof *blocks);
-    for (size_t i = 0; i < count; i++) blocks[i] = messages[i].bytes;
-    const Session *session = &reporter->session;
-    size_t done = store_add_blocks(ingest->store, session, blocks, count, error) ? count : 0;
-    while (done < count && store_add_blocks(ingest->store, session, &blocks[done], 1, error))
-        done++;
+    Blocks blocks = {0};
+    Counts counts = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (messages[i].binary)
+            LIST_PUSH(&arena, &blocks, messages[i].bytes);
+        else
+            ok = gather_counts(&arena, messages[i].bytes, &counts);
+    }
+    bool has_counts = blocks.count < count;
+    blocks = join_blocks(&arena, blocks);
+    ok = ok &&
+         (!blocks.count || store_add_blocks(store, session, blocks.items, blocks.count, NULL)) &&
+         (!has_counts || store_add_counts(store, session, &counts, NULL));
     arena_free(&arena);
-    return done;
+    return ok;
 }
 
 size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
                        cJSON *replies, Error *error) {
     if (reporter->session.id > 0 && !store_check_session(ingest->store, &reporter->session, error))
         return 0;
-    size_t done = 0, goal = 0;
-    while (done == goal && done < count) {
-        while (goal < count && messages[goal].binary) goal++;
-        if (goal > done)
-            done += take_blocks(ingest, reporter, messages + done, goal - done, error);
-        else
-            done += take_json(ingest, reporter, messages[goal++].bytes, replies, error);
+    for (size_t done = 0, goal = 0; done < count;) {
+        while (reporter->session.id > 0 && goal < count && is_routine(&messages[goal])) goal++;
+        if (goal == done) goal++;
+        if (goal > done + 1 &&
+            take_together(ingest->store, &reporter->session, messages + done, goal - done))
+            done = goal;
+        /* After a failure they go in singly, to keep those before the bad one and to say why. */
+        for (; done < goal; done++)
+            if (!take_one(ingest, reporter, &messages[done], replies, error)) return done;
     }
-    return done;
+    return count;
 }

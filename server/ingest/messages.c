@@ -158,24 +158,31 @@ static bool on_round_end(Reading *reading) {
     return store_end(store, ok, reading->error);
 }
 
-static bool on_counts(Reading *reading) {
+bool reading_counts(Reading *reading, Counts *counts) {
     reading_at_most(reading, "sites", MESSAGE_MAX_SITES);
     reading_at_most(reading, "faults", MESSAGE_MAX_SITES);
-    Counts counts = {.time = reading_count(reading, "time")};
+    int64_t time = reading_count(reading, "time");
+    if (time > counts->time) counts->time = time;
     const cJSON *sites = reading_has(reading, "sites") ? reading_array(reading, "sites") : NULL;
     const cJSON *faults = reading_has(reading, "faults") ? reading_array(reading, "faults") : NULL;
     cJSON_ArrayForEach(reading->json, sites) {
-        LIST_PUSH(reading->arena, &counts.sites,
+        LIST_PUSH(reading->arena, &counts->sites,
                   (SiteCount){reading_hex(reading, "key", HASH_TEXT_SIZE - 1),
                               reading_count(reading, "seen"), reading_count(reading, "dropped")});
     }
     cJSON_ArrayForEach(reading->json, faults) {
-        LIST_PUSH(reading->arena, &counts.faults,
+        LIST_PUSH(reading->arena, &counts->faults,
                   (FaultCount){optional_key(reading), reading_text(reading, "kind"),
                                count_or(reading, "line", 0), reading_count(reading, "count")});
     }
-    return !reading->failed && store_add_counts(reading->ingest->store, &reading->reporter->session,
-                                                &counts, reading->error);
+    return !reading->failed;
+}
+
+static bool on_counts(Reading *reading) {
+    Counts counts = {0};
+    return reading_counts(reading, &counts) &&
+           store_add_counts(reading->ingest->store, &reading->reporter->session, &counts,
+                            reading->error);
 }
 
 static bool on_alert(Reading *reading) {

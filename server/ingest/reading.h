@@ -36,6 +36,8 @@ void reading_at_most(Reading *reading, const char *name, int most);
 void reading_refuse(Reading *reading, const char *name, const char *wanted);
 
 bool reading_message(Reading *reading, const char *type);
+/* Adds what a `counts` message says to `counts`, without storing it. */
+bool reading_counts(Reading *reading, Counts *counts);
 /* The handlers that have a file of their own. */
 bool reading_manifest(Reading *reading);
 bool reading_hits(Reading *reading);

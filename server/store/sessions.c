@@ -1,5 +1,8 @@
 #include "server/store/sessions.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "server/store/reports.h"
 
 static int64_t intern_game(Store *store, const char *name) {
@@ -165,7 +168,26 @@ static void count_faults(Store *store, const Session *session, const Counts *cou
     sql_announce(store, CHANGE_FAULT, session->game_id, session->id);
 }
 
-bool store_add_counts(Store *store, const Session *session, const Counts *counts, Error *error) {
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const SiteCount *)a)->key, ((const SiteCount *)b)->key);
+}
+
+/* Leaves each site once, with its highest totals. */
+static void merge_sites(Counts *counts) {
+    LIST_SORT(counts->sites, by_key);
+    SiteCount *sites = counts->sites.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < counts->sites.count; i++) {
+        if (!kept || by_key(&sites[kept - 1], &sites[i]) != 0) sites[kept++] = sites[i];
+        SiteCount *last = &sites[kept - 1];
+        last->seen += growth(sites[i].seen, last->seen);
+        last->dropped += growth(sites[i].dropped, last->dropped);
+    }
+    counts->sites.count = kept;
+}
+
+bool store_add_counts(Store *store, const Session *session, Counts *counts, Error *error) {
+    merge_sites(counts);
     store_begin(store, STORE_WRITE);
     for (size_t i = 0; i < counts->sites.count; i++) {
         int64_t dropped = count_site(store, session, &counts->sites.items[i]);

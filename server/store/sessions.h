@@ -55,7 +55,8 @@ typedef struct {
     LIST(FaultCount) faults;
 } Counts;
 
-bool store_add_counts(Store *store, const Session *session, const Counts *counts, Error *error);
+/* A site may be listed more than once. It sorts them. */
+bool store_add_counts(Store *store, const Session *session, Counts *counts, Error *error);
 
 typedef struct {
     int64_t number, time, round, line, count;
