@@ -1,6 +1,7 @@
 /* The agent for Lua 5.4. It links no Lua of its own, and so runs on the game's. ffi.lua gives
  * LuaJIT the same functions. A type is a letter: b, i, f or s. */
 #include <lauxlib.h>
+#include <math.h>
 #include <string.h>
 
 #include "agent/include/gamespect_abi.h"
@@ -24,11 +25,12 @@ static int push(lua_State *L, char type, gs_value value) {
 
 /* False for a value that is absent, or not of the type. A bool passes for a float. */
 static inline bool take(lua_State *L, int index, char type, gs_value *out) {
+    /* Only advice's own values are integers, so no string gets here to pass for one. */
+    int is_integer;
+    if (type == 'i') return out->i = lua_tointegerx(L, index, &is_integer), is_integer;
     int found = lua_type(L, index);
     if (found == LUA_TNUMBER && type == 'f')
         out->f = lua_tonumber(L, index);
-    else if (found == LUA_TNUMBER && type == 'i')
-        out->i = lua_tointeger(L, index);
     else if (found == LUA_TBOOLEAN && type == 'b')
         out->i = lua_toboolean(L, index);
     else if (found == LUA_TBOOLEAN && type == 'f')
@@ -91,8 +93,20 @@ static void copy_param(lua_State *L, gs_value value) {
     lua_rawset(L, 1);
 }
 
-/* Gives the current snapshot as a table, which is made once for each snapshot. */
+/* Takes a number with a bit set for each value that must be an integer, and then the values. */
+static bool are_numbers(lua_State *L) {
+    int top = lua_gettop(L);
+    lua_Integer integers = top ? lua_tointeger(L, 1) : 0;
+    for (int i = 2; i <= top; i++)
+        if (integers >> (i - 2) % 63 & 1 ? !lua_isinteger(L, i) : lua_type(L, i) != LUA_TNUMBER)
+            return false;
+    return true;
+}
+
+/* Gives the current snapshot as a table, which is made once for each snapshot. Given what
+ * are_numbers takes, it gives nothing unless they are. */
 static int params(lua_State *L) {
+    if (!are_numbers(L)) return 0;
     ParamReader *reader = lua_touserdata(L, lua_upvalueindex(READER));
     const gs_value *snapshot = gs_params(reader->binding);
     if (snapshot != reader->seen) {
@@ -145,6 +159,32 @@ static int fault(lua_State *L) {
     return 0;
 }
 
+/* Takes a site, a line and a number, as run.round does in runtime.lua. */
+static int to_nearest(lua_State *L) {
+    double x = lua_tonumber(L, 3);
+    lua_Integer whole;
+    if (fabs(x) < 0x1p52) {
+        whole = (lua_Integer)(x + copysign(0x1.fffffffffffffp-2 /* Just under a half. */, x));
+    } else if (lua_isinteger(L, 3) || (x >= -0x1p63 && x < 0x1p63)) {
+        whole = lua_tointeger(L, 3);
+    } else {
+        gs_fault(binding_of(L), number_at(L, 1), number_at(L, 2),
+                 isnan(x) ? GS_FAULT_NAN : GS_FAULT_CLAMP);
+        whole = x > 0 ? LUA_MAXINTEGER : x < 0 ? LUA_MININTEGER : 0;
+    }
+    return lua_pushinteger(L, whole), 1;
+}
+
+/* Takes the game's old value and a float, as run.like does. */
+static int like(lua_State *L) {
+    double x = lua_tonumber(L, 2);
+    lua_Integer whole;
+    bool is_whole = lua_numbertointeger(x, &whole) && (double)whole == x && (whole || !signbit(x));
+    if (is_whole && (lua_isinteger(L, 1) || lua_type(L, 1) != LUA_TNUMBER))
+        lua_pushinteger(L, whole);
+    return 1;
+}
+
 static int alert(lua_State *L) {
     gs_advice_alert(binding_of(L), number_at(L, 1), number_at(L, 2), text_at(L, 3));
     return 0;
@@ -193,6 +233,8 @@ static const luaL_Reg functions[] = {
     {"set", set},
     {"add", add},
     {"fault", fault},
+    {"round", to_nearest},
+    {"like", like},
     {"alert", alert},
     {"transition", transition},
     {"random", draw},
@@ -219,6 +261,8 @@ static void add_params(lua_State *L, gs_binding *binding) {
     lua_getfield(L, UNIT, "params");
     lua_pushcclosure(L, params, 3);
     lua_setfield(L, AGENT, "params");
+    lua_pushboolean(L, true);
+    lua_setfield(L, AGENT, "tests_numbers");
 }
 
 static void add_sites(lua_State *L, gs_binding *binding) {

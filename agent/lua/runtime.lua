@@ -35,7 +35,7 @@ if to_integer then
   run.int_text = tostring
 
   -- A whole number goes into the game as an integer, unless it replaces a float.
-  function run.like(old, x)
+  run.like = run.like or function(old, x)
     return number_type(old) ~= "float" and 1 / x ~= -huge and to_integer(x) or x
   end
 else
@@ -70,8 +70,10 @@ function run.quotient(site, line, a, b)
   return 0
 end
 
--- To the nearest, with ties away from zero.
-function run.round(site, line, x)
+-- To the nearest, with ties away from zero. The first case has no branch that goes both ways, which
+-- would split LuaJIT's trace. Lua 5.4's agent brings a quicker function of its own.
+run.round = run.round or function(site, line, x)
+  if x >= 0.5 and x < 2 ^ 52 then return floor(x + 0.5) end
   if x >= -2 ^ 63 and x < 2 ^ 63 then
     local whole = floor(x)
     local rest = x - whole

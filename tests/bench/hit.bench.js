@@ -38,7 +38,7 @@ async function serveMuted(games) {
   const server = await box.serve({ args: ["--db", "muted.db"] });
   for (const [name, game] of Object.entries(games)) {
     await box.run(game, [1, 1], { env: { ...server.env, GAMESPECT_MODE: "lockstep" } });
-    const [{ key }] = (await request(server, `/api/sites?game=${name}`)).json.sites;
+    const [{ key }] = (await request(server, `/api/views/sites?game=${name}`)).json.rows;
     await request(server, `/api/sampling?game=${name}`, { body: { key, every: 0 } });
   }
   return server;

@@ -27,3 +27,24 @@ export function megabytes(pid, name) {
   const status = fs.readFileSync(`/proc/${pid}/status`, "utf8");
   return (new RegExp(`^${name}:\\s*(\\d+) kB`, "m").exec(status)[1] * 1024) / 1e6;
 }
+
+/** Runs a program that must succeed. Gives its seconds by the clock, its CPU seconds with those of
+ * its children, its most memory in MB, and its output. */
+export async function timed(box, program, args, options) {
+  const began = performance.now();
+  const { stdout } = await box.run(
+    "time",
+    ["-o", box.path("timed"), "-f", "%U %S %M", program, ...args],
+    options,
+  );
+  const wall = (performance.now() - began) / 1000;
+  const [user, system, kilobytes] = box.read("timed").split(" ").map(Number);
+  return { wall, cpu: user + system, memory: (kilobytes * 1024) / 1e6, stdout };
+}
+
+/** The quickest of several runs of something that `timed` measures. */
+export async function quickest(runs, measure) {
+  const results = [];
+  for (let run = 0; run < runs; run++) results.push(await measure());
+  return results.reduce((a, b) => (b.wall < a.wall ? b : a));
+}

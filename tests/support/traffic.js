@@ -2,10 +2,11 @@
 import { once } from "node:events";
 import WebSocket, { WebSocketServer } from "ws";
 
-/** `up` and `down` are each way's messages as bytes, and `messages` is all the JSON, parsed. */
+/** `up` and `down` are each way's messages as bytes, `upTimes` is when each of the first came, and
+ * `messages` is all the JSON, parsed. */
 export async function recordTraffic(context, server) {
   const proxy = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-  const traffic = { up: [], down: [], messages: [] };
+  const traffic = { up: [], upTimes: [], down: [], messages: [] };
   proxy.on("connection", (agent) => {
     agent.pause();
     const upstream = new WebSocket(`ws://127.0.0.1:${server.port}/agent`, "gamespect");
@@ -15,6 +16,7 @@ export async function recordTraffic(context, server) {
     ]) {
       from.on("message", (data, binary) => {
         kept.push(data);
+        if (from === agent) traffic.upTimes.push(performance.now());
         if (!binary) traffic.messages.push(JSON.parse(data));
         to.send(data, { binary });
       });

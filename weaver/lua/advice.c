@@ -244,15 +244,47 @@ static void print_block(Printer *printer, Block block) {
     printer->readable.count = changes ? 0 : known;
 }
 
-static void check_arguments(Printer *printer) {
+static void convert_arguments(Printer *printer) {
     unsigned line = printer->lowered->match.advice->span.line;
     for (size_t i = 0; i < printer->frame->arguments.count; i++) {
         const char *name = printer->frame->arguments.items[i];
         Type type = lua_number_type(printer, i);
         if (type)
-            lua_code_line(printer->code, "local %s = %s", lua_number_copy(printer, i),
+            lua_code_line(printer->code, "%s = %s", lua_number_copy(printer, i),
                           lua_from_game(printer, name, type, line));
     }
+}
+
+/* In Lua 5.4 each test of a type is a call into C. So the call that gets the parameters also tests
+ * the numbers, and they are converted one by one only when it finds one that is not as declared. */
+static void print_entry(Printer *printer) {
+    Arena *arena = printer->arena;
+    LuaCode *code = printer->code;
+    const char *names = "", *copies = "", *values = "";
+    long long integers = 0, count = 0;
+    for (size_t i = 0; i < printer->frame->arguments.count; i++) {
+        const char *name = printer->frame->arguments.items[i];
+        Type type = lua_number_type(printer, i);
+        if (!type) continue;
+        integers |= (long long)(type == TYPE_INT) << count++ % 63;
+        names = lua_list(arena, names, name);
+        copies = lua_list(arena, copies, lua_number_copy(printer, i));
+        values = lua_list(arena, values,
+                          type == TYPE_INT ? name : arena_printf(arena, "%s * 1.0", name));
+    }
+    if (!count) {
+        if (printer->lowered->reads_params)
+            lua_code_line(code, "local gs_params = gs_run.params()");
+        return;
+    }
+    lua_code_line(code, "local gs_params, %s = gs_run.tests_numbers and gs_run.params(%lld, %s)",
+                  copies, integers, names);
+    lua_code_open(code, "if gs_params then");
+    lua_code_line(code, "%s = %s", copies, values);
+    lua_code_else(code);
+    convert_arguments(printer);
+    if (printer->lowered->reads_params) lua_code_line(code, "gs_params = gs_run.params()");
+    lua_code_end(code);
 }
 
 /* The hit's values, each nil while it is absent. */
@@ -266,7 +298,6 @@ static const char *hit_values(const Printer *printer) {
 static void declare(Printer *printer) {
     const Lowered *lowered = printer->lowered;
     LuaCode *code = printer->code;
-    if (lowered->reads_params) lua_code_line(code, "local gs_params = gs_run.params()");
     if (lowered->values.count) lua_code_line(code, "local %s", hit_values(printer));
     if (lowered->ends_round) lua_code_line(code, "local gs_ended = 0");
     if (lowered->locals.count > LUA_MAX_LOCALS) lua_code_line(code, "local gs_more = {}");
@@ -332,7 +363,7 @@ void lua_advice_print(LuaCode *code, const Lowered *lowered, size_t site, const 
         lua_code_open(code, "if gs_run and not gs_run.is_calling(%zu) then", advice->index);
     else
         lua_code_open(code, "if gs_run then");
-    check_arguments(&printer);
+    print_entry(&printer);
     bool skips = printer.left;
     declare(&printer);
     print_body(&printer);

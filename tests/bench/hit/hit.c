@@ -34,7 +34,7 @@ static void record(int ship, int amount, int scaled) {
 #elif defined LTTNG
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
 #define LTTNG_UST_TRACEPOINT_DEFINE
-#include "tracepoint.h"
+#include "lttng_event.h"
 #define record(ship, amount, scaled) lttng_ust_tracepoint(bench, hit, ship, amount, scaled)
 #else
 #define record(ship, amount, scaled) (void)0

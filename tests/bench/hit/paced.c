@@ -22,13 +22,14 @@ int main(int argc, char **argv) {
     double frame_ms = 1000 / atof(argv[1]), due = unix_ms();
     long hits = 0, each = atol(argv[2]);
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (int damage = 0, wait = 0; !poll(&(struct pollfd){0, POLLIN, 0}, 1, wait > 0 ? wait : 0);) {
+    int damage = 0, wait;
+    do {
         int now = ship_hit(0, 100);
-        if (now != damage) printf("damage %d %.1f\n", damage = now, unix_ms());
+        if (now != damage) printf("damage %d %.2f\n", damage = now, unix_ms());
         for (long i = 1; i < each; i++) ship_hit(i & 7, 1 + rand() % 100);
         hits += each;
         wait = (int)((due += frame_ms) - unix_ms());
-    }
+    } while (!poll(&(struct pollfd){0, POLLIN, 0}, 1, wait > 0 ? wait : 0));
     printf("hits %ld\n", hits);
     return 0;
 }
