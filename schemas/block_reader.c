@@ -38,7 +38,13 @@ static Cursor *columns_of(const BlockReader *reader, const Group *group) {
 
 /* Reads nothing past the cursor's end, whatever the bytes are. */
 static inline uint64_t take_varint(Cursor *cursor) {
-    if (__builtin_expect(cursor->at < cursor->end && *cursor->at < 0x80, 1)) return *cursor->at++;
+    const uint8_t *at = cursor->at;
+    if (__builtin_expect(at != cursor->end && at + 1 != cursor->end && (at[0] & at[1]) < 0x80, 1)) {
+        /* Whether it has one byte or two is a toss-up, so no branch depends on it. */
+        unsigned two = at[0] >> 7;
+        cursor->at += 1 + two;
+        return (at[0] & 0x7fu) | ((unsigned)at[1] << 7 & -two);
+    }
     uint64_t number = 0;
     for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
         uint8_t byte = *cursor->at++;

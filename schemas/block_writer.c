@@ -44,10 +44,14 @@ static inline size_t put_varint(Text *out, uint64_t number) {
     if (out->capacity - out->length <= VARINT_MAX_SIZE && !text_reserve(out, VARINT_MAX_SIZE))
         return 0;
     char *start = out->data + out->length, *at = start;
-    for (; number >= 0x80; number >>= 7) *at++ = (char)(number | 0x80);
-    *at++ = (char)number;
-    out->length += (size_t)(at - start);
-    return (size_t)(at - start);
+    for (; number >= 1 << 14; number >>= 7) *at++ = (char)(number | 0x80);
+    /* Whether one byte is left or two is a toss-up, so no branch depends on it. */
+    bool two = number >= 0x80;
+    size_t size = (size_t)(at - start) + 1 + two;
+    out->length += size;
+    at[0] = (char)(number | (unsigned)two << 7);
+    at[1] = (char)(number >> 7);
+    return size;
 }
 
 BlockWriter *block_writer_new(void) {
@@ -117,7 +121,7 @@ static bool add_group(BlockWriter *writer, const Layout *layout) {
     return true;
 }
 
-static void add_time(BlockWriter *writer, uint64_t time) {
+static inline void add_time(BlockWriter *writer, uint64_t time) {
     BlockHeader *header = &writer->header;
     if (header->count == 0) {
         header->start = header->end = time;
@@ -132,7 +136,7 @@ static void add_time(BlockWriter *writer, uint64_t time) {
     header->count++;
 }
 
-static size_t add_value(Column *column, ValueType type, Value value) {
+static inline size_t add_value(Column *column, ValueType type, Value value) {
     if (type == VALUE_STRING) {
         size_t length = value.s ? strnlen(value.s, VALUE_MAX_STRING) : 0;
         text_add_bytes(&column->bytes, value.s, length);
@@ -165,9 +169,11 @@ bool block_add(BlockWriter *writer, const Hit *hit) {
     Group *group = &writer->groups[index];
     size_t size = put_varint(&writer->order, index);
     size += put_varint(&group->columns[0].bytes, hit->absent);
-    for (int i = 0; i < group->layout.count; i++)
-        if (!(hit->absent >> i & 1))
-            size += add_value(&group->columns[i + 1], group->layout.types[i], hit->values[i]);
+    Column *columns = group->columns + 1;
+    const Value *values = hit->values;
+    uint64_t absent = hit->absent;
+    for (int i = 0, count = group->layout.count; i < count; i++, absent >>= 1)
+        if (!(absent & 1)) size += add_value(&columns[i], group->layout.types[i], values[i]);
     writer->size += size;
     add_time(writer, hit->time);
     return true;

@@ -158,7 +158,7 @@ GS_INLINE void gs_hit(gs_binding *gs_bound, unsigned gs_site, gs_uint gs_absent,
         gs_done = gs_record(gs_own, gs_id.u | gs_absent << 32, gs_values, gs_count);
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         gs_thread.lane = gs_own;
-        if (gs_done) return;
+        if (__builtin_expect(gs_done, 1)) return;
     }
     if (gs_count != 0 && gs_count <= GS_FEW) {
         gs_value gs_few[GS_FEW];

@@ -133,7 +133,11 @@ GS_INLINE gs_int gs_int_fit(const gs_run *gs_now, unsigned gs_line, gs_int gs_a,
 /* A float stored into an integer. */
 GS_INLINE gs_int gs_float_fit(const gs_run *gs_now, unsigned gs_line, double gs_a, gs_int gs_least,
                               gs_int gs_most) {
-    gs_uint gs_bits = gs_float_bits(gs_a);
+    gs_uint gs_bits;
+    /* One comparison does for nearly every number that goes into a signed type. */
+    if (gs_least <= -gs_most && GS_LIKELY(gs_float_less(__builtin_fabs(gs_a), (double)gs_most)))
+        return gs_float_round(gs_a);
+    gs_bits = gs_float_bits(gs_a);
     if (GS_LIKELY((gs_bits & ~GS_SIGN) < GS_TWO_TO(63) || gs_bits == (GS_TWO_TO(63) | GS_SIGN)))
         return gs_int_fit(gs_now, gs_line, gs_float_round(gs_a), gs_least, gs_most);
     gs_run_fault(gs_now, gs_line, gs_float_is_nan(gs_a) ? GS_FAULT_NAN : GS_FAULT_CLAMP);

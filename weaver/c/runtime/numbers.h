@@ -122,8 +122,7 @@ GS_INLINE double gs_float_max(double gs_a, double gs_b) {
 /* To the nearest, with ties away from zero, for a number that fits. It adds the double just below
  * a half: a whole half would carry that very double up to 1. */
 GS_INLINE gs_int gs_float_round(double gs_a) {
-    gs_uint gs_almost_half = (GS_TWO_TO(-1) - 1) | (gs_float_bits(gs_a) & GS_SIGN);
-    return (gs_int)gs_float_add(gs_a, gs_float_of_bits(gs_almost_half));
+    return (gs_int)gs_float_add(gs_a, __builtin_copysign(0.5 - __DBL_EPSILON__ / 4, gs_a));
 }
 
 /* From 2 to the 52 up, every double is whole. */
