@@ -16,8 +16,17 @@ typedef struct {
 
 static const SegmentHeader fresh = {"gsspool", SPOOL_VERSION, sizeof fresh};
 
+/* Every byte of every hit passes through here twice, so it takes them eight at a time. */
 Frame frame_for(Stream stream, const void *message, size_t length) {
-    uint64_t hash = hash_bytes(HASH_START, message, length);
+    const char *at = message;
+    uint64_t hash = HASH_START, word;
+    size_t left = length;
+    for (; left >= sizeof word; at += sizeof word, left -= sizeof word) {
+        memcpy(&word, at, sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    hash = hash_bytes(hash, at, left);
     return (Frame){(uint32_t)length, stream, (uint32_t)(hash ^ hash >> 32)};
 }
 

@@ -130,7 +130,8 @@ const char *fold_query(Arena *arena, const Tables *tables, const char *query, Ta
     const Table *table = split(arena, query, &tokens) ? find_table(tables, tokens.items + 2) : NULL;
     if (!table) return NULL;
     *folded = ARENA_NEW(arena, Table);
-    **folded = (Table){table->name, .of_hits = true, .pointcut = table->pointcut, .folded = true};
+    **folded = (Table){table->name, .of_hits = true, .pointcut = table->pointcut, .folded = true,
+                       .by_round = true};
     for (size_t i = 0; i < table->columns.count; i++)
         if (table->columns.items[i].origin <= FROM_PHASE)
             LIST_PUSH(arena, &(*folded)->columns, table->columns.items[i]);
@@ -140,6 +141,9 @@ const char *fold_query(Arena *arena, const Tables *tables, const char *query, Ta
     text_add(folding.out, "SELECT");
     for (const Token *at = tokens.items + 3; at->text[0]; at++) {
         text_add_char(folding.out, ' ');
+        /* For an OR, SQLite may read the table once for each side, and must meet the same rows. */
+        if (at->name && (is(at, "or") || !sqlite3_stricmp(at->name, "thread")))
+            (*folded)->by_round = false;
         if (fold_call(&folding, at))
             at += 3;
         else if (means_the_same(&folding, at))

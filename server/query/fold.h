@@ -5,7 +5,8 @@
  *
  *     SELECT session, avg(amount) FROM hurt WHERE round > 2 GROUP BY session
  *
- * is rewritten for a folded table, in which a row stands for all of a site's hits in a block:
+ * is rewritten for a folded table, in which a row stands for all of a site's hits in a block or a
+ * round:
  *
  *     SELECT session, (total("#9") / sum("#10")) FROM hurt WHERE round > 2 GROUP BY session
  *

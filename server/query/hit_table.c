@@ -7,6 +7,7 @@
 
 #include "server/query/database.h"
 #include "server/query/field.h"
+#include "server/query/summaries.h"
 
 typedef struct {
     sqlite3_vtab base;
@@ -24,10 +25,12 @@ typedef struct {
     Text pointcut, json;
     bool needs_order; /* A column that is read needs it. */
     bool in_order; /* Of this block. Otherwise it is read a layout at a time, which is quicker. */
-    bool done;
+    bool in_block, done;
     size_t layout;
-    bool folded; /* The row stands for all the hits of `layout`. */
+    bool folded; /* The row stands for many hits, which the next two describe. */
+    int64_t hit_count;
     ValueSum sums[LAYOUT_MAX_VALUES];
+    Summaries summaries; /* What is left of them, when they stand in for this session's blocks. */
     WalkedHit at;
     const int8_t *positions;
 } Cursor;
@@ -172,6 +175,7 @@ static bool enter_layout(Cursor *cursor) {
         if (!hits || walk->sites[cursor->layout] == WALK_SKIPPED) continue;
         cursor->at.site = walk->sites[cursor->layout];
         find_positions(cursor);
+        cursor->hit_count = hits;
         cursor->folded = cursor->owner->table->folded && fold_layout(cursor);
         return cursor->folded || block_next_of(walk->reader, cursor->layout, &cursor->at.hit);
     }
@@ -190,26 +194,45 @@ static bool next_in_block(Cursor *cursor) {
     return enter_layout(cursor);
 }
 
-static int next_block(Cursor *cursor) {
-    Database *database = cursor->owner->database;
+static bool enter_block(Cursor *cursor) {
+    const Walk *walk = cursor->walk;
+    cursor->folded = false;
+    cursor->layout = walk->first_wanted;
+    cursor->in_order =
+        cursor->needs_order || !walk->whole || (walk->wanted > 1 && !cursor->owner->table->folded);
+    return walk->wanted && (cursor->in_order ? next_in_block(cursor) : enter_layout(cursor));
+}
+
+static bool next_summary(Cursor *cursor) {
+    if (!summaries_next(&cursor->summaries, cursor->walk, &cursor->at.site, &cursor->hit_count,
+                        cursor->sums))
+        return false;
+    find_positions(cursor);
+    return cursor->folded = true;
+}
+
+/* Finds the next row that is not in the block at hand. */
+static int move_on(Cursor *cursor) {
+    Error *failure = &cursor->owner->database->failure;
     Walk *walk = cursor->walk;
-    for (;;) {
-        if (!database_has_time(database, &database->failure)) return SQLITE_INTERRUPT;
-        WalkStep step = walk_next_block(walk, &database->failure);
-        cursor->done = step != WALK_MORE;
-        if (cursor->done) return step == WALK_DONE ? SQLITE_OK : SQLITE_ERROR;
-        cursor->folded = false;
-        cursor->layout = walk->first_wanted;
-        cursor->in_order = cursor->needs_order || !walk->whole ||
-                           (walk->wanted > 1 && !cursor->owner->table->folded);
-        if (walk->wanted && (cursor->in_order ? next_in_block(cursor) : enter_layout(cursor)))
-            return SQLITE_OK;
+    for (cursor->in_block = false; !next_summary(cursor);) {
+        if (!database_has_time(cursor->owner->database, failure)) return SQLITE_INTERRUPT;
+        if (walk_has_block(walk)) {
+            if (!walk_open_block(walk, failure)) return SQLITE_ERROR;
+            if ((cursor->in_block = enter_block(cursor))) break;
+        } else if ((cursor->done = !walk_enter_session(walk))) {
+            break;
+        } else if (!summaries_read(&cursor->summaries, walk, cursor->owner->table, failure) ||
+                   (!cursor->summaries.count && !walk_list_blocks(walk, failure))) {
+            return SQLITE_ERROR;
+        }
     }
+    return SQLITE_OK;
 }
 
 static int next_row(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
-    return next_in_block(cursor) ? SQLITE_OK : next_block(cursor);
+    return cursor->in_block && next_in_block(cursor) ? SQLITE_OK : move_on(cursor);
 }
 
 /* Narrows inclusive bounds by a value that is a number. */
@@ -248,7 +271,9 @@ static int start(sqlite3_vtab_cursor *base, int needs_order, const char *letters
     filter.pointcut = pointcut ? cursor->pointcut.data : cursor->owner->table->pointcut;
     cursor->needs_order = needs_order;
     walk_start(cursor->walk, session, &filter);
-    return next_block(cursor);
+    cursor->summaries = (Summaries){0};
+    cursor->done = false;
+    return move_on(cursor);
 }
 
 static int is_done(sqlite3_vtab_cursor *base) { return ((Cursor *)base)->done; }
@@ -289,7 +314,6 @@ static Field values_field(Cursor *cursor) {
 
 static Field read_field(Cursor *cursor, int column) {
     const Walk *walk = cursor->walk;
-    uint32_t hits = 1;
     switch (cursor->columns[column].origin) {
     case FROM_VALUE: return value_field(cursor, column);
     case FROM_SESSION: return text_field(walk->session->uid);
@@ -303,9 +327,7 @@ static Field read_field(Cursor *cursor, int column) {
     case FROM_TIME: return whole_number((int64_t)cursor->at.hit.time);
     case FROM_SEQ: return whole_number((int64_t)cursor->at.number);
     case FROM_VALUES: return values_field(cursor);
-    case FROM_HIT_COUNT:
-        if (cursor->folded) block_layout(walk->reader, cursor->layout, &hits);
-        return whole_number(hits);
+    case FROM_HIT_COUNT: return whole_number(cursor->folded ? cursor->hit_count : 1);
     default: return summary_field(cursor, column);
     }
 }
@@ -328,6 +350,7 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *out) {
     const Cursor *cursor = (Cursor *)base;
     const Walk *walk = cursor->walk;
+    if (!cursor->in_block) return SQLITE_MISUSE;
     size_t layout =
         cursor->in_order ? block_index_of(walk->reader, cursor->at.hit.layout) : cursor->layout;
     int64_t block = walk->blocks.items[walk->next_block - 1].id;

@@ -69,7 +69,8 @@ void walk_start(Walk *walk, const char *session, const HitFilter *filter) {
     }
 }
 
-static bool enter_session(Walk *walk, Error *error) {
+bool walk_enter_session(Walk *walk) {
+    if (walk->next_session == walk->end_session) return false;
     const Source *source = walk->source;
     const Scope *scope = &source->scope;
     HitFilter *filter = &walk->filter;
@@ -80,9 +81,13 @@ static bool enter_session(Walk *walk, Error *error) {
     if (filter->first_time < since) filter->first_time = since;
     if (filter->last_time >= until) filter->last_time = until - 1;
     arena_free(&walk->arena);
-    walk->next_block = 0;
-    return store_scan_blocks(source->store, &walk->arena, walk->session->id, scope->player, filter,
-                             &walk->blocks, error);
+    walk->next_block = walk->blocks.count = 0;
+    return true;
+}
+
+bool walk_list_blocks(Walk *walk, Error *error) {
+    return store_scan_blocks(walk->source->store, &walk->arena, walk->session->id,
+                             walk->source->scope.player, &walk->filter, &walk->blocks, error);
 }
 
 static bool find_sites(Walk *walk, Error *error) {
@@ -99,22 +104,26 @@ static bool find_sites(Walk *walk, Error *error) {
     return true;
 }
 
-WalkStep walk_next_block(Walk *walk, Error *error) {
-    if (!walk->reader) return error_no_memory(error), WALK_FAILED;
-    while (walk->next_block == walk->blocks.count) {
-        if (walk->next_session == walk->end_session) return WALK_DONE;
-        if (!enter_session(walk, error)) return WALK_FAILED;
-    }
+bool walk_open_block(Walk *walk, Error *error) {
+    if (!walk->reader) return error_no_memory(error);
     const BlockRef *block = &walk->blocks.items[walk->next_block++];
     if (!store_open_block(walk->source->store, block->id, walk->reader, &(BlockInfo){0}, error) ||
         !find_sites(walk, error))
-        return error_prefix(error, "session %s", walk->session->uid), WALK_FAILED;
+        return error_prefix(error, "session %s", walk->session->uid);
     const BlockHeader *header = block_header(walk->reader);
     walk->round = block->round;
     walk->next_hit = header->first;
     walk->whole = (int64_t)header->start >= walk->filter.first_time &&
                   (int64_t)header->end <= walk->filter.last_time;
-    return WALK_MORE;
+    return true;
+}
+
+WalkStep walk_next_block(Walk *walk, Error *error) {
+    while (!walk_has_block(walk)) {
+        if (!walk_enter_session(walk)) return WALK_DONE;
+        if (!walk_list_blocks(walk, error)) return WALK_FAILED;
+    }
+    return walk_open_block(walk, error) ? WALK_MORE : WALK_FAILED;
 }
 
 bool walk_next_hit(Walk *walk, WalkedHit *out) {

@@ -39,7 +39,7 @@ typedef struct {
     HitFilter asked, filter; /* The second is narrowed to the scope, in this session's time. */
     size_t next_session, end_session, next_block;
     BlockRefs blocks;
-    Arena arena; /* Holds `blocks`. */
+    Arena arena; /* Lasts until the next session. */
     uint64_t next_hit;
 } Walk;
 
@@ -51,6 +51,14 @@ void walk_start(Walk *walk, const char *session, const HitFilter *filter);
 typedef enum { WALK_FAILED, WALK_MORE, WALK_DONE } WalkStep;
 
 WalkStep walk_next_block(Walk *walk, Error *error);
+
+/* The steps of walk_next_block, for a caller that can do without some sessions' blocks. */
+bool walk_enter_session(Walk *walk); /* False when there are no more. */
+bool walk_list_blocks(Walk *walk, Error *error);
+bool walk_open_block(Walk *walk, Error *error);
+static inline bool walk_has_block(const Walk *walk) {
+    return walk->next_block < walk->blocks.count;
+}
 
 typedef struct {
     Hit hit;

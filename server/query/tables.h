@@ -42,6 +42,7 @@ typedef struct {
     ScanKind kind;        /* Unless it is of hits. */
     const char *pointcut; /* Or NULL, for all hits. */
     bool folded;
+    bool by_round; /* A folded row may stand for a whole round, of all threads. */
     bool filled;
 } Table;
 

@@ -1,5 +1,6 @@
 #include "server/store/scan.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
@@ -94,7 +95,7 @@ static const char *const queries[] = {
 };
 
 static const char sums_query[] =
-    "SELECT key, place, count, total, low, high FROM ("
+    "SELECT key, place, count, total, low, high, 0 FROM ("
     " SELECT site_id, -1 AS place, sum(x.hits) AS count, 0.0 AS total, 0.0 AS low, 0.0 AS high"
     EACH("round_sites", "x") WITH_ROUND ROUND_IN_SCOPE OF_SESSION("x") " GROUP BY site_id"
     " UNION ALL SELECT site_id, x.position, sum(x.count), " SQL_SUM("x.total") ","
@@ -106,8 +107,8 @@ static const char sums_query[] =
 
 static Rows *query_scope(Store *store, const char *text, const Scope *scope) {
     return SQL_SCAN(store, text, scope->game_id, scope->build_id, scope->session, scope->player,
-                     scope->since, scope->until ? scope->until : INT64_MAX,
-                     scope->revision ? *scope->revision : -1, scope->without_trials);
+                    scope->since, scope->until ? scope->until : INT64_MAX,
+                    scope->revision ? *scope->revision : -1, scope->without_trials);
 }
 
 Field scan_field(ScanKind kind, const Field *row, const char *name) {
@@ -200,16 +201,39 @@ bool store_scan_sites(Store *store, Arena *arena, int64_t game_id, Sites *out, E
     return store_end(store, ok, error);
 }
 
-bool store_scan_sums(Store *store, Arena *arena, const Scope *scope, SiteSums *out, Error *error) {
-    store_begin(store, STORE_READ);
+static bool end_with_sums(Store *store, Rows *rows, Arena *arena, SiteSums *out, Error *error) {
     *out = (SiteSums){0};
-    for (Rows *rows = query_scope(store, sums_query, scope); sql_next(rows);) {
+    while (sql_next(rows)) {
         SiteSum sum = {.position = (int)sql_int(rows, 1),
                        .count = sql_int(rows, 2),
-                       .total = sql_real(rows, 3),
+                       .total = sql_is_null(rows, 3) ? NAN : sql_real(rows, 3),
                        .low = sql_real(rows, 4),
-                       .high = sql_real(rows, 5)};
+                       .high = sql_real(rows, 5),
+                       .round = sql_int(rows, 6)};
         if (hash_parse(sql_text(rows, 0), &sum.key)) LIST_PUSH(arena, out, sum);
     }
     return store_end(store, true, error);
+}
+
+bool store_scan_sums(Store *store, Arena *arena, const Scope *scope, SiteSums *out, Error *error) {
+    store_begin(store, STORE_READ);
+    return end_with_sums(store, query_scope(store, sums_query, scope), arena, out, error);
+}
+
+#define IN_ROUNDS " WHERE session_id = ?1 AND round BETWEEN ?2 AND ?3"
+
+bool store_scan_round_sums(Store *store, Arena *arena, int64_t session_id, const HitFilter *filter,
+                           SiteSums *out, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(
+        store,
+        "SELECT key, place, count, total, low, high, round FROM ("
+        " SELECT round, site_id, -1 AS place, hits AS count, 0.0 AS total, 0.0 AS low, 0.0 AS high"
+        " FROM round_sites" IN_ROUNDS " UNION ALL"
+        " SELECT round, site_id, position, count, total, low, high FROM round_values" IN_ROUNDS
+        ") AS sums CROSS JOIN sites WHERE id = site_id AND (?4 IS NULL OR pointcut = ?4)"
+        " AND (SELECT sum(hits) FROM round_sites" IN_ROUNDS ")"
+        "   = (SELECT sum(hits) FROM blocks" IN_ROUNDS ") ORDER BY round, site_id, place",
+        session_id, filter->first_round, filter->last_round, filter->pointcut);
+    return end_with_sums(store, rows, arena, out, error);
 }

@@ -82,10 +82,15 @@ bool store_scan_sites(Store *store, Arena *arena, int64_t game_id, Sites *out, E
 /* What the rounds' summaries say of the stored hits of a site, or of one of its values. */
 typedef struct {
     uint64_t key;
-    int position; /* Among the site's values, or -1 for the hits themselves. */
+    int64_t round; /* Only from store_scan_round_sums. */
+    int position;  /* Among the site's values, or -1 for the hits themselves. */
     int64_t count;
     double total, low, high;
 } SiteSum;
 typedef LIST(SiteSum) SiteSums;
 
 bool store_scan_sums(Store *store, Arena *arena, const Scope *scope, SiteSums *out, Error *error);
+/* The same for each round of a session, whatever the filter says of time. A site's hits come just
+ * before its values. Gives none if some of those hits have been pruned. */
+bool store_scan_round_sums(Store *store, Arena *arena, int64_t session_id, const HitFilter *filter,
+                           SiteSums *out, Error *error);

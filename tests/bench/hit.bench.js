@@ -9,7 +9,7 @@ import { row, target } from "./measure.js";
 
 const CALLS = 20e6;
 const TRACED_CALLS = 2e6;
-const RUNS = 7;
+const RUNS = 5;
 const NAMESPACES = ["--map-root-user", "--mount", "--net", "--pid", "--kill-child"];
 
 const box = new Sandbox();
@@ -50,7 +50,7 @@ async function bestOfEach(cases) {
   for (let run = 0; run < RUNS; run++) {
     for (const [name, measure] of Object.entries(cases)) {
       const result = await measure();
-      if (!(best[name]?.thread <= result.thread)) best[name] = result;
+      if (!(best[name]?.quiet <= result.quiet)) best[name] = result;
     }
   }
   return best;
@@ -88,10 +88,10 @@ try {
   for (const name of ["Scaled, baked", "Scaled, muted", "Scaled, reported"])
     assert.equal(best[name].total, best["Scaled by hand"].total);
 
-  row("Nanoseconds a call", "thread CPU", "process CPU", "clock");
-  for (const [name, { thread, process, wall }] of Object.entries(best))
-    row(name, thread, process, wall);
-  const ns = (name) => best[name].thread;
+  row("Nanoseconds a call", "quiet burst", "thread, mean", "process");
+  for (const [name, { quiet, thread, process }] of Object.entries(best))
+    row(name, quiet, thread, process);
+  const ns = (name) => best[name].quiet;
   const reported = ns("Scaled, reported");
   console.log();
   target("Reported, over the ring", reported / ns("Timestamped ring"), { most: 0.5 });

@@ -51,7 +51,8 @@ async function compareSizes(game) {
     timed(box, "sh", ["-c", `gamespect export hits --db ${db} --format ${format} >/dev/null`]);
   const jobs = {
     play: (db, hits) => store(game, db, hits),
-    "sql, a sum": (db) => ours(db, "sql", "SELECT sum(amount) FROM ship_hit"),
+    "sql, block by block": (db) =>
+      ours(db, "sql", "SELECT sum(amount) FROM ship_hit WHERE thread > 0"),
     "sql, row by row": (db) => ours(db, "sql", "SELECT count(*) FROM ship_hit WHERE amount > 50"),
     report: (db) => ours(db, "report"),
     "export, JSON Lines": (db) => piped(db, "jsonl"),
@@ -78,6 +79,10 @@ try {
   const summing = await compareQuery(
     "Sum one value",
     (table) => `SELECT sum(amount) FROM ${table}`,
+  );
+  await compareQuery(
+    "The same, block by block",
+    (table) => `SELECT sum(amount) FROM ${table}` + (table === "hits" ? "" : " WHERE thread > 0"),
   );
   await compareQuery(
     "Count those over 50",

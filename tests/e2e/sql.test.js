@@ -83,6 +83,9 @@ test("queries agree with the same ones on the plain export", async () => {
     "SELECT session, round, avg(amount), min(speed) FROM hurt GROUP BY 1, 2 HAVING count(*) > 60",
     "SELECT function, sum(amount) AS amount FROM hurt GROUP BY function HAVING max(amount) > 0",
     "SELECT round, count(*) AS n FROM hurt GROUP BY round ORDER BY n DESC, round LIMIT 2",
+    ...conditions.map(
+      (where) => `SELECT count(*), avg(amount), max(mask) FROM hurt WHERE ${where}`,
+    ),
     "SELECT count(cause), min(cause), max(cause), sum(mask) FROM hurt",
     "SELECT count(*), sum(amount), total(amount), avg(amount) FROM never",
     "SELECT count(*), count(round), sum(1), count(DISTINCT thread), sum(amount * 2) FROM hurt",
@@ -246,13 +249,22 @@ test("sums of extreme numbers are what SQLite makes of the single rows", async (
   ];
   for (const [i, block] of blocks.entries()) {
     const hits = block.map((values) => `{"key":"${key}","time":0,"values":${values}}`);
-    game.sendRaw(`{"type":"hits","thread":${i + 1},"round":0,"first":0,"hits":[${hits}]}`);
+    game.begin(i + 1);
+    game.sendRaw(`{"type":"hits","thread":${i + 1},"round":${i + 1},"first":0,"hits":[${hits}]}`);
   }
   await game.finish();
   // Adding 0 keeps a query from being answered a block at a time.
   for (const name of ["amount", "speed", "mask"])
     for (const call of ["count", "sum", "min", "max"])
-      for (const where of ["thread = 1", "thread = 2", "thread = 3", "thread < 3"]) {
+      for (const where of [
+        "thread = 1",
+        "thread = 2",
+        "thread = 3",
+        "round = 1",
+        "round = 2",
+        "round = 3",
+        "round < 3",
+      ]) {
         const answer = async (of) =>
           (await get(`SELECT ${call}(${of}) AS n FROM hurt WHERE ${where}`, {}, at)).text;
         assert.equal(await answer(name), await answer(`${name} + 0`), `${call} ${name} ${where}`);
@@ -262,4 +274,19 @@ test("sums of extreme numbers are what SQLite makes of the single rows", async (
     /:9007199254740995}/,
   );
   assert.match((await get("SELECT sum(amount) FROM hurt", {}, at)).text, /integer overflow/);
+});
+
+test("a sum leaves out pruned hits, though their rounds' summaries stay", async (t) => {
+  const own = new Sandbox(t);
+  const at = await own.serve();
+  for (const started of [STARTED, Date.now()]) {
+    const game = await Reporter.join(at, { started });
+    game.hits(0, 5);
+    await game.finish();
+  }
+  const total = async () =>
+    Object.values((await ask("SELECT count(*), sum(amount) FROM hurt", {}, at))[0]);
+  assert.deepEqual(await total(), [10, 20]);
+  await own.gamespect("prune", "--older-than", "1w");
+  assert.deepEqual(await total(), [5, 10]);
 });

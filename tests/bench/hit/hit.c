@@ -2,9 +2,9 @@
  *
  *     hit THREADS CALLS
  *
- * prints what a call took, in nanoseconds: of its own thread's CPU time, of the whole process's,
- * and by the clock. -DBY_HAND makes the change that hit.gs makes, and -DRING and -DLTTNG also
- * record the call. */
+ * prints what a call took, in nanoseconds of CPU time: in a quiet burst of calls, on average in its
+ * own thread, and on average in the whole process. -DBY_HAND makes the change that hit.gs makes,
+ * and -DRING and -DLTTNG also record the call. */
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -59,25 +59,40 @@ static double now(clockid_t clock) {
 typedef struct {
     pthread_t thread;
     long calls, total;
-    double cpu;
+    double cpu, quiet;
 } Caller;
 
+static int rising(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A quiet burst is one that a tenth of the bursts beat. Unlike the mean, it leaves out the spells
+ * in which a shared machine runs at half speed, and the waits of a game that outruns its disk. */
 static void *call(void *argument) {
+    enum { BURST = 20000 };
     Caller *caller = argument;
-    double began = now(CLOCK_THREAD_CPUTIME_ID);
-    long total = 0;
-    for (long i = 0, calls = caller->calls; i < calls; i++) total += ship_hit(i & 7, amount_at(i));
-    caller->cpu = now(CLOCK_THREAD_CPUTIME_ID) - began;
+    long total = 0, calls = caller->calls, count = 0;
+    double *bursts = calloc(calls / BURST + 1, sizeof *bursts);
+    for (long i = 0; i < calls; count++) {
+        long size = calls - i < BURST ? calls - i : BURST;
+        double began = now(CLOCK_THREAD_CPUTIME_ID);
+        for (long end = i + size; i < end; i++) total += ship_hit(i & 7, amount_at(i));
+        bursts[count] = (now(CLOCK_THREAD_CPUTIME_ID) - began) / size;
+        caller->cpu += bursts[count] * size;
+    }
+    qsort(bursts, count, sizeof *bursts, rising);
+    caller->quiet = bursts[count / 10];
     caller->total = total;
+    free(bursts);
     return NULL;
 }
 
 int main(int argc, char **argv) {
-    Caller callers[16], all = {0};
+    Caller callers[16] = {0}, all = {0};
     int threads = argc == 3 ? atoi(argv[1]) : 0;
     if (threads < 1 || threads > 16) return 2;
     amounts_roll();
-    double cpu = now(CLOCK_PROCESS_CPUTIME_ID), wall = now(CLOCK_MONOTONIC);
+    double cpu = now(CLOCK_PROCESS_CPUTIME_ID);
     for (int i = 0; i < threads; i++) {
         callers[i].calls = atol(argv[2]) / threads;
         pthread_create(&callers[i].thread, NULL, call, &callers[i]);
@@ -86,10 +101,10 @@ int main(int argc, char **argv) {
         pthread_join(callers[i].thread, NULL);
         all.calls += callers[i].calls;
         all.total += callers[i].total;
+        all.quiet += callers[i].quiet / threads;
         all.cpu += callers[i].cpu;
     }
-    printf("{\"thread\": %f, \"process\": %f, \"wall\": %f, \"total\": %ld}\n", all.cpu / all.calls,
-           (now(CLOCK_PROCESS_CPUTIME_ID) - cpu) / all.calls,
-           (now(CLOCK_MONOTONIC) - wall) / all.calls, all.total);
+    printf("{\"quiet\": %f, \"thread\": %f, \"process\": %f, \"total\": %ld}\n", all.quiet,
+           all.cpu / all.calls, (now(CLOCK_PROCESS_CPUTIME_ID) - cpu) / all.calls, all.total);
     return 0;
 }
