@@ -8,7 +8,7 @@
 #include "server/store/connection.h"
 #include "server/store/reports.h"
 
-enum { KEPT_CHANGES = 1 << 14, TRIM_EVERY = 1 << 10, KIND_SIZE = 24 };
+enum { KEPT_CHANGES = 1 << 14, TRIM_EVERY = 1 << 10, KIND_SIZE = 24, MAX_NAMED_HITS = 16 };
 #define MAX_TOTAL (INT64_C(1) << 61)
 
 typedef struct Deferred {
@@ -54,8 +54,17 @@ static void write_change(Store *store, const Deferred *row) {
             KEPT_CHANGES);
 }
 
+/* In a crowd, every session has new hits all the time, and it is enough to name the game. */
+static void blur_hits(Deferred *rows, size_t count) {
+    size_t named = 0;
+    for (size_t i = 0; i < count; i++) named += strcmp(rows[i].kind, CHANGE_HITS) == 0;
+    for (size_t i = 0; named > MAX_NAMED_HITS && i < count; i++)
+        if (strcmp(rows[i].kind, CHANGE_HITS) == 0) rows[i].item = 0;
+}
+
 void sql_write_deferred(Store *store) {
     if (!store->deferred.count) return;
+    blur_hits(store->deferred.items, store->deferred.count);
     LIST_SORT(store->deferred, by_row);
     sql_take_turn(store);
     const Deferred *row = store->deferred.items, *end = row + store->deferred.count;

@@ -8,9 +8,10 @@ SELECT value AS n, value * 3600000 AS earlier, value * (SELECT max(id) FROM sess
        value * (SELECT max(id) FROM rounds) AS round, value * (SELECT max(id) FROM blocks) AS block
 FROM generate_series(1, 99);
 
-INSERT INTO sessions (id, uid, game_id, build_id, player, difficulty, started, elapsed, status, hits)
+INSERT INTO sessions (id, uid, game_id, build_id, player, difficulty, started, elapsed, status, hits,
+                      size)
 SELECT id + c.session, lower(hex(randomblob(16))), game_id, build_id, 'bot-' || (n * 10 + id % 10),
-       difficulty, started - earlier, elapsed, status, hits
+       difficulty, started - earlier, elapsed, status, hits, size
 FROM copies c CROSS JOIN sessions;
 
 INSERT INTO rounds (id, session_id, number, whole, game_id, build_id, player, label, difficulty,
