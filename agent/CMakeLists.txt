@@ -1,8 +1,12 @@
 pkg_check_modules(AGENT_NETWORK REQUIRED IMPORTED_TARGET GLOBAL libwebsockets libcrypto)
 
-sources_in(sources .)
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4)
+
+# It loads Lua itself, and only for a game that takes pushed advice.
+sources_in(sources . pushed)
 add_library(agent_objects OBJECT ${sources})
-target_link_libraries(agent_objects PUBLIC schemas PkgConfig::AGENT_NETWORK Threads::Threads)
+target_include_directories(agent_objects SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+target_link_libraries(agent_objects PUBLIC schemas PkgConfig::AGENT_NETWORK Threads::Threads m)
 
 # For the unit tests.
 add_library(agent STATIC)
@@ -22,7 +26,6 @@ foreach(header gamespect.h gamespect_abi.h)
 endforeach()
 
 # For games on Lua 5.4. The Lua that it calls is the game's own.
-pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4)
 add_library(agent_lua MODULE lua/module.c)
 target_include_directories(agent_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 target_compile_options(agent_lua PRIVATE -fno-plt)

@@ -109,13 +109,16 @@ static void apply_layers(const Param *param, const char *source, bool personal,
 }
 
 const Value *layers_resolve(const Slot *slot, const Circumstances *circumstances) {
-    const Param *param = &slot->param;
+    const AspectSet *pushed = circumstances->pushed;
+    const Declared *declared = params_declared(pushed, slot);
+    const Param *param = declared ? &declared->param : &slot->param;
     Value *cells = malloc(param->cell_count * sizeof *cells);
     if (!cells) return slot->cells;
-    memcpy(cells, slot->defaults, param->cell_count * sizeof *cells);
+    memcpy(cells, declared ? declared->defaults : slot->defaults, param->cell_count * sizeof *cells);
 
     apply_layers(param, "base", false, circumstances, cells);
     for (const AspectSet *set = params_sets(); set; set = set->next) {
+        if (set->base ? set != pushed : declared && pushed->base == set) continue;
         const cJSON *difficulty = params_difficulty(set->json, circumstances->difficulty);
         apply_values(param, json_get(difficulty, "values"), cells);
     }

@@ -7,6 +7,7 @@
 typedef struct {
     const cJSON *message; /* The server's `values`, or NULL. */
     const char *player, *difficulty, *label;
+    const AspectSet *pushed; /* The message's, or NULL. */
 } Circumstances;
 
 /* Reads GAMESPECT_SET, the strongest layer, which may be NULL. */

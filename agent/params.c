@@ -19,13 +19,6 @@ const Value *params_intern(const Param *param, Value *cells) {
     return intern(cells, param->cell_count * sizeof *cells);
 }
 
-static bool same_shape(const Param *a, const Param *b) {
-    if (a->type != b->type || a->axis_count != b->axis_count) return false;
-    for (int i = 0; i < a->axis_count; i++)
-        if (a->axes[i].from != b->axes[i].from || a->axes[i].to != b->axes[i].to) return false;
-    return a->type != VALUE_ENUM || cJSON_Compare(a->choices, b->choices, true);
-}
-
 static const Value *read_defaults(const Param *param) {
     Value *cells = calloc(param->cell_count, sizeof *cells);
     bool read =
@@ -42,8 +35,8 @@ static Slot *find_slot(const cJSON *json, Error *error) {
     bool shadowed = false;
     for (Slot *slot = slots; slot; slot = slot->next) {
         if (strcmp(slot->param.name, param.name) != 0) continue;
-        if (same_shape(&slot->param, &param)) return slot;
-        shadowed = true;
+        if (param_same_shape(&slot->param, &param)) return slot;
+        shadowed |= slot->is_built;
     }
     const Value *defaults = read_defaults(&param);
     Slot *slot = defaults ? malloc(sizeof *slot) : NULL;
@@ -73,10 +66,13 @@ static bool fill_set(AspectSet *set, Error *error) {
     const cJSON *declarations = json_get(set->json, "params"), *json;
     cJSON_ArrayForEach(json, declarations) {
         if (!(set->slots[set->slot_count] = find_slot(json, error))) return false;
-        set->slot_count++;
+        Declared *own = set->base ? &set->declared[set->slot_count] : NULL;
+        set->slots[set->slot_count++]->is_built |= !own;
+        if (own && !(param_read(json, &own->param, error) && (own->defaults = read_defaults(&own->param))))
+            return error_no_memory(error);
     }
     set->snapshot = make_snapshot(set);
-    set->vars = set->snapshot ? vars_declare(json_get(set->json, "vars")) : NULL;
+    set->vars = set->snapshot ? vars_declare(json_get(set->json, "vars"), !set->base) : NULL;
     return set->vars || error_no_memory(error);
 }
 
@@ -90,11 +86,11 @@ static void list_slot(Slot *slot) {
     slots_end = &slot->next;
 }
 
-AspectSet *params_declare(const cJSON *json, Error *error) {
+AspectSet *params_declare(const cJSON *json, const AspectSet *base, Error *error) {
     size_t count = (size_t)cJSON_GetArraySize(json_get(json, "params"));
-    AspectSet *set = calloc(1, sizeof *set + count * sizeof(Slot *));
+    AspectSet *set = calloc(1, sizeof *set + count * (sizeof(Slot *) + (base ? sizeof(Declared) : 0)));
     if (!set) return error_no_memory(error), NULL;
-    set->json = json;
+    *set = (AspectSet){json, base, .declared = (Declared *)(set->slots + count)};
     bool filled = fill_set(set, error);
     for (size_t i = 0; i < set->slot_count; i++) {
         if (set->slots[i]->cells) continue;
@@ -110,6 +106,12 @@ AspectSet *params_declare(const cJSON *json, Error *error) {
     *sets_end = set;
     sets_end = &set->next;
     return set;
+}
+
+const Declared *params_declared(const AspectSet *pushed, const Slot *slot) {
+    for (size_t i = 0; pushed && i < pushed->slot_count; i++)
+        if (pushed->slots[i] == slot) return &pushed->declared[i];
+    return NULL;
 }
 
 bool params_have_rounds(void) {
@@ -137,7 +139,7 @@ void params_print(Text *out, bool only_changed) {
     const char *separator = "";
     text_add_char(out, '{');
     for (const Slot *slot = slots; slot; slot = slot->next) {
-        if (slot->shadowed || (only_changed && !slot->changed)) continue;
+        if (slot->shadowed || slot->is_idle || (only_changed && !slot->changed)) continue;
         text_add(out, separator);
         separator = ",";
         json_print_string(out, slot->param.name);

@@ -11,11 +11,21 @@ typedef struct Slot {
     bool is_new;   /* Since the last refresh. */
     bool changed;  /* In the last refresh. */
     bool shadowed; /* An earlier one has its name and another type. */
+    bool is_built; /* Otherwise only pushed sets declare it. */
+    bool is_idle;  /* It is not built, and the set in force lacks it. */
     struct Slot *next;
 } Slot;
 
+/* A set's own word on a parameter, whose default and range a pushed set may change. */
+typedef struct {
+    Param param;
+    const Value *defaults;
+} Declared;
+
 typedef struct AspectSet {
     const cJSON *json;
+    const struct AspectSet *base; /* For a pushed set: the built one that it stands in for. */
+    Declared *declared;           /* For a pushed set: one for each slot. */
     const gs_value *snapshot; /* Woven code reads this. */
     gs_value **vars;
     uint64_t hash; /* Of its text. */
@@ -26,7 +36,9 @@ typedef struct AspectSet {
 } AspectSet;
 
 /* Keeps `json`, unless it fails. The set holds its defaults until params_publish. */
-AspectSet *params_declare(const cJSON *json, Error *error);
+AspectSet *params_declare(const cJSON *json, const AspectSet *base, Error *error);
+/* What a pushed set, which may be NULL, says of a slot; or NULL. */
+const Declared *params_declared(const AspectSet *pushed, const Slot *slot);
 AspectSet *params_sets(void);
 Slot *params_slots(void);
 bool params_have_rounds(void);

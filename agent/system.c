@@ -23,6 +23,7 @@ static uint64_t read_clock(clockid_t clock) {
 }
 
 uint64_t system_steady_ns(void) { return read_clock(CLOCK_MONOTONIC); }
+uint64_t system_thread_cpu_ns(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 int64_t system_unix_ms(void) { return (int64_t)(read_clock(CLOCK_REALTIME) / 1000000); }
 
 void system_random(void *out, size_t length) { (void)!getrandom(out, length, 0); }

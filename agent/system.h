@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 uint64_t system_steady_ns(void);
+uint64_t system_thread_cpu_ns(void);
 int64_t system_unix_ms(void);
 void system_random(void *out, size_t length);
 

@@ -4,6 +4,8 @@
 
 #include "agent/journal.h"
 #include "agent/pace.h"
+#include "agent/pushed/library.h"
+#include "agent/pushed/program.h"
 #include "agent/session.h"
 #include "agent/sites.h"
 #include "agent/values.h"
@@ -19,21 +21,39 @@ static void check_same_weave(const cJSON *json) {
                    first, hash);
 }
 
-AspectSet *unit_declare(const char *aspects, Error *error) {
+static AspectSet *find_set(const char *aspects) {
     uint64_t hash = hash_string(HASH_START, aspects);
-    for (AspectSet *set = params_sets(); set; set = set->next)
-        if (set->hash == hash) return set;
+    AspectSet *set = params_sets();
+    while (set && set->hash != hash) set = set->next;
+    return set;
+}
+
+static AspectSet *add_set(const char *aspects, cJSON *json, const AspectSet *base, Error *error) {
+    AspectSet *set = json ? params_declare(json, base, error) : NULL;
+    if (set)
+        set->hash = hash_string(HASH_START, aspects);
+    else
+        cJSON_Delete(json);
+    return set;
+}
+
+AspectSet *unit_declare_pushed(const char *aspects, const AspectSet *base, Error *error) {
+    AspectSet *set = find_set(aspects);
+    if (!set) set = add_set(aspects, json_parse(aspects, strlen(aspects), error), base, error);
+    if (!set || set->base != base) return NULL;
+    set->reported = base->reported;
+    return set;
+}
+
+AspectSet *unit_declare(const char *aspects, Error *error) {
+    AspectSet *set = find_set(aspects);
+    if (set) return set;
 
     cJSON *json = json_parse(aspects, strlen(aspects), error);
     if (!json) return NULL;
     bool woven = !json_get_bool(json, "manual", false);
     session_start(woven ? json : NULL);
-    AspectSet *set = params_declare(json, error);
-    if (!set) {
-        cJSON_Delete(json);
-        return NULL;
-    }
-    set->hash = hash;
+    if (!(set = add_set(aspects, json, NULL, error))) return NULL;
     set->reported = journal_manifest(aspects);
     if (woven) check_same_weave(json);
     values_follow_declaration();
@@ -49,8 +69,11 @@ gs_binding *unit_bind(const AspectSet *set, const char *fragment, Error *error) 
     cJSON *json = json_parse(fragment, strlen(fragment), error);
     if (!json) return NULL;
     binding = sites_bind(json, hash, set->reported && journal_manifest(fragment));
+    if (binding) program_add_joins(set, json, &binding->public);
     cJSON_Delete(json);
     if (!binding) return error_no_memory(error), NULL;
+    /* The server can say what is pushed to a function only once it has heard of it. */
+    if (binding->public.chains) pace_ask(values_next_player());
     binding->public.params = &set->snapshot;
     binding->public.vars = set->vars;
     return &binding->public;
@@ -73,9 +96,11 @@ gs_binding *gs_register(gs_unit *unit) {
     if (!binding && error.kind != ERROR_SYSTEM)
         AGENT_WARN_ONCE("part of this game runs without its advice: %s", error.message);
     if (unit->abi != GS_ABI) STORE(refused, unit);
+    bool needs_lua = program_has_native_joins();
     agent_leave(&shield);
     if (!binding) return NULL;
 
+    if (needs_lua) library_load();
     session_settle();
     PUBLISH(unit->binding, binding);
     return binding;

@@ -7,6 +7,7 @@
 #include "agent/journal.h"
 #include "agent/layers.h"
 #include "agent/pace.h"
+#include "agent/pushed/program.h"
 #include "agent/round.h"
 #include "agent/session.h"
 #include "agent/sites.h"
@@ -80,19 +81,22 @@ static void hold_latest(void) {
 
 static void refresh(void) {
     if (!rounds_began) hold_latest();
-    Circumstances now = {held, player, difficulty, label}, next = now;
-    next.message = latest;
-    bool changed = false, waiting = false;
+    Program *program = program_of(held), *next_program = program_of(latest);
+    Circumstances now = {held, player, difficulty, label, program ? program->set : NULL};
+    Circumstances next = {latest, player, difficulty, label, next_program ? next_program->set : NULL};
+    bool changed = false, waiting = program != next_program;
     for (Slot *slot = params_slots(); slot; slot = slot->next) {
         const Value *cells = layers_resolve(slot, slot->param.live ? &next : &now);
         if (held != latest && !waiting) waiting = layers_resolve(slot, &next) != cells;
-        changed |= slot->changed = cells != slot->cells || slot->is_new;
+        slot->is_idle = !slot->is_built && !params_declared(now.pushed, slot);
+        changed |= slot->changed = !slot->is_idle && (cells != slot->cells || slot->is_new);
         slot->cells = cells;
         slot->is_new = false;
     }
     /* A revision that leaves nothing for the next round is in force already. */
     if (!waiting) hold_latest();
     params_publish();
+    program_follow(program);
     if (changed) round_tell_change(revision_of(latest));
     values_tell_state();
 }

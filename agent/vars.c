@@ -16,14 +16,14 @@ typedef struct Var {
 
 static Var *vars;
 
-static Var *declare(const cJSON *json) {
+static Var *declare(const cJSON *json, bool warns) {
     const char *name = intern_text(json_get_string(json, "name", ""));
     const char *type = intern_text(json_get_string(json, "type", ""));
     if (!name || !type) return NULL;
     for (Var *var = vars; var; var = var->next) {
         if (var->name != name) continue;
         if (var->type == type) return var;
-        agent_warn("the var %s is declared as %s and as %s; they are kept apart", name, var->type,
+        if (warns) agent_warn("the var %s is declared as %s and as %s; they are kept apart", name, var->type,
                    type);
     }
     bool is_text = strcmp(type, value_type_name(VALUE_STRING)) == 0;
@@ -44,12 +44,12 @@ static Var *declare(const cJSON *json) {
     return vars = var;
 }
 
-gs_value **vars_declare(const cJSON *declarations) {
+gs_value **vars_declare(const cJSON *declarations, bool warns) {
     gs_value **places = calloc((size_t)cJSON_GetArraySize(declarations) + 1, sizeof *places);
     size_t count = 0;
     const cJSON *json;
     cJSON_ArrayForEach(json, declarations) {
-        Var *var = places ? declare(json) : NULL;
+        Var *var = places ? declare(json, warns) : NULL;
         if (!var) {
             free(places);
             return NULL;

@@ -31,6 +31,7 @@ size_t suggest_distance(const char *a, const char *b) {
 }
 
 void suggest_consider(Suggestion *suggestion, const char *candidate) {
+    if (suggestion->each) suggestion->each(suggestion, candidate);
     /* A slip changes about a third of a name at most, and never all of it. */
     size_t length = strlen(suggestion->typed), other = strlen(candidate);
     size_t allowed = length < 2 ? 0 : (length + 2) / 3;

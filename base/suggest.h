@@ -8,10 +8,11 @@
 
 #include <stddef.h>
 
-typedef struct {
+typedef struct Suggestion {
     const char *typed;
     const char *best; /* NULL while no candidate is close enough to be a slip. */
     size_t distance;
+    void (*each)(struct Suggestion *suggestion, const char *candidate); /* Optional: sees them all. */
 } Suggestion;
 
 void suggest_consider(Suggestion *suggestion, const char *candidate);

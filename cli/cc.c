@@ -12,11 +12,11 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_cc = {
-    .usage = "-a ASPECTS [-s SPECS] [--bake] COMPILER ARG...",
+    .usage = "-a ASPECTS [-s SPECS] [--bake | --hot] COMPILER ARG...",
     .details = "Runs gcc or clang on a woven copy of each source, and adds the agent when it\n"
                "links woven code. The sources are never changed. For example:\n\n"
                "  make CC=\"gamespect cc -a $PWD/game.gs gcc\"",
-    .options = (const Option[]){WEAVING_OPTIONS, WEAVING_BAKE_OPTION, {0}},
+    .options = (const Option[]){WEAVING_OPTIONS, WEAVING_KIND_OPTIONS, {0}},
     .takes_rest = true,
     .rest_needs_no_dashes = true,
     .run = run,

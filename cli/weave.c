@@ -37,12 +37,12 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_weave = {
-    .usage = "-a ASPECTS [-s SPECS] [--bake] -o OUT [-p BUILD] PATH... [-- FLAGS]",
+    .usage = "-a ASPECTS [-s SPECS] [--bake | --hot] -o OUT [-p BUILD] PATH... [-- FLAGS]",
     .details = "Each PATH is a source or a folder of them, and FLAGS are the compiler's. The copy\n"
                "also holds the project's headers, and all of a folder with Lua or C# in it.\n"
                "After an error, nothing is written.",
     .options = (const Option[]){WEAVING_OPTIONS,
-                                WEAVING_BAKE_OPTION,
+                                WEAVING_KIND_OPTIONS,
                                 WEAVING_BUILD_OPTION,
                                 {'o', "output", "FOLDER", "Where the copy goes"},
                                 {0}},

@@ -8,8 +8,11 @@ bool weaving_start(const Args *args, Weaver *out, Error *error) {
                     .aspect_paths = args_values(args, "aspects"),
                     .spec_paths = args_values(args, "specs"),
                     .bake = args_has(args, "bake"),
+                    .hot = args_has(args, "hot"),
                     .diagnostics = {.arena = args->arena}};
     if (!out->folder) return error_from_errno(error, "cannot find the current folder");
+    if (out->bake && out->hot)
+        return error_set(error, ERROR_INVALID, "a baked game has no agent to take --hot's advice");
     if (!out->aspect_paths.count)
         return error_set(error, ERROR_INVALID, "name an aspect file, or a folder of them, with -a");
 

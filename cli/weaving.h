@@ -10,7 +10,10 @@
     {'s', "specs", "PATH", "A composition spec, or a folder of them; may be repeated"},            \
     {0, "root", "FOLDER", "The top of the game's source tree, if it is not found rightly"}
 
-#define WEAVING_BAKE_OPTION {0, "bake", NULL, "Build the shipping game, with no agent"}
+#define WEAVING_KIND_OPTIONS \
+    {0, "bake", NULL, "Build the shipping game, with no agent"}, \
+    {0, "hot", NULL, "Let the game take advice that is pushed while it runs"}
+
 #define WEAVING_BUILD_OPTION {'p', "build", "FOLDER", "A folder with compile_commands.json"}
 // clang-format on
 

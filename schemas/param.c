@@ -171,3 +171,10 @@ bool param_equal(const Param *param, Value a, Value b) {
     if (param->type == VALUE_STRING) return strcmp(a.s, b.s) == 0;
     return a.u == b.u || (param->type == VALUE_FLOAT && isnan(a.f) && isnan(b.f));
 }
+
+bool param_same_shape(const Param *a, const Param *b) {
+    if (a->type != b->type || a->axis_count != b->axis_count) return false;
+    for (int i = 0; i < a->axis_count; i++)
+        if (a->axes[i].from != b->axes[i].from || a->axes[i].to != b->axes[i].to) return false;
+    return a->type != VALUE_ENUM || cJSON_Compare(a->choices, b->choices, true);
+}

@@ -34,6 +34,8 @@ bool param_read(const cJSON *json, Param *out, Error *error);
 bool param_from_json(const Param *param, const cJSON *json, Value *out, Error *error);
 bool param_from_text(const Param *param, const char *text, Value *out, Error *error);
 cJSON *param_to_json(const Param *param, Value value);
+/* Whether the two have one type, and the same axes and choices. */
+bool param_same_shape(const Param *a, const Param *b);
 bool param_equal(const Param *param, Value a, Value b);
 
 /* All `cell_count` cells. In JSON a table is an array for each axis, or one value for all. With

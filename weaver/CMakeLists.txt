@@ -1,5 +1,3 @@
-foreach(part language c script lua csharp launcher scan)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+foreach(part language c script lua csharp launcher scan pushed)
+  add_subdirectory(${part})
 endforeach()

@@ -31,6 +31,20 @@ typedef union gs_value {
     const union gs_value *cells;
 } gs_value;
 
+/* Performs an operation on one call of a function that was woven with --hot, or returns 0. It takes
+ * its inputs from `io`, and leaves its output in the first. Those from 0 up are in the manifest. */
+typedef int gs_reach(void *frame, int operation, gs_value *io);
+enum {
+    GS_REACH_BODY = -1,
+    GS_REACH_COPY = -2,  /* Follows a link with a copy of the frame, and keeps its result. */
+    GS_REACH_ADVICE = -3 /* Less its place: compiled advice, which proceeds to a link. */
+};
+
+/* A place in a chain of pushed and compiled advice. */
+typedef struct gs_link {
+    void (*gs_go)(const struct gs_link *link, gs_reach *reach, void *frame);
+} gs_link;
+
 /* The agent's side of a unit. It outlives the unit, so a plugin may be unloaded at any time. */
 typedef struct gs_binding {
     const gs_value *const *params; /* Points at the current snapshot. */
@@ -38,6 +52,9 @@ typedef struct gs_binding {
     /* For each site: its id in a ring; or minus its tally while it is muted; or 0 when only the
      * agent can tell what becomes of a hit. */
     const int *gates;
+    /* For each phase of each of the fragment's "joins": the chain that runs in place of its compiled
+     * advice, or null. Null itself where nothing can be pushed. */
+    const gs_link *const *chains;
 } gs_binding;
 
 #define GS_TALLIES 509
@@ -202,6 +219,9 @@ void gs_script_hit(gs_binding *binding, unsigned site, gs_uint absent, const gs_
                    unsigned count);
 void gs_script_add_int(gs_value *var, gs_int amount);
 void gs_script_add_float(gs_value *var, double amount);
+/* What has been pushed to one of a Lua fragment's "joins", as a chunk that returns a table; or null.
+ * The same text is always at the same address. */
+const char *gs_script_pushed(const gs_binding *binding, unsigned join);
 
 /* The next of SplitMix64 from GAMESPECT_SEED, or from 0: its top 53 bits, over 2 to the 53. */
 double gs_random(void);

@@ -90,6 +90,7 @@ function run.clamp(site, line, x, least, most)
 end
 
 function run.cut(text) return #text > LONGEST and sub(text, 1, LONGEST) or text end
+function run.join(a, b) return run.cut(a .. b) end
 
 -- As C's "%.14g", which takes a tie to the even digit where LuaJIT takes it up.
 function run.float_text(x)

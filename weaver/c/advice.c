@@ -250,6 +250,12 @@ static void print_block(Printer *printer, Block block) {
     for (size_t i = 0; i < block.count; i++) print_step(printer, block.items[i]);
 }
 
+void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step) {
+    Printer printer = {code->arena, advice, advice->lowered, c_advice_is_cpp(advice), *code};
+    print_step(&printer, step);
+    *code = printer.code;
+}
+
 static uint64_t report_mask(const Lowered *lowered) {
     uint64_t mask = 0;
     for (size_t i = 0; i < lowered->values.count; i++)

@@ -7,7 +7,7 @@
 #include "weaver/c/code.h"
 #include "weaver/language/lowered.h"
 
-/* The parts of weaver/c/runtime/ that are left out unless advice needs them. */
+/* The parts of agent/c/ that are left out unless advice needs them. */
 typedef enum {
     C_NEEDS_TEXT = 1 << 0,
     C_NEEDS_GUARD = 1 << 1,
@@ -15,6 +15,7 @@ typedef enum {
     C_NEEDS_GENERIC = 1 << 3 | C_NEEDS_TEXT,
     C_NEEDS_DISPATCH = 1 << 4,
     C_NEEDS_PATTERNS = 1 << 5,
+    C_NEEDS_HOT = 1 << 6,
 } CNeeds;
 
 typedef struct {
@@ -44,6 +45,8 @@ typedef struct {
 } CAdvice;
 
 const char *c_advice_print(Arena *arena, CAdvice *advice);
+/* One step by itself. */
+void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step);
 
 /* For the printer of steps. */
 const char *c_expression(Arena *arena, CAdvice *advice, const Node *node);

@@ -82,3 +82,9 @@ bool c_is_linkage(CXCursor cursor) {
 bool c_is_deleted(CXCursor function) {
     return clang_getCursorAvailability(function) == CXAvailability_NotAvailable;
 }
+
+bool c_is_in_union(CXCursor field) {
+    CXCursor owner = clang_getCursorSemanticParent(field);
+    return owner.kind == CXCursor_UnionDecl ||
+           (clang_Cursor_isAnonymousRecordDecl(owner) && c_is_in_union(owner));
+}

@@ -21,4 +21,6 @@ bool c_is_function(CXCursor cursor);
 bool c_is_class(CXCursor cursor);
 /* extern "C". */
 bool c_is_linkage(CXCursor cursor);
+/* Of a field, through any anonymous structs around it. */
+bool c_is_in_union(CXCursor field);
 bool c_is_deleted(CXCursor function);

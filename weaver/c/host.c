@@ -132,6 +132,7 @@ static const HostSymbol *field_symbol(Arena *arena, const HostType *owner, CXCur
     HostSymbol *symbol = ARENA_NEW(arena, HostSymbol);
     symbol->name = name;
     symbol->is_bit_field = clang_Cursor_isBitField(field);
+    symbol->overlaps = c_is_in_union(field);
     const char *other_name =
         owner_name && !symbol->is_bit_field
             ? arena_printf(arena, "__typeof__(((%s *)0)->%s)", owner_name, name)

@@ -9,7 +9,7 @@ typedef struct {
     size_t order; /* Of the top-level declaration that holds it. */
 } CName;
 
-typedef struct {
+typedef struct CHost {
     Host host;
     CUnit *unit;
     CMacros macros;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "weaver/c/dispatch.h"
+#include "weaver/c/host.h"
+#include "weaver/c/hot.h"
 #include "weaver/c/prelude.h"
 #include "weaver/c/types.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     const char *proceed; /* The function that runs the old body. */
     const char *inside;  /* The outermost DURING advice, or else `proceed`. */
     bool wraps;
+    CHot hot; /* Zeroed without --hot. */
 } Join;
 
 static Phase phase_of(const Lowered *lowered) { return lowered->match.advice->phase; }
@@ -27,12 +30,14 @@ static const char *advice_name(const Join *join, const Lowered *lowered) {
 
 /* An inline function that is not static may name nothing that is, and an unused static inline one
  * must take its helpers away with it. */
+static const char *linkage(const CDefinition *definition) {
+    return !definition->is_inline  ? "static "
+           : definition->is_static ? "static __inline__ "
+                                   : "GS_SHARED ";
+}
+
 static const char *helper_head(const Join *join, const char *name, const char *attributes) {
-    const CDefinition *definition = join->definition;
-    const char *linkage = !definition->is_inline  ? "static "
-                          : definition->is_static ? "static __inline__ "
-                                                  : "GS_SHARED ";
-    return arena_printf(join->arena, "%s%svoid %s", linkage, attributes, name);
+    return arena_printf(join->arena, "%s%svoid %s", linkage(join->definition), attributes, name);
 }
 
 /* The guard tells runs of advice apart by their stack frames. */
@@ -66,7 +71,7 @@ const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame 
     if (lowered->dispatch) return c_dispatch_print(splice, &advice);
     const char *text = c_advice_print(arena, &advice);
     splice->needs |= advice.needs;
-    LIST_PUSH(arena, &splice->sites, (ManifestSite){lowered, c_without_directives(arena, text)});
+    LIST_PUSH(arena, &splice->sites, (ManifestSite){lowered, .code = c_without_directives(arena, text)});
     return text;
 }
 
@@ -74,13 +79,17 @@ static const char *print_advice(Join *join) {
     CCode code = {.arena = join->arena};
     for (size_t i = 0; i < join->advice.count; i++) {
         const Lowered *lowered = join->advice.items[i];
+        const char *inside = next_inside(join, i + 1);
         const char *text =
             c_join_print_advice(join->splice, lowered, &join->frame, advice_head(join, lowered),
-                                next_inside(join, i + 1));
+                                join->hot.splice ? c_hot_inside(&join->hot, inside) : inside);
+        LIST_PUSH(join->arena, &join->hot.names, advice_name(join, lowered));
         c_code_add(&code, lowered->match.advice->body ? "\nGS_QUIETER\n" : "\nGS_QUIET\n");
         c_code_add(&code, text);
         c_code_add(&code, "GS_LOUD\n");
     }
+    if (join->hot.splice)
+        c_code_add(&code, arena_printf(join->arena, "GS_QUIETER\n%sGS_LOUD\n", c_hot_print(&join->hot)));
     return c_code_finish(&code);
 }
 
@@ -100,6 +109,7 @@ static bool takes_change(const Join *join, size_t index) {
 }
 
 static bool needs_wrapper(const Join *join) {
+    if (join->hot.splice) return true;
     for (size_t i = 0; i < join->advice.count; i++)
         if (phase_of(join->advice.items[i]) != PHASE_BEFORE) return true;
     for (size_t i = 0; i < join->function->parameters.count; i++)
@@ -123,7 +133,7 @@ static void declare(const Join *join) {
     if (join->wraps && function->variadic) c_code_line(&code, "__builtin_va_list *gs_rest;");
     if (join->wraps && join->frame.has_result)
         c_code_line(&code, "%s;", c_type_declare(join->arena, function->result, "gs_result"));
-    c_code_line(&code, "char gs_never_empty;");
+    c_code_line(&code, "%s", join->hot.splice ? C_HOT_MEMBER : "char gs_never_empty;");
     c_code_line(&code, "};");
 
     /* gcc warns of a function that is both inline and never inlined. */
@@ -132,6 +142,7 @@ static void declare(const Join *join) {
     for (size_t i = 0; i < join->advice.count; i++)
         c_code_line(&code, "%s(%s *);", advice_head(join, join->advice.items[i]), join->frame.type);
     if (join->wraps) c_code_line(&code, "%s(%s *);", proceed_head(join), join->frame.type);
+    if (join->hot.splice) c_hot_declare(&join->hot, &code);
     if (quiet) c_code_line(&code, "GS_LOUD");
     c_splice_lines(join->splice, join->definition->start, c_code_finish(&code));
 }
@@ -156,16 +167,19 @@ static void fill_frame(const Join *join, CCode *code) {
                            arena_printf(join->arena, " %s", member));
     }
     c_code_line(code, "__extension__ %s gs_call = {%s};", join->frame.type,
-                values[0] ? values : ".gs_never_empty = 0");
+                values[0] ? values : join->hot.splice ? ".gs_chain = 0" : ".gs_never_empty = 0");
 }
 
 static void call_phase(const Join *join, CCode *code, Phase phase) {
     size_t count = join->advice.count;
-    for (size_t i = 0; i < count; i++) {
+    if (join->hot.splice) c_code_line(code, "%s {", c_hot_unless(&join->hot, "", phase, "&gs_call"));
+    if (phase == PHASE_DURING) c_code_line(code, "%s(&gs_call);", join->inside);
+    for (size_t i = 0; phase != PHASE_DURING && i < count; i++) {
         const Lowered *lowered = join->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
         if (phase_of(lowered) == phase)
             c_code_line(code, "%s(&gs_call);", advice_name(join, lowered));
     }
+    if (join->hot.splice) c_code_line(code, "}");
 }
 
 /* The old body gets braces of its own, so that it may still start with declarations. */
@@ -193,9 +207,7 @@ static void print_wrapper(const Join *join, CCode *code) {
                     count ? join->frame.arguments[count - 1].member : "0");
         c_code_line(code, "gs_call.gs_rest = &gs_rest;");
     }
-    call_phase(join, code, PHASE_BEFORE);
-    c_code_line(code, "%s(&gs_call);", join->inside);
-    call_phase(join, code, PHASE_AFTER);
+    for (Phase phase = PHASE_BEFORE; phase <= PHASE_AFTER; phase++) call_phase(join, code, phase);
     if (function->variadic) c_code_line(code, "__builtin_va_end(gs_rest);");
     if (join->definition->never_returns)
         c_code_line(code, "__builtin_unreachable();");
@@ -298,7 +310,7 @@ static void place_at_end(const Join *join, const char *advice) {
                    arena_printf(join->arena, "#ifdef %s%s#endif\n", mark, advice));
 }
 
-void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, bool at_end) {
+void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
     Arena *arena = splice->unit->arena;
     const HostFunction *function = &definition->host;
     Join join = {.arena = arena,
@@ -317,6 +329,11 @@ void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, b
         join.frame.arguments[i].member =
             is_unnamed(parameter) ? arena_printf(arena, "gs_argument%zu", i + 1) : parameter->name;
     }
+    if (c_hot_applies(splice->unit, advice))
+        join.hot = (CHot){splice, &join.frame, advice, .proceed = join.proceed,
+                          .linkage = linkage(definition),
+                          .suffix = arena_printf(arena, "_%s", function->name),
+                          .phases = definition->never_returns ? 1U << PHASE_BEFORE : EVERY_PHASE};
 
     const char *printed = print_advice(&join);
     join.wraps = needs_wrapper(&join);
@@ -325,7 +342,7 @@ void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice, b
         wrap(&join);
     else
         call_from_top(&join);
-    if (at_end)
+    if (splice->host->looks_ahead)
         place_at_end(&join, printed);
     else
         c_splice_lines(splice, definition->close + 1, printed);

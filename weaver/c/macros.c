@@ -30,6 +30,7 @@ static void write_probes(const CMacros *macros, const CDefinition *from, const A
 }
 
 static void write_probed_file(const CMacros *macros, const CFile *file, Text *out) {
+    const AspectSet *set = macros->unit->request->aspects;
     size_t copied = 0;
     for (size_t i = 0; i < macros->definitions.count; i++) {
         const CDefinition *definition = macros->definitions.items[i];
@@ -42,10 +43,11 @@ static void write_probed_file(const CMacros *macros, const CFile *file, Text *ou
         copied = place;
         for (size_t j = 0; j < definition->matches.count; j++)
             write_probes(macros, definition, definition->matches.items[j].advice, out);
+        for (size_t j = 0; set->hot && j < set->advice.count; j++)
+            write_probes(macros, definition, set->advice.items[j], out);
     }
     text_add_bytes(out, file->text + copied, file->length - copied);
     text_add_char(out, '\n');
-    const AspectSet *set = macros->unit->request->aspects;
     for (size_t i = 0; file->is_source && i < set->advice.count; i++)
         write_probes(macros, NULL, set->advice.items[i], out);
 }

@@ -6,7 +6,6 @@
 #include "base/embedded.h"
 #include "weaver/c/advice.h"
 #include "weaver/c/baked.h"
-#include "weaver/language/pattern.h"
 
 extern const Embedded c_runtime[];
 
@@ -15,14 +14,15 @@ static const struct {
     const char *name;
     unsigned needed_for;
 } parts[] = {
-    {"weaver/c/runtime/numbers.h", 0},
-    {"weaver/c/runtime/core.h", 0},
-    {"weaver/c/runtime/text.h", C_NEEDS_TEXT},
-    {"weaver/c/runtime/guard.h", C_NEEDS_GUARD},
-    {"weaver/c/runtime/dispatch.h", C_NEEDS_DISPATCH},
-    {"weaver/c/runtime/objects.h", C_NEEDS_OBJECTS},
-    {"weaver/c/runtime/generic.h", C_NEEDS_GENERIC},
-    {"weaver/c/runtime/patterns.h", C_NEEDS_PATTERNS},
+    {"agent/c/numbers.h", 0},
+    {"agent/c/core.h", 0},
+    {"agent/c/text.h", C_NEEDS_TEXT},
+    {"agent/c/guard.h", C_NEEDS_GUARD},
+    {"agent/c/dispatch.h", C_NEEDS_DISPATCH},
+    {"agent/c/objects.h", C_NEEDS_OBJECTS},
+    {"agent/c/generic.h", C_NEEDS_GENERIC},
+    {"agent/c/patterns.h", C_NEEDS_PATTERNS},
+    {"agent/c/hot.h", C_NEEDS_HOT},
 };
 
 /* The comments are for those who read the runtime's own files. */
@@ -114,17 +114,14 @@ static const char *runtime_text(const CSplice *splice) {
     CCode code = {.arena = splice->unit->arena};
     const AspectSet *set = splice->unit->request->aspects;
     if (set->baked) {
-        add_embedded(&code, "weaver/c/runtime/baked_types.h");
+        add_embedded(&code, "agent/c/baked_types.h");
         c_baked_print(&code, set);
-        add_embedded(&code, "weaver/c/runtime/baked.h");
+        add_embedded(&code, "agent/c/baked.h");
     } else {
         add_embedded(&code, "agent/include/gamespect_abi.h");
     }
-    if (splice->needs & C_NEEDS_PATTERNS) {
+    if (splice->needs & C_NEEDS_PATTERNS)
         c_code_line(&code, "#define GS_STORE gs_store_%s", set->hash);
-        c_code_line(&code, "#define GS_PATTERNS %zu", set->behaviour->patterns.count);
-        c_code_line(&code, "#define GS_MAX_INSTANCES %d", PATTERN_MAX_INSTANCES);
-    }
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if ((splice->needs & parts[i].needed_for) == parts[i].needed_for)
             add_embedded(&code, parts[i].name);
@@ -146,7 +143,7 @@ const char *c_prelude_print(const CSplice *splice) {
     for (size_t i = 0; i < clashing.count; i++)
         c_code_line(&code, "#pragma push_macro(\"%s\")\n#undef %s", clashing.items[i],
                     clashing.items[i]);
-    add_embedded(&code, "weaver/c/runtime/quiet.h");
+    add_embedded(&code, "agent/c/quiet.h");
     c_code_add(&code, "GS_QUIET\n"
                       "#pragma pack(push)\n"
                       "#pragma pack()\n"

@@ -12,11 +12,13 @@ typedef struct {
 
 typedef struct {
     const CUnit *unit;
+    struct CHost *host;
     const CFile *file;
     const char *tag;       /* Tells the names in this file from those in other woven files. */
     const char *line_name; /* What #line calls the file. */
     LIST(CInsertion) insertions;
     LIST(ManifestSite) sites;
+    size_t join_count; /* The functions that can take pushed advice. */
     unsigned needs; /* Each a CNeeds. */
 } CSplice;
 

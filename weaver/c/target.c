@@ -22,6 +22,7 @@ static CSplice *splice_of(Weaving *weaving, const CFile *file) {
     for (size_t i = 0; i < weaving->splices.count; i++)
         if (weaving->splices.items[i]->file == file) return weaving->splices.items[i];
     CSplice *splice = c_splice_new(&weaving->unit, file);
+    splice->host = &weaving->host;
     LIST_PUSH(weaving->unit.arena, &weaving->splices, splice);
     return splice;
 }
@@ -94,7 +95,7 @@ static CFunction weave_function(Weaving *weaving, const CDefinition *definition)
     if (advice.count && weaving->unit.cpp_year)
         cpp_join(splice_of(weaving, definition->file), definition, advice);
     else if (advice.count)
-        c_join(splice_of(weaving, definition->file), definition, advice, weaving->host.looks_ahead);
+        c_join(splice_of(weaving, definition->file), definition, advice);
     return function;
 }
 

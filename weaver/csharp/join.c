@@ -122,7 +122,7 @@ static void print_advice(const Join *join) {
         CsAdvice advice = advice_for(join, i);
         const char *text = cs_advice_print(&advice);
         unit->needs |= advice.needs;
-        LIST_PUSH(join->arena, &unit->sites, (ManifestSite){advice.lowered, text});
+        LIST_PUSH(join->arena, &unit->sites, (ManifestSite){advice.lowered, .code = text});
         c_code_add(join->helpers, cs_unit_lines(unit, arena_printf(join->arena, "\n%s", text)));
     }
 }

@@ -19,6 +19,7 @@ enum {
 };
 
 typedef enum { PHASE_BEFORE, PHASE_DURING, PHASE_AFTER } Phase;
+enum { EVERY_PHASE = 1 << PHASE_BEFORE | 1 << PHASE_DURING | 1 << PHASE_AFTER };
 
 /* In lower case. */
 const char *phase_name(Phase phase);
@@ -53,6 +54,7 @@ typedef struct {
     Names categories;
     int64_t priority;
     Names globs; /* After `in`. With none, every file. */
+    Span span;   /* All of it. */
 } Aspect;
 
 /* A value as it is written in an aspect file, which is what `pull` rewrites. */
@@ -189,6 +191,7 @@ typedef struct AspectSet {
     const char *game;             /* Or NULL. */
     bool has_rounds, sets_difficulty;
     const struct Baked *baked; /* Only with --bake. */
+    const struct Hot *hot;     /* Only with --hot. */
     LIST(Aspect *) aspects;    /* By priority, then file name, then position. */
     LIST(Variable *) params, vars;
     LIST(Difficulty *) difficulties;

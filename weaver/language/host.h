@@ -100,6 +100,7 @@ typedef struct HostSymbol { /* NOLINT(*.Padding): grouped for the reader. */
     const char *name;
     const HostType *type;
     bool is_bit_field;
+    bool overlaps;     /* It is in a union. */
     bool takes_owner;  /* A dynamic value's member that is called as a method. */
     const char *fixed; /* Why it cannot be assigned, when its kind and type do not say. */
     const struct HostSymbol *overload; /* The next function of the same name. */

@@ -42,7 +42,7 @@ const Node *instance_get(Lowering *lowering, const Pattern *pattern, const Node 
                          Lookup lookup) {
     const Node *arguments[] = {emit_int(lowering, (int64_t)pattern->index), identity,
                                emit_int(lowering, lookup),
-                               emit_int(lowering, (int64_t)pattern->slot_count)};
+                               emit_int(lowering, (int64_t)pattern->room)};
     const Node *instance = emit_local(lowering, NULL, TYPE_INT, NULL);
     emit_services(lowering, SERVICE_INSTANCE, instance, arguments, COUNT_OF(arguments));
     if (lookup == LOOKUP_FIND) return instance;
@@ -130,6 +130,7 @@ static void lower_ends(Lowering *lowering) {
     Block *outer = emit_when(lowering, emit_compare(lowering, OP_EQUAL, self, 0));
     emit_step(lowering, STEP_LEAVE, NULL, NULL);
     lowering->block = outer;
+    adopt_instance(lowering, pattern);
     machine_in(lowering, pattern, pattern_all_states(pattern));
     machine_report(lowering, pattern, NULL);
     lowering->block = outer;
@@ -168,6 +169,7 @@ static bool open_written(Lowering *lowering) {
     StateSet states = pattern_reach(pattern, advice->state, advice->names.items[0].text) | always;
     take_instance(lowering,
                   instance_get(lowering, pattern, identity, always ? LOOKUP_START : LOOKUP_FIND));
+    adopt_instance(lowering, pattern);
     machine_in(lowering, pattern, states);
     lowering->frame.pattern = pattern;
     lowering->frame.states = states;

@@ -111,19 +111,20 @@ static void clear_slot(Lowering *lowering, size_t slot, Type type) {
                   emit_zero(lowering, type, NULL));
 }
 
-/* A state's timers, half-met triggers and sequences end with it. */
+void machine_forget(Lowering *lowering, const Handler *handler) {
+    clear_slot(lowering, handler->slot, TYPE_INT);
+    for (size_t i = 0; i < handler->ways.count; i++) {
+        Terms terms = handler->ways.items[i].terms;
+        for (size_t j = 0; j < terms.count; j++)
+            clear_slot(lowering, terms.items[j]->slot,
+                       terms.items[j]->kind == TERM_EVERY ? TYPE_FLOAT : TYPE_INT);
+    }
+}
+
 static void forget_state(Lowering *lowering, const Pattern *pattern) {
     clear_slot(lowering, SLOT_SECONDS, TYPE_FLOAT);
-    for (size_t i = 0; i < pattern->handlers.count; i++) {
-        const Handler *handler = pattern->handlers.items[i];
-        if (!handler->state) continue;
-        clear_slot(lowering, handler->slot, TYPE_INT);
-        for (size_t j = 0; j < handler->ways.count; j++)
-            for (size_t k = 0; k < handler->ways.items[j].terms.count; k++) {
-                const Term *term = handler->ways.items[j].terms.items[k];
-                clear_slot(lowering, term->slot, term->kind == TERM_EVERY ? TYPE_FLOAT : TYPE_INT);
-            }
-    }
+    for (size_t i = 0; i < pattern->handlers.count; i++)
+        if (pattern->handlers.items[i]->state) machine_forget(lowering, pattern->handlers.items[i]);
 }
 
 /* Lays out a transition, and leaves room for the blocks that it turns out to need. */
@@ -135,6 +136,7 @@ static void open_transition(Lowering *lowering, Part *part, const Node *to) {
     const Node *previous = machine_slot(lowering, SLOT_PREVIOUS, TYPE_INT);
     emit_step(lowering, STEP_SET, previous, current_state(lowering));
     emit_step(lowering, STEP_SET, current_state(lowering), to);
+    adopt_note_state(lowering, pattern);
     forget_state(lowering, pattern);
 
     Block *outer = emit_when(lowering, emit_compare(lowering, OP_EQUAL, previous, STATE_UNSTARTED));
@@ -145,7 +147,7 @@ static void open_transition(Lowering *lowering, Part *part, const Node *to) {
 }
 
 typedef struct {
-    Block *transitions, *triggers;
+    Block *transitions, *adoptions, *triggers;
     const Node *to, *kind; /* This turn's. */
 } Pump;
 
@@ -155,6 +157,11 @@ static void open_part(Lowering *lowering, const Pump *pump, Part *part) {
     lowering->block = pump->transitions;
     emit_when(lowering, is_it);
     open_transition(lowering, part, pump->to);
+    if (lowering->set->hot) {
+        lowering->block = pump->adoptions;
+        emit_when(lowering, is_it);
+        adopt_instance(lowering, part->pattern);
+    }
     lowering->block = pump->triggers;
     emit_when(lowering, is_it);
     part->triggers = lowering->block;
@@ -166,6 +173,12 @@ static Block *place_for(const Part *part, const Handler *handler) {
     if (handler->kind != HANDLER_ENTER) return NULL;
     if (!handler->state) return part->from & STATE_BIT(STATE_UNSTARTED) ? part->starts : NULL;
     return handler->states & part->to ? part->enters : NULL;
+}
+
+static bool carries_objects(const Message *message) {
+    for (size_t i = 0; message->signature && i < message->signature->formals.count; i++)
+        if (!lower_type_named(message->signature->formals.items[i].type)) return true;
+    return false;
 }
 
 /* Returns whether it lowered any, since each may goto or send, and so call for more. */
@@ -188,7 +201,11 @@ static bool lower_needed(Lowering *lowering, const Pump *pump, Part *part) {
         if (!part->hears[message->number] || part->heard[message->number]) continue;
         part->heard[message->number] = any = true;
         lowering->block = part->triggers;
-        emit_when(lowering, emit_compare(lowering, OP_EQUAL, pump->kind, (int64_t)message->number));
+        emit_when(lowering, emit_compare(lowering, OP_EQUAL, pump->kind, message->kind));
+        /* Pushed code must not be able to leave an address of its own making for compiled code. */
+        if (lowering->set->hot && carries_objects(message))
+            emit_when(lowering, emit_compare(lowering, OP_LESS,
+                                             emit_slot(lowering, lowering->machine->box, SLOT_DELAY, TYPE_INT), 0));
         trigger_choose(lowering, (Event){pattern, .message = message});
     }
     return any;
@@ -244,6 +261,7 @@ void machine_pump(Lowering *lowering) {
     Block *idle = &emit_step(lowering, STEP_IF, NULL,
                              emit_compare(lowering, OP_EQUAL, machine->kind, KIND_NONE))
                        ->body;
+    pump.adoptions = &emit_step(lowering, STEP_SCOPE, NULL, NULL)->body;
     Step *starts = emit_step(lowering, STEP_IF, NULL,
                              emit_compare(lowering, OP_EQUAL, current_state(lowering), 0));
     lowering->block = &starts->body;

@@ -139,7 +139,7 @@ void lower_send(Lowering *lowering, const Statement *send) {
     if (!patterns.count) return;
 
     Block *outer = lowering->block;
-    send_open(lowering, (int64_t)message->number, delay);
+    send_open(lowering, message->kind, delay);
     for (size_t i = 0, slot = SLOT_VALUES; i < values.count; i++) {
         emit_step(lowering, STEP_SET,
                   emit_slot(lowering, lowering->machine->box, slot, values.items[i]->type),

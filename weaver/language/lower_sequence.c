@@ -93,6 +93,13 @@ void sequence_tick(Lowering *lowering, Event event, const Handler *handler) {
     /* Read once, so that a wait which this tick begins is not over in the same tick. */
     const Node *at = emit_copy(lowering, machine_slot(lowering, handler->slot, TYPE_INT));
     Block *tick = lowering->block;
+    if (lowering->set->hot && handler->kind == HANDLER_ENTER) {
+        lowering->frame = trigger_frame(event.pattern, handler, NULL);
+        emit_when(lowering, emit_compare(lowering, OP_EQUAL, at, WAIT_TO_START));
+        machine_staying(lowering);
+        machine_in(lowering, event.pattern, handler->states);
+        trigger_run(lowering, handler, NULL);
+    }
     for (size_t i = 0; i < handler->waits.count; i++) {
         const Wait *wait = &handler->waits.items[i];
         lowering->block = tick;

@@ -46,7 +46,14 @@ void machine_in(Lowering *lowering, const Pattern *pattern, StateSet states);
 /* Sends further steps to where no goto is pending. */
 void machine_staying(Lowering *lowering);
 void machine_report(Lowering *lowering, const Pattern *pattern, const Node *to);
+/* Clears a handler's timers, half-met triggers and sequence. */
+void machine_forget(Lowering *lowering, const Handler *handler);
 void machine_pump(Lowering *lowering);
+
+/* lower_adopt.c. Both do nothing without --hot. */
+void adopt_instance(Lowering *lowering, const Pattern *pattern);
+/* Follows a change of state. */
+void adopt_note_state(Lowering *lowering, const Pattern *pattern);
 
 /* lower_instance.c. A null object has the identity 0. */
 const Node *instance_identity(Lowering *lowering, const Pattern *pattern, Operand object);

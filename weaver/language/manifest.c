@@ -105,6 +105,8 @@ static void describe_edge(Arena *arena, cJSON *json, const Pattern *pattern, con
 
 static void describe_pattern(Arena *arena, cJSON *json, const Pattern *pattern) {
     put_text(json, "name", pattern->aspect->name.text);
+    json_put(json, "slots", json_uint(pattern->room));
+    if (!lower_type_named(pattern->object.type)) put_text(json, "object", pattern->object.type.name);
     cJSON *array = cJSON_AddArrayToObject(json, "states");
     for (size_t i = 0; i < pattern->states.count; i++) {
         const State *state = pattern->states.items[i];
@@ -124,6 +126,10 @@ const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     put_text(json, "hash", set->hash);
     put_text(json, "game", set->game);
     json_put(json, "rounds", cJSON_CreateBool(set->has_rounds));
+    if (set->hot) {
+        json_put(json, "hot", cJSON_CreateTrue());
+        json_put(json, "message_slots", json_uint(set->behaviour->box_slots));
+    }
     cJSON *array = cJSON_AddArrayToObject(json, "aspects");
     for (size_t i = 0; i < set->aspects.count; i++)
         describe_aspect(add_object(array), set->aspects.items[i]);
@@ -147,6 +153,7 @@ const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     for (size_t i = 0; i < set->sources.count; i++) {
         cJSON *file = add_object(array);
         put_text(file, "path", set->sources.items[i]->name);
+        put_text(file, "kind", source_kind_name(set->sources.items[i]->kind));
         put_text(file, "text", set->sources.items[i]->text);
     }
     return finish(arena, json);
@@ -177,5 +184,8 @@ const char *manifest_fragment(Arena *arena, const AspectSet *set, Language langu
     put_text(json, "file", file);
     cJSON *array = cJSON_AddArrayToObject(json, "sites");
     for (size_t i = 0; i < count; i++) describe_site(add_object(array), sites[i]);
+    array = set->hot ? cJSON_AddArrayToObject(json, "joins") : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (sites[i].join) json_push(array, cJSON_Duplicate(sites[i].join, true));
     return finish(arena, json);
 }

@@ -6,6 +6,7 @@
 typedef struct {
     const Lowered *lowered;
     const char *code; /* The woven code, for people to read, or NULL. */
+    const cJSON *join; /* Under --hot, one site of each function carries this: see joinpoint.h. */
 } ManifestSite;
 
 /* Each gives one line of valid UTF-8. */

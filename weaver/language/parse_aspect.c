@@ -166,6 +166,7 @@ static void parse_aspect(Parser *parser, const Token *start) {
     if (parser_has_room(parser, parser->set->aspects.count, ASPECTS_MAX_DECLARATIONS, "aspects"))
         LIST_PUSH(parser->arena, &parser->set->aspects, aspect);
     parse_declarations(parser, aspect);
+    aspect->span = parser_since(parser, start);
 }
 
 /* machine = "Pattern" aspect, which may also have an object before its declarations */

@@ -187,6 +187,7 @@ void parse_action(Parser *parser, const Aspect *aspect, const Token *start) {
         action->value = parse_expression(parser);
         parser_expect(parser, ";");
     }
+    action->span = parser_since(parser, start);
     Behaviour *behaviour = parser->set->behaviour;
     if (parser_has_room(parser, behaviour->actions.count, ASPECTS_MAX_DECLARATIONS, "actions"))
         LIST_PUSH(parser->arena, &behaviour->actions, action);

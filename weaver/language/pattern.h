@@ -30,8 +30,11 @@ enum { STATE_ENDED = -1, STATE_UNSTARTED };
 
 /* The slots of a box, which holds the message that is being written or read. */
 enum { SLOT_KIND, SLOT_DELAY, SLOT_VALUES };
-/* A kind is one of these, or a message's number. */
+/* A kind is one of these, or a message's. */
 enum { KIND_START = -2, KIND_CALL, KIND_NONE };
+
+/* In place of a wait's number: the block is to run from its start on the next tick. */
+enum { WAIT_TO_START = -1 };
 
 /* A bit for each state's number. */
 typedef uint64_t StateSet;
@@ -49,6 +52,7 @@ typedef struct State {
 typedef struct {
     Name name;
     size_t number;              /* From 1. */
+    int64_t kind;               /* What stands for it in a box. */
     const Signature *signature; /* NULL when no handler names its values. */
     bool is_sent, is_delayed;
 } Message;
@@ -135,6 +139,8 @@ typedef struct Pattern {
     LIST(Edge) edges;
     Variable state; /* The enum that `state` is a value of. */
     size_t slot_count;
+    size_t room;    /* The slots that an instance has, which under --hot is more than it uses. */
+    int64_t layout; /* Under --hot, a hash of what its slots mean. */
 } Pattern;
 
 /* An `action`, or with a `value` a `condition`. Each use is replaced by its text. */
@@ -144,6 +150,7 @@ typedef struct Action {
     Signature signature;
     const Statement *body;
     const Expression *value;
+    Span span;
 } Action;
 
 /* What an aspect set holds beside its aspects. */

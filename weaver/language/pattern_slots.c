@@ -100,6 +100,7 @@ void loader_lay_out(Loader *loader, Pattern *pattern) {
     }
     for (size_t i = 0; i < pattern->handlers.count; i++)
         lay_out_handler(loader, pattern, pattern->handlers.items[i]);
+    pattern->room = pattern->slot_count;
     if (pattern->slot_count > PATTERN_MAX_SLOTS)
         diagnose_error(loader->diagnostics, pattern->aspect->name.span,
                        "an instance of '%s' would take more than %zu KB",

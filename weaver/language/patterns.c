@@ -136,7 +136,8 @@ static void declare_message(Loader *loader, Term *term) {
     Message *message = pattern_message(loader->set, term->name.text);
     if (!message) {
         message = ARENA_NEW(loader->arena, Message);
-        *message = (Message){term->name, .number = behaviour->messages.count + 1};
+        *message = (Message){term->name, .number = behaviour->messages.count + 1,
+.kind = (int64_t)behaviour->messages.count + 1};
         LIST_PUSH(loader->arena, &behaviour->messages, message);
     }
     term->message = message;

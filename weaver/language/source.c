@@ -16,3 +16,8 @@ Span span_at(const Source *source, size_t offset, size_t length) {
         span.line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
     return span;
 }
+
+const char *source_kind_name(SourceKind kind) {
+    static const char *const names[] = {"aspect", "spec", "table"};
+    return names[kind];
+}

@@ -17,6 +17,9 @@ typedef struct {
     size_t length;
 } Source;
 
+/* As manifests spell it. */
+const char *source_kind_name(SourceKind kind);
+
 /* A run of bytes. A zeroed Span is nowhere. */
 typedef struct {
     const Source *source;

@@ -12,7 +12,7 @@ typedef struct {
     const char *folder; /* Real: the current folder. */
     Strings aspect_paths, spec_paths;
     ProjectHints hints;
-    bool bake;
+    bool bake, hot;
     Diagnostics diagnostics;
     const AspectSet *aspects; /* Set by weaver_load. */
 } Weaver;

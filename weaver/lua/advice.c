@@ -29,6 +29,8 @@ static const char *const services[] = {
     [SERVICE_DROP] = "drop",
 };
 
+const char *lua_service_name(Service service) { return services[service]; }
+
 char lua_type_letter(ValueType type) {
     return type == VALUE_BOOL ? 'b' : type == VALUE_FLOAT ? 'f' : type == VALUE_STRING ? 's' : 'i';
 }

@@ -12,7 +12,7 @@ static const struct {
     [OP_IS_SET] = {"(($a or 0) ~= 0)", NULL},
     [OP_TO_INT] = {"($a and 1 or 0)", NULL},
     [OP_TO_FLOAT] = {"($a * 1.0)", NULL},
-    [OP_JOIN] = {"gs_run.cut($a .. $b)", NULL},
+    [OP_JOIN] = {"gs_run.join($a, $b)", NULL},
     [OP_TO_STRING] = {"gs_run.float_text($a)", "gs_run.int_text($a)"},
     [OP_NEGATE] = {"(-$a)", "(0 - $a)"},
     [OP_ABS] = {"gs_run.abs($a)", NULL},

@@ -58,7 +58,7 @@ static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, co
     LuaCode own = {.arena = join->arena};
     joint->frame.proceed = proceed;
     lua_advice_print(&own, lowered, join->sites.count, &joint->frame);
-    LIST_PUSH(join->arena, &join->sites, (ManifestSite){lowered, lua_code_readable(&own, "")});
+    LIST_PUSH(join->arena, &join->sites, (ManifestSite){lowered, .code = lua_code_readable(&own, "")});
     lua_code_append(code, &own);
 }
 

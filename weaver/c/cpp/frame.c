@@ -24,7 +24,7 @@ static const char *next_inside(const CppFrame *frame, size_t first) {
     return "gs_proceed";
 }
 
-void cpp_frame_start(CppFrame *frame) {
+void cpp_frame_start(CppFrame *frame, bool is_hot) {
     Arena *arena = frame->arena;
     const HostFunction *function = frame->function;
     bool has_result = wraps(frame) && function->result->kind != HOST_VOID;
@@ -40,15 +40,22 @@ void cpp_frame_start(CppFrame *frame) {
             .member = arena_printf(arena, "gs_arg_%s", cpp_parameter_name(arena, function, i)),
             .by_address = type->is_reference || !cpp_type_is_scalar(type)};
     }
+    if (is_hot)
+        frame->hot = (CHot){frame->splice, &frame->frame, frame->advice, .proceed = "gs_proceed",
+                            .linkage = "static ", .suffix = "",
+                            .phases = wraps(frame) ? EVERY_PHASE : 1U << PHASE_BEFORE};
     CCode code = {.arena = arena};
     for (size_t i = 0; i < frame->advice.count; i++) {
         const Lowered *lowered = frame->advice.items[i];
         const char *head =
             arena_printf(arena, "static %svoid %s", lowered->calls_game ? "GS_APART " : "",
                          advice_name(frame, lowered));
+        const char *inside = next_inside(frame, i + 1);
         c_code_add(&code, c_join_print_advice(frame->splice, lowered, &frame->frame, head,
-                                              next_inside(frame, i + 1)));
+                                              is_hot ? c_hot_inside(&frame->hot, inside) : inside));
+        LIST_PUSH(arena, &frame->hot.names, advice_name(frame, lowered));
     }
+    if (is_hot) c_code_add(&code, c_hot_print(&frame->hot));
     frame->printed = c_code_finish(&code);
 }
 
@@ -64,11 +71,15 @@ static bool holds(const CppFrame *frame, size_t index) {
 
 void cpp_frame_call(const CppFrame *frame, CCode *code, Phase phase, const char *address) {
     size_t count = frame->advice.count;
-    for (size_t i = 0; i < count; i++) {
+    bool is_hot = frame->hot.phases & 1U << phase;
+    if (is_hot) c_code_line(code, "%s {", c_hot_unless(&frame->hot, "gs_frame::", phase, address));
+    if (phase == PHASE_DURING) c_code_line(code, "%s(%s);", next_inside(frame, 0), address);
+    for (size_t i = 0; phase != PHASE_DURING && i < count; i++) {
         const Lowered *lowered = frame->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
         if (lowered->match.advice->phase == phase)
             c_code_line(code, "gs_frame::%s(%s);", advice_name(frame, lowered), address);
     }
+    if (is_hot) c_code_line(code, "}");
 }
 
 static const char *passed_argument(const CppFrame *frame, size_t index) {
@@ -147,9 +158,8 @@ static void print_around(const CppFrame *frame, CCode *code) {
         c_code_line(code, "gs_kept<gs_result_type> gs_room;");
         c_code_line(code, "gs_call->gs_result = &gs_room;");
     }
-    cpp_frame_call(frame, code, PHASE_BEFORE, "gs_call");
-    c_code_line(code, "%s(gs_call);", next_inside(frame, 0));
-    cpp_frame_call(frame, code, PHASE_AFTER, "gs_call");
+    for (Phase phase = PHASE_BEFORE; phase <= PHASE_AFTER; phase++)
+        cpp_frame_call(frame, code, phase, "gs_call");
     if (frame->frame.keeps_result) c_code_line(code, "return gs_room.gs_take();");
     if (frame->frame.has_result) c_code_line(code, "return gs_call->gs_result;");
     c_code_line(code, "}");
@@ -193,6 +203,7 @@ void cpp_frame_print(const CppFrame *frame, CCode *code) {
     if (frame->frame.keeps_result) c_code_line(&members, "gs_kept<gs_result_type> *gs_result;");
     if (frame->frame.has_result)
         c_code_line(&members, "%s gs_result;", c_type_name(arena, function->result));
+    if (frame->hot.splice) c_code_line(&members, C_HOT_MEMBER);
 
     c_code_line(code, "struct gs_frame {");
     c_code_add(code, c_code_finish(&members));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "weaver/c/cpp/plan.h"
+#include "weaver/c/hot.h"
 
 typedef struct {
     Arena *arena;
@@ -17,9 +18,10 @@ typedef struct {
 
     CFrame frame;        /* Set by cpp_frame_start. */
     const char *printed; /* The same: the advice's code. */
+    CHot hot;            /* The same. Zeroed unless it takes pushed advice. */
 } CppFrame;
 
-void cpp_frame_start(CppFrame *frame);
+void cpp_frame_start(CppFrame *frame, bool is_hot);
 /* Defines the class, and `gs_this_call`, an object of it that holds the arguments. */
 void cpp_frame_print(const CppFrame *frame, CCode *code);
 /* Calls one phase of the advice, with the frame at `address`. */

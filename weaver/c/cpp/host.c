@@ -51,6 +51,7 @@ static HostSymbol *symbol_of(Arena *arena, const CppMember *member, const char *
     }
     symbol->kind = cursor.kind == CXCursor_EnumConstantDecl ? SYMBOL_CONSTANT : SYMBOL_VARIABLE;
     symbol->is_bit_field = clang_Cursor_isBitField(cursor);
+    symbol->overlaps = c_is_in_union(cursor);
     HostType *type = cpp_type_describe(arena, clang_getCursorType(cursor), witness, &member->owner);
     if (symbol->is_bit_field) type->bits = clang_getFieldDeclBitWidth(cursor);
     symbol->type = type;

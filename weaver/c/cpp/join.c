@@ -181,8 +181,10 @@ static void name_parameters(const CppFrame *early, const CppFrame *frame) {
 
 void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
     Arena *arena = splice->unit->arena;
-    CppFrame frame = {arena, splice, definition, &definition->host,
-                      .plan = cpp_plan(splice->unit, definition, advice)};
+    bool is_hot = c_hot_applies(splice->unit, advice);
+    CppPlan plan = cpp_plan(splice->unit, definition, advice, is_hot && !definition->never_returns);
+    if (plan.obstacle) plan = cpp_plan(splice->unit, definition, advice, false);
+    CppFrame frame = {arena, splice, definition, &definition->host, .plan = plan};
     CppFrame early = frame;
     early.is_early = true;
     early.plan.form = CPP_IN_PLACE;
@@ -191,8 +193,8 @@ void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice)
         LIST_PUSH(arena, own, advice.items[i]);
     }
     splice->needs |= C_NEEDS_OBJECTS;
-    cpp_frame_start(&early);
-    cpp_frame_start(&frame);
+    cpp_frame_start(&early, false);
+    cpp_frame_start(&frame, is_hot && !early.advice.count && plan.form != CPP_COROUTINE);
     name_parameters(&early, &frame);
     if (early.advice.count) join_early(&early);
     if (!frame.advice.count) return;
@@ -208,7 +210,7 @@ void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice)
 }
 
 const char *cpp_join_obstacle(const CUnit *unit, const CDefinition *definition, CLowerings advice) {
-    const char *obstacle = cpp_plan(unit, definition, advice).obstacle;
+    const char *obstacle = cpp_plan(unit, definition, advice, false).obstacle;
     for (size_t i = 0; !obstacle && i < definition->parameters.count; i++)
         obstacle = c_definition_name_obstacle(unit, definition, i);
     return obstacle;

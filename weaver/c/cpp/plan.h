@@ -30,4 +30,5 @@ typedef struct {
     const char *obstacle;
 } CppPlan;
 
-CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, CLowerings advice);
+/* With `wraps`, it also leaves room for DURING advice that is not there. */
+CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, CLowerings advice, bool wraps);

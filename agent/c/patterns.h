@@ -1,4 +1,5 @@
-/* Patterns' instances and messages. GS_STORE, GS_PATTERNS and the limits are defined before this.
+/* Patterns' instances and messages. GS_STORE names their store; without it, the
+ * includer defines gs_the_store.
  *
  * Each instance, box and letter is a row of values, known by the address of its first slot. Rows
  * come straight from the system, since malloc may be the game's own and advised, and are used again
@@ -17,6 +18,8 @@ enum { GS_HINT = -1, GS_NEWER = -2, GS_OLDER = -3, GS_CHAIN = -4, GS_WAITING = -
 enum { GS_NEXT = -1, GS_TO = -2, GS_LAST = -2, GS_TO_SERIAL = -3, GS_SLOTS = -4 };
 
 enum {
+    GS_PATTERNS = 256,
+    GS_MAX_INSTANCES = 65536,
     GS_OWN_SLOTS = 5,
     GS_BUCKETS = 16384,
     GS_CHUNK = 1 << 20,
@@ -38,7 +41,9 @@ typedef struct gs_store {
     int gs_busy;
 } gs_store;
 
-#ifdef GS_BAKED
+#ifndef GS_STORE
+static gs_store *gs_the_store(void);
+#elif defined GS_BAKED
 GS_ONE_COPY gs_store GS_STORE = {{{0}}};
 GS_INLINE gs_store *gs_the_store(void) { return &GS_STORE; }
 #else
