@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/amounts.h"
 #include "server/plain.h"
@@ -22,10 +23,14 @@ bool data_options(const Args *args, ClientOptions *out, Error *error) {
            error_set(error, ERROR_INVALID, "give --db or --server, not both");
 }
 
-Client *data_client(const Args *args, Error *error) {
+Client *data_client_for(const Args *args, const char *game, Error *error) {
     ClientOptions options;
-    return data_options(args, &options, error) ? client_open(args->arena, &options, error) : NULL;
+    if (!data_options(args, &options, error)) return NULL;
+    if (!options.game) options.game = game;
+    return client_open(args->arena, &options, error);
 }
+
+Client *data_client(const Args *args, Error *error) { return data_client_for(args, NULL, error); }
 
 static bool copy_options(const Args *args, const char *const *names, cJSON *query, Error *error) {
     for (; *names; names++) {
@@ -100,10 +105,25 @@ void data_print_notices(const cJSON *answer) {
     arena_free(&arena);
 }
 
+static void print_lines(Arena *arena, char sign, const cJSON *text) {
+    char *rest = cJSON_IsString(text) ? arena_strdup(arena, text->valuestring) : NULL;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        line[strcspn(line, "\r")] = 0;
+        for (char *tab = line; (tab = strchr(tab, '\t'));) *tab = ' ';
+        printf("  %c %s\n", sign, data_plain(arena, line));
+    }
+}
+
 static void print_change(Arena *arena, const cJSON *change) {
     const cJSON *from = json_get(change, "from"), *to = json_get(change, "to");
     const char *difficulty = json_get_string(change, "difficulty", NULL);
     printf("  %s", data_show(arena, json_get(change, "key")));
+    if (json_get_bool(change, "text", false)) {
+        putchar('\n');
+        print_lines(arena, '-', from);
+        print_lines(arena, '+', to);
+        return;
+    }
     if (difficulty) printf(" (%s)", data_plain(arena, difficulty));
     printf(": %s -> %s%s\n", cJSON_IsNull(from) ? "nothing" : data_show(arena, from),
            cJSON_IsNull(to) ? "nothing" : data_show(arena, to),
@@ -122,11 +142,13 @@ void data_print_changes(const cJSON *changes, int limit) {
 }
 
 int data_publish(const Args *args, const char *path, cJSON *body, Error *error) {
+    return data_publish_with(args, data_client(args, error), path, body, error);
+}
+
+int data_publish_with(const Args *args, Client *client, const char *path, cJSON *body,
+                      Error *error) {
     int64_t based_on = -1;
-    Client *client = args_int(args, "based-on", 0, INT64_MAX, &based_on, error)
-                         ? data_client(args, error)
-                         : NULL;
-    if (!client) {
+    if (!client || !args_int(args, "based-on", 0, INT64_MAX, &based_on, error)) {
         cJSON_Delete(body);
         return EXIT_FAILURE;
     }

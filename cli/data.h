@@ -28,6 +28,8 @@ const char *data_db(const Args *args);
 /* Reads DATA_OPTIONS. */
 bool data_options(const Args *args, ClientOptions *out, Error *error);
 Client *data_client(const Args *args, Error *error);
+/* For files that may name their game, and so say which one of a database's is meant. */
+Client *data_client_for(const Args *args, const char *game, Error *error);
 
 /* Reads SCOPE_OPTIONS, and the other options named, into a query. NULL ends `names`. */
 cJSON *data_query(const Args *args, const char *const *names, Error *error);
@@ -37,6 +39,8 @@ bool data_stream(const Args *args, const char *path, cJSON *query, cJSON *body, 
 /* Posts `body`, which it takes over, with REVISION_OPTIONS, and prints the revision that results.
  * Returns the exit status. */
 int data_publish(const Args *args, const char *path, cJSON *body, Error *error);
+int data_publish_with(const Args *args, Client *client, const char *path, cJSON *body,
+                      Error *error);
 
 /* Prints an answer's `notices` and `warnings` to standard error. */
 void data_print_notices(const cJSON *answer);

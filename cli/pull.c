@@ -5,15 +5,8 @@
 
 #include "cli/data.h"
 #include "server/pull/rewrite.h"
+#include "server/pull/texts.h"
 #include "server/pull/wanted.h"
-
-/* Files that name their game say which one of a database's is meant. */
-static Client *open_client(const Args *args, const AspectSet *set, Error *error) {
-    ClientOptions options;
-    if (!data_options(args, &options, error)) return NULL;
-    if (!options.game) options.game = set->game;
-    return client_open(args->arena, &options, error);
-}
 
 static void warn(Arena *arena, const char *warning) {
     fprintf(stderr, "gamespect: warning: %s\n", data_plain(arena, warning));
@@ -56,24 +49,48 @@ static void print_patches(const Rewrite *rewrite, bool rehearsal) {
     fflush(stdout);
 }
 
-static int run(const Args *args, Error *error) {
-    Arena *arena = args->arena;
-    Diagnostics diagnostics = {.arena = arena};
+static const AspectSet *load(const Args *args) {
+    Diagnostics diagnostics = {.arena = args->arena};
     const AspectSet *set = aspects_load(args->operands, (Strings){0}, &diagnostics);
     diagnostics_flush(&diagnostics, stderr);
-    Client *client = set ? open_client(args, set, error) : NULL;
-    const cJSON *values = client ? client_get(client, "/api/values", NULL, error) : NULL;
+    return set;
+}
+
+static bool pull_advice(Client *client, Texts *texts, Error *error) {
+    texts->versions =
+        json_get(client_get(client, "/api/aspects/versions", NULL, error), "versions");
+    if (!texts->versions || !texts->versions->child) return texts->versions;
+    const cJSON *aspects = client_get(client, "/api/aspects", NULL, error);
+    texts->files = json_get(aspects, "files");
+    if (!aspects || !texts_write(texts, error)) return false;
+    for (size_t i = 0; i < texts->written.count; i++)
+        printf("%s: %s the advice that is running\n",
+               data_plain(texts->arena, texts->written.items[i]),
+               texts->rehearsal ? "would get" : "has");
+    for (size_t i = 0; i < texts->warnings.count; i++) warn(texts->arena, texts->warnings.items[i]);
+    return true;
+}
+
+static int run(const Args *args, Error *error) {
+    Arena *arena = args->arena;
+    bool rehearsal = args_has(args, "dry-run");
+    const AspectSet *set = load(args);
+    Client *client = set ? data_client_for(args, set->game, error) : NULL;
+    Texts texts = {arena, set, .overwrite = args_has(args, "overwrite"), .rehearsal = rehearsal};
+    if (!client || !pull_advice(client, &texts, error) ||
+        (texts.written.count && !(set = load(args))))
+        return EXIT_FAILURE;
+    const cJSON *values = client_get(client, "/api/values", NULL, error);
     const cJSON *goals = values ? client_get(client, "/api/goals", NULL, error) : NULL;
     const cJSON *settled = goals ? client_get(client, "/api/goals/settled", NULL, error) : NULL;
 
     Wanted wanted;
     Rewrite rewrite = {arena, set, .balance = &wanted.balance};
-    bool rehearsal = args_has(args, "dry-run");
     if (!settled || !wanted_make(arena, set, values, settled, &wanted, error) ||
         !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, rehearsal, error))
         return EXIT_FAILURE;
 
-    print_patches(&rewrite, rehearsal);
+    if (rewrite.patches.count || !texts.written.count) print_patches(&rewrite, rehearsal);
     data_print_notices(values);
     for (size_t i = 0; i < wanted.warnings.count; i++) warn(arena, wanted.warnings.items[i]);
     const cJSON *goal;
@@ -84,13 +101,15 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_pull = {
-    .usage = "[--dry-run] ASPECTS...",
+    .usage = "[--dry-run] [--overwrite] ASPECTS...",
     .details =
         "Each of ASPECTS is a file or a folder. It writes the base's and the difficulties' "
         "values,\n"
         "and those of goals for everyone, but no player's, level's or cohort's own. Nothing else\n"
-        "in the files changes.",
+        "in the files changes, unless advice has been pushed, which it writes too.",
     .options = (const Option[]){{'n', "dry-run", NULL, "List the changes, and make none."},
+                                {0, "overwrite", NULL,
+                                 "Write pushed advice even over a file's own edits."},
                                 DATA_OPTIONS,
                                 {0}},
     .min_operands = 1,

@@ -14,8 +14,8 @@ static int run(const Args *args, Error *error) {
 
 MODULE_EXPORT const Command command_revert = {
     .usage = "N",
-    .details = "This makes a new revision with the values of revision N, so it can be undone too.\n"
-               "Revision 0 is the aspect files' own values.",
+    .details = "This makes a new revision with the values and advice of revision N, so it can be\n"
+               "undone too. Revision 0 is the game as it was built.",
     .options = (const Option[]){REVISION_OPTIONS, DATA_OPTIONS, {0}},
     .min_operands = 1,
     .max_operands = 1,

@@ -103,10 +103,10 @@ GS_APART_HELPER gs_int gs_new_row(gs_store *gs_all, gs_int gs_slots) {
 /* The link that holds the object's instance, or else the 0 at the end of its bucket. */
 GS_APART_HELPER gs_int *gs_link_to(const gs_table *gs_own, gs_int gs_object) {
     gs_uint gs_hash = (gs_uint)gs_object * __extension__ 0x9e3779b97f4a7c15ull;
-    gs_int *gs_link = gs_word(gs_own->gs_buckets, (gs_int)(gs_hash >> 50));
-    while (*gs_link && *gs_word(*gs_link, GS_OBJECT) != gs_object)
-        gs_link = gs_word(*gs_link, GS_CHAIN);
-    return gs_link;
+    gs_int *gs_hook = gs_word(gs_own->gs_buckets, (gs_int)(gs_hash >> 50));
+    while (*gs_hook && *gs_word(*gs_hook, GS_OBJECT) != gs_object)
+        gs_hook = gs_word(*gs_hook, GS_CHAIN);
+    return gs_hook;
 }
 
 GS_APART_HELPER gs_int gs_add_instance(gs_store *gs_all, gs_table *gs_own, gs_int gs_slots) {
@@ -137,10 +137,10 @@ GS_APART_HELPER __attribute__((__cold__)) gs_int gs_look_up(gs_int gs_pattern, g
     gs_own = &gs_all->gs_tables[gs_pattern];
     if (!gs_own->gs_buckets) gs_own->gs_buckets = gs_new_row(gs_all, GS_BUCKETS);
     if (gs_own->gs_buckets) {
-        gs_int *gs_link = gs_link_to(gs_own, gs_object);
-        if (!*gs_link && gs_starts && (*gs_link = gs_add_instance(gs_all, gs_own, gs_slots)))
-            GS_POKE(gs_word(*gs_link, GS_OBJECT), gs_object);
-        gs_it = *gs_link;
+        gs_int *gs_hook = gs_link_to(gs_own, gs_object);
+        if (!*gs_hook && gs_starts && (*gs_hook = gs_add_instance(gs_all, gs_own, gs_slots)))
+            GS_POKE(gs_word(*gs_hook, GS_OBJECT), gs_object);
+        gs_it = *gs_hook;
     }
     gs_let_go(gs_all);
     return gs_it;
@@ -238,7 +238,7 @@ GS_INLINE void gs_queue(gs_int gs_own, gs_int gs_letter) {
 
 GS_INLINE int gs_post_one(gs_store *gs_all, gs_int gs_own, gs_int gs_to) {
     int gs_at_once = *gs_word(gs_own, GS_DELAY) < 0;
-    gs_int gs_letter, *gs_link = gs_word(gs_to, GS_DELAYED);
+    gs_int gs_letter, *gs_hook = gs_word(gs_to, GS_DELAYED);
     if (!gs_at_once && *gs_word(gs_to, GS_WAITING) == GS_MAX_WAITING) return 0;
     if (!(gs_letter = gs_new_letter(gs_all, *gs_word(gs_own, GS_SLOTS)))) return 0;
     gs_copy_letter(gs_letter, gs_own);
@@ -251,10 +251,10 @@ GS_INLINE int gs_post_one(gs_store *gs_all, gs_int gs_own, gs_int gs_to) {
     /* Times are never negative, so their bits are in their order. */
     gs_slot(gs_letter, GS_DELAY)->f =
         gs_float_add(gs_slot(gs_to, GS_AGE)->f, gs_slot(gs_own, GS_DELAY)->f);
-    while (*gs_link && *gs_word(*gs_link, GS_DELAY) <= *gs_word(gs_letter, GS_DELAY))
-        gs_link = gs_word(*gs_link, GS_NEXT);
-    *gs_word(gs_letter, GS_NEXT) = *gs_link;
-    *gs_link = gs_letter;
+    while (*gs_hook && *gs_word(*gs_hook, GS_DELAY) <= *gs_word(gs_letter, GS_DELAY))
+        gs_hook = gs_word(*gs_hook, GS_NEXT);
+    *gs_word(gs_letter, GS_NEXT) = *gs_hook;
+    *gs_hook = gs_letter;
     ++*gs_word(gs_to, GS_WAITING);
     return 1;
 }

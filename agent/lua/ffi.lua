@@ -16,6 +16,7 @@ if not pcall(ffi.typeof, "gs_lua_binding") then
     void gs_hit_any(gs_lua_binding *, unsigned, uint64_t, gs_lua_value *, int64_t);
     void gs_script_add_int(gs_lua_value *, int64_t);
     void gs_script_add_float(gs_lua_value *, double);
+    const char *gs_script_pushed(gs_lua_binding *, unsigned);
     void gs_var_text(gs_lua_binding *, unsigned, char *);
     void gs_var_set_text(gs_lua_binding *, unsigned, const char *);
     void gs_fault(gs_lua_binding *, unsigned, unsigned, int);
@@ -56,6 +57,12 @@ function agent.round_number() return tonumber(C.gs_round_number()) end
 function agent.player() return ffi.string(C.gs_player()) end
 function agent.difficulty() return ffi.string(C.gs_difficulty()) end
 function agent.set_difficulty(name) return C.gs_set_difficulty(name) ~= 0 end
+
+agent.pushed_text = ffi.string
+function agent.pushed(join)
+  local text = C.gs_script_pushed(binding, join)
+  if text ~= nil then return text end
+end
 
 local records = { b = "_bool", i = "_int", f = "", s = "_text" }
 function agent.round_record(name, value, letter)

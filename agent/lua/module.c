@@ -214,6 +214,13 @@ static int round_close(lua_State *L) {
     return 1;
 }
 
+/* Takes a join's number, and gives a mark that changes with what is pushed to it. */
+static int pushed(lua_State *L) {
+    const char *text = gs_script_pushed(binding_of(L), number_at(L, 1));
+    return text ? lua_pushlightuserdata(L, (void *)text) : lua_pushnil(L), 1;
+}
+
+static int pushed_text(lua_State *L) { return lua_pushstring(L, lua_touserdata(L, 1)), 1; }
 static int draw(lua_State *L) { return lua_pushnumber(L, gs_random()), 1; }
 static int round_begin(lua_State *L) { return gs_round_begin(text_at(L, 1)), 0; }
 static int round_cancel(lua_State *L) { return (void)L, gs_round_cancel(), 0; }
@@ -237,6 +244,8 @@ static const luaL_Reg functions[] = {
     {"like", like},
     {"alert", alert},
     {"transition", transition},
+    {"pushed", pushed},
+    {"pushed_text", pushed_text},
     {"random", draw},
     {"round_begin", round_begin},
     {"round_record", round_record},

@@ -49,11 +49,11 @@ static void go_around(const gs_link *link, gs_reach *reach, void *frame) {
 }
 
 /* Short code with no way to jump back needs nobody to count its steps. */
-static bool is_straight(const char *lua) {
+static bool is_straight(const char *code) {
     static const char *const jumps[] = {"for", "while", "repeat", "goto", "function"};
     for (size_t i = 0; i < sizeof jumps / sizeof *jumps; i++)
-        if (strstr(lua, jumps[i])) return false;
-    return strlen(lua) < MAX_STRAIGHT_BYTES;
+        if (strstr(code, jumps[i])) return false;
+    return strlen(code) < MAX_STRAIGHT_BYTES;
 }
 
 static bool is_number(int code) { return code >= REACH_BOOL && code <= REACH_FLOAT; }
@@ -61,7 +61,8 @@ static bool is_number(int code) { return code >= REACH_BOOL && code <= REACH_FLO
 static bool can_read(const Piece *piece, int64_t read) {
     const AspectSet *set = piece->program->set;
     if (read < 0) {
-        const Param *param = (size_t)(-1 - read) < set->slot_count ? &set->slots[-1 - read]->param : NULL;
+        const Param *param =
+            (size_t)(-1 - read) < set->slot_count ? &set->slots[-1 - read]->param : NULL;
         return param && !param->axis_count && param->type != VALUE_STRING;
     }
     if ((size_t)read >= piece->join->operation_count) return false;
@@ -107,7 +108,8 @@ static bool read_piece(const cJSON *json, int phase, Piece *piece) {
     return piece->site < piece->program->site_count && piece->advice < MAX_ADVICE &&
            piece->registers > REACH_MAX_CACHED && piece->registers <= REACH_MAX_REGISTERS &&
            read_list(piece, json_get(json, "reads"), can_read, piece->reads, &piece->read_count) &&
-           read_list(piece, json_get(json, "writes"), can_write, piece->writes, &piece->write_count);
+           read_list(piece, json_get(json, "writes"), can_write, piece->writes,
+                     &piece->write_count);
 }
 
 static Piece *read_chain(Program *program, const Join *join, int phase, const cJSON *list) {
@@ -115,8 +117,11 @@ static Piece *read_chain(Program *program, const Join *join, int phase, const cJ
     Piece *chain = count <= MAX_PIECES ? calloc(count + 1, sizeof *chain) : NULL;
     const cJSON *json = list->child;
     for (size_t i = 0; chain && i <= count; i++, json = json ? json->next : NULL) {
-        chain[i] = (Piece){{phase == DURING ? go_around : go_in_turn}, program, join,
-                           .is_end = i == count, .is_during = phase == DURING};
+        chain[i] = (Piece){{phase == DURING ? go_around : go_in_turn},
+                           program,
+                           join,
+                           .is_end = i == count,
+                           .is_during = phase == DURING};
         if (i == count || read_piece(json, phase, &chain[i])) continue;
         free(chain);
         return NULL;
@@ -129,7 +134,8 @@ bool chain_prepare(Program *program, const Join *join, const cJSON *json, const 
     for (int phase = 0; phase < PHASES; phase++) {
         const cJSON *list = cJSON_GetArrayItem(json, phase);
         if (!list || !cJSON_IsArray(list)) continue;
-        const Piece *chain = join->phases & 1U << phase ? read_chain(program, join, phase, list) : NULL;
+        const Piece *chain =
+            join->phases & 1U << phase ? read_chain(program, join, phase, list) : NULL;
         out[phase] = chain ? &chain->link : NULL;
         ok &= chain != NULL;
     }

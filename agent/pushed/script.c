@@ -23,10 +23,6 @@ static void add_string(Text *out, const char *name, const char *text) {
     text_add(out, "\",");
 }
 
-static void add_number(Text *out, const cJSON *json, const char *name) {
-    if (json_get(json, name)) text_printf(out, "%s=%d,", name, (int)json_get_int(json, name, 0));
-}
-
 static void add_unit(Text *out, const Program *program) {
     static const char *const texts[] = {"hash", "aspects", "fragment"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
@@ -42,8 +38,12 @@ static void add_unit(Text *out, const Program *program) {
     text_add(out, "},vars={");
     for (size_t i = 0; i < program->var_count; i++)
         text_printf(out, "[%zu]='%c',", i, letter(program->var_types[i]));
+    text_add(out, "},patterns={");
+    for (size_t i = 0; i < program->pattern_count; i++)
+        text_printf(out, "[%zu]=%zu,", i, program->patterns[i].slots);
     text_add(out, "},sites={");
-    for (const Layout *layout = program->layouts; layout < program->layouts + program->site_count; layout++) {
+    for (const Layout *layout = program->layouts; layout < program->layouts + program->site_count;
+         layout++) {
         text_add_char(out, '\'');
         for (size_t i = 0; i < layout->count; i++) text_add_char(out, letter(layout->types[i]));
         text_add(out, "',");
@@ -56,9 +56,10 @@ static void add_chain(Text *out, const cJSON *list) {
     text_add_char(out, '{');
     cJSON_ArrayForEach(piece, list) {
         text_add_char(out, '{');
-        add_number(out, piece, "built");
-        add_number(out, piece, "site");
-        add_number(out, piece, "line");
+        if (json_get(piece, "built"))
+            text_printf(out, "built=%d,", (int)json_get_int(piece, "built", 0));
+        text_printf(out, "site=%d,line=%d,", (int)json_get_int(piece, "site", 0),
+                    (int)json_get_int(piece, "line", 0));
         if (json_get(piece, "lua")) add_string(out, "lua", json_get_string(piece, "lua", ""));
         text_add(out, "},");
     }

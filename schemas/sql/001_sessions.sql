@@ -16,7 +16,7 @@ CREATE TABLE games (
     id      INTEGER PRIMARY KEY,
     name    TEXT NOT NULL UNIQUE,
     created INTEGER NOT NULL,
-    version INTEGER NOT NULL DEFAULT 0 -- Grows with each new revision or aspect set.
+    version INTEGER NOT NULL DEFAULT 0 -- Grows with all that can change a game's values or advice.
 );
 
 CREATE TABLE builds (
@@ -33,7 +33,7 @@ CREATE TABLE parts (
     id      INTEGER PRIMARY KEY,
     game_id INTEGER NOT NULL REFERENCES games,
     hash    TEXT NOT NULL,
-    kind    TEXT NOT NULL, -- aspects or fragment
+    kind    TEXT NOT NULL, -- aspects, fragment, or pushed: a revision's aspect set, in no build.
     json    TEXT NOT NULL,
     UNIQUE (game_id, hash)
 );
@@ -273,6 +273,7 @@ CREATE TABLE revisions (
     note      TEXT NOT NULL,
     changes   TEXT NOT NULL, -- [{difficulty, key, from, to}]: how it differs from the one before.
     overrides TEXT NOT NULL, -- [{difficulty, key, value}]: all that are in force.
+    push_id   INTEGER REFERENCES parts, -- The aspects that run in place of those that were built.
     PRIMARY KEY (game_id, number)
 );
 

@@ -13,9 +13,10 @@ extern const Route view_routes[];
 extern const Route tuner_routes[];
 extern const Route trial_routes[];
 extern const Route pull_routes[];
+extern const Route push_routes[];
 
 const Route *const api_areas[] = {
-    game_routes,   grant_routes,  housekeeping_routes, value_routes, export_routes, query_routes,
-    report_routes, metric_routes, view_routes,         tuner_routes, trial_routes,  pull_routes,
-    NULL,
+    game_routes,  grant_routes,  housekeeping_routes, value_routes, export_routes,
+    query_routes, report_routes, metric_routes,       view_routes,  tuner_routes,
+    trial_routes, pull_routes,   push_routes,         NULL,
 };

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "server/api/api.h"
+#include "server/values/balance.h"
 
 static cJSON *get_games(Request *request, Error *error) {
     return api_wrap("games", store_games(request->store, error));
@@ -21,13 +22,18 @@ static cJSON *get_manifest(Request *request, Error *error) {
         return NULL;
     }
     Game game;
-    Build build;
-    if (!request_game(request, &game, error) || !request_build(request, &game, &build.id, error) ||
-        !store_build(request->store, request->arena, game.id, build.id, &build, error))
+    int64_t build_id;
+    Balance balance;
+    if (!request_game(request, &game, error) || !request_build(request, &game, &build_id, error) ||
+        !balance_load(request->store, request->arena, game.id, build_id, REVISION_LATEST, &balance,
+                      error))
         return NULL;
-    cJSON *answer = api_wrap("parts", store_parts(request->store, build.id, kind, error));
+    cJSON *answer =
+        api_wrap("parts", strcmp(kind, "aspects") != 0
+                              ? store_parts(request->store, balance.build.id, kind, error)
+                              : cJSON_Duplicate(balance.parts, true));
     json_put(answer, "game", json_string(game.name));
-    json_put(answer, "build", json_string(build.hash));
+    json_put(answer, "build", json_string(balance.build.hash));
     return answer;
 }
 

@@ -1,8 +1,7 @@
 /* Routes for values and their revisions. */
 #include <inttypes.h>
 
-#include "server/api/api.h"
-#include "server/values/publish.h"
+#include "server/values/request.h"
 
 static cJSON *describe_layer(const Balance *balance, const Layer *layer) {
     cJSON *json = cJSON_CreateObject();
@@ -49,7 +48,7 @@ static cJSON *get_revisions(Request *request, Error *error) {
     return api_wrap("revisions", store_revisions(request->store, game.id, before, limit, error));
 }
 
-static bool read_publication(const Request *request, Publication *out, Error *error) {
+bool request_publication(const Request *request, Publication *out, Error *error) {
     Game game;
     if (!request_game(request, &game, error)) return false;
     *out = (Publication){game.id, request_author(request),
@@ -61,7 +60,7 @@ static bool read_publication(const Request *request, Publication *out, Error *er
 
 static cJSON *post_revision(Request *request, Error *error) {
     Publication publication;
-    if (!read_publication(request, &publication, error)) return NULL;
+    if (!request_publication(request, &publication, error)) return NULL;
     return publish_edits(request->store, request->arena, &publication,
                          json_get(request->body, "edits"), error);
 }
@@ -69,7 +68,7 @@ static cJSON *post_revision(Request *request, Error *error) {
 static cJSON *post_revert(Request *request, Error *error) {
     Publication publication;
     int64_t revision;
-    if (!read_publication(request, &publication, error) ||
+    if (!request_publication(request, &publication, error) ||
         !request_body_int(request, "revision", 0, INT64_MAX, &revision, error))
         return NULL;
     if (!publication.note[0])

@@ -47,6 +47,9 @@ static void say_notices(Feed *feed, const Session *session) {
     size_t count = balance->aside.count, shown = count < 8 ? count : 8;
     for (size_t i = 0; i < shown; i++)
         feed_say_once(feed, "notice", balance->aside.items[i].notice);
+    for (size_t i = 0; i < balance->compiled->count; i++)
+        if (balance->compiled->items[i].notice)
+            feed_say_once(feed, "notice", balance->compiled->items[i].notice);
     if (shown < count)
         feed_say_once(feed, "notice", "more overrides are set aside; gamespect get lists them");
 }

@@ -60,8 +60,7 @@ static bool prove(const Rewrite *rewrite, const Source *sources, Error *error) {
     return true;
 }
 
-/* A link stays a link. A read-only file is not replaced: it may be one that is not checked out. */
-static const char *writable_path(Arena *arena, const char *path, Error *error) {
+const char *rewrite_writable_path(Arena *arena, const char *path, Error *error) {
     char *real = arena_defer(arena, free, realpath(path, NULL));
     struct stat status;
     if (!real || stat(real, &status) != 0 || access(dirname(arena_strdup(arena, real)), W_OK) != 0)
@@ -82,7 +81,7 @@ bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error) {
         const Source *old = rewrite->set->sources.items[i];
         sources[i] = patched(rewrite, old);
         if (rehearsal || sources[i].text == old->text) continue;
-        paths[i] = writable_path(rewrite->arena, old->path, error);
+        paths[i] = rewrite_writable_path(rewrite->arena, old->path, error);
         ok = paths[i];
     }
     if (!ok || !prove(rewrite, sources, error)) return error_prefix(error, "nothing was written");

@@ -22,6 +22,9 @@ bool rewrite_plan(Rewrite *rewrite, Error *error);
 /* Checks that the patched files would give exactly the balance's values, and then writes them,
  * unless this is a rehearsal. After a failed check, or with a read-only file, none is written. */
 bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error);
+/* Where to write a file, so that a link stays a link. NULL for a read-only file, which may be one
+ * that is not checked out. */
+const char *rewrite_writable_path(Arena *arena, const char *path, Error *error);
 
 /* Adds lines such as "lives = 3;" to a difficulty, near the parameter that they set. */
 void rewrite_add_settings(Rewrite *rewrite, const char *difficulty, const Variable *variable,

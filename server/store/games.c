@@ -157,7 +157,8 @@ bool store_add_part(Store *store, int64_t game_id, int64_t build_id, const cJSON
         add_site(store, game_id, build_id, site);
     }
     sql_announce(store, CHANGE_MANIFEST, game_id, 0);
-    if (strcmp(kind, "aspects") == 0) {
+    /* Pushed advice is compiled for the functions that the server has heard of. */
+    if (strcmp(kind, "aspects") == 0 || cJSON_GetArraySize(json_get(part, "joins"))) {
         SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
         sql_announce(store, CHANGE_VALUES, game_id, 0);
     }

@@ -20,7 +20,7 @@ typedef struct {
 cJSON *store_games(Store *store, Error *error);
 /* Finds a game by name, or with NULL, the only one. The error says what there is to choose. */
 bool store_find_game(Store *store, Arena *arena, const char *name, Game *out, Error *error);
-/* A number that grows whenever a revision or an aspect set is added to the game. */
+/* A number that grows whenever the game's values or advice may have changed. */
 bool store_game_version(Store *store, int64_t game_id, int64_t *out, Error *error);
 
 /* Finds a build by id, or with 0 the game's current one, which is the one that was built last. */

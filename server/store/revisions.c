@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "server/store/sql.h"
 
 static void drop_lapsed(Store *store, int64_t game_id, int64_t number, int64_t built,
@@ -34,11 +35,67 @@ cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t b
     return store_end_json(store, overrides, error);
 }
 
+bool store_push(Store *store, Arena *arena, int64_t game_id, int64_t number, StoredPush *out,
+                Error *error) {
+    *out = (StoredPush){0};
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT p.id, json FROM revisions r JOIN parts p ON p.id = push_id"
+                           " WHERE r.game_id = ?1 AND number = ?2",
+                           game_id, number);
+    while (sql_next(rows))
+        *out = (StoredPush){sql_int(rows, 0), arena_defer(arena, json_release, sql_json(rows, 1))};
+    return store_end(store, true, error);
+}
+
+bool store_add_push(Store *store, int64_t game_id, StoredPush *push, Error *error) {
+    store_begin(store, STORE_WRITE);
+    Text text = {0};
+    char hash[HASH_TEXT_SIZE];
+    json_print(&text, push->set);
+    if (text.failed) sql_fail(store, ERROR_SYSTEM, "out of memory");
+    push->id = SQL_INT(store,
+                       "INSERT INTO parts (game_id, hash, kind, json) VALUES (?1, ?2, 'pushed', ?3)"
+                       " ON CONFLICT (game_id, hash) DO UPDATE SET kind = parts.kind RETURNING id",
+                       game_id, hash_format(hash_string(HASH_START, text_string(&text)), hash),
+                       text_string(&text));
+    text_free(&text);
+    return store_end(store, true, error);
+}
+
+cJSON *store_pushes(Store *store, int64_t game_id, Error *error) {
+    store_begin(store, STORE_READ);
+    cJSON *sets = cJSON_CreateArray();
+    Rows *rows = SQL_QUERY(
+        store,
+        "SELECT json FROM parts WHERE game_id = ?1 AND kind = 'pushed' ORDER BY id DESC LIMIT 300",
+        game_id);
+    while (sql_next(rows)) json_push(sets, sql_json(rows, 0));
+    return store_end_json(store, sets, error);
+}
+
+cJSON *store_switched_off(Store *store, int64_t game_id, int64_t push_id, Error *error) {
+    store_begin(store, STORE_READ);
+    int64_t since = SQL_INT(store,
+                            "SELECT min(created) FROM revisions WHERE game_id = ?1 AND number > ("
+                            " SELECT coalesce(max(number), 0) FROM revisions"
+                            " WHERE game_id = ?1 AND coalesce(push_id, 0) <> ?2)",
+                            game_id, push_id);
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT aspect, line, text, count(DISTINCT session_id) AS sessions"
+                           " FROM alerts a JOIN sites s ON s.game_id = ?1 AND s.key = a.key"
+                           " WHERE a.game_id = ?1 AND created >= ?2"
+                           " AND text LIKE 'Pushed advice is switched off:%'"
+                           " GROUP BY aspect, line, text ORDER BY aspect, line, text LIMIT 20",
+                           game_id, since);
+    return store_end_json(store, sql_array(rows), error);
+}
+
 bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revision, Error *error) {
     store_begin(store, STORE_WRITE);
-    SQL_RUN(store, "INSERT INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", game_id,
+    SQL_RUN(store, "INSERT INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", game_id,
             revision->number, revision->author, store_now(), revision->note, revision->changes,
-            revision->overrides);
+            revision->overrides, revision->push_id ? sql_of_int(revision->push_id) : SQL_NOTHING);
     SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
     sql_announce(store, CHANGE_VALUES, game_id, 0);
     return store_end(store, true, error);

@@ -10,10 +10,29 @@ enum { REVISION_LATEST = -1 };
  * array. */
 cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t built, Error *error);
 
+/* An aspect set that runs in place of the one whose hash is its "base". Zeroed for none. */
+typedef struct {
+    int64_t id;
+    const cJSON *set;
+} StoredPush;
+
+/* A revision's, which lives in the arena. */
+bool store_push(Store *store, Arena *arena, int64_t game_id, int64_t number, StoredPush *out,
+                Error *error);
+/* Sets its id, which is the same for the same set. */
+bool store_add_push(Store *store, int64_t game_id, StoredPush *push, Error *error);
+/* The latest few hundred sets. The caller owns the array. */
+cJSON *store_pushes(Store *store, int64_t game_id, Error *error);
+
+/* The alerts by which games have switched off the latest revision's pushed advice, as
+ * [{aspect, line, text, sessions}]. The caller owns the array. */
+cJSON *store_switched_off(Store *store, int64_t game_id, int64_t push_id, Error *error);
+
 typedef struct {
     int64_t number; /* The one after the latest. */
     const char *author, *note;
     const cJSON *changes, *overrides;
+    int64_t push_id;
 } NewRevision;
 
 bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revision, Error *error);

@@ -1,10 +1,12 @@
 #include "server/tuner/cohorts.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/hash.h"
+#include "server/push/advice.h"
 #include "server/views/estimate.h"
 
 enum { MAX_NAME = 63, MAX_VALUES = 256, MAX_OUTCOMES = 100 };
@@ -83,6 +85,12 @@ static bool read_cohort(const Balance *balance, const cJSON *given, cJSON *cohor
     if (!json_push(cohorts, cohort)) return error_no_memory(error);
     json_put(cohort, "name", json_string(name));
     json_put(cohort, "share", json_float(share));
+    int64_t revision = json_get_int(given, "advice", -1);
+    if (json_get(given, "advice") && (revision < 0 || revision > balance->revision))
+        return error_set(error, ERROR_INVALID,
+                         "cohort '%s': 'advice' is the number of a revision, from 0 to %" PRId64,
+                         name, balance->revision);
+    if (revision >= 0) json_put(cohort, "advice", json_int(revision));
     return read_values(balance, json_get(given, "values"),
                        cJSON_AddObjectToObject(cohort, "values"), error) ||
            error_prefix(error, "cohort '%s'", name);
@@ -110,15 +118,22 @@ bool cohorts_add_layer(Store *store, Arena *arena, const Balance *balance, const
     if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, &split, error)) return false;
     const cJSON *cohort = cohorts_assign(&split, player), *item;
     if (!cohort) return true;
-    /* A build that cannot take all of every cohort's values would spoil the comparison. */
+    /* A build that cannot take all of every cohort's values and advice would spoil the comparison.
+     */
     const cJSON *each;
     cJSON_ArrayForEach(each, split.cohorts) {
+        const Compiled *advice =
+            advice_of_revision(store, balance, json_get_int(each, "advice", 0), error);
+        if (!advice || advice->notice) return advice;
         cJSON_ArrayForEach(item, json_get(each, "values")) {
             cJSON *value = read_value(balance, item, NULL);
             if (!value) return true;
             cJSON_Delete(value);
         }
     }
+    if (json_get(cohort, "advice") &&
+        !advice_put(store, balance, json_get_int(cohort, "advice", 0), message, error))
+        return false;
     cJSON *layer = cJSON_CreateObject();
     json_put(layer, "source", json_string("cohort"));
     json_put(layer, "values", cJSON_Duplicate(json_get(cohort, "values"), true));
@@ -146,6 +161,13 @@ bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSO
     if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, &split, error)) return false;
     const cJSON *cohort, *item;
     cJSON_ArrayForEach(cohort, split.cohorts) {
+        if (json_get(cohort, "advice") && json_get_bool(changes->child, "text", false))
+            json_push(
+                warnings,
+                json_string(arena_printf(
+                    arena,
+                    "the cohort '%s' has its own advice, which hides this edit from its players",
+                    json_get_string(cohort, "name", ""))));
         cJSON_ArrayForEach(item, json_get(cohort, "values")) {
             if (!overlaps(balance, item->string, changes)) continue;
             json_push(warnings,

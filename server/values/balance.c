@@ -163,22 +163,53 @@ void balance_read_overrides(Balance *balance, const cJSON *overrides) {
     }
 }
 
-static bool load(Store *store, Arena *arena, int64_t build_id, Balance *out, Error *error) {
+bool balance_takes(const Balance *balance, const cJSON *pushed) {
+    return pushed && balance->built &&
+           !strcmp(json_get_string(pushed, "base", ""),
+                   json_get_string(balance->built, "hash", ""));
+}
+
+/* The set that was woven is the first with files. The others were declared by hand. */
+static cJSON *load_parts(Store *store, Arena *arena, Balance *out, Error *error) {
+    cJSON *parts =
+        arena_defer(arena, json_release, store_parts(store, out->build.id, "aspects", error));
+    cJSON *built = parts ? parts->child : NULL;
+    while (built && !json_get(built, "files")) built = built->next;
+    out->built = built;
+    if (!balance_takes(out, out->push.set)) return parts;
+    arena_defer(arena, json_release, cJSON_DetachItemViaPointer(parts, built));
+    cJSON_InsertItemInArray(parts, 0, cJSON_Duplicate(out->push.set, true));
+    return parts;
+}
+
+static bool load(Store *store, Arena *arena, int64_t build_id, const StoredPush *push,
+                 bool with_lapsed, Balance *out, Error *error) {
     if (!store_build(store, arena, out->game_id, build_id, &out->build, error)) return false;
-    cJSON *parts = store_parts(store, out->build.id, "aspects", error);
-    if (!parts || !balance_read_parts(arena, arena_defer(arena, json_release, parts), out, error))
+    cJSON *overrides = store_overrides(store, out->game_id, &out->revision,
+                                       with_lapsed ? INT64_MIN : out->build.built, error);
+    if (push) out->push = *push;
+    if (!arena_defer(arena, json_release, overrides) ||
+        (!push && !store_push(store, arena, out->game_id, out->revision, &out->push, error)))
         return false;
-    cJSON *overrides =
-        store_overrides(store, out->game_id, &out->revision, out->build.built, error);
-    if (overrides) balance_read_overrides(out, arena_defer(arena, json_release, overrides));
-    return overrides;
+    cJSON *parts = load_parts(store, arena, out, error);
+    if (!parts || !balance_read_parts(arena, parts, out, error)) return false;
+    balance_read_overrides(out, overrides);
+    out->compiled = ARENA_NEW(arena, CompiledList);
+    return true;
 }
 
 bool balance_load(Store *store, Arena *arena, int64_t game_id, int64_t build_id, int64_t revision,
                   Balance *out, Error *error) {
     *out = (Balance){.game_id = game_id, .revision = revision};
     store_begin(store, STORE_READ);
-    return store_end(store, load(store, arena, build_id, out, error), error);
+    return store_end(store, load(store, arena, build_id, NULL, false, out, error), error);
+}
+
+bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t revision,
+                         const StoredPush *push, bool with_lapsed, Balance *out, Error *error) {
+    *out = (Balance){.game_id = game_id, .revision = revision};
+    store_begin(store, STORE_READ);
+    return store_end(store, load(store, arena, 0, push, with_lapsed, out, error), error);
 }
 
 const Balance *balance_cached(BalanceCache *cache, Store *store, int64_t game_id, int64_t build_id,

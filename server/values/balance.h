@@ -30,11 +30,23 @@ typedef struct {
     const char *notice;
 } SetAside;
 
+/* What a revision pushes to one build: a program, or a notice of why not, or neither. */
+typedef struct {
+    int64_t revision;
+    const cJSON *program;
+    const char *notice;
+} Compiled;
+
+typedef LIST(Compiled) CompiledList;
+
 typedef struct {
     Arena *arena; /* Owns all of it. */
     int64_t game_id, revision;
     Build build;
-    const cJSON *parts; /* The build's aspect sets. */
+    const cJSON *parts; /* The build's aspect sets, with any that is pushed in place of `built`. */
+    const cJSON *built; /* The one that was woven, or NULL. */
+    StoredPush push;    /* The revision's, even if it is for another build. */
+    CompiledList *compiled; /* Grows as server/push/advice.h is asked. */
     LIST(Knob) knobs;
     size_t cell_count;
     LIST(Layer) layers; /* The base, then the difficulties. Normal is always among them. */
@@ -44,6 +56,11 @@ typedef struct {
 /* A `build_id` of 0 is the current build, and `revision` may be REVISION_LATEST. */
 bool balance_load(Store *store, Arena *arena, int64_t game_id, int64_t build_id, int64_t revision,
                   Balance *out, Error *error);
+/* The same, with these aspects pushed in place of the revision's own. */
+bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t revision,
+                         const StoredPush *push, bool with_lapsed, Balance *out, Error *error);
+/* Whether an aspect set, which may be NULL, was pushed over this build's. */
+bool balance_takes(const Balance *balance, const cJSON *pushed);
 /* The two halves of balance_load. Reading aspect sets checks them; `out` starts zeroed. */
 bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *error);
 void balance_read_overrides(Balance *balance, const cJSON *overrides);

@@ -1,5 +1,6 @@
 #include "server/values/message.h"
 
+#include "server/push/advice.h"
 #include "server/tuner/tuner.h"
 
 static void add_override_layers(cJSON *layers, const Balance *balance) {
@@ -33,7 +34,9 @@ cJSON *values_message(Store *store, const Balance *balance, const Session *sessi
     json_put(message, "player", json_string(player));
     json_put(message, "layers", layers);
     json_put(message, "sampling", sampling);
-    if (session->trial || tuner_add_layers(store, balance, player, message, error)) return message;
+    if (advice_put(store, balance, balance->revision, message, error) &&
+        (session->trial || tuner_add_layers(store, balance, player, message, error)))
+        return message;
     cJSON_Delete(message);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "server/push/files.h"
 #include "server/tuner/tuner.h"
 #include "server/values/edit.h"
 
@@ -14,35 +15,71 @@ typedef struct {
     const Publication *publication;
     Balance before, after;
     cJSON *overrides, *changes, *warnings;
+    bool pushes; /* It changes the aspects. Then `before` has the new ones too. */
 } Draft;
 
 static cJSON *new_list(Arena *arena) {
     return arena_defer(arena, json_release, cJSON_CreateArray());
 }
 
-/* The draft starts with the overrides of `revision`, including any that have lapsed since. */
-static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, Error *error) {
+/* Someone who edits a default expects to see it in the game. */
+static void warn_of_defaults(Draft *draft, const Balance *latest) {
+    const Balance *after = &draft->after;
+    const Layer *base = after->layers.items;
+    for (const Knob *knob = after->knobs.items; knob < after->knobs.items + after->knobs.count;
+         knob++) {
+        const Knob *old = balance_knob(latest, knob->param.name, NULL);
+        bool is_hidden = false;
+        for (size_t i = 0;
+             old && param_same_shape(&old->param, &knob->param) && i < knob->param.cell_count; i++)
+            is_hidden |= base->overrides[knob->first + i].set &&
+                         !balance_is_default(knob, base, knob->first + i) &&
+                         !param_equal(&knob->param, base->file[knob->first + i].value,
+                                      latest->layers.items->file[old->first + i].value);
+        if (is_hidden)
+            json_push(draft->warnings,
+                      json_string(arena_printf(after->arena,
+                                               "%s is overridden, which hides its new default",
+                                               knob->param.name)));
+    }
+}
+
+static const cJSON *files_of(const Balance *balance) {
+    return json_get(balance_takes(balance, balance->push.set) ? balance->push.set : balance->built,
+                    "files");
+}
+
+/* The draft starts with the overrides of `revision`, including any that have lapsed since, and with
+ * its aspects unless `push` gives others. */
+static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const StoredPush *push,
+                        Error *error) {
     const Publication *publication = draft->publication;
-    Balance *before = &draft->before;
+    Store *store = draft->store;
+    int64_t game_id = publication->game_id;
+    Balance latest, *after = &draft->after;
     if (strlen(publication->author) > VALUE_MAX_STRING || strlen(publication->note) > MAX_NOTE)
         return error_set(error, ERROR_LIMIT, "an author can have up to %d bytes, and a note %d",
                          VALUE_MAX_STRING, MAX_NOTE);
-    if (!balance_load(draft->store, arena, publication->game_id, 0, REVISION_LATEST, before, error))
-        return false;
-    if (publication->based_on != REVISION_LATEST && publication->based_on != before->revision)
+    if (!balance_load(store, arena, game_id, 0, REVISION_LATEST, &latest, error)) return false;
+    if (publication->based_on != REVISION_LATEST && publication->based_on != latest.revision)
         return error_set(error, ERROR_CONFLICT,
                          "this change is based on revision %" PRId64 ", but the latest is %" PRId64
                          "; look at what changed, and try again",
-                         publication->based_on, before->revision);
+                         publication->based_on, latest.revision);
 
-    int64_t built = revision == REVISION_LATEST ? before->build.built : INT64_MIN;
-    cJSON *overrides = store_overrides(draft->store, publication->game_id, &revision, built, error);
-    arena_defer(arena, json_release, overrides);
-    if (!overrides || !balance_read_parts(arena, before->parts, &draft->after, error)) return false;
-    balance_read_overrides(&draft->after, overrides);
+    draft->before = latest;
+    if (!balance_load_pushed(store, arena, game_id, revision, push, revision != REVISION_LATEST,
+                             after, error))
+        return false;
+    draft->pushes = after->push.id != latest.push.id;
+    if (draft->pushes && !balance_load_pushed(store, arena, game_id, REVISION_LATEST, &after->push,
+                                              false, &draft->before, error))
+        return false;
     draft->overrides = new_list(arena);
     draft->changes = new_list(arena);
     draft->warnings = new_list(arena);
+    if (draft->pushes) files_compare(arena, files_of(&latest), files_of(after), draft->changes);
+    if (draft->pushes) warn_of_defaults(draft, &latest);
     return true;
 }
 
@@ -108,9 +145,13 @@ static cJSON *finish_draft(Draft *draft, Error *error) {
         return NULL;
 
     const Publication *publication = draft->publication;
-    bool changed = cJSON_GetArraySize(draft->changes) > 0;
-    NewRevision revision = {draft->before.revision + changed, publication->author,
-                            publication->note, draft->changes, draft->overrides};
+    bool changed = draft->pushes || cJSON_GetArraySize(draft->changes) > 0;
+    NewRevision revision = {draft->before.revision + changed,
+                            publication->author,
+                            publication->note,
+                            draft->changes,
+                            draft->overrides,
+                            after->push.id};
     if (changed && !store_add_revision(draft->store, publication->game_id, &revision, error))
         return NULL;
     cJSON *answer = cJSON_CreateObject();
@@ -159,8 +200,8 @@ cJSON *publish_edits(Store *store, Arena *arena, const Publication *publication,
                      Error *error) {
     Draft draft = {.store = store, .publication = publication};
     store_begin(store, STORE_WRITE);
-    bool ok =
-        begin_draft(&draft, arena, REVISION_LATEST, error) && apply_edits(&draft, edits, error);
+    bool ok = begin_draft(&draft, arena, REVISION_LATEST, NULL, error) &&
+              apply_edits(&draft, edits, error);
     return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
 }
 
@@ -168,7 +209,17 @@ cJSON *publish_revert(Store *store, Arena *arena, const Publication *publication
                       Error *error) {
     Draft draft = {.store = store, .publication = publication};
     store_begin(store, STORE_WRITE);
-    bool ok = begin_draft(&draft, arena, revision, error);
+    bool ok = begin_draft(&draft, arena, revision, NULL, error);
+    return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
+}
+
+cJSON *publish_push(Store *store, Arena *arena, const Publication *publication, const cJSON *set,
+                    Error *error) {
+    Draft draft = {.store = store, .publication = publication};
+    StoredPush push = {.set = set};
+    store_begin(store, STORE_WRITE);
+    bool ok = (!set || store_add_push(store, publication->game_id, &push, error)) &&
+              begin_draft(&draft, arena, REVISION_LATEST, &push, error);
     return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
 }
 

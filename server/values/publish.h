@@ -12,9 +12,12 @@ typedef struct {
 /* `edits` and the result, which the caller owns, are as in POST /api/revisions in docs/api.md. */
 cJSON *publish_edits(Store *store, Arena *arena, const Publication *publication, const cJSON *edits,
                      Error *error);
-/* Makes a new revision with the overrides of an earlier one. */
+/* Makes a new revision with the overrides and the aspects of an earlier one. */
 cJSON *publish_revert(Store *store, Arena *arena, const Publication *publication, int64_t revision,
                       Error *error);
+/* Makes one that pushes an aspect set, or with NULL goes back to the aspects that were built. */
+cJSON *publish_push(Store *store, Arena *arena, const Publication *publication, const cJSON *set,
+                    Error *error);
 
 /* A build has a new aspect set. If it is the current build, the overrides that equal its defaults
  * lapse. */

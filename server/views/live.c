@@ -1,6 +1,8 @@
 /* What is happening now: who is playing, what arrived each second, and the latest events. */
 #include "server/views/views.h"
 
+#include "server/values/balance.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,11 +57,10 @@ static bool find_keys(const Request *request, int64_t game_id, const cJSON **out
     *out = site ? request_keep(request, cJSON_CreateStringArray(&site, 1)) : NULL;
     if (site || !category) return true;
 
-    Build build;
-    if (!store_build(request->store, request->arena, game_id, 0, &build, error)) return false;
-    cJSON *parts = request_keep(request, store_parts(request->store, build.id, "aspects", error));
-    if (!parts) return false;
-    cJSON *aspects = request_keep(request, aspects_in_category(parts, category));
+    Balance balance;
+    if (!balance_load(request->store, request->arena, game_id, 0, REVISION_LATEST, &balance, error))
+        return false;
+    cJSON *aspects = request_keep(request, aspects_in_category(balance.parts, category));
     *out = request_keep(request, store_keys_of_aspects(request->store, game_id, aspects, error));
     return *out != NULL;
 }

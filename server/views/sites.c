@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "server/values/balance.h"
 
-enum { BY_HAND = -1, ANY_ADVICE = -2, FUNCTIONS_NAMED = 5 };
+enum { BY_HAND = -1, ANY_ADVICE = -2, REPLACED = -3, FUNCTIONS_NAMED = 5 };
 
 typedef struct {
     const cJSON *json; /* Its entry in a fragment. */
@@ -38,35 +39,49 @@ static int by_hits(const void *a, const void *b) {
     return order ? order : by_key(&first->totals, &second->totals);
 }
 
+/* Under a push, compiled sites belong to the advice that is still as it was built. */
+static int64_t advice_of(const cJSON *set, const cJSON *fragment, const cJSON *site) {
+    const char *hash = json_get_string(fragment, "aspects", "");
+    int64_t own = json_get_int(site, "advice", BY_HAND), index = 0;
+    if (set && !strcmp(hash, json_get_string(set, "hash", ""))) return own;
+    if (!json_get(fragment, "joins")) return BY_HAND;
+    const cJSON *advice;
+    cJSON_ArrayForEach(advice, json_get(set, "advice")) {
+        if (!strcmp(hash, json_get_string(set, "base", "")) &&
+            json_get_int(advice, "built", -1) == own)
+            return index;
+        index++;
+    }
+    return REPLACED;
+}
+
 static bool load_woven(const Request *request, Woven *out, Error *error) {
     Store *store = request->store;
     Game game;
-    Build build;
+    Balance balance;
     SiteTotalsList totals;
     if (!request_game(request, &game, error) ||
-        !store_build(store, request->arena, game.id, 0, &build, error) ||
+        !balance_load(store, request->arena, game.id, 0, REVISION_LATEST, &balance, error) ||
         !store_site_totals(store, request->arena, game.id, &totals, error))
         return false;
-    const cJSON *sets = request_keep(request, store_parts(store, build.id, "aspects", error));
-    const cJSON *fragments = request_keep(request, store_parts(store, build.id, "fragment", error));
-    if (!sets || !fragments) return false;
+    const cJSON *fragments =
+        request_keep(request, store_parts(store, balance.build.id, "fragment", error));
+    if (!fragments) return false;
 
     /* The set that was woven is the first with advice. The others were declared by hand. */
-    const cJSON *set = sets->child, *fragment, *json;
+    const cJSON *set = balance.parts->child, *fragment, *json;
     while (set && cJSON_GetArraySize(json_get(set, "advice")) == 0) set = set->next;
     *out = (Woven){.advice_count = cJSON_GetArraySize(json_get(set, "advice"))};
 
     bool *listed = arena_alloc(request->arena, totals.count, sizeof *listed);
     cJSON_ArrayForEach(fragment, fragments) {
-        bool of_set = set && strcmp(json_get_string(fragment, "aspects", ""),
-                                    json_get_string(set, "hash", "")) == 0;
         cJSON_ArrayForEach(json, json_get(fragment, "sites")) {
             Site site;
             if (!site_read(json, &site, error)) return false;
             const SiteTotals *own = find_totals(&totals, site.layout.key);
-            if (!own || listed[own - totals.items]) continue;
+            int64_t advice = advice_of(set, fragment, json);
+            if (!own || advice == REPLACED || listed[own - totals.items]) continue;
             listed[own - totals.items] = true;
-            int64_t advice = of_set ? json_get_int(json, "advice", BY_HAND) : BY_HAND;
             LIST_PUSH(request->arena, &out->sites, (WovenSite){json, site.function, advice, *own});
         }
     }

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { root } from "../support/sandbox.js";
 import {
   becomes,
+  box,
   card,
   cells,
   enter,
@@ -30,7 +31,7 @@ const playtest = playtests(async (workshop) => {
     "rocks.gs": read("rocks.gs").split("Aspect Goals")[0],
     "boss_health.csv": read("boss_health.csv"),
   });
-  return workshop.weave("rocks.gs", sources, { flags });
+  return workshop.weave("rocks.gs", sources, { flags, hot: true });
 });
 
 test("watch a bot, make the game harder, see that it is, and revert", async (context) => {
@@ -95,4 +96,62 @@ test("watch a bot, make the game harder, see that it is, and revert", async (con
   await follow(page, "Explore");
   const deaths = (await run.sandbox.export("hits")).filter((hit) => hit.function === "ship_lose");
   await shows(card(page, "Heat map"), new RegExp(`\\b${deaths.length} hits counted`));
+});
+
+test("edit a rule in the running game, mend an error, publish, and see the next round", async (context) => {
+  const run = await playtest(context);
+  const bot = run.start(["--bot", 0.8, "--seed", 1, "--rounds", 0, "--speed", 300]);
+  const page = await run.open();
+  await follow(page, "Aspects");
+  const ships = async (revision) => {
+    const hits = await run.sandbox.export("hits", "--pointcut", "wave_size");
+    const rounds = (await run.sandbox.export("rounds")).filter(
+      (each) => each.revision === revision,
+    );
+    return hits
+      .filter((hit) => rounds.some(({ round }) => round === hit.round))
+      .map((hit) => hit.values.result_out);
+  };
+  await becomes(async () => (await ships(0)).length > 0, true);
+
+  await box(page, "rocks.gs").getByText("report hull = ship.hull;").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("\nreport safe = ship.shi");
+  await page.getByRole("option", { name: /^shield/ }).click();
+  await page.keyboard.type(" > 0 && rock_dam");
+  await page.getByRole("option", { name: /^rock_damage/ }).click();
+  await page.keyboard.type(" > 0;");
+  await shows(card(page, "Draft"), /Ready to publish/);
+
+  await page.mouse.wheel(0, 500);
+  await box(page, "rocks.gs").getByText("AFTER wave_size").click();
+  for (const key of ["End", "ArrowLeft"]) await page.keyboard.press(key);
+  await page.keyboard.type("result = levl + 20; ");
+  await shows(card(page, "Draft"), /rocks\.gs:44\s+unknown name 'levl'; did you mean 'level'\?/);
+  assert.equal(await page.locator(".cm-lintRange-error").innerText(), "levl");
+  assert.ok(await page.getByRole("button", { name: "Publish" }).isDisabled());
+  if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot1.png" });
+
+  await page.reload();
+  await press(page, "rocks.gs:44");
+  await page.locator(".cm-lintRange-error").dblclick();
+  await page.keyboard.type("7 + 0 * level");
+  await shows(card(page, "Draft"), /Ready to publish/);
+  await publish(page, 1, "Always 27 rocks");
+  await becomes(async () => (await ships(1)).length > 0, true);
+  assert.deepEqual(new Set(await ships(1)), new Set([27]));
+  assert.ok((await ships(0)).every((count) => count < 27));
+
+  await follow(page, "Tune");
+  await follow(page, "History");
+  await shows(
+    page.getByRole("listitem", { name: "Revision 1" }),
+    /rocks\.gs:44[^]*7 \+ 0 \* level/,
+  );
+  if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot2.png" });
+  await press(page, "Revert to defaults");
+  await becomes(async () => (await ships(2)).length > 0, true);
+  assert.ok((await ships(2))[0] < 27);
+  bot.child.kill("SIGTERM");
+  await bot.done;
 });

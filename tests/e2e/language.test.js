@@ -1,7 +1,7 @@
 // Runs the language cases, and seeded random programs, on every host, through the real weaver,
 // agent and store.
 import assert from "node:assert/strict";
-import { after, describe, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 
 import { cases } from "../language/cases.js";
 import { hosts } from "../language/hosts.js";
@@ -98,6 +98,7 @@ for (const host of hosts) {
     const boxes = [new Sandbox()];
     const all = casesFor(host, boxes[0]);
     const build = builder(host, all, boxes);
+    before(() => host.prepare?.(boxes[0]));
     after(() => Promise.all(boxes.map((box) => box.close())));
     for (const one of all) {
       test(one.name, async () => {

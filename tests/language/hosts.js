@@ -2,6 +2,7 @@
 // success `finish` gives the command that plays the game. A host may also have:
 //
 //   finishAll  in place of `finish`, where one build of many cases is much the cheaper
+//   prepare    what it does once, before any case
 //   env        settings for its games
 //   baked      its games have no agent, so only what they print is compared
 //   skips      the cases that the language excepts it from, each with the reason
@@ -14,6 +15,7 @@ import { fileURLToPath } from "node:url";
 import { mcsFlags, mono } from "../support/mono.js";
 import { gameFlags, gamespect } from "../support/sandbox.js";
 import { luaHosts } from "./hosts/lua.js";
+import { pushedHosts } from "./hosts/pushed.js";
 
 const host = (name) => fileURLToPath(new URL(`hosts/${name}`, import.meta.url));
 
@@ -106,4 +108,5 @@ export const hosts = [
   csharp(),
   { ...csharp("--bake"), quick: values },
   ...luaHosts,
+  ...pushedHosts,
 ];

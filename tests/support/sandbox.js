@@ -125,11 +125,12 @@ export class Sandbox {
   }
 
   /** Weaves, compiles and links a game in one call, and returns its path. */
-  async weave(aspects, sources, { output = "game", flags = [] } = {}) {
+  async weave(aspects, sources, { output = "game", flags = [], hot = false } = {}) {
     await this.gamespect(
       "cc",
       "-a",
       aspects,
+      ...(hot ? ["--hot"] : []),
       "gcc",
       ...gameFlags,
       ...sources,

@@ -132,7 +132,9 @@ const Source *loader_table(Loader *loader, const Literal *literal) {
 
     for (size_t i = 0; i < loader->set->sources.count; i++) {
         const Source *source = loader->set->sources.items[i];
-        if (source->kind == SOURCE_TABLE && !strcmp(source->path, path)) return source;
+        if (source->kind == SOURCE_TABLE &&
+            (!strcmp(source->path, path) || (absolute && !strcmp(source->name, name))))
+            return source;
     }
     diagnose_error(loader->diagnostics, literal->span, "%s is not among the files given", path);
     return NULL;

@@ -6,7 +6,7 @@ target_link_libraries(lua_functions PUBLIC script PRIVATE lua_grammar PkgConfig:
 add_library(lua_printer STATIC advice.c code.c expression.c)
 target_link_libraries(lua_printer PUBLIC language)
 
-add_module(lua host.c join.c setup.c target.c usage.c)
+add_module(lua host.c hot.c join.c setup.c target.c usage.c)
 target_link_libraries(lua_module PRIVATE lua_functions lua_printer)
 
 file(GLOB runtime CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/agent/lua/*.lua)

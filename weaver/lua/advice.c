@@ -35,6 +35,17 @@ char lua_type_letter(ValueType type) {
     return type == VALUE_BOOL ? 'b' : type == VALUE_FLOAT ? 'f' : type == VALUE_STRING ? 's' : 'i';
 }
 
+const char *lua_pushed_frame(Arena *arena, const HostFunction *function, LuaFrame *frame) {
+    LuaFrame own = {.results = LUA_RESULTS_ANY, .reports = true, .is_pushed = true};
+    const char *list = function->self ? "self" : "";
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        LIST_PUSH(arena, &own.arguments, arena_printf(arena, "gs_argument%zu", i + 1));
+        list = lua_list(arena, list, own.arguments.items[i]);
+    }
+    if (frame) *frame = own;
+    return function->variadic ? lua_list(arena, list, "...") : list;
+}
+
 static void take_results(LuaCode *code, LuaResults results, const char *local, const char *call) {
     if (results == LUA_RESULTS_NONE)
         lua_code_line(code, "%s", call);

@@ -14,7 +14,11 @@ typedef struct {
     LuaResults results;
     const char *proceed; /* For DURING: the call that runs the function. */
     bool reports;        /* False under --bake. */
+    bool is_pushed;      /* It stands elsewhere, and finds the game's names in `gs_game`. */
 } LuaFrame;
+
+/* Gives the parameter list of pushed advice, and fills in `frame` unless that is NULL. */
+const char *lua_pushed_frame(Arena *arena, const HostFunction *function, LuaFrame *frame);
 
 /* BEFORE and AFTER advice falls through to what follows. DURING advice is a whole function body. */
 void lua_advice_print(LuaCode *code, const Lowered *lowered, size_t site, const LuaFrame *frame);

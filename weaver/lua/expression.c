@@ -214,7 +214,9 @@ const char *lua_expression(Printer *printer, const Node *node) {
     case OP_ARGUMENT: return printer->frame->arguments.items[node->value.i];
     case OP_RESULT: return "gs_result";
     case OP_THIS: return "self";
-    case OP_GLOBAL: return node->symbol->name;
+    case OP_GLOBAL:
+        if (!printer->frame->is_pushed) return node->symbol->name;
+        return arena_printf(arena, "gs_game%s", lua_key(arena, node->symbol->name));
     case OP_FIELD:
     case OP_ELEMENT: return lua_read_from(printer, node, lua_named(printer, node->a));
     case OP_DEREF:

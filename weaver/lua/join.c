@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "weaver/lua/hot.h"
 #include "weaver/lua/syntax.h"
 
 /* A jump in LuaJIT spans at most 32,767 instructions, which a file this long could come to. */
@@ -58,7 +59,8 @@ static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, co
     LuaCode own = {.arena = join->arena};
     joint->frame.proceed = proceed;
     lua_advice_print(&own, lowered, join->sites.count, &joint->frame);
-    LIST_PUSH(join->arena, &join->sites, (ManifestSite){lowered, .code = lua_code_readable(&own, "")});
+    LIST_PUSH(join->arena, &join->sites,
+              (ManifestSite){lowered, .code = lua_code_readable(&own, "")});
     lua_code_append(code, &own);
 }
 
@@ -107,12 +109,43 @@ static void print_wrapper(Joint *joint, LuaCode *code) {
     lua_code_line(code, "gs_body = function(%s)", joint->list);
 }
 
+/* Under --hot the wrapper hands all to the runtime, and each piece of advice is a closure. */
+static void print_hot_wrapper(Joint *joint, const LuaFunction *function, LuaCode *code) {
+    static const char *const firsts[] = {[PHASE_DURING] = "gs_next", [PHASE_AFTER] = "gs_result"};
+    LuaJoin *join = joint->join;
+    Arena *arena = join->arena;
+    const char *comma = *joint->list ? ", " : "",
+               *names = lua_pushed_frame(arena, &function->host, NULL);
+    lua_code_line(code, "if not gs_run then return gs_join.body(%s) end", joint->list);
+    lua_code_line(code, "return gs_run.advise(gs_join%s%s)", comma, joint->list);
+    lua_code_end(code);
+    lua_code_open(code, "gs_join = { number = %zu, list = \"%s%s\",", join->hot_count++, comma,
+                  names);
+    const cJSON *json = lua_hot_describe(join, &function->host, joint->advice, code);
+    for (size_t i = 0; i < joint->advice.count; i++) {
+        Phase phase = joint->advice.items[i]->match.advice->phase;
+        lua_code_open(code, "{ phase = %d, function(%s%s%s)", phase + 1,
+                      firsts[phase] ? firsts[phase] : "", firsts[phase] ? comma : "", joint->list);
+        print_advice(joint, code, joint->advice.items[i],
+                     phase == PHASE_DURING ? arena_printf(arena, "gs_next(%s)", joint->list)
+                                           : NULL);
+        if (phase != PHASE_DURING)
+            lua_code_line(code, "return %s", phase == PHASE_AFTER ? "gs_result" : joint->list);
+        code->depth--;
+        lua_code_line(code, "end },");
+    }
+    join->sites.items[join->sites.count - 1].join = json;
+    code->depth--;
+    lua_code_line(code, "}");
+    lua_code_line(code, "gs_join.body = function(%s)", joint->list);
+}
+
 /* Declares the closures around the function. Returns what must precede the wrapper's statements. */
 static const char *enclose(const Joint *joint, const LuaFunction *function) {
     LuaJoin *join = joint->join;
     Arena *arena = join->arena;
-    const char *names = "";
-    for (size_t i = 0; i <= count_phase(joint->advice, PHASE_DURING); i++)
+    const char *names = join->aspects->hot ? "gs_join" : "";
+    for (size_t i = 0; !join->aspects->hot && i <= count_phase(joint->advice, PHASE_DURING); i++)
         names = lua_list(arena, names, closure_name(joint, i));
     size_t start = ts_node_start_byte(function->node), end = ts_node_end_byte(function->node);
     if (tree_is(function->node, "function_definition")) {
@@ -137,7 +170,10 @@ void lua_join_function(LuaJoin *join, const LuaFunction *function, LuaAdviceList
     name_parameters(&joint, function);
     LuaCode code = {.arena = arena, .depth = 1};
     const char *head = "";
-    if (count_phase(advice, PHASE_BEFORE) == advice.count) {
+    if (join->aspects->hot) {
+        head = enclose(&joint, function);
+        print_hot_wrapper(&joint, function, &code);
+    } else if (count_phase(advice, PHASE_BEFORE) == advice.count) {
         print_phase(&joint, &code, PHASE_BEFORE);
     } else {
         head = enclose(&joint, function);

@@ -9,11 +9,13 @@ typedef struct {
     const char *text;
 } LuaInsertion;
 
-/* Start with the first three, and the rest zeroed. */
+/* Start with the first four, and the rest zeroed. */
 typedef struct {
     Arena *arena;
     const AspectSet *aspects;
     const Source *source;
+    Host *host;
+    size_t hot_count; /* The functions that take pushed advice. */
     LIST(ManifestSite) sites;
     LIST(LuaInsertion) insertions;
     LuaCode readable; /* All that was inserted, for people. */

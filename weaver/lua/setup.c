@@ -5,7 +5,7 @@
 #include "agent/include/gamespect_abi.h"
 #include "base/embedded.h"
 #include "weaver/language/bake.h"
-#include "weaver/language/pattern.h"
+#include "weaver/language/hot.h"
 
 extern const Embedded lua_runtime[];
 
@@ -49,6 +49,23 @@ static void print_unit(LuaCode *code, const ScriptRequest *request, const LuaJoi
         lua_code_line(code, "  \"%s\",", letters);
     }
     lua_code_line(code, "},");
+}
+
+static void print_hot(LuaCode *code, const AspectSet *set) {
+    static const char *const parts[] = {"screen", "membrane", "facade"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        print_part(code, parts[i], arena_printf(code->arena, "%s.lua", parts[i]));
+    print_part(code, "add_pushed", "pushed.lua");
+    lua_code_line(code, "unit.members = {}");
+    for (size_t i = 0; i < set->hot->members.all.count; i++)
+        lua_code_line(code, "unit.members%s = true",
+                      lua_key(code->arena, set->hot->members.all.items[i]));
+    lua_code_line(
+        code,
+        "local parts = { runtime = runtime, connect = connect, open_with_ffi = open_with_ffi,");
+    lua_code_line(code, "  screen = screen, membrane = membrane, facade = facade%s }",
+                  set->behaviour->patterns.count ? ", add_patterns = add_patterns" : "");
+    lua_code_line(code, "if gs_run then add_pushed(gs_run, loaded[key], unit, parts) end");
 }
 
 static const char *constant(Arena *arena, const Param *param, Value value) {
@@ -110,6 +127,7 @@ const char *lua_setup(const ScriptRequest *request, const LuaJoin *join) {
                   set->baked ? "" : ", open_with_ffi");
     lua_code_line(&code, "gs_run = agent and runtime(agent, loaded[key])");
     if (has_patterns) lua_code_line(&code, "if gs_run then add_patterns(gs_run, loaded[key]) end");
+    if (set->hot) print_hot(&code, set);
     lua_code_line(&code, "end");
     return lua_code_readable(&code, "");
 }

@@ -68,7 +68,8 @@ static bool check_woven(const Weave *weave, const LuaJoin *join) {
 
 static void weave_file(const Weave *weave, ScriptFile *file, const LuaFile *parsed) {
     Arena *arena = weave->arena;
-    LuaJoin join = {arena, weave->request->aspects, &file->source, .readable = {.arena = arena}};
+    LuaJoin join = {arena, weave->request->aspects, &file->source, weave->host,
+                    .readable = {.arena = arena}};
     for (size_t i = 0; i < parsed->functions.count; i++)
         weave_function(weave, &join, parsed->functions.items[i]);
     if (!join.sites.count) return;

@@ -13,8 +13,8 @@ typedef struct {
     Diagnostics *diagnostics;
     const AspectSet *built, *set;
     const Descent *descents;
-    bool *matched;           /* By pushed advice. */
-    const Advice **heirs;    /* By built advice: what it became, or NULL. */
+    bool *matched;        /* By pushed advice. */
+    const Advice **heirs; /* By built advice: what it became, or NULL. */
     NameSet joins_seen;
     LIST(ManifestSite) sites;
     cJSON *joins, *texts;
@@ -61,8 +61,9 @@ static bool print_code(Compiler *compiler, Stored *stored, const Match *match, c
         diagnose_note(diagnostics, "if the game has that, this needs a rebuild: pushed advice sees "
                                    "only its arguments' fields, and what the built aspects name");
     bool is_script = stored->function.language == LANGUAGE_LUA;
-    if (!lowered || !(is_script ? script_print(lowered, stored, compiler->sites.count, piece, diagnostics)
-                                : sandbox_print(lowered, stored, piece, compiler->texts, diagnostics)))
+    if (!lowered ||
+        !(is_script ? script_print(lowered, stored, compiler->sites.count, piece, diagnostics)
+                    : sandbox_print(lowered, stored, piece, compiler->texts, diagnostics)))
         return false;
     json_put(piece, "site", json_uint(compiler->sites.count));
     json_put(piece, "advice", json_uint(advice->index));
@@ -102,7 +103,8 @@ static bool is_as_built(const Compiler *compiler, const cJSON *join, Phase phase
         const Advice *advice = compiler->built->advice.items[i];
         int place = advice->phase == phase ? built_place(join, advice) : -1;
         if (place < 0) continue;
-        if (!left-- || json_get(piece, "lua") || json_get_int(piece, "built", -1) != place) return false;
+        if (!left-- || json_get(piece, "lua") || json_get_int(piece, "built", -1) != place)
+            return false;
         piece = phase == PHASE_AFTER ? piece->prev : piece->next;
     }
     return !left;
@@ -152,7 +154,8 @@ static void check_site(Compiler *compiler, const cJSON *fragment, const cJSON *s
     int64_t index = json_get_int(site, "advice", -1);
     if (index < 0 || (size_t)index >= compiler->built->advice.count) return;
     const Advice *built = compiler->built->advice.items[index], *heir = compiler->heirs[index];
-    if ((heir && compiler->descents[heir->index].is_same) || has_join(fragment, site, built)) return;
+    if ((heir && compiler->descents[heir->index].is_same) || has_join(fragment, site, built))
+        return;
     if (heir) compiler->matched[heir->index] = true;
     bool is_csharp = !strcmp(json_get_string(fragment, "language", ""), "csharp");
     diagnose_error(compiler->diagnostics, heir ? heir->names.items[0].span : (Span){0},
@@ -176,18 +179,14 @@ static void compile_fragment(Compiler *compiler, const cJSON *fragment) {
     }
 }
 
-static size_t trace(Compiler *compiler) {
-    size_t kept = 0, edited = 0;
+static void trace(Compiler *compiler) {
     compiler->descents = changes_trace(compiler->arena, compiler->built, compiler->set);
     compiler->matched = arena_alloc(compiler->arena, compiler->set->advice.count, sizeof(bool));
     compiler->heirs = arena_alloc(compiler->arena, compiler->built->advice.count, sizeof(Advice *));
     for (size_t i = 0; i < compiler->set->advice.count; i++) {
         Descent descent = compiler->descents[i];
         if (descent.built) compiler->heirs[descent.built->index] = compiler->set->advice.items[i];
-        kept += descent.built != NULL;
-        edited += !descent.is_same;
     }
-    return edited + compiler->built->advice.count - kept;
 }
 
 static void check_matched(const Compiler *compiler) {
@@ -201,13 +200,21 @@ static void check_matched(const Compiler *compiler) {
     }
 }
 
-static cJSON *kept_json(Arena *arena, cJSON *json) { return arena_defer(arena, json_release, json); }
+static cJSON *kept_json(Arena *arena, cJSON *json) {
+    return arena_defer(arena, json_release, json);
+}
 
 static void finish(const Compiler *compiler, cJSON *program, const char *base, Pushed *out) {
     Arena *arena = compiler->arena;
     const char *text = manifest_aspects(arena, compiler->set);
     cJSON *manifest = kept_json(arena, json_parse(text, strlen(text), NULL));
-    cJSON_DeleteItemFromObjectCaseSensitive(manifest, "files");
+    json_put(manifest, "base", json_string(base));
+    const Descent *descent = compiler->descents;
+    cJSON *advice;
+    cJSON_ArrayForEach(advice, json_get(manifest, "advice")) {
+        if (descent->is_same) json_put(advice, "built", json_uint(descent->built->index));
+        descent++;
+    }
     out->manifest = manifest;
 
     /* The agent needs only what is declared. */
@@ -224,7 +231,8 @@ static void finish(const Compiler *compiler, cJSON *program, const char *base, P
                                            compiler->sites.items, compiler->sites.count)));
     char hash[HASH_TEXT_SIZE];
     json_print(line, program);
-    json_put(program, "hash", json_string(hash_format(hash_string(HASH_START, text_string(line)), hash)));
+    json_put(program, "hash",
+             json_string(hash_format(hash_string(HASH_START, text_string(line)), hash)));
     out->program = program;
 }
 
@@ -236,7 +244,8 @@ bool pushed_compile(const Push *push, Diagnostics *diagnostics, Pushed *out) {
     if (!json_get_bool(push->built, "hot", false))
         return diagnose_error(diagnostics, (Span){0},
                               "this needs a rebuild: the game was woven without --hot");
-    const AspectSet *built = parse_files(json_get(push->built, "files"), &(Diagnostics){.arena = arena});
+    const AspectSet *built =
+        parse_files(json_get(push->built, "files"), &(Diagnostics){.arena = arena});
     if (!built)
         return diagnose_error(diagnostics, (Span){0},
                               "this needs a rebuild: the aspects that were built cannot be read");
@@ -245,10 +254,13 @@ bool pushed_compile(const Push *push, Diagnostics *diagnostics, Pushed *out) {
     if (!changes_allowed(built, set, diagnostics)) return false;
 
     cJSON *program = kept_json(arena, cJSON_CreateObject());
-    Compiler compiler = {arena, diagnostics, built, out->set = hot_aspects(arena, set, built),
+    Compiler compiler = {arena,
+                         diagnostics,
+                         built,
+                         out->set = hot_aspects(arena, set, built),
                          .joins = cJSON_AddObjectToObject(program, "joins"),
                          .texts = cJSON_AddArrayToObject(program, "texts")};
-    out->edited = trace(&compiler);
+    trace(&compiler);
     const char *base = json_get_string(push->built, "hash", "");
     const cJSON *fragment;
     cJSON_ArrayForEach(fragment, push->fragments) {

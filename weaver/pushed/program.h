@@ -17,7 +17,6 @@ typedef struct {
     const AspectSet *set;
     bool is_as_built;
     const cJSON *manifest, *program;
-    size_t edited; /* The pieces of advice that are new, changed or gone. */
 } Pushed;
 
 /* All of the result lives in the diagnostics' arena. */

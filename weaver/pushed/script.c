@@ -2,37 +2,46 @@
 
 #include "weaver/lua/advice.h"
 
-/* Only the sources can say whether a member is called with its owner. */
-static const Node *unknown_callee(Block block) {
-    for (size_t i = 0; i < block.count; i++) {
+static bool is_unnamed(const Node *node) {
+    return node && node->op == OP_FIELD && !node->symbol->handle;
+}
+
+static const Node *unnamed_owner(const Node *node) {
+    if (!node) return NULL;
+    if ((node->op == OP_FIELD || node->op == OP_ELEMENT) && is_unnamed(node->a)) return node->a;
+    const Node *inside = unnamed_owner(node->a);
+    return inside ? inside : unnamed_owner(node->b);
+}
+
+/* A member that the built aspects do not name can only be a scalar, so is not called or looked in.
+ */
+static const Node *unnamed_in(Block block) {
+    const Node *found = NULL;
+    for (size_t i = 0; !found && i < block.count; i++) {
         const Step *step = block.items[i];
-        if (step->kind == STEP_CALL && step->value->op == OP_FIELD && !step->value->symbol->handle)
-            return step->value;
-        const Node *inside = unknown_callee(step->body);
-        if (inside || (inside = unknown_callee(step->otherwise))) return inside;
+        if (step->kind == STEP_CALL && is_unnamed(step->value)) return step->value;
+        if (!(found = unnamed_owner(step->value)) && !(found = unnamed_owner(step->target)) &&
+            !(found = unnamed_in(step->body)))
+            found = unnamed_in(step->otherwise);
     }
-    return NULL;
+    return found;
 }
 
 bool script_print(const Lowered *lowered, const Stored *stored, size_t site, cJSON *piece,
                   Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
-    const Node *callee = unknown_callee(lowered->body);
-    if (callee)
+    const Node *unnamed = unnamed_in(lowered->body);
+    if (unnamed)
         return diagnose_error(diagnostics, lowered->match.pointcut->span,
                               "this needs a rebuild: the built aspects do not name '%s'",
-                              callee->symbol->name);
-    const HostFunction *function = &stored->function;
-    LuaFrame frame = {.results = LUA_RESULTS_ANY, .reports = true};
-    const char *list = function->self ? "self" : "";
-    for (size_t i = 0; i < function->parameters.count; i++) {
-        LIST_PUSH(arena, &frame.arguments, arena_printf(arena, "gs_argument%zu", i + 1));
-        list = lua_list(arena, list, frame.arguments.items[i]);
-    }
-    if (function->variadic) list = lua_list(arena, list, "...");
-    if (lowered->match.advice->phase == PHASE_DURING)
-        frame.proceed = arena_printf(arena, "gs_next(%s)", list);
+                              unnamed->symbol->name);
+    LuaFrame frame;
+    Phase phase = lowered->match.advice->phase;
+    const char *list = lua_pushed_frame(arena, &stored->function, &frame);
+    if (phase == PHASE_DURING) frame.proceed = arena_printf(arena, "gs_next(%s)", list);
     LuaCode code = {.arena = arena};
     lua_advice_print(&code, lowered, site, &frame);
+    if (phase != PHASE_DURING)
+        lua_code_line(&code, "return %s", phase == PHASE_AFTER ? "gs_result" : list);
     return json_put(piece, "lua", json_string(lua_code_readable(&code, "")));
 }

@@ -6,6 +6,7 @@ import "./style/charts.css";
 import "./style/tune.css";
 import "./style/views.css";
 import "./style/goals.css";
+import "./style/aspects.css";
 import { render } from "preact";
 import { connect } from "./api/feed";
 import { App } from "./app/App";

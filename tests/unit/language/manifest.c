@@ -52,7 +52,7 @@ END_TEST
 START_TEST(describes_a_fragment) {
     const AspectSet *set =
         game_load("BEFORE hit(*) { amount = 1; report name = ship.name; }", NULL);
-    ManifestSite woven = {game_weave(set), "/* code */"};
+    ManifestSite woven = {game_weave(set), .code = "/* code */"};
     cJSON *json = parse(manifest_fragment(&unit_arena, set, LANGUAGE_C, "src/ship.c", &woven, 1));
     ck_assert_str_eq(json_get_string(json, "aspects", ""), set->hash);
     ck_assert_str_eq(

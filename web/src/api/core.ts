@@ -34,6 +34,7 @@ export interface Param {
 export interface Aspect {
   name: string;
   categories?: string[];
+  file?: string;
 }
 
 export interface Advice {
@@ -55,6 +56,7 @@ export interface Pattern {
 }
 
 export interface AspectSet {
+  hot?: boolean;
   patterns?: Pattern[];
   aspects?: Aspect[];
   advice?: Advice[];
@@ -82,6 +84,8 @@ export interface Change {
   from: ParamValue | null;
   to: ParamValue | null;
   unset?: boolean;
+  /** Then `key` is a file and a line, and `from` and `to` are lines of it. */
+  text?: boolean;
 }
 
 export interface Revision {

@@ -10,6 +10,8 @@ export interface Game extends Values {
   aspects: Aspect[];
   advice: Advice[];
   patterns: Pattern[];
+  /** Whether it takes pushed advice. */
+  hot: boolean;
 }
 
 export const GameContext = createContext<Game | null>(null);
@@ -39,7 +41,8 @@ export function useLoadedGame(name: string): Answer<Game> {
     const advice = parts.flatMap((part) => part.advice ?? []);
     const patterns = parts.flatMap((part) => part.patterns ?? []);
     const difficulties = easiestFirst(values.data.difficulties);
-    return { ...values.data, name, aspects, advice, patterns, difficulties };
+    const hot = parts.some((part) => part.hot);
+    return { ...values.data, name, aspects, advice, patterns, hot, difficulties };
   }, [values.data, manifest.data]);
   return { data, error: values.error ?? manifest.error, stale: !data };
 }

@@ -1,6 +1,7 @@
 /** The dashboard's views, in the order of the menu. Each owns the addresses that begin with its path. */
 import type { VNode } from "preact";
 import type { IconName } from "../parts/Icon";
+import { AspectsView } from "../views/aspects/AspectsView";
 import { CohortsView } from "../views/cohorts/CohortsView";
 import { ExploreView } from "../views/explore/ExploreView";
 import { GoalsView } from "../views/goals/GoalsView";
@@ -35,6 +36,13 @@ export const VIEWS: View[] = [
     icon: "tune",
     Body: TuneView,
     shows: "a control for each of its parameters",
+  },
+  {
+    path: "aspects",
+    name: "Aspects",
+    icon: "edit",
+    Body: AspectsView,
+    shows: "its advice, to edit while it runs",
   },
   {
     path: "goals",

@@ -15,7 +15,7 @@ import { SplitForm } from "./SplitForm";
 interface Split {
   split: number;
   name: string;
-  cohorts: { name: string; share: number; values: Record<string, ParamValue> }[];
+  cohorts: { name: string; share: number; advice?: number; values: Record<string, ParamValue> }[];
   created: Time;
   stopped: Time | null;
 }
@@ -94,8 +94,11 @@ function Results({ split }: { split: Split }): VNode {
     "round",
   ]);
   const shares = split.cohorts.reduce((sum, { share }) => sum + share, 0);
-  const values = ({ values }: Split["cohorts"][number]): string =>
-    listed(Object.entries(values).map(([key, value]) => `${key} = ${exact(value)}`));
+  const values = ({ values, advice }: Split["cohorts"][number]): string =>
+    listed([
+      ...(advice === undefined ? [] : [`the advice of revision ${advice}`]),
+      ...Object.entries(values).map(([key, value]) => `${key} = ${exact(value)}`),
+    ]);
   const stop = (): void => {
     if (confirm("Stop this split? Its results are kept.")) void send("cohorts/stop", {});
   };

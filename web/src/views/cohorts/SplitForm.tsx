@@ -13,11 +13,12 @@ const MAX_COHORTS = 8;
 interface Draft {
   name: string;
   share: string;
+  advice: string;
   values: Map<string, string>;
 }
 
 function newDraft(index: number): Draft {
-  return { name: "ABCDEFGH"[index]!, share: "1", values: new Map() };
+  return { name: "ABCDEFGH"[index]!, share: "1", advice: "", values: new Map() };
 }
 
 export function SplitForm(props: { running?: string; done: (warnings?: string[]) => void }): VNode {
@@ -33,6 +34,7 @@ export function SplitForm(props: { running?: string; done: (warnings?: string[])
     const cohorts = drafts.map((draft) => ({
       name: draft.name.trim(),
       share: typedNumber(draft.share),
+      advice: draft.advice.trim() ? typedNumber(draft.advice) : undefined,
       values: Object.fromEntries([...draft.values].filter(([, text]) => text.trim())),
     }));
     const answer = await send<{ warnings: string[] }>("cohorts", { name: name.trim(), cohorts });
@@ -51,6 +53,14 @@ export function SplitForm(props: { running?: string; done: (warnings?: string[])
           onChange={(to) => change({ share: to })}
           required
         />
+        {game.hot && (
+          <Field
+            label="Advice of revision"
+            placeholder="The latest"
+            value={draft.advice}
+            onChange={(to) => change({ advice: to })}
+          />
+        )}
         {params.map((param) => (
           <Field
             key={param}

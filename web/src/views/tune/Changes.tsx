@@ -10,6 +10,16 @@ import { readColumns } from "./sheet";
 
 const FIRST_FEW = 8;
 
+function Lines({ place, from, to }: { place: string } & Pick<Change, "from" | "to">): VNode {
+  return (
+    <li class="lines">
+      <code>{place}</code>
+      {from !== null && <del>{String(from)}</del>}
+      {to !== null && <ins>{String(to)}</ins>}
+    </li>
+  );
+}
+
 /** `after` adds something to the end of a line, given its index. */
 export function Changes(props: {
   changes: Change[];
@@ -20,25 +30,29 @@ export function Changes(props: {
   if (changes.length === 0) return <p class="quiet">No value differs.</p>;
   return (
     <ul class="changes">
-      {changes.slice(0, all ? undefined : FIRST_FEW).map((change, index) => (
-        <li key={index}>
-          <span>
-            <code>{change.key}</code>{" "}
-            {change.difficulty !== null && <small>on {change.difficulty}</small>}
-          </span>
-          <span>
-            <del>
-              <Name text={exact(change.from)} />
-            </del>
-            {" → "}
-            <ins>
-              <Name text={exact(change.to)} />
-            </ins>{" "}
-            {change.unset && <small>reset</small>}
-          </span>
-          <span>{props.after?.(index)}</span>
-        </li>
-      ))}
+      {changes.slice(0, all ? undefined : FIRST_FEW).map((change, index) =>
+        change.text ? (
+          <Lines key={index} place={change.key} from={change.from} to={change.to} />
+        ) : (
+          <li key={index}>
+            <span>
+              <code>{change.key}</code>{" "}
+              {change.difficulty !== null && <small>on {change.difficulty}</small>}
+            </span>
+            <span>
+              <del>
+                <Name text={exact(change.from)} />
+              </del>
+              {" → "}
+              <ins>
+                <Name text={exact(change.to)} />
+              </ins>{" "}
+              {change.unset && <small>reset</small>}
+            </span>
+            <span>{props.after?.(index)}</span>
+          </li>
+        ),
+      )}
       {!all && changes.length > FIRST_FEW && (
         <li>
           <button class="bare" onClick={() => setAll(true)}>
@@ -68,7 +82,11 @@ function differences(a: Values, b: Values): Change[] {
 export function Between({ a, b }: { a: number; b: number }): VNode {
   const before = useRoute<Values>("values", { revision: a }, ["manifest"]);
   const after = useRoute<Values>("values", { revision: b }, ["manifest"]);
-  const data = before.data && after.data && differences(before.data, after.data);
+  const text = useRoute<{ changes: Change[] }>("aspects/changes", { from: a, to: b }, ["manifest"]);
+  const lines = text.error ? [] : text.data?.changes;
+  const data = before.data &&
+    after.data &&
+    lines && [...lines, ...differences(before.data, after.data)];
   return (
     <div class="padded">
       <Loaded

@@ -3,15 +3,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Revision } from "../../api/core";
 import { useRoute } from "../../api/views";
-import { person } from "../../app/access";
-import { useSignal } from "../../app/signal";
 import { exact, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Notice } from "../../parts/layout";
 import { Name } from "../../parts/Table";
 import { Changes } from "./Changes";
 import { changeDraft, editId, EMPTY_DRAFT, type Edit } from "./draft";
-import { author, type Publisher } from "./publishing";
+import { Signature, type Publisher } from "./publishing";
 import type { Sheet } from "./sheet";
 
 function Conflicts({ sheet, conflicts }: { sheet: Sheet; conflicts: Edit[] }): VNode {
@@ -64,8 +62,6 @@ function Conflicts({ sheet, conflicts }: { sheet: Sheet; conflicts: Edit[] }): V
 
 export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publisher }): VNode {
   const [reviewing, setReviewing] = useState(false);
-  const signature = useSignal(author);
-  const tokenName = useSignal(person)?.name;
   const { edits, conflicts, game, draft } = sheet;
 
   async function publish(event: Event): Promise<void> {
@@ -127,15 +123,7 @@ export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publis
                 changeDraft(game.name, (now) => ({ ...now, note: value }))
               }
             />
-            <input
-              type="text"
-              aria-label="Your name"
-              placeholder="Your name"
-              size={10}
-              value={tokenName ?? signature}
-              disabled={Boolean(tokenName)}
-              onInput={(event) => author.set(event.currentTarget.value)}
-            />
+            <Signature />
             <button type="button" onClick={() => changeDraft(game.name, () => EMPTY_DRAFT)}>
               Discard
             </button>

@@ -3,20 +3,38 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Published } from "../../api/core";
 import { explain, post, Refusal } from "../../api/http";
+import { person } from "../../app/access";
 import { useGame } from "../../app/game";
-import { signal } from "../../app/signal";
+import { signal, useSignal } from "../../app/signal";
 import { Icon } from "../../parts/Icon";
 import { Notice } from "../../parts/layout";
 
 const STORED_AUTHOR = "gamespect.author";
 
-export const author = signal(localStorage.getItem(STORED_AUTHOR) ?? "");
+const author = signal(localStorage.getItem(STORED_AUTHOR) ?? "");
 author.listen((name) => localStorage.setItem(STORED_AUTHOR, name));
+
+export function Signature(): VNode {
+  const signature = useSignal(author);
+  const tokenName = useSignal(person)?.name;
+  return (
+    <input
+      type="text"
+      aria-label="Your name"
+      placeholder="Your name"
+      size={10}
+      value={tokenName ?? signature}
+      disabled={Boolean(tokenName)}
+      onInput={(event) => author.set(event.currentTarget.value)}
+    />
+  );
+}
 
 export interface Publisher {
   busy: boolean;
+  failed: boolean;
   /** Says whether the server took it. `basedOn` is the newest revision that the person has seen. */
-  send(route: "revisions" | "revert", body: object, basedOn: number): Promise<boolean>;
+  send(route: "revisions" | "revert" | "aspects", body: object, basedOn: number): Promise<boolean>;
   /** How the last one went. */
   report: VNode | null;
 }
@@ -47,7 +65,7 @@ export function usePublisher(): Publisher {
       <Icon name="close" />
     </button>
   );
-  if (result === null) return { busy, send, report: null };
+  if (result === null) return { busy, failed: false, send, report: null };
   const report =
     typeof result === "string" ? (
       <Notice tone="bad">
@@ -60,7 +78,7 @@ export function usePublisher(): Publisher {
         <b>
           {result.published
             ? `Published revision ${result.revision}.`
-            : "The game has those values already."}
+            : "The game has that already."}
         </b>{" "}
         {result.published &&
           "Live values apply at once, and the rest from each player’s next round."}
@@ -69,5 +87,5 @@ export function usePublisher(): Publisher {
         ))}
       </Notice>
     );
-  return { busy, send, report };
+  return { busy, failed: typeof result === "string", send, report };
 }

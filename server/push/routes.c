@@ -1,0 +1,167 @@
+/* Routes for the aspects' text: reading it, checking an edit, and pushing one. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "server/push/advice.h"
+#include "server/push/files.h"
+#include "server/push/names.h"
+#include "server/values/request.h"
+
+static bool load(const Request *request, int64_t revision, Balance *out, Error *error) {
+    Game game;
+    return request_game(request, &game, error) &&
+           balance_load(request->store, request->arena, game.id, 0, revision, out, error) &&
+           (out->built ||
+            error_set(error, ERROR_NOT_FOUND, "%s was woven from no aspects", game.name));
+}
+
+static const cJSON *current_set(const Balance *balance) {
+    return balance_takes(balance, balance->push.set) ? balance->push.set : balance->built;
+}
+
+static cJSON *get_aspects(Request *request, Error *error) {
+    Balance balance;
+    int64_t revision = REVISION_LATEST;
+    if (!request_int(request, "revision", 0, INT64_MAX, &revision, error) ||
+        !load(request, revision, &balance, error))
+        return NULL;
+    const Compiled *compiled =
+        advice_of_revision(request->store, &balance, balance.revision, error);
+    if (!compiled) return NULL;
+    const cJSON *set = current_set(&balance);
+    cJSON *answer = api_wrap("revision", json_int(balance.revision));
+    json_put(answer, "hot", cJSON_CreateBool(json_get_bool(balance.built, "hot", false)));
+    json_put(answer, "pushed", cJSON_CreateBool(set != balance.built));
+    json_put(answer, "files", cJSON_Duplicate(json_get(set, "files"), true));
+    cJSON *notices = cJSON_AddArrayToObject(answer, "notices");
+    if (compiled->notice) json_push(notices, json_string(compiled->notice));
+    if (balance.push.set && set == balance.built &&
+        strcmp(json_get_string(balance.push.set, "hash", ""), json_get_string(set, "hash", "")) !=
+            0)
+        json_push(notices, json_string("the advice that was last pushed is for builds from other "
+                                       "aspect files, so the latest build runs its own"));
+    return answer;
+}
+
+static cJSON *get_switched_off(Request *request, Error *error) {
+    Balance balance;
+    if (!load(request, REVISION_LATEST, &balance, error)) return NULL;
+    return api_wrap("rows",
+                    store_switched_off(request->store, balance.game_id, balance.push.id, error));
+}
+
+static void add_versions(cJSON *versions, const cJSON *set) {
+    const cJSON *file;
+    cJSON_ArrayForEach(file, json_get(set, "files")) {
+        char hash[HASH_TEXT_SIZE];
+        hash_format(hash_string(HASH_START, json_get_string(file, "text", "")), hash);
+        json_put(versions, hash, json_string(json_get_string(file, "path", "")));
+    }
+}
+
+static cJSON *get_versions(Request *request, Error *error) {
+    Game game;
+    Balance balance;
+    cJSON *pushes =
+        request_game(request, &game, error) && balance_load(request->store, request->arena, game.id,
+                                                            0, REVISION_LATEST, &balance, error)
+            ? store_pushes(request->store, game.id, error)
+            : NULL;
+    if (!pushes) return NULL;
+    cJSON *versions = cJSON_CreateObject();
+    const cJSON *set;
+    cJSON_ArrayForEach(set, pushes) {
+        if (balance_takes(&balance, set)) add_versions(versions, set);
+    }
+    if (versions && versions->child) add_versions(versions, balance.built);
+    cJSON_Delete(pushes);
+    return api_wrap("versions", versions);
+}
+
+static cJSON *get_changes(Request *request, Error *error) {
+    Balance before, after;
+    int64_t from = 0, to = REVISION_LATEST;
+    if (!request_int(request, "from", 0, INT64_MAX, &from, error) ||
+        !request_int(request, "to", 0, INT64_MAX, &to, error) ||
+        !load(request, from, &before, error) || !load(request, to, &after, error))
+        return NULL;
+    cJSON *changes = cJSON_CreateArray();
+    files_compare(request->arena, json_get(current_set(&before), "files"),
+                  json_get(current_set(&after), "files"), changes);
+    return api_wrap("changes", changes);
+}
+
+static cJSON *get_names(Request *request, Error *error) {
+    Balance balance;
+    cJSON *fragments = load(request, REVISION_LATEST, &balance, error)
+                           ? store_parts(request->store, balance.build.id, "fragment", error)
+                           : NULL;
+    if (!fragments) return NULL;
+    return api_wrap("names", names_offer(request->arena,
+                                         arena_defer(request->arena, json_release, fragments),
+                                         request_text(request, "pointcut", NULL),
+                                         request_text(request, "path", NULL)));
+}
+
+static bool compile_request(const Request *request, Diagnostics *diagnostics, Pushed *out,
+                            Error *error) {
+    Balance balance;
+    if (!load(request, REVISION_LATEST, &balance, error)) return false;
+    const cJSON *files =
+        files_merge(request->arena, current_set(&balance), json_get(request->body, "files"),
+                    json_get_bool(request->body, "only", false), error);
+    return files && advice_compile(request->store, &balance, files, false, diagnostics, out, error);
+}
+
+static cJSON *describe(const Diagnostic *problem) {
+    cJSON *json = api_wrap("severity",
+                           json_string(problem->severity == SEVERITY_ERROR ? "error" : "warning"));
+    json_put(json, "message", json_string(problem->message));
+    cJSON *notes = cJSON_AddArrayToObject(json, "notes");
+    for (size_t i = 0; i < problem->notes.count; i++)
+        json_push(notes, json_string(problem->notes.items[i]));
+    if (!problem->span.source) return json;
+    json_put(json, "file", json_string(problem->span.source->name));
+    json_put(json, "line", json_int(problem->span.line));
+    json_put(json, "offset", json_int(problem->span.offset));
+    json_put(json, "length", json_int(problem->span.length));
+    return json;
+}
+
+static cJSON *post_check(Request *request, Error *error) {
+    Diagnostics diagnostics = {.arena = request->arena};
+    Pushed pushed;
+    bool ok = compile_request(request, &diagnostics, &pushed, error);
+    if (!ok && !diagnostics.errors) return NULL;
+    Text *report = arena_text(request->arena);
+    diagnostics_print(&diagnostics, report);
+    cJSON *answer = api_wrap("ok", cJSON_CreateBool(ok));
+    json_put(answer, "report", json_string(text_string(report)));
+    cJSON *problems = cJSON_AddArrayToObject(answer, "problems");
+    for (size_t i = 0; i < diagnostics.list.count; i++)
+        json_push(problems, describe(&diagnostics.list.items[i]));
+    return answer;
+}
+
+static cJSON *post_aspects(Request *request, Error *error) {
+    Diagnostics diagnostics = {.arena = request->arena};
+    Publication publication;
+    Pushed pushed;
+    if (request_publication(request, &publication, error) &&
+        compile_request(request, &diagnostics, &pushed, error))
+        return publish_push(request->store, request->arena, &publication,
+                            pushed.is_as_built ? NULL : pushed.manifest, error);
+    if (diagnostics.errors) error_set(error, ERROR_INVALID, "%s", advice_first_error(&diagnostics));
+    return NULL;
+}
+
+const Route push_routes[] = {
+    {"GET", "/api/aspects", ROLE_VIEW, .answer = get_aspects},
+    {"GET", "/api/aspects/changes", ROLE_VIEW, .answer = get_changes},
+    {"GET", "/api/aspects/names", ROLE_VIEW, .answer = get_names},
+    {"GET", "/api/aspects/switched-off", ROLE_VIEW, .answer = get_switched_off},
+    {"GET", "/api/aspects/versions", ROLE_VIEW, .answer = get_versions},
+    {"POST", "/api/aspects/check", ROLE_EDIT, .answer = post_check, .only_reads = true},
+    {"POST", "/api/aspects", ROLE_EDIT, .answer = post_aspects},
+    {0},
+};

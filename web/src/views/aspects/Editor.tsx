@@ -1,0 +1,138 @@
+/** One file in CodeMirror. It lives in a shadow root, where its styles need no inline tag. */
+import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { AspectFile, Problem } from "./api";
+import { aspectLanguage, colours } from "./language";
+
+const theme = EditorView.theme({
+  "&": { height: "100%", fontSize: "13px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
+  ".cm-content": { caretColor: "var(--text)" },
+  ".cm-gutters": { background: "var(--sunken)", color: "var(--quiet)", border: "none" },
+  ".cm-tooltip": { background: "var(--card)", border: "1px solid var(--line)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": {
+    background: "var(--accent)",
+    color: "var(--on-accent)",
+  },
+});
+
+/** The server counts bytes, and the editor UTF-16 units, with one for any line end. */
+function positionOf(text: string, offset: number): number {
+  const bytes = new TextEncoder().encode(text).subarray(0, offset);
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes).replaceAll("\r\n", "\n")
+    .length;
+}
+
+function diagnostic(text: string, problem: Problem): Diagnostic {
+  const { severity, message, notes, offset = 0, length = 0 } = problem;
+  const [from, to] = [positionOf(text, offset), positionOf(text, offset + length)];
+  return { severity, from, to, message: [message, ...notes].join("\n") };
+}
+
+interface Props {
+  file: AspectFile;
+  readOnly: boolean;
+  /** Of this very text, or undefined until it has been checked. */
+  problems?: Problem[];
+  /** Each new one moves the cursor. */
+  goTo?: { line: number };
+  complete: CompletionSource;
+  onChange: (text: string) => void;
+}
+
+/** A file keeps the line ends that it came with. */
+function textOf(state: EditorState, like: string): string {
+  return state.doc.sliceString(0, undefined, like.includes("\r\n") ? "\r\n" : "\n");
+}
+
+function extensions(latest: { current: Props }): Extension {
+  const { file, readOnly } = latest.current;
+  return [
+    theme,
+    lineNumbers(),
+    lintGutter(),
+    history(),
+    keymap.of([...defaultKeymap, ...historyKeymap]),
+    EditorState.readOnly.of(readOnly),
+    EditorView.contentAttributes.of({ "aria-label": file.path }),
+    EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+      if (docChanged && !transactions.some((each) => each.isUserEvent("outside")))
+        latest.current.onChange(textOf(state, latest.current.file.text));
+    }),
+    file.kind === "aspect"
+      ? [
+          aspectLanguage,
+          syntaxHighlighting(colours),
+          indentUnit.of("    "),
+          indentOnInput(),
+          bracketMatching(),
+          autocompletion({ override: [(context) => latest.current.complete(context)] }),
+        ]
+      : [],
+  ];
+}
+
+export function Editor(props: Props): VNode {
+  const { file, readOnly, problems, goTo } = props;
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView | undefined>(undefined);
+  const latest = useRef(props);
+  latest.current = props;
+
+  useEffect(() => {
+    const root = host.current!.shadowRoot ?? host.current!.attachShadow({ mode: "open" });
+    const view = new EditorView({
+      root,
+      parent: root,
+      doc: file.text,
+      extensions: extensions(latest),
+    });
+    editor.current = view;
+    return () => view.destroy();
+  }, [file.path, readOnly]);
+
+  useEffect(() => {
+    const view = editor.current!;
+    const { text } = latest.current.file;
+    if (view.state.doc.eq(view.state.toText(text))) return;
+    const changes = { from: 0, to: view.state.doc.length, insert: text };
+    view.dispatch({ changes, userEvent: "outside" });
+  }, [file.text]);
+
+  useEffect(() => {
+    const view = editor.current!;
+    if (!problems || !view.state.doc.eq(view.state.toText(file.text))) return;
+    const own = problems.filter((problem) => problem.file === file.path);
+    view.dispatch(
+      setDiagnostics(
+        view.state,
+        own.map((each) => diagnostic(file.text, each)),
+      ),
+    );
+  }, [problems, file.path]);
+
+  useEffect(() => {
+    const view = editor.current!;
+    if (!goTo) return;
+    const anchor = view.state.doc.line(Math.max(1, Math.min(goTo.line, view.state.doc.lines))).from;
+    view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+    });
+    view.focus();
+  }, [goTo]);
+
+  return <div class="aspect-editor" ref={host} />;
+}
