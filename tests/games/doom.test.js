@@ -28,6 +28,19 @@ test("one binary plays as plain Doom does, and after a set as the edited one doe
   assert.equal((await doom.export("hits")).length, DAMAGE_CALLS + 240);
 });
 
+test("one binary that only reports plays as the edited one after a push, until a revert", async (t) => {
+  const aspect = (body) =>
+    `Aspect Damage { BEFORE P_DamageMobj(mobj_t *target, /?, /?, int damage)${body} }`;
+  const doom = new Doom(t, { "damage.gs": aspect(";") });
+  await doom.build("damage.gs", "chocolate-doom", "--hot");
+  assert.equal(await doom.playDemo(), UNCHANGED);
+  doom.write({ "damage.gs": aspect(" { if (target.player) damage = damage / 2; }") });
+  await doom.gamespect("push", "damage.gs");
+  assert.equal(await doom.playDemo(), HALF_DAMAGE);
+  await doom.gamespect("revert", "0");
+  assert.equal(await doom.playDemo(), UNCHANGED);
+});
+
 // The export is gigabytes long, so awk counts it as it streams by.
 async function hitsByFunction(doom) {
   const count = `match($0, /"function": ?"[^"]*"/) { n[substr($0, RSTART, RLENGTH)]++ }

@@ -4,7 +4,7 @@
  *
  * prints what a call took, in nanoseconds of CPU time: in a quiet burst of calls, on average in its
  * own thread, and on average in the whole process. -DBY_HAND makes the change that hit.gs makes,
- * and -DRING and -DLTTNG also record the call. */
+ * and -DRING and -DLTTNG also record the call. -DBARE_LUA makes it in Lua. */
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -13,7 +13,9 @@
 
 #include "amounts.h"
 
-#if defined RING
+#if defined BARE_LUA
+#include "bare_lua.h"
+#elif defined RING
 #include <x86intrin.h>
 
 /* As large as the agent's. Nothing reads it, which flatters it. */
@@ -46,6 +48,8 @@ __attribute__((noipa)) int ship_hit(int ship, int amount) {
     int scaled = (int)(exact < 0 ? exact - 0.5 : exact + 0.5);
     record(ship, amount, scaled);
     amount = scaled;
+#elif defined BARE_LUA
+    amount = scale_in_lua(ship, amount);
 #endif
     return ship + amount;
 }

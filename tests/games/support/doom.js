@@ -19,8 +19,8 @@ export class Doom extends Sandbox {
   }
 
   /** Builds a target, and returns what the build printed. */
-  async build(aspects, target = "chocolate-doom") {
-    const launcher = [gamespect, "cc", "-a", this.path(aspects)].join(";");
+  async build(aspects, target = "chocolate-doom", ...options) {
+    const launcher = [gamespect, "cc", "-a", this.path(aspects), ...options].join(";");
     await this.run("cmake", [
       ...["-S", "source", "-B", "build", "-G", "Ninja"],
       `-DCMAKE_C_COMPILER_LAUNCHER=${launcher}`,

@@ -11,7 +11,7 @@ import { Notice } from "../../parts/layout";
 
 const STORED_AUTHOR = "gamespect.author";
 
-const author = signal(localStorage.getItem(STORED_AUTHOR) ?? "");
+export const author = signal(localStorage.getItem(STORED_AUTHOR) ?? "");
 author.listen((name) => localStorage.setItem(STORED_AUTHOR, name));
 
 export function Signature(): VNode {
