@@ -114,7 +114,8 @@ const Value *layers_resolve(const Slot *slot, const Circumstances *circumstances
     const Param *param = declared ? &declared->param : &slot->param;
     Value *cells = malloc(param->cell_count * sizeof *cells);
     if (!cells) return slot->cells;
-    memcpy(cells, declared ? declared->defaults : slot->defaults, param->cell_count * sizeof *cells);
+    memcpy(cells, declared ? declared->defaults : slot->defaults,
+           param->cell_count * sizeof *cells);
 
     apply_layers(param, "base", false, circumstances, cells);
     for (const AspectSet *set = params_sets(); set; set = set->next) {

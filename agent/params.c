@@ -68,7 +68,8 @@ static bool fill_set(AspectSet *set, Error *error) {
         if (!(set->slots[set->slot_count] = find_slot(json, error))) return false;
         Declared *own = set->base ? &set->declared[set->slot_count] : NULL;
         set->slots[set->slot_count++]->is_built |= !own;
-        if (own && !(param_read(json, &own->param, error) && (own->defaults = read_defaults(&own->param))))
+        if (own &&
+            !(param_read(json, &own->param, error) && (own->defaults = read_defaults(&own->param))))
             return error_no_memory(error);
     }
     set->snapshot = make_snapshot(set);
@@ -88,7 +89,8 @@ static void list_slot(Slot *slot) {
 
 AspectSet *params_declare(const cJSON *json, const AspectSet *base, Error *error) {
     size_t count = (size_t)cJSON_GetArraySize(json_get(json, "params"));
-    AspectSet *set = calloc(1, sizeof *set + count * (sizeof(Slot *) + (base ? sizeof(Declared) : 0)));
+    AspectSet *set =
+        calloc(1, sizeof *set + count * (sizeof(Slot *) + (base ? sizeof(Declared) : 0)));
     if (!set) return error_no_memory(error), NULL;
     *set = (AspectSet){json, base, .declared = (Declared *)(set->slots + count)};
     bool filled = fill_set(set, error);

@@ -26,7 +26,7 @@ typedef struct AspectSet {
     const cJSON *json;
     const struct AspectSet *base; /* For a pushed set: the built one that it stands in for. */
     Declared *declared;           /* For a pushed set: one for each slot. */
-    const gs_value *snapshot; /* Woven code reads this. */
+    const gs_value *snapshot;     /* Woven code reads this. */
     gs_value **vars;
     uint64_t hash; /* Of its text. */
     bool reported;

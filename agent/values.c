@@ -83,7 +83,8 @@ static void refresh(void) {
     if (!rounds_began) hold_latest();
     Program *program = program_of(held), *next_program = program_of(latest);
     Circumstances now = {held, player, difficulty, label, program ? program->set : NULL};
-    Circumstances next = {latest, player, difficulty, label, next_program ? next_program->set : NULL};
+    Circumstances next = {latest, player, difficulty, label,
+                          next_program ? next_program->set : NULL};
     bool changed = false, waiting = program != next_program;
     for (Slot *slot = params_slots(); slot; slot = slot->next) {
         const Value *cells = layers_resolve(slot, slot->param.live ? &next : &now);

@@ -23,8 +23,9 @@ static Var *declare(const cJSON *json, bool warns) {
     for (Var *var = vars; var; var = var->next) {
         if (var->name != name) continue;
         if (var->type == type) return var;
-        if (warns) agent_warn("the var %s is declared as %s and as %s; they are kept apart", name, var->type,
-                   type);
+        if (warns)
+            agent_warn("the var %s is declared as %s and as %s; they are kept apart", name,
+                       var->type, type);
     }
     bool is_text = strcmp(type, value_type_name(VALUE_STRING)) == 0;
     Var *var = calloc(1, sizeof *var + (is_text ? TEXT_SIZE : 0));

@@ -12,7 +12,8 @@ typedef struct Suggestion {
     const char *typed;
     const char *best; /* NULL while no candidate is close enough to be a slip. */
     size_t distance;
-    void (*each)(struct Suggestion *suggestion, const char *candidate); /* Optional: sees them all. */
+    void (*each)(struct Suggestion *suggestion,
+                 const char *candidate); /* Optional: sees them all. */
 } Suggestion;
 
 void suggest_consider(Suggestion *suggestion, const char *candidate);

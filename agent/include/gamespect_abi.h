@@ -52,8 +52,8 @@ typedef struct gs_binding {
     /* For each site: its id in a ring; or minus its tally while it is muted; or 0 when only the
      * agent can tell what becomes of a hit. */
     const int *gates;
-    /* For each phase of each of the fragment's "joins": the chain that runs in place of its compiled
-     * advice, or null. Null itself where nothing can be pushed. */
+    /* For each phase of each of the fragment's "joins": the chain that runs in place of its
+     * compiled advice, or null. Null itself where nothing can be pushed. */
     const gs_link *const *chains;
 } gs_binding;
 
@@ -219,8 +219,8 @@ void gs_script_hit(gs_binding *binding, unsigned site, gs_uint absent, const gs_
                    unsigned count);
 void gs_script_add_int(gs_value *var, gs_int amount);
 void gs_script_add_float(gs_value *var, double amount);
-/* What has been pushed to one of a Lua fragment's "joins", as a chunk that returns a table; or null.
- * The same text is always at the same address. */
+/* What has been pushed to one of a Lua fragment's "joins", as a chunk that returns a table; or
+ * null. The same text is always at the same address. */
 const char *gs_script_pushed(const gs_binding *binding, unsigned join);
 
 /* The next of SplitMix64 from GAMESPECT_SEED, or from 0: its top 53 bits, over 2 to the 53. */

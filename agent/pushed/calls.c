@@ -55,7 +55,8 @@ static unsigned line(lua_State *L) { return (unsigned)take_int(L, 1); }
 /* Takes the line, a number, and the least and most that fit. */
 static int fit(lua_State *L) {
     gs_int least = take_int(L, 3), most = take_int(L, 4);
-    if (lua.isinteger(L, 2)) return push_int(L, gs_int_fit(now(L), line(L), take_int(L, 2), least, most));
+    if (lua.isinteger(L, 2))
+        return push_int(L, gs_int_fit(now(L), line(L), take_int(L, 2), least, most));
     return push_int(L, gs_float_fit(now(L), line(L), take_float(L, 2), least, most));
 }
 
@@ -84,7 +85,9 @@ static int magnitude(lua_State *L) {
     return push_float(L, fabs(take_float(L, 1)));
 }
 
-static int shift_right(lua_State *L) { return push_int(L, take_int(L, 1) >> (take_int(L, 2) & 63)); }
+static int shift_right(lua_State *L) {
+    return push_int(L, take_int(L, 1) >> (take_int(L, 2) & 63));
+}
 static int floor_of(lua_State *L) { return push_float(L, floor(take_float(L, 1))); }
 static int whole_part(lua_State *L) { return push_float(L, trunc(take_float(L, 1))); }
 static int root(lua_State *L) { return push_float(L, sqrt(take_float(L, 1))); }
@@ -197,13 +200,39 @@ static int difficulty(lua_State *L) { return push_text(L, gs_difficulty()); }
 static int set_difficulty(lua_State *L) { return push_bool(L, gs_set_difficulty(take_text(L, 1))); }
 
 const luaL_Reg value_calls[] = {
-    {"fit", fit}, {"divide", divide}, {"remainder", remainder_of}, {"min", least}, {"max", most},
-    {"abs", magnitude}, {"shift_right", shift_right}, {"floor", floor_of}, {"truncate", whole_part},
-    {"sqrt", root}, {"single", single}, {"words", words}, {"join", join}, {"param", param},
-    {"params", refresh}, {"get", get}, {"set", set}, {"add", add}, {"fault", fault}, {"alert", alert},
-    {"proceed", proceed}, {"random", draw}, {"round_begin", round_begin},
-    {"round_record", round_record}, {"round_close", round_close}, {"round_cancel", round_cancel},
-    {"round_active", round_active}, {"round_number", round_number}, {"round_seconds", round_seconds},
-    {"round_set_seconds", round_set_seconds}, {"player", player}, {"set_player", set_player},
-    {"difficulty", difficulty}, {"set_difficulty", set_difficulty}, {NULL, NULL},
+    {"fit", fit},
+    {"divide", divide},
+    {"remainder", remainder_of},
+    {"min", least},
+    {"max", most},
+    {"abs", magnitude},
+    {"shift_right", shift_right},
+    {"floor", floor_of},
+    {"truncate", whole_part},
+    {"sqrt", root},
+    {"single", single},
+    {"words", words},
+    {"join", join},
+    {"param", param},
+    {"params", refresh},
+    {"get", get},
+    {"set", set},
+    {"add", add},
+    {"fault", fault},
+    {"alert", alert},
+    {"proceed", proceed},
+    {"random", draw},
+    {"round_begin", round_begin},
+    {"round_record", round_record},
+    {"round_close", round_close},
+    {"round_cancel", round_cancel},
+    {"round_active", round_active},
+    {"round_number", round_number},
+    {"round_seconds", round_seconds},
+    {"round_set_seconds", round_set_seconds},
+    {"player", player},
+    {"set_player", set_player},
+    {"difficulty", difficulty},
+    {"set_difficulty", set_difficulty},
+    {NULL, NULL},
 };

@@ -109,7 +109,8 @@ static int oldest(lua_State *L) { return push_instance(L, gs_oldest((gs_int)take
 static int end_instance(lua_State *L) { return gs_end_instance(take_instance(L, 1)), 0; }
 
 static int transition(lua_State *L) {
-    gs_transition(take_text(L, 1), take_int(L, 2), take_text(L, 3), take_text(L, 4), take_float(L, 5));
+    gs_transition(take_text(L, 1), take_int(L, 2), take_text(L, 3), take_text(L, 4),
+                  take_float(L, 5));
     return 0;
 }
 
@@ -127,7 +128,9 @@ static int post(lua_State *L) {
     return 1;
 }
 
-static int due(lua_State *L) { return gs_due(take_box(L), take_instance(L, 2), take_float(L, 3)), 0; }
+static int due(lua_State *L) {
+    return gs_due(take_box(L), take_instance(L, 2), take_float(L, 3)), 0;
+}
 static int take(lua_State *L) { return push_instance(L, gs_take(take_box(L))); }
 static int drop(lua_State *L) { return instances_drop_box(run_of(L)), 0; }
 
@@ -139,7 +142,17 @@ void instances_drop_box(Run *run) {
 }
 
 const luaL_Reg instance_calls[] = {
-    {"slot", slot}, {"set_slot", set_slot}, {"instance", instance}, {"own_object", own_object},
-    {"oldest", oldest}, {"end_instance", end_instance}, {"transition", transition}, {"box", box},
-    {"post", post}, {"due", due}, {"take", take}, {"drop", drop}, {NULL, NULL},
+    {"slot", slot},
+    {"set_slot", set_slot},
+    {"instance", instance},
+    {"own_object", own_object},
+    {"oldest", oldest},
+    {"end_instance", end_instance},
+    {"transition", transition},
+    {"box", box},
+    {"post", post},
+    {"due", due},
+    {"take", take},
+    {"drop", drop},
+    {NULL, NULL},
 };

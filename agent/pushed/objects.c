@@ -54,14 +54,16 @@ static gs_value take_input(lua_State *L, const Operation *operation, int index) 
     if (code == REACH_BOOL) return (gs_value){.i = lua.toboolean(L, at)};
     if (code == REACH_INT) return (gs_value){.i = take_int(L, at)};
     if (code == REACH_FLOAT) return (gs_value){.f = take_float(L, at)};
-    if (code == REACH_TEXT) return (gs_value){.s = gs_text_copy(run->texts[index], take_text(L, at))};
+    if (code == REACH_TEXT)
+        return (gs_value){.s = gs_text_copy(run->texts[index], take_text(L, at))};
     if (code & REACH_OR_TEXT && lua.type(L, at) == LUA_TSTRING) {
         const char *text = take_text(L, at), *lasting = lasting_copy(run, text);
         if (!lasting && !operation->is_call) run_fail(L, NULL);
         return (gs_value){.s = lasting ? lasting : gs_text_copy(run->texts[index], text)};
     }
     Object object = take_object(L, at);
-    if (object.address ? object.class != reach_class(code) : !(code & REACH_OR_NULL)) run_fail(L, NULL);
+    if (object.address ? object.class != reach_class(code) : !(code & REACH_OR_NULL))
+        run_fail(L, NULL);
     return (gs_value){.i = object.address};
 }
 
@@ -81,10 +83,13 @@ static int perform(lua_State *L) {
     gs_value *text = &run->io[operation->count];
     text->s = run->texts[operation->count];
     if (!run->reach(run->frame, number, run->io)) run_fail(L, "it went outside an array");
-    return objects_push(run, operation->gives, operation->gives == REACH_TEXT ? *text : run->io[0], into);
+    return objects_push(run, operation->gives, operation->gives == REACH_TEXT ? *text : run->io[0],
+                        into);
 }
 
-static int move(lua_State *L) { return push_object(run_of(L), take_object(L, 1), take_register(L, 2)); }
+static int move(lua_State *L) {
+    return push_object(run_of(L), take_object(L, 1), take_register(L, 2));
+}
 
 static int same(lua_State *L) {
     lua.pushboolean(L, take_object(L, 1).address == take_object(L, 2).address);

@@ -54,7 +54,8 @@ static bool read_join(const cJSON *json, Join *join) {
     join->advice_phases = array_for(advice, sizeof(int), &join->advice_count);
     join->operations = array_for(operations, sizeof(Operation), &join->operation_count);
     join->class_patterns = array_for(classes, sizeof *join->class_patterns, &join->class_count);
-    if (!join->key || !join->advice_phases || !join->operations || !join->class_patterns) return false;
+    if (!join->key || !join->advice_phases || !join->operations || !join->class_patterns)
+        return false;
 
     size_t at = 0;
     cJSON_ArrayForEach(item, advice) {
@@ -131,7 +132,8 @@ static bool read_sites(Program *program, const char *text) {
 }
 
 static bool read_declarations(Program *program, const AspectSet *set) {
-    const cJSON *vars = json_get(set->json, "vars"), *texts = json_get(program->json, "texts"), *json;
+    const cJSON *vars = json_get(set->json, "vars"), *texts = json_get(program->json, "texts"),
+                *json;
     program->var_types = array_for(vars, sizeof(ValueType), &program->var_count);
     program->texts = array_for(texts, sizeof(char *), &program->text_count);
     if (!program->var_types || !program->texts) return false;
@@ -161,7 +163,8 @@ static void read_program(Program *program, const AspectSet *base) {
         read_sites(program, fragment)
             ? unit_declare_pushed(json_get_string(program->json, "aspects", ""), base, &error)
             : NULL;
-    if (set && read_declarations(program, set) && (program->binding = unit_bind(set, fragment, &error)))
+    if (set && read_declarations(program, set) &&
+        (program->binding = unit_bind(set, fragment, &error)))
         program->set = set;
     else
         AGENT_WARN_ONCE("pushed advice is refused: %s", error.message);
@@ -183,7 +186,8 @@ static bool has_room_for(const cJSON *advice) {
     text_free(&text);
     if (kept > MAX_PROGRAM_BYTES)
         AGENT_WARN_ONCE("this session has been pushed %d MB of advice, and takes no more until "
-                        "the game is started again", MAX_PROGRAM_BYTES >> 20);
+                        "the game is started again",
+                        MAX_PROGRAM_BYTES >> 20);
     return fits;
 }
 

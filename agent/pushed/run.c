@@ -56,8 +56,10 @@ static inline bool returned(lua_State *L, int at, int code, gs_value *out) {
 
 /* The function returns the hit's values, and then those that it writes back. */
 static bool take_back(Run *run, int count) {
-    static const int codes[] = {[VALUE_BOOL] = REACH_BOOL,   [VALUE_INT] = REACH_INT,
-                                [VALUE_UINT] = REACH_INT,    [VALUE_FLOAT] = REACH_FLOAT,
+    static const int codes[] = {[VALUE_BOOL] = REACH_BOOL,
+                                [VALUE_INT] = REACH_INT,
+                                [VALUE_UINT] = REACH_INT,
+                                [VALUE_FLOAT] = REACH_FLOAT,
                                 [VALUE_STRING] = REACH_TEXT};
     const Piece *piece = run->piece;
     const Layout *layout = &piece->program->layouts[piece->site];
@@ -67,7 +69,8 @@ static bool take_back(Run *run, int count) {
         if (!returned(run->coroutine, layout->count + i + 1,
                       piece->join->operations[piece->writes[i]].takes[0], &values[i]))
             return false;
-    for (int i = 0; i < piece->write_count; i++) run->reach(run->frame, piece->writes[i], &values[i]);
+    for (int i = 0; i < piece->write_count; i++)
+        run->reach(run->frame, piece->writes[i], &values[i]);
 
     gs_uint absent = 0;
     bool is_stored = !piece->is_quiet, is_plain = !run->now.gs_ended;
@@ -125,7 +128,8 @@ static RunResult carry_on(Run *run) {
         else
             call_game(run, &machine->guards[piece->advice]);
         machine->is_busy = true;
-        if (run->serial != serial) return has_proceeded || !piece->is_during ? RUN_DONE : RUN_SKIPPED;
+        if (run->serial != serial)
+            return has_proceeded || !piece->is_during ? RUN_DONE : RUN_SKIPPED;
         count = request == REQUEST_PROCEED
                     ? 0
                     : objects_push(run, piece->join->operations[request].gives, run->io[0],

@@ -39,7 +39,9 @@ const GAMES = {
 
   async Doom(box = new Doom(null, { "five.gs": DOOM })) {
     const launcher = [gamespect, "cc", "-a", box.path("five.gs")].join(";");
-    const launchers = ["COMPILER", "LINKER"].map((step) => `-DCMAKE_C_${step}_LAUNCHER=${launcher}`);
+    const launchers = ["COMPILER", "LINKER"].map(
+      (step) => `-DCMAKE_C_${step}_LAUNCHER=${launcher}`,
+    );
     const common = ["-S", "source", "-G", "Ninja", "-DCMAKE_C_FLAGS=-O2"];
     const folder = (woven) => (woven ? "woven" : "plain");
     await box.run("cmake", [...common, "-B", "plain"]);
@@ -71,4 +73,5 @@ for (const name of process.env.GAME ? [process.env.GAME] : Object.keys(GAMES)) {
   }
 }
 console.log();
-for (const [name, ratio] of Object.entries(ratios)) target(`${name}: woven, over plain`, ratio, { most: 1.12 });
+for (const [name, ratio] of Object.entries(ratios))
+  target(`${name}: woven, over plain`, ratio, { most: 1.12 });

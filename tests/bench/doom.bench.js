@@ -18,7 +18,10 @@ try {
   row("Hits", hits);
   row("Seconds of play", seconds);
   row("The whole database, MB", bytes / 1e6);
-  row("Seconds to count the hits of each function", (await timed(doom, gamespect, ["sql", busiest])).wall);
+  row(
+    "Seconds to count the hits of each function",
+    (await timed(doom, gamespect, ["sql", busiest])).wall,
+  );
   console.log();
   target("Bytes a hit", bytes / hits, { most: 3 });
 } finally {

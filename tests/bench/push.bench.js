@@ -11,8 +11,18 @@ const box = new Sandbox();
 const rule = fs.readFileSync(here("hit.gs"), "utf8");
 
 async function costs() {
-  const bare = await compile(box, "hit.c", "bare", "-DBARE_LUA", "-I/usr/include/lua5.4", "-llua5.4");
-  const [cold, hot] = [await weave(box, "hit.c", "cold"), await weave(box, "hit.c", "hot", "hit.gs", "--hot")];
+  const bare = await compile(
+    box,
+    "hit.c",
+    "bare",
+    "-DBARE_LUA",
+    "-I/usr/include/lua5.4",
+    "-llua5.4",
+  );
+  const [cold, hot] = [
+    await weave(box, "hit.c", "cold"),
+    await weave(box, "hit.c", "hot", "hit.gs", "--hot"),
+  ];
   const play = (db, game, calls = CALLS, ...under) =>
     box.run(gamespect, ["play", "--db", db, "--", ...under, game, 1, calls]);
   await play("pushed.db", hot, 1);
@@ -36,8 +46,15 @@ async function costs() {
 
   await compile(box, "count_allocations.c", "counter.so", "-shared", "-fPIC");
   const allocations = async (calls) =>
-    Number(/allocations (\d+)/.exec((await play("pushed.db", hot, calls, "env", `LD_PRELOAD=${box.path("counter.so")}`)).stderr)[1]);
-  return { ratio: best.Pushed / best["Bare lua_pcall"], more: (await allocations(CALLS)) - (await allocations(1000)) };
+    Number(
+      /allocations (\d+)/.exec(
+        (await play("pushed.db", hot, calls, "env", `LD_PRELOAD=${box.path("counter.so")}`)).stderr,
+      )[1],
+    );
+  return {
+    ratio: best.Pushed / best["Bare lua_pcall"],
+    more: (await allocations(CALLS)) - (await allocations(1000)),
+  };
 }
 
 /** The game prints what the rule makes of 1, whenever that changes. */
@@ -52,7 +69,9 @@ async function delays() {
           if ((now = answer()) != last) printf("%d\\n", last = now), fflush(stdout); }`,
   });
   const server = await box.serve();
-  const game = box.start(await box.weave("rule.gs", ["watched.c"], { hot: true }), [], { env: server.env });
+  const game = box.start(await box.weave("rule.gs", ["watched.c"], { hot: true }), [], {
+    env: server.env,
+  });
   await until(async () => (await box.attempt(gamespect, ["push", "rule.gs"])).status === 0);
   box.start(gamespect, ["push", "--watch", "--server", server.address, "rule.gs"]);
   const times = [];

@@ -20,7 +20,8 @@ const hostile = {
   "a table that grows": "local t = {} for i = 1, 1e12 do t[i] = {} end",
   "a string's methods": 'local s = ("x"):rep(1e10)',
   "a string's methods, by name": 'local s = "x" local f = s.rep f(s, 1e10)',
-  "a slow pattern": 'local s = "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" s:find("a*a*a*a*a*a*a*a*a*a*a*a*b")',
+  "a slow pattern":
+    'local s = "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" s:find("a*a*a*a*a*a*a*a*a*a*a*a*b")',
   "a file": 'io.open("escaped", "w"):close()',
   "a process": 'os.execute("touch escaped")',
   "an exit": "_G.os.exit(3)",
@@ -90,10 +91,16 @@ async function underAttack(context, language, phase) {
 for (const language of ["c", ...luas]) {
   test(`${language}: hostile code is switched off, and the built advice takes over`, async (context) => {
     const { box, game, alerts, send } = await underAttack(context, language, "BEFORE");
-    for (const [name, lua] of Object.entries({ ...hostile, ...(language === "c" ? hostileToC : hostileToLua) })) {
+    for (const [name, lua] of Object.entries({
+      ...hostile,
+      ...(language === "c" ? hostileToC : hostileToLua),
+    })) {
       send((piece) => (piece.lua = lua));
       assert.deepEqual([await game.round(), await game.round()], ["20 in 1", "20 in 1"], name);
-      await until(() => alerts().some(({ round }) => round === game.stdout.split("\n").length - 2), name);
+      await until(
+        () => alerts().some(({ round }) => round === game.stdout.split("\n").length - 2),
+        name,
+      );
     }
     assert.ok(alerts().every(({ line }) => line === 5));
     const damages = [

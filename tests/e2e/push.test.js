@@ -29,11 +29,15 @@ for (const language of ["c", "lua5.4", "luajit"])
   test(`${language}: edits, new parameters and new phases, then revert`, async (context) => {
     const { box, game, first } = await running(context, { language });
     assert.equal(first, "20 in 1");
-    assert.equal(await box.push(rules(armoured)), `revision 1\n  rules.gs:5\n  -     ${doubling}\n  +     ${armoured}\n`);
+    assert.equal(
+      await box.push(rules(armoured)),
+      `revision 1\n  rules.gs:5\n  -     ${doubling}\n  +     ${armoured}\n`,
+    );
     assert.equal(await game.round(), "17 in 1");
     assert.match(await box.push(rules(armoured)), /nothing changed; still revision 1/);
 
-    const twice = "DURING hurt(*) { count += 1; report count = count; return proceed() + proceed() + bonus; }";
+    const twice =
+      "DURING hurt(*) { count += 1; report count = count; return proceed() + proceed() + bonus; }";
     await box.push(rules(doubling, "param int bonus = 100;", "var int count;", twice));
     assert.equal(await game.round(), "140 in 2");
     await box.gamespect("set", "bonus=200", "scale=3");
@@ -48,10 +52,19 @@ for (const language of ["c", "lua5.4", "luajit"])
     await game.quit();
 
     const rounds = await box.export("rounds");
-    assert.deepEqual(rounds.map(({ revision }) => revision), [0, 1, 2, 3, 4, 5, 6]);
+    assert.deepEqual(
+      rounds.map(({ revision }) => revision),
+      [0, 1, 2, 3, 4, 5, 6],
+    );
     assert.deepEqual(rounds[3].params, { scale: 3, bonus: 200 });
     const during = (await box.export("hits")).filter(({ phase }) => phase === "during");
-    assert.deepEqual(during.map(({ round, values }) => [round, values.count]), [[3, 1], [4, 2]]);
+    assert.deepEqual(
+      during.map(({ round, values }) => [round, values.count]),
+      [
+        [3, 1],
+        [4, 2],
+      ],
+    );
   });
 
 test("an edit that needs more than the build has says so, and publishes nothing", async (context) => {
@@ -86,8 +99,10 @@ test("a build without --hot takes nothing, and loads no Lua; nor does C# take an
                        for (int c; (c = getc(maps)) != EOF;) putchar(c); return fclose(maps); }`,
     "cs/Game.cs": "class Game { static void hurt(int amount) {} static void Main() { hurt(1); } }",
   });
-  const play = async (hot) => box.gamespect("play", "--", await box.weave("maps.gs", ["maps.c"], { hot }));
-  const push = async (...args) => (await box.attempt(gamespect, ["push", "edited", ...args])).stderr;
+  const play = async (hot) =>
+    box.gamespect("play", "--", await box.weave("maps.gs", ["maps.c"], { hot }));
+  const push = async (...args) =>
+    (await box.attempt(gamespect, ["push", "edited", ...args])).stderr;
   assert.doesNotMatch(await play(false), /liblua/);
   assert.match(await push(), /needs a rebuild: the game was woven without --hot/);
   assert.match(await play(true), /liblua/);
@@ -95,7 +110,10 @@ test("a build without --hot takes nothing, and loads no Lua; nor does C# take an
   await box.gamespect("weave", "-a", "maps.gs", "--hot", "-o", "sharp", "cs");
   await box.run("mcs", [...mcsFlags, "sharp/Game.cs"]);
   await box.gamespect("play", "--db", "sharp.db", "--", ...mono("sharp/Game.exe"));
-  assert.match(await push("--db", "sharp.db"), /needs a rebuild: the advice on 'Game::hurt' is in C#/);
+  assert.match(
+    await push("--db", "sharp.db"),
+    /needs a rebuild: the advice on 'Game::hurt' is in C#/,
+  );
 });
 
 test("--watch pushes each save, and outlives a mistake", async (context) => {
@@ -113,7 +131,8 @@ test("cohorts get the advice of the revisions that they name", async (context) =
   const { box, words, server } = await running(context);
   await box.push(rules(armoured));
   const cohorts = [{ name: "old", advice: 0 }, { name: "new" }];
-  const split = (body) => request(server, "/api/cohorts", { body: { name: "armour", cohorts: body } });
+  const split = (body) =>
+    request(server, "/api/cohorts", { body: { name: "armour", cohorts: body } });
   assert.match((await split([{ name: "a", advice: 2 }, cohorts[1]])).json.error, /from 0 to 1/);
   assert.equal((await split(cohorts)).status, 200);
   const seen = {};

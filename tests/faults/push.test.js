@@ -6,8 +6,15 @@ import { Sandbox } from "../support/sandbox.js";
 /** Gives what the game prints as it was built, and then with the edit. */
 async function bothWays(context, { name = "game.c", source, built, edit, flags = [] }) {
   const aspect = (text) => `Aspect Rules { ${text} }`;
-  const box = new Sandbox(context, { [name]: source, "rules.gs": aspect(built), "edit/rules.gs": aspect(edit) });
-  const game = await box.weave("rules.gs", [name], { hot: true, flags: ["-O2", "-pthread", ...flags] });
+  const box = new Sandbox(context, {
+    [name]: source,
+    "rules.gs": aspect(built),
+    "edit/rules.gs": aspect(edit),
+  });
+  const game = await box.weave("rules.gs", [name], {
+    hot: true,
+    flags: ["-O2", "-pthread", ...flags],
+  });
   const before = await box.gamespect("play", "--", game);
   await box.gamespect("push", "edit");
   const after = await box.gamespect("play", "--", game);
@@ -33,14 +40,18 @@ test("threads that come and go, each deep in recursion", async (context) => {
         printf("%ld", total);
     }`;
   const edit = "quiet DURING depth(int n) { return proceed() + 2; }";
-  assert.deepEqual(await bothWays(context, { source, built: "quiet BEFORE depth(int n) {}", edit }), [
-    String(3 * 8 * 20 * 1000),
-    String(3 * 8 * 20 * (1000 + 2 * 1001)),
-  ]);
+  assert.deepEqual(
+    await bothWays(context, { source, built: "quiet BEFORE depth(int n) {}", edit }),
+    [String(3 * 8 * 20 * 1000), String(3 * 8 * 20 * (1000 + 2 * 1001))],
+  );
 });
 
 const escapes = {
-  "game.c": ["#include <setjmp.h>\njmp_buf out;", "longjmp(out, 1)", "if (!setjmp(out)) total += risky(i);"],
+  "game.c": [
+    "#include <setjmp.h>\njmp_buf out;",
+    "longjmp(out, 1)",
+    "if (!setjmp(out)) total += risky(i);",
+  ],
   "game.cpp": ["", "throw n", "try { total += risky(i); } catch (int) {}"],
 };
 
@@ -54,7 +65,10 @@ for (const [name, [head, leave, attempt]] of Object.entries(escapes))
           for (volatile int i = 0; i < 100000; i++) { ${attempt} }
           printf("%ld of %ld", total, calls);
       }`;
-    const [built, edit] = ["quiet BEFORE risky(int n) {}", "quiet DURING risky(int n) { return 3 * proceed(); }"];
+    const [built, edit] = [
+      "quiet BEFORE risky(int n) {}",
+      "quiet DURING risky(int n) { return 3 * proceed(); }",
+    ];
     assert.deepEqual(await bothWays(context, { name, source, built, edit, flags: ["-lstdc++"] }), [
       "50000 of 100000",
       "150000 of 100000",
@@ -80,8 +94,8 @@ for (const [name, flags] of Object.entries(libraries))
           return luaL_dostring(L, "io.write(_VERSION, ' ', hurt(7))");
       }`;
     const edit = "BEFORE hurt(int amount) { amount = amount << 2; }";
-    assert.deepEqual(await bothWays(context, { source, built: "BEFORE hurt(int amount);", edit, flags }), [
-      "Lua 5.1 7",
-      "Lua 5.1 28",
-    ]);
+    assert.deepEqual(
+      await bothWays(context, { source, built: "BEFORE hurt(int amount);", edit, flags }),
+      ["Lua 5.1 7", "Lua 5.1 28"],
+    );
   });

@@ -31,7 +31,8 @@ static const char *head(const CHot *hot, int helper) {
 }
 
 void c_hot_declare(const CHot *hot, CCode *code) {
-    for (int helper = REACH; helper <= ONWARD; helper++) c_code_line(code, "%s;", head(hot, helper));
+    for (int helper = REACH; helper <= ONWARD; helper++)
+        c_code_line(code, "%s;", head(hot, helper));
 }
 
 /* Pushed DURING advice works on a copy of the frame, as the compiled kind does. */

@@ -71,7 +71,8 @@ const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame 
     if (lowered->dispatch) return c_dispatch_print(splice, &advice);
     const char *text = c_advice_print(arena, &advice);
     splice->needs |= advice.needs;
-    LIST_PUSH(arena, &splice->sites, (ManifestSite){lowered, .code = c_without_directives(arena, text)});
+    LIST_PUSH(arena, &splice->sites,
+              (ManifestSite){lowered, .code = c_without_directives(arena, text)});
     return text;
 }
 
@@ -89,7 +90,8 @@ static const char *print_advice(Join *join) {
         c_code_add(&code, "GS_LOUD\n");
     }
     if (join->hot.splice)
-        c_code_add(&code, arena_printf(join->arena, "GS_QUIETER\n%sGS_LOUD\n", c_hot_print(&join->hot)));
+        c_code_add(&code,
+                   arena_printf(join->arena, "GS_QUIETER\n%sGS_LOUD\n", c_hot_print(&join->hot)));
     return c_code_finish(&code);
 }
 
@@ -167,12 +169,15 @@ static void fill_frame(const Join *join, CCode *code) {
                            arena_printf(join->arena, " %s", member));
     }
     c_code_line(code, "__extension__ %s gs_call = {%s};", join->frame.type,
-                values[0] ? values : join->hot.splice ? ".gs_chain = 0" : ".gs_never_empty = 0");
+                values[0]          ? values
+                : join->hot.splice ? ".gs_chain = 0"
+                                   : ".gs_never_empty = 0");
 }
 
 static void call_phase(const Join *join, CCode *code, Phase phase) {
     size_t count = join->advice.count;
-    if (join->hot.splice) c_code_line(code, "%s {", c_hot_unless(&join->hot, "", phase, "&gs_call"));
+    if (join->hot.splice)
+        c_code_line(code, "%s {", c_hot_unless(&join->hot, "", phase, "&gs_call"));
     if (phase == PHASE_DURING) c_code_line(code, "%s(&gs_call);", join->inside);
     for (size_t i = 0; phase != PHASE_DURING && i < count; i++) {
         const Lowered *lowered = join->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
@@ -330,7 +335,10 @@ void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
             is_unnamed(parameter) ? arena_printf(arena, "gs_argument%zu", i + 1) : parameter->name;
     }
     if (c_hot_applies(splice->unit, advice))
-        join.hot = (CHot){splice, &join.frame, advice, .proceed = join.proceed,
+        join.hot = (CHot){splice,
+                          &join.frame,
+                          advice,
+                          .proceed = join.proceed,
                           .linkage = linkage(definition),
                           .suffix = arena_printf(arena, "_%s", function->name),
                           .phases = definition->never_returns ? 1U << PHASE_BEFORE : EVERY_PHASE};

@@ -168,7 +168,8 @@ static void add_place(Reach *reach, cJSON *entry, Place place) {
     begin(reach, entry, "address", reach_object(class, 0));
     const Node *node = take_place(reach, &place);
     check_index(reach, node);
-    give(reach, REACH_OBJECT, text_of(reach, node_of(reach, (Node){OP_ADDRESS, TYPE_GAME, .a = node})));
+    give(reach, REACH_OBJECT,
+         text_of(reach, node_of(reach, (Node){OP_ADDRESS, TYPE_GAME, .a = node})));
 }
 
 /* How a call takes this parameter, or REACH_NOTHING when it cannot. */
@@ -228,13 +229,13 @@ static void add_symbols(Reach *reach, cJSON *list, CNames names, int owner) {
         const HostSymbol *symbol = names.items[i].symbol;
         cJSON *entry = joinpoint_add_symbol(&reach->join, list, names.items[i].name, symbol);
         bool is_constant = symbol->kind == SYMBOL_CONSTANT;
-        Place place = {owner, owner < 0 ? PLACE_ROOT : PLACE_MEMBER,
-                       .root = {owner < 0 ? OP_GLOBAL : OP_FIELD, .host = symbol->type, .symbol = symbol},
-                       .is_fixed = is_constant || symbol->fixed,
-                       .has_no_address =
-                           symbol->is_bit_field || (is_constant && symbol->type->kind != HOST_ARRAY)};
-        if (symbol->kind != SYMBOL_FUNCTION)
-            add_place(reach, entry, place);
+        Place place = {
+            owner, owner < 0 ? PLACE_ROOT : PLACE_MEMBER,
+            .root = {owner < 0 ? OP_GLOBAL : OP_FIELD, .host = symbol->type, .symbol = symbol},
+            .is_fixed = is_constant || symbol->fixed,
+            .has_no_address =
+                symbol->is_bit_field || (is_constant && symbol->type->kind != HOST_ARRAY)};
+        if (symbol->kind != SYMBOL_FUNCTION) add_place(reach, entry, place);
         /* A const class may have been found through a type that is not, and so list any method. */
         else if (owner < 0 || reach->found.classes.items[owner]->is_const ==
                                   reach->found.classes.items[owner]->type->is_const)

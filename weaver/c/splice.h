@@ -19,7 +19,7 @@ typedef struct {
     LIST(CInsertion) insertions;
     LIST(ManifestSite) sites;
     size_t join_count; /* The functions that can take pushed advice. */
-    unsigned needs; /* Each a CNeeds. */
+    unsigned needs;    /* Each a CNeeds. */
 } CSplice;
 
 CSplice *c_splice_new(const CUnit *unit, const CFile *file);

@@ -26,7 +26,9 @@ size_t hot_slots(const AspectSet *set, const Pattern *pattern) {
     return count;
 }
 
-static uint64_t mix(uint64_t hash, size_t number) { return hash_bytes(hash, &number, sizeof number); }
+static uint64_t mix(uint64_t hash, size_t number) {
+    return hash_bytes(hash, &number, sizeof number);
+}
 
 static uint64_t hash_handler(uint64_t hash, const Handler *handler) {
     for (size_t i = 0; i < handler->ways.count; i++) {
@@ -75,7 +77,8 @@ static void gather_words(Arena *arena, const Source *source, Hot *hot) {
     if (source->kind == SOURCE_TABLE) return;
     for (const Token *token = lexer_run(arena, source); token->kind != TOKEN_END; token++) {
         if (token->kind == TOKEN_WORD) names_number(arena, &hot->words, token->text);
-        if (token[1].kind == TOKEN_WORD && (!strcmp(token->text, ".") || !strcmp(token->text, "->")))
+        if (token[1].kind == TOKEN_WORD &&
+            (!strcmp(token->text, ".") || !strcmp(token->text, "->")))
             names_number(arena, &hot->members, token[1].text);
     }
 }
@@ -86,8 +89,7 @@ const AspectSet *hot_aspects(Arena *arena, const AspectSet *set, const AspectSet
     *heated = *set;
     heated->hot = hot;
     hash_format(hash_string(hash_string(HASH_START, set->hash), "hot"), heated->hash);
-    for (size_t i = 0; i < set->sources.count; i++)
-        gather_words(arena, set->sources.items[i], hot);
+    for (size_t i = 0; i < set->sources.count; i++) gather_words(arena, set->sources.items[i], hot);
 
     Behaviour *behaviour = set->behaviour;
     for (size_t i = 0; i < behaviour->patterns.count; i++) {

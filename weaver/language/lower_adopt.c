@@ -1,5 +1,6 @@
 /* Under --hot, an instance may have been laid out by another version of its pattern. Advice that
- * meets one keeps its state, by name, and the vars that are where they were. The rest starts over. */
+ * meets one keeps its state, by name, and the vars that are where they were. The rest starts over.
+ */
 #include "weaver/language/hot.h"
 #include "weaver/language/machine.h"
 
@@ -46,9 +47,10 @@ static void adopt_vars(Lowering *lowering, const Pattern *pattern) {
         const Node *name = hot_slot(lowering, pattern, from_end++);
         const Node *place = lower_var_place(lowering, var);
         int64_t code = hot_code(var->name.text, value_type_name(var->param.type));
-        Block *outer = emit_when(
-            lowering, emit_node(lowering, OP_OR, TYPE_BOOL, emit_compare(lowering, OP_EQUAL, lost, 1),
-                                emit_compare(lowering, OP_NOT_EQUAL, name, code)));
+        Block *outer =
+            emit_when(lowering, emit_node(lowering, OP_OR, TYPE_BOOL,
+                                          emit_compare(lowering, OP_EQUAL, lost, 1),
+                                          emit_compare(lowering, OP_NOT_EQUAL, name, code)));
         set_int(lowering, lost, 1);
         set_int(lowering, name, code);
         emit_step(lowering, STEP_SET, place,

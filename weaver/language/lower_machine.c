@@ -204,8 +204,10 @@ static bool lower_needed(Lowering *lowering, const Pump *pump, Part *part) {
         emit_when(lowering, emit_compare(lowering, OP_EQUAL, pump->kind, message->kind));
         /* Pushed code must not be able to leave an address of its own making for compiled code. */
         if (lowering->set->hot && carries_objects(message))
-            emit_when(lowering, emit_compare(lowering, OP_LESS,
-                                             emit_slot(lowering, lowering->machine->box, SLOT_DELAY, TYPE_INT), 0));
+            emit_when(
+                lowering,
+                emit_compare(lowering, OP_LESS,
+                             emit_slot(lowering, lowering->machine->box, SLOT_DELAY, TYPE_INT), 0));
         trigger_choose(lowering, (Event){pattern, .message = message});
     }
     return any;

@@ -106,7 +106,8 @@ static void describe_edge(Arena *arena, cJSON *json, const Pattern *pattern, con
 static void describe_pattern(Arena *arena, cJSON *json, const Pattern *pattern) {
     put_text(json, "name", pattern->aspect->name.text);
     json_put(json, "slots", json_uint(pattern->room));
-    if (!lower_type_named(pattern->object.type)) put_text(json, "object", pattern->object.type.name);
+    if (!lower_type_named(pattern->object.type))
+        put_text(json, "object", pattern->object.type.name);
     cJSON *array = cJSON_AddArrayToObject(json, "states");
     for (size_t i = 0; i < pattern->states.count; i++) {
         const State *state = pattern->states.items[i];

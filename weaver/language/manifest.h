@@ -5,7 +5,7 @@
 
 typedef struct {
     const Lowered *lowered;
-    const char *code; /* The woven code, for people to read, or NULL. */
+    const char *code;  /* The woven code, for people to read, or NULL. */
     const cJSON *join; /* Under --hot, one site of each function carries this: see joinpoint.h. */
 } ManifestSite;
 

@@ -137,7 +137,7 @@ static void declare_message(Loader *loader, Term *term) {
     if (!message) {
         message = ARENA_NEW(loader->arena, Message);
         *message = (Message){term->name, .number = behaviour->messages.count + 1,
-.kind = (int64_t)behaviour->messages.count + 1};
+                             .kind = (int64_t)behaviour->messages.count + 1};
         LIST_PUSH(loader->arena, &behaviour->messages, message);
     }
     term->message = message;

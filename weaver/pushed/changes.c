@@ -52,7 +52,8 @@ bool changes_allowed(const AspectSet *built, const AspectSet *pushed, Diagnostic
     for (size_t i = 0; i < pushed->sources.count; i++) {
         const Source *source = pushed->sources.items[i];
         if (source->kind == SOURCE_SPEC && !has_source(built, source))
-            diagnose_error(diagnostics, span_at(source, 0, 0), "this needs a rebuild: it is a spec");
+            diagnose_error(diagnostics, span_at(source, 0, 0),
+                           "this needs a rebuild: it is a spec");
     }
     for (size_t i = 0; i < pushed->params.count; i++)
         check_variable(built, pushed->params.items[i], diagnostics);
@@ -112,7 +113,8 @@ static uint64_t fingerprint(const AspectSet *set, const Advice *advice) {
     for (size_t i = 0; advice->pattern && i < set->behaviour->messages.count; i++) {
         const Message *message = set->behaviour->messages.items[i];
         if (pattern_handles(advice->pattern, message))
-            print.hash = hash_bytes(print.hash + message->is_delayed, &message->kind, sizeof message->kind);
+            print.hash =
+                hash_bytes(print.hash + message->is_delayed, &message->kind, sizeof message->kind);
     }
     for (size_t i = 0; i < advice->aspect->globs.count; i++)
         print.hash = hash_string(print.hash, advice->aspect->globs.items[i].text);

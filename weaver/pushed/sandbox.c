@@ -29,7 +29,8 @@ static void print_set(Sandbox *box, const Node *target, const Node *value) {
     if (target->op == OP_VAR)
         line(box, "set(%zu, %s)", target->variable->index, text);
     else if (target->op == OP_SLOT)
-        line(box, "set_slot(%s, %" PRId64 ", %s)", sandbox_value(box, target->a), target->value.i, text);
+        line(box, "set_slot(%s, %" PRId64 ", %s)", sandbox_value(box, target->a), target->value.i,
+             text);
     else
         line(box, "%s = %s", sandbox_value(box, target), text);
 }
@@ -80,7 +81,9 @@ static void print_block(Sandbox *box, Block block) {
     }
 }
 
-static bool is_in_frame(const Node *node) { return node->op == OP_ARGUMENT || node->op == OP_RESULT; }
+static bool is_in_frame(const Node *node) {
+    return node->op == OP_ARGUMENT || node->op == OP_RESULT;
+}
 
 static bool lends_frame(const Node *node) {
     return node && ((node->op == OP_ADDRESS && is_in_frame(node->a)) || lends_frame(node->a) ||
@@ -90,7 +93,8 @@ static bool lends_frame(const Node *node) {
 static void find_what_changes(Sandbox *box, Block block) {
     for (size_t i = 0; i < block.count; i++) {
         const Step *step = block.items[i];
-        if (step->kind == STEP_SERVICE && step->service == SERVICE_REFRESH) box->caches_params = false;
+        if (step->kind == STEP_SERVICE && step->service == SERVICE_REFRESH)
+            box->caches_params = false;
         if (lends_frame(step->target) || lends_frame(step->value)) box->caches_frame = false;
         for (size_t j = 0; j < step->arguments.count; j++)
             if (lends_frame(step->arguments.items[j]) || is_in_frame(step->arguments.items[j]))
@@ -122,7 +126,8 @@ static void declare(Sandbox *box) {
         } else if (local->host) {
             continue;
         }
-        line(box, "%s%s = %s", i < box->named_locals ? "local " : "", sandbox_local(box, local), zero);
+        line(box, "%s%s = %s", i < box->named_locals ? "local " : "", sandbox_local(box, local),
+             zero);
     }
     box->register_count = box->next_register + 1;
 }
@@ -139,7 +144,8 @@ static void print_all(Sandbox *box) {
     for (size_t i = 0; i < box->written.count; i++)
         results = lua_list(box->arena, results, box->written.items[i]);
     line(box, "return %s", results);
-    if (box->register_count > REACH_MAX_REGISTERS) sandbox_refuse(box, "it holds too many pointers");
+    if (box->register_count > REACH_MAX_REGISTERS)
+        sandbox_refuse(box, "it holds too many pointers");
 }
 
 /* From the first word of a line to its end. */
@@ -155,7 +161,10 @@ bool sandbox_print(const Lowered *lowered, const Stored *stored, cJSON *piece, c
                    Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
     const Advice *advice = lowered->match.advice;
-    Sandbox box = {arena, lowered, stored, arena_text(arena),
+    Sandbox box = {arena,
+                   lowered,
+                   stored,
+                   arena_text(arena),
                    .lines = cJSON_AddArrayToObject(piece, "lines"),
                    .reads = cJSON_AddArrayToObject(piece, "reads"),
                    .writes = cJSON_AddArrayToObject(piece, "writes"),

@@ -17,7 +17,8 @@ enum { IS_CALL, GIVES, FIRST_INPUT };
 
 static int code_at(const Sandbox *box, int64_t operation, int position) {
     int64_t code = 0;
-    json_as_int(cJSON_GetArrayItem(stored_entry(box->stored->operations, operation), position), &code);
+    json_as_int(cJSON_GetArrayItem(stored_entry(box->stored->operations, operation), position),
+                &code);
     return code < 0 || code > INT16_MAX ? 0 : (int)code;
 }
 
@@ -82,14 +83,15 @@ static Target target_of(Sandbox *box, const Node *place) {
     case OP_ELEMENT: return element_of(box, place->a, sandbox_value(box, place->b));
     case OP_FIELD:
         owner = address_of(box, place->a);
-        return part_of(box, owner,
-                       place->symbol ? stored_member(box->stored, owner.class, place->symbol) : NULL,
-                       name);
+        return part_of(
+            box, owner,
+            place->symbol ? stored_member(box->stored, owner.class, place->symbol) : NULL, name);
     case OP_DEREF:
         owner = sandbox_pointer(box, place->a);
         return part_of(box, owner, class_part(box, owner, "whole"), "what this points at");
     default:
-        return (Target){.inputs = sandbox_refuse(box, "it holds a whole '%s'", place->host->spelling),
+        return (Target){.inputs =
+                            sandbox_refuse(box, "it holds a whole '%s'", place->host->spelling),
                         .name = ""};
     }
 }
@@ -113,8 +115,8 @@ static Held address_of(Sandbox *box, const Node *place) {
 static const char *cached_place(Sandbox *box, const Node *place, Target target) {
     const Lowered *lowered = box->lowered;
     if (place->op != OP_ARGUMENT && place->op != OP_RESULT && place->op != OP_THIS) return NULL;
-    bool is_assigned = place->op == OP_RESULT ||
-                       (place->op == OP_ARGUMENT && lowered->assigns[place->value.i]);
+    bool is_assigned =
+        place->op == OP_RESULT || (place->op == OP_ARGUMENT && lowered->assigns[place->value.i]);
     if (!box->caches_frame || place->host->is_reference || !json_get(target.entry, "get") ||
         (is_assigned && (lowered->proceeds || !host_is_number(place->host))))
         return NULL;
@@ -134,7 +136,8 @@ const char *sandbox_read(Sandbox *box, const Node *place) { return get(box, plac
 
 static int pointed_class(Sandbox *box, const HostType *pointer) {
     int class = stored_class(pointer->target);
-    if (class < 0) sandbox_refuse(box, "this build does not describe '%s'", pointer->target->spelling);
+    if (class < 0)
+        sandbox_refuse(box, "this build does not describe '%s'", pointer->target->spelling);
     return class;
 }
 
@@ -219,7 +222,8 @@ const char *sandbox_store(Sandbox *box, const Node *place, const Node *value) {
         int code = code_at(box, operation, FIRST_INPUT + target.input_count);
         name = cached_place(box, place, target);
         if (!name)
-            return perform(box, operation, input(box, target.inputs, as_input(box, value, code))).text;
+            return perform(box, operation, input(box, target.inputs, as_input(box, value, code)))
+                .text;
         write_back(box, name, operation);
     }
     return arena_printf(box->arena, "%s = %s", name, sandbox_number(box, value));
@@ -241,5 +245,6 @@ const char *sandbox_call(Sandbox *box, const Step *step) {
     Held result = perform(box, operation, target.inputs);
     if (!step->target) return result.text;
     if (step->target->host->kind == HOST_POINTER) return keep(box, step->target, result);
-    return arena_printf(box->arena, "%s = %s", sandbox_local(box, step->target->local), result.text);
+    return arena_printf(box->arena, "%s = %s", sandbox_local(box, step->target->local),
+                        result.text);
 }

@@ -83,12 +83,14 @@ static Type nearest_type(const HostType *type) {
 static const char *cast(Sandbox *box, const char *text, Type from, Type to) {
     if (from == to) return text;
     if (to == TYPE_BOOL) return arena_printf(box->arena, "(%s ~= 0)", text);
-    if (from == TYPE_BOOL) return cast(box, arena_printf(box->arena, "(%s and 1 or 0)", text), TYPE_INT, to);
+    if (from == TYPE_BOOL)
+        return cast(box, arena_printf(box->arena, "(%s and 1 or 0)", text), TYPE_INT, to);
     return arena_printf(box->arena, to == TYPE_FLOAT ? "(%s * 1.0)" : "(truncate(%s) | 0)", text);
 }
 
 const char *sandbox_number(Sandbox *box, const Node *node) {
-    if (!host_is_number(node->host)) return sandbox_refuse(box, "it holds a '%s'", node->host->spelling);
+    if (!host_is_number(node->host))
+        return sandbox_refuse(box, "it holds a '%s'", node->host->spelling);
     Type type = nearest_type(node->host);
     if (node->op == OP_CONSTANT) return lua_constant(box->arena, type, (Value){0});
     if (node->op == OP_LOCAL) return sandbox_local(box, node->local);
@@ -103,8 +105,9 @@ static const char *fill(Sandbox *box, const Node *node) {
     if (!form) return sandbox_refuse(box, "it holds one of the game's values");
     const char *a = sandbox_value(box, node->a), *b = node->b ? sandbox_value(box, node->b) : "";
     for (const char *mark; (mark = strchr(form, '$')); form = mark + 2) {
-        const char *part = mark[1] == 'l' ? arena_printf(box->arena, "%u", node->line)
-                           : mark[1] == 'a' ? a : b;
+        const char *part = mark[1] == 'l'   ? arena_printf(box->arena, "%u", node->line)
+                           : mark[1] == 'a' ? a
+                                            : b;
         text = arena_printf(box->arena, "%s%.*s%s", text, (int)(mark - form), form, part);
     }
     return arena_printf(box->arena, "%s%s", text, form);
@@ -112,8 +115,11 @@ static const char *fill(Sandbox *box, const Node *node) {
 
 static const char *parameter(Sandbox *box, const Node *node) {
     size_t index = node->variable->index;
-    if (node->a) return arena_printf(box->arena, "param(%zu, %s)", index, sandbox_value(box, node->a));
-    const char *cached = box->caches_params && node->type != TYPE_STRING ? sandbox_cached(box, -1 - (int64_t)index) : NULL;
+    if (node->a)
+        return arena_printf(box->arena, "param(%zu, %s)", index, sandbox_value(box, node->a));
+    const char *cached = box->caches_params && node->type != TYPE_STRING
+                             ? sandbox_cached(box, -1 - (int64_t)index)
+                             : NULL;
     return cached ? cached : arena_printf(box->arena, "param(%zu, 0)", index);
 }
 

@@ -4,6 +4,7 @@
 #include "weaver/language/lowered.h"
 #include "weaver/pushed/stored.h"
 
-/* Adds the code to a piece of a chain. Returns false, with a diagnostic, when it needs a rebuild. */
+/* Adds the code to a piece of a chain. Returns false, with a diagnostic, when it needs a rebuild.
+ */
 bool script_print(const Lowered *lowered, const Stored *stored, size_t site, cJSON *piece,
                   Diagnostics *diagnostics);

@@ -75,7 +75,8 @@ static const HostType *read_type(const Stored *stored, const cJSON *json) {
                   is_callback || parameter->parameters.count ? &unknown : parameter);
     }
     type->optional = (size_t)within(json, "optional", (int64_t)type->parameters.count);
-    return is_deeper(type, MAX_TYPE_DEPTH) || (type->kind == HOST_INT && !type->bits) ? &unknown : type;
+    return is_deeper(type, MAX_TYPE_DEPTH) || (type->kind == HOST_INT && !type->bits) ? &unknown
+                                                                                      : type;
 }
 
 static HostSymbol *read_symbol(const Stored *stored, const cJSON *json) {
@@ -176,15 +177,16 @@ Stored *stored_read(Arena *arena, const cJSON *join, Language language) {
         LIST_PUSH(arena, &stored->types, next);
     }
     HostFunction *function = &stored->function;
-    *function = (HostFunction){.language = language,
-                               .name = json_get_string(join, "function", ""),
-                               .file = json_get_string(join, "file", ""),
-                               .path = json_get_string(join, "path", NULL),
-                               .line = (unsigned)within(join, "line", INT32_MAX),
-                               .signature = json_get_string(join, "signature", ""),
-                               .variadic = json_get_bool(join, "variadic", false),
-                               .result = type_at(stored, json_get(json_get(join, "result"), "type")),
-                               .self = self ? type_at(stored, json_get(self, "type")) : NULL};
+    *function =
+        (HostFunction){.language = language,
+                       .name = json_get_string(join, "function", ""),
+                       .file = json_get_string(join, "file", ""),
+                       .path = json_get_string(join, "path", NULL),
+                       .line = (unsigned)within(join, "line", INT32_MAX),
+                       .signature = json_get_string(join, "signature", ""),
+                       .variadic = json_get_bool(join, "variadic", false),
+                       .result = type_at(stored, json_get(json_get(join, "result"), "type")),
+                       .self = self ? type_at(stored, json_get(self, "type")) : NULL};
     cJSON_ArrayForEach(json, json_get(join, "parameters")) {
         LIST_PUSH(arena, &function->parameters,
                   (HostParameter){json_get_string(json, "name", ""),

@@ -41,8 +41,12 @@ void cpp_frame_start(CppFrame *frame, bool is_hot) {
             .by_address = type->is_reference || !cpp_type_is_scalar(type)};
     }
     if (is_hot)
-        frame->hot = (CHot){frame->splice, &frame->frame, frame->advice, .proceed = "gs_proceed",
-                            .linkage = "static ", .suffix = "",
+        frame->hot = (CHot){frame->splice,
+                            &frame->frame,
+                            frame->advice,
+                            .proceed = "gs_proceed",
+                            .linkage = "static ",
+                            .suffix = "",
                             .phases = wraps(frame) ? EVERY_PHASE : 1U << PHASE_BEFORE};
     CCode code = {.arena = arena};
     for (size_t i = 0; i < frame->advice.count; i++) {

@@ -210,9 +210,13 @@ static void place_early(Planning *planning) {
 CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, CLowerings advice, bool wraps) {
     Arena *arena = unit->arena;
     size_t count = definition->parameters.count;
-    Planning planning = {arena,         unit,
-                         definition,    advice,
-.has_during = wraps, .proceeds = 1, .read_later = arena_alloc(arena, count, sizeof(bool))};
+    Planning planning = {arena,
+                         unit,
+                         definition,
+                         advice,
+                         .has_during = wraps,
+                         .proceeds = 1,
+                         .read_later = arena_alloc(arena, count, sizeof(bool))};
     CppPlan *plan = &planning.plan;
     plan->passing = arena_alloc(arena, count, sizeof *plan->passing);
     plan->early = arena_alloc(arena, advice.count, sizeof *plan->early);
