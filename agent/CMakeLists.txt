@@ -20,9 +20,24 @@ target_link_options(agent_shared PRIVATE
   LINKER:-z,nodelete LINKER:-z,now LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(agent_shared PROPERTIES
   OUTPUT_NAME gamespect LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+install(TARGETS agent_shared DESTINATION lib)
+
+# For a game that is one program. It is one object, so that no name but gs_ can meet the game's.
+set(archive ${PROJECT_BINARY_DIR}/lib/libgamespect.a)
+add_custom_command(
+  OUTPUT ${archive}
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o gamespect.o
+          $<TARGET_OBJECTS:agent_objects> $<TARGET_FILE:schemas> $<TARGET_FILE:base>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gs_* gamespect.o
+  COMMAND ${CMAKE_AR} rcs ${archive} gamespect.o
+  DEPENDS agent_objects $<TARGET_OBJECTS:agent_objects> schemas base
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(agent_static ALL DEPENDS ${archive})
+install(FILES ${archive} DESTINATION lib)
 
 foreach(header gamespect.h gamespect_abi.h)
   configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
+  install(FILES include/${header} DESTINATION include)
 endforeach()
 
 # For games on Lua 5.4. The Lua that it calls is the game's own.
@@ -30,4 +45,6 @@ add_library(agent_lua MODULE lua/module.c)
 target_include_directories(agent_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 target_compile_options(agent_lua PRIVATE -fno-plt)
 target_link_libraries(agent_lua PRIVATE agent_shared)
-set_target_properties(agent_lua PROPERTIES OUTPUT_NAME gamespect-lua54 BUILD_RPATH_USE_ORIGIN ON)
+set_target_properties(agent_lua PROPERTIES
+  OUTPUT_NAME gamespect-lua54 BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
+install(TARGETS agent_lua DESTINATION lib)

@@ -50,10 +50,3 @@ char *text_fit(char *out, const char *string) {
     for (size_t at = 0; (at += utf8_valid_length(out + at, length - at)) < length;) out[at] = '?';
     return out;
 }
-
-static int fold(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
-
-bool text_equal_folded(const char *a, const char *b) {
-    while (*a && fold(*a) == fold(*b)) a++, b++;
-    return fold(*a) == fold(*b);
-}

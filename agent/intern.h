@@ -15,5 +15,3 @@ const char *intern_text(const char *string);
 size_t text_fit_length(const char *string);
 /* Copies as much as fits, with a question mark for each byte that is not UTF-8. NULL is empty. */
 char *text_fit(char *out, const char *string);
-/* Ignores the case of ASCII letters. strcasecmp would follow the game's locale. */
-bool text_equal_folded(const char *a, const char *b);

@@ -168,7 +168,7 @@ static struct lws_vhost *host_for(const char *address) {
 void link_connect(Link *link, size_t address) {
     static const lws_retry_bo_t pings = {.secs_since_valid_ping = 30,
                                          .secs_since_valid_hangup = 60};
-    const Address *server = &agent.settings.server;
+    const Endpoint *server = &agent.settings.server;
     struct lws_client_connect_info info = {
         .context = context,
         .vhost = host_for(addresses[address]),

@@ -63,7 +63,7 @@ static bool read_mode(const Given *given, void *out, Error *error) {
 
 static bool read_server(const Given *given, void *out, Error *error) {
     Settings *settings = out;
-    return settings->has_server = address_parse(given->text, &settings->server, error);
+    return settings->has_server = endpoint_parse(given->text, &settings->server, error);
 }
 
 static bool read_seed(const Given *given, void *out, Error *error) {
@@ -179,7 +179,7 @@ static void find_state(Settings *out) {
 
 void settings_load(Settings *out, const char *game_folder) {
     *out = (Settings){.spool_limit = (uint64_t)DEFAULT_SPOOL_MB << 20};
-    out->has_server = address_parse("ws://127.0.0.1:7341", &out->server, NULL);
+    out->has_server = endpoint_parse("ws://127.0.0.1:7341", &out->server, NULL);
     find_state(out);
 
     char conf[DISK_PATH_SIZE], working[DISK_PATH_SIZE];

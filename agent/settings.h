@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "agent/address.h"
+#include "schemas/endpoint.h"
 
 typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
 
@@ -11,7 +11,7 @@ typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
 typedef struct {
     Mode mode;
     bool has_server; /* False when the address was wrong. */
-    Address server;
+    Endpoint server;
     const char *player, *difficulty, *set, *key, *build, *trial;
     const char *spool, *authorities;
     const char *state; /* gamespect's part of the user's state folder. */

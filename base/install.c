@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 const char *install_path(Arena *arena, const char *relative, Error *error) {
     char program[PATH_MAX];
@@ -19,7 +20,10 @@ const void *install_load(const char *module, const char *symbol, Error *error) {
     const void *found = NULL;
     const char *relative = arena_printf(&arena, "lib/gamespect/%s.so", module);
     const char *path = install_path(&arena, relative, error);
-    if (path) {
+    if (path && access(path, F_OK) != 0) {
+        error_set(error, ERROR_SYSTEM, "this gamespect was built without its %s part, %s", module,
+                  path);
+    } else if (path) {
         void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
         found = library ? dlsym(library, symbol) : NULL;
         if (!found)

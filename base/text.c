@@ -106,3 +106,10 @@ void text_add_utf8(Text *text, const char *bytes, size_t length) {
         length -= valid + 1;
     }
 }
+
+static int fold(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+bool text_equal_folded(const char *a, const char *b) {
+    while (*a && fold(*a) == fold(*b)) a++, b++;
+    return fold(*a) == fold(*b);
+}

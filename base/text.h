@@ -35,3 +35,5 @@ void text_free(Text *text);
 
 /* How many bytes at the start are whole, valid UTF-8. */
 size_t utf8_valid_length(const char *bytes, size_t length);
+/* Ignores the case of ASCII letters. strcasecmp would follow the game's locale. */
+bool text_equal_folded(const char *a, const char *b);

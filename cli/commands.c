@@ -12,6 +12,7 @@ const CommandEntry commands[] = {
     {"check", NULL, "Check aspects, and show what each pointcut matches"},
     {"cc", NULL, "Weave while compiling: put it before the compiler"},
     {"weave", NULL, "Write a readable woven copy of the sources"},
+    {"pack", NULL, "Make a folder in which a woven game runs on a tester's machine"},
     {"serve", "server", "Run the server and the dashboard"},
     {"play", "server", "Run a game, and store all that it reports"},
     {"get", "server", "Show the current values"},

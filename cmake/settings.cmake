@@ -8,6 +8,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -15,7 +16,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE GAMESPECT_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
                     -Wvla $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
-                    -ffunction-sections -fdata-sections)
+                    -ffunction-sections -fdata-sections
+                    -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
+                    -ffile-prefix-map=${PROJECT_BINARY_DIR}=build)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 if(GAMESPECT_WERROR)
   add_compile_options(-Werror)
@@ -42,4 +45,5 @@ function(add_module name)
   set_target_properties(${name}_module PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gamespect)
   target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
+  install(TARGETS ${name}_module DESTINATION lib/gamespect)
 endfunction()

@@ -22,7 +22,4 @@ foreach(part IN LISTS parts)
   endforeach()
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
-endif()
 add_subdirectory(fuzz)

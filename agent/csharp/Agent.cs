@@ -18,13 +18,19 @@ partial struct GsRun
     long ended;
     int site;
 
-    // A copy that the game can find by name comes first. Failing that, loading the weaver's own
-    // copy makes it known by that name.
+    // A copy that the game can find by name comes first. Failing that, loading a packed copy, or the
+    // weaver's own, makes it known by that name.
+    static void Find()
+    {
+        try { FindByName(); return; } catch (System.DllNotFoundException) { }
+        try { FindPacked(); } catch (System.DllNotFoundException) { FindByPath(); }
+    }
+
     static IntPtr Bind()
     {
         try
         {
-            try { FindByName(); } catch (System.DllNotFoundException) { FindByPath(); }
+            Find();
             byte[] folder = System.Text.Encoding.UTF8.GetBytes(System.AppDomain.CurrentDomain.BaseDirectory + "\0");
             return gs_script_register(Abi, ToC(Aspects), ToC(Fragment), ToC(Game), folder);
         }
@@ -112,6 +118,7 @@ partial struct GsRun
     public bool SetDifficulty(string name) => gs_set_difficulty(ToC(name)) != 0;
 
     [DllImport(Agent, EntryPoint = "gs_round_number")] static extern long FindByName();
+    [DllImport("gamespect-libs/libgamespect.so", EntryPoint = "gs_round_number")] static extern long FindPacked();
     [DllImport(AgentPath, EntryPoint = "gs_round_number")] static extern long FindByPath();
     [DllImport(Agent)] static extern IntPtr gs_script_register(int abi, byte[] aspects, byte[] fragment, byte[] game, byte[] folder);
     [DllImport(Agent)] static extern void gs_script_hit(IntPtr binding, int site, ulong absent, ref long values, int count);

@@ -16,14 +16,17 @@ end
 
 local function open_with_module()
   if _VERSION ~= "Lua 5.4" then error("it needs Lua 5.4 or LuaJIT, not " .. _VERSION, 0) end
-  local name = "gamespect_lua54_open"
-  local open = package.loadlib("libgamespect-lua54.so", name)
-  return (open or assert(package.loadlib(unit.library .. "/libgamespect-lua54.so", name)))(unit)
+  local function load_from(folder)
+    return package.loadlib(folder .. "libgamespect-lua54.so", "gamespect_lua54_open")
+  end
+  local open = load_from("") or load_from(unit.packed .. "/")
+  return (open or assert(load_from(unit.library .. "/")))(unit)
 end
 
 local ok, agent = pcall(function()
   if not package then error("the file is loaded without Lua's package library", 0) end
   unit.folder = game_folder()
+  unit.packed = unit.folder .. "/gamespect-libs"
   return (package.loaded.jit and open_with_ffi or open_with_module)(unit)
 end)
 if not ok then

@@ -43,6 +43,7 @@ end
 
 -- By its bare name first: a woven host has loaded the agent already, and there must be only one.
 local found, C = pcall(ffi.load, "libgamespect.so")
+if not found then found, C = pcall(ffi.load, unit.packed .. "/libgamespect.so") end
 if not found then C = ffi.load(unit.library .. "/libgamespect.so") end
 local binding = C.gs_script_register(unit.abi, unit.aspects, unit.fragment, unit.game, unit.folder)
 if binding == nil then return nil end

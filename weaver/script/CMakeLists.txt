@@ -8,7 +8,7 @@ target_link_libraries(script PUBLIC language PkgConfig::TREE_SITTER)
 # Builds the grammar in an npm package as the library NAME_grammar. It is another project's
 # generated tables, so it is spared our warnings, sanitizers and debugging information.
 function(add_grammar name package)
-  set(folder ${PROJECT_SOURCE_DIR}/node_modules/${package}/src)
+  set(folder ${NODE_MODULES}/${package}/src)
   add_library(${name}_grammar STATIC ${folder}/parser.c ${folder}/scanner.c)
   target_include_directories(${name}_grammar PRIVATE ${folder})
   set_target_properties(${name}_grammar PROPERTIES

@@ -1,9 +1,8 @@
-#include "agent/address.h"
+#include "schemas/endpoint.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "agent/intern.h"
 #include "base/arena.h"
 #include "base/number.h"
 
@@ -12,7 +11,7 @@ static const struct {
     bool secure;
 } schemes[] = {{"ws", false}, {"wss", true}, {"http", false}, {"https", true}};
 
-static bool read_scheme(const char **text, Address *out, Error *error) {
+static bool read_scheme(const char **text, Endpoint *out, Error *error) {
     const char *mark = strstr(*text, "://");
     if (!mark) return true;
     char name[8];
@@ -25,7 +24,7 @@ static bool read_scheme(const char **text, Address *out, Error *error) {
     return error_set(error, ERROR_INVALID, "the address must start with ws:// or wss://");
 }
 
-static bool read_authority(Address *out, Error *error) {
+static bool read_authority(Endpoint *out, Error *error) {
     bool bracketed = out->authority[0] == '[';
     const char *host = out->authority + bracketed;
     size_t length = strcspn(host, bracketed ? "]" : ":");
@@ -41,21 +40,21 @@ static bool read_authority(Address *out, Error *error) {
     return true;
 }
 
-bool address_parse(const char *text, Address *out, Error *error) {
-    static const char endpoint[] = "/agent";
-    *out = (Address){0};
+bool endpoint_parse(const char *text, Endpoint *out, Error *error) {
+    static const char route[] = "/agent";
+    *out = (Endpoint){0};
     for (const char *at = text; *at; at++)
         if ((unsigned char)*at <= ' ')
             return error_set(error, ERROR_INVALID, "the address holds a space or a line end");
     if (!read_scheme(&text, out, error)) return false;
 
     size_t authority = strcspn(text, "/?#"), path = strcspn(text + authority, "?#");
-    if (authority >= sizeof out->authority || path + sizeof endpoint > sizeof out->path)
+    if (authority >= sizeof out->authority || path + sizeof route > sizeof out->path)
         return error_set(error, ERROR_LIMIT, "the address is too long");
     memcpy(out->authority, text, authority);
     while (path && text[authority + path - 1] == '/') path--;
     memcpy(out->path, text + authority, path);
     const char *last = strrchr(out->path, '/');
-    if (!last || strcmp(last, endpoint) != 0) memcpy(out->path + path, endpoint, sizeof endpoint);
+    if (!last || strcmp(last, route) != 0) memcpy(out->path + path, route, sizeof route);
     return read_authority(out, error);
 }

@@ -1,4 +1,4 @@
-/* Where the server is. */
+/* Where a game reports to. */
 #pragma once
 
 #include "base/error.h"
@@ -9,9 +9,9 @@ typedef struct {
     char authority[272]; /* As written, for the Host header. */
     int port;
     char path[512];
-} Address;
+} Endpoint;
 
 /* Takes ws:// and wss://, a dashboard's http:// or https://, or just a host and port. A path is the
  * prefix that a reverse proxy serves gamespect under. The error never repeats the text, which may
  * hold a token. */
-bool address_parse(const char *text, Address *out, Error *error);
+bool endpoint_parse(const char *text, Endpoint *out, Error *error);

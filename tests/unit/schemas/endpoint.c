@@ -1,4 +1,4 @@
-#include "agent/address.h"
+#include "schemas/endpoint.h"
 
 #include "tests/support/unit.h"
 
@@ -27,8 +27,8 @@ static const char *const bad[][2] = {
 };
 
 START_TEST(reads_an_address) {
-    Address address;
-    ck_assert(address_parse(good[_i].text, &address, NULL));
+    Endpoint address;
+    ck_assert(endpoint_parse(good[_i].text, &address, NULL));
     ck_assert_str_eq(address.host, good[_i].host);
     ck_assert_str_eq(address.path, good[_i].path);
     ck_assert_int_eq(address.port, good[_i].port);
@@ -37,9 +37,9 @@ START_TEST(reads_an_address) {
 END_TEST
 
 START_TEST(says_what_is_wrong) {
-    Address address;
+    Endpoint address;
     Error error;
-    ck_assert(!address_parse(bad[_i][0], &address, &error));
+    ck_assert(!endpoint_parse(bad[_i][0], &address, &error));
     ck_assert_contains(error.message, bad[_i][1]);
 }
 END_TEST
