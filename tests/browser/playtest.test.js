@@ -103,7 +103,7 @@ test("edit a rule in the running game, mend an error, publish, and see the next 
   const bot = run.start(["--bot", 0.8, "--seed", 1, "--rounds", 0, "--speed", 300]);
   const page = await run.open();
   await follow(page, "Aspects");
-  const ships = async (revision) => {
+  const waveSizes = async (revision) => {
     const hits = await run.sandbox.export("hits", "--pointcut", "wave_size");
     const rounds = (await run.sandbox.export("rounds")).filter(
       (each) => each.revision === revision,
@@ -112,7 +112,7 @@ test("edit a rule in the running game, mend an error, publish, and see the next 
       .filter((hit) => rounds.some(({ round }) => round === hit.round))
       .map((hit) => hit.values.result_out);
   };
-  await becomes(async () => (await ships(0)).length > 0, true);
+  await becomes(async () => (await waveSizes(0)).length > 0, true);
 
   await box(page, "rocks.gs").getByText("report hull = ship.hull;").click();
   await page.keyboard.press("End");
@@ -130,7 +130,6 @@ test("edit a rule in the running game, mend an error, publish, and see the next 
   await shows(card(page, "Draft"), /rocks\.gs:44\s+unknown name 'levl'; did you mean 'level'\?/);
   assert.equal(await page.locator(".cm-lintRange-error").innerText(), "levl");
   assert.ok(await page.getByRole("button", { name: "Publish" }).isDisabled());
-  if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot1.png" });
 
   await page.reload();
   await press(page, "rocks.gs:44");
@@ -138,9 +137,9 @@ test("edit a rule in the running game, mend an error, publish, and see the next 
   await page.keyboard.type("7 + 0 * level");
   await shows(card(page, "Draft"), /Ready to publish/);
   await publish(page, 1, "Always 27 rocks");
-  await becomes(async () => (await ships(1)).length > 0, true);
-  assert.deepEqual(new Set(await ships(1)), new Set([27]));
-  assert.ok((await ships(0)).every((count) => count < 27));
+  await becomes(async () => (await waveSizes(1)).length > 0, true);
+  assert.deepEqual(new Set(await waveSizes(1)), new Set([27]));
+  assert.ok((await waveSizes(0)).every((count) => count < 27));
 
   await follow(page, "Tune");
   await follow(page, "History");
@@ -148,10 +147,9 @@ test("edit a rule in the running game, mend an error, publish, and see the next 
     page.getByRole("listitem", { name: "Revision 1" }),
     /rocks\.gs:44[^]*7 \+ 0 \* level/,
   );
-  if (process.env.SHOT) await page.screenshot({ path: "/tmp/shot2.png" });
   await press(page, "Revert to defaults");
-  await becomes(async () => (await ships(2)).length > 0, true);
-  assert.ok((await ships(2))[0] < 27);
+  await becomes(async () => (await waveSizes(2)).length > 0, true);
+  assert.ok((await waveSizes(2))[0] < 27);
   bot.child.kill("SIGTERM");
   await bot.done;
 });

@@ -57,7 +57,7 @@ function textOf(state: EditorState, like: string): string {
   return state.doc.sliceString(0, undefined, like.includes("\r\n") ? "\r\n" : "\n");
 }
 
-function extensions(latest: { current: Props }): Extension {
+function extensions(latest: { current: Props }, typed: Set<string>): Extension {
   const { file, readOnly } = latest.current;
   return [
     theme,
@@ -68,8 +68,10 @@ function extensions(latest: { current: Props }): Extension {
     EditorState.readOnly.of(readOnly),
     EditorView.contentAttributes.of({ "aria-label": file.path }),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-      if (docChanged && !transactions.some((each) => each.isUserEvent("outside")))
-        latest.current.onChange(textOf(state, latest.current.file.text));
+      if (!docChanged || transactions.some((each) => each.isUserEvent("outside"))) return;
+      const text = textOf(state, latest.current.file.text);
+      typed.add(text);
+      latest.current.onChange(text);
     }),
     file.kind === "aspect"
       ? [
@@ -90,6 +92,8 @@ export function Editor(props: Props): VNode {
   const editor = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
+  // A text comes back as a prop some time after it was typed, and must not undo later typing.
+  const typed = useRef(new Set<string>()).current;
 
   useEffect(() => {
     const root = host.current!.shadowRoot ?? host.current!.attachShadow({ mode: "open" });
@@ -97,7 +101,7 @@ export function Editor(props: Props): VNode {
       root,
       parent: root,
       doc: file.text,
-      extensions: extensions(latest),
+      extensions: extensions(latest, typed),
     });
     editor.current = view;
     return () => view.destroy();
@@ -106,7 +110,8 @@ export function Editor(props: Props): VNode {
   useEffect(() => {
     const view = editor.current!;
     const { text } = latest.current.file;
-    if (view.state.doc.eq(view.state.toText(text))) return;
+    if (view.state.doc.eq(view.state.toText(text))) return typed.clear();
+    if (typed.has(text)) return;
     const changes = { from: 0, to: view.state.doc.length, insert: text };
     view.dispatch({ changes, userEvent: "outside" });
   }, [file.text]);
