@@ -32,8 +32,12 @@ static void hand_over(Run *run) {
             push_value(run->coroutine, piece->program->set->slots[-1 - read]->param.type,
                        run->now.gs_snapshot[-1 - read]);
         } else {
+            int code = piece->join->operations[read].gives;
             run->reach(run->frame, read, run->io);
-            objects_push(run, piece->join->operations[read].gives, run->io[0], i + 1);
+            if (code == REACH_INT)
+                lua.pushinteger(run->coroutine, run->io[0].i);
+            else
+                objects_push(run, code, run->io[0], i + 1);
         }
     }
 }

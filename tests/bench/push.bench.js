@@ -53,7 +53,7 @@ async function costs() {
     );
   return {
     ratio: best.Pushed / best["Bare lua_pcall"],
-    more: (await allocations(CALLS)) - (await allocations(1000)),
+    more: (await allocations(2 * CALLS)) - (await allocations(CALLS)),
   };
 }
 

@@ -104,7 +104,7 @@ for (const language of ["c", ...luas]) {
     }
     assert.ok(alerts().every(({ line }) => line === 5));
     const damages = [
-      (piece) => (piece.site = 99),
+      (piece) => Object.assign(piece, { site: 99, lua: "?" }),
       (piece) => Object.assign(piece, { reads: [1e6], writes: [-1], lua: "?" }),
       (_, all) => (all.aspects = "{"),
       (_, all) => (all.fragment = "[]"),

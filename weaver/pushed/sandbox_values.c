@@ -123,6 +123,21 @@ static const char *parameter(Sandbox *box, const Node *node) {
     return cached ? cached : arena_printf(box->arena, "param(%zu, 0)", index);
 }
 
+/* A call out of Lua costs as much as a whole rule, so the usual numbers are spared it. */
+static const char *fit(Sandbox *box, const Node *node) {
+    Arena *arena = box->arena;
+    const char *a = sandbox_value(box, node->a);
+    const char *call = arena_printf(arena, "fit(%u, %s, %s, %s)", node->line, a,
+                                    lua_int(arena, node->min), lua_int(arena, node->max));
+    if (node->a->op != OP_LOCAL || node->min > 0) return call;
+    const char *most = lua_int(arena, node->max < INT32_MAX ? node->max : INT32_MAX);
+    if (node->a->type == TYPE_INT)
+        return arena_printf(arena, "(%s >= 0 and %s <= %s and %s or %s)", a, a, most, a, call);
+    return arena_printf(arena,
+                        "(%s >= 0 and %s <= %s.0 and (%s + 0.49999999999999994) // 1 | 0 or %s)", a,
+                        a, most, a, call);
+}
+
 /* A node whose operands are the game's. An object that is not a pointer is never null. */
 static const char *of_game(Sandbox *box, const Node *node) {
     Arena *arena = box->arena;
@@ -155,9 +170,7 @@ const char *sandbox_value(Sandbox *box, const Node *node) {
     case OP_SLOT:
         return arena_printf(arena, "slot(%s, %" PRId64 ", %d)", sandbox_value(box, node->a),
                             node->value.i, node->type);
-    case OP_FIT:
-        return arena_printf(arena, "fit(%u, %s, %s, %s)", node->line, sandbox_value(box, node->a),
-                            lua_int(arena, node->min), lua_int(arena, node->max));
+    case OP_FIT: return fit(box, node);
     default: return node->a->type == TYPE_GAME ? of_game(box, node) : fill(box, node);
     }
 }
