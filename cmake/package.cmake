@@ -11,6 +11,8 @@ write_basic_package_version_file(${config}/gamespect-config-version.cmake
 configure_file(cmake/config/gamespect.pc.in lib/pkgconfig/gamespect.pc @ONLY)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
 
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gamespect)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/specs ${PROJECT_BINARY_DIR}/share/gamespect/specs SYMBOLIC)
 install(DIRECTORY specs editors DESTINATION share/gamespect)
 install(DIRECTORY docs DESTINATION share/doc/gamespect)
 install(FILES README.md DESTINATION share/doc/gamespect)

@@ -3,7 +3,7 @@
 // The weaver appends the files of this folder that it needs to each woven file, under a name of
 // that file's own, so a project gains no file and no assembly needs another. They keep to C# 6,
 // with no unsafe code and no reflection. No `using` may follow the game's text, so the weaver spells
-// out System, Generic, IntPtr, Marshal, DllImport, Interlocked and Inline.
+// out System, Generic, IntPtr, Marshal, DllImport, Interlocked, Inline and Apart.
 partial struct GsRun
 {
     const string Agent = "gamespect";
@@ -26,13 +26,19 @@ partial struct GsRun
         try { FindPacked(); } catch (System.DllNotFoundException) { FindByPath(); }
     }
 
+    // Mono looks for a library as it compiles the caller, and remembers a failure.
+    [Apart] static IntPtr Register()
+    {
+        byte[] folder = System.Text.Encoding.UTF8.GetBytes(System.AppDomain.CurrentDomain.BaseDirectory + "\0");
+        return gs_script_register(Abi, ToC(Aspects), ToC(Fragment), ToC(Game), folder);
+    }
+
     static IntPtr Bind()
     {
         try
         {
             Find();
-            byte[] folder = System.Text.Encoding.UTF8.GetBytes(System.AppDomain.CurrentDomain.BaseDirectory + "\0");
-            return gs_script_register(Abi, ToC(Aspects), ToC(Fragment), ToC(Game), folder);
+            return Register();
         }
         catch (System.TypeLoadException failure)
         {

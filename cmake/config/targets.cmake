@@ -19,5 +19,6 @@ function(_gamespect_import prefix specs)
   set_target_properties(gamespect::static PROPERTIES
     IMPORTED_LOCATION ${prefix}/lib/libgamespect.a
     INTERFACE_INCLUDE_DIRECTORIES ${prefix}/include
+    INTERFACE_LINK_OPTIONS LINKER:--undefined=gs_register
     INTERFACE_LINK_LIBRARIES "websockets;crypto;cjson;zstd;m;-pthread")
 endfunction()

@@ -83,6 +83,7 @@ function(_gamespect_launch target type launcher)
     get_property(before TARGET ${target} PROPERTY ${property}_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${property}_LAUNCHER ${launcher} ${before})
   endforeach()
+  set_property(TARGET ${target} PROPERTY GAMESPECT_WOVEN TRUE)
   add_dependencies(${target} gamespect::cli)
 
   # Make does not see that a launcher has changed, but does see a definition.
@@ -95,6 +96,7 @@ function(_gamespect_launch target type launcher)
     if(--bake IN_LIST launcher)
       set(needs m)
     endif()
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<BUILD_INTERFACE:${needs}>)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+                 $<BUILD_INTERFACE:$<$<NOT:$<BOOL:$<TARGET_PROPERTY:GAMESPECT_WOVEN>>>:${needs}>>)
   endif()
 endfunction()

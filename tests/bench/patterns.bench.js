@@ -15,7 +15,7 @@ try {
   const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
   const measure = async () => (await box.run(game, [], { env })).stdout.split(" ").map(Number);
   const [stored] = await measure();
-  for (const { key } of (await request(server, "/api/sites")).json.sites)
+  for (const { key } of (await request(server, "/api/views/sites")).json.rows)
     await request(server, "/api/sampling", { body: { key, every: 0 } });
   const [muted, byHand, alike] = await measure();
   assert.equal(alike, 10000);

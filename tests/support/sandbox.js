@@ -48,6 +48,7 @@ export function jsonLines(text) {
 
 export class Sandbox {
   #children = new Set();
+  program = gamespect;
 
   /** With a test's context it closes itself. Without one, call close(). */
   constructor(context, files = {}) {
@@ -121,7 +122,7 @@ export class Sandbox {
 
   /** Runs a gamespect command that must succeed, and returns its standard output. */
   async gamespect(...args) {
-    return (await this.run(gamespect, args)).stdout;
+    return (await this.run(this.program, args)).stdout;
   }
 
   /** Weaves, compiles and links a game in one call, and returns its path. */
@@ -161,7 +162,7 @@ export class Sandbox {
   /** Starts a server. `address` is what it printed, and `env` points a game at it.
    * `under` is a command that runs it. */
   async serve({ port = 0, args = [], under = [] } = {}) {
-    const words = [...under, gamespect, "serve", "--listen", `127.0.0.1:${port}`, ...args];
+    const words = [...under, this.program, "serve", "--listen", `127.0.0.1:${port}`, ...args];
     const server = this.start(words[0], words.slice(1));
     await until(() => server.stdout.includes("\n") || "status" in server, "the server's address");
     assert.ok(!("status" in server), server.stderr);

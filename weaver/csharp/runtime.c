@@ -21,6 +21,8 @@ static const char *const spellings[][2] = {
     {"DllImport(", "global::System.Runtime.InteropServices.DllImport("},
     {"Inline]", "global::System.Runtime.CompilerServices.MethodImpl("
                 "global::System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining)]"},
+    {"Apart]", "global::System.Runtime.CompilerServices.MethodImpl("
+               "global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]"},
 };
 
 /* The comments are for those who read the runtime's own files. */

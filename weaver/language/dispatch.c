@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weaver/language/lowering.h"
+#include "weaver/language/pattern.h"
 #include "weaver/language/route.h"
 
 static const HostType nothing = {HOST_VOID, .spelling = "void"};
@@ -152,6 +153,7 @@ const char *dispatch_obstacle(Arena *arena, const AspectSet *set, const Lowered 
 const AspectSet *dispatch_bare_set(Arena *arena, const AspectSet *set) {
     AspectSet *bare = ARENA_NEW(arena, AspectSet);
     bare->baked = set->baked;
+    bare->behaviour = ARENA_NEW(arena, Behaviour);
     return bare;
 }
 

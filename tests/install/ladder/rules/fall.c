@@ -1,0 +1,1 @@
+int fall(int health, int height) { return health - height; }
