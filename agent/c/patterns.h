@@ -61,9 +61,9 @@ GS_INLINE gs_store *gs_the_store(void) {
 
 extern void *gs_libc_map(void *, __SIZE_TYPE__, int, int, int, long) __asm__("mmap");
 extern int gs_libc_yield(void) __asm__("sched_yield");
-extern int *gs_libc_errno(void) __asm__("__errno_location");
 
 GS_INLINE gs_value *gs_slot(gs_int gs_row, gs_int gs_index) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the lowered form holds a row as an int. */
     return (gs_value *)(__INTPTR_TYPE__)gs_row + gs_index;
 }
 GS_INLINE gs_int *gs_word(gs_int gs_row, gs_int gs_index) { return &gs_slot(gs_row, gs_index)->i; }

@@ -68,7 +68,8 @@ end
 
 for _, name in next, { "get", "set", "add" } do
   facade[name] = function(var, letter, value)
-    local is_value = name == "get" or type(value) == kinds[letter] and (name == "set" or letter ~= "s")
+    local is_value = name == "get"
+      or type(value) == kinds[letter] and (name == "set" or letter ~= "s")
     if not letter or unit.vars[var] ~= letter or not is_value then refuse() end
     return run[name](var, letter, value)
   end
@@ -126,15 +127,21 @@ end
 
 local function pattern_of(index) return unit.patterns[index] and index or refuse() end
 
-function facade.slot(row, index, letter) return seal(run.slot(row_of(row, index), index, letter)) end
+function facade.slot(row, index, letter)
+  return seal(run.slot(row_of(row, index), index, letter))
+end
 function facade.identity(object) return seal(run.identity(unwrap(object))) end
 function facade.object(identity) return wrap(run.object(unseal(identity))) end
 function facade.oldest(index) return seal(run.oldest(pattern_of(index))) end
 function facade.end_instance(instance) return run.end_instance(row_of(instance, 0)) end
 function facade.box() return seal(run.box(unit.message_slots)) end
 function facade.take(box) return seal(run.take(row_of(box, 0))) end
-function facade.due(box, instance, time) return run.due(row_of(box, 0), row_of(instance, 0), time) end
-function facade.post(box, index, only) return run.post(row_of(box, 0), pattern_of(index), unseal(only)) end
+function facade.due(box, instance, time)
+  return run.due(row_of(box, 0), row_of(instance, 0), time)
+end
+function facade.post(box, index, only)
+  return run.post(row_of(box, 0), pattern_of(index), unseal(only))
+end
 facade.drop = run.drop
 
 function facade.instance(index, identity, lookup)

@@ -1,6 +1,7 @@
 -- Pushed advice never holds the game's tables, functions or objects, only stand-ins for them.
--- Through one it reads and writes any scalar, but reaches other values only by a number or by one of
--- the `members` that the built aspects name. `refuse` raises the error that switches the advice off.
+-- Through one it reads and writes any scalar, but reaches other values only by a number or by one
+-- of the `members` that the built aspects name. `refuse` raises the error that switches the advice
+-- off.
 local members, refuse = ...
 
 local rawequal, select, setmetatable, type = rawequal, select, setmetatable, type

@@ -1,6 +1,7 @@
--- Under --hot a function hands itself to run.advise, with a *join*: its compiled advice as closures,
--- and the means to reach the names that stand beside it. Each phase follows the chain that has been
--- pushed to it, or else the compiled one. `parts` has the other files of this folder.
+-- Under --hot a function hands itself to run.advise, with a *join*: its compiled advice as
+-- closures, and the means to reach the names that stand beside it. Each phase follows the chain
+-- that has been pushed to it, or else the compiled one. `parts` has the other files of this
+-- folder.
 local run, shared, unit, parts = ...
 
 local error, load, next, pcall, rawget = error, load, next, pcall, rawget
@@ -21,7 +22,8 @@ local wrap_all, unwrap_all = membrane.wrap_all, membrane.unwrap_all
 
 -- Pushed aspects are a unit of their own, which shares only the patterns' instances.
 local function open_program(pushed)
-  pushed.abi, pushed.game, pushed.file, pushed.library = unit.abi, unit.game, unit.file, unit.library
+  pushed.abi, pushed.game = unit.abi, unit.game
+  pushed.file, pushed.library = unit.file, unit.library
   local own = { patterns = shared.patterns }
   local agent = parts.connect(pushed, own, parts.open_with_ffi)
   if not agent then return nil end
@@ -40,7 +42,8 @@ end
 local function compile(piece, list)
   local code = parts.screen(piece.lua)
   local wrapped = code and load(code, "=", "t", {}) and load(
-    "return function(gs_run, gs_game, gs_step, gs_next" .. list .. ") " .. code .. " end", "=", "t", {})
+    "return function(gs_run, gs_game, gs_step, gs_next" .. list .. ") " .. code .. " end",
+    "=", "t", {})
   piece.go = wrapped and wrapped() or true
   if not wrapped then switch_off(piece, "Lua cannot load it") end
 end
@@ -54,7 +57,9 @@ local function read_chains(text, join)
   for phase = BEFORE, AFTER do
     for _, piece in next, pushed[phase] or {} do
       piece.program = shared.program
-      if not join[(piece.built or -1) + 1] or join[piece.built + 1].phase ~= phase then piece.built = nil end
+      if not join[(piece.built or -1) + 1] or join[piece.built + 1].phase ~= phase then
+        piece.built = nil
+      end
       if piece.lua then compile(piece, (phase == AFTER and ", gs_result" or "") .. join.list) end
     end
   end
@@ -101,7 +106,8 @@ local function new_budget()
 end
 
 local function start(piece, join, onward, ...)
-  return unwrap_all(piece.go(piece.program.facade, game_of(join), new_budget(), onward, wrap_all(...)))
+  local facade = piece.program.facade
+  return unwrap_all(piece.go(facade, game_of(join), new_budget(), onward, wrap_all(...)))
 end
 
 local function pack(...) return { n = select("#", ...), ... } end

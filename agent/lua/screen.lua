@@ -4,7 +4,8 @@
 -- table or a longer string, or to jump without paying gs_step. Gives the code to load, or nil.
 local code = ...
 
-local concat, find, gmatch, match, sub = table.concat, string.find, string.gmatch, string.match, string.sub
+local concat = table.concat
+local find, gmatch, match, sub = string.find, string.gmatch, string.match, string.sub
 
 local function set_of(words)
   local set = {}
@@ -21,7 +22,11 @@ local function end_of_string(at)
   repeat
     at = find(code, '["\\\r\n]', at + 1)
     local found = at and sub(code, at, at)
-    if found == "\\" and find(code, '^[%d"\\nrt]', at + 1) then at = at + 1 elseif found ~= '"' then return nil end
+    if found == "\\" and find(code, '^[%d"\\nrt]', at + 1) then
+      at = at + 1
+    elseif found ~= '"' then
+      return nil
+    end
   until found == '"'
   return at
 end

@@ -86,5 +86,5 @@ int push_value(lua_State *L, ValueType type, gs_value value);
 /* Pushes what an operation left in `io`, through the register `into` if it is an object. */
 int objects_push(Run *run, int code, gs_value value, int into);
 bool objects_may_start(const Run *run, size_t pattern, gs_int identity);
-int objects_own(lua_State *L, size_t pattern, gs_int identity);
+int objects_own(lua_State *L, size_t pattern, gs_int address);
 void instances_drop_box(Run *run);

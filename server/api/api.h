@@ -27,7 +27,7 @@ typedef struct {
 /* A GET runs in one read transaction, and any other method in one write transaction that is undone
  * if the route fails. A route has `answer`, whose result the caller owns, or else `stream`. A table
  * ends with an empty route. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order they are read. */
     const char *method, *path;
     Role role;
     cJSON *(*answer)(Request *request, Error *error);

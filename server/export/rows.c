@@ -9,7 +9,7 @@ static const char *const spread[] = {"params", "metrics"};
 typedef struct {
     Export *export;
     ScanKind kind;
-    size_t spread_count;
+    bool spreads; /* Its objects get a column for each member. */
     NameSet members[COUNT_OF(spread)];
     Strings columns[COUNT_OF(spread)];
 } Table;
@@ -35,7 +35,7 @@ static bool write_csv(void *context, const Field *row, Error *error) {
         if (i) text_add_char(out, ',');
         field_print_csv(out, row[i]);
     }
-    for (size_t i = 0; i < table->spread_count; i++) {
+    for (size_t i = 0; table->spreads && i < COUNT_OF(spread); i++) {
         cJSON *object = field_parse(scan_field(table->kind, row, spread[i]), error);
         if (!object) return false;
         for (size_t j = 0; j < table->columns[i].count; j++) {
@@ -49,7 +49,7 @@ static bool write_csv(void *context, const Field *row, Error *error) {
 
 static bool note_members(void *context, const Field *row, Error *error) {
     Table *table = context;
-    for (size_t i = 0; i < table->spread_count; i++) {
+    for (size_t i = 0; table->spreads && i < COUNT_OF(spread); i++) {
         cJSON *object = field_parse(scan_field(table->kind, row, spread[i]), error);
         if (!object) return false;
         for (const cJSON *member = object->child; member; member = member->next)
@@ -66,13 +66,13 @@ static bool scan(Table *table, RowVisitor *visit, Error *error) {
 
 bool export_rows(Export *export, Error *error) {
     Table table = {export, export->depth == EXPORT_ROUNDS ? SCAN_ROUNDS : SCAN_SESSIONS,
-                   .spread_count = export->depth == EXPORT_ROUNDS ? COUNT_OF(spread) : 0};
+                   .spreads = export->depth == EXPORT_ROUNDS};
     if (!export->csv) return scan(&table, write_json, error);
 
-    if (table.spread_count && !scan(&table, note_members, error)) return false;
+    if (table.spreads && !scan(&table, note_members, error)) return false;
     for (int i = 0; i < scan_tables[table.kind].width; i++)
         text_printf(&export->out, "%s%s", i ? "," : "", scan_tables[table.kind].columns[i].name);
-    for (size_t i = 0; i < table.spread_count; i++)
+    for (size_t i = 0; table.spreads && i < COUNT_OF(spread); i++)
         table.columns[i] = export_spread(export, spread[i], table.members[i].all);
     text_add_char(&export->out, '\n');
     return scan(&table, write_csv, error);

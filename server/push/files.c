@@ -108,7 +108,7 @@ static void find_agreement(Lines a, size_t *i, Lines b, size_t *j) {
 }
 
 static cJSON *excerpt(Arena *arena, Lines lines, size_t from, size_t to) {
-    if (from == to) return cJSON_CreateNull();
+    if (from >= to || to > lines.count) return cJSON_CreateNull();
     const Line *first = &lines.items[from], *last = &lines.items[to - 1];
     size_t length = (size_t)(last->start - first->start) + last->length;
     bool is_cut = length > MAX_SHOWN_BYTES;

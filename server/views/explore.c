@@ -135,18 +135,17 @@ static cJSON *count_cells(Sample *sample, size_t most_bins) {
 }
 
 static cJSON *explore(const Request *request, Sample *sample, size_t most_bins, Error *error) {
-    static const char *const names[] = {"x", "y"};
     RoundFilter filter;
     if (!query_round_filter(request, &filter, error)) return NULL;
     for (int i = 0; i < sample->axis_count; i++)
-        if (!(sample->axes[i].name = query_needs(request, names[i], error))) return NULL;
+        if (!(sample->axes[i].name = query_needs(request, i ? "y" : "x", error))) return NULL;
     bool rounds = strcmp(request_text(request, "source", ""), "rounds") == 0;
     if (!(rounds ? sample_rounds : sample_hits)(request, &filter, sample, error)) return NULL;
 
     cJSON *answer = cJSON_CreateObject();
     json_put(answer, "counts", count_cells(sample, most_bins));
     for (int i = 0; i < sample->axis_count; i++)
-        json_put(answer, names[i], bins_json(&sample->axes[i]));
+        json_put(answer, i ? "y" : "x", bins_json(&sample->axes[i]));
     json_put(answer, "counted", json_uint(sample->axes[0].values.count));
     json_put(answer, "not_finite", json_int(sample->not_finite));
     json_put(answer, "coverage", json_float(sample->coverage));

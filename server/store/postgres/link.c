@@ -96,8 +96,8 @@ void link_describe(Store *store, cJSON *place, cJSON *login) {
 void link_revive(Store *store) {
     Link *link = link_of(store);
     /* A server that has hung up left its last words, and then the end of the stream. */
-    if (PQconsumeInput(link->connection) && PQconsumeInput(link->connection) &&
-        PQtransactionStatus(link->connection) == PQTRANS_IDLE &&
+    PQconsumeInput(link->connection);
+    if (PQconsumeInput(link->connection) && PQtransactionStatus(link->connection) == PQTRANS_IDLE &&
         PQpipelineStatus(link->connection) == PQ_PIPELINE_OFF)
         return;
     sql_forget_statements(store);

@@ -167,7 +167,7 @@ void statement_start(Rows *rows, SqlUse use, const SqlValue *values, int count) 
         return;
     }
     Arena arena = {0};
-    Arguments arguments;
+    Arguments arguments = {0};
     for (int i = 0; i < statement->count; i++)
         set_value(rows->store, &arena, &arguments, i, &values[i]);
     if (use == SQL_IN_PIECES)

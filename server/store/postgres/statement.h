@@ -4,7 +4,7 @@
 #include "server/store/connection.h"
 
 bool statement_prepare(Rows *rows);
-void statement_start(Rows *rows, SqlUse use, const SqlValue *arguments, int count);
+void statement_start(Rows *rows, SqlUse use, const SqlValue *values, int count);
 bool statement_step(Rows *rows);
 int64_t statement_changed(Rows *rows);
 void statement_reset(Rows *rows);

@@ -4,7 +4,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { interpreter } from "../../support/lua.js";
-import { gameFlags, gamespect, Sandbox } from "../../support/sandbox.js";
+import { gameFlags, gamespect } from "../../support/sandbox.js";
 import { traits } from "./lua.js";
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
