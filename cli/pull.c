@@ -56,30 +56,40 @@ static const AspectSet *load(const Args *args) {
     return set;
 }
 
-static bool pull_advice(Client *client, Texts *texts, Error *error) {
-    texts->versions =
-        json_get(client_get(client, "/api/aspects/versions", NULL, error), "versions");
-    if (!texts->versions || !texts->versions->child) return texts->versions;
-    const cJSON *aspects = client_get(client, "/api/aspects", NULL, error);
-    texts->files = json_get(aspects, "files");
-    if (!aspects || !texts_write(texts, error)) return false;
-    for (size_t i = 0; i < texts->written.count; i++)
-        printf("%s: %s the advice that is running\n",
-               data_plain(texts->arena, texts->written.items[i]),
-               texts->rehearsal ? "would get" : "has");
-    for (size_t i = 0; i < texts->warnings.count; i++) warn(texts->arena, texts->warnings.items[i]);
+/* Advice that the latest build does not run is written only when it is asked for. */
+static bool pull_advice(const Args *args, Client *client, Texts *texts, Error *error) {
+    Arena *arena = args->arena;
+    const char *revision = args_value(args, "advice", NULL);
+    bool rehearsal = args_has(args, "dry-run");
+    texts->history =
+        client_get(client, "/api/aspects/versions",
+                   revision ? api_wrap("revision", json_string(revision)) : NULL, error);
+    if (!json_get(texts->history, "files")) return texts->history;
+    texts_plan(texts);
+    if (!revision && json_get_bool(texts->history, "stranded", false)) {
+        if (texts->changed.count)
+            warn(arena, arena_printf(arena,
+                                     "advice was pushed to an earlier build, and these files lack "
+                                     "it; --advice %" PRId64 " writes it",
+                                     json_get_int(texts->history, "revision", 0)));
+        texts->changed.count = 0;
+        return true;
+    }
+    for (size_t i = 0; i < texts->warnings.count; i++) warn(arena, texts->warnings.items[i]);
+    if (!texts_write(texts, rehearsal, error)) return false;
+    for (size_t i = 0; i < texts->changed.count; i++)
+        printf("%s: %s the advice that was pushed\n",
+               data_plain(arena, texts->changed.items[i].path), rehearsal ? "would get" : "has");
     return true;
 }
 
 static int run(const Args *args, Error *error) {
     Arena *arena = args->arena;
     bool rehearsal = args_has(args, "dry-run");
-    const AspectSet *set = load(args);
-    Client *client = set ? data_client_for(args, set->game, error) : NULL;
-    Texts texts = {arena, set, .overwrite = args_has(args, "overwrite"), .rehearsal = rehearsal};
-    if (!client || !pull_advice(client, &texts, error) ||
-        (texts.written.count && !(set = load(args))))
-        return EXIT_FAILURE;
+    Texts texts = {arena, load(args), .overwrite = args_has(args, "overwrite")};
+    Client *client = texts.set ? data_client_for(args, texts.set->game, error) : NULL;
+    if (!client || !pull_advice(args, client, &texts, error)) return EXIT_FAILURE;
+    const AspectSet *set = texts.set;
     const cJSON *values = client_get(client, "/api/values", NULL, error);
     const cJSON *goals = values ? client_get(client, "/api/goals", NULL, error) : NULL;
     const cJSON *settled = goals ? client_get(client, "/api/goals/settled", NULL, error) : NULL;
@@ -90,7 +100,7 @@ static int run(const Args *args, Error *error) {
         !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, rehearsal, error))
         return EXIT_FAILURE;
 
-    if (rewrite.patches.count || !texts.written.count) print_patches(&rewrite, rehearsal);
+    if (rewrite.patches.count || !texts.changed.count) print_patches(&rewrite, rehearsal);
     data_print_notices(values);
     for (size_t i = 0; i < wanted.warnings.count; i++) warn(arena, wanted.warnings.items[i]);
     const cJSON *goal;
@@ -101,17 +111,19 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_pull = {
-    .usage = "[--dry-run] [--overwrite] ASPECTS...",
+    .usage = "[--dry-run] [--overwrite] [--advice REVISION] ASPECTS...",
     .details =
         "Each of ASPECTS is a file or a folder. It writes the base's and the difficulties' "
         "values,\n"
         "and those of goals for everyone, but no player's, level's or cohort's own. Nothing else\n"
         "in the files changes, unless advice has been pushed, which it writes too.",
-    .options = (const Option[]){{'n', "dry-run", NULL, "List the changes, and make none."},
-                                {0, "overwrite", NULL,
-                                 "Write pushed advice even over a file's own edits."},
-                                DATA_OPTIONS,
-                                {0}},
+    .options =
+        (const Option[]){
+            {'n', "dry-run", NULL, "List the changes, and make none."},
+            {0, "overwrite", NULL, "Write pushed advice even over a file's own edits."},
+            {0, "advice", "REVISION", "Write that revision's advice, and not what is running."},
+            DATA_OPTIONS,
+            {0}},
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,

@@ -4,20 +4,13 @@
 #include <unistd.h>
 
 #include "cli/data.h"
-#include "weaver/language/aspects.h"
+#include "server/push/files.h"
 
 enum { WATCH_MICROSECONDS = 25000 };
 
 static cJSON *describe(const Args *args, const AspectSet *set) {
     cJSON *body = api_wrap("only", cJSON_CreateBool(args_has(args, "only")));
-    cJSON *files = cJSON_AddArrayToObject(body, "files");
-    for (size_t i = 0; i < set->sources.count; i++) {
-        const Source *source = set->sources.items[i];
-        cJSON *file = api_wrap("path", json_string(source->name));
-        json_put(file, "kind", json_string(source_kind_name(source->kind)));
-        json_put(file, "text", json_string(source->text));
-        json_push(files, file);
-    }
+    json_put(body, "files", files_describe(set));
     return body;
 }
 

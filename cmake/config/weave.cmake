@@ -90,6 +90,14 @@ function(_gamespect_launch target type launcher)
   string(MD5 digest "${launcher}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS GAMESPECT_WEAVE=${digest})
 
+  # Installing swaps the build's run path for this one. An empty one would leave an empty entry
+  # ahead of the agent's, which the loader takes for the working folder.
+  if(NOT --bake IN_LIST launcher)
+    list(GET launcher 0 program)
+    get_filename_component(folder ${program}/../../lib ABSOLUTE)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${folder})
+  endif()
+
   # The project's other programs, such as its tests, may link a library that is now woven.
   if(type MATCHES "STATIC|OBJECT")
     set(needs gamespect::agent)

@@ -42,16 +42,24 @@ static bool check_knob(const Balance *wanted, const Balance *got, const Knob *kn
     return true;
 }
 
-static bool prove(const Rewrite *rewrite, const Source *sources, Error *error) {
-    Diagnostics diagnostics = {.arena = rewrite->arena};
-    const AspectSet *set = aspects_parse(sources, rewrite->set->sources.count, &diagnostics);
+const AspectSet *rewrite_parse(Arena *arena, const Source *sources, size_t count, const char *how,
+                               Error *error) {
+    Diagnostics diagnostics = {.arena = arena};
+    const AspectSet *set = aspects_parse(sources, count, &diagnostics);
     for (size_t i = 0; !set && i < diagnostics.list.count; i++) {
         const Diagnostic *fault = &diagnostics.list.items[i];
         if (fault->severity != SEVERITY_ERROR) continue;
-        error_set(error, ERROR_INVALID, "with the new values, %s", fault->message);
-        return fault->span.source &&
-               error_prefix(error, "%s:%u", fault->span.source->path, fault->span.line);
+        error_set(error, ERROR_INVALID, "%s, %s", how, fault->message);
+        if (fault->span.source)
+            error_prefix(error, "%s:%u", fault->span.source->path, fault->span.line);
+        break;
     }
+    return set;
+}
+
+static bool prove(const Rewrite *rewrite, const Source *sources, Error *error) {
+    const AspectSet *set = rewrite_parse(rewrite->arena, sources, rewrite->set->sources.count,
+                                         "with the new values", error);
     Balance got;
     if (!set || !wanted_read_files(rewrite->arena, set, &got, error)) return false;
     for (size_t i = 0; i < rewrite->balance->knobs.count; i++)

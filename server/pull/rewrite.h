@@ -22,6 +22,9 @@ bool rewrite_plan(Rewrite *rewrite, Error *error);
 /* Checks that the patched files would give exactly the balance's values, and then writes them,
  * unless this is a rehearsal. After a failed check, or with a read-only file, none is written. */
 bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error);
+/* Loads files that are about to be written. An error says `how` they came to be. */
+const AspectSet *rewrite_parse(Arena *arena, const Source *sources, size_t count, const char *how,
+                               Error *error);
 /* Where to write a file, so that a link stays a link. NULL for a read-only file, which may be one
  * that is not checked out. */
 const char *rewrite_writable_path(Arena *arena, const char *path, Error *error);

@@ -1,4 +1,4 @@
-/* Writes advice that was pushed back into the aspect files. */
+/* Merges advice that was pushed into the aspect files. */
 #pragma once
 
 #include "base/json.h"
@@ -6,11 +6,15 @@
 
 typedef struct {
     Arena *arena;
-    const AspectSet *set;          /* As it is on the disk. */
-    const cJSON *files, *versions; /* As /api/aspects and /api/aspects/versions give them. */
-    bool overwrite, rehearsal;
-    Strings written, warnings; /* The results: paths, and sentences. */
+    const AspectSet *set; /* As it is on the disk, and then as it is to be. */
+    const cJSON *history; /* As /api/aspects/versions gives it. */
+    bool overwrite;
+    LIST(Source) sources; /* All of the set that is to be. */
+    LIST(Source) changed; /* Those to write. */
+    Strings warnings;
 } Texts;
 
-/* A file is replaced only if the server knows its text, so no edit of its own is lost. */
-bool texts_write(Texts *texts, Error *error);
+/* Touches no file. A file keeps its own edits, and if one clashes with the push, all its text. */
+void texts_plan(Texts *texts);
+/* Writes all of the changed files, unless this is a rehearsal, or none if they would not load. */
+bool texts_write(Texts *texts, bool rehearsal, Error *error);

@@ -2,13 +2,27 @@
 
 #include <string.h>
 
+#include "server/push/diff.h"
 #include "weaver/language/aspects.h"
 #include "weaver/language/lexer.h"
 
-enum { MAX_LOOK_AHEAD = 400, MAX_SHOWN_BYTES = 4000, MAX_CHANGES = 200 };
+enum { MAX_SHOWN_BYTES = 4000, MAX_CHANGES = 200 };
 
 static const char *member(const cJSON *file, const char *name) {
     return json_get_string(file, name, "");
+}
+
+cJSON *files_describe(const AspectSet *set) {
+    cJSON *files = cJSON_CreateArray();
+    for (size_t i = 0; i < set->sources.count; i++) {
+        const Source *source = set->sources.items[i];
+        cJSON *file = cJSON_CreateObject();
+        json_put(file, "path", json_string(source->name));
+        json_put(file, "kind", json_string(source_kind_name(source->kind)));
+        json_put(file, "text", json_string(source->text));
+        json_push(files, file);
+    }
+    return files;
 }
 
 const cJSON *files_find(const cJSON *files, const char *path) {
@@ -19,22 +33,69 @@ const cJSON *files_find(const cJSON *files, const char *path) {
     return NULL;
 }
 
-static const char *file_of_aspect(const cJSON *set, const char *name) {
-    const cJSON *aspect;
-    cJSON_ArrayForEach(aspect, json_get(set, "aspects")) {
-        if (!strcmp(member(aspect, "name"), name)) return member(aspect, "file");
-    }
-    return NULL;
+static const Token *tokens_of(Arena *arena, const cJSON *file) {
+    Source *source = ARENA_NEW(arena, Source);
+    *source = (Source){.text = member(file, "text"), .length = strlen(member(file, "text"))};
+    return lexer_run(arena, source);
 }
 
-/* A file may have been given another name, or be given from another folder than it was built. */
-static void drop_namesakes(Arena *arena, const cJSON *current, const cJSON *file, cJSON *files) {
-    Source source = {.text = member(file, "text"), .length = strlen(member(file, "text"))};
-    for (const Token *token = lexer_run(arena, &source); token->kind != TOKEN_END; token++) {
-        bool declares = !strcmp(token->text, "Aspect") || !strcmp(token->text, "Pattern");
-        const char *path = declares ? file_of_aspect(current, token[1].text) : NULL;
-        if (path) cJSON_Delete(cJSON_DetachItemViaPointer(files, (cJSON *)files_find(files, path)));
+static Strings aspects_in(Arena *arena, const cJSON *file) {
+    Strings names = {0};
+    if (strcmp(json_get_string(file, "kind", "aspect"), "aspect") != 0) return names;
+    for (const Token *token = tokens_of(arena, file); token->kind != TOKEN_END; token++)
+        if (!strcmp(token->text, "Aspect") || !strcmp(token->text, "Pattern"))
+            LIST_PUSH(arena, &names, token[1].text);
+    return names;
+}
+
+static bool overlap(Strings a, Strings b) {
+    for (size_t i = 0; i < a.count; i++)
+        for (size_t j = 0; j < b.count; j++)
+            if (!strcmp(a.items[i], b.items[j])) return true;
+    return false;
+}
+
+const char *files_beside(Arena *arena, const char *path, const char *relative) {
+    const char *slash = strrchr(path, '/');
+    return arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, relative);
+}
+
+/* Its tables are named from its folder, so they move with it. */
+static void rename_file(Arena *arena, const cJSON *files, cJSON *file, const char *path) {
+    for (const Token *token = tokens_of(arena, file); token->kind != TOKEN_END; token++) {
+        if (token->kind != TOKEN_STRING) continue;
+        const cJSON *table =
+            files_find(files, files_beside(arena, member(file, "path"), token->value.s));
+        if (!strcmp(member(table, "kind"), "table"))
+            json_put((cJSON *)table, "path",
+                     json_string(files_beside(arena, path, token->value.s)));
     }
+    json_put(file, "path", json_string(path));
+}
+
+const cJSON *files_align(Arena *arena, const cJSON *known, const cJSON *given) {
+    cJSON *files = arena_defer(arena, json_release, cJSON_Duplicate(given, true)), *file;
+    const cJSON *other;
+    LIST(Strings) declared = {0};
+    cJSON_ArrayForEach(other, known) {
+        LIST_PUSH(arena, &declared, aspects_in(arena, other));
+    }
+    cJSON_ArrayForEach(file, files) {
+        Strings own = aspects_in(arena, file);
+        const char *path = NULL;
+        other = known ? known->child : NULL;
+        for (size_t i = 0; other && i < declared.count; i++, other = other->next) {
+            if (!overlap(own, declared.items[i])) continue;
+            const cJSON *holder = files_find(files, member(other, "path"));
+            if (holder == file || (!holder && !path)) path = member(other, "path");
+        }
+        if (path) rename_file(arena, files, file, path);
+    }
+    return files;
+}
+
+static bool is_replaced(Arena *arena, const cJSON *file, const cJSON *given, Strings aspects) {
+    return files_find(given, member(file, "path")) || overlap(aspects_in(arena, file), aspects);
 }
 
 static bool check_file(const cJSON *given, const cJSON *file, Error *error) {
@@ -58,15 +119,19 @@ const cJSON *files_merge(Arena *arena, const cJSON *current, const cJSON *given,
         return NULL;
     }
     const cJSON *old = json_get(current, "files"), *file;
-    cJSON *files = arena_defer(arena, json_release, cJSON_CreateArray());
-    cJSON_ArrayForEach(file, old) {
-        if (!files_find(given, member(file, "path")) &&
-            (!only || !strcmp(member(file, "kind"), "spec")))
-            json_push(files, cJSON_Duplicate(file, true));
-    }
+    Strings moved = {0}; /* The aspects of files that are given under names that are new. */
     cJSON_ArrayForEach(file, given) {
         if (!check_file(given, file, error)) return NULL;
-        if (!files_find(old, member(file, "path"))) drop_namesakes(arena, current, file, files);
+        Strings own =
+            files_find(old, member(file, "path")) ? (Strings){0} : aspects_in(arena, file);
+        for (size_t i = 0; i < own.count; i++) LIST_PUSH(arena, &moved, own.items[i]);
+    }
+    given = files_align(arena, old, given);
+    cJSON *files = arena_defer(arena, json_release, cJSON_CreateArray());
+    cJSON_ArrayForEach(file, old) {
+        if (!is_replaced(arena, file, given, moved) &&
+            (!only || !strcmp(member(file, "kind"), "spec")))
+            json_push(files, cJSON_Duplicate(file, true));
     }
     cJSON_ArrayForEach(file, given) {
         json_push(files, cJSON_Duplicate(file, true));
@@ -74,42 +139,9 @@ const cJSON *files_merge(Arena *arena, const cJSON *current, const cJSON *given,
     return files;
 }
 
-typedef struct {
-    const char *start;
-    size_t length; /* Without its line end. */
-} Line;
-
-typedef LIST(Line) Lines;
-
-static Lines lines_of(Arena *arena, const char *text) {
-    Lines lines = {0};
-    for (size_t length; *text; text += length + (text[length] == '\n')) {
-        length = strcspn(text, "\n");
-        LIST_PUSH(arena, &lines, (Line){text, length - (length && text[length - 1] == '\r')});
-    }
-    return lines;
-}
-
-static bool meet(Lines a, size_t i, Lines b, size_t j) {
-    if (i >= a.count || j >= b.count) return i == a.count && j == b.count;
-    return a.items[i].length == b.items[j].length &&
-           !memcmp(a.items[i].start, b.items[j].start, a.items[i].length);
-}
-
-/* Moves on to the nearest place where two lines in a row agree, since a lone brace says little. */
-static void find_agreement(Lines a, size_t *i, Lines b, size_t *j) {
-    for (size_t far = 1; far < MAX_LOOK_AHEAD; far++)
-        for (size_t x = *i, y = *j + far; x <= *i + far; x++, y--) {
-            if (!meet(a, x, b, y) || (x < a.count && !meet(a, x + 1, b, y + 1))) continue;
-            *i = x, *j = y;
-            return;
-        }
-    *i = a.count, *j = b.count;
-}
-
-static cJSON *excerpt(Arena *arena, Lines lines, size_t from, size_t to) {
-    if (from >= to || to > lines.count) return cJSON_CreateNull();
-    const Line *first = &lines.items[from], *last = &lines.items[to - 1];
+static cJSON *excerpt(Arena *arena, Lines lines, LineRun run) {
+    if (run.from >= run.to || run.to > lines.count) return cJSON_CreateNull();
+    const Line *first = &lines.items[run.from], *last = &lines.items[run.to - 1];
     size_t length = (size_t)(last->start - first->start) + last->length;
     bool is_cut = length > MAX_SHOWN_BYTES;
     if (is_cut) length = utf8_valid_length(first->start, MAX_SHOWN_BYTES);
@@ -118,18 +150,15 @@ static cJSON *excerpt(Arena *arena, Lines lines, size_t from, size_t to) {
 
 static void compare_file(Arena *arena, const char *path, const cJSON *before, const cJSON *after,
                          cJSON *changes) {
-    Lines a = lines_of(arena, member(before, "text")), b = lines_of(arena, member(after, "text"));
-    for (size_t i = 0, j = 0;
-         (i < a.count || j < b.count) && cJSON_GetArraySize(changes) < MAX_CHANGES;) {
-        while (i < a.count && meet(a, i, b, j)) i++, j++;
-        size_t from = i, to = j;
-        if (meet(a, i, b, j)) return;
-        find_agreement(a, &i, b, &j);
+    Diff diff = diff_make(arena, member(before, "text"), member(after, "text"));
+    for (size_t i = 0; i < diff.hunks.count && cJSON_GetArraySize(changes) < MAX_CHANGES; i++) {
+        Hunk hunk = diff.hunks.items[i];
         cJSON *change = cJSON_CreateObject();
         json_put(change, "difficulty", cJSON_CreateNull());
-        json_put(change, "key", json_string(arena_printf(arena, "%s:%zu", path, to + 1)));
-        json_put(change, "from", excerpt(arena, a, from, i));
-        json_put(change, "to", excerpt(arena, b, to, j));
+        json_put(change, "key",
+                 json_string(arena_printf(arena, "%s:%zu", path, hunk.after.from + 1)));
+        json_put(change, "from", excerpt(arena, diff.before, hunk.before));
+        json_put(change, "to", excerpt(arena, diff.after, hunk.after));
         json_put(change, "text", cJSON_CreateTrue());
         json_push(changes, change);
     }

@@ -50,32 +50,52 @@ static cJSON *get_switched_off(Request *request, Error *error) {
                     store_switched_off(request->store, balance.game_id, balance.push.id, error));
 }
 
-static void add_versions(cJSON *versions, const cJSON *set) {
-    const cJSON *file;
-    cJSON_ArrayForEach(file, json_get(set, "files")) {
-        char hash[HASH_TEXT_SIZE];
-        hash_format(hash_string(HASH_START, json_get_string(file, "text", "")), hash);
-        json_put(versions, hash, json_string(json_get_string(file, "path", "")));
+/* Adds the texts of the sets whose `member` is `base`, and gives the last such set. */
+static const cJSON *add_versions(cJSON *versions, const cJSON *sets, const char *member,
+                                 const char *base) {
+    const cJSON *set, *file, *last = NULL;
+    cJSON_ArrayForEach(set, sets) {
+        if (strcmp(json_get_string(set, member, ""), base) != 0) continue;
+        cJSON_ArrayForEach(file, json_get(last = set, "files")) {
+            char key[HASH_TEXT_SIZE];
+            uint64_t path = hash_string(HASH_START, json_get_string(file, "path", ""));
+            hash_format(hash_string(path, json_get_string(file, "text", "")), key);
+            if (!json_get(versions, key)) json_put(versions, key, cJSON_Duplicate(file, true));
+        }
     }
+    return last;
 }
 
+static const cJSON *sets_of(const Request *request, const Game *game, const char *kind,
+                            Error *error) {
+    return arena_defer(request->arena, json_release,
+                       store_sets(request->store, game->id, kind, error));
+}
+
+/* For `pull`: a revision's files, those that they began as, and every text in between. A push is
+ * `stranded` once the game has been built from other files. */
 static cJSON *get_versions(Request *request, Error *error) {
     Game game;
     Balance balance;
-    cJSON *pushes =
-        request_game(request, &game, error) && balance_load(request->store, request->arena, game.id,
-                                                            0, REVISION_LATEST, &balance, error)
-            ? store_pushes(request->store, game.id, error)
-            : NULL;
-    if (!pushes) return NULL;
-    cJSON *versions = cJSON_CreateObject();
-    const cJSON *set;
-    cJSON_ArrayForEach(set, pushes) {
-        if (balance_takes(&balance, set)) add_versions(versions, set);
-    }
-    if (versions && versions->child) add_versions(versions, balance.built);
-    cJSON_Delete(pushes);
-    return api_wrap("versions", versions);
+    int64_t revision = REVISION_LATEST;
+    if (!request_int(request, "revision", 0, INT64_MAX, &revision, error) ||
+        !request_game(request, &game, error) ||
+        !balance_load(request->store, request->arena, game.id, 0, revision, &balance, error))
+        return NULL;
+    const cJSON *push = balance.push.set, *pushes = sets_of(request, &game, "pushed", error);
+    const cJSON *builds = pushes ? sets_of(request, &game, "aspects", error) : NULL;
+    if (!builds) return NULL;
+    const char *base = json_get_string(push, "base", json_get_string(balance.built, "hash", ""));
+    cJSON *answer = api_wrap("revision", json_int(balance.revision));
+    cJSON *versions = cJSON_AddObjectToObject(answer, "versions");
+    const cJSON *built = add_versions(versions, pushes, "base", base)
+                             ? add_versions(versions, builds, "hash", base)
+                             : NULL;
+    if (!built) return answer;
+    json_put(answer, "stranded", cJSON_CreateBool(push && !balance_takes(&balance, push)));
+    json_put(answer, "built", cJSON_Duplicate(json_get(built, "files"), true));
+    json_put(answer, "files", cJSON_Duplicate(json_get(push ? push : built, "files"), true));
+    return answer;
 }
 
 static cJSON *get_changes(Request *request, Error *error) {

@@ -63,13 +63,12 @@ bool store_add_push(Store *store, int64_t game_id, StoredPush *push, Error *erro
     return store_end(store, true, error);
 }
 
-cJSON *store_pushes(Store *store, int64_t game_id, Error *error) {
+cJSON *store_sets(Store *store, int64_t game_id, const char *kind, Error *error) {
     store_begin(store, STORE_READ);
     cJSON *sets = cJSON_CreateArray();
     Rows *rows = SQL_QUERY(
-        store,
-        "SELECT json FROM parts WHERE game_id = ?1 AND kind = 'pushed' ORDER BY id DESC LIMIT 300",
-        game_id);
+        store, "SELECT json FROM parts WHERE game_id = ?1 AND kind = ?2 ORDER BY id DESC LIMIT 300",
+        game_id, kind);
     while (sql_next(rows)) json_push(sets, sql_json(rows, 0));
     return store_end_json(store, sets, error);
 }

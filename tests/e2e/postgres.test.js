@@ -88,7 +88,8 @@ async function answers(server, token = tokenOf(server)) {
       const whole = `${path}?${new URLSearchParams({ ...QUESTIONS, ...more })}`;
       const { status, json, text } = await request(server, whole, { headers });
       assert.ok(status < 500, `${whole}: ${text}`);
-      said[whole] = path.endsWith("/live") ? json.players : json ? rounded(text) : text;
+      const stored = text.replace(/^process_.*/gm, "");
+      said[whole] = path.endsWith("/live") ? json.players : json ? rounded(text) : stored;
       answered += status === 200;
     }
   }

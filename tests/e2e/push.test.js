@@ -149,26 +149,6 @@ test("cohorts get the advice of the revisions that they name", async (context) =
   assert.match(await box.push(rules()), /warning: the cohort 'old' has its own advice/);
 });
 
-test("pull writes pushed advice and values, spares a file's own edits, and the rebuild needs no push", async (context) => {
-  const { box, server } = await running(context);
-  const edited = rules(armoured).replaceAll("\n", "\r\n");
-  await request(server, "/api/aspects", { body: { files: [{ path: "rules.gs", text: edited }] } });
-  await box.gamespect("set", "scale=5");
-
-  box.write({ "mine/rules.gs": `${rules(doubling)}// Mine.\n` });
-  assert.match((await box.run(gamespect, ["pull", "mine"])).stderr, /keeps its own advice/);
-  assert.equal(box.read("mine/rules.gs"), `${rules(doubling).replace("= 2", "= 5")}// Mine.\n`);
-  await box.gamespect("pull", "--overwrite", "mine");
-  assert.equal(box.read("mine/rules.gs"), edited.replace("= 2", "= 5"));
-
-  await box.gamespect("pull", "--dry-run", "rules.gs");
-  assert.equal(box.read("rules.gs"), rules(doubling));
-  await box.gamespect("pull", "rules.gs");
-  assert.equal(box.read("rules.gs"), edited.replace("= 2", "= 5"));
-  assert.equal(await startArena(box, await weaveArena(box), server.env).round(), "47 in 1");
-  assert.equal((await request(server, "/api/aspects")).json.pushed, false);
-});
-
 test("a file under another name replaces the one with its aspects, and an override is not hidden", async (context) => {
   const { box, game } = await running(context);
   await box.gamespect("set", "scale=4");

@@ -54,6 +54,15 @@ test("the static agent, a shipped aspect, and a launcher of the project's own", 
   assert.equal(await machine.play(), retuned);
 });
 
+test("an installed game finds the agent, and does not search the working folder", async (context) => {
+  const machine = await project(context, ...finding(), "install(TARGETS ladder)");
+  await machine.make();
+  await machine.run("cmake", ["--install", "out", "--prefix", machine.path("out/installed")]);
+  assert.equal(await machine.play("installed/bin/ladder"), woven);
+  const { stdout } = await machine.run("patchelf", ["--print-rpath", "out/installed/bin/ladder"]);
+  assert.deepEqual(new Set(stdout.trim().split(":")), new Set([`${machine.prefix}/lib`]));
+});
+
 test("mistakes are named when CMake runs", async (context) => {
   const machine = await project(context);
   for (const [call, message] of [

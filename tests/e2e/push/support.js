@@ -14,10 +14,10 @@ ${lines.map((line) => `    ${line}\n`).join("")}}
 `;
 export const doubling = "BEFORE hurt(Ship *ship, int amount) { amount *= scale; }";
 
-/** Weaves rules.gs, and gives the words that run the game. */
-export async function weaveArena(box, language = "c") {
-  if (language === "c") return [await box.weave("rules.gs", [here("arena.c")], { hot: true })];
-  await box.gamespect("weave", "-a", "rules.gs", "--hot", "-o", "woven", here("arena.lua"));
+/** Gives the words that run the game. */
+export async function weaveArena(box, language = "c", aspects = "rules.gs") {
+  if (language === "c") return [await box.weave(aspects, [here("arena.c")], { hot: true })];
+  await box.gamespect("weave", "-a", aspects, "--hot", "-o", "woven", here("arena.lua"));
   return interpreter(language, box.path("woven/arena.lua"));
 }
 
