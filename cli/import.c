@@ -38,13 +38,11 @@ static bool import_all(Arena *arena, const Findings *sessions, const Address *ad
     for (size_t i = 0; i < sessions->count; i++) {
         const Found *found = &sessions->items[i];
         Error failure;
-        SpoolReader *reader = spool_open(found->spool, found->id, &failure);
-        if (reader && deliver_messages(reader, address, &failure))
+        if (deliver_session(found->spool, found->id, address, false, &failure))
             stored++;
         else
             fprintf(stderr, "gamespect: session %s: %s\n", found->id,
                     data_plain(arena, failure.message));
-        spool_close(reader, false);
     }
     printf("imported %zu session%s\n", stored, stored == 1 ? "" : "s");
     return stored == sessions->count || error_set(error, ERROR_INVALID, "%zu of %zu not imported",

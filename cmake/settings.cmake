@@ -44,6 +44,9 @@ function(add_module name)
   add_library(${name}_module MODULE ${ARGN})
   set_target_properties(${name}_module PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gamespect)
-  target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
+  # Clang leaves a sanitizer's runtime to the program.
+  if(NOT GAMESPECT_SANITIZE)
+    target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
+  endif()
   install(TARGETS ${name}_module DESTINATION lib/gamespect)
 endfunction()

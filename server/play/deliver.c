@@ -4,14 +4,14 @@
 
 #include "schemas/block.h"
 
-enum { PATIENCE_SECONDS = 120 };
+enum { PATIENCE_SECONDS = 120, ATTEMPTS = 3 };
 
 typedef struct {
     Dial dial; /* First, so that a Dial is also its Delivery. */
     SpoolReader *reader;
     Text frame, reply;
     int64_t sent, acknowledged;
-    bool all_sent;
+    bool all_sent, may_retry;
 } Delivery;
 
 static int end_if_stored(Delivery *delivery) {
@@ -52,6 +52,7 @@ static int receive(struct lws *wsi, Delivery *delivery, const void *bytes, size_
     int verdict = end_if_stored(delivery);
     if (strcmp(type, "error") == 0) {
         error_set(delivery->dial.error, ERROR_INVALID, "%s", json_get_string(reply, "message", ""));
+        delivery->may_retry = json_get_bool(reply, "retry", false);
         verdict = dial_end(&delivery->dial, false);
     }
     cJSON_Delete(reply);
@@ -69,27 +70,29 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
-bool deliver_messages(SpoolReader *reader, const Address *address, Error *error) {
-    Delivery delivery = {.dial = {.address = address, .error = error}, .reader = reader};
-    bool ok = dial_run(&delivery.dial, NULL, "/agent", on_event);
-    text_free(&delivery.frame);
-    text_free(&delivery.reply);
-    return ok;
+/* A store may fail for a moment, as when two servers' transactions deadlock. */
+bool deliver_session(const char *spool, const char *id, const Address *address, bool remove,
+                     Error *error) {
+    for (int attempt = 1;; attempt++) {
+        Delivery delivery = {.dial = {.address = address, .error = error},
+                             .reader = spool_open(spool, id, error)};
+        bool ok = delivery.reader && dial_run(&delivery.dial, NULL, "/agent", on_event);
+        spool_close(delivery.reader, ok && remove);
+        text_free(&delivery.frame);
+        text_free(&delivery.reply);
+        if (ok || !delivery.may_retry || attempt == ATTEMPTS) return ok;
+    }
 }
 
-static bool deliver_session(const char *spool, const char *id, const Address *address, bool *left,
+static bool deliver_if_gone(const char *spool, const char *id, const Address *address, bool *left,
                             Error *error) {
     Error failure;
-    SpoolReader *reader = spool_open(spool, id, &failure);
-    if (!reader && (failure.kind == ERROR_CONFLICT || failure.kind == ERROR_NOT_FOUND)) {
-        *left |= failure.kind == ERROR_CONFLICT;
+    if (deliver_session(spool, id, address, true, &failure) || failure.kind == ERROR_NOT_FOUND)
         return true;
-    }
-    bool ok = reader && deliver_messages(reader, address, &failure);
-    spool_close(reader, ok);
-    *left |= !ok;
-    return ok || error_set(error, failure.kind, "session %s is not stored, and stays in %s: %s", id,
-                           spool, failure.message);
+    *left = true;
+    return failure.kind == ERROR_CONFLICT ||
+           error_set(error, failure.kind, "session %s is not stored, and stays in %s: %s", id,
+                     spool, failure.message);
 }
 
 bool deliver_spool(const char *spool, const Address *address, bool *left, Error *error) {
@@ -99,7 +102,7 @@ bool deliver_spool(const char *spool, const Address *address, bool *left, Error 
               error_set(error, failure.kind, "%s", failure.message);
     *left = !ok;
     for (size_t at = 0; at < ids.length; at += SPOOL_ID_SIZE)
-        ok &= deliver_session(spool, ids.data + at, address, left, error);
+        ok &= deliver_if_gone(spool, ids.data + at, address, left, error);
     text_free(&ids);
     return ok;
 }

@@ -4,8 +4,9 @@
 #include "schemas/spool/spool.h"
 #include "server/api/remote.h"
 
-/* Sends all of one session, and waits until it is stored. */
-bool deliver_messages(SpoolReader *reader, const Address *address, Error *error);
+/* Sends all of one session, and waits until it is stored. It fails as spool_open does. */
+bool deliver_session(const char *spool, const char *id, const Address *address, bool remove,
+                     Error *error);
 
 /* Delivers and removes each session whose game has gone. `left` says whether any stays behind. */
 bool deliver_spool(const char *spool, const Address *address, bool *left, Error *error);

@@ -8,6 +8,7 @@ import WebSocket from "ws";
 import { ask, Cluster } from "../support/postgres.js";
 import { key, Reporter, request, tokenOf } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
+import { buildGame } from "./agent/support.js";
 
 const cluster = await Cluster.create();
 
@@ -144,6 +145,22 @@ test("both stores make the same of the same reports", async (t) => {
     await server.stop();
   }
   for (const [i, answer] of results[0].entries()) assert.deepEqual(results[1][i], answer);
+});
+
+test("an import that loses a deadlock is sent again", async (t) => {
+  const box = onItsOwnDatabase(t);
+  await box.run(await buildGame(box), ["hit=2"]);
+  await (await box.serve()).stop();
+  ask(
+    box.db,
+    `CREATE SEQUENCE tries;
+     CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+       IF nextval('tries') = 1 THEN RAISE deadlock_detected; END IF; RETURN NEW; END $$;
+     CREATE TRIGGER lose BEFORE INSERT ON sessions FOR EACH ROW EXECUTE FUNCTION lose()`,
+  );
+  assert.equal(await box.gamespect("import", ".home/state/gamespect"), "imported 1 session\n");
+  assert.equal(ask(box.db, "SELECT last_value FROM tries"), "2");
+  assert.equal((await box.export("hits")).length, 2);
 });
 
 test("hits move between nodes while they arrive, and can be pruned and forgotten there", async (t) => {

@@ -58,7 +58,7 @@ test("the agent builds without libclang, SQLite or Node", async (context) => {
   const machine = new Machine(context);
   const options = ["-DGAMESPECT_WEAVER=OFF", "-DGAMESPECT_SERVER=OFF"];
   const all = await configureWithout(machine, /sqlite|libpq|tree-sitter|sdl/, ...options);
-  assert.doesNotMatch(all, /clang|sqlite|node|npm/i);
+  assert.doesNotMatch(all, /clang|sqlite|node(?!lete)|npm/i);
   await machine.run("cmake", ["--build", "out"]);
   await machine.run("cmake", ["--install", "out", "--prefix", "opt"]);
   assert.ok(fs.existsSync(machine.path("opt/lib/libgamespect.a")));
