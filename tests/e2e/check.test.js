@@ -11,6 +11,8 @@ test("checks aspects with no sources", async (t) => {
     await box.gamespect("check", "-a", "game.gs"),
     /^No errors in 1 aspect, 0 parameters and 2 pointcuts/,
   );
+  box.write({ "game.gs": "" });
+  assert.match((await check(box)).stderr, /warning: game\.gs is empty/);
   box.write({ "game.gs": aspect("param int lives = ;") });
   const { status, stderr } = await check(box);
   assert.equal(status, 1);

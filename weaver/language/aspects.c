@@ -43,6 +43,8 @@ static void parse_sources(Loader *loader) {
     for (size_t i = 0; i < set->sources.count; i++) {
         const Source *source = set->sources.items[i];
         if (source->kind == SOURCE_TABLE) continue;
+        if (!source->length)
+            diagnose_warning(loader->diagnostics, (Span){0}, "%s is empty", source->path);
         Parser parser = {loader->arena, loader->diagnostics, set,
                          .token = lexer_run(loader->arena, source)};
         (source->kind == SOURCE_SPEC ? parse_spec_file : parse_aspect_file)(&parser);
