@@ -26,6 +26,18 @@ static cJSON *read_options(const Args *args, Error *error) {
     return query;
 }
 
+static bool write_page(const char *path, const Text *page, Error *error) {
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic] = "";
+    FILE *old = fopen(path, "rb");
+    bool is_database =
+        old && fread(start, sizeof start, 1, old) && !memcmp(start, magic, sizeof magic);
+    if (old) fclose(old);
+    return is_database
+               ? error_set(error, ERROR_INVALID, "--html would write over the database %s", path)
+               : file_write(path, page->data, page->length, error);
+}
+
 static bool show(const Args *args, const cJSON *report, Error *error) {
     Sheet sheet = sheet_make(args->arena, report);
     const char *path = args_value(args, "html", NULL);
@@ -39,7 +51,7 @@ static bool show(const Args *args, const cJSON *report, Error *error) {
         sheet_print_text(&sheet, summary);
     }
     if (page->failed || summary->failed) return error_no_memory(error);
-    if (path && !page_alone && !file_write(path, page->data, page->length, error)) return false;
+    if (path && !page_alone && !write_page(path, page, error)) return false;
     fputs(text_string(page_alone ? page : summary), stdout);
     return fflush(stdout) == 0 || error_from_errno(error, "cannot write to standard output");
 }
@@ -73,7 +85,7 @@ MODULE_EXPORT const Command command_report = {
             {0, "json", NULL, "Print the report as an object."},
             {0, "html", "FILE", "Also write it as one page with charts; - for standard output."},
             {0, "check", NULL, "Fail if a goal is missed beyond noise, or an alert fired."},
-            {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%, or 5 points)."},
+            {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%; win_rate=0.05)."},
             {0, "against-build", "NAME", "Compare with this build."},
             {0, "against-revision", "N",
              "Compare the latest revision, or --revision, with this one."},

@@ -209,7 +209,7 @@ MODULE_EXPORT const Command command_tune = {
             {0, "apply", NULL, "Publish the proposal, unless it misses a goal."},
             {'m', "note", "TEXT", "The revision's note."},
             {'g', "goal", "SUBJECT=N", "A goal in place of the game's own; may be repeated."},
-            {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%, or 5 points)."},
+            {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%; win_rate=0.05)."},
             {'p', "param", "NAME", "Move this parameter, not those of the goals; may be repeated."},
             {'d', "difficulty", "D", "The difficulty to play and to tune."},
             {0, "timeout", "SECONDS", "When to stop a run (default: 20 times the longest)."},

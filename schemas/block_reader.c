@@ -175,6 +175,20 @@ static bool read_group(BlockReader *reader, Cursor *from) {
     return true;
 }
 
+static bool keys_differ(const BlockReader *reader) {
+    size_t count = block_layout_count(reader), size = 2 * count;
+    uint16_t slots[2 * BLOCK_MAX_LAYOUTS]; /* A hash table of groups' indexes, plus one. */
+    memset(slots, 0, size * sizeof *slots);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = group_at(reader, i)->layout.key;
+        size_t slot = key % size;
+        for (; slots[slot]; slot = (slot + 1) % size)
+            if (group_at(reader, slots[slot] - 1u)->layout.key == key) return false;
+        slots[slot] = (uint16_t)(i + 1);
+    }
+    return true;
+}
+
 static bool check_order(BlockReader *reader) {
     size_t group_count = block_layout_count(reader);
     if (!holds_varints(reader->order, reader->header.count)) return false;
@@ -228,6 +242,7 @@ static bool read_columns(BlockReader *reader, Error *error) {
     for (size_t i = 0; i < group_count; i++)
         if (!read_group(reader, &all)) return damaged(error, "layouts");
     if (reader->groups.failed || reader->columns.failed) return error_no_memory(error);
+    if (!keys_differ(reader)) return damaged(error, "layouts");
     if (all.at != all.end) return damaged(error, "length");
 
     if (!check_order(reader)) return damaged(error, "order");

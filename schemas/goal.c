@@ -42,6 +42,12 @@ bool goal_check_target(const Goal *goal, double target, Error *error) {
     return true;
 }
 
+bool goal_check_tolerance(const char *subject, double tolerance, Error *error) {
+    return strcmp(subject, "win_rate") != 0 || tolerance < 1 ||
+           error_set(error, ERROR_INVALID,
+                     "a tolerance for win_rate is under 1, as in 0.1 for 10 points");
+}
+
 static bool read_targets(Goal *goal, Error *error) {
     goal->target = json_get_float(goal->json, "target", NAN);
     if (!goal_check_target(goal, goal->target, error)) return false;

@@ -39,6 +39,8 @@ bool goal_check_lever(const Param *param, Error *error);
 double goal_target(const Goal *goal, const char *difficulty);
 /* How near to a target is near enough, unless someone says otherwise. */
 double goal_tolerance(GoalKind kind, double target);
+/* Refuses one that no result could miss. */
+bool goal_check_tolerance(const char *subject, double tolerance, Error *error);
 bool goal_moves(const Goal *goal, const char *param);
 /* "everyone", "player" or "label". */
 const char *goal_scope_name(GoalScope scope);

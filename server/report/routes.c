@@ -81,6 +81,7 @@ static bool read_tolerances(Report *report, Error *error) {
             return error_set(error, ERROR_INVALID,
                              "a tolerance is a number, 0 or more, unlike '%.80s'",
                              given->valuestring);
+        if (!goal_check_tolerance(subject, value, error)) return false;
         json_put(report->tolerances, subject, json_float(value));
     }
     return true;

@@ -58,6 +58,7 @@ static bool add_wished_targets(Arena *arena, const Wishes *wishes, Problem *prob
 
 static bool read_tolerance(Arena *arena, const char *text, Target *out, Error *error) {
     return read_wish(arena, "tolerance", text, out, error) &&
+           goal_check_tolerance(out->subject, out->value, error) &&
            (out->value >= 1e-12 ||
             error_set(error, ERROR_INVALID, "a tolerance must be more than 0, unlike %.80s", text));
 }

@@ -43,6 +43,18 @@ test("a pointcut that matches nothing is an error that names the nearest functio
   );
 });
 
+test("warns of a parameter that has another one's name", async (t) => {
+  const box = new Workshop(t, {
+    "game.gs": aspect("BEFORE heal(int amount, *);"),
+    "heal.c": "void heal(int id, int amount) {}",
+  });
+  const { stderr } = await check(box, "heal.c");
+  assert.match(
+    stderr,
+    /warning: this stands for parameter 1, but the game's 'amount' is parameter 2/,
+  );
+});
+
 test("takes sources and their flags from a build folder", async (t) => {
   const box = new Workshop(t, {
     "game.gs": aspect(triple, boost, "BEFORE cheat(*);"),

@@ -103,7 +103,7 @@ test("a report sums up rounds, hits and trouble, in each of its forms", async (t
 });
 
 test("a check fails on a miss that chance does not explain, in the newest build", async (t) => {
-  const { play, report } = await setUp(t);
+  const { box, play, report } = await setUp(t);
   // At the tolerance's edge of 55%, 40 wins or fewer in 100 has a chance of 0.002, and 44 of 0.018.
   await play({ build: "good", built: 1 }, 100, wins(44));
   let checked = await report("--check");
@@ -116,6 +116,8 @@ test("a check fails on a miss that chance does not explain, in the newest build"
   assert.equal((await report("--check", "--build", "good")).status, 0);
   assert.equal((await report("--check", "--tolerance", "win_rate=0.2")).status, 0);
   assert.match((await report("--tolerance", "hull=1")).stderr, /hull, which has no goal/);
+  assert.match((await report("--tolerance", "win_rate=10")).stderr, /as in 0\.1 for 10 points/);
+  assert.match((await report("--html", box.db)).stderr, /would write over the database/);
   assert.equal((await report()).all.rounds, 200);
 
   await play({ build: "easy", built: 3 }, 63, (i) => ({

@@ -125,6 +125,7 @@ test("what cannot be tuned gets a message that names the cause", async (t) => {
     [["-g", "win_rate=60"], undefined, 2, /as in 0\.6 for 60%/],
     [["-g", "seconds=1", "-g", "seconds=2"], undefined, 2, /two goals want seconds to be 1 and 2/],
     [["--tolerance", "seconds=0"], undefined, 2, /more than 0/],
+    [["--tolerance", "win_rate=10"], undefined, 2, /as in 0\.1 for 10 points/],
     [["--tolerance", "score=1"], undefined, 1, /score, which has no goal/],
     [["-p", "damgae"], undefined, 1, /did you mean 'damage'/],
     [["-d", "Hadr"], undefined, 1, /no difficulty 'Hadr'; did you mean 'Hard'/],

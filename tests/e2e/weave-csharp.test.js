@@ -219,6 +219,7 @@ describe("weaving C#", { concurrency: 2 }, () => {
       "DURING Game.Game();": "only its own body may set its object up",
       "AFTER Slot();": "it returns a reference",
       "BEFORE Id();": "automatic property with no setter",
+      "BEFORE Heir.Heir(int hp) { hp = 1; }": "it hands 'hp' to another constructor",
       "BEFORE Think();": "it has no body",
       "BEFORE Inner();": "it is a local function",
       "AFTER Name();": "'Note' would be told another [CallerMemberName]",
@@ -233,6 +234,7 @@ describe("weaving C#", { concurrency: 2 }, () => {
       "a.gs": `Aspect A {\n${Object.keys(refusals).join("\n")}\n}`,
       "Game.cs": `namespace Modern;
         class Other { int secret; public int Open { get; private set; } }
+        class Heir { Heir(int hp) : this(hp, 2) { } Heir(int hp, int mp) { } }
         abstract class Game {
           readonly int limit; int slot; Other? other;
           Game() { }

@@ -43,6 +43,22 @@ test("writes over an earlier copy, which it does not take for a source", async (
   assert.ok(!box.exists("out/out"));
 });
 
+test("a source that has gone leaves the copy, and what others put there stays", async (t) => {
+  const box = new Workshop(t, {
+    "lua/main.lua": "function hurt(a) end function bonus(a) return a end",
+  });
+  await weave(box, "out", "src");
+  await box.gamespect("weave", "-a", "game.gs", "-o", "out", "lua");
+  box.write({ "out/src/notes.c": "" });
+  fs.renameSync(box.path("src/ship.c"), box.path("src/boat.c"));
+  await weave(box, "out", "src");
+  const names = ["src/ship.c", "src/boat.c", "src/notes.c", "main.lua"];
+  assert.deepEqual(
+    names.map((name) => box.exists(`out/${name}`)),
+    [false, true, true, true],
+  );
+});
+
 test("one copy of a header serves units that see different parts of it", async (t) => {
   const box = new Workshop(t, {
     "include/rules.h": `${game["include/rules.h"]}#ifdef RULES_BODY\nint hurt(int amount) { return amount; }\n#endif\n`,

@@ -271,10 +271,18 @@ void cs_join(CsUnit *unit, CsFunctions functions, const CsLowerings *advice) {
 
 const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,
                              const Lowered *lowered) {
-    for (size_t i = 0; phase_of(lowered) == PHASE_BEFORE && i < function->parameters.count; i++)
-        if (lowered->assigns[i] && *function->parameters.items[i].passing == 'o')
+    for (size_t i = 0; phase_of(lowered) == PHASE_BEFORE && i < function->parameters.count; i++) {
+        const char *name = function->parameters.items[i].name;
+        if (!lowered->assigns[i]) continue;
+        if (*function->parameters.items[i].passing == 'o')
             return arena_printf(unit->arena, "the function has yet to set '%s'; assign it in AFTER",
-                                function->parameters.items[i].name);
+                                name);
+        if (cs_hands_on(function, name))
+            return arena_printf(
+                unit->arena,
+                "it hands '%s' to another constructor before advice can run; assign it in that one",
+                name);
+    }
     Join join = {unit->arena, (CsUnit *)unit, function, {&lowered, 1, 1}, .tag = ""};
     CsAdvice advice = advice_for(&join, 0);
     cs_advice_print(&advice);

@@ -77,6 +77,12 @@ static const char *automatic_obstacle(const CsPlace *place) {
     return NULL;
 }
 
+bool cs_hands_on(const CsFunction *function, const char *parameter) {
+    TSNode initializer = tree_child(function->node, "constructor_initializer");
+    return !ts_node_is_null(initializer) &&
+           node_mentions(&function->member->place, initializer, parameter);
+}
+
 const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers) {
     const CsPlace *place = &function->member->place;
     uint32_t start = ts_node_start_byte(function->member->type.id ? function->member->type

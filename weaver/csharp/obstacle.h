@@ -12,3 +12,5 @@ const char *cs_constraints(const CsFunction *function);
 /* `tellers` are the program's methods that are told their caller's name. NULL for no obstacle. */
 const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers);
 Strings cs_find_tellers(const CsProgram *program);
+/* Whether a constructor gives it to `: base(...)` or `: this(...)`, which run before any advice. */
+bool cs_hands_on(const CsFunction *function, const char *parameter);

@@ -164,6 +164,22 @@ const Lowered *lower_run(Lowering *lowering) {
     return lowering->failed ? NULL : out;
 }
 
+/* A pointcut's parameters go by position, so another one's name is likely a slip. */
+static void warn_of_swaps(const Match *match, Diagnostics *diagnostics) {
+    const HostFunction *function = match->function;
+    size_t count = match->spec || match->wildcard ? 0 : function->parameters.count;
+    for (size_t i = 0; i < count; i++) {
+        const Formal *formal = match->arguments[i].formal;
+        for (size_t j = 0; formal && formal->name.text && j < count; j++) {
+            const char *name = function->parameters.items[j].name;
+            if (i == j || !name || strcmp(name, formal->name.text) != 0) continue;
+            diagnose_warning(diagnostics, formal->name.span,
+                             "this stands for parameter %zu, but the game's '%s' is parameter %zu",
+                             i + 1, name, j + 1);
+        }
+    }
+}
+
 const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *match, Host *host,
                            Diagnostics *diagnostics) {
     const HostFunction *function = match->function;
@@ -176,6 +192,7 @@ const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *matc
     diagnostics->context =
         arena_printf(arena, "%s (%s:%u)", function->name, function->file, function->line);
     diagnostics->lenient |= match->wildcard;
+    warn_of_swaps(match, diagnostics);
     const Lowered *lowered = lower_run(&lowering);
     diagnostics->context = context;
     diagnostics->lenient = lenient;

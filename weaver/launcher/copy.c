@@ -92,6 +92,33 @@ static bool holds_sources(const Job *job, const char *folder) {
     return false;
 }
 
+/* The mark lists what was written, each file after the hash of the folder that it came from. One
+ * whose original has gone from there is removed. Whatever else the copy holds is left alone. */
+static bool renew_mark(const Job *job, const JobCopy *copy, const char *mark, Error *error) {
+    Arena *arena = job->weaver->arena;
+    char hash[HASH_TEXT_SIZE];
+    const char *from = arena_printf(
+        arena, "%s ", hash_format(hash_string(HASH_START, copy->base ? copy->base : ""), hash));
+    const Text *old = path_read(arena, mark, NULL);
+    char *rest = arena_strdup(arena, old ? text_string(old) : mark_text);
+    Text *text = arena_text(arena);
+    for (const char *line; (line = strsep(&rest, "\n")) && rest;) {
+        bool is_from_here = strncmp(line, from, strlen(from)) == 0;
+        const char *name = is_from_here ? line + strlen(from) : "";
+        const char *original = is_from_here ? path_join(arena, copy->base, name) : NULL;
+        if (original && access(original, F_OK) != 0 && !strstr(name, "../"))
+            unlink(arena_printf(arena, "%s/%s", copy->folder, name));
+        else if (!original || !job_has_file(job, original))
+            text_add(text, arena_printf(arena, "%s\n", line));
+    }
+    for (size_t i = 0; i < job->files.count; i++) {
+        const char *path = job->files.items[i].path;
+        if (path_is_file(path) && !strchr(path, '\n'))
+            text_add(text, arena_printf(arena, "%s%s\n", from, path_below(copy->base, path)));
+    }
+    return file_write(mark, text_string(text), text->length, error);
+}
+
 bool copy_write(const Job *job, const JobCopy *copy, Error *error) {
     Arena *arena = job->weaver->arena;
     const char *mark = path_join(arena, copy->folder, JOB_COPY_MARK);
@@ -99,8 +126,7 @@ bool copy_write(const Job *job, const JobCopy *copy, Error *error) {
     if (holds_sources(job, copy->folder))
         return error_set(error, ERROR_INVALID,
                          "%s holds the sources; choose another folder with -o", copy->folder);
-    if (!folder_make(copy->folder, error) || !file_write(mark, mark_text, strlen(mark_text), error))
-        return false;
+    if (!folder_make(copy->folder, error) || !renew_mark(job, copy, mark, error)) return false;
     for (size_t i = 0; i < job->files.count; i++)
         if (!write_file(arena, copy, &job->files.items[i], error)) return false;
     return true;

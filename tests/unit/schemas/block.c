@@ -56,6 +56,16 @@ START_TEST(the_documented_bytes_read) {
 }
 END_TEST
 
+START_TEST(two_layouts_cannot_share_a_key) {
+    uint8_t two[sizeof columns + 10] = {[sizeof columns] = 44}; /* It has no values, and no hits. */
+    memcpy(two, columns, sizeof columns);
+    two[0] = 2;
+    ck_assert(open_columns(two, sizeof two, NULL));
+    two[sizeof columns] = 42;
+    ck_assert(!open_columns(two, sizeof two, NULL));
+}
+END_TEST
+
 START_TEST(the_documented_bytes_are_written) {
     const Layout layout = {42, 3, {VALUE_INT, VALUE_FLOAT, VALUE_STRING}};
     block_start(writer, 2, 3, 7);
@@ -151,6 +161,7 @@ END_TEST
 void unit_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, the_documented_bytes_read);
+    tcase_add_test(tests, two_layouts_cannot_share_a_key);
     tcase_add_test(tests, the_documented_bytes_are_written);
     tcase_add_test(tests, full_blocks_of_random_hits_read_back);
     tcase_add_test(tests, damaged_columns_are_refused_or_read_whole);
