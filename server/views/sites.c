@@ -14,7 +14,10 @@ typedef struct {
     const char *function;
     int64_t advice;
     SiteTotals totals;
+    bool is_repeat; /* Other advice has the same key, and so the same totals. */
 } WovenSite;
+
+typedef LIST(int64_t) Owners;
 
 typedef struct {
     LIST(WovenSite) sites; /* Those with most hits first. */
@@ -55,6 +58,13 @@ static int64_t advice_of(const cJSON *set, const cJSON *fragment, const cJSON *s
     return REPLACED;
 }
 
+static bool add_owner(Arena *arena, Owners *owners, int64_t advice) {
+    for (size_t i = 0; i < owners->count; i++)
+        if (owners->items[i] == advice) return false;
+    LIST_PUSH(arena, owners, advice);
+    return true;
+}
+
 static bool load_woven(const Request *request, Woven *out, Error *error) {
     Store *store = request->store;
     Game game;
@@ -73,16 +83,18 @@ static bool load_woven(const Request *request, Woven *out, Error *error) {
     while (set && cJSON_GetArraySize(json_get(set, "advice")) == 0) set = set->next;
     *out = (Woven){.advice_count = cJSON_GetArraySize(json_get(set, "advice"))};
 
-    bool *listed = arena_alloc(request->arena, totals.count, sizeof *listed);
+    Owners *listed = arena_alloc(request->arena, totals.count, sizeof *listed);
     cJSON_ArrayForEach(fragment, fragments) {
         cJSON_ArrayForEach(json, json_get(fragment, "sites")) {
             Site site;
             if (!site_read(json, &site, error)) return false;
             const SiteTotals *own = find_totals(&totals, site.layout.key);
             int64_t advice = advice_of(set, fragment, json);
-            if (!own || advice == REPLACED || listed[own - totals.items]) continue;
-            listed[own - totals.items] = true;
-            LIST_PUSH(request->arena, &out->sites, (WovenSite){json, site.function, advice, *own});
+            if (!own || advice == REPLACED) continue;
+            Owners *owners = &listed[own - totals.items];
+            if (!add_owner(request->arena, owners, advice)) continue;
+            LIST_PUSH(request->arena, &out->sites,
+                      (WovenSite){json, site.function, advice, *own, owners->count > 1});
         }
     }
     if (out->sites.count) qsort(out->sites.items, out->sites.count, sizeof(WovenSite), by_hits);
@@ -158,7 +170,7 @@ cJSON *view_sites(Request *request, Error *error) {
     cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
     for (size_t i = 0; i < woven.sites.count; i++) {
         const WovenSite *site = &woven.sites.items[i];
-        if (advice != ANY_ADVICE && site->advice != advice) continue;
+        if (advice == ANY_ADVICE ? site->is_repeat : site->advice != advice) continue;
         if (!strcasestr(site->function, search)) continue;
         if (total >= paging.offset && total < paging.offset + paging.limit)
             json_push(rows, site_json(site->json, &site->totals));

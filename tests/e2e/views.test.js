@@ -225,3 +225,19 @@ test("a query that makes no sense says why", async () => {
     assert.match(answer.json.error, message);
   }
 });
+
+test("advice that shares a site with other advice is shown as woven", async (t) => {
+  const box = new Sandbox(t, {
+    "a.gs": "Aspect A { BEFORE f(int n) { n += 1; } BEFORE f(int n) { n *= 2; } BEFORE g*(); }",
+    "a.c": "int f(int n) { return n; } int main(void) { return f(-1); }",
+  });
+  await box.gamespect("play", "--", await box.weave("a.gs", ["a.c"]));
+  const server = await box.serve();
+  const rows = async (view) => (await request(server, `/api/views/${view}`)).json.rows;
+  assert.deepEqual(
+    (await rows("pointcuts")).map(({ sites }) => sites),
+    [1, 1, 0],
+  );
+  assert.equal((await rows("sites")).length, 1);
+  assert.equal((await rows("sites?advice=1"))[0].function, "f");
+});
