@@ -45,7 +45,7 @@ function(add_module name)
   set_target_properties(${name}_module PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gamespect)
   # Clang leaves a sanitizer's runtime to the program.
-  if(NOT GAMESPECT_SANITIZE)
+  if(NOT GAMESPECT_SANITIZE OR NOT CMAKE_C_COMPILER_ID MATCHES Clang)
     target_link_options(${name}_module PRIVATE LINKER:--no-undefined)
   endif()
   install(TARGETS ${name}_module DESTINATION lib/gamespect)

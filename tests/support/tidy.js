@@ -18,10 +18,6 @@ fs.writeFileSync(path.join(database, "compile_commands.json"), JSON.stringify([.
 
 const flags = ["--quiet", `-p=${database}`, `--header-filter=^${process.cwd()}/`];
 flags.push("--extra-arg=-Wno-unknown-warning-option");
-// A third of the analyzer's usual budget for each function, which takes most of the time.
-if (process.env.GAMESPECT_TEST_LONG !== "1")
-  for (const word of ["-analyzer-config", "max-nodes=75000"])
-    flags.push("--extra-arg=-Xclang", `--extra-arg=${word}`);
 const files = [...once.keys()];
 
 async function work() {
