@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include "cli/data.h"
-#include "server/push/files.h"
+#include "weaver/language/manifest.h"
 
 enum { WATCH_MICROSECONDS = 25000 };
 
 static cJSON *describe(const Args *args, const AspectSet *set) {
     cJSON *body = api_wrap("only", cJSON_CreateBool(args_has(args, "only")));
-    json_put(body, "files", files_describe(set));
+    json_put(body, "files", manifest_files(set));
     return body;
 }
 

@@ -8,6 +8,7 @@
 #include "server/pull/rewrite.h"
 #include "server/push/diff.h"
 #include "server/push/files.h"
+#include "weaver/language/manifest.h"
 
 #define WARN(texts, ...)                                                                           \
     LIST_PUSH((texts)->arena, &(texts)->warnings, arena_printf((texts)->arena, __VA_ARGS__))
@@ -52,8 +53,7 @@ static void merge(Texts *texts, Source *source, const cJSON *pushed) {
 static bool may_create(const char *name, SourceKind kind) {
     const char *ending = strrchr(name, '.');
     if (!ending || *name == '.' || *name == '/' || strstr(name, "/.")) return false;
-    if (kind == SOURCE_ASPECT) return !strcasecmp(ending, ".gs");
-    return !strcasecmp(ending, ".csv") || !strcasecmp(ending, ".tsv");
+    return kind == SOURCE_TABLE ? source_names_table(name) : !strcasecmp(ending, ".gs");
 }
 
 /* A table goes beside the aspect that names it, and an aspect into a folder that was given. */
@@ -64,12 +64,12 @@ static bool create(Texts *texts, const cJSON *file, const cJSON *mine) {
     for (size_t i = 0; i < texts->sources.count; i++) {
         Source near = texts->sources.items[i];
         const cJSON *aligned = cJSON_GetArrayItem(mine, (int)i);
-        const char *folder = files_beside(arena, aligned ? path_of(aligned) : near.name, "");
+        const char *folder = source_beside(arena, aligned ? path_of(aligned) : near.name, "");
         if (near.kind != SOURCE_ASPECT || strncmp(path_of(file), folder, strlen(folder)) != 0)
             continue;
         const char *name = path_of(file) + strlen(folder);
         if (is_table ? !strstr(near.text, name) : !texts->set->folders.count) continue;
-        Source source = {kind, files_beside(arena, near.path, name), path_of(file), text_of(file),
+        Source source = {kind, source_beside(arena, near.path, name), path_of(file), text_of(file),
                          strlen(text_of(file))};
         if (!may_create(name, kind) || access(source.path, F_OK) == 0) return false;
         LIST_PUSH(arena, &texts->sources, source);
@@ -94,7 +94,7 @@ static void add_others(Texts *texts, const cJSON *mine, const char *kind) {
 void texts_plan(Texts *texts) {
     Arena *arena = texts->arena;
     const cJSON *files = json_get(texts->history, "files");
-    const cJSON *given = arena_defer(arena, json_release, files_describe(texts->set));
+    const cJSON *given = arena_defer(arena, json_release, manifest_files(texts->set));
     const cJSON *mine = files_align(arena, files, given);
     const cJSON *as_built = files_align(arena, json_get(texts->history, "built"), given);
     for (size_t i = 0; i < texts->set->sources.count; i++) {
@@ -114,7 +114,7 @@ void texts_plan(Texts *texts) {
 
 static const char *path_to_write(Arena *arena, const char *path, Error *error) {
     if (access(path, F_OK) == 0) return rewrite_writable_path(arena, path, error);
-    return folder_make(files_beside(arena, path, "."), error) ? path : NULL;
+    return folder_make(source_beside(arena, path, "."), error) ? path : NULL;
 }
 
 bool texts_write(Texts *texts, bool rehearsal, Error *error) {

@@ -12,19 +12,6 @@ static const char *member(const cJSON *file, const char *name) {
     return json_get_string(file, name, "");
 }
 
-cJSON *files_describe(const AspectSet *set) {
-    cJSON *files = cJSON_CreateArray();
-    for (size_t i = 0; i < set->sources.count; i++) {
-        const Source *source = set->sources.items[i];
-        cJSON *file = cJSON_CreateObject();
-        json_put(file, "path", json_string(source->name));
-        json_put(file, "kind", json_string(source_kind_name(source->kind)));
-        json_put(file, "text", json_string(source->text));
-        json_push(files, file);
-    }
-    return files;
-}
-
 const cJSON *files_find(const cJSON *files, const char *path) {
     const cJSON *file;
     cJSON_ArrayForEach(file, files) {
@@ -55,20 +42,15 @@ static bool overlap(Strings a, Strings b) {
     return false;
 }
 
-const char *files_beside(Arena *arena, const char *path, const char *relative) {
-    const char *slash = strrchr(path, '/');
-    return arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, relative);
-}
-
 /* Its tables are named from its folder, so they move with it. */
 static void rename_file(Arena *arena, const cJSON *files, cJSON *file, const char *path) {
     for (const Token *token = tokens_of(arena, file); token->kind != TOKEN_END; token++) {
         if (token->kind != TOKEN_STRING) continue;
         const cJSON *table =
-            files_find(files, files_beside(arena, member(file, "path"), token->value.s));
+            files_find(files, source_beside(arena, member(file, "path"), token->value.s));
         if (!strcmp(member(table, "kind"), "table"))
             json_put((cJSON *)table, "path",
-                     json_string(files_beside(arena, path, token->value.s)));
+                     json_string(source_beside(arena, path, token->value.s)));
     }
     json_put(file, "path", json_string(path));
 }

@@ -1,14 +1,10 @@
 /* An aspect set's files, as a manifest lists them: [{path, kind, text}]. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/json.h"
-#include "weaver/language/aspects.h"
 
-/* The caller owns the list. */
-cJSON *files_describe(const AspectSet *set);
 const cJSON *files_find(const cJSON *files, const char *path);
-/* Where `relative` leads from the folder of the file at `path`. */
-const char *files_beside(Arena *arena, const char *path, const char *relative);
 /* A file's name depends on the folder that it was given from, and decides the order of its advice.
  * This copies `given`, in order, naming each as the `known` file that declares its aspects. */
 const cJSON *files_align(Arena *arena, const cJSON *known, const cJSON *given);

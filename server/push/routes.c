@@ -56,7 +56,8 @@ static const cJSON *add_versions(cJSON *versions, const cJSON *sets, const char 
     const cJSON *set, *file, *last = NULL;
     cJSON_ArrayForEach(set, sets) {
         if (strcmp(json_get_string(set, member, ""), base) != 0) continue;
-        cJSON_ArrayForEach(file, json_get(last = set, "files")) {
+        last = set;
+        cJSON_ArrayForEach(file, json_get(set, "files")) {
             char key[HASH_TEXT_SIZE];
             uint64_t path = hash_string(HASH_START, json_get_string(file, "path", ""));
             hash_format(hash_string(path, json_get_string(file, "text", "")), key);
@@ -83,7 +84,8 @@ static cJSON *get_versions(Request *request, Error *error) {
         !balance_load(request->store, request->arena, game.id, 0, revision, &balance, error))
         return NULL;
     const cJSON *push = balance.push.set, *pushes = sets_of(request, &game, "pushed", error);
-    const cJSON *builds = pushes ? sets_of(request, &game, "aspects", error) : NULL;
+    if (!pushes) return NULL;
+    const cJSON *builds = pushes->child ? sets_of(request, &game, "aspects", error) : pushes;
     if (!builds) return NULL;
     const char *base = json_get_string(push, "base", json_get_string(balance.built, "hash", ""));
     cJSON *answer = api_wrap("revision", json_int(balance.revision));

@@ -21,8 +21,7 @@ bool store_push(Store *store, Arena *arena, int64_t game_id, int64_t number, Sto
                 Error *error);
 /* Sets its id, which is the same for the same set. */
 bool store_add_push(Store *store, int64_t game_id, StoredPush *push, Error *error);
-/* The latest few hundred aspect sets of a kind: "aspects" or "pushed". The caller owns the array.
- */
+/* The latest few hundred sets of the kind "aspects" or "pushed". The caller owns the array. */
 cJSON *store_sets(Store *store, int64_t game_id, const char *kind, Error *error);
 
 /* The alerts by which games have switched off the latest revision's pushed advice, as

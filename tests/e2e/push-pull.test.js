@@ -4,9 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { request } from "../support/reporter.js";
 import { gamespect, Sandbox } from "../support/sandbox.js";
-import { doubling, rules, startArena, weaveArena } from "./push/support.js";
-
-const armoured = "BEFORE hurt(Ship *ship, int amount) { amount = amount * scale - ship.armour; }";
+import { armoured, doubling, rules, startArena, weaveArena } from "./push/support.js";
 
 async function running(context, files = { "rules.gs": rules(doubling) }, aspects = "rules.gs") {
   const box = new Sandbox(context, files);

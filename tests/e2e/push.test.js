@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { mcsFlags, mono } from "../support/mono.js";
 import { request } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
-import { doubling, rules, startArena, weaveArena } from "./push/support.js";
+import { armoured, doubling, rules, startArena, weaveArena } from "./push/support.js";
 
 async function running(context, { language, built = rules(doubling) } = {}) {
   const box = new Sandbox(context, { "rules.gs": built });
@@ -22,8 +22,6 @@ async function running(context, { language, built = rules(doubling) } = {}) {
   };
   return { box, words, server, game, first };
 }
-
-const armoured = "BEFORE hurt(Ship *ship, int amount) { amount = amount * scale - ship.armour; }";
 
 for (const language of ["c", "lua5.4", "luajit"])
   test(`${language}: edits, new parameters and new phases, then revert`, async (context) => {

@@ -19,10 +19,6 @@ static const char *last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static const char *beside(Arena *arena, const char *path, const char *relative) {
-    return arena_printf(arena, "%.*s%s", (int)(last_part(path) - path), path, relative);
-}
-
 static bool same_file(const char *a, const char *b) {
     struct stat first, second;
     return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
@@ -126,8 +122,9 @@ const Source *loader_table(Loader *loader, const Literal *literal) {
     const Source *aspect = literal->span.source;
     const char *written = literal->value.s;
     bool absolute = *written == '/';
-    const char *path = absolute ? written : beside(loader->arena, aspect->path, written);
-    const char *name = beside(loader->arena, aspect->name, absolute ? last_part(written) : written);
+    const char *path = absolute ? written : source_beside(loader->arena, aspect->path, written);
+    const char *name =
+        source_beside(loader->arena, aspect->name, absolute ? last_part(written) : written);
     if (!loader->given) return read_source(loader, SOURCE_TABLE, path, name, literal->span);
 
     for (size_t i = 0; i < loader->set->sources.count; i++) {

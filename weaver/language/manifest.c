@@ -121,6 +121,17 @@ static void describe_pattern(Arena *arena, cJSON *json, const Pattern *pattern) 
         describe_edge(arena, add_object(array), pattern, &pattern->edges.items[i]);
 }
 
+cJSON *manifest_files(const AspectSet *set) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < set->sources.count; i++) {
+        cJSON *file = add_object(array);
+        put_text(file, "path", set->sources.items[i]->name);
+        put_text(file, "kind", source_kind_name(set->sources.items[i]->kind));
+        put_text(file, "text", set->sources.items[i]->text);
+    }
+    return array;
+}
+
 const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     cJSON *json = cJSON_CreateObject();
     put_text(json, "kind", "aspects");
@@ -150,13 +161,7 @@ const char *manifest_aspects(Arena *arena, const AspectSet *set) {
     array = cJSON_AddArrayToObject(json, "advice");
     for (size_t i = 0; i < set->advice.count; i++)
         describe_advice(arena, add_object(array), set->advice.items[i]);
-    array = cJSON_AddArrayToObject(json, "files");
-    for (size_t i = 0; i < set->sources.count; i++) {
-        cJSON *file = add_object(array);
-        put_text(file, "path", set->sources.items[i]->name);
-        put_text(file, "kind", source_kind_name(set->sources.items[i]->kind));
-        put_text(file, "text", set->sources.items[i]->text);
-    }
+    json_put(json, "files", manifest_files(set));
     return finish(arena, json);
 }
 

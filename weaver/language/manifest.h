@@ -9,6 +9,9 @@ typedef struct {
     const cJSON *join; /* Under --hot, one site of each function carries this: see joinpoint.h. */
 } ManifestSite;
 
+/* [{path, kind, text}], which the caller owns. */
+cJSON *manifest_files(const AspectSet *set);
+
 /* Each gives one line of valid UTF-8. */
 const char *manifest_aspects(Arena *arena, const AspectSet *set);
 /* `file` is the unit's, relative to the project. A site's number is its place in `sites`. */

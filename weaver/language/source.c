@@ -1,5 +1,8 @@
 #include "weaver/language/source.h"
 
+#include <string.h>
+#include <strings.h>
+
 Span span_join(Span first, Span last) {
     uint32_t end = last.offset + last.length;
     if (end > first.offset) first.length = end - first.offset;
@@ -20,4 +23,14 @@ Span span_at(const Source *source, size_t offset, size_t length) {
 const char *source_kind_name(SourceKind kind) {
     static const char *const names[] = {"aspect", "spec", "table"};
     return names[kind];
+}
+
+const char *source_beside(Arena *arena, const char *path, const char *relative) {
+    const char *slash = strrchr(path, '/');
+    return arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, relative);
+}
+
+bool source_names_table(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && (!strcasecmp(ending, ".csv") || !strcasecmp(ending, ".tsv"));
 }

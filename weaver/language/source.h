@@ -1,6 +1,7 @@
 /* The files that designers write, and places in them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"
@@ -19,6 +20,10 @@ typedef struct {
 
 /* As manifests spell it. */
 const char *source_kind_name(SourceKind kind);
+/* Where `relative` leads from the folder of the file at `path`. */
+const char *source_beside(Arena *arena, const char *path, const char *relative);
+/* Whether its ending is a table's. */
+bool source_names_table(const char *path);
 
 /* A run of bytes. A zeroed Span is nowhere. */
 typedef struct {

@@ -1,7 +1,6 @@
 /* Checks parameters, vars and difficulties. What a parameter may hold is decided in
  * schemas/param.h, so the weaver, the server and the agent agree. */
 #include <string.h>
-#include <strings.h>
 
 #include "schemas/capacity.h"
 #include "weaver/language/loader.h"
@@ -55,9 +54,8 @@ static bool read_cells(Checker *checker, const Param *param, const Literal *lite
 /* A table of text could mean a string either way, so there the file's ending decides. */
 static bool names_file(const Param *param, const Literal *literal) {
     if (literal->kind != LITERAL_STRING) return false;
-    const char *ending = strrchr(literal->value.s, '.');
     return (param->type != VALUE_STRING && param->type != VALUE_ENUM) ||
-           (ending && (!strcasecmp(ending, ".csv") || !strcasecmp(ending, ".tsv")));
+           source_names_table(literal->value.s);
 }
 
 static bool read_file(Checker *checker, const Param *param, Cells *cells) {

@@ -12,6 +12,8 @@ Aspect Rules {
     BEFORE begin(int number) { round.begin(number); }
 ${lines.map((line) => `    ${line}\n`).join("")}}
 `;
+export const armoured =
+  "BEFORE hurt(Ship *ship, int amount) { amount = amount * scale - ship.armour; }";
 export const doubling = "BEFORE hurt(Ship *ship, int amount) { amount *= scale; }";
 
 /** Gives the words that run the game. */
