@@ -175,7 +175,7 @@ test("an export that nobody reads ends with its token, and does not hold up a st
   const [revoked, stalled] = await Promise.all([secrets.view, secrets.edit].map(begin));
   const feed = await watch(server, secrets.view);
   await box.gamespect("token", "revoke", "viewer");
-  await once(feed, "close");
+  await until(() => feed.readyState === WebSocket.CLOSED, "the feed to be closed");
   await assert.rejects(revoked.toArray(), /aborted/);
   await server.stop();
   await assert.rejects(stalled.toArray(), /aborted/);

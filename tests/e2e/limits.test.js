@@ -1,7 +1,6 @@
 // Input past a limit of docs/promises.md, or not of the protocol at all. Each test ends by showing
 // that another client was not harmed.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import net from "node:net";
 import test from "node:test";
 import { key, Reporter, request, site, tokenOf } from "../support/reporter.js";
@@ -155,7 +154,7 @@ test("bytes that are not HTTP, or not a websocket's, end their own connection", 
     let said = "";
     socket.on("data", (data) => (said += data.toString("latin1")));
     socket.write(bytes, "latin1");
-    if (after) await once(socket, "data").then(() => socket.write(after, "latin1"));
+    if (after) await until(() => said, "an answer").then(() => socket.write(after, "latin1"));
     // A websocket's close frame counts, since its sender then waits for one in return.
     await until(() => socket.closed || (after && said.includes("\x88")), "a hang-up", 20);
     socket.destroy();

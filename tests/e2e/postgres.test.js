@@ -1,7 +1,6 @@
 // What only PostgreSQL has: addresses, copies, nodes, and several servers on one store. The tests of
 // what both stores do are the other files, run with GAMESPECT_TEST_STORE=postgresql.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import fs from "node:fs";
 import test from "node:test";
 import WebSocket from "ws";
@@ -213,9 +212,9 @@ test("servers that share a store act as one", async (t) => {
   const headers = { authorization: `Bearer ${tokenOf(servers[1])}` };
   const feed = new WebSocket(`ws://127.0.0.1:${servers[0].port}/api/feed`, { headers });
   t.after(() => feed.terminate());
-  await once(feed, "message");
   let heard = "";
   feed.on("message", (text) => (heard += text));
+  await until(() => heard, "the feed's first message");
 
   const games = await Promise.all(servers.map((server) => Reporter.join(server)));
   for (const game of games) await game.sync();

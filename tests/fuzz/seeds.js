@@ -1,5 +1,4 @@
 // The fuzzers' first inputs: the project's own aspects and specs, and a real game's traffic.
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { request, siteKey } from "../support/reporter.js";
@@ -49,7 +48,7 @@ async function spoolSeed(box, game, letters, spool) {
   const segments = () => fs.readdirSync(box.path(spool), { recursive: true });
   await until(() => fs.existsSync(box.path(spool)) && segments().some((name) => /hits/.test(name)));
   running.child.stdin.end(letters.slice(1));
-  await once(running.child, "close");
+  await running.done;
   const [id] = fs.readdirSync(box.path(spool));
   const memory = `/dev/shm/gamespect-${process.geteuid()}/${id}`;
   const pieces = [box.path(spool, id), memory].filter(fs.existsSync).flatMap((folder) =>

@@ -83,7 +83,7 @@ export class Cluster {
   /** Stops it as a crash would. What was committed is recovered at the next start. */
   async crash() {
     this.child.ref();
-    this.child.kill("SIGQUIT");
+    assert.ok(this.child.kill("SIGQUIT"), `it had stopped already:\n${this.log}`);
     await once(this.child, "exit");
   }
 

@@ -46,6 +46,10 @@ export function jsonLines(text) {
     .map((line) => JSON.parse(line));
 }
 
+// Programs run in groups of their own, so they would outlive tests that end abruptly.
+const open = new Set();
+process.on("exit", () => open.forEach((box) => box.killAll()));
+
 export class Sandbox {
   #children = new Set();
   program = gamespect;
@@ -69,6 +73,7 @@ export class Sandbox {
     this.db = onPostgres ? (this.env.GAMESPECT_DB = cluster.database()) : this.path("gamespect.db");
     fs.mkdirSync(this.env.HOME);
     this.write(files);
+    open.add(this);
     context?.after(() => this.close());
   }
 
@@ -176,7 +181,7 @@ export class Sandbox {
     return server;
   }
 
-  async close() {
+  killAll() {
     for (const { child } of this.#children) {
       try {
         process.kill(-child.pid, "SIGKILL");
@@ -184,6 +189,11 @@ export class Sandbox {
         // It had just ended.
       }
     }
+  }
+
+  async close() {
+    open.delete(this);
+    this.killAll();
     await Promise.allSettled([...this.#children].map((running) => running.done));
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
