@@ -1,5 +1,5 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 
-sources_in(sources .)
+sources_in(sources . stats)
 add_library(base STATIC ${sources})
 target_link_libraries(base PUBLIC PkgConfig::CJSON m ${CMAKE_DL_LIBS})

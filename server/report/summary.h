@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/names.h"
+#include "base/stats/estimate.h"
 #include "server/store/scan.h"
 #include "server/tuner/goals.h"
-#include "server/views/estimate.h"
 
 enum { OUTCOME_WIN_RATE, OUTCOME_SECONDS, OUTCOME_FIRST_METRIC, MAX_OUTCOMES = 34 };
 
@@ -51,5 +51,3 @@ cJSON *summary_differences_json(Summary *a, const Summary *b);
 /* verdicts.c: [{goal, subject, difficulty, member, target, tolerance, n, mean, low, high,
  * verdict}]. `tolerances` is an object of numbers by subject. */
 cJSON *verdicts_json(const Summary *summary, const cJSON *tolerances);
-/* The chance of a tally at least this far from `edge`, on its side, were `edge` the truth. */
-double verdicts_chance(const Tally *tally, EstimateKind kind, double edge);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/stats/estimate.h"
 #include "server/query/source.h"
-#include "server/views/estimate.h"
 
 enum { MOST_LISTED = 100, MOST_VALUES = 16 };
 

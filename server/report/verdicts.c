@@ -5,40 +5,10 @@
 
 #include "server/report/summary.h"
 
-enum { FEWEST_FOR_A_MEAN = 5, FEWEST_TO_PASS = 10, MOST_MEMBERS = 200 };
+enum { FEWEST_TO_PASS = 10, MOST_MEMBERS = 200 };
 
 /* How often a game that meets all of its goals may be said to miss one. */
 static const double FALSE_ALARMS = 0.01;
-
-static double log_factorial(int64_t n) { return lgamma_r((double)n + 1, &(int){0}); }
-
-/* The chance of `wins` or fewer. Its terms fall away from there, since that is below the mean. */
-static double binomial_tail(int64_t wins, int64_t n, double p) {
-    double sum = 0, term = exp(log_factorial(n) - log_factorial(wins) - log_factorial(n - wins) +
-                               (double)wins * log(p) + (double)(n - wins) * log1p(-p));
-    for (int64_t k = wins; k >= 0 && term > sum * 1e-12; k--) {
-        sum += term;
-        term *= (double)k / (double)(n - k + 1) * (1 - p) / p;
-    }
-    return sum;
-}
-
-/* Student's t, by Wallace's normal approximation. */
-static double student_tail(double t, double df) {
-    double z = (8 * df + 1) / (8 * df + 3) * sqrt(df * log1p(t * t / df));
-    return erfc(z / sqrt(2)) / 2;
-}
-
-double verdicts_chance(const Tally *tally, EstimateKind kind, double edge) {
-    double n = (double)tally->n;
-    if (kind == ESTIMATE_RATE) {
-        int64_t wins = llround(tally->mean * n);
-        return tally->mean < edge ? binomial_tail(wins, tally->n, edge)
-                                  : binomial_tail(tally->n - wins, tally->n, 1 - edge);
-    }
-    if (tally->n < FEWEST_FOR_A_MEAN) return 1;
-    return student_tail((tally->mean - edge) / sqrt(tally->squares / (n - 1) / n), n - 1);
-}
 
 static EstimateKind kind_of(const Goal *goal) {
     return goal->kind == GOAL_WIN_RATE ? ESTIMATE_RATE : ESTIMATE_MEAN;
@@ -48,7 +18,7 @@ static const char *judge(const Sample *sample, double target, double tolerance, 
     double distance = sample->tally.mean - target, edge = target + copysign(tolerance, distance);
     if (!sample->tally.n) return "no_rounds";
     if (fabs(distance) > tolerance * (1 + 1e-9) + 1e-12 * fabs(target) &&
-        verdicts_chance(&sample->tally, kind_of(sample->goal), edge) < FALSE_ALARMS / (double)tests)
+        estimate_chance(&sample->tally, kind_of(sample->goal), edge) < FALSE_ALARMS / (double)tests)
         return "missed";
     if (sample->tally.n < FEWEST_TO_PASS) return "too_few";
     return fabs(distance) <= tolerance * (1 + 1e-9) ? "met" : "within_noise";

@@ -6,8 +6,8 @@
  * with the results that it had. */
 #pragma once
 
+#include "base/stats/estimate.h"
 #include "server/search/nearest.h"
-#include "server/views/estimate.h"
 
 enum { SEARCH_MIN_BUDGET = 10, SEARCH_MAX_BUDGET = 100000 };
 

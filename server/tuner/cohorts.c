@@ -6,8 +6,8 @@
 #include <strings.h>
 
 #include "base/hash.h"
+#include "base/stats/estimate.h"
 #include "server/push/advice.h"
-#include "server/views/estimate.h"
 
 enum { MAX_NAME = 63, MAX_VALUES = 256, MAX_OUTCOMES = 100 };
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/views/estimate.h"
+#include "base/stats/estimate.h"
 
 enum { SECONDS_KEPT = 300, MOST_BLOCKS = 50000, MOST_CHARTS = 4, BUSIEST = 8, READING_MS = 150 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/views/estimate.h"
+#include "base/stats/estimate.h"
 
 enum { MOST_LABELS = 200 };
 

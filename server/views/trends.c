@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/stats/estimate.h"
 #include "server/values/balance.h"
-#include "server/views/estimate.h"
 
 enum { MOST_SLICES = 100, MOST_MARKS = 40, SHORTEST_SLICE = 10, MOST_BINS = 24, MOST_WORDS = 200 };
 
