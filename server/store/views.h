@@ -10,6 +10,8 @@ enum { REVISION_ANY = -1 };
 
 typedef struct {
     int64_t offset, limit;
+    const char *sort; /* The column that orders the rows, or NULL for their own order. */
+    bool falling;
 } Paging;
 
 /* Rounds, in bulk: views_rounds.c */

@@ -12,7 +12,9 @@ const char *query_needs(const Request *request, const char *name, Error *error) 
 }
 
 bool query_paging(const Request *request, Paging *out, Error *error) {
-    *out = (Paging){.limit = 50};
+    const char *sort = request_text(request, "sort", NULL);
+    bool falling = sort && sort[0] == '-';
+    *out = (Paging){.limit = 50, .sort = falling ? sort + 1 : sort, .falling = falling};
     return request_int(request, "offset", 0, INT32_MAX, &out->offset, error) &&
            request_int(request, "limit", 1, 200, &out->limit, error);
 }

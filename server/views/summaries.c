@@ -2,6 +2,7 @@
 #include "server/views/views.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *key;
     LIST(uint32_t) members; /* Places in the set. */
+    double rank;            /* What it is being sorted by, or NaN. */
 } Group;
 typedef LIST(Group) Groups;
 
@@ -57,15 +59,23 @@ static Tally tally_of(const Group *group, const Outcome *outcome) {
     return tally;
 }
 
-static cJSON *summarise(const Rounds *rounds, const Group *group) {
-    bool *counted = arena_alloc(rounds->arena, rounds->set.players.all.count, sizeof *counted);
-    int64_t players = 0, unfinished = 0;
+static size_t players_in(const Rounds *rounds, const Group *group) {
+    Arena arena = {0};
+    bool *counted = arena_alloc(&arena, rounds->set.players.all.count, sizeof *counted);
+    size_t players = 0;
     for (size_t i = 0; i < group->members.count; i++) {
-        const RoundRow *row = &rounds->set.rows.items[group->members.items[i]];
-        players += !counted[row->player];
-        counted[row->player] = true;
-        unfinished += row->status != ROUND_FINISHED;
+        uint32_t player = rounds->set.rows.items[group->members.items[i]].player;
+        players += !counted[player];
+        counted[player] = true;
     }
+    arena_free(&arena);
+    return players;
+}
+
+static cJSON *summarise(const Rounds *rounds, const Group *group) {
+    int64_t unfinished = 0;
+    for (size_t i = 0; i < group->members.count; i++)
+        unfinished += rounds->set.rows.items[group->members.items[i]].status != ROUND_FINISHED;
 
     cJSON *summary = cJSON_CreateObject(), *outcomes = cJSON_CreateObject();
     for (size_t i = 0; i < rounds->outcomes.count; i++) {
@@ -74,7 +84,7 @@ static cJSON *summarise(const Rounds *rounds, const Group *group) {
             json_put(outcomes, rounds->outcomes.items[i].name, estimate_json(&tally, kind_of(i)));
     }
     json_put(summary, "rounds", json_uint(group->members.count));
-    json_put(summary, "players", json_int(players));
+    json_put(summary, "players", json_uint(players_in(rounds, group)));
     json_put(summary, "unfinished", json_int(unfinished));
     json_put(summary, "outcomes", outcomes);
     return summary;
@@ -141,6 +151,36 @@ static Groups gather(const Rounds *rounds, const Grouping *grouping) {
     return groups;
 }
 
+/* Of two that tie, the one with more rounds says more. */
+static int by_rank(const void *a, const void *b) {
+    double first = ((const Group *)a)->rank, second = ((const Group *)b)->rank;
+    if (isnan(first) != isnan(second)) return isnan(first) ? 1 : -1;
+    return first < second ? -1 : first > second ? 1 : by_size(a, b);
+}
+
+/* `column` is rounds, players or an outcome. */
+static double rank_of(const Rounds *rounds, const Group *group, const char *column) {
+    if (strcmp(column, "rounds") == 0) return (double)group->members.count;
+    if (strcmp(column, "players") == 0) return (double)players_in(rounds, group);
+    for (size_t i = 0; i < rounds->outcomes.count; i++) {
+        if (strcmp(column, rounds->outcomes.items[i].name) != 0) continue;
+        Tally tally = tally_of(group, &rounds->outcomes.items[i]);
+        if (tally.n > 0) return tally.mean;
+    }
+    return NAN;
+}
+
+static void sort_groups(const Rounds *rounds, Groups groups, Paging paging) {
+    if (strcmp(paging.sort, "key") == 0) {
+        LIST_SORT(groups, paging.falling ? by_key_falling : by_key);
+        return;
+    }
+    for (size_t i = 0; i < groups.count; i++)
+        groups.items[i].rank =
+            rank_of(rounds, &groups.items[i], paging.sort) * (paging.falling ? -1 : 1);
+    LIST_SORT(groups, by_rank);
+}
+
 cJSON *view_facets(Request *request, Error *error) {
     Game game;
     return request_game(request, &game, error) ? store_facets(request->store, game.id, error)
@@ -163,6 +203,7 @@ cJSON *view_groups(Request *request, Error *error) {
         return NULL;
 
     Groups groups = gather(&rounds, grouping);
+    if (paging.sort) sort_groups(&rounds, groups, paging);
     cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
     for (int64_t i = paging.offset; i < paging.offset + paging.limit; i++) {
         if ((size_t)i >= groups.count) break;

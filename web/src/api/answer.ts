@@ -1,5 +1,6 @@
 /** Answers that keep themselves up to date: each is asked for again when the feed touches it. */
 import { useEffect, useState } from "preact/hooks";
+import { connection, isGone } from "./connection";
 import type { FeedMessage } from "./core";
 import { news } from "./feed";
 import { Refusal, request } from "./http";
@@ -60,7 +61,8 @@ export function follow<T>(
   }
 
   async function ask(): Promise<void> {
-    if (document.hidden && earliest > 0) return;
+    // The feed's reset asks again when the server is back.
+    if (isGone() || (document.hidden && earliest > 0)) return;
     const began = performance.now();
     const { signal } = (asking = new AbortController());
     let again = interest.every;
@@ -82,10 +84,17 @@ export function follow<T>(
 
   update(({ data }) => ({ data, stale: true }));
   const unlisten = news.listen((message) => touches(message, interest) && want());
+  // A request may hang for good on a network that has gone.
+  const unwatch = connection.listen(() => {
+    if (!isGone()) return;
+    asking?.abort();
+    asking = undefined;
+  });
   document.addEventListener("visibilitychange", want);
   void ask();
   return () => {
     unlisten();
+    unwatch();
     document.removeEventListener("visibilitychange", want);
     clearTimeout(timer);
     asking?.abort();

@@ -1,6 +1,6 @@
 /** Every request goes through here, to the server that the page came from. */
 import { withQuery } from "../app/address";
-import { signal } from "../app/signal";
+import { connection } from "./connection";
 import { parseJson, printJson } from "./json";
 
 /** The server said no, in words for a person. */
@@ -13,24 +13,26 @@ export class Refusal extends Error {
   }
 }
 
-/** Whether the server has stopped knowing this browser's token. */
-export const shutOut = signal(false);
-
 export function apiPath(game: string | undefined, route: string, query: object = {}): string {
   return withQuery(`/api/${route}`, { game, ...query });
 }
 
-export async function request<T>(path: string, options: RequestInit = {}): Promise<T> {
+/** Gives the response if it is a success, and otherwise throws the server's reason. */
+export async function fetchOk(path: string, options: RequestInit = {}): Promise<Response> {
   const response = await fetch(path, { cache: "no-store", ...options });
+  if (response.ok) return response;
+  if (response.status === 401) connection.set("refused");
   const text = await response.text();
-  if (response.ok || response.status === 401) shutOut.set(!response.ok);
-  if (response.ok) return parseJson(text) as T;
   // A proxy in front of the server answers in its own way.
   const ours = response.headers.get("Content-Type")?.includes("json");
   const message = ours
     ? (parseJson(text) as { error: string }).error
     : `the server answered ${response.status}`;
   throw new Refusal(response.status, message);
+}
+
+export async function request<T>(path: string, options?: RequestInit): Promise<T> {
+  return parseJson(await (await fetchOk(path, options)).text()) as T;
 }
 
 export function post<T>(game: string, route: string, body: object): Promise<T> {

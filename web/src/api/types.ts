@@ -37,6 +37,8 @@ export interface RoundFilter {
 export interface Paging {
   offset?: number;
   limit?: number;
+  /** The name of a member of the rows, with a minus before it for the greatest first. */
+  sort?: string;
 }
 
 export interface Page<Row> {

@@ -2,9 +2,8 @@
 import type { VNode } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 import { useAnswer } from "../api/answer";
+import { connection } from "../api/connection";
 import type { GameRow, Person } from "../api/core";
-import { connection } from "../api/feed";
-import { shutOut } from "../api/http";
 import { plainChoices, Select } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Empty, Loaded, Notice, playCommand, Screen, Snippet } from "../parts/layout";
@@ -15,7 +14,13 @@ import { useSignal } from "./signal";
 import { chooseTheme, useTheme } from "./theme";
 import { VIEWS, type View } from "./views";
 
-const CONNECTION = { connecting: "Connecting…", open: "Connected", lost: "Reconnecting…" };
+const CONNECTION = {
+  connecting: "Connecting…",
+  open: "Connected",
+  silent: "No answer",
+  lost: "Reconnecting…",
+  refused: "Signed out",
+};
 
 function Menu({ view, games, game }: { view?: View; games: string[]; game?: string }): VNode {
   const state = useSignal(connection);
@@ -139,7 +144,8 @@ export function App(): VNode {
     [games.length, query.game],
   );
 
-  const [lost, refused] = [useSignal(connection) === "lost", useSignal(shutOut)];
+  const state = useSignal(connection);
+  const [lost, refused] = [state === "lost" || state === "silent", state === "refused"];
   function body(): VNode {
     if (refused) {
       const text = "Open the address that the server printed when it started: it holds the token.";

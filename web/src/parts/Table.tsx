@@ -1,10 +1,18 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { setQuery, useAddress } from "../app/address";
 import { count } from "./format";
+import { direction, nextOrder, sorted, type Order, type SortValue } from "./sorting";
 
 export interface Column<Row> {
   title: string;
-  /** Numbers line up on the right. */
+  /** Numbers line up on the right, and sort with the greatest first. */
   numeric?: boolean;
+  /**
+   * What the column sorts by. A table that has all its rows gives a function. One that is paged
+   * gives the server's name for the column, which goes into the address for `usePaging`.
+   */
+  sort?: string | ((row: Row) => SortValue);
   cell(row: Row): ComponentChildren;
 }
 
@@ -14,22 +22,41 @@ export function Table<Row>(props: {
   rowKey?: (row: Row) => string | number;
   selected?: (row: Row) => boolean;
 }): VNode {
+  const pagedOrder = useAddress().query.sort;
+  const [ownOrder, setOwnOrder] = useState<Order>(undefined);
   const align = (column: Column<Row>): string | undefined =>
     column.numeric ? "numeric" : undefined;
+
+  function heading(column: Column<Row>, index: number): VNode {
+    const { title, sort, numeric = false } = column;
+    const paged = typeof sort === "string";
+    const [order, name] = paged ? [pagedOrder, sort] : [ownOrder, `${index} ${title}`];
+    const next = nextOrder(order, name, numeric);
+    const choose = (): void => (paged ? setQuery({ sort: next, offset: null }) : setOwnOrder(next));
+    return (
+      <th key={index} scope="col" class={align(column)} aria-sort={direction(order, name)}>
+        {sort ? (
+          <button type="button" aria-label={`Sort by ${title}`} onClick={choose}>
+            {title}
+          </button>
+        ) : (
+          title
+        )}
+      </th>
+    );
+  }
+
+  const by = props.columns.find(({ title }, index) => direction(ownOrder, `${index} ${title}`));
+  const rows =
+    typeof by?.sort === "function" ? sorted(props.rows, by.sort, ownOrder![0] === "-") : props.rows;
   return (
     <div class="scroll">
       <table class="table">
         <thead>
-          <tr>
-            {props.columns.map((column, index) => (
-              <th key={index} scope="col" class={align(column)}>
-                {column.title}
-              </th>
-            ))}
-          </tr>
+          <tr>{props.columns.map(heading)}</tr>
         </thead>
         <tbody>
-          {props.rows.map((row, at) => (
+          {rows.map((row, at) => (
             <tr
               key={props.rowKey?.(row) ?? at}
               class={props.selected?.(row) ? "selected" : undefined}

@@ -90,8 +90,9 @@ export function Tabs(props: { tabs: { name: string; href: string; current: boole
 
 export const PAGE_SIZE = 50;
 
-export function usePaging(limit = PAGE_SIZE): { offset: number; limit: number } {
-  return { offset: wholeNumber(useAddress().query.offset) ?? 0, limit };
+export function usePaging(limit = PAGE_SIZE): { offset: number; limit: number; sort?: string } {
+  const { offset, sort } = useAddress().query;
+  return { offset: wholeNumber(offset) ?? 0, limit, sort };
 }
 
 export function Pager({ total, size }: { total: number; size?: number }): VNode | null {

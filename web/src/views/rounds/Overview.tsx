@@ -89,6 +89,7 @@ function Breakdown({
   const columns: Column<Row>[] = [
     {
       title: GROUPINGS[by].title,
+      sort: "key",
       cell: ({ key }) => (
         <a
           href={linkHere({ [by]: key, by: by === "revision" ? "label" : "revision", offset: null })}
@@ -97,10 +98,11 @@ function Breakdown({
         </a>
       ),
     },
-    { title: "Rounds", numeric: true, cell: (row) => count(row.rounds) },
-    { title: "Players", numeric: true, cell: (row) => count(row.players) },
+    { title: "Rounds", numeric: true, sort: "rounds", cell: (row) => count(row.rounds) },
+    { title: "Players", numeric: true, sort: "players", cell: (row) => count(row.players) },
     ...outcomes.map((outcome) => ({
       title: measure(outcome).name,
+      sort: outcome,
       cell: (row: Row) => <Interval estimate={row.outcomes[outcome]} measure={measure(outcome)} />,
     })),
   ];
