@@ -28,6 +28,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/lib)
 # What no program links: Lua for pushed advice, patchelf for `pack`, and libclang's own headers.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "liblua5.4-0, patchelf")
 if(GAMESPECT_WEAVER)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-14-dev")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${libclang_version}-dev")
 endif()
 include(CPack)

@@ -40,7 +40,7 @@ test("nothing refers back to the checkout", async () => {
 
 test("it depends on what it loads, and on no compiler or Node", async () => {
   const depends = await output("dpkg-deb", "--field", deb, "Depends");
-  for (const name of ["libclang1-14", "libwebsockets", "libsqlite3", "libpq5", "liblua5.4-0"])
+  for (const name of ["libclang1-", "libwebsockets", "libsqlite3", "libpq5", "liblua5.4-0"])
     assert.ok(depends.includes(name), name);
   assert.doesNotMatch(depends, /node|npm|gcc-\d/);
 });

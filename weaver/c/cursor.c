@@ -7,6 +7,17 @@ const char *c_string(Arena *arena, CXString string) {
     return copy;
 }
 
+const char *c_name(Arena *arena, CXCursor cursor) {
+    /* libclang would describe a record or enum that has no name, and the field that it makes. */
+    CXCursor subject = cursor;
+    if (cursor.kind == CXCursor_FieldDecl) {
+        subject = clang_getTypeDeclaration(clang_getCursorType(cursor));
+        if (!clang_Cursor_isAnonymousRecordDecl(subject)) subject = cursor;
+    }
+    if (clang_Cursor_isAnonymous(subject)) return "";
+    return c_string(arena, clang_getCursorSpelling(cursor));
+}
+
 typedef struct {
     Arena *arena;
     CCursors cursors;
@@ -74,7 +85,7 @@ bool c_is_class(CXCursor cursor) {
            cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
-/* libclang 14 has a kind for it, and does not give it. */
+/* Before version 18, libclang has a kind for it and does not give it. */
 bool c_is_linkage(CXCursor cursor) {
     return cursor.kind == CXCursor_LinkageSpec || cursor.kind == CXCursor_UnexposedDecl;
 }

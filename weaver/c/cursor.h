@@ -9,6 +9,8 @@ typedef LIST(CXCursor) CCursors;
 
 /* Moves one of libclang's strings into the arena. */
 const char *c_string(Arena *arena, CXString string);
+/* The name that the source gives it, which may be empty. */
+const char *c_name(Arena *arena, CXCursor cursor);
 CCursors c_children(Arena *arena, CXCursor parent);
 /* Every cursor of one kind below it, at any depth. */
 CCursors c_descendants(Arena *arena, CXCursor parent, enum CXCursorKind kind);

@@ -211,3 +211,22 @@ Strings c_flags_for_libclang(Arena *arena, const CCompile *compile, int *cpp_yea
     *cpp_year = compile->is_cpp ? year_of(out) : 0;
     return out;
 }
+
+bool c_flags_allow_old_c(Arena *arena, Strings *flags) {
+    static const char *const as_c17[] = {"-std=gnu17",
+                                         "-Dbool=_Bool",
+                                         "-Dtrue=((_Bool)1)",
+                                         "-Dfalse=((_Bool)0)",
+                                         "-Dnullptr=((void *)0)",
+                                         "-Dconstexpr=const",
+                                         "-Dalignas=_Alignas",
+                                         "-Dalignof=_Alignof",
+                                         "-Dstatic_assert=_Static_assert",
+                                         "-Dthread_local=_Thread_local"};
+    bool is_c23 = false;
+    for (size_t i = 0; i < flags->count; i++)
+        is_c23 |= !fnmatch("-std=*[cu]2x", flags->items[i], 0);
+    if (!is_c23) return false;
+    for (size_t i = 0; i < COUNT_OF(as_c17); i++) LIST_PUSH(arena, flags, as_c17[i]);
+    return true;
+}

@@ -24,7 +24,7 @@ static bool is_value(CXCursor cursor) {
 static void index_name(CHost *host, CXCursor cursor, size_t order) {
     Arena *arena = host->unit->arena;
     if (!is_value(cursor) && !is_tag(cursor) && !is_typedef(cursor)) return;
-    CName name = {c_string(arena, clang_getCursorSpelling(cursor)), cursor, order};
+    CName name = {c_name(arena, cursor), cursor, order};
     LIST_PUSH(arena, &host->names, name);
     if (!is_tag(cursor)) return;
     CCursors inside = c_children(arena, cursor);
@@ -148,7 +148,7 @@ static const HostSymbol *member(Host *base, const HostType *owner, const char *n
     Arena *arena = host->unit->arena;
     CCursors fields = fields_of(host, owner);
     for (size_t i = 0; i < fields.count; i++) {
-        const char *own = c_string(arena, clang_getCursorSpelling(fields.items[i]));
+        const char *own = c_name(arena, fields.items[i]);
         if (strcmp(own, name) == 0) return field_symbol(arena, owner, fields.items[i], own);
     }
     return NULL;
@@ -171,8 +171,7 @@ static void suggest(Host *base, const HostFunction *from, const HostType *owner,
     if (owner) {
         CCursors fields = fields_of(host, owner);
         for (size_t i = 0; i < fields.count; i++)
-            suggest_consider(suggestion,
-                             c_string(unit->arena, clang_getCursorSpelling(fields.items[i])));
+            suggest_consider(suggestion, c_name(unit->arena, fields.items[i]));
         return;
     }
     /* The name is right, and the excuse says what is wrong. */

@@ -57,10 +57,12 @@ Strings c_type_names(Arena *arena, CXType type) {
             LIST_PUSH(arena, &names, c_string(arena, clang_getTypedefName(type)));
     const char *last = "";
     if (type.kind == CXType_Record || type.kind == CXType_Enum)
-        last = c_string(arena, clang_getCursorSpelling(clang_getTypeDeclaration(type)));
+        last = c_name(arena, clang_getTypeDeclaration(type));
     else if (type.kind <= CXType_LastBuiltin)
         last = c_type_unqualified(c_string(arena, clang_getTypeSpelling(type)));
-    if (last[0]) LIST_PUSH(arena, &names, last);
+    /* A record with no tag goes by its typedef's name. */
+    if (last[0] && !(names.count && strcmp(names.items[names.count - 1], last) == 0))
+        LIST_PUSH(arena, &names, last);
     return names;
 }
 

@@ -151,13 +151,9 @@ static bool check_parse(const CUnit *unit, Error *error) {
     return sound;
 }
 
-bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *error) {
-    *unit = (CUnit){.arena = arena, .request = request};
-    const char *source = request->compile.source;
-    if (access(in_folder(unit, source), R_OK) != 0)
-        return error_from_errno(error, "cannot read %s", source);
-
-    unit->flags = c_flags_for_libclang(arena, &request->compile, &unit->cpp_year);
+static bool read_unit(CUnit *unit, Error *error) {
+    Arena *arena = unit->arena;
+    const char *source = unit->request->compile.source;
     unit->index = arena_defer(arena, clang_disposeIndex, clang_createIndex(false, false));
     unit->parsed = parse(unit, NULL, 0, CXTranslationUnit_DetailedPreprocessingRecord);
     if (!unit->parsed)
@@ -165,4 +161,19 @@ bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *err
     clang_getInclusions(unit->parsed, add_file, unit);
     list_declarations(unit, clang_getTranslationUnitCursor(unit->parsed));
     return check_parse(unit, error);
+}
+
+bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *error) {
+    CUnit start = {.arena = arena, .request = request};
+    const char *source = request->compile.source;
+    if (access(in_folder(&start, source), R_OK) != 0)
+        return error_from_errno(error, "cannot read %s", source);
+    start.flags = c_flags_for_libclang(arena, &request->compile, &start.cpp_year);
+
+    Error cause = {0};
+    *unit = start;
+    if (read_unit(unit, &cause)) return true;
+    *unit = start;
+    if (c_flags_allow_old_c(arena, &unit->flags) && read_unit(unit, NULL)) return true;
+    return error_set(error, cause.kind, "%s", cause.message);
 }

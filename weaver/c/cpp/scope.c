@@ -6,7 +6,7 @@
 enum { MAX_BASES = 64, MAX_DEPTH = 8 };
 
 const char *cpp_own_name(Arena *arena, CXCursor cursor) {
-    const char *name = c_string(arena, clang_getCursorSpelling(cursor));
+    const char *name = c_name(arena, cursor);
     if (cursor.kind == CXCursor_ConversionFunction) {
         CXString type = clang_getTypeSpelling(clang_getCursorResultType(cursor));
         return arena_printf(arena, "operator %s", c_string(arena, type));
