@@ -125,10 +125,16 @@ const Value *layers_resolve(const Slot *slot, const Circumstances *circumstances
     }
     apply_layers(param, "difficulty", false, circumstances, cells);
     apply_layers(param, "cohort", true, circumstances, cells);
-    apply_layers(param, "tuner", true, circumstances, cells);
+    if (!circumstances->no_tuner) apply_layers(param, "tuner", true, circumstances, cells);
     apply_assignments(param, cells);
 
     const Value *kept = params_intern(param, cells);
     free(cells);
     return kept ? kept : slot->cells;
+}
+
+bool layers_are_tuned(const Slot *slot, Circumstances circumstances) {
+    circumstances.no_tuner = true;
+    /* A goal moves only single numbers, which spares resolving each table again. */
+    return !slot->param.axis_count && layers_resolve(slot, &circumstances) != slot->cells;
 }

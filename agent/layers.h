@@ -8,6 +8,7 @@ typedef struct {
     const cJSON *message; /* The server's `values`, or NULL. */
     const char *player, *difficulty, *label;
     const AspectSet *pushed; /* The message's, or NULL. */
+    bool no_tuner;
 } Circumstances;
 
 /* Reads GAMESPECT_SET, the strongest layer, which may be NULL. */
@@ -17,3 +18,5 @@ void layers_name_unknown(void);
 
 /* Gives the interned cells; without memory, those that the parameter has now. */
 const Value *layers_resolve(const Slot *slot, const Circumstances *circumstances);
+/* Whether the parameter's cells would be different without the tuner. */
+bool layers_are_tuned(const Slot *slot, Circumstances circumstances);

@@ -94,6 +94,8 @@ static bool say_hello(const cJSON *aspects, const char *program) {
     journal_string("player", values_player());
     journal_string("difficulty", values_difficulty());
     if (agent.settings.build) journal_string("build_name", agent.settings.build);
+    journal_string("audience", audience_name(agent.settings.audience));
+    if (agent.settings.no_tuner) text_add(out, ",\"tuner\":false");
     if (agent.settings.trial) journal_string("trial", agent.settings.trial);
     return journal_end(STREAM_HEAD);
 }

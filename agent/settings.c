@@ -66,6 +66,16 @@ static bool read_server(const Given *given, void *out, Error *error) {
     return settings->has_server = endpoint_parse(given->text, &settings->server, error);
 }
 
+static bool read_audience(const Given *given, void *out, Error *error) {
+    return audience_parse(given->text, out, error);
+}
+
+static bool read_is_off(const Given *given, void *out, Error *error) {
+    return (*(bool *)out = text_equal_folded(given->text, "off")) ||
+           text_equal_folded(given->text, "on") ||
+           error_set(error, ERROR_INVALID, "'%s' is not on or off", given->text);
+}
+
 static bool read_seed(const Given *given, void *out, Error *error) {
     return number_parse_uint(given->text, out) || number_parse_int(given->text, out) ||
            error_set(error, ERROR_INVALID, "'%s' is not a whole number", given->text);
@@ -96,6 +106,8 @@ static const struct {
     {PREFIX "CA", read_file_path, offsetof(Settings, authorities)},
     {PREFIX "BUILD", read_name, offsetof(Settings, build)},
     {PREFIX "TRIAL", read_name, offsetof(Settings, trial)},
+    {PREFIX "AUDIENCE", read_audience, offsetof(Settings, audience)},
+    {PREFIX "TUNER", read_is_off, offsetof(Settings, no_tuner)},
     {PREFIX "SEED", read_seed, offsetof(Settings, seed)},
 };
 

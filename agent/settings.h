@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "schemas/audience.h"
 #include "schemas/endpoint.h"
 
 typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
@@ -10,6 +11,8 @@ typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
 /* A string that was not set is NULL. Paths are absolute, since the game may change folder. */
 typedef struct {
     Mode mode;
+    Audience audience;
+    bool no_tuner;
     bool has_server; /* False when the address was wrong. */
     Endpoint server;
     const char *player, *difficulty, *set, *key, *build, *trial;

@@ -79,12 +79,15 @@ static void hold_latest(void) {
     held = latest;
 }
 
+static Circumstances under(const cJSON *message, const Program *program) {
+    const AspectSet *pushed = program ? program->set : NULL;
+    return (Circumstances){message, player, difficulty, label, pushed, agent.settings.no_tuner};
+}
+
 static void refresh(void) {
     if (!rounds_began) hold_latest();
     Program *program = program_of(held), *next_program = program_of(latest);
-    Circumstances now = {held, player, difficulty, label, program ? program->set : NULL};
-    Circumstances next = {latest, player, difficulty, label,
-                          next_program ? next_program->set : NULL};
+    Circumstances now = under(held, program), next = under(latest, next_program);
     bool changed = false, waiting = program != next_program;
     for (Slot *slot = params_slots(); slot; slot = slot->next) {
         const Value *cells = layers_resolve(slot, slot->param.live ? &next : &now);
@@ -130,6 +133,19 @@ void values_begin_round(const char *new_label) {
     values_name_unknown();
 }
 
+static void describe_tuned(Text *out) {
+    Circumstances now = under(held, program_of(held));
+    const char *comma = "";
+    text_add(out, ",\"tuned\":[");
+    for (const Slot *slot = params_slots(); slot; slot = slot->next) {
+        if (slot->is_idle || !layers_are_tuned(slot, now)) continue;
+        text_add(out, comma);
+        json_print_string(out, slot->param.name);
+        comma = ",";
+    }
+    text_add_char(out, ']');
+}
+
 void values_describe(Text *out) {
     journal_string("player", player);
     journal_string("difficulty", difficulty);
@@ -137,6 +153,7 @@ void values_describe(Text *out) {
     char fitted[TEXT_SIZE];
     if (cohort && strcmp(json_get_string(held, "player", ""), player) == 0)
         journal_string("cohort", text_fit(fitted, cohort));
+    describe_tuned(out);
     text_printf(out, ",\"revision\":%" PRId64 ",\"params\":", revision_of(held));
     params_print(out, false);
 }

@@ -83,6 +83,8 @@ static int run(const Args *args, Error *error) {
         error_set(error, ERROR_INVALID, "name the game to run, as in: gamespect play -- ./game");
         return EXIT_USAGE;
     }
+    if (args_has(args, "no-tuner"))
+        LIST_PUSH(args->arena, &first.environment, "GAMESPECT_TUNER=off");
     if (options.server && !check_server(args, error)) return EXIT_FAILURE;
 
     Runner *runner = runner_open(&(RunnerOptions){options.db, options.server}, error);
@@ -95,13 +97,14 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_play = {
-    .usage = "[-n RUNS] [-j JOBS] [--timeout SECONDS] -- GAME [ARG...]",
+    .usage = "[-n RUNS] [-j JOBS] [--timeout SECONDS] [--no-tuner] -- GAME [ARG...]",
     .details = "The game keeps its standard streams and its exit status. In its arguments, {run}\n"
                "stands for the run's number, from 1.",
     .options =
         (const Option[]){{'n', "runs", "RUNS", "How many times to run it (default 1)."},
                          {'j', "jobs", "JOBS", "How many runs at once (default 1)."},
                          {0, "timeout", "SECONDS", "Kill a run that takes longer than this."},
+                         {0, "no-tuner", NULL, "Play your own values, whatever the goals say."},
                          {'q', "quiet", NULL, "Show no progress and no summary."},
                          DB_OPTION,
                          SERVER_OPTION,

@@ -27,6 +27,14 @@ static const char *read_secret(Reading *reading) {
     return secret_hash(reading->arena, reading_hex(reading, "secret", SECRET_DIGITS));
 }
 
+static Audience read_audience(Reading *reading) {
+    Audience audience = AUDIENCE_PEOPLE;
+    if (reading_has(reading, "audience") &&
+        !audience_parse(reading_text(reading, "audience"), &audience, NULL))
+        reading_refuse(reading, "audience", "one of people, bots, trials");
+    return reading_has(reading, "trial") ? AUDIENCE_TRIALS : audience;
+}
+
 static bool on_hello(Reading *reading) {
     int64_t protocol = reading_count(reading, "protocol");
     if (!reading->failed && protocol != PROTOCOL_VERSION)
@@ -45,6 +53,7 @@ static bool on_hello(Reading *reading) {
                    .agent = reading_optional_text(reading, "agent"),
                    .started = reading_count(reading, "started"),
                    .built = count_or(reading, "built", 0),
+                   .audience = read_audience(reading),
                    .server = replay ? NULL : reading->ingest->server};
     if (!hello.game[0]) reading_refuse(reading, "game", "a name");
     const char *only_game = reading->reporter->only_game;
@@ -56,7 +65,8 @@ static bool on_hello(Reading *reading) {
     if (reading->failed ||
         !store_open_session(reading->ingest->store, &hello, &session, reading->error))
         return false;
-    session.trial = trial;
+    session.no_tuner =
+        hello.audience == AUDIENCE_TRIALS || !json_get_bool(reading->json, "tuner", true);
     reading->reporter->session = session;
     return !trial || session.id == SESSION_FORGOTTEN ||
            store_tag_trial(reading->ingest->store, &session, trial, reading->error);
@@ -95,6 +105,16 @@ static bool on_state(Reading *reading) {
                                                &state, reading->error);
 }
 
+static const cJSON *read_tuned(Reading *reading) {
+    if (!reading_has(reading, "tuned")) return NULL;
+    reading_at_most(reading, "tuned", MESSAGE_MAX_PARAMS);
+    const cJSON *names = reading_array(reading, "tuned"), *name;
+    cJSON_ArrayForEach(name, names) {
+        if (!cJSON_IsString(name)) reading_refuse(reading, "tuned", "a list of names");
+    }
+    return names;
+}
+
 static bool on_round_begin(Reading *reading) {
     reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     RoundBegin round = {.number = reading_count(reading, "round"),
@@ -104,6 +124,7 @@ static bool on_round_begin(Reading *reading) {
                         .difficulty = reading_text(reading, "difficulty"),
                         .label = reading_optional_text(reading, "label"),
                         .cohort = reading_optional_text(reading, "cohort"),
+                        .tuned = read_tuned(reading),
                         .params = reading_object(reading, "params")};
     return !reading->failed &&
            store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
@@ -127,7 +148,7 @@ static bool on_round_change(Reading *reading) {
 static bool after_result(Reading *reading, int64_t round_id) {
     Ingest *ingest = reading->ingest;
     const Session *session = &reading->reporter->session;
-    if (session->trial) return true;
+    if (session->no_tuner) return true;
     const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
                                             session->build_id, reading->error);
     return balance &&

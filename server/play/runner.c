@@ -95,6 +95,7 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
                 runner->address.authority);
     add_setting(runner, "GAMESPECT_SPOOL=", runner->spool);
     add_setting(runner, "GAMESPECT_MODE=", variable("GAMESPECT_MODE", "lockstep"));
+    add_setting(runner, "GAMESPECT_AUDIENCE=", variable("GAMESPECT_AUDIENCE", "bots"));
     return runner;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "base/suggest.h"
+#include "schemas/audience.h"
 
 enum { FIRST_ATTEMPTS = 3 };
 
@@ -44,6 +45,7 @@ static bool start_run(Bots *bots, int64_t number, const char *settings, Error *e
     Run run = {number, bots->argv, .unattended = true, .limit_seconds = time_limit(bots)};
     add_variable(bots, &run, "GAMESPECT_MODE", "lockstep");
     add_variable(bots, &run, "GAMESPECT_TRIAL", tag_of(bots, number));
+    add_variable(bots, &run, "GAMESPECT_AUDIENCE", audience_name(AUDIENCE_TRIALS));
     add_variable(bots, &run, "GAMESPECT_SET", settings);
     add_variable(bots, &run, "GAMESPECT_DIFFICULTY", bots->difficulty);
     add_variable(bots, &run, "GAMESPECT_PLAYER", inherited("GAMESPECT_PLAYER", "tune"));

@@ -58,13 +58,15 @@ bool store_begin_round(Store *store, const Session *session, const RoundBegin *r
         sql_move_hits(store, session, 0, 1);
     else
         discard(store, session, 0);
-    SQL_RUN(store,
-            "INSERT INTO rounds (session_id, number, whole, game_id, build_id, player, label,"
-            " difficulty, revision, cohort, param_set_id, started, begin_time)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
-            session->id, whole ? 1 : round->number, whole, session->game_id, session->build_id,
-            round->player, round->label, round->difficulty, round->revision, round->cohort,
-            intern_params(store, round->params), session->started + round->time, round->time);
+    SQL_RUN(
+        store,
+        "INSERT INTO rounds (session_id, number, whole, game_id, build_id, player, label,"
+        " difficulty, revision, cohort, param_set_id, started, begin_time, audience, tuned)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, nullif(?15, '[]'))",
+        session->id, whole ? 1 : round->number, whole, session->game_id, session->build_id,
+        round->player, round->label, round->difficulty, round->revision, round->cohort,
+        intern_params(store, round->params), session->started + round->time, round->time,
+        audience_name(session->audience), round->tuned);
     sql_session_reached(store, session, round->time);
     sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
     return store_end(store, true, error);

@@ -8,6 +8,7 @@ typedef struct {
     const char *player, *difficulty;
     const char *label, *cohort; /* Or NULL. */
     const cJSON *params;
+    const cJSON *tuned; /* The names of those that the tuner chose, or NULL. */
 } RoundBegin;
 
 typedef struct {

@@ -11,7 +11,7 @@ static const ScanColumn session_columns[] = {
     {"player", FIELD_TEXT},  {"difficulty", FIELD_TEXT}, {"started", FIELD_INT},
     {"seconds", FIELD_REAL}, {"status", FIELD_TEXT},     {"rounds", FIELD_INT},
     {"hits", FIELD_INT},     {"seen", FIELD_INT},        {"dropped", FIELD_INT},
-    {"faults", FIELD_INT},   {"alerts", FIELD_INT},
+    {"faults", FIELD_INT},   {"alerts", FIELD_INT},      {"audience", FIELD_TEXT},
 };
 
 static const ScanColumn round_columns[] = {
@@ -21,6 +21,7 @@ static const ScanColumn round_columns[] = {
     {"started", FIELD_INT},     {"ended", FIELD_INT},    {"status", FIELD_TEXT},
     {"won", FIELD_BOOL},        {"margin", FIELD_REAL},  {"seconds", FIELD_REAL},
     {"params", FIELD_JSON},     {"metrics", FIELD_JSON}, {"changes", FIELD_JSON},
+    {"audience", FIELD_TEXT},   {"tuned", FIELD_JSON},
 };
 
 static const ScanColumn alert_columns[] = {
@@ -33,7 +34,7 @@ static const ScanColumn fault_columns[] = {
     {"pointcut", FIELD_TEXT}, {"line", FIELD_INT},  {"count", FIELD_INT},
 };
 
-enum { MAX_WIDTH = COUNT_OF(round_columns) };
+enum { MAX_WIDTH = COUNT_OF(round_columns), CHANGES_COLUMN = 17 };
 
 const ScanTable scan_tables[] = {
     [SCAN_SESSIONS] = {"sessions", session_columns, COUNT_OF(session_columns)},
@@ -75,12 +76,12 @@ static const char *const queries[] = {
         "  elapsed / CAST(1000 AS DOUBLE PRECISION), status,"
         "  (SELECT count(*) FROM rounds WHERE session_id = s.id), hits,"
         "  (SELECT coalesce(sum(seen), 0) FROM counts WHERE session_id = s.id), dropped, faults,"
-        "  (SELECT coalesce(sum(count), 0) FROM alerts WHERE session_id = s.id)"
+        "  (SELECT coalesce(sum(count), 0) FROM alerts WHERE session_id = s.id), audience"
         " FROM sessions s" WITH_NAMES SESSION_IN_SCOPE " ORDER BY s.id",
     [SCAN_ROUNDS] =
         "SELECT uid, number, g.name, coalesce(b.name, b.hash), r.player, label, r.difficulty,"
         "  r.revision, cohort, r.started, r.started + end_time - begin_time, r.status, won, margin,"
-        "  seconds, p.json, metrics, '[]',"
+        "  seconds, p.json, metrics, '[]', r.audience, coalesce(tuned, '[]'),"
         "  (SELECT min(round_id) FROM round_changes WHERE round_id = r.id)"
         EACH("rounds", "r") WITH_NAMES " JOIN param_sets p ON p.id = param_set_id"
         ROUND_IN_SCOPE OF_SESSION("r") " ORDER BY s.id, number",
@@ -147,7 +148,7 @@ bool store_scan(Store *store, ScanKind kind, const Scope *scope, RowVisitor *vis
         Field row[MAX_WIDTH];
         for (int i = 0; i < table->width; i++) row[i] = read_field(rows, i, table->columns[i].type);
         if (kind == SCAN_ROUNDS && !sql_is_null(rows, table->width))
-            row[table->width - 1].value.s =
+            row[CHANGES_COLUMN].value.s =
                 print_changes(store, sql_int(rows, table->width), &changes);
         ok = !sql_ok(store) || visit(context, row, error);
     }

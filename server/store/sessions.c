@@ -45,6 +45,7 @@ static Session find_build(Store *store, const Hello *hello) {
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error) {
     store_begin(store, STORE_WRITE);
     *out = find_build(store, hello);
+    out->audience = hello->audience;
     if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", hello->uid)) {
         out->id = SESSION_FORGOTTEN;
         return store_end(store, true, error);
@@ -52,13 +53,14 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
     Rows *rows = SQL_QUERY(
         store,
         "INSERT INTO sessions AS s (uid, game_id, build_id, player, difficulty, started, agent,"
-        " server, status, secret) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
+        " server, status, secret, audience) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
         " ON CONFLICT (uid) DO UPDATE SET connection = s.connection + 1, server = ?8,"
         "  status = CASE WHEN s.status IN ('live', 'lost') THEN ?9 ELSE s.status END"
         " WHERE s.build_id = ?3 AND s.secret IS NOT DISTINCT FROM ?10"
         " RETURNING id, started, connection",
         hello->uid, out->game_id, out->build_id, hello->player, hello->difficulty, hello->started,
-        hello->agent, hello->server, hello->server ? "live" : "lost", hello->secret_hash);
+        hello->agent, hello->server, hello->server ? "live" : "lost", hello->secret_hash,
+        audience_name(hello->audience));
     if (sql_next(rows)) {
         out->id = sql_int(rows, 0);
         out->started = sql_int(rows, 1);

@@ -1,19 +1,22 @@
 /* What agents report. Each of these can be repeated without harm. */
 #pragma once
 
+#include "schemas/audience.h"
 #include "server/store/store.h"
 
 typedef struct {
     int64_t id, game_id, build_id;
     int64_t started;
     int64_t connection; /* Tells this connection from the session's earlier ones. */
-    bool trial;         /* A run of `gamespect tune`, which the tuner and cohorts leave alone. */
+    Audience audience;
+    bool no_tuner; /* The tuner neither moves its values nor learns from its rounds. */
 } Session;
 
 typedef struct {
     const char *uid, *game, *build, *player, *difficulty;
     const char *build_name, *agent, *secret_hash; /* Or NULL. */
     int64_t started, built;
+    Audience audience;
     const char *server; /* NULL for a session that is over and is being delivered late. */
 } Hello;
 
