@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { key, Reporter, request } from "../support/reporter.js";
 import { gamespect, Sandbox } from "../support/sandbox.js";
+import { servicePath } from "../support/services.js";
 
 const WIN_RATE = { subject: "win_rate", target: 0.6, targets: { Easy: 0.9 } };
 
@@ -179,7 +180,7 @@ test("/healthz needs no token, and /metrics needs one and satisfies promtool", a
   assert.equal((await request(server, "/metrics", { headers: {} })).status, 401);
 
   const { text } = await request(server, "/metrics");
-  await box.run("promtool", ["check", "metrics"], { input: text });
+  await box.run(servicePath("/usr/bin/promtool"), ["check", "metrics"], { input: text });
   for (const line of [
     'gamespect_hits_total{game="say \\"\\\\hi\\""} 7',
     'gamespect_rounds{game="say \\"\\\\hi\\""} 2',

@@ -7,6 +7,7 @@ import os from "node:os";
 import { after, test } from "node:test";
 import WebSocket from "ws";
 import { gamespect, root, Sandbox, until } from "../support/sandbox.js";
+import { servicePath } from "../support/services.js";
 import { freePort, grant, serveShared } from "../support/sharing.js";
 import { buildGame, sandbox, spooled } from "./agent/support.js";
 
@@ -133,7 +134,7 @@ test("nginx, set up as the manual says, carries all of it and logs no token", as
     "nginx.conf": `daemon off; master_process off; pid nginx.pid; events {}
       http { access_log off; ${folders.join(" ")} ${site} }`,
   });
-  const nginx = box.start("/usr/sbin/nginx", [
+  const nginx = box.start(servicePath("/usr/sbin/nginx"), [
     "-p",
     box.folder,
     "-c",

@@ -7,11 +7,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { servicePath } from "./services.js";
 
 const environment = { PATH: process.env.PATH, LC_ALL: "C" };
 
-export const postgresProgram = (name) =>
-  path.join(execFileSync("pg_config", ["--bindir"], { encoding: "utf8" }).trim(), name);
+const programs = execFileSync("pg_config", ["--bindir"], { encoding: "utf8" }).trim();
+export const postgresProgram = (name) => servicePath(path.join(programs, name));
 const psql = postgresProgram("psql");
 
 /** Gives a line for each row, with | between its columns. */
@@ -23,7 +24,7 @@ export function ask(address, query) {
 // PostgreSQL refuses to run as root. It also must not outlive a test that is killed.
 const asRoot = process.getuid() === 0;
 const unprivileged = (program, ...args) => [
-  ...(asRoot ? ["--reuid=postgres", "--regid=postgres", "--clear-groups"] : []),
+  ...(asRoot ? ["--reuid=nobody", "--regid=nogroup", "--clear-groups"] : []),
   ...["--pdeathsig=QUIT", postgresProgram(program), ...args],
 ];
 
@@ -46,7 +47,7 @@ export class Cluster {
     this.folder = fs.mkdtempSync(path.join(os.tmpdir(), "gamespect-postgres-"));
     process.on("exit", () => this.#remove());
     fs.writeFileSync(path.join(this.folder, "password"), this.password);
-    if (asRoot) execFileSync("chown", ["-R", "postgres:", this.folder]);
+    if (asRoot) execFileSync("chown", ["-R", "nobody:", this.folder]);
     const options = "-D data -U studio --pwfile password -A scram-sha-256 -E UTF8 --no-sync";
     execFileSync("setpriv", unprivileged("initdb", ...options.split(" ")), this.#options);
   }
