@@ -49,8 +49,8 @@ static int refuse(int status, const char *why, Error *error) {
 }
 
 static int identify(Arena *arena, struct lws *wsi, const char *secret, Grant *out, Error *error) {
-    if (store_find_grant(server_of(wsi)->guests.store, arena, secret, out, error)) return 0;
-    return error->kind == ERROR_DENIED ? HTTP_STATUS_UNAUTHORIZED : api_status(error->kind);
+    if (lookout_find_grant(server_of(wsi)->lookout, arena, secret, out, error)) return 0;
+    return error->kind == ERROR_DENIED ? HTTP_STATUS_UNAUTHORIZED : HTTP_STATUS_SERVICE_UNAVAILABLE;
 }
 
 static int enter(struct lws *wsi, const Grant *grant, Pass *pass, Error *error) {

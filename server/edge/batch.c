@@ -4,27 +4,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "server/store/room.h"
+
 void batch_begin(Batch *batch, Feed *feed) {
     *batch = (Batch){.feed = feed};
     store_begin(feed->ingest.store, STORE_REPORT);
 }
 
-static void store_inbox(Batch *batch, Delivery *delivery, const Inbox *inbox) {
-    Link *link = delivery->link;
+static bool store_messages(Batch *batch, Delivery *delivery, const Queue *queue, Error *error) {
     size_t count = 0;
-    Message *messages = arena_alloc(&batch->arena, inbox->messages.count, sizeof *messages);
-    for (const Packet *packet = inbox->messages.first; packet; packet = packet->next)
+    Message *messages = arena_alloc(&batch->arena, queue->count, sizeof *messages);
+    for (const Packet *packet = queue->first; packet; packet = packet->next)
         messages[count++] =
             (Message){{text_string(&packet->bytes), packet->bytes.length}, packet->binary};
+    delivery->stored = ingest_messages(&batch->feed->ingest, &delivery->link->reporter, messages,
+                                       count, delivery->replies, error);
+    return delivery->stored == count;
+}
 
+static void store_inbox(Batch *batch, Delivery *delivery, const Inbox *inbox) {
     Error error = {ERROR_SYSTEM, "out of memory"};
-    delivery->stored = ingest_messages(&batch->feed->ingest, &link->reporter, messages, count,
-                                       delivery->replies, &error);
-    if (delivery->stored < count)
+    int64_t bytes = (int64_t)inbox->messages.size;
+    if (inbox->messages.count && (!store_fits(batch->feed->ingest.store, bytes, &error) ||
+                                  !store_messages(batch, delivery, &inbox->messages, &error)))
         delivery->error = error;
     else if (inbox->oversized)
         error_set(&delivery->error, ERROR_LIMIT, "a message can have up to %d MiB",
                   MESSAGE_MAX_SIZE >> 20);
+    batch->bytes += bytes;
+    batch->has_failed |= delivery->error.kind == ERROR_SYSTEM;
 }
 
 void batch_add(Batch *batch, Link *link, Inbox *inbox) {
@@ -54,7 +62,8 @@ void batch_end(Batch *batch) {
     Feed *feed = batch->feed;
     Error error;
     bool committed = store_end(feed->ingest.store, true, &error);
-    if (!committed) balance_cache_clear(&feed->ingest.balances);
+    lookout_note_write(feed->lookout, batch->bytes, committed && !batch->has_failed);
+    if (!committed || batch->has_failed) balance_cache_clear(&feed->ingest.balances);
     if (*feed->ingest.notice) feed_say_once(feed, "notice", feed->ingest.notice);
     *feed->ingest.notice = '\0';
     for (size_t i = 0; i < batch->deliveries.count; i++) {

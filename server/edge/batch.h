@@ -15,6 +15,8 @@ typedef struct {
     Feed *feed;
     Arena arena;
     LIST(Delivery) deliveries;
+    int64_t bytes;   /* Of its messages. */
+    bool has_failed; /* The store could not take some, through no fault of theirs. */
 } Batch;
 
 void batch_begin(Batch *batch, Feed *feed);

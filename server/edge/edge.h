@@ -3,7 +3,7 @@
 
 #include "server/api/api.h"
 #include "server/edge/guests.h"
-#include "server/edge/peer.h"
+#include "server/edge/lobby.h"
 #include "server/edge/server.h"
 #include "server/edge/venue.h"
 
@@ -12,6 +12,8 @@ struct Server {
     Hub hub;
     const char *db;
     Venue venue;
+    Lookout *lookout;
+    Lobby lobby;
     Guests guests;
     const char *token;
     struct Writer *writer;

@@ -11,6 +11,7 @@ typedef struct Watcher {
 
 typedef struct {
     Ingest ingest;
+    Lookout *lookout;
     Link *links;
     Watcher *watchers;
     int64_t link_cursor, watcher_cursor;

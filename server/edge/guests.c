@@ -7,9 +7,8 @@ enum { SWEEP_MICROSECONDS = 500000, BURST_SECONDS = 4, TOKEN_CONNECTIONS = 64 };
 static void sweep(lws_sorted_usec_list_t *timer) {
     Guests *guests = (Guests *)timer;
     for (const Guest *guest = guests->first; guest; guest = guest->next) {
-        bool stands;
         if (!guest->grant.id || !guest->open ||
-            !store_grant_stands(guests->store, guest->grant.id, &stands, NULL) || stands)
+            lookout_grant_stands(guests->lookout, guest->grant.id))
             continue;
         for (const Pass *pass = guest->passes; pass; pass = pass->next)
             lws_set_timeout(pass->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);

@@ -3,9 +3,7 @@
  * to the network thread. */
 #pragma once
 
-#include <libwebsockets.h>
-
-#include "server/store/grants.h"
+#include "server/edge/lookout.h"
 
 typedef struct Guest {
     struct Guest *next;
@@ -26,7 +24,7 @@ typedef struct Pass {
 typedef struct {
     lws_sorted_usec_list_t sweep; /* First, so that the timer is also its Guests. */
     struct lws_context *context;
-    Store *store;
+    Lookout *lookout;
     Arena arena;
     Guest *first;
     int64_t rate, games; /* As in ServerOptions. */

@@ -1,5 +1,6 @@
 /* HTTP on the network thread: letting a request in, and reading it. A websocket with no subprotocol
  * also arrives here, and is the feed. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,7 +11,6 @@
 #include "server/edge/response.h"
 #include "server/edge/workers.h"
 #include "server/edge/writer.h"
-#include "server/store/census.h"
 
 enum { MAX_BODY = 4 << 20 };
 
@@ -42,10 +42,11 @@ static bool is_api(const Request *request) {
 /* A load balancer has no token and knows none of the server's names, so this tells it nothing else.
  */
 static int send_health(struct lws *wsi, Peer *peer) {
-    bool well = store_ping(server_of(wsi)->guests.store, NULL);
-    const char *words = well ? "ok\n" : "the database does not answer\n";
-    response_send(peer, well ? HTTP_STATUS_OK : HTTP_STATUS_SERVICE_UNAVAILABLE, "text/plain", "",
-                  words, strlen(words));
+    const char *trouble = lookout_trouble(server_of(wsi)->lookout);
+    char words[80];
+    int length = snprintf(words, sizeof words, "%s\n", trouble ? trouble : "ok");
+    response_send(peer, trouble ? HTTP_STATUS_SERVICE_UNAVAILABLE : HTTP_STATUS_OK, "text/plain",
+                  "", words, (size_t)length);
     return 0;
 }
 
@@ -148,7 +149,13 @@ int http_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user,
                   size_t length) {
     Visit *visit = user;
     switch (reason) {
-    case LWS_CALLBACK_EVENT_WAIT_CANCELLED: hub_attend(&server_of(wsi)->hub); return 0;
+    /* Turning a socket down closes only libwebsockets' copy of it. */
+    case LWS_CALLBACK_FILTER_NETWORK_CONNECTION:
+        return lobby_enter(&server_of(wsi)->lobby, (int)(intptr_t)in);
+    case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
+        hub_attend(&server_of(wsi)->hub);
+        lobby_attend(&server_of(wsi)->lobby);
+        return 0;
     case LWS_CALLBACK_HTTP: return begin_request(wsi, visit, in);
     case LWS_CALLBACK_HTTP_BODY:
         if (visit && visit->job) text_add_bytes(&visit->job->body, in, length);

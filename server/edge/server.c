@@ -66,24 +66,34 @@ static bool start_listening(Server *server, const ServerOptions *options, Error 
         return error_set(error, ERROR_SYSTEM,
                          "cannot listen on %s: the address is in use, or not allowed",
                          address->authority);
+    server->lobby.context = server->hub.context;
+    server->lobby.vhost = vhost;
     venue_set_port(&server->arena, &server->venue, port);
     return true;
 }
 
+static bool make_token(Server *server, Store *store, const ServerOptions *options, Error *error) {
+    /* What a shared server prints is likely to be kept in a log. */
+    if (!options->make_token || venue_is_shared(&server->venue)) return true;
+    const Grant printed = {.role = ROLE_ADMIN, .name = GRANT_PRINTED};
+    return (server->token = store_add_grant(store, &server->arena, &printed, error));
+}
+
 static bool open_store(Server *server, const ServerOptions *options, Error *error) {
     server->db = arena_strdup(&server->arena, options->db);
+    Store *store = store_open(server->db, STORE_CREATE, error);
+    if (!store || !make_token(server, store, options, error)) {
+        store_close(store);
+        return false;
+    }
+    if (!(server->lookout = lookout_start(&server->hub, store, error))) return false;
+    server->lobby.lookout = server->lookout;
     server->guests = (Guests){.context = server->hub.context,
-                              .store = store_open(server->db, STORE_CREATE, error),
+                              .lookout = server->lookout,
                               .rate = options->rate ? options->rate : SERVER_DEFAULT_RATE,
                               .games = options->games ? options->games : SERVER_DEFAULT_GAMES};
-    if (!server->guests.store) return false;
     guests_watch(&server->guests);
-    /* What a shared server prints is likely to be kept in a log. */
-    const Grant printed = {.role = ROLE_ADMIN, .name = GRANT_PRINTED};
-    if (options->make_token && !venue_is_shared(&server->venue) &&
-        !(server->token = store_add_grant(server->guests.store, &server->arena, &printed, error)))
-        return false;
-    Store *store = store_open(server->db, STORE_EXISTING, error);
+    store = store_open(server->db, STORE_EXISTING, error);
     server->writer = store ? writer_start(server, store, error) : NULL;
     return server->writer;
 }
@@ -130,11 +140,12 @@ void server_stop(Server *server) {
     struct lws_context *context = server->hub.context;
     server->hub.context = NULL;
     pthread_mutex_unlock(&server->hub.lock);
+    lobby_close(&server->lobby);
     if (context) lws_context_destroy(context);
 
     workers_stop(server->workers);
     if (server->writer) writer_stop(server->writer);
-    store_close(server->guests.store);
+    if (server->lookout) lookout_stop(server->lookout);
     arena_free(&server->guests.arena);
     pthread_cond_destroy(&server->hub.drained);
     pthread_mutex_destroy(&server->hub.lock);

@@ -1,9 +1,10 @@
-/* The server: one thread for the network, one that stores what agents send, and a few that answer
- * the API.
+/* The server: one thread for the network, one that stores what agents send, one that looks out
+ * for the network's, and a few that answer the API.
  *
  *     agents ── agents.c ── writer.c ── ingest ──┐
  *     pages  ── http.c ──── workers.c ── api ────┼── store
- *     pages and agents ──── feed.c ──────────────┘
+ *     pages and agents ──── feed.c ──────────────┤
+ *     new connections ───── lobby.c ── lookout.c ┘
  */
 #pragma once
 

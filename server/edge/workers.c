@@ -57,10 +57,12 @@ static void run(Server *server, Store **store, Job *job) {
     Stream stream = {.sink = {write_chunk, JSON_TYPE}, .peer = job->peer};
     Error error = {ERROR_SYSTEM, "out of memory"};
     cJSON *answer = NULL;
-    if (!*store) *store = store_open(server->db, STORE_EXISTING, &error);
+    bool has_store = lookout_has_store(server->lookout, &error);
+    if (has_store && !*store) *store = store_open(server->db, STORE_EXISTING, &error);
     job->request.store = *store;
     job->request.sink = &stream.sink;
-    bool ok = *store && read_body(job, &error) && api_call(&job->request, &answer, &error);
+    bool ok =
+        has_store && *store && read_body(job, &error) && api_call(&job->request, &answer, &error);
     if (!ok && error.kind == ERROR_SYSTEM) server_say("%s: %s", job->request.path, error.message);
     if (job->request.body) writer_nudge(server->writer);
 

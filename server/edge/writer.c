@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "server/clock.h"
 #include "server/edge/batch.h"
 #include "server/secret.h"
 
@@ -32,12 +32,6 @@ struct Writer {
     Feed feed;
     int64_t beat_time, watchers_time, rest_time;
 };
-
-static int64_t steady_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static bool is_due(int64_t *last, int64_t period) {
     int64_t now = steady_ms();
@@ -145,8 +139,8 @@ static void write_batch(Writer *writer, size_t ready) {
 /* Returns false when there is nothing left to do, ever. */
 static bool wait_for_work(Writer *writer, size_t *ready) {
     Feed *feed = &writer->feed;
-    int64_t until = steady_ms() + (feed->links || feed->watchers ? POLL_MS : SERVER_BEAT_MS);
-    struct timespec deadline = {until / 1000, until % 1000 * 1000000};
+    struct timespec deadline =
+        steady_deadline(feed->links || feed->watchers ? POLL_MS : SERVER_BEAT_MS);
     pthread_mutex_lock(&writer->hub->lock);
     while (!writer->ready_count && !writer->nudged && !writer->stopping &&
            pthread_cond_clockwait(&writer->work, &writer->hub->lock, CLOCK_MONOTONIC, &deadline) !=
@@ -174,9 +168,10 @@ static bool report_departures(Feed *feed, Error *error) {
 
 static void beat(Feed *feed) {
     Error error;
-    if (!store_server_alive(feed->ingest.store, feed->ingest.server, &error) ||
-        !report_departures(feed, &error) || !store_bury_servers(feed->ingest.store, &error))
-        feed_say_once(feed, "cannot write", error.message);
+    bool ok = store_server_alive(feed->ingest.store, feed->ingest.server, &error) &&
+              report_departures(feed, &error) && store_bury_servers(feed->ingest.store, &error);
+    lookout_note_write(feed->lookout, 0, ok);
+    if (!ok) feed_say_once(feed, "cannot write", error.message);
 }
 
 static void *run(void *argument) {
@@ -200,6 +195,7 @@ Writer *writer_start(Server *server, Store *store, Error *error) {
     Writer *writer = ARENA_NEW(&server->arena, Writer);
     writer->hub = &server->hub;
     writer->feed = (Feed){.ingest = {.store = store, .server = secret_new(&server->arena, error)},
+                          .lookout = server->lookout,
                           .link_cursor = -1,
                           .watcher_cursor = -1};
     pthread_cond_init(&writer->work, NULL);

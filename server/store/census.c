@@ -2,12 +2,6 @@
 
 #include "server/store/sql.h"
 
-bool store_ping(Store *store, Error *error) {
-    store_begin(store, STORE_READ);
-    SQL_INT(store, "SELECT max(id) FROM games");
-    return store_end(store, true, error);
-}
-
 #define SESSIONS_THAT_ARE(status) " count(*) FILTER (WHERE status = '" status "') AS " status ","
 
 cJSON *store_census(Store *store, Error *error) {

@@ -3,8 +3,6 @@
 
 #include "server/store/store.h"
 
-/* Whether the database answers. */
-bool store_ping(Store *store, Error *error);
 /* Of the sessions that began at that moment or later, in every game: {sessions, crashed, lost,
  * rounds, won, hits, dropped, faults, alerts}, which the caller owns. */
 cJSON *store_totals_since(Store *store, int64_t since, Error *error);

@@ -6,6 +6,7 @@
 enum { STORE_MAX_DEPTH = 16, STORE_MAX_COLUMNS = 64 };
 #define STORE_IS_MISSING "there is no database at %s; gamespect play and gamespect serve make one"
 enum { STORE_APPLICATION_ID = 0x47535043 /* "GSPC" */, STORE_LOCK_WAIT_MS = 30000 };
+enum { STORE_LOG_PAGES = 4000 }; /* How many gather in SQLite's log before they are moved. */
 
 /* A statement, which is kept for the next query with the same text. */
 struct Rows {
@@ -79,6 +80,14 @@ struct Store {
     int64_t until_trim; /* How many more changes it announces before it trims the feed. */
     bool has_turn;
     bool empties_log; /* When its transaction has ended. */
+
+    /* SQLite's alone: what it opened. */
+    struct {
+        const char *path, *log;
+        uint64_t inode, log_inode;
+        uint32_t changes;
+        const char *loss; /* What became of them, or NULL. */
+    } files;
 };
 
 /* Opens a database without looking at what it holds. */
@@ -89,5 +98,7 @@ void sql_release(Store *store, int depth);
 void sql_forget_statements(Store *store);
 /* Writes what the transaction has left until just before its commit. */
 void sql_write_deferred(Store *store);
+/* Moves all that SQLite's write-ahead log holds into the database, if readers allow it soon. */
+void sql_empty_log(Store *store);
 /* The tables, each after those that it refers to. */
 Strings sql_tables(Arena *arena);

@@ -41,22 +41,24 @@ const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Erro
     return store_end(store, true, error) ? secret : NULL;
 }
 
-bool store_find_grant(Store *store, Arena *arena, const char *secret, Grant *out, Error *error) {
+bool store_roster(Store *store, int64_t known, Roster *out, Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store, "SELECT id, role, name, game FROM grants WHERE hash = ?1",
-                           secret_hash(arena, secret));
-    if (sql_next(rows))
-        *out = (Grant){sql_int(rows, 0), role_named(sql_text(rows, 1)), sql_copy(rows, 2, arena),
-                       sql_copy(rows, 3, arena)};
-    else
-        sql_fail(store, ERROR_DENIED, "this server knows no such token or key, or has revoked it");
-    return store_end(store, true, error);
-}
-
-bool store_grant_stands(Store *store, int64_t id, bool *out, Error *error) {
-    store_begin(store, STORE_READ);
-    *out = SQL_INT(store, "SELECT 1 FROM grants WHERE id = ?1", id);
-    return store_end(store, true, error);
+    /* A new grant has a higher id than any before it, so no two rosters have the same stamp. */
+    int64_t stamp = 1 + SQL_INT(store, "SELECT (max(id) << 24) + count(*) FROM grants");
+    Rows *rows =
+        stamp == known ? NULL : SQL_QUERY(store, "SELECT id, role, name, game, hash FROM grants");
+    Arena *arena = &out->arena;
+    while (sql_next(rows))
+        LIST_PUSH(arena, &out->entries,
+                  (RosterEntry){{sql_int(rows, 0), role_named(sql_text(rows, 1)),
+                                 sql_copy(rows, 2, arena), sql_copy(rows, 3, arena)},
+                                sql_copy(rows, 4, arena)});
+    if (!store_end(store, true, error)) {
+        arena_free(arena);
+        return false;
+    }
+    if (stamp != known) out->stamp = stamp;
+    return true;
 }
 
 cJSON *store_grants(Store *store, bool keys, Error *error) {

@@ -23,9 +23,21 @@ typedef struct {
 
 /* Returns the new secret, which cannot be had again. */
 const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Error *error);
-/* Fails with ERROR_DENIED when the secret is unknown. */
-bool store_find_grant(Store *store, Arena *arena, const char *secret, Grant *out, Error *error);
-bool store_grant_stands(Store *store, int64_t id, bool *out, Error *error);
+
+typedef struct {
+    Grant grant;
+    const char *hash; /* Of its secret. */
+} RosterEntry;
+
+/* Every grant that stands. */
+typedef struct {
+    Arena arena;
+    int64_t stamp; /* Not 0, and changes when they do. */
+    LIST(RosterEntry) entries;
+} Roster;
+
+/* Fills a zeroed roster, or leaves it so if its stamp would be `known`. */
+bool store_roster(Store *store, int64_t known, Roster *out, Error *error);
 
 /* Keys and tokens are named apart. */
 cJSON *store_grants(Store *store, bool keys, Error *error);

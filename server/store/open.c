@@ -104,3 +104,5 @@ void store_close(Store *store) {
     arena_free(&store->arena);
     free(store);
 }
+
+bool store_is_gone(const Store *store) { return store->files.loss; }

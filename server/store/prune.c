@@ -1,8 +1,9 @@
 #include "server/store/connection.h"
 #include "server/store/housekeeping.h"
 #include "server/store/reports.h"
+#include "server/store/room.h"
 
-enum { STEP_BLOCKS = 1024, STEP_BYTES = 8 << 20 };
+enum { STEP_BLOCKS = 1024, STEP_BYTES = 8 << 20, ROWS_SIZE = 8 << 10 };
 
 /* PostgreSQL's files never shrink, and may be on other nodes, so there it is the hits that count.
  */
@@ -50,6 +51,7 @@ typedef LIST(Candidate) Candidates;
 /* One step's worth of the blocks from before a moment, oldest session first. */
 static Candidates find_oldest(Store *store, Arena *arena, int64_t game_id, int64_t before) {
     Candidates found = {0};
+    int64_t room = room_to_delete(store), most = room < STEP_BYTES ? room : STEP_BYTES;
     Rows *rows = SQL_QUERY(store,
                            "SELECT b.id, b.hits, started + end_time, game_id, s.id, b.size"
                            " FROM (SELECT id, game_id, started FROM sessions s"
@@ -59,7 +61,10 @@ static Candidates find_oldest(Store *store, Arena *arena, int64_t game_id, int64
                            " JOIN blocks b ON session_id = s.id WHERE started + end_time < ?2"
                            " ORDER BY started, s.id, end_time, b.id LIMIT ?3",
                            game_id, before, STEP_BLOCKS);
-    for (int64_t bytes = 0; bytes < STEP_BYTES && sql_next(rows); bytes += sql_int(rows, 5))
+    /* With little room, each block's rows count too. One block goes however little there is. */
+    int64_t rows_size = room == INT64_MAX ? 0 : ROWS_SIZE;
+    for (int64_t bytes = 0; (!bytes || bytes < most) && sql_next(rows);
+         bytes += sql_int(rows, 5) + rows_size)
         LIST_PUSH(arena, &found,
                   (Candidate){sql_int(rows, 0), sql_int(rows, 1), sql_int(rows, 2),
                               sql_int(rows, 3), sql_int(rows, 4), sql_int(rows, 5)});

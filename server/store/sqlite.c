@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/store/connection.h"
+#include "server/store/sqlite_files.h"
 
 enum { LOG_WAIT_MS = 1000 };
 
@@ -29,6 +29,7 @@ static bool connect_to(Store *store, const char *path, StoreOpening opening, Err
     const char *file = arena_printf(&store->arena, "%s%s", path[0] == '/' ? "" : "./", path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (opening == STORE_CREATE) flags |= SQLITE_OPEN_CREATE;
+    files_prepare(file, opening);
     sqlite3 *db;
     int code = sqlite3_open_v2(file, &db, flags, NULL);
     store->db = db;
@@ -37,27 +38,35 @@ static bool connect_to(Store *store, const char *path, StoreOpening opening, Err
         return error_from_errno(error, "cannot open the database %s", path);
     }
     sqlite3_busy_handler(db, wait_for_lock, NULL);
+    files_opened(store);
     return true;
 }
 
-/* With these a commit survives any crash of a process, and a power cut can cost the latest commits
- * but not the file. Changing the journal does not wait for its lock, hence the loop. */
+/* With these a commit is on the disk when it returns. The last one reads, which opens the log.
+ * Changing the journal does not wait for its lock, hence the loop. */
 static bool configure(Store *store, bool is_new, Error *error) {
     static const char settings[] =
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
         "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
-        "PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 4000;"
-        "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON";
+        "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 67108864;"
+        "PRAGMA secure_delete = ON; PRAGMA user_version";
     /* Only a file with no pages yet can be told to shrink when asked. */
     if (is_new) sqlite3_exec(store->db, "PRAGMA auto_vacuum = INCREMENTAL", NULL, NULL, NULL);
     int code, attempts = 0;
     do code = sqlite3_exec(store->db, settings, NULL, NULL, NULL);
     while (code == SQLITE_BUSY && wait_for_lock(NULL, attempts += 100));
-    return code == SQLITE_OK ||
-           error_set(error, ERROR_SYSTEM, "%s: %s", store->name, sqlite3_errmsg(store->db));
+    if (code != SQLITE_OK)
+        return error_set(error, ERROR_SYSTEM, "%s: %s", store->name, sqlite3_errmsg(store->db));
+    sqlite3_wal_autocheckpoint(store->db, STORE_LOG_PAGES);
+    files_remember(store);
+    return true;
 }
 
-static void disconnect(Store *store) { sqlite3_close(store->db); }
+/* Closing moves the log into the file, which must still be the one that the log is of. */
+static void disconnect(Store *store) {
+    files_check(store);
+    sqlite3_close(store->db);
+}
 
 static void script(Store *store, const char *text) {
     if (sqlite3_exec(store->db, text, NULL, NULL, NULL) != SQLITE_OK) fail(store);
@@ -79,19 +88,26 @@ static void set_version(Store *store, int64_t version) {
 
 /* A transaction that took the lock only at its first write could not wait for it. */
 static void begin(Store *store, StoreAccess access) {
+    files_check(store);
     SQL_RUN(store, access == STORE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
 }
 
 /* Writers wait while emptying the log waits for readers, so it soon gives up. The log is then
  * emptied when the last connection closes. */
-static void ended(Store *store) {
-    if (!store->empties_log) return;
+void sql_empty_log(Store *store) {
     sqlite3_busy_timeout(store->db, LOG_WAIT_MS);
     sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     sqlite3_busy_handler(store->db, wait_for_lock, NULL);
 }
 
-static void settle(Store *store) { (void)store; }
+static void ended(Store *store) {
+    if (store->empties_log && !store->files.loss) sql_empty_log(store);
+}
+
+/* A commit into a file that has meanwhile lost its name has kept nothing. */
+static void settle(Store *store) {
+    if (store->depth == 1 && store->operations[0].access != STORE_READ) files_check(store);
+}
 
 /* SQLite may have rolled the whole transaction back by itself, as on a full disk. */
 static bool recover(Store *store, const char *rollback) {

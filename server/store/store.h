@@ -25,6 +25,8 @@ const char *store_public_name(Arena *arena, const char *address);
 /* Brings an older database up to date. A newer one, or another program's, is refused untouched. */
 Store *store_open(const char *address, StoreOpening opening, Error *error);
 void store_close(Store *store);
+/* Whether operations fail because the file was deleted or replaced after it was opened. */
+bool store_is_gone(const Store *store);
 
 /* A transaction that writes is the only one that does, unless it holds nothing but what games
  * report and servers' beats: on PostgreSQL, any number of those run side by side. */

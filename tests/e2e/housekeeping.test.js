@@ -1,8 +1,8 @@
 // Pruning, deleting a player, backups, stopping, and a disk that will take no more.
 import assert from "node:assert/strict";
-import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import test from "node:test";
+import { bulkyHits } from "../support/disk.js";
 import { key, Reporter } from "../support/reporter.js";
 import { gamespect, onPostgres, Sandbox, sqliteOnly, until } from "../support/sandbox.js";
 
@@ -11,16 +11,6 @@ const day = 86400000;
 async function setUp(t) {
   const box = new Sandbox(t);
   return { box, sql: (query) => box.sql(query), server: await box.serve() };
-}
-
-/** Sends 100 hits that do not compress, about 12 KB in all. */
-function bulkyHits(game, first, members) {
-  const hit = (_, i) => ({
-    key,
-    time: 1,
-    values: { amount: first + i, cause: randomBytes(120).toString("hex") },
-  });
-  game.hits(first, 0, { hits: Array.from({ length: 100 }, hit), ...members });
 }
 
 async function amounts(box, ...args) {

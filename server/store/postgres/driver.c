@@ -33,11 +33,10 @@ static void set_version(Store *store, int64_t version) {
  * was small when it was last measured, and keep that plan as the table grows. */
 static void begin(Store *store, StoreAccess access) {
     link_revive(store);
-    if (access == STORE_READ) {
-        SQL_RUN(store, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-        return;
-    }
-    SQL_RUN(store, "BEGIN ISOLATION LEVEL READ COMMITTED");
+    SQL_RUN(store, access == STORE_READ ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+                                        : "BEGIN ISOLATION LEVEL READ COMMITTED");
+    link_begun(store);
+    if (access == STORE_READ) return;
     SQL_RUN(store, "SET LOCAL idle_in_transaction_session_timeout = '20s'");
     if (access == STORE_REPORT) SQL_RUN(store, "SET LOCAL enable_seqscan = off");
     SQL_RUN(store,

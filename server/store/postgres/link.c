@@ -1,6 +1,8 @@
 #include "server/store/postgres/link.h"
 
+#include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_UNANSWERED = 512 };
@@ -35,14 +37,29 @@ bool link_check(Store *store, PGresult *result) {
 
 static void ignore_notice(void *unused, const char *message) { (void)unused, (void)message; }
 
-/* Compiling a plan takes longer than any of our queries, and a float must keep all its digits. */
-static PGresult *apply_settings(PGconn *connection) {
-    char text[256];
-    snprintf(text, sizeof text,
-             "SET lock_timeout = %d; SET jit = off; SET extra_float_digits = 3;"
-             "SET bytea_output = hex; SET standard_conforming_strings = on",
-             STORE_LOCK_WAIT_MS);
-    return PQexec(connection, text);
+/* Compiling a plan takes longer than any of our queries, and a float must keep all its digits. A
+ * commit must reach the disk before it is acknowledged, and a setting that asks for more stays.
+ * The argument says whether all this lasts for one transaction only. */
+#define SETTINGS(local)                                                                            \
+    "SELECT set_config(name, value, " local ") FROM (VALUES ('lock_timeout', '30s'),"              \
+    " ('jit', 'off'), ('extra_float_digits', '3'), ('bytea_output', 'hex'),"                       \
+    " ('standard_conforming_strings', 'on'), ('synchronous_commit',"                               \
+    " replace(current_setting('synchronous_commit'), 'off', 'on'))) AS settings (name, value)"
+static_assert(STORE_LOCK_WAIT_MS == 30000, "lock_timeout must be the same");
+
+/* A pooler gives its clients process ids of its own making. */
+static PGresult *apply_settings(Link *link) {
+    if (PQstatus(link->connection) != CONNECTION_OK) return NULL;
+    PGresult *result = PQexec(link->connection, "SELECT pg_backend_pid()");
+    if (PQresultStatus(result) != PGRES_TUPLES_OK) return result;
+    link->is_pooled = strtol(PQgetvalue(result, 0, 0), NULL, 10) != PQbackendPID(link->connection);
+    if (link->is_pooled) return result;
+    PQclear(result);
+    return PQexec(link->connection, SETTINGS("false"));
+}
+
+void link_begun(Store *store) {
+    if (link_of(store)->is_pooled) SQL_RUN(store, SETTINGS("true"));
 }
 
 static bool is_readable(const char *address) {
@@ -67,9 +84,8 @@ bool link_connect(Store *store, const char *address, StoreOpening opening, Error
                          " write %% as %%25 and & as %%26");
     link->connection = PQconnectdbParams(keys, values, true);
     PQsetNoticeProcessor(link->connection, ignore_notice, NULL);
-    PGresult *result =
-        PQstatus(link->connection) == CONNECTION_OK ? apply_settings(link->connection) : NULL;
-    bool ok = PQresultStatus(result) == PGRES_COMMAND_OK;
+    PGresult *result = apply_settings(link);
+    bool ok = PQresultStatus(result) == PGRES_TUPLES_OK;
     if (!ok) describe(store, result, error);
     PQclear(result);
     return ok;
@@ -103,8 +119,7 @@ void link_revive(Store *store) {
     sql_forget_statements(store);
     link->unanswered = 0;
     PQreset(link->connection);
-    link_check(store, PQstatus(link->connection) == CONNECTION_OK ? apply_settings(link->connection)
-                                                                  : NULL);
+    link_check(store, apply_settings(link));
 }
 
 PGconn *link_pipeline(Store *store) {

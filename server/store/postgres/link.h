@@ -8,6 +8,10 @@
 
 typedef struct {
     PGconn *connection;
+    /* It goes through a pooler, which may give each transaction to another of the server's
+     * processes. So nothing can be kept there between two: no setting, and no prepared statement.
+     */
+    bool is_pooled;
     int unanswered;
     int64_t names; /* Counts the statements and cursors that have been named. */
 } Link;
@@ -19,6 +23,9 @@ void link_close(Store *store);
 void link_describe(Store *store, cJSON *place, cJSON *login);
 /* Connects again if the server has hung up. The prepared statements are then gone. */
 void link_revive(Store *store);
+
+/* Comes first in each transaction. */
+void link_begun(Store *store);
 
 /* Call the first before a PQsend function, and give the second what that returned. */
 PGconn *link_pipeline(Store *store);

@@ -148,7 +148,8 @@ static void declare(Store *store, Arena *arena, Statement *statement, const Argu
 static void execute(Rows *rows, SqlUse use, const Arguments *arguments) {
     Store *store = rows->store;
     Statement *statement = rows->statement;
-    if (!rows->one_off && (learn_types(statement, arguments) || !statement->name[0]))
+    bool is_kept = !rows->one_off && !link_of(store)->is_pooled;
+    if (is_kept && (learn_types(statement, arguments) || !statement->name[0]))
         prepare_on_server(store, statement);
     if (!sql_ok(store)) return;
     if (is_prepared_for(statement, arguments))

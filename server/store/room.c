@@ -1,0 +1,101 @@
+#include "server/store/room.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "server/store/connection.h"
+
+enum {
+    PAGE = 4096,
+    MAX_FLOOR = 16 << 20,
+    MAX_LOG = STORE_LOG_PAGES * PAGE,
+    MAX_STEP = 5 << 20, /* Enough to delete the largest block. */
+    TO_OPEN = 128 << 10,
+};
+
+typedef struct {
+    int64_t size, free; /* A size of 0 means that the system does not say. */
+} Disk;
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+
+static Disk find_disk(const Store *store) {
+    struct statvfs disk;
+    if (!store->files.path || statvfs(store->files.path, &disk) != 0) return (Disk){0};
+    return (Disk){(int64_t)(disk.f_blocks * disk.f_frsize),
+                  (int64_t)(disk.f_bavail * disk.f_frsize)};
+}
+
+static int64_t floor_of(Disk disk) { return least(MAX_FLOOR, disk.size / 32); }
+
+/* Pages that the log holds need room again when they move into the database. So on a disk with
+ * little left, they move sooner. */
+static int64_t longest_log(Disk disk) { return least(MAX_LOG, disk.free / 16 + PAGE); }
+
+static int64_t size_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_size : 0;
+}
+
+static const char *name_beside(const Store *store, const char *suffix, char out[PATH_MAX]) {
+    snprintf(out, PATH_MAX, "%s%s", store->files.path, suffix);
+    return out;
+}
+
+/* What is free, less what the file has yet to grow by for the pages in the log. */
+static int64_t unclaimed(Store *store, Disk disk) {
+    store_begin(store, STORE_READ);
+    int64_t whole = SQL_INT(store, "PRAGMA page_count") * PAGE;
+    store_end(store, true, NULL);
+    return disk.free - (whole - least(whole, size_of(store->files.path)));
+}
+
+int64_t store_room(Store *store) {
+    Disk disk = find_disk(store);
+    if (!disk.size) return INT64_MAX;
+    sqlite3_wal_autocheckpoint(store->db, (int)(longest_log(disk) / PAGE));
+    int64_t room = unclaimed(store, disk) - floor_of(disk);
+    return room > 0 ? room : 0;
+}
+
+/* Each byte is written twice: to the log, and then to the database. */
+bool store_fits(Store *store, int64_t bytes, Error *error) {
+    return store_room(store) / 2 > bytes ||
+           error_set(error, ERROR_SYSTEM, STORE_IS_FULL, store->name);
+}
+
+/* It covers one step of pruning, and the pages that may be waiting in the log. */
+void store_keep_spare(Store *store) {
+    Disk disk = find_disk(store);
+    if (!disk.size || store->files.loss) return;
+    char path[PATH_MAX];
+    int64_t log = least(size_of(store->files.log), longest_log(disk));
+    int64_t step = least(size_of(store->files.path) + TO_OPEN, least(MAX_STEP, disk.size / 16));
+    int64_t wanted = TO_OPEN + step + log, has = size_of(name_beside(store, "-spare", path));
+    if (has >= wanted || disk.free < floor_of(disk) + 2 * wanted) return;
+    int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0) return;
+    posix_fallocate(file, 0, wanted);
+    close(file);
+}
+
+int64_t room_to_delete(Store *store) {
+    Disk disk = find_disk(store);
+    if (!disk.size || unclaimed(store, disk) > 4 * (int64_t)MAX_LOG) return INT64_MAX;
+    char path[PATH_MAX];
+    unlink(name_beside(store, "-spare", path));
+    store->empties_log = true;
+    return unclaimed(store, find_disk(store)) / 4;
+}
+
+void room_to_open(Store *store) {
+    Disk disk = find_disk(store);
+    char path[PATH_MAX];
+    if (disk.size && disk.free < TO_OPEN && !size_of(name_beside(store, "-shm", path)))
+        unlink(name_beside(store, "-spare", path));
+}

@@ -1,0 +1,97 @@
+#include "server/store/sqlite_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "server/store/room.h"
+
+void files_prepare(const char *path, StoreOpening opening) {
+    if (opening != STORE_CREATE || access(path, F_OK) == 0) return;
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file >= 0) close(file);
+}
+
+typedef struct {
+    bool uses_log;
+    uint32_t changes; /* Never falls in one database. */
+} Header;
+
+/* This reads through SQLite's own descriptor, since closing another would drop its locks. */
+static Header read_header(Store *store) {
+    enum { WRITE_VERSION = 18, WITH_LOG = 2, CHANGE_COUNTER = 24 };
+    sqlite3_file *file;
+    unsigned char bytes[CHANGE_COUNTER + 4] = {0};
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    file->pMethods->xRead(file, bytes, sizeof bytes, 0);
+    Header header = {.uses_log = bytes[WRITE_VERSION] == WITH_LOG};
+    for (int i = 0; i < 4; i++) header.changes = header.changes << 8 | bytes[CHANGE_COUNTER + i];
+    return header;
+}
+
+static struct stat status_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+/* SQLite applies any log that it finds to whatever file has the name, and so corrupts that. */
+static void set_log_aside(Store *store) {
+    if (status_of(store->files.log).st_size)
+        rename(store->files.log, arena_printf(&store->arena, "%s.stale", store->files.log));
+    else
+        unlink(store->files.log);
+    unlink(arena_printf(&store->arena, "%s-shm", store->files.path));
+}
+
+/* A backup uses no log, so one beside it was left by the database that it was copied over. */
+void files_opened(Store *store) {
+    store->files.path = sqlite3_db_filename(store->db, "main");
+    store->files.log = sqlite3_filename_wal(store->files.path);
+    if (status_of(store->files.log).st_size && !read_header(store).uses_log) set_log_aside(store);
+    room_to_open(store);
+}
+
+void files_remember(Store *store) {
+    store->files.inode = status_of(store->files.path).st_ino;
+    store->files.log_inode = status_of(store->files.log).st_ino;
+}
+
+static bool is_overwritten(Store *store) {
+    Header header = read_header(store);
+    if (!header.uses_log || header.changes < store->files.changes) return true;
+    store->files.changes = header.changes;
+    return false;
+}
+
+/* A file that was only renamed gets what its log holds, and so is whole under its new name. */
+static void let_go(Store *store, bool is_whole) {
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (is_whole) sql_empty_log(store);
+    if (status_of(store->files.log).st_ino == store->files.log_inode) set_log_aside(store);
+}
+
+static const char *find_loss(Store *store) {
+    struct stat status;
+    bool is_gone = stat(store->files.path, &status) != 0;
+    if (is_gone && errno != ENOENT && errno != ENOTDIR) return NULL;
+    bool overwritten = is_overwritten(store);
+    const char *loss = is_gone                               ? "was deleted or moved"
+                       : status.st_ino != store->files.inode ? "was replaced"
+                       : overwritten                         ? "was overwritten"
+                       : status_of(store->files.log).st_ino != store->files.log_inode
+                           ? "lost its -wal file"
+                           : NULL;
+    if (loss) let_go(store, !overwritten);
+    return loss;
+}
+
+void files_check(Store *store) {
+    if (store->files.log_inode && !store->files.loss) store->files.loss = find_loss(store);
+    if (store->files.loss)
+        sql_fail(store, ERROR_SYSTEM,
+                 "%s %s while it was open; nothing more is stored until gamespect is started again",
+                 store->name, store->files.loss);
+}
