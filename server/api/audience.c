@@ -1,0 +1,12 @@
+#include "server/api/audience.h"
+
+#include "server/store/audiences.h"
+
+bool request_audience(const Request *request, int64_t game_id, Audience *out, Error *error) {
+    const char *name = request_text(request, "audience", NULL);
+    if (name) return audience_parse(name, out, error);
+    bool played[AUDIENCE_COUNT];
+    if (!store_audiences(request->store, game_id, played, error)) return false;
+    *out = played[AUDIENCE_BOTS] && !played[AUDIENCE_PEOPLE] ? AUDIENCE_BOTS : AUDIENCE_PEOPLE;
+    return true;
+}

@@ -1,0 +1,8 @@
+/* Whose play a request is about. */
+#pragma once
+
+#include "schemas/audience.h"
+#include "server/api/api.h"
+
+/* What `?audience=` names. Without it: people, unless only bots have played a round. */
+bool request_audience(const Request *request, int64_t game_id, Audience *out, Error *error);
