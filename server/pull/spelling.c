@@ -79,14 +79,33 @@ static const char *spell_truth(Arena *arena, bool truth, const char *old) {
     return word;
 }
 
+/* The percentage that reads back as `share` exactly, if there is one. */
+static bool to_percent(Arena *arena, Value *share) {
+    char text[NUMBER_TEXT_SIZE];
+    double percent, back;
+    if (!number_parse_float(arena_printf(arena, "%se2", number_format(share->f, text)), &percent) ||
+        !number_parse_float(arena_printf(arena, "%se-2", number_format(percent, text)), &back) ||
+        back != share->f)
+        return false;
+    share->f = percent;
+    return true;
+}
+
 static const char *spell_decimal(Arena *arena, const Param *param, Value value, const char *old,
                                  const Table *table) {
+    /* Of 1.200,5 only the last mark is a decimal one, and of 1.200.000 none. */
+    const char *last = old + strlen(old);
+    while (last > old && !strchr(".,", *--last)) continue;
+    if (strpbrk(old, ".,") && strpbrk(old, ".,") < last) old = last + (strchr(old, *last) < last);
+    bool percent = strchr(old, '%') && (table_counts_percent(param) || to_percent(arena, &value));
     char *number = spell_number(arena, param, value, old), *mark = strchr(number, '.');
+    if (mark && (strchr(old, ',') || (table->decimal_comma && !strchr(old, '.')))) *mark = ',';
+    if (percent) return arena_printf(arena, "%s%%", number);
     if (!mark) return number;
-    if (strchr(old, ',') || (table->decimal_comma && !strchr(old, '.'))) *mark = ',';
-    /* Where the mark is not the one that the separator implies, 1,250 could be read as 1250. */
-    bool doubtful = strlen(mark) == 4 && number[*number == '-'] != '0' &&
-                    (*mark == ',') != (table->separator == ';');
+    /* Unless the separator implies the mark, 1,234 could be read as 1234. So could 1,250 always. */
+    bool implied = table->separator == (*mark == ',' ? ';' : ',');
+    bool doubtful =
+        strlen(mark) == 4 && number[*number == '-'] != '0' && (!implied || mark[3] == '0');
     return doubtful ? arena_printf(arena, "%s0", number) : number;
 }
 

@@ -95,7 +95,8 @@ test("a table keeps the manner in which it was saved", async (t) => {
     german: "\ufeffBoss;;\r\n;;\r\nStage;1;2\r\n1;«1,5→1,234»;2\r\n2;3; «4→0,5» \r\n\r\nby Zoë\r\n",
     pointed: "stage;1;2\n1;«1.5→1.2340»;2\n2;3;«4.00→0.50»\n",
     quoted: '"stage","1","2"\r"1",«"1,5"→"1,2340"»,"2"\r2,3,«4→"0,5"»\r',
-    shuffled: "\tLevel 2\tLevel 1\nStage 2\t«4→0.5»\t3\nStage 1\t2\t«1→1.234»\n",
+    shuffled: "\tLevel 2\tLevel 1\nStage 2\t«4→0.5»\t3\nStage 1\t2\t«1→1.2340»\n",
+    shares: "level \\ stage,1,2,notes\n1,«5%→123.4%»,7%,low\n2,8%,«12.5%→50.0%»\n",
   };
   const others = {
     flags: "level,on\n1,«TRUE→FALSE»\n2,«No→Yes»\n3,«1→0»\n",

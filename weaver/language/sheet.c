@@ -1,6 +1,7 @@
 #include "weaver/language/sheet.h"
 
 #include <csv.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* libcsv tells no positions, so it is fed a byte at a time, and `at` is the byte that it has. */
@@ -28,7 +29,8 @@ static TablePlace current_place(const Reader *reader) {
 static void end_field(void *text, size_t length, void *data) {
     Reader *reader = data;
     if (length) {
-        Field field = {arena_copy(reader->arena, text, length), current_place(reader)};
+        Field field = {arena_copy(reader->arena, text, length), current_place(reader),
+                       reader->column};
         LIST_PUSH(reader->arena, &reader->fields, field);
         reader->field_count++;
     }
@@ -45,8 +47,8 @@ static void end_row(int terminator, void *data) {
     reader->field_start = reader->at + 1;
 }
 
-bool sheet_read(Arena *arena, const char *bytes, size_t length, char separator, Sheet *out,
-                TablePlace *misfit, Error *error) {
+static bool split(Arena *arena, const char *bytes, size_t length, char separator, Sheet *out,
+                  TablePlace *misfit, Error *error) {
     size_t start = length >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
     Reader reader = {arena, out, bytes, start, start, .row = 1, .column = 1};
     struct csv_parser parser;
@@ -67,4 +69,69 @@ bool sheet_read(Arena *arena, const char *bytes, size_t length, char separator, 
         return error_set(error, ERROR_LIMIT, "the file has more than %d cells", TABLE_MAX_FIELDS);
     return error_set(error, ERROR_INVALID, "row %u, column %u: a quote is never closed", reader.row,
                      reader.column);
+}
+
+static size_t count_split_rows(Sheet sheet) {
+    size_t count = 0;
+    for (size_t i = 0; i < sheet.count; i++)
+        count += sheet.items[i].items[sheet.items[i].count - 1].column > 1;
+    return count;
+}
+
+/* The separator is the one that splits the most rows. The later wins a tie. */
+bool sheet_read(Arena *arena, TableText text, const char *separators, Sheet *out, Table *table,
+                Error *error) {
+    if (text.length > TABLE_MAX_SIZE)
+        return error_set(error, ERROR_LIMIT, "a table's file has at most %d bytes", TABLE_MAX_SIZE);
+    if (memchr(text.bytes, 0, text.length))
+        return error_set(error, ERROR_INVALID,
+                         "the table holds a zero byte, as UTF-16 does; save it as CSV in UTF-8");
+    size_t best = 0;
+    bool read = false;
+    for (const char *separator = separators; *separator; separator++) {
+        if (separator != separators && !memchr(text.bytes, *separator, text.length)) continue;
+        Sheet sheet = {0};
+        TablePlace misfit = {0};
+        Error why = {0};
+        bool whole = split(arena, text.bytes, text.length, *separator, &sheet, &misfit, &why);
+        size_t score = 2 * count_split_rows(sheet) + whole;
+        if (score < best) continue;
+        best = score;
+        read = whole || error_set(error, why.kind, "%s", why.message);
+        *out = sheet;
+        table->separator = *separator;
+        table->misfit = misfit;
+    }
+    return read && (out->count || error_set(error, ERROR_INVALID, "the table is empty"));
+}
+
+static int by_column(const void *left, const void *right) {
+    const Field *a = left, *b = right;
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+static int down_the_columns(const void *left, const void *right) {
+    const Field *a = left, *b = right;
+    return a->column != b->column ? by_column(a, b) : a->place.row < b->place.row ? -1 : 1;
+}
+
+Sheet sheet_turn(Arena *arena, Sheet sheet) {
+    Row all = {0};
+    for (size_t i = 0; i < sheet.count; i++)
+        for (size_t j = 0; j < sheet.items[i].count; j++)
+            LIST_PUSH(arena, &all, sheet.items[i].items[j]);
+    LIST_SORT(all, down_the_columns);
+    Sheet turned = {0};
+    for (Field *field = all.items; field < all.items + all.count; field++) {
+        if (field == all.items || field->place.column != field[-1].place.column)
+            LIST_PUSH(arena, &turned, (Row){.items = field});
+        turned.items[turned.count - 1].count++;
+        field->column = field->place.row;
+    }
+    return turned;
+}
+
+const Field *sheet_field(Row row, uint32_t column) {
+    if (!row.count) return NULL;
+    return bsearch(&(Field){.column = column}, row.items, row.count, sizeof(Field), by_column);
 }

@@ -5,12 +5,20 @@
 
 typedef struct {
     const char *text;
-    TablePlace place;
+    TablePlace place; /* In the file. */
+    uint32_t column;  /* In this sheet: its row in the file, once the sheet is turned. */
 } Field;
 
 typedef LIST(Field) Row;
 typedef LIST(Row) Sheet;
 
-/* On failure `misfit` is where reading stopped. */
-bool sheet_read(Arena *arena, const char *bytes, size_t length, char separator, Sheet *out,
-                TablePlace *misfit, Error *error);
+/* Tries each of `separators`, and sets the table's. On failure its misfit is where reading
+ * stopped. */
+bool sheet_read(Arena *arena, TableText text, const char *separators, Sheet *out, Table *table,
+                Error *error);
+
+/* The same fields, with rows for columns. */
+Sheet sheet_turn(Arena *arena, Sheet sheet);
+
+/* NULL for an empty one. */
+const Field *sheet_field(Row row, uint32_t column);

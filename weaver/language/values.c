@@ -9,6 +9,7 @@ typedef struct {
     Loader *loader;
     Diagnostics *diagnostics;
     size_t cell_count, declared_cells;
+    const char *difficulty; /* The one whose settings are being checked. */
 } Checker;
 
 static bool read_cell(Checker *checker, const Param *param, const Literal *literal, Value *out) {
@@ -62,7 +63,8 @@ static bool read_file(Checker *checker, const Param *param, Cells *cells) {
     const Source *csv = cells->csv = loader_table(checker->loader, cells->literal);
     if (!csv) return false;
     Error error;
-    if (!table_read(checker->loader->arena, param, csv->text, csv->length, &cells->table, &error)) {
+    TableText text = {csv->text, csv->length, checker->difficulty};
+    if (!table_read(checker->loader->arena, param, text, &cells->table, &error)) {
         TablePlace misfit = cells->table.misfit;
         return diagnose_error(checker->diagnostics, span_at(csv, misfit.offset, misfit.length),
                               "%s", error.message);
@@ -209,7 +211,8 @@ static const Setting *find_twin(const AspectSet *set, const char *difficulty,
     return NULL;
 }
 
-static void check_setting(Checker *checker, const char *difficulty, Setting *setting) {
+static void check_setting(Checker *checker, Setting *setting) {
+    const char *difficulty = checker->difficulty;
     const Variable *variable = loader_param(checker->loader, setting->name, "a difficulty sets");
     if (!variable || !variable->param.json) return;
     Cells *cells = &setting->cells;
@@ -239,8 +242,8 @@ void loader_check_values(Loader *loader) {
         if (first == difficulty->name.text && ++names == CAPACITY_DIFFICULTIES + 1)
             diagnose_error(checker.diagnostics, difficulty->name.span,
                            "there are more than %d difficulties", CAPACITY_DIFFICULTIES);
-        difficulty->name.text = first;
+        checker.difficulty = difficulty->name.text = first;
         for (size_t j = 0; j < difficulty->settings.count; j++)
-            check_setting(&checker, difficulty->name.text, &difficulty->settings.items[j]);
+            check_setting(&checker, &difficulty->settings.items[j]);
     }
 }

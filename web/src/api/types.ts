@@ -423,6 +423,8 @@ export interface Pointcut {
 export interface TableText {
   param: string;
   text: string;
+  /** Whose column to take, in a sheet that has one for each. */
+  difficulty?: string;
   row?: number;
   column?: number;
 }

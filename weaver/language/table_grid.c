@@ -1,0 +1,90 @@
+/* Finds a table of two axes in a sheet, and which of them runs down. */
+#include <string.h>
+
+#include "weaver/language/table_layout.h"
+
+/* The labels of the rows are under their axis's name, or else in the first column. */
+static uint32_t find_corner(const Reading *reading, const Layout *layout) {
+    for (size_t i = 0; i < layout->header.count; i++)
+        if (table_names(layout->header.items[i].text, layout->axis.name))
+            return layout->header.items[i].column;
+    uint32_t corner = UINT32_MAX;
+    for (size_t i = layout->first; i < reading->sheet.count; i++) {
+        Row row = reading->sheet.items[i];
+        if (row.items->column < corner && row.count > 1) corner = row.items->column;
+    }
+    return corner == UINT32_MAX ? 1 : corner;
+}
+
+/* `down` is the axis that runs down. */
+static bool find_grid(Reading *reading, int down, Layout *layout) {
+    const Param *param = reading->param;
+    Axis across = param->axes[!down];
+    size_t header = layout_find_header(reading, across), width = table_width(param);
+    *layout = (Layout){param->axes[down], down ? 1 : width, reading->sheet.items[header],
+                       .first = header + 1};
+    layout->labels = find_corner(reading, layout);
+
+    Row row = layout->header;
+    if (layout->first < reading->sheet.count && row.count == layout_length(across) &&
+        row.items->column == layout->labels && layout_is_label(reading, across, row.items) &&
+        reading->sheet.items[layout->first].count == row.count)
+        return table_refuse(reading, reading->sheet.items[layout->first].items->place,
+                            "expected a column of %s numbers to the left of the values",
+                            layout->axis.name);
+
+    bool *seen = arena_alloc(reading->arena, layout_length(across), sizeof *seen);
+    for (const Field *field = row.items; field < row.items + row.count; field++) {
+        size_t index = 0;
+        if (field->column <= layout->labels || !strpbrk(field->text, "0123456789")) continue;
+        if (!layout_take_label(reading, across, field, seen, &index)) return false;
+        LIST_PUSH(reading->arena, &layout->values,
+                  (Column){field->column, index * (down ? width : 1)});
+    }
+    const Field *last = &row.items[row.count - 1];
+    return layout_all_seen(reading, across, seen, layout_place(reading, last, last->column + 1)) &&
+           layout_take_rows(reading, layout);
+}
+
+/* The axis that a text names, or -1. */
+static int named_axis(const Reading *reading, const char *text, size_t length) {
+    const char *name = arena_copy(reading->arena, text, length);
+    for (int axis = 0; axis < 2; axis++)
+        if (table_names(name, reading->param->axes[axis].name)) return axis;
+    return -1;
+}
+
+/* A square grid fits both ways. A corner of "stage \ level" says that stages run down, and so does
+ * "level" over the labels. With no word of it, the first axis runs down. */
+static bool choose_way(Reading *reading, const Layout *layout, const Reading *turned) {
+    const Field *corner = sheet_field(layout->header, layout->labels);
+    const char *text = corner ? corner->text : "";
+    size_t length = strcspn(text, "\\/");
+    int down = named_axis(reading, text, length);
+    int across = named_axis(reading, text + length, strlen(text + length));
+    Row above = layout->first > 1 ? reading->sheet.items[layout->first - 2] : (Row){0};
+    for (size_t i = 0; across < 0 && i < above.count; i++)
+        if (above.items[i].column > layout->labels)
+            across = named_axis(reading, above.items[i].text, strlen(above.items[i].text));
+    if (across == 0 && down != 0) return layout_adopt(reading, turned, true);
+    if (!corner || down != 1) return true;
+    const char *first = reading->param->axes[0].name, *second = reading->param->axes[1].name;
+    return table_refuse(reading, corner->place,
+                        "'%.40s' could name the rows or the columns; write '%s \\ %s' if each row "
+                        "is a %s, or '%s \\ %s' if each column is",
+                        text, second, first, second, first, second);
+}
+
+bool layout_find_grid(Reading *reading) {
+    Reading turned = layout_another_way(reading);
+    Layout upright, sideways;
+    bool found = find_grid(reading, 0, &upright), found_turned = find_grid(&turned, 1, &sideways);
+    if (found) return !found_turned || choose_way(reading, &upright, &turned);
+    /* Where neither way fits, the error is that of a way whose header did. */
+    bool headed = upright.values.count == layout_length(reading->param->axes[1]);
+    bool headed_turned = sideways.values.count == layout_length(reading->param->axes[0]);
+    const Field *corner = sheet_field(sideways.header, sideways.labels);
+    bool named = corner && named_axis(reading, corner->text, strcspn(corner->text, "\\/")) == 1;
+    return (found_turned || (!headed && headed_turned && named)) &&
+           layout_adopt(reading, &turned, found_turned);
+}

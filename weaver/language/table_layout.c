@@ -1,0 +1,139 @@
+/* Walks the labels and the values of a table, whichever shape it has. */
+#include "weaver/language/table_layout.h"
+
+#include <string.h>
+
+size_t layout_length(Axis axis) { return (size_t)(axis.to - axis.from) + 1; }
+
+bool layout_on_axis(Axis axis, int64_t label) { return label >= axis.from && label <= axis.to; }
+
+bool layout_is_label(const Reading *reading, Axis axis, const Field *field) {
+    return field && table_label(reading->arena, axis, field->text, &(int64_t){0});
+}
+
+bool layout_is_number(const char *text) {
+    return strpbrk(text, "0123456789") && !text[strspn(text, "0123456789+-.,;eE% \t")];
+}
+
+bool layout_names_any(const Field *field, const char *const *names) {
+    while (field && *names && !table_names(field->text, *names)) names++;
+    return field && *names;
+}
+
+TablePlace layout_place(const Reading *reading, const Field *field, uint32_t column) {
+    TablePlace place = field->place;
+    *(reading->turned ? &place.row : &place.column) = column;
+    return place;
+}
+
+bool layout_take_label(Reading *reading, Axis axis, const Field *field, bool *seen, size_t *out) {
+    int64_t label;
+    if (!table_label(reading->arena, axis, field->text, &label) || !layout_on_axis(axis, label))
+        return table_refuse(reading, field->place, "expected %s %lld to %lld, found '%.40s'",
+                            axis.name, (long long)axis.from, (long long)axis.to, field->text);
+    *out = (size_t)(label - axis.from);
+    if (seen[*out])
+        return table_refuse(reading, field->place, "%s %lld comes twice", axis.name,
+                            (long long)label);
+    return seen[*out] = true;
+}
+
+bool layout_all_seen(Reading *reading, Axis axis, const bool *seen, TablePlace place) {
+    for (size_t i = 0; i < layout_length(axis); i++)
+        if (!seen[i])
+            return table_refuse(reading, place, "%s %lld is missing", axis.name,
+                                (long long)axis.from + (long long)i);
+    return true;
+}
+
+/* Whether a row is a note or a sum, and no part of the table. */
+static bool is_aside(const Reading *reading, const Layout *layout, Row row) {
+    static const char *const sums[] = {"total", "sum", "average", "mean", "min", "max", NULL};
+    const Field *label = sheet_field(row, layout->labels);
+    if (layout_is_label(reading, layout->axis, label)) return false;
+    if (layout_names_any(row.items, sums) || *row.items->text == '#') return true;
+    if (row.count == 1) return !layout_is_number(row.items->text);
+    bool numeric = reading->param->type == VALUE_INT || reading->param->type == VALUE_FLOAT;
+    for (size_t i = 0; i < layout->values.count; i++) {
+        const Field *value = sheet_field(row, layout->values.items[i].column);
+        if (value && (!numeric || layout_is_number(value->text))) return false;
+    }
+    return true;
+}
+
+/* A field under no heading is a note, unless it may be the end of a value with a bare comma. */
+static bool take_values(Reading *reading, const Layout *layout, Row row, const Field **out) {
+    static const Field empty = {.text = ""};
+    bool texts = reading->param->type == VALUE_STRING;
+    const Column *column = layout->values.items, *end = column + layout->values.count;
+    for (const Column *each = column; each < end; each++) {
+        const Field *field = sheet_field(row, each->column);
+        if (!field && !texts)
+            return table_refuse(reading, layout_place(reading, row.items, each->column),
+                                "this cell is empty");
+        out[each->offset] = field ? field : &empty;
+    }
+    for (const Field *field = row.items; field < row.items + row.count; field++) {
+        while (column < end && column->column < field->column) column++;
+        bool known = field->column == layout->labels ||
+                     sheet_field(layout->header, field->column) ||
+                     (column < end && column->column == field->column);
+        if (!known && (texts || layout_is_number(field->text)))
+            return table_refuse(reading, field->place, "'%.40s' is outside the table", field->text);
+    }
+    return true;
+}
+
+bool layout_take_rows(Reading *reading, const Layout *layout) {
+    Axis axis = layout->axis;
+    bool *seen = arena_alloc(reading->arena, layout_length(axis), sizeof *seen);
+    for (size_t i = layout->first; i < reading->sheet.count; i++) {
+        Row row = reading->sheet.items[i];
+        const Field *label = sheet_field(row, layout->labels);
+        size_t index = 0;
+        if (is_aside(reading, layout, row)) continue;
+        if (!label)
+            return table_refuse(reading, layout_place(reading, row.items, layout->labels),
+                                "this %s has no %s", reading->turned ? "column" : "row", axis.name);
+        if (!layout_take_label(reading, axis, label, seen, &index) ||
+            !take_values(reading, layout, row, reading->cells + index * layout->stride))
+            return false;
+    }
+    TablePlace after =
+        layout_place(reading, reading->sheet.items[reading->sheet.count - 1].items, layout->labels);
+    ++*(reading->turned ? &after.column : &after.row);
+    return layout_all_seen(reading, axis, seen, after);
+}
+
+size_t layout_find_header(const Reading *reading, Axis axis) {
+    size_t likely = SIZE_MAX;
+    for (size_t i = 0; i < reading->sheet.count; i++) {
+        Row row = reading->sheet.items[i];
+        size_t numbers = 0, labels = 0;
+        for (size_t j = 0; j < row.count; j++) {
+            int64_t label;
+            if (!table_label(reading->arena, axis, row.items[j].text, &label)) continue;
+            numbers++;
+            labels += layout_on_axis(axis, label);
+        }
+        /* Values can look like labels, so a header that is nearly right ends the search too. */
+        if (labels >= layout_length(axis) || (labels >= 2 && labels == numbers)) return i;
+        if (numbers >= 2 && likely == SIZE_MAX) likely = i;
+    }
+    return likely == SIZE_MAX ? 0 : likely;
+}
+
+Reading layout_another_way(const Reading *reading) {
+    Reading other = *reading;
+    other.cells = arena_alloc(reading->arena, reading->param->cell_count, sizeof(Field *));
+    other.table = ARENA_NEW(reading->arena, Table);
+    other.error = ARENA_NEW(reading->arena, Error);
+    return other;
+}
+
+bool layout_adopt(Reading *reading, const Reading *other, bool found) {
+    reading->cells = other->cells;
+    reading->heading = other->heading;
+    reading->table->misfit = other->table->misfit;
+    return found || error_set(reading->error, other->error->kind, "%s", other->error->message);
+}
