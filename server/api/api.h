@@ -10,7 +10,8 @@
 /* Where a streamed answer goes. `write` may wait, and fails when the reader has gone. */
 typedef struct Sink {
     bool (*write)(struct Sink *sink, const char *bytes, size_t length, Error *error);
-    const char *content_type; /* The route sets this before it writes. */
+    const char *content_type;           /* The route sets this before it writes. */
+    bool (*is_gone)(struct Sink *sink); /* For a route with long silences. May be NULL. */
 } Sink;
 
 typedef struct {

@@ -105,8 +105,10 @@ static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
         if (!body_size) hand_over(wsi, visit);
         return 0;
     }
-    if (refusal)
-        (is_api(request) ? response_send_error : pages_send_refusal)(job->peer, refusal, &error);
+    if (refusal && is_api(request))
+        response_send_error(job->peer, refusal, &error);
+    else if (refusal)
+        pages_send_refusal(job->peer, wsi, request, refusal, &error);
     else if (request_text(request, "token", NULL))
         pages_trade_token(job->peer, server_of(wsi), request);
     else

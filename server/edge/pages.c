@@ -27,11 +27,14 @@ static const Embedded *find_file(const char *name) {
     return NULL;
 }
 
+static void send_file(Peer *peer, int status, const Embedded *file) {
+    response_send(peer, status, type_of(file->name), "", file->start,
+                  (size_t)(file->end - file->start));
+}
+
 void pages_send_file(Peer *peer, const char *path) {
     const Embedded *file = find_file(path + strspn(path, "/"));
-    if (!file) file = find_file("index.html");
-    response_send(peer, HTTP_STATUS_OK, type_of(file->name), "", file->start,
-                  (size_t)(file->end - file->start));
+    send_file(peer, HTTP_STATUS_OK, file ? file : find_file("index.html"));
 }
 
 void pages_trade_token(Peer *peer, const Server *server, const Request *request) {
@@ -47,7 +50,24 @@ void pages_trade_token(Peer *peer, const Server *server, const Request *request)
     cJSON_Delete(query);
 }
 
-void pages_send_refusal(Peer *peer, int status, const Error *error) {
+/* A browser holds back its cookie from a link on another site, but sends it for what the page then
+ * loads. So it is given the dashboard's own page, which holds no data: with a cookie its script
+ * loads and all is well, and without one it stays a notice that says how to get in. */
+static bool send_door(Peer *peer, struct lws *wsi, const Request *request) {
+    const char *accept = access_header(request->arena, wsi, WSI_TOKEN_HTTP_ACCEPT);
+    if (strcmp(request->path, "/door.css") == 0)
+        pages_send_file(peer, request->path);
+    else if (accept && strstr(accept, "text/html"))
+        send_file(peer, HTTP_STATUS_UNAUTHORIZED,
+                  find_file(request_text(request, "token", NULL) ? "spent.html" : "index.html"));
+    else
+        return false;
+    return true;
+}
+
+void pages_send_refusal(Peer *peer, struct lws *wsi, const Request *request, int status,
+                        const Error *error) {
+    if (status == HTTP_STATUS_UNAUTHORIZED && send_door(peer, wsi, request)) return;
     Text text = {0};
     text_printf(&text, "gamespect: %s\n", error->message);
     response_send(peer, status, PLAIN_TYPE, "", text_string(&text), text.length);

@@ -44,6 +44,8 @@ static bool write_chunk(Sink *sink, const char *bytes, size_t length, Error *err
            error_set(error, ERROR_CONFLICT, "the reader has gone");
 }
 
+static bool is_gone(Sink *sink) { return peer_backlog(((Stream *)sink)->peer) == SIZE_MAX; }
+
 static bool read_body(Job *job, Error *error) {
     if (job->body.failed) return error_no_memory(error);
     if (!job->body.length) return true;
@@ -54,7 +56,7 @@ static bool read_body(Job *job, Error *error) {
 }
 
 static void run(Server *server, Store **store, Job *job) {
-    Stream stream = {.sink = {write_chunk, JSON_TYPE}, .peer = job->peer};
+    Stream stream = {.sink = {write_chunk, JSON_TYPE, is_gone}, .peer = job->peer};
     Error error = {ERROR_SYSTEM, "out of memory"};
     cJSON *answer = NULL;
     bool has_store = lookout_has_store(server->lookout, &error);

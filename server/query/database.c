@@ -4,9 +4,16 @@
 
 enum { ROWS_BETWEEN_LOOKS = 1024 };
 
-bool database_has_time(const Database *database, Error *error) {
-    return steady_seconds() < database->deadline ||
-           error_set(error, ERROR_LIMIT, "the query ran past its time limit");
+static const double SECONDS_BETWEEN_LOOKS = 0.05;
+
+bool database_has_time(Database *database, Error *error) {
+    double now = steady_seconds();
+    if (now >= database->deadline)
+        return error_set(error, ERROR_LIMIT, "the query ran past its time limit");
+    Sink *reader = database->reader;
+    if (now < database->next_look || !reader || !reader->is_gone) return true;
+    database->next_look = now + SECONDS_BETWEEN_LOOKS;
+    return !reader->is_gone(reader) || error_set(error, ERROR_CONFLICT, "the reader has gone");
 }
 
 bool database_explain(Database *database, Error *error) {

@@ -7,6 +7,7 @@
 
 #include <sqlite3.h>
 
+#include "server/api/api.h"
 #include "server/clock.h"
 #include "server/query/tables.h"
 
@@ -14,9 +15,11 @@ typedef struct {
     sqlite3 *db;
     Source *source;
     Tables tables;
-    Table *folded;   /* What the one virtual table in `temp` shows. */
-    double deadline; /* By steady_seconds. */
-    Error failure;   /* Why a callback stopped the statement, if one did. */
+    Table *folded;    /* What the one virtual table in `temp` shows. */
+    double deadline;  /* By steady_seconds. */
+    Sink *reader;     /* Who waits for the answer, if it is known. */
+    double next_look; /* When to see whether the reader still does. */
+    Error failure;    /* Why a callback stopped the statement, if one did. */
 } Database;
 
 /* It lives in the source's arena. */
@@ -33,8 +36,8 @@ bool database_index(Database *database, const char *schema, const Table *table, 
 /* Says why the latest call of SQLite failed, and returns false. */
 bool database_explain(Database *database, Error *error);
 
-/* Fails once the deadline has passed. */
-bool database_has_time(const Database *database, Error *error);
+/* Fails once the deadline has passed, or the reader has gone. */
+bool database_has_time(Database *database, Error *error);
 
 /* The virtual tables: hit_table.c. The module's own data is the Database. */
 extern const sqlite3_module hit_table_module;

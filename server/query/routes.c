@@ -126,6 +126,7 @@ static Query *request_query(Request *request, Error *error) {
     Database *database = source ? database_open(source, error) : NULL;
     if (!database) return NULL;
     database->deadline = steady_seconds() + (double)seconds;
+    database->reader = request->sink;
     return query_prepare(database, json_get_string(request->body, "query", ""), error);
 }
 
@@ -164,6 +165,16 @@ static bool send_answer(Request *request, Error *error) {
     arena_free(&answer.page);
     text_free(&answer.out);
     return ok;
+}
+
+/* For the dashboard, which cannot tell why a stream broke off: a failure comes after the rows, as a
+ * zero byte and its message. No row holds such a byte. */
+static bool view_download(Request *request, Error *error) {
+    if (send_answer(request, error)) return true;
+    Sink *sink = request->sink;
+    const Error cause = *error;
+    return sink->write(sink, "", 1, error) &&
+           sink->write(sink, cause.message, strlen(cause.message), error);
 }
 
 static cJSON *get_tables(Request *request, Error *error) {
@@ -210,5 +221,6 @@ const Route query_routes[] = {
     {"POST", "/api/sql", ROLE_VIEW, .stream = send_answer, .only_reads = true},
     {"GET", "/api/sql/tables", ROLE_VIEW, .answer = get_tables},
     {"POST", "/api/views/sql", ROLE_VIEW, .answer = view_answer, .only_reads = true},
+    {"POST", "/api/views/download", ROLE_VIEW, .stream = view_download, .only_reads = true},
     {0},
 };

@@ -21,6 +21,11 @@ typedef struct {
     const char *player, *label, *difficulty;
 } RoundFilter;
 
+static inline bool round_filter_passes_all(const RoundFilter *filter) {
+    return !filter->build_id && filter->revision == REVISION_ANY && !filter->player &&
+           !filter->label && !filter->difficulty;
+}
+
 typedef enum { ROUND_FINISHED, ROUND_ABANDONED, ROUND_CRASHED } RoundStatus;
 
 typedef struct {
@@ -50,7 +55,7 @@ double *store_metric(Store *store, Arena *arena, int64_t game_id, const RoundSet
 const char *store_param_value(Store *store, Arena *arena, int64_t param_set, const char *name,
                               const char *path, Error *error);
 
-/* Sessions, and what happened in them: views_sessions.c */
+/* Sessions, and what happened in them: views_sessions.c and views_events.c */
 
 typedef struct {
     int64_t game_id, build_id;
@@ -61,17 +66,21 @@ typedef struct {
     int64_t game_id, session_id;
     const char *player;
     const cJSON *keys; /* An array of the site keys whose alerts and faults pass. */
-    bool only_trouble; /* Leaves out round results and crashes. */
+    bool only_trouble; /* Leaves out round results and the ends of sessions. */
 } EventFilter;
 
 bool store_find_session(Store *store, int64_t game_id, const char *uid, int64_t *out, Error *error);
 cJSON *store_session_page(Store *store, const SessionFilter *filter, Paging paging, Error *error);
 cJSON *store_session_detail(Store *store, int64_t session_id, Error *error);
-cJSON *store_round_page(Store *store, int64_t session_id, Paging paging, Error *error);
+/* Unless `around` is 0, the offset is that of the page that holds this round when unsorted. */
+cJSON *store_round_page(Store *store, int64_t session_id, int64_t around, Paging paging,
+                        Error *error);
 cJSON *store_round_detail(Store *store, int64_t session_id, int64_t number, Error *error);
 /* {playing, players} */
 cJSON *store_live_players(Store *store, int64_t game_id, const char *player, Error *error);
 cJSON *store_events(Store *store, const EventFilter *filter, Error *error);
+/* The latest sessions that crashed or were cut off, and whose players have not started another. */
+cJSON *store_stopped_short(Store *store, int64_t game_id, const char *player, Error *error);
 
 /* Hits and their sites: views_hits.c */
 
@@ -86,7 +95,7 @@ bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filte
                             BlockIds *out, Error *error);
 /* `round` is -1 for all of them. */
 bool store_blocks_of_session(Store *store, Arena *arena, int64_t session_id, int64_t round,
-                             const char *key, int64_t from_id, BlockIds *out, Error *error);
+                             const char *key, BlockIds *out, Error *error);
 /* Up to `limit` of those that arrived at `since` or later, newest first. */
 bool store_blocks_since(Store *store, Arena *arena, int64_t game_id, const char *player,
                         int64_t since, size_t limit, BlockIds *out, Error *error);

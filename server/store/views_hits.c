@@ -15,10 +15,8 @@ bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filte
     store_begin(store, STORE_READ);
     int64_t site = SQL_INT(store, "SELECT id FROM sites WHERE game_id = ?1 AND key = ?2",
                            filter->game_id, key);
-    bool everything = !filter->build_id && filter->revision == REVISION_ANY && !filter->player &&
-                      !filter->label && !filter->difficulty;
     Rows *rows =
-        everything
+        round_filter_passes_all(filter)
             ? SQL_QUERY(store, "SELECT block_id FROM block_sites WHERE site_id = ?1 ORDER BY 1",
                         site)
             : SQL_QUERY(store,
@@ -31,18 +29,18 @@ bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filte
 }
 
 bool store_blocks_of_session(Store *store, Arena *arena, int64_t session_id, int64_t round,
-                             const char *key, int64_t from_id, BlockIds *out, Error *error) {
+                             const char *key, BlockIds *out, Error *error) {
     store_begin(store, STORE_READ);
     int64_t site = SQL_INT(store,
                            "SELECT sites.id FROM sites JOIN sessions s USING (game_id)"
                            " WHERE s.id = ?1 AND key = ?2",
                            session_id, key);
-    Rows *rows = SQL_QUERY(
-        store,
-        "SELECT id FROM blocks WHERE session_id = ?1 AND +id >= ?2 AND round BETWEEN ?3 AND ?4"
-        " AND (?5 IS NULL OR EXISTS (SELECT 1 FROM block_sites WHERE site_id = ?6"
-        "                            AND block_id = blocks.id)) ORDER BY +id",
-        session_id, from_id, round, round < 0 ? INT64_MAX : round, key, site);
+    Rows *rows =
+        SQL_QUERY(store,
+                  "SELECT id FROM blocks WHERE session_id = ?1 AND round BETWEEN ?2 AND ?3"
+                  " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM block_sites WHERE site_id = ?5"
+                  "                            AND block_id = blocks.id)) ORDER BY +id",
+                  session_id, round, round < 0 ? INT64_MAX : round, key, site);
     return end_with_ids(store, rows, arena, out, error);
 }
 

@@ -1,7 +1,8 @@
-/* Sessions, their rounds and their events, a page at a time. */
+/* Sessions and their rounds, a page at a time. */
 #include "server/store/views.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "server/store/sql.h"
 
@@ -35,23 +36,63 @@ bool store_find_session(Store *store, int64_t game_id, const char *uid, int64_t 
     return store_end(store, true, error);
 }
 
-static cJSON *page_of(int64_t total, Rows *rows) {
+static cJSON *page_of(int64_t total, int64_t offset, Rows *rows) {
     cJSON *page = cJSON_CreateObject();
     json_put(page, "total", json_int(total));
+    json_put(page, "offset", json_int(offset));
     json_put(page, "rows", sql_array(rows));
     return page;
 }
 
+/* A column that a page can be sorted by, and the terms of its ORDER BY. A list ends with {0}. */
+typedef struct {
+    const char *name, *terms[3];
+} Sortable;
+
+/* Puts "bot-2" before "bot-10". */
+#define NATURALLY(text) "lower(rtrim(" text ", '0123456789'))", "length(" text ")", text
+
+/* The start of an ORDER BY, which the caller ends with the rows' own order. */
+static const char *first_terms(Store *store, Arena *arena, const Sortable *column, Paging paging) {
+    if (!paging.sort) return "";
+    while (column->name && strcmp(column->name, paging.sort) != 0) column++;
+    if (!column->name) sql_fail(store, ERROR_INVALID, "there is no column '%.80s'", paging.sort);
+    const char *terms = "";
+    for (size_t i = 0; i < COUNT_OF(column->terms) && column->terms[i]; i++)
+        terms = arena_printf(arena, "%s%s %s NULLS LAST, ", terms, column->terms[i],
+                             paging.falling ? "DESC" : "ASC");
+    return terms;
+}
+
 cJSON *store_session_page(Store *store, const SessionFilter *filter, Paging paging, Error *error) {
+    static const Sortable columns[] = {
+        {"player", {NATURALLY("player")}},
+        {"started", {"started"}},
+        {"status", {"status"}},
+        {"difficulty", {"difficulty"}},
+        {"build", {"build_id"}},
+        {"seconds", {"elapsed"}},
+        {"rounds", {"rounds"}},
+        {"won", {"won"}},
+        {"hits", {"hits"}},
+        {"dropped", {"dropped"}},
+        {"faults", {"faults"}},
+        {0},
+    };
+    Arena arena = {0};
     store_begin(store, STORE_READ);
     int64_t total = SQL_INT(store, "SELECT count(*) FROM sessions WHERE " SESSION_FILTER,
                             filter->game_id, filter->build_id, filter->player, filter->status);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT " SESSION_COLUMNS " FROM sessions s WHERE " SESSION_FILTER
-                           " ORDER BY started DESC, id DESC LIMIT ?5 OFFSET ?6",
-                           filter->game_id, filter->build_id, filter->player, filter->status,
-                           paging.limit, paging.offset);
-    return store_end_json(store, page_of(total, rows), error);
+    const char *query =
+        arena_printf(&arena,
+                     "SELECT " SESSION_COLUMNS " FROM sessions s WHERE " SESSION_FILTER
+                     " ORDER BY %s started DESC, id DESC LIMIT ?5 OFFSET ?6",
+                     first_terms(store, &arena, columns, paging));
+    Rows *rows = SQL_QUERY(store, query, filter->game_id, filter->build_id, filter->player,
+                           filter->status, paging.limit, paging.offset);
+    cJSON *page = page_of(total, paging.offset, rows);
+    arena_free(&arena);
+    return store_end_json(store, page, error);
 }
 
 cJSON *store_session_detail(Store *store, int64_t session_id, Error *error) {
@@ -68,14 +109,42 @@ cJSON *store_session_detail(Store *store, int64_t session_id, Error *error) {
     return store_end_json(store, detail, error);
 }
 
-cJSON *store_round_page(Store *store, int64_t session_id, Paging paging, Error *error) {
+cJSON *store_round_page(Store *store, int64_t session_id, int64_t around, Paging paging,
+                        Error *error) {
+    static const char metric_prefix[] = "metric.";
+    static const Sortable columns[] = {
+        {"round", {"number"}},
+        {"label", {NATURALLY("label")}},
+        {"won", {"won"}},
+        {"difficulty", {"difficulty"}},
+        {"revision", {"revision"}},
+        {"seconds", {"seconds"}},
+        {metric_prefix, {"(SELECT value FROM round_metrics WHERE round_id = r.id AND name = ?4)"}},
+        {0},
+    };
+    const char *metric = NULL;
+    if (paging.sort && strncmp(paging.sort, metric_prefix, strlen(metric_prefix)) == 0) {
+        metric = paging.sort + strlen(metric_prefix);
+        paging.sort = metric_prefix;
+    }
+    Arena arena = {0};
     store_begin(store, STORE_READ);
     int64_t total = SQL_INT(store, "SELECT count(*) FROM rounds WHERE session_id = ?1", session_id);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT " ROUND_COLUMNS " FROM rounds WHERE session_id = ?1"
-                           " ORDER BY number LIMIT ?2 OFFSET ?3",
-                           session_id, paging.limit, paging.offset);
-    return store_end_json(store, page_of(total, rows), error);
+    const char *terms = first_terms(store, &arena, columns, paging);
+    if (around) {
+        int64_t before =
+            SQL_INT(store, "SELECT count(*) FROM rounds WHERE session_id = ?1 AND number < ?2",
+                    session_id, around);
+        paging.offset = before < total ? before - before % paging.limit : 0;
+    }
+    const char *query = arena_printf(&arena,
+                                     "SELECT " ROUND_COLUMNS " FROM rounds r WHERE session_id = ?1"
+                                     " ORDER BY %s number LIMIT ?2 OFFSET ?3",
+                                     terms);
+    Rows *rows = SQL_QUERY(store, query, session_id, paging.limit, paging.offset, metric);
+    cJSON *page = page_of(total, paging.offset, rows);
+    arena_free(&arena);
+    return store_end_json(store, page, error);
 }
 
 cJSON *store_round_detail(Store *store, int64_t session_id, int64_t number, Error *error) {
@@ -118,56 +187,4 @@ cJSON *store_live_players(Store *store, int64_t game_id, const char *player, Err
     json_put(live, "players", sql_array(rows));
     return store_end_json(store, live, error);
 #undef LIVE
-}
-
-/* Each kind of event gives its newest, and the newest of those win. */
-#define NEWEST(select, order) select " ORDER BY " order " DESC LIMIT 50"
-#define OF_SITE(table)                                                                             \
-    " e.line, e.count, (SELECT function FROM sites WHERE game_id = ?1 AND key = e.key) AS "        \
-    "function,"                                                                                    \
-    " uid AS session, player FROM " table " e JOIN sessions s ON s.id = e.session_id"              \
-    " WHERE e.game_id = ?1 AND (?2 = 0 OR e.session_id = ?2) AND (?3 IS NULL OR s.player = ?3)"    \
-    " AND (?4 IS NULL OR e.key IN " SQL_STRINGS("?4") ")"
-
-enum { MAX_EVENTS = 50, KINDS_OF_TROUBLE = 2 };
-
-/* clang-format off */
-static const char *const event_queries[] = {
-    NEWEST("SELECT e.created AS time, 'alert' AS kind, e.text," OF_SITE("alerts"), "e.created"),
-    NEWEST("SELECT e.updated AS time, 'fault' AS kind, e.kind AS fault," OF_SITE("faults"),
-           "e.updated"),
-    NEWEST("SELECT r.started + end_time - begin_time AS time, 'round' AS kind, number AS round,"
-           "  coalesce(label, '') AS label, r.difficulty, r.revision, r.status,"
-           "  won AS \"won:bool\","
-           "  CASE WHEN abs(seconds) < 1e300 THEN seconds ELSE 0 END AS seconds,"
-           "  uid AS session, r.player"
-           " FROM rounds r JOIN sessions s ON s.id = session_id WHERE r.game_id = ?1"
-           " AND end_time IS NOT NULL AND (?3 IS NULL OR r.player = ?3)",
-           "r.started + end_time - begin_time"),
-    NEWEST("SELECT started + elapsed AS time, 'crash' AS kind, uid AS session, player FROM sessions"
-           " WHERE status = 'crashed' AND game_id = ?1 AND (?3 IS NULL OR player = ?3)",
-           "started + elapsed"),
-};
-/* clang-format on */
-
-static void add_event(cJSON *events, cJSON *event) {
-    int64_t time = json_get_int(event, "time", 0);
-    int place = 0;
-    for (const cJSON *other = events->child; other && json_get_int(other, "time", 0) >= time;
-         other = other->next)
-        place++;
-    if (!cJSON_InsertItemInArray(events, place, event)) cJSON_Delete(event);
-    cJSON_DeleteItemFromArray(events, MAX_EVENTS);
-}
-
-cJSON *store_events(Store *store, const EventFilter *filter, Error *error) {
-    store_begin(store, STORE_READ);
-    cJSON *events = cJSON_CreateArray();
-    size_t kinds = filter->only_trouble ? KINDS_OF_TROUBLE : COUNT_OF(event_queries);
-    for (size_t i = 0; events && i < kinds; i++) {
-        Rows *rows = SQL_QUERY(store, event_queries[i], filter->game_id, filter->session_id,
-                               filter->player, filter->keys);
-        while (sql_next(rows)) add_event(events, sql_object(rows));
-    }
-    return store_end_json(store, events, error);
 }

@@ -176,10 +176,12 @@ static cJSON *load_parts(Store *store, Arena *arena, Balance *out, Error *error)
     cJSON *built = parts ? parts->child : NULL;
     while (built && !json_get(built, "files")) built = built->next;
     out->built = built;
-    if (!balance_takes(out, out->push.set)) return parts;
+    if (!parts || !balance_takes(out, out->push.set)) return parts;
     arena_defer(arena, json_release, cJSON_DetachItemViaPointer(parts, built));
-    cJSON_InsertItemInArray(parts, 0, cJSON_Duplicate(out->push.set, true));
-    return parts;
+    cJSON *pushed_first = arena_defer(arena, json_release, cJSON_CreateArray());
+    json_push(pushed_first, cJSON_Duplicate(out->push.set, true));
+    while (parts->child) json_push(pushed_first, cJSON_DetachItemViaPointer(parts, parts->child));
+    return pushed_first;
 }
 
 static bool load(Store *store, Arena *arena, int64_t build_id, const StoredPush *push,

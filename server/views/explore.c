@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_VALUES = 1000 * 1000, HISTOGRAM_BINS = 60, HEAT_MAP_BINS = 64 };
+enum { MOST_VALUES = 1000 * 1000, HISTOGRAM_BINS = 60, HEAT_MAP_BINS = 64, MOST_COARSENING = 10 };
 
 /* One axis: its values, and then its bins. */
 typedef struct {
@@ -76,28 +76,56 @@ static bool sample_hits(const Request *request, const RoundFilter *filter, Sampl
 /* A tiny nudge keeps 0.3 out of the bin below it when the step is 0.1. */
 static double bin_number(double value, double step) { return floor(value / step + 1e-9); }
 
-/* Takes the smallest step of 1, 2 or 5 times a power of ten that needs at most `most` bins. */
-static void choose_bins(Dimension *axis, size_t most) {
-    axis->min = INFINITY;
-    axis->max = -INFINITY;
-    axis->whole = true;
-    for (size_t i = 0; i < axis->values.count; i++) {
-        double value = axis->values.items[i];
+/* Widens an axis to hold the values of `seen`, which may be itself. */
+static void stretch(Dimension *axis, const Dimension *seen) {
+    for (size_t i = 0; i < seen->values.count; i++) {
+        double value = seen->values.items[i];
         if (value < axis->min) axis->min = value;
         if (value > axis->max) axis->max = value;
         axis->whole = axis->whole && value == floor(value);
     }
+}
+
+static void set_step(Dimension *axis, double step) {
+    axis->step = step;
+    axis->first_bin = bin_number(axis->min, step);
+    axis->bin_count = (size_t)(bin_number(axis->max, step) - axis->first_bin) + 1;
+}
+
+/* Takes the smallest step of 1, 2 or 5 times a power of ten that needs at most `most` bins. */
+static void choose_step(Dimension *axis, size_t most) {
     double size = fmax(fabs(axis->min), fabs(axis->max));
     double least = axis->max / (double)most - axis->min / (double)most;
     least = fmax(least > 0 ? least : size / 100, fmax(size * 1e-12, axis->whole ? 1 : 1e-300));
     for (int power = (int)floor(log10(least));; power++) {
         for (const char *digit = "125"; *digit; digit++) {
-            axis->step = (*digit - '0') * pow(10, power);
-            axis->first_bin = bin_number(axis->min, axis->step);
-            axis->bin_count = (size_t)(bin_number(axis->max, axis->step) - axis->first_bin) + 1;
+            set_step(axis, (*digit - '0') * pow(10, power));
             if (axis->bin_count <= most) return;
         }
     }
+}
+
+/* Lays out the bins for all of `frame`, so that they are the same whatever part the sample is. */
+static void choose_bins(Sample *sample, const Sample *frame, size_t most) {
+    /* Few values in many bins show only noise. */
+    double enough = (sample->axis_count == 1 ? 2 : 1.5) * sqrt((double)frame->axes[0].values.count);
+    for (int i = 0; i < sample->axis_count; i++) {
+        Dimension *axis = &sample->axes[i];
+        axis->min = INFINITY;
+        axis->max = -INFINITY;
+        axis->whole = true;
+        stretch(axis, axis);
+        if (frame != sample) stretch(axis, &frame->axes[i]);
+        choose_step(axis, (size_t)fmin((double)most, fmax(enough, 20)));
+    }
+}
+
+/* A map's cells are square, unless it is so long and thin that this would leave only a line. */
+static void square_cells(Dimension axes[2]) {
+    double step = fmax(axes[0].step, axes[1].step);
+    if (step > MOST_COARSENING * fmin(axes[0].step, axes[1].step)) return;
+    set_step(&axes[0], step);
+    set_step(&axes[1], step);
 }
 
 static cJSON *bins_json(const Dimension *axis) {
@@ -110,16 +138,11 @@ static cJSON *bins_json(const Dimension *axis) {
     return json;
 }
 
-static cJSON *count_cells(Sample *sample, size_t most_bins) {
+static cJSON *count_cells(const Sample *sample) {
     cJSON *cells = cJSON_CreateArray();
     size_t cell_count = 1, count = sample->axes[0].values.count;
     if (count == 0) return cells;
-    /* Few values in many bins show only noise. */
-    double enough = sample->axis_count == 1 ? 2 * sqrt((double)count) : 1.5 * sqrt((double)count);
-    for (int i = 0; i < sample->axis_count; i++) {
-        choose_bins(&sample->axes[i], (size_t)fmin((double)most_bins, fmax(enough, 20)));
-        cell_count *= sample->axes[i].bin_count;
-    }
+    for (int i = 0; i < sample->axis_count; i++) cell_count *= sample->axes[i].bin_count;
     int64_t *counts = arena_alloc(sample->arena, cell_count, sizeof *counts);
     for (size_t n = 0; n < count; n++) {
         size_t cell = 0;
@@ -134,16 +157,17 @@ static cJSON *count_cells(Sample *sample, size_t most_bins) {
     return cells;
 }
 
-static cJSON *explore(const Request *request, Sample *sample, size_t most_bins, Error *error) {
-    RoundFilter filter;
-    if (!query_round_filter(request, &filter, error)) return NULL;
+static bool take_sample(const Request *request, const RoundFilter *filter, Sample *sample,
+                        Error *error) {
     for (int i = 0; i < sample->axis_count; i++)
-        if (!(sample->axes[i].name = query_needs(request, i ? "y" : "x", error))) return NULL;
+        if (!(sample->axes[i].name = query_needs(request, i ? "y" : "x", error))) return false;
     bool rounds = strcmp(request_text(request, "source", ""), "rounds") == 0;
-    if (!(rounds ? sample_rounds : sample_hits)(request, &filter, sample, error)) return NULL;
+    return (rounds ? sample_rounds : sample_hits)(request, filter, sample, error);
+}
 
+static cJSON *sample_json(const Sample *sample) {
     cJSON *answer = cJSON_CreateObject();
-    json_put(answer, "counts", count_cells(sample, most_bins));
+    json_put(answer, "counts", count_cells(sample));
     for (int i = 0; i < sample->axis_count; i++)
         json_put(answer, i ? "y" : "x", bins_json(&sample->axes[i]));
     json_put(answer, "counted", json_uint(sample->axes[0].values.count));
@@ -187,13 +211,29 @@ static cJSON *stats_json(Dimension *axis) {
 }
 
 cJSON *view_histogram(Request *request, Error *error) {
+    RoundFilter filter;
     Sample sample = {request->arena, .axis_count = 1, .coverage = 1};
-    cJSON *answer = explore(request, &sample, HISTOGRAM_BINS, error);
-    if (answer) json_put(answer, "stats", stats_json(&sample.axes[0]));
+    if (!query_round_filter(request, &filter, error) ||
+        !take_sample(request, &filter, &sample, error))
+        return NULL;
+    if (sample.axes[0].values.count) choose_bins(&sample, &sample, HISTOGRAM_BINS);
+    cJSON *answer = sample_json(&sample);
+    json_put(answer, "stats", stats_json(&sample.axes[0]));
     return answer;
 }
 
 cJSON *view_heatmap(Request *request, Error *error) {
-    Sample sample = {request->arena, .axis_count = 2, .coverage = 1};
-    return explore(request, &sample, HEAT_MAP_BINS, error);
+    RoundFilter filter;
+    Sample sample = {request->arena, .axis_count = 2, .coverage = 1}, whole = sample;
+    if (!query_round_filter(request, &filter, error) ||
+        !take_sample(request, &filter, &sample, error))
+        return NULL;
+    if (sample.axes[0].values.count == 0) return sample_json(&sample);
+
+    bool filtered = !round_filter_passes_all(&filter);
+    const RoundFilter none = {filter.game_id, .revision = REVISION_ANY};
+    if (filtered && !take_sample(request, &none, &whole, error)) return NULL;
+    choose_bins(&sample, filtered ? &whole : &sample, HEAT_MAP_BINS);
+    if (request_text(request, "square", NULL)) square_cells(sample.axes);
+    return sample_json(&sample);
 }

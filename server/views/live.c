@@ -34,6 +34,7 @@ typedef struct {
     size_t chart_count;
     int64_t second;
     LIST(SiteHits) sites; /* An entry for each site of each block in that second. */
+    LIST(cJSON *) closed; /* The seconds that have been read, newest first. */
 } Traffic;
 
 static cJSON *aspects_in_category(const cJSON *parts, const char *category) {
@@ -137,8 +138,8 @@ static void put_sites(cJSON *json, SiteHits *sites, size_t count) {
     json_put(json, "hits", json_int(total));
 }
 
-/* Gives the second that was being read, and empties it. */
-static cJSON *close_second(Traffic *traffic) {
+/* Sums up the second that was being read, and empties it. */
+static void close_second(Traffic *traffic) {
     cJSON *json = cJSON_CreateObject(), *values = cJSON_CreateObject();
     json_put(json, "second", json_int(traffic->second));
     put_sites(json, traffic->sites.items, traffic->sites.count);
@@ -153,27 +154,26 @@ static cJSON *close_second(Traffic *traffic) {
         chart->tally = (Tally){0};
     }
     json_put(json, "values", values);
-    return json;
+    LIST_PUSH(traffic->arena, &traffic->closed, json);
 }
 
 /* Reads back from the newest block, and stops at the end of a second when time is up. */
 static bool read_seconds(const Request *request, Traffic *traffic, const BlockIds *blocks,
-                         cJSON *seconds, Error *error) {
+                         Error *error) {
     BlockReader *reader = request_block_reader(request);
     int64_t deadline = store_now() + READING_MS;
-    for (size_t i = 0, made = 0; i < blocks->count; i++) {
+    for (size_t i = 0; i < blocks->count; i++) {
         BlockInfo info;
         if (!store_open_block(request->store, blocks->items[i], reader, &info, error)) return false;
         if (i > 0 && info.received / 1000 < traffic->second) {
-            cJSON_InsertItemInArray(seconds, 0, close_second(traffic));
-            if (++made >= 2 && store_now() > deadline) return true;
+            close_second(traffic);
+            if (traffic->closed.count >= 2 && store_now() > deadline) return true;
         }
         if (i == 0 || info.received / 1000 < traffic->second)
             traffic->second = info.received / 1000;
         count_block(traffic, reader);
     }
-    if (blocks->count > 0 && blocks->count < MOST_BLOCKS)
-        cJSON_InsertItemInArray(seconds, 0, close_second(traffic));
+    if (blocks->count > 0 && blocks->count < MOST_BLOCKS) close_second(traffic);
     return true;
 }
 
@@ -194,10 +194,13 @@ cJSON *view_live(Request *request, Error *error) {
         names_number(request->arena, &traffic.keys, key->valuestring);
     }
     find_charts(request, game.id, &traffic);
+    bool ok = read_seconds(request, &traffic, &blocks, error);
     cJSON *seconds = cJSON_CreateArray();
-    cJSON *answer = read_seconds(request, &traffic, &blocks, seconds, error)
-                        ? store_live_players(request->store, game.id, player, error)
-                        : NULL;
+    for (size_t i = traffic.closed.count; i > 0; i--)
+        json_push(seconds, traffic.closed.items[i - 1]);
+    cJSON *stopped = ok ? store_stopped_short(request->store, game.id, player, error) : NULL;
+    cJSON *answer = stopped ? store_live_players(request->store, game.id, player, error) : NULL;
+    json_put(answer, "stopped", stopped);
     json_put(answer, "now", json_int(now));
     json_put(answer, "seconds", seconds);
     return answer;

@@ -76,7 +76,7 @@ static bool count_now(const Request *request, const RoundFilter *filter, const c
         int64_t session;
         const char *name = json_get_string(player, "session", "");
         if (!store_find_session(store, filter->game_id, name, &session, error) ||
-            !store_blocks_of_session(store, request->arena, session, -1, key, 0, &own, error))
+            !store_blocks_of_session(store, request->arena, session, -1, key, &own, error))
             return false;
         for (size_t i = 0; i < own.count; i++) LIST_PUSH(request->arena, &all, own.items[i]);
         *known &= json_get_int(player, "dropped", 0) == 0;

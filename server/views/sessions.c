@@ -37,11 +37,12 @@ cJSON *view_session(Request *request, Error *error) {
 
 cJSON *view_rounds(Request *request, Error *error) {
     Game game;
-    int64_t session;
+    int64_t session, around = 0;
     Paging paging;
-    if (!find_session(request, &game, &session, error) || !query_paging(request, &paging, error))
+    if (!find_session(request, &game, &session, error) || !query_paging(request, &paging, error) ||
+        !request_int(request, "around", 0, INT64_MAX, &around, error))
         return NULL;
-    return store_round_page(request->store, session, paging, error);
+    return store_round_page(request->store, session, around, paging, error);
 }
 
 cJSON *view_round(Request *request, Error *error) {
@@ -101,6 +102,30 @@ static bool add_hits(HitPage *page, BlockReader *reader, int64_t block, Error *e
     return true;
 }
 
+/* Finds the cursor that lies `wanted` hits before the page's, or as near as there are hits, or -1
+ * when there are none. `blocks` are those up to the cursor's own. */
+static bool find_previous(const HitPage *page, BlockReader *reader, BlockIds blocks, size_t wanted,
+                          int64_t *out, Error *error) {
+    const Request *request = page->request;
+    LIST(int64_t) places = {0};
+    *out = -1;
+    while (blocks.count > 0 && wanted > 0) {
+        int64_t block = blocks.items[--blocks.count];
+        if (!store_open_block(request->store, block, reader, &(BlockInfo){0}, error)) return false;
+        Hit hit;
+        places.count = 0;
+        for (int64_t at = CURSOR(block, 0); at < page->cursor && block_next(reader, &hit); at++)
+            if (!page->one_site || hit.layout->key == page->site.layout.key)
+                LIST_PUSH(request->arena, &places, at);
+        for (; places.count > 0 && wanted > 0; wanted--) *out = places.items[--places.count];
+    }
+    return true;
+}
+
+static cJSON *cursor_json(Arena *arena, int64_t cursor) {
+    return json_string(cursor < 0 ? NULL : arena_printf(arena, "%" PRId64, cursor));
+}
+
 cJSON *view_hits(Request *request, Error *error) {
     const char *key = request_text(request, "site", NULL);
     HitPage page = {.request = request, .one_site = key != NULL};
@@ -112,22 +137,30 @@ cJSON *view_hits(Request *request, Error *error) {
         !request_int(request, "round", 0, INT64_MAX, &round, error) ||
         !request_int(request, "cursor", 0, INT64_MAX, &page.cursor, error) ||
         (key && !query_site(request, page.game.id, "site", &page.site, error)) ||
-        !store_blocks_of_session(request->store, request->arena, session, round, key,
-                                 page.cursor / BLOCK_MAX_HITS, &blocks, error))
+        !store_blocks_of_session(request->store, request->arena, session, round, key, &blocks,
+                                 error))
         return NULL;
 
     BlockReader *reader = request_block_reader(request);
+    size_t first = 0;
+    while (first < blocks.count && blocks.items[first] < page.cursor / BLOCK_MAX_HITS) first++;
+    BlockIds earlier = {.items = blocks.items, .count = first + (first < blocks.count)};
+    int64_t previous = -1;
+    if (page.cursor &&
+        !find_previous(&page, reader, earlier, (size_t)paging.limit, &previous, error))
+        return NULL;
+
     cJSON *answer = cJSON_CreateObject();
     json_put(answer, "rows", page.rows = cJSON_CreateArray());
     page.room = paging.limit;
-    size_t read = 0;
-    while (read < blocks.count && page.room >= 0 && (read == 0 || store_now() < deadline)) {
+    size_t read = first;
+    while (read < blocks.count && page.room >= 0 && (read == first || store_now() < deadline)) {
         if (add_hits(&page, reader, blocks.items[read++], error)) continue;
         cJSON_Delete(answer);
         return NULL;
     }
     bool more = page.room < 0 || read < blocks.count;
-    json_put(answer, "next",
-             json_string(more ? arena_printf(request->arena, "%" PRId64, page.cursor) : NULL));
+    json_put(answer, "previous", cursor_json(request->arena, previous));
+    json_put(answer, "next", cursor_json(request->arena, more ? page.cursor : -1));
     return answer;
 }

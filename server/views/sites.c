@@ -7,7 +7,9 @@
 #include "base/hash.h"
 #include "server/values/balance.h"
 
-enum { BY_HAND = -1, ANY_ADVICE = -2, REPLACED = -3, FUNCTIONS_NAMED = 5 };
+/* What stands for the index of a site's advice, where it has none. */
+enum { BY_HAND = -1, TRANSITIONS = -2, ANY_ADVICE = -3, REPLACED = -4 };
+enum { FUNCTIONS_NAMED = 5 };
 
 typedef struct {
     const cJSON *json; /* Its entry in a fragment. */
@@ -15,6 +17,7 @@ typedef struct {
     int64_t advice;
     SiteTotals totals;
     bool is_repeat; /* Other advice has the same key, and so the same totals. */
+    int64_t rank;   /* What it is being sorted by. */
 } WovenSite;
 
 typedef LIST(int64_t) Owners;
@@ -58,6 +61,17 @@ static int64_t advice_of(const cJSON *set, const cJSON *fragment, const cJSON *s
     return REPLACED;
 }
 
+/* The agent reports a pattern's transitions as a game reports by hand, under the pattern's name. */
+static bool is_of_pattern(const cJSON *sets, const Site *site) {
+    const cJSON *set, *pattern;
+    cJSON_ArrayForEach(set, sets) {
+        cJSON_ArrayForEach(pattern, json_get(set, "patterns")) {
+            if (strcmp(json_get_string(pattern, "name", ""), site->aspect) == 0) return true;
+        }
+    }
+    return false;
+}
+
 static bool add_owner(Arena *arena, Owners *owners, int64_t advice) {
     for (size_t i = 0; i < owners->count; i++)
         if (owners->items[i] == advice) return false;
@@ -91,10 +105,12 @@ static bool load_woven(const Request *request, Woven *out, Error *error) {
             const SiteTotals *own = find_totals(&totals, site.layout.key);
             int64_t advice = advice_of(set, fragment, json);
             if (!own || advice == REPLACED) continue;
+            if (advice == BY_HAND && is_of_pattern(balance.parts, &site)) advice = TRANSITIONS;
             Owners *owners = &listed[own - totals.items];
             if (!add_owner(request->arena, owners, advice)) continue;
-            LIST_PUSH(request->arena, &out->sites,
-                      (WovenSite){json, site.function, advice, *own, owners->count > 1});
+            LIST_PUSH(
+                request->arena, &out->sites,
+                (WovenSite){json, site.function, advice, *own, .is_repeat = owners->count > 1});
         }
     }
     if (out->sites.count) qsort(out->sites.items, out->sites.count, sizeof(WovenSite), by_hits);
@@ -151,10 +167,32 @@ cJSON *view_pointcuts(Request *request, Error *error) {
     if (!load_woven(request, &woven, error)) return NULL;
     cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
     for (int i = 0; i < woven.advice_count; i++) json_push(rows, pointcut_json(&woven, i));
-    cJSON *by_hand = pointcut_json(&woven, BY_HAND);
-    json_push(json_get_int(by_hand, "sites", 0) ? rows : NULL, by_hand);
+    for (int reports = TRANSITIONS; reports <= BY_HAND; reports++) {
+        cJSON *row = pointcut_json(&woven, reports);
+        json_push(json_get_int(row, "sites", 0) ? rows : NULL, row);
+    }
     json_put(answer, "rows", rows);
     return answer;
+}
+
+static int by_rank(const void *a, const void *b) {
+    const WovenSite *first = a, *second = b;
+    if (first->rank != second->rank) return first->rank < second->rank ? -1 : 1;
+    int order = strverscmp(first->function, second->function);
+    return order ? order : by_key(&first->totals, &second->totals);
+}
+
+static int by_rank_falling(const void *a, const void *b) { return by_rank(b, a); }
+
+/* Under any other column than these, all tie, and so go by their functions' names. */
+static void sort_sites(Woven *woven, Paging paging) {
+    for (size_t i = 0; i < woven->sites.count; i++) {
+        WovenSite *site = &woven->sites.items[i];
+        if (strcmp(paging.sort, "seen") == 0) site->rank = site->totals.seen;
+        if (strcmp(paging.sort, "dropped") == 0) site->rank = site->totals.dropped;
+        if (strcmp(paging.sort, "faults") == 0) site->rank = site->totals.faults;
+    }
+    LIST_SORT(woven->sites, paging.falling ? by_rank_falling : by_rank);
 }
 
 cJSON *view_sites(Request *request, Error *error) {
@@ -163,9 +201,10 @@ cJSON *view_sites(Request *request, Error *error) {
     Paging paging;
     Woven woven;
     if (!query_paging(request, &paging, error) ||
-        !request_int(request, "advice", BY_HAND, INT32_MAX, &advice, error) ||
+        !request_int(request, "advice", TRANSITIONS, INT32_MAX, &advice, error) ||
         !load_woven(request, &woven, error))
         return NULL;
+    if (paging.sort) sort_sites(&woven, paging);
 
     cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
     for (size_t i = 0; i < woven.sites.count; i++) {

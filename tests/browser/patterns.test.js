@@ -1,6 +1,6 @@
 // The Patterns view, over a game whose every tick the test gives.
 import { test } from "node:test";
-import { becomes, card, cells, playtests } from "./support.js";
+import { becomes, card, cells, follow, playtests, press } from "./support.js";
 
 const playtest = playtests((sandbox) => {
   sandbox.write({
@@ -52,4 +52,12 @@ test("see where instances are, and compare their stays across revisions", async 
 
   await game.quit();
   await becomes(async () => (await rows("States")())[0].slice(0, 2), ["Shut", "0"]);
+
+  await press(card(page, "Transitions"), "Sort by From");
+  await becomes(async () => (await rows("Transitions")()).map(([from]) => from), ["Open", "Shut"]);
+  await follow(page, "Join points");
+  const pointcuts = page.getByRole("navigation", { name: "Pointcuts" });
+  await pointcuts.getByText("Transitions").click();
+  await becomes(async () => (await rows("Patterns")())[0][0], "Door");
+  await becomes(() => pointcuts.getByText("Reports by hand").count(), 0);
 });

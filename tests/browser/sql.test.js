@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { Reporter } from "../support/reporter.js";
 import { until } from "../support/sandbox.js";
 import {
   becomes,
@@ -55,4 +56,55 @@ test("a query is run, linked, corrected and downloaded", async (context) => {
       .split("\n").length,
     601,
   );
+});
+
+const ENDLESS = "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
+
+/** Waits until a thread of the server has been at work for many looks in a row, or none has. */
+function untilWorking(server, wanted) {
+  const threads = `/proc/${server.child.pid}/task`;
+  const isAtWork = (id) => /\) R /.test(fs.readFileSync(`${threads}/${id}/stat`, "utf8"));
+  let looks = 0;
+  const steady = () =>
+    (looks = fs.readdirSync(threads).some(isAtWork) === wanted ? looks + 1 : 0) > 5;
+  // Well within the 30 seconds after which the query would end anyway.
+  return until(steady, `the server to be ${wanted ? "working" : "idle"}`, 15);
+}
+
+test("a slow query shows as running, and stops in the server when it is dropped", async (context) => {
+  const run = await playtest(context);
+  await (await Reporter.join(run.server)).finish();
+  const page = await run.open("/sql?query=SELECT+42");
+  const answer = card(page, "Answer");
+  await becomes(() => cells(answer), [["42"]]);
+  await box(page, "Query").fill(`${ENDLESS} SELECT count(*) FROM n, sessions`);
+  for (const drop of [() => press(page, "Cancel"), () => follow(page, "Sessions")]) {
+    await press(page, "Run");
+    await shows(answer, /^Answer\s+Running… \d+ s\s+Cancel$/);
+    await untilWorking(run.server, true);
+    await drop();
+    await untilWorking(run.server, false);
+  }
+});
+
+test("a download says why it failed, and text that was not run is kept", async (context) => {
+  const run = await playtest(context);
+  await (await Reporter.join(run.server)).finish();
+  const page = await run.open("/sql");
+  await box(page, "Query").fill(`${ENDLESS} SELECT iif(i < 50000, i, json('{')) FROM n`);
+  await press(page, "Run");
+  await press(page, "Download CSV");
+  await shows(page.getByRole("alert"), "Nothing was downloaded: malformed JSON");
+
+  const text = () => box(page, "Query").inputValue();
+  await box(page, "Query").press("Control+a");
+  await page.keyboard.type("SELECT 'half a tho");
+  await follow(page, "What happens most?");
+  await becomes(text, /^SELECT pointcut/);
+  await page.goBack();
+  await becomes(text, "SELECT 'half a tho");
+  await follow(page, "Live");
+  await page.reload();
+  await follow(page, "SQL");
+  await becomes(text, "SELECT 'half a tho");
 });

@@ -296,7 +296,7 @@ test("a tab does not grow as it watches and changes views", async (context) => {
   const tools = await page.context().newCDPSession(page);
   // The tab is driven from inside, since each locator would leave a handle on its element.
   async function visit(route) {
-    await page.evaluate((to) => document.querySelector(`nav a[href="${to}"]`).click(), route);
+    await page.evaluate((to) => document.querySelector(`nav a[href^="${to}?"]`).click(), route);
     await becomes(
       () =>
         page.evaluate(() =>

@@ -11,6 +11,7 @@ import { render } from "preact";
 import { connect } from "./api/feed";
 import { App } from "./app/App";
 
+document.querySelector(".door")?.remove();
 connect();
 // A canvas does not redraw its text when a font arrives.
 void document.fonts

@@ -111,11 +111,22 @@ export interface LiveSecond {
   values: Record<string, { mean: number; min: number; max: number }>;
 }
 
+/** A session that crashed or was cut off, and whose player has not started another. */
+export interface Stopped {
+  session: string;
+  player: string;
+  status: "crashed" | "lost";
+  /** When it last sent anything. */
+  heard: Time;
+}
+
 export interface Live {
   now: Time;
   /** How many sessions are connected and pass `player`, and the 100 newest of them. */
   playing: number;
   players: LivePlayer[];
+  /** At most 20, the latest first. */
+  stopped: Stopped[];
   /** Oldest first. Seconds with no hit may be left out. The last one may still be growing. */
   seconds: LiveSecond[];
 }
@@ -139,11 +150,19 @@ export type GameEvent = EventBase &
         seconds: number;
       }
     /** `function` is that of the site, and `line` is in its aspect file. */
-    | { kind: "alert"; text: string; count: number; function: string | null; line: number }
+    | {
+        kind: "alert";
+        round: number | null;
+        text: string;
+        count: number;
+        function: string | null;
+        line: number;
+      }
     /** One for each session, site, line and kind of fault, with the total so far. */
     | { kind: "fault"; fault: string; count: number; function: string | null; line: number }
-    /** The session crashed. */
+    /** The session crashed, or its connection ended without a goodbye. */
     | { kind: "crash" }
+    | { kind: "cut_off" }
   );
 
 /* Patterns */
@@ -312,6 +331,8 @@ export interface Hit {
 export interface Hits {
   /** In the order that they were stored, which is exact within a thread. */
   rows: Hit[];
+  /** The `cursor` of the page before, or null at the start. */
+  previous: string | null;
   /**
    * The `cursor` of the next page, or null at the end. A page may be short, or empty, when the
    * server stops searching to answer in time.
@@ -390,7 +411,7 @@ export interface Site {
 }
 
 export interface SiteQuery extends Paging {
-  /** An index into the aspect set's `advice`; -1 for reports made by hand. */
+  /** An index into the aspect set's `advice`; -1 for reports made by hand, -2 for transitions. */
   advice?: number;
   /** Part of the function's name, in any letter case. */
   search?: string;
@@ -398,7 +419,7 @@ export interface SiteQuery extends Paging {
 
 /** One piece of advice, with totals over the functions that it was woven into. */
 export interface Pointcut {
-  /** As in `SiteQuery`. There is a row for -1 only if the game makes such reports. */
+  /** As in `SiteQuery`. There is a row for -1 or -2 only if the game makes such reports. */
   advice: number;
   /** How many functions it matched: 0 if it was never woven. */
   sites: number;
@@ -464,15 +485,19 @@ export interface Views {
     answer: Page<Session>;
   };
   session: { query: { session: string }; answer: SessionDetail };
-  /** One session's rounds, in order. */
-  rounds: { query: Paging & { session: string }; answer: Page<Round> };
+  /** One session's rounds, in order. `around` is a round whose page is wanted, in place of `offset`. */
+  rounds: {
+    query: Paging & { session: string; around?: number };
+    answer: Page<Round> & { offset: number };
+  };
   round: { query: { session: string; round: number }; answer: RoundDetail };
   hits: {
     query: { session: string; round?: number; site?: SiteKey; cursor?: string; limit?: number };
     answer: Hits;
   };
   histogram: { query: ExploreQuery; answer: Histogram };
-  heatmap: { query: ExploreQuery & { y: string }; answer: HeatMap };
+  /** The bins are the same under any filter. `square` asks for one step on both axes. */
+  heatmap: { query: ExploreQuery & { y: string; square?: 1 }; answer: HeatMap };
   pattern: { query: RoundFilter & { pattern: string }; answer: PatternCensus };
   /** In the order of the aspect set's `advice`. */
   pointcuts: { query: object; answer: { rows: Pointcut[] } };

@@ -1,74 +1,17 @@
-/** The frame around every view: the menu, the choice of game, and the state of the connection. */
+/** The frame around every view: which game it shows, and what stands in when it can show none. */
 import type { VNode } from "preact";
-import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { useEffect, useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { useAnswer } from "../api/answer";
 import { connection } from "../api/connection";
 import type { GameRow, Person } from "../api/core";
-import { plainChoices, Select } from "../parts/controls";
-import { Icon } from "../parts/Icon";
+import { knock } from "../api/feed";
 import { Empty, Loaded, Notice, playCommand, Screen, Snippet } from "../parts/layout";
 import { person } from "./access";
-import { followLink, go, link, setQuery, useAddress } from "./address";
+import { followLink, linkHere, setQuery, useAddress } from "./address";
 import { GameContext, useLoadedGame } from "./game";
+import { Menu } from "./Menu";
 import { useSignal } from "./signal";
-import { chooseTheme, useTheme } from "./theme";
 import { VIEWS, type View } from "./views";
-
-const CONNECTION = {
-  connecting: "Connecting…",
-  open: "Connected",
-  silent: "No answer",
-  lost: "Reconnecting…",
-  refused: "Signed out",
-};
-
-function Menu({ view, games, game }: { view?: View; games: string[]; game?: string }): VNode {
-  const state = useSignal(connection);
-  const other = useTheme() === "dark" ? "light" : "dark";
-  return (
-    <header class="menu">
-      <a class="brand" href={link("/live")} aria-label="gamespect">
-        <img src="/icon.svg" alt="" width="26" height="26" />
-        <span>gamespect</span>
-      </a>
-      {games.length > 1 ? (
-        <Select
-          label="Game"
-          value={game}
-          choices={plainChoices(games)}
-          onChange={(name) => go(link(`/${view?.path ?? ""}`, { game: name }))}
-        />
-      ) : (
-        game && <p class="game">{game}</p>
-      )}
-      <nav aria-label="Views">
-        {VIEWS.map((each) => (
-          <a
-            key={each.path}
-            href={link(`/${each.path}`)}
-            aria-current={each === view ? "page" : undefined}
-          >
-            <Icon name={each.icon} />
-            {each.name}
-          </a>
-        ))}
-      </nav>
-      <footer>
-        <span class={`connection ${state}`} role="status">
-          <span>{CONNECTION[state]}</span>
-        </span>
-        <button
-          class="bare"
-          aria-label={`Switch to ${other}`}
-          title={`Switch to ${other}`}
-          onClick={() => chooseTheme(other)}
-        >
-          <Icon name={other === "dark" ? "moon" : "sun"} />
-        </button>
-      </footer>
-    </header>
-  );
-}
 
 /** A view that fails takes only itself down. */
 function Guarded({ view }: { view: View }): VNode {
@@ -113,13 +56,60 @@ function Welcome({ view }: { view: View }): VNode {
   );
 }
 
-function Message(props: { title: string; text: string; command?: string }): VNode {
+function NoSuchView(): VNode {
   return (
     <section class="card">
-      <Empty title={props.title} command={props.command}>
-        {props.text}
-      </Empty>
+      <Empty title="There is no such view">Choose one from the menu.</Empty>
     </section>
+  );
+}
+
+/** Guessing would show one game's data under a link that was made for another. */
+function WhichGame({ games }: { games: string[] }): VNode {
+  return (
+    <section class="card">
+      <Empty title="Which game?">This address names none, and the server has several.</Empty>
+      <p class="row choices">
+        {games.map((game) => (
+          <a key={game} class="button" href={linkHere({ game })}>
+            {game}
+          </a>
+        ))}
+      </p>
+    </section>
+  );
+}
+
+function SignedOut(): VNode {
+  const name = useSignal(person)?.name;
+  return (
+    <section class="card">
+      {name ? (
+        <Empty title="Your link no longer works">
+          This browser was signed in as <bdi>{name}</bdi>. Ask whoever runs the server for a new
+          link. Your drafts are kept in this browser.
+        </Empty>
+      ) : (
+        <Empty title="This browser is not let in">
+          Open the address that the server printed when it started, or ask whoever runs it for a
+          link. Your drafts are kept in this browser.
+        </Empty>
+      )}
+      <p class="row choices">
+        <button onClick={() => void knock()}>Try again</button>
+      </p>
+    </section>
+  );
+}
+
+function Away({ silent }: { silent: boolean }): VNode {
+  return (
+    <div class="away">
+      <Notice tone="warn">
+        <b>{silent ? "The server is not answering." : "The server cannot be reached."}</b> What you
+        see may be out of date. Your draft is safe, and this page reconnects by itself.
+      </Notice>
+    </div>
   );
 }
 
@@ -133,28 +123,25 @@ export function App(): VNode {
   const games = answer.data?.games.map(({ name }) => name) ?? [];
 
   const me = useAnswer<Person>("/api/me", { kinds: [], pace: 1000 }).data;
-  useEffect(() => person.set(me), [me]);
+  useEffect(() => void (me && person.set(me)), [me]);
 
-  // The list's order changes as games are played, and the page must not change with it.
-  const first = useRef<string | undefined>(undefined);
-  first.current ??= games[0];
-  const game = query.game ?? first.current;
-  useEffect(
-    () => void (games.length > 1 && !query.game && setQuery({ game })),
-    [games.length, query.game],
-  );
+  // The address always names its game, so that it means the same when there are more. The front
+  // page, which is no link to anything, opens the one that was played last.
+  const { game } = query;
+  const implied = games.length === 1 || path.length === 0 ? games[0] : undefined;
+  useLayoutEffect(() => void (!game && implied && setQuery({ game: implied })), [game, implied]);
 
   const state = useSignal(connection);
-  const [lost, refused] = [state === "lost" || state === "silent", state === "refused"];
   function body(): VNode {
-    if (refused) {
-      const text = "Open the address that the server printed when it started: it holds the token.";
-      return <Message title="This browser is not let in" text={text} command="gamespect serve" />;
-    }
-    if (!view) return <Message title="There is no such view" text="Choose one from the menu." />;
+    if (state === "refused") return <SignedOut />;
+    if (!view) return <NoSuchView />;
     return (
       <Loaded answer={answer}>
-        {() => (game ? <GameScreen key={game} name={game} view={view} /> : <Welcome view={view} />)}
+        {() => {
+          if (games.length === 0) return <Welcome view={view} />;
+          if (game) return <GameScreen key={game} name={game} view={view} />;
+          return !implied && <WhichGame games={games} />;
+        }}
       </Loaded>
     );
   }
@@ -165,12 +152,7 @@ export function App(): VNode {
       </a>
       <Menu view={view} games={games.sort()} game={game} />
       <main id="view" tabIndex={-1}>
-        {lost && !refused && (
-          <Notice tone="warn">
-            <b>The server cannot be reached.</b> What you see may be out of date. Your draft is
-            safe, and this page reconnects by itself.
-          </Notice>
-        )}
+        {(state === "lost" || state === "silent") && <Away silent={state === "silent"} />}
         {body()}
       </main>
     </div>

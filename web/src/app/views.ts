@@ -16,23 +16,45 @@ import { TuneView } from "../views/tune/TuneView";
 export interface View {
   path: string;
   name: string;
+  group: (typeof GROUPS)[number];
   icon: IconName;
   /** Ends the sentence "Once one has, this view shows…", before any game has connected. */
   shows: string;
   Body: () => VNode;
 }
 
+/** The menu groups them by what a designer is doing. */
+export const GROUPS = ["Watch", "Change", "Learn", "Set up"] as const;
+
 export const VIEWS: View[] = [
   {
     path: "live",
     name: "Live",
+    group: "Watch",
     icon: "live",
     Body: LiveView,
     shows: "who is playing, and what is happening to them",
   },
   {
+    path: "sessions",
+    name: "Sessions",
+    group: "Watch",
+    icon: "sessions",
+    Body: SessionsView,
+    shows: "every run of it, down to single hits",
+  },
+  {
+    path: "patterns",
+    name: "Patterns",
+    group: "Watch",
+    icon: "states",
+    Body: PatternsView,
+    shows: "its patterns as state diagrams",
+  },
+  {
     path: "tune",
     name: "Tune",
+    group: "Change",
     icon: "tune",
     Body: TuneView,
     shows: "a control for each of its parameters",
@@ -40,6 +62,7 @@ export const VIEWS: View[] = [
   {
     path: "aspects",
     name: "Aspects",
+    group: "Change",
     icon: "edit",
     Body: AspectsView,
     shows: "its advice, to edit while it runs",
@@ -47,6 +70,7 @@ export const VIEWS: View[] = [
   {
     path: "goals",
     name: "Goals",
+    group: "Change",
     icon: "goal",
     Body: GoalsView,
     shows: "how near each player is to the targets that you set",
@@ -54,6 +78,7 @@ export const VIEWS: View[] = [
   {
     path: "cohorts",
     name: "Cohorts",
+    group: "Change",
     icon: "split",
     Body: CohortsView,
     shows: "how groups of its players fare on different values",
@@ -61,34 +86,23 @@ export const VIEWS: View[] = [
   {
     path: "rounds",
     name: "Rounds",
+    group: "Learn",
     icon: "rounds",
     Body: RoundsView,
     shows: "win rates by level, difficulty, player and revision",
   },
   {
-    path: "sessions",
-    name: "Sessions",
-    icon: "sessions",
-    Body: SessionsView,
-    shows: "every run of it, down to single hits",
-  },
-  {
     path: "explore",
     name: "Explore",
+    group: "Learn",
     icon: "explore",
     Body: ExploreView,
     shows: "histograms and heat maps of what it reports",
   },
   {
-    path: "patterns",
-    name: "Patterns",
-    icon: "states",
-    Body: PatternsView,
-    shows: "its patterns as state diagrams",
-  },
-  {
     path: "sql",
     name: "SQL",
+    group: "Learn",
     icon: "table",
     Body: SqlView,
     shows: "the answer to any query about its rounds and hits",
@@ -96,6 +110,7 @@ export const VIEWS: View[] = [
   {
     path: "join-points",
     name: "Join points",
+    group: "Set up",
     icon: "code",
     Body: JoinPointsView,
     shows: "the functions that its aspects were woven into",

@@ -7,6 +7,9 @@ import { tick } from "../parts/format";
 
 export type PlotOptions = Omit<uPlot.Options, "width" | "height">;
 
+/** The pixels that padding, the lower axis and both labels take from a chart. */
+export const MARGINS = { across: 24 + 20, down: 12 + 30 + 20 };
+
 export function chartFont(weight = 400, scale = 1): string {
   return `${weight} ${12 * scale}px ${getComputedStyle(document.body).fontFamily}`;
 }
@@ -62,6 +65,8 @@ export function Plot(props: {
   /** What the chart shows, for those who cannot see it. */
   label: string;
   height?: number;
+  /** Its size within a width, for a chart that must keep its shape. Others fill the width. */
+  fit?: (room: number) => { width: number; height: number };
   data: uPlot.AlignedData;
   options: () => PlotOptions;
   /** The chart is made anew, from `options`, when this changes. */
@@ -76,8 +81,14 @@ export function Plot(props: {
   useLayoutEffect(() => {
     const element = holder.current!;
     const options = props.options();
-    const setCursor = ({ cursor: { idx, left = 0 }, over }: uPlot): void =>
-      setPointer(typeof idx === "number" ? { index: idx, x: left + over.offsetLeft } : null);
+    const size = (): { width: number; height: number } =>
+      props.fit?.(element.clientWidth) ?? { width: element.clientWidth, height };
+    const setCursor = ({ cursor: { idx, left = 0 }, over, root }: uPlot): void =>
+      setPointer(
+        typeof idx === "number"
+          ? { index: idx, x: left + over.offsetLeft + root.offsetLeft }
+          : null,
+      );
     const made = new uPlot(
       {
         legend: { show: false },
@@ -85,13 +96,12 @@ export function Plot(props: {
         ...options,
         cursor: { y: false, points: { show: false }, drag: { x: false }, ...options.cursor },
         hooks: { ...options.hooks, setCursor: [setCursor] },
-        width: element.clientWidth,
-        height,
+        ...size(),
       },
       data,
       element,
     );
-    const sizes = new ResizeObserver(() => made.setSize({ width: element.clientWidth, height }));
+    const sizes = new ResizeObserver(() => made.setSize(size()));
     sizes.observe(element);
     plot.current = made;
     return () => {
@@ -120,7 +130,7 @@ export function Plot(props: {
       onKeyDown={step}
       onBlur={() => plot.current?.setCursor({ left: -10, top: -10 })}
     >
-      <div ref={holder} style={{ height: `${height}px` }} />
+      <div ref={holder} style={props.fit ? undefined : { height: `${height}px` }} />
       {note && (
         <div
           class={pointer.x * 2 > holder.current!.clientWidth ? "note leftward" : "note"}

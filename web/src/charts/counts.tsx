@@ -5,7 +5,7 @@ import uPlot from "uplot";
 import type { Bins } from "../api/types";
 import { themeColor } from "../app/theme";
 import { percent, plural, tick } from "../parts/format";
-import { axis, Plot, valueAxis, WHOLE_STEPS, type PlotOptions } from "./Plot";
+import { axis, MARGINS, Plot, valueAxis, WHOLE_STEPS, type PlotOptions } from "./Plot";
 
 /** Whole numbers stand in the middle of their bins, over their marks on the axis. */
 function edge(bins: Bins, index: number): number {
@@ -84,7 +84,11 @@ interface HeatProps {
   counts: number[];
   /** Whether y grows downward, as on most screens. */
   downward: boolean;
+  /** Whether both axes are in one unit. */
+  map: boolean;
 }
+
+const HEAT_HEIGHT = 520;
 
 /** The colour of a share from 0 to 1, mixed from the style sheet's three stops. */
 function heat(share: number, stops: string[]): string {
@@ -121,6 +125,20 @@ export function HeatPlot(props: HeatProps): VNode {
     (): uPlot.AlignedData => [centres(x), centres(x).map(() => null)],
     [x, counts],
   );
+  const toScale = props.map && x.step === y.step;
+  const yAxisSize =
+    24 +
+    7 *
+      Math.max(
+        3,
+        ...centres(y).map((_, index) => tick(Number(y.start) + index * Number(y.step)).length),
+      );
+  /** The largest chart with square cells that fits. */
+  const fit = (room: number): { width: number; height: number } => {
+    const margin = MARGINS.across + yAxisSize;
+    const cell = Math.min((room - margin) / x.count, (HEAT_HEIGHT - MARGINS.down) / y.count);
+    return { width: cell * x.count + margin, height: cell * y.count + MARGINS.down };
+  };
   const options = (): PlotOptions => {
     const stops = ["heat-0", "heat-1", "heat-2"].map(themeColor);
     const move = (plot: uPlot, left: number, top: number): [number, number] => {
@@ -133,7 +151,7 @@ export function HeatPlot(props: HeatProps): VNode {
       scales: { x: binScale(x), y: { ...binScale(y), dir: downward ? -1 : 1 } },
       axes: [
         { ...axis(names[0]), ...binSteps(x), space: 70 },
-        { ...valueAxis(names[1]), ...binSteps(y) },
+        { ...valueAxis(names[1]), ...binSteps(y), size: yAxisSize },
       ],
       series: [{}, {}],
       hooks: { draw: [(plot) => drawCells(plot, latest.current, stops)] },
@@ -144,9 +162,10 @@ export function HeatPlot(props: HeatProps): VNode {
     <>
       <Plot
         label={`Heat map of ${names[1]} against ${names[0]}`}
-        height={520}
+        height={HEAT_HEIGHT}
+        fit={toScale ? fit : undefined}
         data={data}
-        shape={JSON.stringify([names, centres(x), centres(y), downward])}
+        shape={JSON.stringify([names, centres(x), centres(y), downward, toScale])}
         options={options}
         note={(column) => (
           <>
@@ -165,6 +184,7 @@ export function HeatPlot(props: HeatProps): VNode {
           0 <i class="ramp" style={{ "--middle": `${100 * 0.5 ** (1 / power(most))}%` }} />{" "}
           {plural(most, noun)} in a cell
         </span>
+        {props.map && !toScale && <span>Not to scale: the map is too long and thin.</span>}
       </p>
     </>
   );

@@ -17,18 +17,22 @@ const FAULTS: Record<string, string> = {
   type: "Met a value of the wrong type",
 };
 
-export function roundResult({ status, won }: Pick<Round, "status" | "won">): [string, Tone] {
+/** A round that is open in a session that was cut off is not being played. */
+export type Fate = Pick<Round, "won"> & { status: Round["status"] | "cut_off" };
+
+export function roundResult({ status, won }: Fate): [string, Tone] {
   if (won !== null) return won ? ["Won", "good"] : ["Lost", "bad"];
-  const others: Record<Round["status"], [string, Tone]> = {
+  const others: Record<Fate["status"], [string, Tone]> = {
     open: ["Playing", "accent"],
     finished: ["Ended", "plain"],
     abandoned: ["Left", "plain"],
     crashed: ["Crashed", "warn"],
+    cut_off: ["Cut off", "warn"],
   };
   return others[status];
 }
 
-export function RoundBadge({ round }: { round: Pick<Round, "status" | "won"> }): VNode {
+export function RoundBadge({ round }: { round: Fate }): VNode {
   const [name, tone] = roundResult(round);
   return <Badge tone={tone}>{name}</Badge>;
 }
@@ -44,7 +48,11 @@ function describe(event: GameEvent): { badge: VNode; text: string; detail: strin
   if (event.kind === "crash") {
     return { badge: <Badge tone="warn">Crash</Badge>, text: "The game crashed", detail: [] };
   }
-  const place = `${event.function ?? "advice"}, aspect line ${event.line}`;
+  if (event.kind === "cut_off") {
+    const text = "The game was killed, or lost its connection";
+    return { badge: <Badge tone="warn">Cut off</Badge>, text, detail: [] };
+  }
+  const place = `${event.function ?? "advice"}${event.line ? `, aspect line ${event.line}` : ""}`;
   return {
     badge: <Badge tone="warn">{event.kind === "alert" ? "Alert" : "Fault"}</Badge>,
     text: event.kind === "alert" ? event.text : (FAULTS[event.fault] ?? event.fault),
@@ -57,7 +65,7 @@ export function Events({ events }: { events: GameEvent[] }): VNode {
     <ol class="events" tabIndex={0} aria-label="Newest first">
       {events.map((event, index) => {
         const { badge, text, detail } = describe(event);
-        const round = event.kind === "round" ? event.round : null;
+        const round = "round" in event ? event.round : null;
         return (
           <li key={index}>
             {badge}

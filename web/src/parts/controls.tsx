@@ -95,8 +95,12 @@ export function usePaging(limit = PAGE_SIZE): { offset: number; limit: number; s
   return { offset: wholeNumber(offset) ?? 0, limit, sort };
 }
 
-export function Pager({ total, size }: { total: number; size?: number }): VNode | null {
-  const { offset, limit } = usePaging(size);
+/** `offset` is for a table whose page, when the address names none, may not be the first. */
+export function Pager(props: { total: number; size?: number; offset?: number }): VNode | null {
+  const paging = usePaging(props.size);
+  const { total, offset = paging.offset } = props;
+  const { limit } = paging;
+  const first = props.offset === undefined ? null : 0;
   if (total <= limit && offset === 0) return null;
   const back = Math.max(0, Math.min(offset, total) - limit);
   return (
@@ -105,7 +109,7 @@ export function Pager({ total, size }: { total: number; size?: number }): VNode 
         {count(Math.min(offset + 1, total))}–{count(Math.min(offset + limit, total))} of{" "}
         {count(total)}
       </span>
-      <button disabled={offset === 0} onClick={() => setQuery({ offset: back || null })}>
+      <button disabled={offset === 0} onClick={() => setQuery({ offset: back || first })}>
         Previous
       </button>
       <button

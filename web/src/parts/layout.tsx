@@ -2,6 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Answer } from "../api/answer";
+import { useServerAway } from "../api/connection";
 import { Icon } from "./Icon";
 
 interface Parent {
@@ -111,10 +112,11 @@ export function Loaded<T>(props: {
   children: (data: T) => ComponentChildren;
 }): VNode {
   const { data, error, stale } = props.answer;
+  const waiting = useServerAway() ? "Waiting for the server…" : "Loading…";
   if (error) return <Notice tone="bad">{error}</Notice>;
   return (
     <div class="loaded" aria-busy={stale}>
-      {data === undefined ? <p class="waiting quiet">Loading…</p> : props.children(data)}
+      {data === undefined ? <p class="waiting quiet">{waiting}</p> : props.children(data)}
     </div>
   );
 }

@@ -53,6 +53,12 @@ function position({ values }: Source): [string, string] | undefined {
   return x === undefined ? undefined : [x, x.replace(/x$/, "y")];
 }
 
+/** Whether two values are coordinates of one position, and so are measured in the same unit. */
+function isMap(x: string, y: string): boolean {
+  const [across, up] = [x, y].map((name) => /^(|.*[._])[xyz](_out)?$/.exec(name)?.[1]);
+  return across !== undefined && across === up;
+}
+
 function nameOf(source: Source, value: string): string {
   if (source.noun === "round" && value === "seconds") return "Duration (seconds)";
   return source.values.find(([known]) => known === value)?.[1] ?? value;
@@ -115,8 +121,16 @@ function Distribution({ query, source }: ChartProps): VNode {
 function Density({ query, source, y }: ChartProps & { y: string }): VNode {
   const downward = useAddress().query.down !== undefined;
   const names: [string, string] = [nameOf(source, query.x), nameOf(source, y)];
+  const map = isMap(query.x, y);
   return (
-    <Loaded answer={useView("heatmap", { ...query, y }, ["hits", "round"], PACE)}>
+    <Loaded
+      answer={useView(
+        "heatmap",
+        { ...query, y, square: map ? 1 : undefined },
+        ["hits", "round"],
+        PACE,
+      )}
+    >
       {(answer) => (
         <>
           {answer.x && answer.y ? (
@@ -127,6 +141,7 @@ function Density({ query, source, y }: ChartProps & { y: string }): VNode {
               y={answer.y}
               counts={answer.counts}
               downward={downward}
+              map={map}
             />
           ) : (
             <NothingCounted />

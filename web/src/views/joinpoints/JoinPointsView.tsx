@@ -19,6 +19,8 @@ const BY_HAND: Advice = {
   text: "",
 };
 
+const TRANSITIONS: Advice = { ...BY_HAND, aspect: "From patterns", pointcut: "Transitions" };
+
 const SHOWN: Record<string, { name: string; passes(pointcut: Pointcut, advice: Advice): boolean }> =
   {
     all: { name: "All", passes: () => true },
@@ -42,7 +44,8 @@ function Standing({ pointcut, advice }: { pointcut: Pointcut; advice: Advice }):
 function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
   const { query } = useAddress();
   const { advice } = useGame();
-  const adviceOf = (pointcut: Pointcut): Advice => advice[pointcut.advice] ?? BY_HAND;
+  const adviceOf = (pointcut: Pointcut): Advice =>
+    advice[pointcut.advice] ?? (pointcut.advice === -2 ? TRANSITIONS : BY_HAND);
   const show = Object.keys(SHOWN).find((each) => each === query.show) ?? "all";
   const passing = (name: string): Pointcut[] =>
     rows.filter((row) => SHOWN[name]!.passes(row, adviceOf(row)));

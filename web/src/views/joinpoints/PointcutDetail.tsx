@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Advice } from "../../api/core";
-import { explain, post } from "../../api/http";
+import { useFailure } from "../../api/failure";
+import { post } from "../../api/http";
 import type { Page, Pointcut, Site } from "../../api/types";
 import { useView } from "../../api/views";
 import { useMayEdit } from "../../app/access";
@@ -15,6 +16,12 @@ import { Name, Table, Trouble } from "../../parts/Table";
 
 const PAGE = 15;
 const RATES = [1, 10, 100, 1000, 10000, 0];
+
+/** What is listed in place of functions, by `Pointcut.advice`. */
+const NOUNS: Record<number, [string, string]> = {
+  [-1]: ["Report", "Reports"],
+  [-2]: ["Pattern", "Patterns"],
+};
 
 function rateName(every: number): string {
   return { 0: "None (muted)", 1: "Every hit" }[every] ?? `1 in ${count(every)}`;
@@ -39,13 +46,7 @@ export function NoHits({ advice }: { advice: Advice }): VNode {
   return advice.quiet ? <Badge>quiet</Badge> : <Badge tone="warn">never hit</Badge>;
 }
 
-function Sampling({
-  site,
-  onError,
-}: {
-  site: Site;
-  onError: (message: string | null) => void;
-}): VNode {
+function Sampling({ site, onError }: { site: Site; onError: (error: unknown) => void }): VNode {
   const game = useGame().name;
   // The choice stays on show until the server's answer, or someone else's choice, replaces it.
   const [chosen, setChosen] = useState<{ over: Site; every: number } | null>(null);
@@ -54,7 +55,7 @@ function Sampling({
     onError(null);
     post(game, "sampling", { key: site.key, every }).catch((error: unknown) => {
       setChosen(null);
-      onError(explain(error));
+      onError(error);
     });
   }
   return (
@@ -73,17 +74,24 @@ function Sampling({
   );
 }
 
-function Functions(props: { page: Page<Site>; advice: Advice; chosen?: string }): VNode {
+function Functions(props: {
+  page: Page<Site>;
+  advice: Advice;
+  index: number;
+  chosen?: string;
+}): VNode {
   const { page, advice, chosen } = props;
-  const [error, setError] = useState<string | null>(null);
+  const [error, setError] = useFailure();
   const name = (site: Site): VNode => (
     <>
       <a href={linkHere({ site: site.key })}>
         <Name text={site.function} />
       </a>
-      <small class="below">
-        <Name text={`${site.file}:${site.line}`} />
-      </small>
+      {site.file && (
+        <small class="below">
+          <Name text={site.line ? `${site.file}:${site.line}` : site.file} />
+        </small>
+      )}
     </>
   );
   return (
@@ -94,14 +102,25 @@ function Functions(props: { page: Page<Site>; advice: Advice; chosen?: string })
         rowKey={(site) => site.key}
         selected={(site) => page.total > 1 && site.key === chosen}
         columns={[
-          { title: "Function", cell: name },
+          { title: NOUNS[props.index]?.[0] ?? "Function", sort: "function", cell: name },
           {
             title: "Hits",
+            sort: "seen",
             numeric: true,
             cell: (site) => (site.seen ? count(site.seen) : <NoHits advice={advice} />),
           },
-          { title: "Dropped", numeric: true, cell: (site) => <Trouble count={site.dropped} /> },
-          { title: "Faults", numeric: true, cell: (site) => <Trouble count={site.faults} /> },
+          {
+            title: "Dropped",
+            sort: "dropped",
+            numeric: true,
+            cell: (site) => <Trouble count={site.dropped} />,
+          },
+          {
+            title: "Faults",
+            sort: "faults",
+            numeric: true,
+            cell: (site) => <Trouble count={site.faults} />,
+          },
           { title: "Store", cell: (site) => <Sampling site={site} onError={setError} /> },
         ]}
       />
@@ -110,12 +129,13 @@ function Functions(props: { page: Page<Site>; advice: Advice; chosen?: string })
   );
 }
 
-function WovenCode({ siteKey }: { siteKey: string }): VNode {
+function WovenCode({ siteKey, ofPattern }: { siteKey: string; ofPattern: boolean }): VNode {
   const answer = useView("site", { key: siteKey }, ["manifest"]);
   const site = answer.data;
   const links = site && (
     <>
       <a href={link("/live", { site: siteKey })}>Watch live</a>
+      {ofPattern && <a href={link("/patterns", { pattern: site.aspect })}>See its states</a>}
       {numericValues(site).length > 0 && (
         <a href={link("/explore", { source: siteKey })}>Explore its values</a>
       )}
@@ -124,7 +144,7 @@ function WovenCode({ siteKey }: { siteKey: string }): VNode {
   return (
     <Card
       title="Woven code"
-      about={site && <code>{`${site.function}: ${site.signature}`}</code>}
+      about={site && <code>{[site.function, site.signature].filter(Boolean).join(": ")}</code>}
       actions={links}
     >
       <Loaded answer={answer}>
@@ -184,16 +204,18 @@ export function PointcutDetail({
         </section>
       ) : (
         <Card
-          title="Functions"
+          title={NOUNS[pointcut.advice]?.[1] ?? "Functions"}
           about={`${plural(pointcut.sites, "match", "matches")}${unhit}. Storing fewer hits never stops the advice, and counts stay exact.`}
           actions={search}
         >
           <Loaded answer={sites}>
-            {(page) => <Functions page={page} advice={advice} chosen={chosen} />}
+            {(page) => (
+              <Functions page={page} advice={advice} index={pointcut.advice} chosen={chosen} />
+            )}
           </Loaded>
         </Card>
       )}
-      {chosen && <WovenCode siteKey={chosen} />}
+      {chosen && <WovenCode siteKey={chosen} ofPattern={pointcut.advice === -2} />}
     </div>
   );
 }

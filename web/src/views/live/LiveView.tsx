@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useFacets, useSites, useView } from "../../api/views";
+import { useServerAway } from "../../api/connection";
 import type { Live, Site } from "../../api/types";
 import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
 import { useGame } from "../../app/game";
@@ -11,7 +12,7 @@ import { Icon } from "../../parts/Icon";
 import { Card, Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
 import { siteChoices } from "../../parts/sites";
 import { RateChart, ValueCharts, valueChoices, type Span } from "./LiveCharts";
-import { Players } from "./Players";
+import { Players, StoppedShort } from "./Players";
 import { KEPT_SECONDS, lastSecond, useLive } from "./seconds";
 
 const NO_SITES: Site[] = [];
@@ -59,6 +60,7 @@ export function LiveView(): VNode {
   const sites = useSites().data?.rows ?? NO_SITES;
   const watched = useWatched(sites);
 
+  const away = useServerAway();
   const [paused, setPaused] = useState(false);
   const [zoom, setZoom] = useState<Span | null>(null);
   const live = useHeld(useLive({ ...filter, values: watched.join(",") || undefined }), paused);
@@ -95,7 +97,7 @@ export function LiveView(): VNode {
   );
   const about =
     paused && live.data
-      ? `Paused at ${clock(live.data.now)}. The server is still recording.`
+      ? `Paused at ${clock(live.data.now)}.${away ? "" : " The server is still recording."}`
       : "Who is playing, and what is happening to them.";
   return (
     <Screen title="Live" about={about} actions={actions}>
@@ -115,6 +117,7 @@ export function LiveView(): VNode {
               <Dropped live={data} />
               <Card
                 title="Playing now"
+                about={away && `As it was at ${clock(data.now)}, when the server last answered.`}
                 actions={
                   data.playing > 0 && <span class="quiet">{plural(data.playing, "player")}</span>
                 }
@@ -133,6 +136,7 @@ export function LiveView(): VNode {
                     Start a woven game, and it appears here by itself.
                   </Empty>
                 )}
+                <StoppedShort live={data} />
               </Card>
               <div class="split">
                 <div class="stack">

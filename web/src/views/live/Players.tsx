@@ -1,24 +1,48 @@
+/** Who is playing, and whose game has just stopped short. */
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { Live, LivePlayer } from "../../api/types";
 import { link } from "../../app/address";
-import { useGame } from "../../app/game";
-import { buildName, count, duration, levelName, plural, revisionName } from "../../parts/format";
-import { Badge } from "../../parts/layout";
+import {
+  buildName,
+  clock,
+  count,
+  duration,
+  levelName,
+  plural,
+  revisionName,
+} from "../../parts/format";
 import { Name, Table, Trouble } from "../../parts/Table";
+import { StatusBadge } from "../sessions/status";
+import { Delivery, useAwaited } from "./Delivery";
 
-/** Whether a player's game runs on the newest revision yet. */
-export function Delivery({ player }: { player: LivePlayer }): VNode {
-  const newest = useGame().revision;
-  if (player.pending === null && player.revision >= newest)
-    return <Badge tone="good">applied</Badge>;
+const STOPPED_SHOWN_MS = 5 * 60_000;
+
+/** A game that was idle was last heard long ago, so its time runs from when it was last seen here. */
+export function StoppedShort({ live }: { live: Live }): VNode | null {
+  const seen = useRef(new Map<string, number>()).current;
+  for (const { session } of live.players) seen.set(session, live.now);
+  for (const [session, time] of seen) if (live.now - time > STOPPED_SHOWN_MS) seen.delete(session);
+  const recent = live.stopped.filter(
+    ({ session, heard }) => seen.has(session) || live.now - heard < STOPPED_SHOWN_MS,
+  );
+  if (recent.length === 0) return null;
   return (
-    <span title={`${revisionName(player.pending ?? newest)} starts with this player’s next round`}>
-      <Badge tone="warn">pending</Badge>
-    </span>
+    <ul class="stopped" aria-label="Stopped short">
+      {recent.map(({ session, player, status, heard }) => (
+        <li key={session}>
+          <a href={link(`/sessions/${session}`)}>
+            <Name text={player} />
+          </a>{" "}
+          <StatusBadge status={status} /> <small>last heard at {clock(heard)}</small>
+        </li>
+      ))}
+    </ul>
   );
 }
 
 export function Players({ live }: { live: Live }): VNode {
+  const awaited = useAwaited(live.players);
   const round = ({ round }: LivePlayer): VNode =>
     round ? (
       <>
@@ -40,26 +64,51 @@ export function Players({ live }: { live: Live }): VNode {
         columns={[
           {
             title: "Player",
+            sort: (row) => row.player,
             cell: ({ session, player }) => (
               <a href={link(`/sessions/${session}`)}>
                 <Name text={player} />
               </a>
             ),
           },
-          { title: "Playing", cell: round },
-          { title: "Difficulty", cell: (player) => <Name text={player.difficulty} /> },
+          { title: "Playing", sort: (row) => row.round?.label, cell: round },
+          {
+            title: "Difficulty",
+            sort: (row) => row.difficulty,
+            cell: (player) => <Name text={player.difficulty} />,
+          },
           {
             title: "Values",
+            sort: (row) => row.revision,
             cell: (player) => (
               <>
-                {revisionName(player.revision)} <Delivery player={player} />
+                {revisionName(player.revision)} <Delivery player={player} awaited={awaited} />
               </>
             ),
           },
-          { title: "Build", cell: (player) => <Name text={buildName(player.build)} /> },
-          { title: "Hits", numeric: true, cell: (player) => count(player.seen) },
-          { title: "Dropped", numeric: true, cell: (player) => <Trouble count={player.dropped} /> },
-          { title: "Faults", numeric: true, cell: (player) => <Trouble count={player.faults} /> },
+          {
+            title: "Build",
+            sort: (row) => buildName(row.build),
+            cell: (player) => <Name text={buildName(player.build)} />,
+          },
+          {
+            title: "Hits",
+            sort: (row) => row.seen,
+            numeric: true,
+            cell: (player) => count(player.seen),
+          },
+          {
+            title: "Dropped",
+            sort: (row) => row.dropped,
+            numeric: true,
+            cell: (player) => <Trouble count={player.dropped} />,
+          },
+          {
+            title: "Faults",
+            sort: (row) => row.faults,
+            numeric: true,
+            cell: (player) => <Trouble count={player.faults} />,
+          },
         ]}
       />
       {live.playing > live.players.length && (

@@ -35,18 +35,23 @@ interface Other {
 
 /** A measure's column, followed by the same for another revision if there is one. */
 function measures<Row>(
-  columns: Record<string, (row: Row) => string>,
+  columns: Record<string, [value: (row: Row) => number | null, show: (value: number) => string]>,
   twin: (row: Row) => Row | undefined,
   other?: Other,
 ): Column<Row>[] {
-  return Object.entries(columns).flatMap(([title, cell]) => {
-    const own = { title, numeric: true, cell };
+  return Object.entries(columns).flatMap(([title, [value, show]]): Column<Row>[] => {
+    const text = (number: number | null): string => (number === null ? NOTHING : show(number));
+    const own = { title, numeric: true, sort: value, cell: (row: Row) => text(value(row)) };
     if (!other) return [own];
-    const theirs = (row: Row): VNode => {
+    const theirs = (row: Row): number | null => {
       const found = twin(row);
-      return <span class="quiet">{found ? cell(found) : NOTHING}</span>;
+      return found ? value(found) : null;
     };
-    return [own, { title: `in ${revisionName(other.revision)}`, numeric: true, cell: theirs }];
+    const cell = (row: Row): VNode => <span class="quiet">{text(theirs(row))}</span>;
+    return [
+      own,
+      { title: `in ${revisionName(other.revision)}`, numeric: true, sort: theirs, cell },
+    ];
   });
 }
 
@@ -64,13 +69,13 @@ function Tables(props: { pattern: Pattern; census: PatternCensus; other?: Other 
           rows={stateRows(pattern, census)}
           rowKey={(row) => row.name}
           columns={[
-            { title: "State", cell: (row) => row.name },
-            { title: "Now", numeric: true, cell: (row) => amount(row.now) },
+            { title: "State", sort: (row) => row.name, cell: (row) => row.name },
+            { title: "Now", sort: (row) => row.now, numeric: true, cell: (row) => amount(row.now) },
             ...measures<StateRow>(
               {
-                Stays: (row) => count(row.stays),
-                "Mean stay": (row) => duration(row.meanSeconds),
-                "Share of time": (row) => percent(row.share),
+                Stays: [(row) => row.stays, count],
+                "Mean stay": [(row) => row.meanSeconds, duration],
+                "Share of time": [(row) => row.share, percent],
               },
               (row) => otherStates?.find(({ name }) => name === row.name),
               other,
@@ -83,11 +88,11 @@ function Tables(props: { pattern: Pattern; census: PatternCensus; other?: Other 
           rows={moveRows(pattern, census).sort((a, b) => b.count - a.count)}
           rowKey={moveKey}
           columns={[
-            { title: "From", cell: (row) => row.from },
-            { title: "To", cell: (row) => row.to },
+            { title: "From", sort: (row) => row.from, cell: (row) => row.from },
+            { title: "To", sort: (row) => row.to, cell: (row) => row.to },
             { title: "Cause", cell: (row) => <code>{row.causes.join("; ")}</code> },
             ...measures<MoveRow>(
-              { Times: (row) => count(row.count), "A minute": (row) => amount(row.rate) },
+              { Times: [(row) => row.count, count], "A minute": [(row) => row.rate, amount] },
               (row) => otherMoves?.find((move) => moveKey(move) === moveKey(row)),
               other,
             ),

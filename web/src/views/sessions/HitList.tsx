@@ -32,7 +32,7 @@ function HitValues({ values }: Hit): VNode {
   );
 }
 
-function HitPage({ page, cursor }: { page: Hits; cursor?: string }): VNode {
+function HitPage({ page }: { page: Hits }): VNode {
   const threads = page.rows.some((hit) => hit.thread !== 1);
   const turn = (to: string | null): void => go(linkHere({ cursor: to }));
   return (
@@ -59,10 +59,13 @@ function HitPage({ page, cursor }: { page: Hits; cursor?: string }): VNode {
             : "Those of a muted join point are counted, and not stored."}
         </Empty>
       )}
-      {(cursor ?? page.next) && (
+      {(page.previous ?? page.next) && (
         <footer class="pager">
-          <button disabled={!cursor} onClick={() => turn(null)}>
+          <button disabled={!page.previous} onClick={() => turn(null)}>
             First
+          </button>
+          <button disabled={!page.previous} onClick={() => turn(page.previous)}>
+            Previous
           </button>
           <button disabled={!page.next} onClick={() => turn(page.next)}>
             Next
@@ -88,7 +91,7 @@ export function HitList({ session, round }: { session: SessionDetail; round?: nu
   );
   return (
     <Card title={round === undefined ? "Hits" : `Hits in round ${round}`} actions={picker}>
-      <Loaded answer={answer}>{(page) => <HitPage page={page} cursor={cursor} />}</Loaded>
+      <Loaded answer={answer}>{(page) => <HitPage page={page} />}</Loaded>
     </Card>
   );
 }

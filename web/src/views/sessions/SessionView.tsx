@@ -1,9 +1,10 @@
+/** One session, and the round of it that the address chooses. */
 import type { VNode } from "preact";
-import type { ParamValue, Round, RoundDetail, SessionDetail } from "../../api/types";
+import { useEffect, useRef } from "preact/hooks";
+import type { ParamValue, RoundDetail, SessionDetail } from "../../api/types";
 import { useView } from "../../api/views";
 import { link, linkHere, useAddress, wholeNumber } from "../../app/address";
-import { Pager, usePaging } from "../../parts/controls";
-import { Events, RoundBadge, roundResult } from "../../parts/Events";
+import { Events, RoundBadge } from "../../parts/Events";
 import {
   buildName,
   count,
@@ -11,89 +12,14 @@ import {
   duration,
   exact,
   levelName,
-  reported,
   revisionName,
   stopwatch,
 } from "../../parts/format";
-import { Card, Empty, Loaded, Screen, Stat, Stats } from "../../parts/layout";
-import { Name, Table } from "../../parts/Table";
+import { Card, Loaded, Screen, Stat, Stats } from "../../parts/layout";
+import { Name } from "../../parts/Table";
 import { HitList } from "./HitList";
+import { fateOf, RoundList } from "./RoundList";
 import { StatusBadge } from "./status";
-
-const roundLink = (round: number | null): string => linkHere({ round, cursor: null });
-
-/** A bot's rounds are over in a blink, so they go end to end by the durations that it gave them. */
-function byGameTime(rounds: Round[], now: number): Round[] {
-  const played = rounds.reduce((sum, round) => sum + (round.seconds ?? 0) * 1000, 0);
-  if (!Number.isFinite(played) || played <= 2 * now + 1000) return rounds;
-  let time = 0;
-  return rounds.map((round) => ({
-    ...round,
-    begin: time,
-    end: (time += Math.max(0, round.seconds ?? 0) * 1000),
-  }));
-}
-
-/** The rounds to scale, with the gaps between them. The table below offers the same by keyboard. */
-function Strip(props: { rounds: Round[]; now: number; chosen?: number }): VNode {
-  const { now, chosen } = props;
-  const rounds = byGameTime(props.rounds, now);
-  const end = (round: Round): number => Math.max(round.begin, round.end ?? now);
-  const from = rounds[0]!.round === 1 ? 0 : rounds[0]!.begin;
-  const length = Math.max(1, end(rounds.at(-1)!) - from);
-  const share = (time: number): string => `${(time / length) * 100}%`;
-  return (
-    <div class="strip" aria-hidden="true">
-      <div>
-        {rounds.map((round) => (
-          <a
-            key={round.round}
-            href={roundLink(round.round)}
-            tabIndex={-1}
-            class={`${roundResult(round)[1]} ${round.round === chosen ? "chosen" : ""}`}
-            title={`Round ${round.round}, ${levelName(round.label)}: ${roundResult(round)[0]}`}
-            style={{ left: share(round.begin - from), width: share(end(round) - round.begin) }}
-          >
-            {levelName(round.label)}
-          </a>
-        ))}
-      </div>
-      <p>
-        {[0, 1, 2, 3, 4].map((quarter) => (
-          <span key={quarter}>{duration((from + (length * quarter) / 4) / 1000)}</span>
-        ))}
-      </p>
-    </div>
-  );
-}
-
-function RoundTable({ rounds, chosen }: { rounds: Round[]; chosen?: number }): VNode {
-  const metrics = [...new Set(rounds.flatMap((round) => Object.keys(round.metrics)))];
-  const metric = (round: Round, name: string): VNode | null =>
-    Object.hasOwn(round.metrics, name) ? <Name text={reported(round.metrics[name]!)} /> : null;
-  return (
-    <div class="capped">
-      <Table
-        rows={rounds}
-        rowKey={(round) => round.round}
-        selected={(round) => round.round === chosen}
-        columns={[
-          { title: "Round", cell: ({ round }) => <a href={roundLink(round)}>Round {round}</a> },
-          { title: "Level", cell: (round) => <Name text={levelName(round.label)} /> },
-          { title: "Result", cell: (round) => <RoundBadge round={round} /> },
-          { title: "Difficulty", cell: (round) => <Name text={round.difficulty} /> },
-          { title: "Values", cell: (round) => revisionName(round.revision) },
-          { title: "Duration", numeric: true, cell: (round) => duration(round.seconds) },
-          ...metrics.map((name) => ({
-            title: name,
-            numeric: true,
-            cell: (round: Round) => metric(round, name),
-          })),
-        ]}
-      />
-    </div>
-  );
-}
 
 function Values({ params }: { params: Record<string, ParamValue> }): VNode {
   return (
@@ -117,7 +43,17 @@ function Values({ params }: { params: Record<string, ParamValue> }): VNode {
   );
 }
 
-function RoundValues({ session, round }: { session: string; round: number }): VNode {
+function RoundValues({ session, round }: { session: SessionDetail; round: number }): VNode {
+  const answer = useView("round", { session: session.session, round }, ["round"]);
+  const detail = answer.data;
+  const holder = useRef<HTMLDivElement>(null);
+  useEffect(() => holder.current!.scrollIntoView(), [detail?.round]);
+  const about = detail && (
+    <>
+      <RoundBadge round={fateOf(detail, session)} /> <Name text={levelName(detail.label)} />, as it
+      really ran.
+    </>
+  );
   const show = ({ params, changes }: RoundDetail): VNode => (
     <>
       <Values params={params} />
@@ -132,20 +68,23 @@ function RoundValues({ session, round }: { session: string; round: number }): VN
     </>
   );
   return (
-    <Card
-      title={`Values in round ${round}`}
-      about="What the round really ran with."
-      actions={<a href={roundLink(null)}>Show the whole session</a>}
-    >
-      <Loaded answer={useView("round", { session, round }, ["round"])}>{show}</Loaded>
-    </Card>
+    <div class="fill" ref={holder}>
+      <Card
+        title={`Values in round ${round}`}
+        about={about}
+        actions={<a href={linkHere({ round: null, cursor: null })}>Show the whole session</a>}
+      >
+        <Loaded answer={answer}>{show}</Loaded>
+      </Card>
+    </div>
   );
 }
 
 function Details({ session }: { session: SessionDetail }): VNode {
-  const id = session.session;
   const chosen = wholeNumber(useAddress().query.round);
-  const rounds = useView("rounds", { session: id, ...usePaging() }, ["round"]);
+  const events = session.events.filter(
+    (event) => chosen === undefined || ("round" in event && event.round === chosen),
+  );
   return (
     <>
       <Stats>
@@ -167,30 +106,13 @@ function Details({ session }: { session: SessionDetail }): VNode {
           tone={session.faults ? "warn" : undefined}
         />
       </Stats>
-      <Card
-        title="Rounds"
-        about="To scale, in the order played. Choose one to see its values and hits."
-      >
-        <Loaded answer={rounds}>
-          {({ rows, total }) => (
-            <>
-              {rows.length > 0 && (
-                <Strip rounds={rows} now={session.seconds * 1000} chosen={chosen} />
-              )}
-              {total > 0 ? (
-                <RoundTable rounds={rows} chosen={chosen} />
-              ) : (
-                <Empty title="No round began in this session" />
-              )}
-              <Pager total={total} />
-            </>
-          )}
-        </Loaded>
-      </Card>
-      {chosen !== undefined && <RoundValues session={id} round={chosen} />}
-      {session.events.length > 0 && (
-        <Card title="Alerts and faults">
-          <Events events={session.events} />
+      <div class={chosen === undefined ? undefined : "split chosen-round"}>
+        <RoundList session={session} chosen={chosen} />
+        {chosen !== undefined && <RoundValues session={session} round={chosen} />}
+      </div>
+      {events.length > 0 && (
+        <Card title={chosen === undefined ? "Alerts and faults" : `Alerts in round ${chosen}`}>
+          <Events events={events} />
         </Card>
       )}
       <HitList session={session} round={chosen} />

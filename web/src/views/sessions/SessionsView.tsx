@@ -18,22 +18,37 @@ function SessionTable({ page }: { page: Page<Session> }): VNode {
         columns={[
           {
             title: "Player",
+            sort: "player",
             cell: (row) => (
               <a href={link(`/sessions/${row.session}`)}>
                 <Name text={row.player} />
               </a>
             ),
           },
-          { title: "Started", cell: (row) => dateTime(row.started) },
-          { title: "Status", cell: (row) => <StatusBadge status={row.status} /> },
-          { title: "Difficulty", cell: (row) => <Name text={row.difficulty} /> },
-          { title: "Build", cell: (row) => <Name text={buildName(row.build)} /> },
-          { title: "Length", numeric: true, cell: (row) => duration(row.seconds) },
-          { title: "Rounds", numeric: true, cell: (row) => count(row.rounds) },
-          { title: "Won", numeric: true, cell: (row) => count(row.won) },
-          { title: "Hits", numeric: true, cell: (row) => count(row.hits) },
-          { title: "Dropped", numeric: true, cell: (row) => <Trouble count={row.dropped} /> },
-          { title: "Faults", numeric: true, cell: (row) => <Trouble count={row.faults} /> },
+          { title: "Started", sort: "started", cell: (row) => dateTime(row.started) },
+          { title: "Status", sort: "status", cell: (row) => <StatusBadge status={row.status} /> },
+          {
+            title: "Difficulty",
+            sort: "difficulty",
+            cell: (row) => <Name text={row.difficulty} />,
+          },
+          { title: "Build", sort: "build", cell: (row) => <Name text={buildName(row.build)} /> },
+          { title: "Length", sort: "seconds", numeric: true, cell: (row) => duration(row.seconds) },
+          { title: "Rounds", sort: "rounds", numeric: true, cell: (row) => count(row.rounds) },
+          { title: "Won", sort: "won", numeric: true, cell: (row) => count(row.won) },
+          { title: "Hits", sort: "hits", numeric: true, cell: (row) => count(row.hits) },
+          {
+            title: "Dropped",
+            sort: "dropped",
+            numeric: true,
+            cell: (row) => <Trouble count={row.dropped} />,
+          },
+          {
+            title: "Faults",
+            sort: "faults",
+            numeric: true,
+            cell: (row) => <Trouble count={row.faults} />,
+          },
         ]}
       />
       <Pager total={page.total} />
@@ -45,10 +60,11 @@ function SessionList(): VNode {
   const { player, build, status } = useAddress().query;
   const facets = useFacets().data;
   const filter = { player, build, status: status as SessionStatus | undefined };
-  const answer = useView("sessions", { ...filter, ...usePaging() }, ["session", "round", "hits"]);
+  const paging = usePaging();
+  const answer = useView("sessions", { ...filter, ...paging }, ["session", "round", "hits"]);
   const filtered = Object.values(filter).some((value) => value !== undefined);
   return (
-    <Screen title="Sessions" about="Each run of the game, newest first.">
+    <Screen title="Sessions" about={`Each run of the game${paging.sort ? "" : ", newest first"}.`}>
       <div class="filters" role="group" aria-label="Filters">
         <Filter name="player" label="Player" choices={plainChoices(facets?.players ?? [])} />
         <Filter

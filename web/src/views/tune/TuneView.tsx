@@ -6,7 +6,7 @@ import { Tabs } from "../../parts/controls";
 import { count } from "../../parts/format";
 import { Notice, Screen } from "../../parts/layout";
 import { Name } from "../../parts/Table";
-import { Delivery } from "../live/Players";
+import { Delivery, useAwaited } from "../live/Delivery";
 import { DraftBar } from "./DraftBar";
 import { History } from "./History";
 import { Matrix } from "./Matrix";
@@ -31,13 +31,14 @@ const NO_SECONDS = 2 ** 32;
 
 function Deliveries(): VNode | null {
   const live = useView("live", { since: NO_SECONDS }, ["session", "round"], 200).data;
+  const awaited = useAwaited(live?.players ?? []);
   if (!live) return null;
   if (live.playing === 0) return <span class="quiet">No one is playing now</span>;
   return (
     <ul class="deliveries" aria-label="Players">
       {live.players.slice(0, MOST_PLAYERS).map((player) => (
         <li key={player.session}>
-          <Name text={player.player} /> <Delivery player={player} />
+          <Name text={player.player} /> <Delivery player={player} awaited={awaited} />
         </li>
       ))}
       {live.playing > MOST_PLAYERS && (
