@@ -136,6 +136,10 @@ void gs_round_record_int(const char *name, gs_int value) {
     record_metric(name, VALUE_INT, (Value){.i = value});
 }
 
+void gs_round_record_wide(const char *name, gs_int value, int is_unsigned) {
+    record_metric(name, is_unsigned ? VALUE_UINT : VALUE_INT, (Value){.i = value});
+}
+
 void gs_round_record_bool(const char *name, int value) {
     record_metric(name, VALUE_BOOL, (Value){.i = value != 0});
 }

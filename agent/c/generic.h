@@ -37,12 +37,16 @@ class gs_any {
     const gs_run *gs_now;
     unsigned gs_line;
     int gs_is;
+    bool gs_wide; /* An unsigned 64-bit number, whose bits are in gs_i. */
     gs_int gs_i;
     double gs_f;
     char gs_s[GS_TEXT_SIZE];
 
     template <class gs_T> void gs_load(const gs_T &, gs_tag<GS_IS_OTHER>) { gs_i = 1; }
-    template <class gs_T> void gs_load(gs_T gs_a, gs_tag<GS_IS_INT>) { gs_i = (gs_int)gs_a; }
+    template <class gs_T> void gs_load(gs_T gs_a, gs_tag<GS_IS_INT>) {
+        gs_i = (gs_int)gs_a;
+        gs_wide = sizeof gs_a == sizeof gs_i && (gs_T)0 < (gs_T)-1;
+    }
     template <class gs_T> void gs_load(gs_T gs_a, gs_tag<GS_IS_POINTER>) { gs_i = (gs_int)gs_a; }
     template <class gs_T> void gs_load(gs_T gs_a, gs_tag<GS_IS_FLOAT>) { gs_f = (double)gs_a; }
     template <class gs_T> void gs_load(const gs_T &gs_a, gs_tag<GS_IS_STRING>) {
@@ -61,8 +65,16 @@ class gs_any {
     }
     bool gs_is_number() const { return gs_is >= GS_IS_BOOL && gs_is <= GS_IS_FLOAT; }
     gs_int gs_fit(gs_int gs_least, gs_int gs_most) const {
-        return gs_is == GS_IS_FLOAT ? gs_float_fit(gs_now, gs_line, gs_f, gs_least, gs_most)
-                                    : gs_int_fit(gs_now, gs_line, gs_i, gs_least, gs_most);
+        if (gs_is == GS_IS_FLOAT) return gs_float_fit(gs_now, gs_line, gs_f, gs_least, gs_most);
+        bool gs_too_large = gs_wide && gs_i < 0 && gs_most < GS_INT_MAX;
+        return gs_int_fit(gs_now, gs_line, gs_too_large ? GS_INT_MAX : gs_i, gs_least, gs_most);
+    }
+    /* A float from 2 to the 63 up, less 2 to the 64, is exactly the int that has its bits. */
+    gs_int gs_fit_wide() const {
+        double gs_half = gs_float_of_bits(GS_TWO_TO(63)), gs_all = gs_float_of_bits(GS_TWO_TO(64));
+        if (gs_is == GS_IS_FLOAT && gs_float_less_equal(gs_half, gs_f))
+            return gs_float_fit(gs_now, gs_line, gs_float_subtract(gs_f, gs_all), GS_INT_MIN, -1);
+        return gs_wide ? gs_i : gs_fit(0, GS_INT_MAX);
     }
 
     template <class gs_T, int gs_n> void gs_put(gs_T &, gs_tag<gs_n>) const { gs_fits(false); }
@@ -71,7 +83,9 @@ class gs_any {
         bool gs_signed = (gs_T)-1 < (gs_T)0;
         int gs_bits = (int)sizeof(gs_T) * 8 - gs_signed;
         gs_int gs_most = GS_INT_MAX >> (gs_bits < 63 ? 63 - gs_bits : 0);
-        if (gs_fits(gs_is_number())) gs_to = (gs_T)gs_fit(gs_signed ? -gs_most - 1 : 0, gs_most);
+        if (!gs_fits(gs_is_number())) return;
+        gs_to =
+            (gs_T)(gs_bits == 64 ? gs_fit_wide() : gs_fit(gs_signed ? -gs_most - 1 : 0, gs_most));
     }
     template <class gs_T> void gs_put(gs_T &gs_to, gs_tag<GS_IS_FLOAT>) const {
         if (gs_fits(gs_is_number())) gs_to = (gs_T)gs_float();
@@ -84,20 +98,44 @@ class gs_any {
     }
 
   public:
-    gs_any() : gs_now(0), gs_line(0), gs_is(GS_IS_INT), gs_i(0), gs_f(0) { gs_s[0] = 0; }
+    gs_any() : gs_now(0), gs_line(0), gs_is(GS_IS_INT), gs_wide(), gs_i(0), gs_f(0) { gs_s[0] = 0; }
     template <class gs_T>
     gs_any(const gs_run *gs_in, unsigned gs_at, const gs_T &gs_a)
-        : gs_now(gs_in), gs_line(gs_at), gs_is(gs_kind_of(gs_a)), gs_i(0), gs_f(0) {
+        : gs_now(gs_in), gs_line(gs_at), gs_is(gs_kind_of(gs_a)), gs_wide(), gs_i(0), gs_f(0) {
         gs_s[0] = 0;
         gs_load(gs_a, gs_kind<gs_T>());
     }
 
+    gs_any &gs_unsigned_if(bool gs_holds) { return gs_wide = gs_holds, *this; }
+    bool gs_is_unsigned() const { return gs_wide; }
+
     bool gs_bool() const { return gs_is == GS_IS_FLOAT ? !gs_float_equal(gs_f, 0) : gs_i != 0; }
     gs_int gs_whole() const { return gs_fits(gs_is_number()) ? gs_fit(GS_INT_MIN, GS_INT_MAX) : 0; }
     double gs_float() const {
-        return !gs_fits(gs_is_number()) ? 0 : gs_is == GS_IS_FLOAT ? gs_f : (double)gs_i;
+        if (!gs_fits(gs_is_number())) return 0;
+        return gs_is == GS_IS_FLOAT ? gs_f : gs_wide ? (double)(gs_uint)gs_i : (double)gs_i;
     }
     const char *gs_text() const { return gs_fits(gs_is == GS_IS_TEXT) ? gs_s : ""; }
+    void gs_words(char *gs_out) const {
+        if (gs_is == GS_IS_FLOAT)
+            gs_text_of_float(gs_out, gs_f);
+        else if (gs_is == GS_IS_INT)
+            gs_text_of_digits(gs_out, gs_wide ? gs_i : gs_int_abs(gs_i), !gs_wide && gs_i < 0);
+        else
+            gs_text_copy(gs_out, gs_is != GS_IS_BOOL ? gs_text() : gs_i ? "true" : "false");
+    }
+#ifdef GS_ABI
+    void gs_record_as(const char *gs_name) const {
+        if (gs_is == GS_IS_FLOAT)
+            gs_round_record(gs_name, gs_f);
+        else if (gs_is == GS_IS_INT)
+            gs_round_record_wide(gs_name, gs_i, gs_wide);
+        else if (gs_is == GS_IS_BOOL)
+            gs_round_record_bool(gs_name, gs_bool());
+        else if (gs_fits(gs_is == GS_IS_TEXT))
+            gs_round_record_text(gs_name, gs_s);
+    }
+#endif
     bool gs_equal(const gs_any &gs_b) const {
         if (gs_is_number() && gs_b.gs_is_number() && gs_is != gs_b.gs_is)
             return gs_float_equal(gs_float(), gs_b.gs_float());

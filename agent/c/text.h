@@ -38,14 +38,17 @@ GS_HELPER void gs_text_join(char *gs_out, const char *gs_a, const char *gs_b) {
     gs_text_cut(gs_out + gs_count, GS_TEXT_SIZE - gs_count, gs_b);
 }
 
-GS_HELPER void gs_text_of_int(char *gs_out, gs_int gs_a) {
+GS_HELPER void gs_text_of_digits(char *gs_out, gs_int gs_magnitude, int gs_negative) {
     char gs_digits[24], *gs_at = gs_digits + sizeof gs_digits;
-    gs_uint gs_rest = (gs_uint)gs_int_abs(gs_a);
+    gs_uint gs_rest = (gs_uint)gs_magnitude;
     *--gs_at = 0;
     do *--gs_at = (char)('0' + gs_rest % 10);
     while (gs_rest /= 10);
-    if (gs_a < 0) *--gs_at = '-';
+    if (gs_negative) *--gs_at = '-';
     gs_text_copy(gs_out, gs_at);
+}
+GS_HELPER void gs_text_of_int(char *gs_out, gs_int gs_a) {
+    gs_text_of_digits(gs_out, gs_int_abs(gs_a), gs_a < 0);
 }
 
 /* The game's locale decides printf's decimal point, which may be several bytes long. */

@@ -107,6 +107,9 @@ partial struct GsRun
     public void BeginRound(string label) => gs_round_begin(ToC(label));
     public void Record(string name, bool value) => gs_round_record_bool(ToC(name), value ? 1 : 0);
     public void Record(string name, long value) => gs_round_record_int(ToC(name), value);
+    public void Record(string name, long value, bool isUnsigned) =>
+        gs_round_record_wide(ToC(name), value, isUnsigned ? 1 : 0);
+    public void Record(string name, ulong value) => Record(name, unchecked((long)value), true);
     public void Record(string name, double value) => gs_round_record(ToC(name), value);
     public void Record(string name, string value) => gs_round_record_text(ToC(name), ToC(value));
     public void EndRound() => Ended(gs_round_close(-1, null));
@@ -140,6 +143,7 @@ partial struct GsRun
     [DllImport(Agent)] static extern void gs_round_begin(byte[] label);
     [DllImport(Agent)] static extern void gs_round_record(byte[] name, double value);
     [DllImport(Agent)] static extern void gs_round_record_int(byte[] name, long value);
+    [DllImport(Agent)] static extern void gs_round_record_wide(byte[] name, long value, int isUnsigned);
     [DllImport(Agent)] static extern void gs_round_record_bool(byte[] name, int value);
     [DllImport(Agent)] static extern void gs_round_record_text(byte[] name, byte[] value);
     [DllImport(Agent)] static extern long gs_round_close(int won, double[] margin);

@@ -23,11 +23,13 @@ partial struct GsRun
     // The value as whichever of our types it is nearest to.
     public bool Plain(bool value) => value;
     public long Plain(long value) => value;
+    public ulong Plain(ulong value) => value;
     public double Plain(double value) => value;
     public string Plain(string value) => FromGame(value);
     public double Plain(object value) => Number(value);
     public string Spell(bool value) => value ? "true" : "false";
     public string Spell(string value) => value;
+    public string Spell(ulong value) => value.ToString(System.Globalization.CultureInfo.InvariantCulture);
 
     public string FromGame(object value) => FromGame((string)value);
     public long Count<T>(Generic.IReadOnlyCollection<T> items) => items.Count;
@@ -36,6 +38,19 @@ partial struct GsRun
     public float Store(int line, float[] never, double a) => (float)a;
     public double Store(int line, double[] never, double a) => a;
     public long Store(int line, long[] never, long a) => a;
+    public ulong Store(int line, ulong[] never, long a) => (ulong)Fit(line, a, 0, long.MaxValue);
+    public ulong Store(int line, ulong[] never, double a) =>
+        a >= 9223372036854775808.0 ? unchecked((ulong)Fit(line, a - 18446744073709551616.0, long.MinValue, -1))
+            : (ulong)Fit(line, a, 0, long.MaxValue);
+    public ulong Store(int line, ulong[] never, long a, bool isUnsigned) =>
+        isUnsigned ? unchecked((ulong)a) : Store(line, never, a);
+    public long Store(int line, long[] never, long a, bool isUnsigned) => a;
+    public T Store<T>(int line, T[] never, long a, bool isUnsigned)
+    {
+        double number = isUnsigned ? unchecked((ulong)a) : (double)a;
+        return typeof(T) == typeof(float) || typeof(T) == typeof(double)
+            ? (T)System.Convert.ChangeType(number, typeof(T)) : Store(line, never, number);
+    }
     public int Store(int line, int[] never, double a) => (int)Fit(line, a, int.MinValue, int.MaxValue);
     public T Store<T>(int line, T[] never, double a)
     {

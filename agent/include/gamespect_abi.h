@@ -226,6 +226,9 @@ const char *gs_script_pushed(const gs_binding *binding, unsigned join);
 /* The next of SplitMix64 from GAMESPECT_SEED, or from 0: its top 53 bits, over 2 to the 53. */
 double gs_random(void);
 
+/* gs_round_record_int, for an int whose top bit may be no sign. */
+void gs_round_record_wide(const char *name, gs_int value, int is_unsigned);
+
 /* NOLINTBEGIN(readability-redundant-declaration): gamespect.h declares these too. */
 
 /* Rounds and the session, shared with gamespect.h. Call gs_params again after gs_round_begin and

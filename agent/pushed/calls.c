@@ -160,7 +160,9 @@ static int fault(lua_State *L) {
 
 static int round_record(lua_State *L) {
     const char *name = take_text(L, 1);
-    if (lua.type(L, 2) == LUA_TSTRING)
+    if (lua.gettop(L) > 2)
+        gs_round_record_wide(name, take_int(L, 2), lua.toboolean(L, 3));
+    else if (lua.type(L, 2) == LUA_TSTRING)
         gs_round_record_text(name, take_text(L, 2));
     else if (lua.type(L, 2) == LUA_TBOOLEAN)
         gs_round_record_bool(name, lua.toboolean(L, 2));

@@ -96,7 +96,7 @@ function csharp(...flags) {
 // No flag of the game's may change what advice does.
 const reckless = ["-O2", "-ffast-math", "-ffp-contract=fast", "-march=native"];
 const numbers = /^(built-ins|divide|floats|integers|store|guard-after)/;
-const values = /^(params|random|rounds|strings|tables|values|vars)/;
+const values = /^(integers-unsigned|params|random|rounds|strings|tables|values|vars)/;
 
 export const hosts = [
   c("gcc", "-std=c99", ...gameFlags),

@@ -115,6 +115,8 @@ static bool make_text(Printer *printer, const Node *target, const Node *value) {
     } else if (value->op == OP_JOIN) {
         c_code_line(code, "gs_text_join(%s, %s, %s);", out, expression(printer, value->a),
                     expression(printer, value->b));
+    } else if (value->op == OP_TO_STRING && value->a->type == TYPE_GAME) {
+        cpp_print_words(code, printer->advice, out, value->a);
     } else if (value->op == OP_TO_STRING) {
         c_code_line(code, "gs_text_of_%s(%s, %s);", c_runtime_word(value->a->type), out,
                     expression(printer, value->a));
@@ -171,6 +173,7 @@ static void print_call(Printer *printer, const Step *step) {
 }
 
 static void print_service(Printer *printer, const Step *step) {
+    if (printer->is_cpp && cpp_print_record(&printer->code, printer->advice, step)) return;
     const char *list = services[step->service].form == PLAIN ? "" : "&gs_now", *suffix = "";
     if (services[step->service].form == TAKES_RUN_AND_LINE)
         list = append(printer, list, arena_printf(printer->arena, "%u", step->line));
@@ -178,7 +181,8 @@ static void print_service(Printer *printer, const Step *step) {
         list = append(printer, list, expression(printer, step->arguments.items[i]));
     if (step->service >= SERVICE_INSTANCE) printer->advice->needs |= C_NEEDS_PATTERNS;
     if (step->service == SERVICE_ROUND_RECORD)
-        suffix = record_suffixes[step->arguments.items[1]->type];
+        suffix =
+            step->arguments.count == 3 ? "_wide" : record_suffixes[step->arguments.items[1]->type];
     if (step->service == SERVICE_ROUND_END)
         suffix = !step->arguments.count ? "_undecided" : step->arguments.count == 2 ? "_by" : "";
     assign(

@@ -122,9 +122,11 @@ static void print_set(Printer *printer, const Step *step) {
     } else if (is_outside && has_type && target->host->kind == HOST_DYNAMIC &&
                value->op == OP_TO_GAME &&
                (value->a->type == TYPE_INT || value->a->type == TYPE_FLOAT)) {
+        const Node *flag = value->a->is_unsigned;
         assign(printer, target,
-               arena_printf(arena, "gs_run.Store(%u, %s, %s)", step->line, type,
-                            expression(printer, value->a)));
+               arena_printf(arena, "gs_run.Store(%u, %s, %s%s%s)", step->line, type,
+                            expression(printer, value->a), flag ? ", " : "",
+                            flag ? expression(printer, flag) : ""));
     } else {
         assign(printer, target, expression(printer, value));
     }

@@ -218,6 +218,9 @@ static const char *from_game(CsAdvice *advice, const Node *node) {
 static const char *to_outside(CsAdvice *advice, const Node *a) {
     if (a->op == OP_FROM_GAME) return cs_expression(advice, a->a);
     const char *text = cs_expression(advice, a);
+    if (a->is_unsigned)
+        text = arena_printf(advice->arena, "(%s && %s < 0 ? long.MaxValue : %s)",
+                            cs_expression(advice, a->is_unsigned), text, text);
     if (a->type == TYPE_FLOAT) return arena_printf(advice->arena, "(float)%s", text);
     if (a->type != TYPE_INT) return text;
     return arena_printf(advice->arena, "(int)gs_run.Fit(%u, %s, int.MinValue, int.MaxValue)",

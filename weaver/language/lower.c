@@ -66,9 +66,12 @@ static void add_value(Lowering *lowering, Block *block, const char *name, Operan
     operand = operand_load(lowering, operand);
     Type type = operand.node->type;
     if (type == TYPE_GAME) type = operand.node->host->likely == HOST_BOOL ? TYPE_BOOL : TYPE_FLOAT;
+    const Node *flag = operand.node->is_unsigned;
+    bool is_unsigned = flag && flag->op == OP_CONSTANT;
+    if (!is_unsigned) operand.node = wide_fit_signed(lowering, operand.node);
     ValueType stored = type == TYPE_BOOL    ? VALUE_BOOL
                        : type == TYPE_FLOAT ? VALUE_FLOAT
-                       : operand.raw_bits   ? VALUE_UINT
+                       : is_unsigned        ? VALUE_UINT
                                             : VALUE_INT;
     emit_step(lowering, STEP_REPORT, NULL, operand.node)->slot = lowering->out->values.count;
     LIST_PUSH(lowering->arena, &lowering->out->values, (HitValue){name, stored, false});
@@ -92,6 +95,7 @@ static void add_reports(Lowering *lowering, size_t argument_count) {
                 operand_fail(lowering, report.name.span,
                              "the hit already holds '%s'; report this under another name",
                              report.name.text);
+        if (wide_width(lowering, report.name.span) == WIDTH_UNSIGNED) report.type = VALUE_UINT;
         LIST_PUSH(lowering->arena, &out->values, (HitValue){report.name.text, report.type, true});
     }
 }
@@ -180,12 +184,22 @@ static void warn_of_swaps(const Match *match, Diagnostics *diagnostics) {
     }
 }
 
+/* A later statement may show that a local is wide, and an earlier one has to know. */
+static const Lowered *lower_until_settled(Lowering start, const Match *match) {
+    for (;;) {
+        Lowering lowering = start;
+        lowering.out = ARENA_NEW(start.arena, Lowered);
+        lowering.out->match = *match;
+        const Lowered *lowered = lower_run(&lowering);
+        if (!lowered || lowering.widened.count == start.widened.count) return lowered;
+        start.widened = lowering.widened;
+    }
+}
+
 const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *match, Host *host,
                            Diagnostics *diagnostics) {
     const HostFunction *function = match->function;
-    Lowering lowering = {
-        arena, diagnostics, set, match->advice, function, host, .out = ARENA_NEW(arena, Lowered)};
-    lowering.out->match = *match;
+    Lowering lowering = {arena, diagnostics, set, match->advice, function, .host = host};
 
     const char *context = diagnostics->context;
     bool lenient = diagnostics->lenient;
@@ -193,7 +207,7 @@ const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *matc
         arena_printf(arena, "%s (%s:%u)", function->name, function->file, function->line);
     diagnostics->lenient |= match->wildcard;
     warn_of_swaps(match, diagnostics);
-    const Lowered *lowered = lower_run(&lowering);
+    const Lowered *lowered = lower_until_settled(lowering, match);
     diagnostics->context = context;
     diagnostics->lenient = lenient;
     return lowered && set->baked ? bake_advice(arena, set->baked, lowered) : lowered;

@@ -29,6 +29,7 @@ static const Node *call_clamp(Call call) {
 
 static const Node *call_abs(Call call) {
     const Node *number = as_number(call.lowering, call.arguments[0]);
+    if (number->is_unsigned) return wide_abs(call.lowering, number);
     return emit_node(call.lowering, OP_ABS, number->type, number, NULL);
 }
 
@@ -118,9 +119,11 @@ static const Node *call_record(Call call) {
     const Node *name = as_string(call.lowering, call.arguments[0]);
     Operand value = call.arguments[1];
     bool is_untyped = operand_is(value, HOST_DYNAMIC) && !value.declared;
-    return emit_service(call.lowering, SERVICE_ROUND_RECORD, TYPE_VOID, name,
-                        is_untyped ? emit_read(call.lowering, value.node, value.guards)
-                                   : operand_plain(call.lowering, value).node);
+    const Node *node = is_untyped ? emit_read(call.lowering, value.node, value.guards)
+                                  : operand_plain(call.lowering, value).node;
+    emit_services(call.lowering, SERVICE_ROUND_RECORD, NULL,
+                  (const Node *[]){name, node, node->is_unsigned}, node->is_unsigned ? 3 : 2);
+    return NULL;
 }
 
 static const Node *call_end(Call call) {

@@ -63,6 +63,16 @@ static const Node *read_as(Lowering *lowering, Operand operand, Type type) {
                      operand.guards);
 }
 
+/* `number` is the game's `place`, read as an int. Each instance of a template has its own type. */
+static const Node *mark_unsigned(Lowering *lowering, const Node *number, const Node *place) {
+    const HostType *type = place->host;
+    if (type->kind == HOST_INT && type->bits == 64 && !type->is_signed)
+        return wide_unsigned(lowering, number);
+    if (type->kind != HOST_DYNAMIC || lowering->function->language != LANGUAGE_CPP) return number;
+    const Node *flag = emit_node(lowering, OP_IS_UNSIGNED, TYPE_BOOL, place, NULL);
+    return wide_marked(lowering, number, emit_copy(lowering, flag));
+}
+
 Operand operand_load(Lowering *lowering, Operand operand) {
     Type declared = operand.declared == TYPE_STRING ? TYPE_VOID : operand.declared;
     Type type = operand_is(operand, HOST_BOOL)    ? TYPE_BOOL
@@ -71,10 +81,9 @@ Operand operand_load(Lowering *lowering, Operand operand) {
                                                   : declared;
     if (type == TYPE_VOID) return operand;
     Operand loaded = operand_of(read_as(lowering, operand, type), operand.span);
+    if (type == TYPE_INT) loaded.node = mark_unsigned(lowering, loaded.node, operand.node);
     if (declared && declared != type)
         return operand_of(as_type(lowering, loaded, declared), operand.span);
-    loaded.raw_bits =
-        operand.node->host->bits == 64 && !operand.node->host->is_signed && type == TYPE_INT;
     return loaded;
 }
 
@@ -135,6 +144,7 @@ const Node *as_number(Lowering *lowering, Operand operand) {
 const Node *as_float(Lowering *lowering, Operand operand) {
     const Node *node = as_number(lowering, operand);
     if (node->type == TYPE_FLOAT) return node;
+    if (node->is_unsigned) return wide_as_float(lowering, node);
     if (node->op == OP_CONSTANT)
         return emit_constant(lowering, TYPE_FLOAT, (Value){.f = (double)node->value.i});
     return emit_node(lowering, OP_TO_FLOAT, TYPE_FLOAT, node, NULL);
@@ -145,10 +155,14 @@ const Node *as_int(Lowering *lowering, Operand operand, int64_t min, int64_t max
     bool fits = node->op == OP_CONSTANT ? node->value.i >= min && node->value.i <= max
                                         : min == INT64_MIN && max == INT64_MAX;
     if (node->type == TYPE_INT && fits) return node;
-    Node *fit = emit_node(lowering, OP_FIT, TYPE_INT, node, NULL);
+    Node *fit = emit_node(lowering, OP_FIT, TYPE_INT, wide_capped(lowering, node), NULL);
     fit->min = min;
     fit->max = max;
     return fit;
+}
+
+const Node *as_count(Lowering *lowering, Operand operand) {
+    return wide_capped(lowering, as_type(lowering, operand, TYPE_INT));
 }
 
 static const Node *text_constant(Lowering *lowering, const char *text) {
@@ -184,11 +198,14 @@ const Node *as_string(Lowering *lowering, Operand operand) {
     return read_as(lowering, operand, TYPE_STRING);
 }
 
+/* In C++ such a value is of a template's type, where 0 would pass for null. */
 static const Node *dynamic_words(Lowering *lowering, Operand operand) {
+    const Node *words = emit_node(lowering, OP_TO_STRING, TYPE_STRING, operand.node, NULL);
+    if (lowering->function->language == LANGUAGE_CPP)
+        return emit_read(lowering, words, operand.guards);
     const Node *is_set = emit_node(lowering, OP_NOT_EQUAL, TYPE_BOOL, operand.node,
                                    emit_zero(lowering, TYPE_GAME, operand.node->host));
-    return emit_read(lowering, emit_node(lowering, OP_TO_STRING, TYPE_STRING, operand.node, NULL),
-                     emit_guard(lowering, operand.guards, is_set, FAULT_NULL));
+    return emit_read(lowering, words, emit_guard(lowering, operand.guards, is_set, FAULT_NULL));
 }
 
 const Node *as_words(Lowering *lowering, Operand operand) {
@@ -196,6 +213,7 @@ const Node *as_words(Lowering *lowering, Operand operand) {
         return dynamic_words(lowering, operand);
     const Node *node = operand_plain(lowering, operand).node;
     if (node->type == TYPE_STRING) return node;
+    if (node->is_unsigned) return wide_as_words(lowering, node);
     if (node->type == TYPE_BOOL)
         return emit_choice(lowering, node, text_constant(lowering, "true"),
                            text_constant(lowering, "false"));

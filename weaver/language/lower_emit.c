@@ -29,7 +29,7 @@ const Node *emit_zero(Lowering *lowering, Type type, const HostType *host) {
 
 const Node *emit_local(Lowering *lowering, const char *name, Type type, const HostType *host) {
     Local *local = ARENA_NEW(lowering->arena, Local);
-    *local = (Local){lowering->out->locals.count, name, type, host};
+    *local = (Local){lowering->out->locals.count, name, type, .host = host};
     LIST_PUSH(lowering->arena, &lowering->out->locals, local);
     Node *node = emit_node(lowering, OP_LOCAL, type, NULL, NULL);
     node->host = host;
@@ -54,7 +54,9 @@ void emit_fault(Lowering *lowering, Fault fault) {
 const Node *emit_copy(Lowering *lowering, const Node *node) {
     const Node *copy = emit_local(lowering, NULL, node->type, node->host);
     emit_step(lowering, STEP_SET, copy, node);
-    return copy;
+    const Node *flag = node->is_unsigned;
+    if (!flag) return copy;
+    return wide_marked(lowering, copy, flag->op == OP_CONSTANT ? flag : emit_copy(lowering, flag));
 }
 
 const Node *emit_stable(Lowering *lowering, const Node *node) {

@@ -9,12 +9,18 @@ static const Node *number_as(Lowering *lowering, const Node *number, Type type) 
     return type == TYPE_FLOAT ? as_float(lowering, operand_of(number, (Span){0})) : number;
 }
 
+static bool is_wide(const Node *left, const Node *right) {
+    return left->is_unsigned || right->is_unsigned;
+}
+
 const Node *lower_arithmetic(Lowering *lowering, Op op, Operand a, Operand b) {
     const Node *left = as_number(lowering, a), *right = as_number(lowering, b);
     Type type = left->type == TYPE_FLOAT ? TYPE_FLOAT : right->type;
+    if (type == TYPE_INT && is_wide(left, right)) return wide_operation(lowering, op, left, right);
     bool compares = op >= OP_EQUAL && op <= OP_GREATER_EQUAL;
-    return emit_node(lowering, op, compares ? TYPE_BOOL : type, number_as(lowering, left, type),
-                     number_as(lowering, right, type));
+    left = number_as(lowering, left, type);
+    right = number_as(lowering, right, type);
+    return emit_node(lowering, op, compares ? TYPE_BOOL : type, left, right);
 }
 
 static Operand arithmetic(Lowering *lowering, Op op, Operand a, Operand b) {
@@ -46,13 +52,14 @@ static Operand whole(Lowering *lowering, Op op, Operand a, Operand b) {
     a = operand_load(lowering, a);
     b = operand_load(lowering, b);
     const Node *left = as_whole(lowering, a), *right = as_whole(lowering, b);
+    bool wide = is_wide(left, right);
     if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
         right = right->op == OP_CONSTANT
                     ? emit_int(lowering, right->value.i & 63)
                     : emit_node(lowering, OP_BIT_AND, TYPE_INT, right, emit_int(lowering, 63));
-    Operand result = operand_of(emit_node(lowering, op, TYPE_INT, left, right), a.span);
-    result.raw_bits = op != OP_REMAINDER && (a.raw_bits || b.raw_bits);
-    return result;
+    return operand_of(wide ? wide_operation(lowering, op, left, right)
+                           : emit_node(lowering, op, TYPE_INT, left, right),
+                      a.span);
 }
 
 static bool is_reference(Operand operand) {
@@ -185,12 +192,14 @@ static Operand lower_unary(Lowering *lowering, char mark, Operand operand) {
     if (operand_is_unknown(operand)) return operand;
     operand = operand_load(lowering, operand);
     const Node *number = mark == '~' ? as_whole(lowering, operand) : as_number(lowering, operand);
-    if (mark != '+')
-        number =
-            emit_node(lowering, mark == '~' ? OP_BIT_NOT : OP_NEGATE, number->type, number, NULL);
-    Operand result = operand_of(number, operand.span);
-    result.raw_bits = operand.raw_bits && mark == '~';
-    return result;
+    if (mark == '~')
+        number = wide_marked(lowering, emit_node(lowering, OP_BIT_NOT, TYPE_INT, number, NULL),
+                             number->is_unsigned);
+    else if (mark == '-' && number->is_unsigned)
+        number = wide_operation(lowering, OP_SUBTRACT, emit_int(lowering, 0), number);
+    else if (mark == '-')
+        number = emit_node(lowering, OP_NEGATE, number->type, number, NULL);
+    return operand_of(number, operand.span);
 }
 
 /* A local of the type that both arms of `a ? b : c` fit. */
@@ -202,6 +211,7 @@ static Operand common_place(Lowering *lowering, Operand yes, Operand no) {
     if (type != TYPE_GAME) host = NULL;
     if (host && host->kind == HOST_ARRAY) host = host_pointer_to(lowering->arena, host->target);
     Operand place = {.node = emit_local(lowering, NULL, type, host)};
+    if (type == TYPE_INT && is_wide(a, b)) place.node = wide_for_both(lowering, place.node, a, b);
     if (yes.choices && no.choices) place.choices = yes.choice ? no.choices : yes.choices;
     return place;
 }
@@ -233,8 +243,11 @@ static Operand lower_literal(Lowering *lowering, const Literal *literal) {
                                  [LITERAL_INT] = TYPE_INT,
                                  [LITERAL_FLOAT] = TYPE_FLOAT,
                                  [LITERAL_STRING] = TYPE_STRING};
-    Operand operand =
-        operand_of(emit_constant(lowering, types[literal->kind], literal->value), literal->span);
+    Node *node = emit_node(lowering, OP_CONSTANT, types[literal->kind], NULL, NULL);
+    node->value = literal->value;
+    node->is_bits = literal->kind == LITERAL_INT && literal->value.i < 0 &&
+                    literal->span.source->text[literal->span.offset] == '0';
+    Operand operand = operand_of(node, literal->span);
     operand.lasting = true;
     return operand;
 }

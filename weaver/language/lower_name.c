@@ -67,6 +67,7 @@ Operand lower_local(Lowering *lowering, const Binding *binding, Span span) {
     Node *node = emit_node(lowering, OP_LOCAL, binding->local->type, NULL, NULL);
     node->local = binding->local;
     node->host = binding->local->host;
+    node->is_unsigned = binding->local->is_unsigned;
     return (Operand){node, span, .fixed = binding->is_counter ? "it counts the loop" : NULL};
 }
 

@@ -125,8 +125,8 @@ static Operand index_table(Lowering *lowering, Operand table, const Expression *
     const Node *cell = table.node->a;
     if (cell && expression->b->has_call) cell = emit_stable(lowering, cell);
     Axis axis = param->axes[table.indexed];
-    const Node *place = place_on_axis(
-        lowering, axis, as_type(lowering, lower_value(lowering, expression->b), TYPE_INT));
+    const Node *place =
+        place_on_axis(lowering, axis, as_count(lowering, lower_value(lowering, expression->b)));
     if (cell) {
         cell = emit_node(lowering, OP_MULTIPLY, TYPE_INT, cell,
                          emit_int(lowering, axis.to - axis.from + 1));

@@ -74,18 +74,19 @@ const HostType *lower_find_type(Lowering *lowering, TypeName name) {
 
 /* A value that already is what the local asks for gives it its own type, const and all. So as in a
  * pointcut, `Ship s` may be a pointer. */
-static const Node *new_local(Lowering *lowering, TypeName type, const char *name, Operand value) {
+static const Node *new_local(Lowering *lowering, TypeName type, Name name, Operand value) {
     Type ours = lower_type_named(type);
-    if (ours) return emit_local(lowering, name, ours, NULL);
+    if (ours == TYPE_INT) return wide_local(lowering, name);
+    if (ours) return emit_local(lowering, name.text, ours, NULL);
     bool as_given = value.node && operand_is(value, HOST_POINTER) && !operand_is_null(value) &&
                     match_type(type, value.node->host);
-    return emit_local(lowering, name, TYPE_GAME,
+    return emit_local(lowering, name.text, TYPE_GAME,
                       as_given ? value.node->host : lower_find_type(lowering, type));
 }
 
 void lower_declare(Lowering *lowering, TypeName type, Name name, Operand value) {
     if (value.node) value = operand_load(lowering, value);
-    Operand local = {.node = new_local(lowering, type, name.text, value), .span = name.span};
+    Operand local = {.node = new_local(lowering, type, name, value), .span = name.span};
     /* In a loop it must not keep its last value, as it would when a NaN is not stored. */
     bool zeroes = !operand_is(local, HOST_RECORD) && !operand_is(local, HOST_ARRAY) &&
                   !operand_is(local, HOST_OPAQUE);
@@ -142,8 +143,8 @@ static void count_loop_step(Lowering *lowering) {
 /* Both ends are worked out once, before the first step. */
 static void lower_for(Lowering *lowering, const Statement *statement) {
     const Node *from =
-        emit_stable(lowering, as_type(lowering, lower_value(lowering, statement->value), TYPE_INT));
-    const Node *limit = as_type(lowering, lower_value(lowering, statement->limit), TYPE_INT);
+        emit_stable(lowering, as_count(lowering, lower_value(lowering, statement->value)));
+    const Node *limit = as_count(lowering, lower_value(lowering, statement->limit));
     lower_loop(lowering, statement, from,
                limit->op == OP_CONSTANT ? limit : emit_copy(lowering, limit));
 }
@@ -199,7 +200,7 @@ void lower_report_value(Lowering *lowering, Name name, Operand value) {
                                       [TYPE_STRING] = VALUE_STRING};
     value = operand_plain(lowering, value);
     if (operand_is_unknown(value)) return;
-    Report report = {name, value.raw_bits ? VALUE_UINT : types[value.node->type]};
+    Report report = {name, types[value.node->type]};
     size_t slot = 0;
     while (slot < lowering->reports.count &&
            strcmp(lowering->reports.items[slot].name.text, report.name.text) != 0)
@@ -214,6 +215,9 @@ void lower_report_value(Lowering *lowering, Name name, Operand value) {
         operand_fail(lowering, value.span, "'%s' is reported as %s on line %u, and as %s here",
                      report.name.text, value_type_name(first.type), first.name.span.line,
                      value_type_name(report.type));
+    if (value.node->type == TYPE_INT) wide_note(lowering, first.name.span, value.node);
+    if (wide_width(lowering, first.name.span) != WIDTH_UNSIGNED)
+        value.node = wide_fit_signed(lowering, value.node);
     Step *step = emit_step(lowering, STEP_REPORT, NULL, value.node);
     step->slot = slot;
     LIST_PUSH(lowering->arena, &lowering->report_steps, step);

@@ -18,8 +18,8 @@ bool same_host_type(const HostType *a, const HostType *b) {
 }
 
 static const Node *fit_integer(Lowering *lowering, Operand operand, const HostType *type) {
-    operand = operand_load(lowering, operand);
-    if (operand.raw_bits && type->bits == 64 && !type->is_signed) return operand.node;
+    if (type->bits == 64 && !type->is_signed)
+        return wide_fit_unsigned(lowering, as_number(lowering, operand));
     int magnitude = type->bits - type->is_signed;
     int64_t max = magnitude >= 63 ? INT64_MAX : (INT64_C(1) << magnitude) - 1;
     return as_int(lowering, operand, type->is_signed ? -max - 1 : 0, max);
@@ -154,6 +154,7 @@ void lower_store(Lowering *lowering, Operand target, Operand value) {
         place->op == value.node->op &&
         (place->op == OP_RESULT || (place->op == OP_LOCAL && place->local == value.node->local));
     if (!itself) emit_step(lowering, STEP_SET, place, value.node);
+    wide_store(lowering, place, value.node);
     lowering->block = outer;
 }
 

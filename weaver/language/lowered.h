@@ -45,6 +45,8 @@ typedef struct {
     const char *name; /* The designer's name, which need not be unique, or NULL for a temporary. */
     Type type;
     const HostType *host; /* A pointer, record, dynamic or opaque type, or a call's result. */
+    Span declared;        /* For the checker, of a named int. */
+    const struct Node *is_unsigned;
 } Local;
 
 /* `a` and `b` are the operands. Unless it says otherwise, both have the node's own type. */
@@ -76,6 +78,7 @@ typedef enum {
     OP_OBJECT,   /* The object, of the type `host`, whose identity is `a`. Null if there is none. */
     OP_IS_SET,   /* A bool: the pointer or string `a` is not null; the dynamic one, nor false. */
     OP_LENGTH,   /* An int: the bytes in the string `a`, or a counted or dynamic `a`'s elements. */
+    OP_IS_UNSIGNED, /* A bool, only in C++: the dynamic `a` is an unsigned 64-bit number. */
 
     OP_TO_INT,   /* Of a bool. */
     OP_TO_FLOAT, /* Of an int. */
@@ -144,6 +147,12 @@ typedef struct Node {
     const Local *local;
     const Variable *variable;
     const HostSymbol *symbol;
+
+    /* Of an int that came from an unsigned 64-bit number, and otherwise NULL: a bool, a constant or
+     * a local, that says that its top bit is no sign. Operations ignore it. A target heeds it
+     * only where the int is made into a dynamic value. */
+    const struct Node *is_unsigned;
+    bool is_bits; /* A constant in hexadecimal with its top bit set: unsigned beside such an int. */
 } Node;
 typedef LIST(const Node *) Nodes;
 
@@ -152,7 +161,7 @@ typedef enum {
     SERVICE_RANDOM,            /* () float */
     SERVICE_ALERT,             /* (string) */
     SERVICE_ROUND_BEGIN,       /* (string) */
-    SERVICE_ROUND_RECORD,      /* (string, bool or int or float or string or dynamic) */
+    SERVICE_ROUND_RECORD,      /* (string, any value), or (string, int, its `is_unsigned`) */
     SERVICE_ROUND_END,         /* (), (bool) or (bool, float). The hit is in the round it ends. */
     SERVICE_ROUND_CANCEL,      /* () */
     SERVICE_ROUND_ACTIVE,      /* () bool */

@@ -26,8 +26,7 @@ typedef struct {
     const char *choice;      /* It is this choice, written out. */
     const Variable *table; /* It is this table, with too few indexes; `node` is the cell so far. */
     int indexed;
-    bool lasting;  /* A string that is never freed. */
-    bool raw_bits; /* An int that holds the bits of one of the game's unsigned 64-bit numbers. */
+    bool lasting; /* A string that is never freed. */
 } Operand;
 
 typedef struct {
@@ -62,6 +61,14 @@ typedef struct {
     ValueType type;
 } Report;
 
+/* Which ints a local or a report is seen to take. */
+typedef enum { WIDTH_SIGNED, WIDTH_UNSIGNED, WIDTH_BOTH } Width;
+
+typedef struct {
+    Span name;
+    Width width;
+} Widened;
+
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
@@ -80,6 +87,7 @@ typedef struct {
     const Node *loop_steps;
     LIST(Report) reports;
     LIST(Step *) report_steps;
+    LIST(Widened) widened; /* When it grows, the advice is lowered again. */
     bool failed;
 
     Frame frame;
@@ -152,11 +160,36 @@ const Node *as_bool(Lowering *lowering, Operand operand);
 const Node *as_number(Lowering *lowering, Operand operand);
 const Node *as_float(Lowering *lowering, Operand operand);
 const Node *as_int(Lowering *lowering, Operand operand, int64_t min, int64_t max);
+/* An int that says how many, or which: one that is too large is the highest. */
+const Node *as_count(Lowering *lowering, Operand operand);
 const Node *as_string(Lowering *lowering, Operand operand);
 /* Also writes a number or a bool out. */
 const Node *as_words(Lowering *lowering, Operand operand);
 const Node *as_choice(Lowering *lowering, Operand operand, const Variable *variable);
 const Node *as_type(Lowering *lowering, Operand operand, Type type);
+
+/* lower_unsigned.c: *wide* ints, which are those with an `is_unsigned`. */
+const Node *wide_marked(Lowering *lowering, const Node *bits, const Node *is_unsigned);
+const Node *wide_unsigned(Lowering *lowering, const Node *bits);
+/* Any operation on two ints, of which at least one is wide. */
+const Node *wide_operation(Lowering *lowering, Op op, const Node *left, const Node *right);
+const Node *wide_abs(Lowering *lowering, const Node *node);
+const Node *wide_as_float(Lowering *lowering, const Node *node);
+const Node *wide_as_words(Lowering *lowering, const Node *node);
+/* The nearest ordinary int. The second counts a fault when that is another number. */
+const Node *wide_capped(Lowering *lowering, const Node *node);
+const Node *wide_fit_signed(Lowering *lowering, const Node *node);
+/* The nearest unsigned 64-bit number to any int or float, with the same fault. */
+const Node *wide_fit_unsigned(Lowering *lowering, const Node *number);
+/* What the local or report that is declared at `name` takes, and a note of one more value. */
+Width wide_width(const Lowering *lowering, Span name);
+void wide_note(Lowering *lowering, Span name, const Node *value);
+/* A named int, as wide as it has been seen to need. */
+const Node *wide_local(Lowering *lowering, Name name);
+/* The local `place`, made wide enough for either value. */
+const Node *wide_for_both(Lowering *lowering, const Node *place, const Node *a, const Node *b);
+/* Follows each store, and does for a wide local what its bits alone do not. */
+void wide_store(Lowering *lowering, const Node *place, const Node *value);
 
 /* lower_store.c: into the game, and into places. */
 bool same_host_type(const HostType *a, const HostType *b);

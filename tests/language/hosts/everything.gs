@@ -2,7 +2,7 @@
 Aspect Everything {
     difficulty Easy {}
     quiet BEFORE hit(*) twice half is_even factorial find greet pickup_coin pickup_gem show {}
-    quiet BEFORE level_start(*) level_play risky panic attempt descend {}
+    quiet BEFORE level_start(*) level_play mix risky panic attempt descend {}
     quiet BEFORE run() {
         if (score >= 0) return;
         score = level + depth + coins + gravity + prices[0] + MAX_HULL + DRAG + SCOUT + FIGHTER;
@@ -12,6 +12,7 @@ Aspect Everything {
         if (is_even(1) && level_play(1)) greet("");
         pickup_coin(risky(1));
         pickup_gem(descend(1, 1), SCOUT);
+        seed = mix(ammo);
         level_start(1);
         attempt(1, 1);
         panic();

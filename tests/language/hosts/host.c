@@ -1,6 +1,7 @@
 /* The game that every language case is woven into. A host in another language has the same names
  * and prints the same lines. */
 #include <setjmp.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #define MAX_HULL 100
@@ -26,6 +27,7 @@ int score, prices[4] = {10, 20, 30, 40};
 unsigned char level;
 short depth;
 unsigned coins;
+uint64_t seed = 0xF000000000000001, ammo = 3;
 float gravity = 2.5f;
 
 static jmp_buf checkpoint;
@@ -39,6 +41,7 @@ int hit(Ship *ship, int amount) {
 }
 
 int twice(int n) { return 2 * n; }
+uint64_t mix(uint64_t hash) { return hash; }
 double half(double x) { return x / 2; }
 _Bool is_even(int n) { return n % 2 == 0; }
 int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }

@@ -1,5 +1,6 @@
 // The game of host.c, in C++: in a namespace, with a constant for a macro, and with exceptions.
 #include <cstdio>
+#include <stdint.h>
 
 #define DRAG 0.25
 
@@ -26,11 +27,13 @@ int score, prices[4] = {10, 20, 30, 40};
 unsigned char level;
 short depth;
 unsigned coins;
+uint64_t seed = 0xF000000000000001, ammo = 3;
 float gravity = 2.5f;
 
 void show(const char *text);
 int hit(Ship *ship, int amount);
 int twice(int n);
+uint64_t mix(uint64_t hash);
 double half(double x);
 bool is_even(int n);
 int factorial(int n);
@@ -54,6 +57,7 @@ int hit(Ship *ship, int amount) {
 }
 
 int twice(int n) { return 2 * n; }
+uint64_t mix(uint64_t hash) { return hash; }
 double half(double x) { return x / 2; }
 bool is_even(int n) { return n % 2 == 0; }
 int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }

@@ -38,6 +38,7 @@ static class Host
     public static byte level = 0;
     public static short depth = 0;
     public static uint coins = 0;
+    public static ulong seed = 0xF000000000000001, ammo = 3;
     public static float gravity = 2.5f;
 
     static void show(string text) { Console.WriteLine(text); }
@@ -49,6 +50,7 @@ static class Host
     }
 
     static int twice(int n) => 2 * n;
+    static ulong mix(ulong hash) { return hash; }
     static double half(double x) => x / 2;
     static bool is_even(int n) { return n % 2 == 0; }
     static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }

@@ -15,6 +15,7 @@ title, no_title = "Rocks", nil
 -- Lua's length does not count element 0.
 prices = { [0] = 10, 20, 30, 40, 50 }
 score, level, depth, coins, gravity = 0, 0, 0, 0, 2.5
+seed, ammo = 1, 3
 
 local function whole(number) return ("%.0f"):format(number) end
 
@@ -27,6 +28,7 @@ function hit(ship, amount)
 end
 
 function twice(n) return 2 * n end
+function mix(hash) return hash end
 function half(x) return x / 2 end
 function is_even(n) return n % 2 == 0 end
 function factorial(n) return n < 2 and 1 or n * factorial(n - 1) end

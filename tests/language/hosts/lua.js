@@ -7,7 +7,10 @@ import { gamespect } from "../../support/sandbox.js";
 const source = fileURLToPath(new URL("host.lua", import.meta.url));
 
 const unrounded = "a number in a Lua game is a float, stored unrounded";
+const signed = "Lua has no unsigned number";
 const skips = {
+  "integers-unsigned.gs": signed,
+  "integers-unsigned-kept.gs": signed,
   "store-clamps.gs": unrounded,
   "store-narrows.gs": unrounded,
   "store-rounds.gs": unrounded,

@@ -22,7 +22,10 @@ static const char *any(Arena *arena, CAdvice *advice, const Node *node) {
                        : node->type == TYPE_INT    ? "(gs_int)"
                        : node->type == TYPE_STRING ? "(const char *)"
                                                    : "";
-    return arena_printf(arena, "gs_any(&gs_now, %u, %s%s)", node->line, cast, text);
+    text = arena_printf(arena, "gs_any(&gs_now, %u, %s%s)", node->line, cast, text);
+    if (!node->is_unsigned) return text;
+    return arena_printf(arena, "%s.gs_unsigned_if(%s)", text,
+                        c_expression(arena, advice, node->is_unsigned));
 }
 
 static bool is_called(Block block, const Node *node) {
@@ -48,6 +51,7 @@ static const char *of_dynamic(Arena *arena, CAdvice *advice, const Node *node) {
     case OP_IS_SET:
         if (is_called(advice->lowered->body, a)) return "1";
         return arena_printf(arena, "%s.gs_bool()", any(arena, advice, a));
+    case OP_IS_UNSIGNED: return arena_printf(arena, "%s.gs_is_unsigned()", any(arena, advice, a));
     case OP_FROM_GAME:
         return arena_printf(arena, "%s.gs_%s()", any(arena, advice, a), readers[node->type]);
     case OP_EQUAL:
@@ -107,6 +111,18 @@ bool cpp_print_text(CCode *code, CAdvice *advice, const char *out, const Node *t
     else if (is(text, HOST_DYNAMIC))
         c_code_line(code, "gs_text_copy(%s, %s.gs_text());", out, any(code->arena, advice, text));
     return is(text, HOST_STRING) || is(text, HOST_DYNAMIC);
+}
+
+void cpp_print_words(CCode *code, CAdvice *advice, const char *out, const Node *value) {
+    c_code_line(code, "%s.gs_words(%s);", any(code->arena, advice, value), out);
+}
+
+bool cpp_print_record(CCode *code, CAdvice *advice, const Step *step) {
+    if (step->service != SERVICE_ROUND_RECORD || !is(step->arguments.items[1], HOST_DYNAMIC))
+        return false;
+    c_code_line(code, "%s.gs_record_as(%s);", any(code->arena, advice, step->arguments.items[1]),
+                c_expression(code->arena, advice, step->arguments.items[0]));
+    return true;
 }
 
 void cpp_declare_local(CCode *code, CAdvice *advice, const Local *local) {

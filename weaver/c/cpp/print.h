@@ -13,6 +13,9 @@ const char *cpp_argument(Arena *arena, CAdvice *advice, const Step *call, const 
 const char *cpp_call_value(Arena *arena, const Step *step, const char *call);
 /* Reads a string of the game's into `out`. Returns false for text that C knows. */
 bool cpp_print_text(CCode *code, CAdvice *advice, const char *out, const Node *text);
+/* These two are for dynamic values. The second returns false for any step but their record. */
+void cpp_print_words(CCode *code, CAdvice *advice, const char *out, const Node *value);
+bool cpp_print_record(CCode *code, CAdvice *advice, const Step *step);
 /* Tests, each followed by "||", that hold in those instances of a template whose numbers or strings
  * are not of the pointcut's types. */
 const char *cpp_other_instances(Arena *arena, CAdvice *advice);
