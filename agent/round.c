@@ -70,11 +70,12 @@ void round_open_implicit(void) {
 
 void round_close_at_exit(void) { close_round(record->number ? ROUND_ABANDONED : ROUND_FINISHED); }
 
-void round_tell_change(int64_t revision) {
+void round_tell_change(const cJSON *values) {
     if (!record->open || !LOAD(agent.reporting)) return;
     Text *out = journal_begin("round_change");
-    text_printf(out, ",\"round\":%u,\"number\":%u,\"time\":%" PRIu64 ",\"revision\":%" PRId64,
-                record->number, ++changes, agent_now(), revision);
+    text_printf(out, ",\"round\":%u,\"number\":%u,\"time\":%" PRIu64, record->number, ++changes,
+                agent_now());
+    values_print_revision(out, values);
     text_add(out, ",\"params\":");
     params_print(out, true);
     journal_end(STREAM_EVENTS);

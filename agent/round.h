@@ -2,6 +2,7 @@
  * agent's lock. */
 #pragma once
 
+#include "base/json.h"
 #include "schemas/spool/mapped.h"
 
 void round_use_record(RoundRecord *mapped);
@@ -13,4 +14,4 @@ void round_use_copy(void);
 void round_open_implicit(void);
 void round_close_at_exit(void);
 /* Reports the parameters that just changed, if a round is open. */
-void round_tell_change(int64_t revision);
+void round_tell_change(const cJSON *values);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "agent/code.h"
 #include "agent/collector.h"
 #include "agent/delivery.h"
 #include "agent/intern.h"
@@ -17,7 +18,7 @@
 #include "agent/round.h"
 #include "agent/saved.h"
 #include "agent/values.h"
-#include "base/hash.h"
+#include "schemas/spool/age.h"
 
 enum { PROTOCOL = 1 };
 
@@ -79,16 +80,14 @@ static bool create_folder(void) {
     return made;
 }
 
-static bool say_hello(const cJSON *aspects, const char *program) {
-    uint64_t build = hash_string(HASH_START, json_get_string(aspects, "hash", ""));
-    uint64_t secret[2] = {agent.epoch, build};
+static bool say_hello(const cJSON *aspects) {
+    uint64_t secret[2] = {agent.epoch, (uint64_t)agent.process};
     system_random(secret, sizeof secret);
     Text *out = journal_begin("hello");
-    text_printf(out,
-                ",\"protocol\":%d,\"agent\":\"" GAMESPECT_VERSION "\",\"session\":\"%s\""
-                ",\"build\":\"%016" PRIx64 "\",\"started\":%" PRId64 ",\"built\":%" PRId64,
-                PROTOCOL, agent.folder.id, system_hash_program(build),
-                system_unix_ms() - (int64_t)agent_now(), disk_status(program).changed);
+    text_printf(out, ",\"protocol\":%d,\"agent\":\"" GAMESPECT_VERSION "\",\"session\":\"%s\"",
+                PROTOCOL, agent.folder.id);
+    code_describe(out, aspects);
+    age_describe_start(out, (int64_t)agent_now());
     text_printf(out, ",\"secret\":\"%016" PRIx64 "%016" PRIx64 "\"", secret[0], secret[1]);
     journal_string("game", agent.game);
     journal_string("player", values_player());
@@ -100,13 +99,13 @@ static bool say_hello(const cJSON *aspects, const char *program) {
     return journal_end(STREAM_HEAD);
 }
 
-static void start_reporting(const cJSON *aspects, const char *program) {
+static void start_reporting(const cJSON *aspects) {
     if (!create_folder()) return;
     Board *board = agent.mapped.board =
         disk_map_new(agent.folder.memory, "board", 0, sizeof *board);
     if (board) board->magic = MAPPED_MAGIC;
     STORE(agent.reporting, true);
-    if (!board || !say_hello(aspects, program)) {
+    if (!board || !say_hello(aspects)) {
         STORE(agent.reporting, false);
         folder_destroy(&agent.folder);
         return;
@@ -143,7 +142,7 @@ void session_start(const cJSON *aspects) {
     values_start(settings->player || off ? settings->player : saved_player(), aspects);
     /* Saved values may be another database's, which a run that must repeat cannot risk. */
     if (settings->mode == MODE_LIVE) values_receive(saved_values());
-    if (!off) start_reporting(aspects, program);
+    if (!off) start_reporting(aspects);
 }
 
 void session_settle(void) {

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <linux/futex.h>
 #include <locale.h>
 #include <netdb.h>
@@ -13,7 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/hash.h"
 #include "schemas/spool/disk.h"
 
 static uint64_t read_clock(clockid_t clock) {
@@ -24,7 +22,6 @@ static uint64_t read_clock(clockid_t clock) {
 
 uint64_t system_steady_ns(void) { return read_clock(CLOCK_MONOTONIC); }
 uint64_t system_thread_cpu_ns(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
-int64_t system_unix_ms(void) { return (int64_t)(read_clock(CLOCK_REALTIME) / 1000000); }
 
 void system_random(void *out, size_t length) { (void)!getrandom(out, length, 0); }
 
@@ -81,34 +78,6 @@ void system_program_path(char *out, size_t size) {
 
 void system_working_folder(char *out, size_t size) {
     if (!getcwd(out, size)) *out = '\0';
-}
-
-/* The program is the first object, so this looks at no other. */
-static int hash_build_id(struct dl_phdr_info *program, size_t size, void *hash) {
-    (void)size;
-    for (const ElfW(Phdr) *part = program->dlpi_phdr;
-         part < program->dlpi_phdr + program->dlpi_phnum; part++) {
-        if (part->p_type != PT_NOTE || part->p_align != 4) continue;
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */
-        const char *at = (const char *)(program->dlpi_addr + part->p_vaddr);
-        for (const char *end = at + part->p_memsz; at + sizeof(ElfW(Nhdr)) <= end;) {
-            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
-            const char *content = at + sizeof *note + ((note->n_namesz + 3) & ~3U);
-            if (note->n_type == NT_GNU_BUILD_ID) {
-                *(uint64_t *)hash = hash_bytes(*(uint64_t *)hash, content, note->n_descsz);
-                return 1;
-            }
-            at = content + ((note->n_descsz + 3) & ~3U);
-        }
-    }
-    return -1;
-}
-
-uint64_t system_hash_program(uint64_t hash) {
-    if (dl_iterate_phdr(hash_build_id, &hash) > 0) return hash;
-    DiskStatus file = disk_status("/proc/self/exe");
-    hash = hash_bytes(hash, &file.size, sizeof file.size);
-    return hash_bytes(hash, &file.changed, sizeof file.changed);
 }
 
 void system_write_error(const char *bytes, size_t length) {

@@ -9,7 +9,6 @@
 
 uint64_t system_steady_ns(void);
 uint64_t system_thread_cpu_ns(void);
-int64_t system_unix_ms(void);
 void system_random(void *out, size_t length);
 
 /* Keeps signal handlers and cancellation off this thread for a while, and restores errno. */
@@ -36,8 +35,6 @@ int system_process_id(void);
 /* Each gives an empty string if it fails. */
 void system_program_path(char *out, size_t size);
 void system_working_folder(char *out, size_t size);
-/* Continues a hash with the program's build id, or failing that its file's size and date. */
-uint64_t system_hash_program(uint64_t hash);
 
 void system_write_error(const char *bytes, size_t length);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/code.h"
 #include "agent/journal.h"
 #include "agent/pace.h"
 #include "agent/pushed/library.h"
@@ -87,8 +88,9 @@ gs_binding *gs_register(gs_unit *unit) {
     Error error = {0};
     gs_binding *binding = NULL;
     if (unit->abi == GS_ABI) {
+        const char *fragment = code_add_unit(unit->fragment);
         const AspectSet *set = unit_declare(unit->aspects, &error);
-        binding = set ? unit_bind(set, unit->fragment, &error) : NULL;
+        binding = set ? unit_bind(set, fragment, &error) : NULL;
     } else {
         error_set(&error, ERROR_INVALID, "it was woven for ABI %d, and this agent has ABI %d",
                   unit->abi, GS_ABI);

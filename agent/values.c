@@ -32,6 +32,17 @@ static int64_t revision_of(const cJSON *message) {
     return revision > 0 ? revision : 0;
 }
 
+/* After a restore a number may be given out again, and the moment tells the two apart. */
+static int64_t published_of(const cJSON *message) {
+    int64_t published = json_get_int(message, "published", 0);
+    return published > 0 && published < INT64_C(1) << 53 ? published : 0;
+}
+
+void values_print_revision(Text *out, const cJSON *message) {
+    text_printf(out, ",\"revision\":%" PRId64, revision_of(message));
+    if (published_of(message)) text_printf(out, ",\"published\":%" PRId64, published_of(message));
+}
+
 static const char *spelling_in(const cJSON *aspects, const char *name) {
     return json_get_string(params_difficulty(aspects, name), "name", NULL);
 }
@@ -54,14 +65,15 @@ void values_start(const char *first_player, const cJSON *aspects) {
 
 void values_tell_state(void) {
     static const char *told_player, *told_difficulty;
-    static int64_t told_revision, told_pending;
+    static int64_t told_revision, told_published, told_pending;
     int64_t revision = revision_of(held), pending = revision_of(latest);
     if (player == told_player && difficulty == told_difficulty && revision == told_revision &&
-        pending == told_pending)
+        published_of(held) == told_published && pending == told_pending)
         return;
     Text *out = journal_begin("state");
-    text_printf(out, ",\"time\":%" PRIu64 ",\"revision\":%" PRId64, agent_now(), revision);
-    if (pending != revision)
+    text_printf(out, ",\"time\":%" PRIu64, agent_now());
+    values_print_revision(out, held);
+    if (pending != revision || published_of(latest) != published_of(held))
         text_printf(out, ",\"pending\":%" PRId64, pending);
     else
         journal_string("pending", NULL);
@@ -71,6 +83,7 @@ void values_tell_state(void) {
     told_player = player;
     told_difficulty = difficulty;
     told_revision = revision;
+    told_published = published_of(held);
     told_pending = pending;
 }
 
@@ -101,7 +114,7 @@ static void refresh(void) {
     if (!waiting) hold_latest();
     params_publish();
     program_follow(program);
-    if (changed) round_tell_change(revision_of(latest));
+    if (changed) round_tell_change(latest);
     values_tell_state();
 }
 
@@ -154,7 +167,8 @@ void values_describe(Text *out) {
     if (cohort && strcmp(json_get_string(held, "player", ""), player) == 0)
         journal_string("cohort", text_fit(fitted, cohort));
     describe_tuned(out);
-    text_printf(out, ",\"revision\":%" PRId64 ",\"params\":", revision_of(held));
+    values_print_revision(out, held);
+    text_add(out, ",\"params\":");
     params_print(out, false);
 }
 

@@ -22,6 +22,8 @@ const cJSON *values_latest(void);
 
 /* Adds the members of `round_begin` that say what is in force to the journal's message. */
 void values_describe(Text *out);
+/* Adds the members that name the revision of a `values` message, which may be NULL. */
+void values_print_revision(Text *out, const cJSON *message);
 /* Sends `state`, if it has changed. */
 void values_tell_state(void);
 /* Once, names what the settings ask for and no aspect has declared. */

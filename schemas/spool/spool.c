@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "schemas/spool/age.h"
 #include "schemas/spool/follow.h"
 #include "schemas/spool/harvest.h"
 
@@ -13,7 +14,7 @@ struct SpoolReader {
     Folder claimed;
     Cursor cursors[STREAM_COUNT];
     bool waiting[STREAM_COUNT]; /* The cursor holds a message that was not yet given. */
-    bool failed, ended;
+    bool failed, greeted, ended;
     uint64_t latest; /* The time of the last hit. */
     char game[TEXT_SIZE], end[80];
 };
@@ -96,10 +97,29 @@ static bool make_up_end(SpoolReader *reader, SpoolMessage *out) {
     return true;
 }
 
+/* Adds what the server needs to place the session on its own clock. */
+static bool finish_hello(SpoolReader *reader) {
+    Text *message = &reader->cursors[STREAM_HEAD].message;
+    const Text *last = &reader->cursors[STREAM_END].message;
+    cJSON *hello = json_parse(message->data, message->length, NULL);
+    cJSON *end = reader->waiting[STREAM_END] ? json_parse(last->data, last->length, NULL) : NULL;
+    Text finished = {0};
+    if (end) json_put(hello, "lasted", json_int(json_get_int(end, "time", 0)));
+    if (hello && age_put(hello)) json_print(&finished, hello);
+    cJSON_Delete(hello);
+    cJSON_Delete(end);
+    reader->greeted = finished.length && !finished.failed;
+    reader->failed = !reader->greeted;
+    text_free(reader->greeted ? message : &finished);
+    if (reader->greeted) *message = finished;
+    return reader->greeted;
+}
+
 bool spool_next(SpoolReader *reader, SpoolMessage *out) {
     if (reader->ended) return false;
     Stream stream = peek(reader);
     if (stream == STREAM_COUNT) return make_up_end(reader, out);
+    if (stream == STREAM_HEAD && !reader->greeted && !finish_hello(reader)) return false;
 
     const Cursor *cursor = &reader->cursors[stream];
     *out = (SpoolMessage){cursor->message.data, cursor->message.length, cursor->mark};

@@ -1,7 +1,9 @@
-/* The `manifest` message. */
+/* The messages that say what a game is made of: `manifest` and `code`. */
 #include <string.h>
 
+#include "base/hash.h"
 #include "server/ingest/reading.h"
+#include "server/store/builds.h"
 #include "server/values/publish.h"
 
 /* Loading the build's balance checks the new set, alone and beside those that it has. */
@@ -33,4 +35,16 @@ bool reading_manifest(Reading *reading) {
         store_add_part(store, session->game_id, session->build_id, part, &added, reading->error) &&
         (!added || !is_aspects || take_aspects(reading));
     return store_end(store, ok, reading->error);
+}
+
+bool reading_code(Reading *reading) {
+    LateCode code = {.file = reading_optional_text(reading, "file"),
+                     .woven = reading_count_or(reading, "woven", 0)};
+    if (code.file) code.hash = reading_hex(reading, "hash", HASH_TEXT_SIZE - 1);
+    Session *session = &reading->reporter->session;
+    Store *store = reading->ingest->store;
+    bool changed;
+    return !reading->failed && store_add_code(store, session, &code, &changed, reading->error) &&
+           (!changed || publish_lapses(store, reading->arena, session->game_id, session->build_id,
+                                       reading->error));
 }

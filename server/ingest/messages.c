@@ -12,10 +12,6 @@
 #include "server/tuner/tuner.h"
 #include "server/values/message.h"
 
-static int64_t count_or(Reading *reading, const char *name, int64_t fallback) {
-    return reading_has(reading, name) ? reading_count(reading, name) : fallback;
-}
-
 static const char *optional_key(Reading *reading) {
     return reading_has(reading, "key") ? reading_hex(reading, "key", HASH_TEXT_SIZE - 1) : "";
 }
@@ -51,8 +47,7 @@ static bool on_hello(Reading *reading) {
                    .difficulty = reading_text(reading, "difficulty"),
                    .build_name = reading_optional_text(reading, "build_name"),
                    .agent = reading_optional_text(reading, "agent"),
-                   .started = reading_count(reading, "started"),
-                   .built = count_or(reading, "built", 0),
+                   .woven = reading_count_or(reading, "woven", 0),
                    .audience = read_audience(reading),
                    .server = replay ? NULL : reading->ingest->server};
     if (!hello.game[0]) reading_refuse(reading, "game", "a name");
@@ -62,7 +57,7 @@ static bool on_hello(Reading *reading) {
                          only_game, hello.game);
     const char *trial = reading_optional_text(reading, "trial");
     Session session;
-    if (reading->failed ||
+    if (reading->failed || !reading_start(reading, &hello) ||
         !store_open_session(reading->ingest->store, &hello, &session, reading->error))
         return false;
     session.no_tuner =
@@ -95,14 +90,23 @@ static bool on_sync(Reading *reading) {
     return json_push(reading->replies, values) || error_no_memory(reading->error);
 }
 
+/* The number under which a message's revision is filed: see store_place_revision. */
+static bool place_revision(Reading *reading, int64_t *number) {
+    int64_t published = reading_count_or(reading, "published", 0);
+    return !reading->failed &&
+           store_place_revision(reading->ingest->store, reading->reporter->session.game_id,
+                                published, number, reading->error);
+}
+
 static bool on_state(Reading *reading) {
     SessionState state = {.time = reading_count(reading, "time"),
                           .player = reading_text(reading, "player"),
                           .difficulty = reading_text(reading, "difficulty"),
                           .revision = reading_count(reading, "revision"),
-                          .pending = count_or(reading, "pending", -1)};
-    return !reading->failed && store_set_state(reading->ingest->store, &reading->reporter->session,
-                                               &state, reading->error);
+                          .pending = reading_count_or(reading, "pending", -1)};
+    return place_revision(reading, &state.revision) &&
+           store_set_state(reading->ingest->store, &reading->reporter->session, &state,
+                           reading->error);
 }
 
 static const cJSON *read_tuned(Reading *reading) {
@@ -126,7 +130,7 @@ static bool on_round_begin(Reading *reading) {
                         .cohort = reading_optional_text(reading, "cohort"),
                         .tuned = read_tuned(reading),
                         .params = reading_object(reading, "params")};
-    return !reading->failed &&
+    return place_revision(reading, &round.revision) &&
            store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
                              reading->error);
 }
@@ -138,7 +142,7 @@ static bool on_round_change(Reading *reading) {
                           .time = reading_count(reading, "time"),
                           .revision = reading_count(reading, "revision"),
                           .params = reading_object(reading, "params")};
-    return !reading->failed &&
+    return place_revision(reading, &change.revision) &&
            store_change_round(reading->ingest->store, &reading->reporter->session, &change,
                               reading->error);
 }
@@ -194,7 +198,8 @@ bool reading_counts(Reading *reading, Counts *counts) {
     cJSON_ArrayForEach(reading->json, faults) {
         LIST_PUSH(reading->arena, &counts->faults,
                   (FaultCount){optional_key(reading), reading_text(reading, "kind"),
-                               count_or(reading, "line", 0), reading_count(reading, "count")});
+                               reading_count_or(reading, "line", 0),
+                               reading_count(reading, "count")});
     }
     return !reading->failed;
 }
@@ -209,9 +214,9 @@ static bool on_counts(Reading *reading) {
 static bool on_alert(Reading *reading) {
     Alert alert = {.number = reading_count(reading, "number"),
                    .time = reading_count(reading, "time"),
-                   .round = count_or(reading, "round", 0),
-                   .line = count_or(reading, "line", 0),
-                   .count = count_or(reading, "count", 1),
+                   .round = reading_count_or(reading, "round", 0),
+                   .line = reading_count_or(reading, "line", 0),
+                   .count = reading_count_or(reading, "count", 1),
                    .key = optional_key(reading),
                    .text = reading_text(reading, "text")};
     return !reading->failed && store_add_alert(reading->ingest->store, &reading->reporter->session,
@@ -232,6 +237,7 @@ static const struct {
 } handlers[] = {
     {"hello", on_hello},
     {"manifest", reading_manifest},
+    {"code", reading_code},
     {"sync", on_sync},
     {"state", on_state},
     {"round_begin", on_round_begin},

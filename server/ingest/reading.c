@@ -19,6 +19,10 @@ int64_t reading_count(Reading *reading, const char *name) {
     return 0;
 }
 
+int64_t reading_count_or(Reading *reading, const char *name, int64_t fallback) {
+    return reading_has(reading, name) ? reading_count(reading, name) : fallback;
+}
+
 double reading_float(Reading *reading, const char *name) {
     double value = 0;
     if (!json_as_float(json_get(reading->json, name), &value))

@@ -20,6 +20,7 @@ typedef struct {
 bool reading_has(const Reading *reading, const char *name);
 /* A whole number from 0 to 2^53. */
 int64_t reading_count(Reading *reading, const char *name);
+int64_t reading_count_or(Reading *reading, const char *name, int64_t fallback);
 double reading_float(Reading *reading, const char *name);
 /* Text of up to MESSAGE_MAX_TEXT bytes. */
 const char *reading_text(Reading *reading, const char *name);
@@ -38,6 +39,9 @@ void reading_refuse(Reading *reading, const char *name, const char *wanted);
 bool reading_message(Reading *reading, const char *type);
 /* Adds what a `counts` message says to `counts`, without storing it. */
 bool reading_counts(Reading *reading, Counts *counts);
+/* Works out when a hello's session began. */
+bool reading_start(Reading *reading, Hello *hello);
 /* The handlers that have a file of their own. */
 bool reading_manifest(Reading *reading);
+bool reading_code(Reading *reading);
 bool reading_hits(Reading *reading);

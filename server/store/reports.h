@@ -4,6 +4,8 @@
 #include "server/store/sessions.h"
 #include "server/store/sql.h"
 
+/* Finds or adds the game and the build of a session, and gives their ids. */
+Session sql_build_of_hello(Store *store, const Hello *hello);
 /* Notes that the session has lasted at least this long. */
 void sql_session_reached(Store *store, const Session *session, int64_t time);
 /* The stored round of hits and alerts that the agent put in round `number`. */

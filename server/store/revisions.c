@@ -90,8 +90,55 @@ cJSON *store_switched_off(Store *store, int64_t game_id, int64_t push_id, Error 
     return store_end_json(store, sql_array(rows), error);
 }
 
-bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revision, Error *error) {
+static int64_t next_number(Store *store, int64_t game_id) {
+    return 1 +
+           SQL_INT(store,
+                   "SELECT max((SELECT coalesce(max(number), 0) FROM revisions WHERE game_id = ?1),"
+                   " (SELECT coalesce(max(number), 0) FROM lost_revisions WHERE game_id = ?1))",
+                   game_id);
+}
+
+static int64_t filed_number(Store *store, int64_t game_id, int64_t claimed, int64_t published) {
+    return SQL_INT(store,
+                   "SELECT number FROM revisions"
+                   " WHERE game_id = ?1 AND number = ?2 AND ?3 IN (0, created)"
+                   " UNION ALL SELECT number FROM lost_revisions"
+                   " WHERE game_id = ?1 AND claimed = ?2 AND published = ?3",
+                   game_id, claimed, published);
+}
+
+/* It keeps its number if that is free, and not so high as to use up all the others. */
+static int64_t add_lost(Store *store, int64_t game_id, int64_t claimed, int64_t published) {
+    enum { MAX_LEAP = 100000 };
+    int64_t next = next_number(store, game_id);
+    bool is_taken = SQL_INT(store,
+                            "SELECT 1 FROM revisions WHERE game_id = ?1 AND number >= ?2 UNION ALL"
+                            " SELECT 1 FROM lost_revisions WHERE game_id = ?1 AND number = ?2",
+                            game_id, claimed);
+    int64_t number = is_taken || claimed > next + MAX_LEAP ? next : claimed;
+    SQL_RUN(store, "INSERT INTO lost_revisions VALUES (?1, ?2, ?3, ?4, ?5)", game_id, number,
+            claimed, published, store_now());
+    sql_announce(store, CHANGE_VALUES, game_id, 0);
+    return number;
+}
+
+bool store_place_revision(Store *store, int64_t game_id, int64_t published, int64_t *number,
+                          Error *error) {
+    if (!*number) return true;
     store_begin(store, STORE_WRITE);
+    int64_t filed = filed_number(store, game_id, *number, published);
+    if (!filed) {
+        /* Another server may have been first. */
+        sql_take_turn(store);
+        filed = filed_number(store, game_id, *number, published);
+    }
+    *number = filed ? filed : add_lost(store, game_id, *number, published);
+    return store_end(store, true, error);
+}
+
+bool store_add_revision(Store *store, int64_t game_id, NewRevision *revision, Error *error) {
+    store_begin(store, STORE_WRITE);
+    revision->number = next_number(store, game_id);
     SQL_RUN(store, "INSERT INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", game_id,
             revision->number, revision->author, store_now(), revision->note, revision->changes,
             revision->overrides, revision->push_id ? sql_of_int(revision->push_id) : SQL_NOTHING);
@@ -113,8 +160,10 @@ cJSON *store_revisions(Store *store, int64_t game_id, int64_t before, int64_t li
 bool store_add_lapse(Store *store, int64_t game_id, int64_t revision, const char *difficulty,
                      const char *key, int64_t built, Error *error) {
     store_begin(store, STORE_WRITE);
-    SQL_RUN(store, "INSERT INTO lapses VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING", game_id,
-            revision, difficulty ? difficulty : "", key, built);
+    SQL_RUN(store,
+            "INSERT INTO lapses (game_id, revision, difficulty, key, built) VALUES (?1, ?2, ?3, "
+            "?4, ?5) ON CONFLICT DO NOTHING",
+            game_id, revision, difficulty ? difficulty : "", key, built);
     SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
     return store_end(store, true, error);
 }

@@ -29,13 +29,18 @@ cJSON *store_sets(Store *store, int64_t game_id, const char *kind, Error *error)
 cJSON *store_switched_off(Store *store, int64_t game_id, int64_t push_id, Error *error);
 
 typedef struct {
-    int64_t number; /* The one after the latest. */
+    int64_t number; /* store_add_revision sets it. */
     const char *author, *note;
     const cJSON *changes, *overrides;
     int64_t push_id;
 } NewRevision;
 
-bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revision, Error *error);
+bool store_add_revision(Store *store, int64_t game_id, NewRevision *revision, Error *error);
+/* A game knows a revision by its number and the moment when it was `published`, or 0 if it does not
+ * say. One that this database lacks is lost, as after a restore. It gets a number that no other has
+ * or will have, which replaces `*number`. */
+bool store_place_revision(Store *store, int64_t game_id, int64_t published, int64_t *number,
+                          Error *error);
 /* Up to `limit` revisions below `before`, newest first. The caller owns the array. */
 cJSON *store_revisions(Store *store, int64_t game_id, int64_t before, int64_t limit, Error *error);
 

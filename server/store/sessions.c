@@ -5,46 +5,20 @@
 
 #include "server/store/reports.h"
 
-static int64_t intern_game(Store *store, const char *name) {
-    SQL_RUN(store, "INSERT INTO games (name, created) VALUES (?1, ?2) ON CONFLICT DO NOTHING", name,
-            store_now());
-    return SQL_INT(store, "SELECT id FROM games WHERE name = ?1", name);
-}
-
-/* Undoing an edit and building again gives an old build a new date, and makes it current again. */
-static int64_t intern_build(Store *store, int64_t game_id, const Hello *hello) {
-    if (SQL_CHANGED(store,
-                    "UPDATE builds SET built = ?3 WHERE game_id = ?1 AND hash = ?2 AND built < ?3",
-                    game_id, hello->build, hello->built))
-        SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
-    return SQL_INT(store,
-                   "INSERT INTO builds (game_id, hash, name, built, created)"
-                   " VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (game_id, hash)"
-                   " DO UPDATE SET name = coalesce(?3, builds.name) RETURNING id",
-                   game_id, hello->build, hello->build_name,
-                   hello->built ? hello->built : hello->started, store_now());
-}
-
-/* Only a hello that says something new of its build need take a turn. */
-static Session find_build(Store *store, const Hello *hello) {
-    Session session = {0};
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT g.id, b.id FROM games g JOIN builds b ON game_id = g.id"
-                           " WHERE g.name = ?1 AND hash = ?2 AND built >= ?3"
-                           " AND (?4 IS NULL OR b.name = ?4)",
-                           hello->game, hello->build, hello->built, hello->build_name);
-    while (sql_next(rows))
-        session = (Session){.game_id = sql_int(rows, 0), .build_id = sql_int(rows, 1)};
-    if (session.build_id) return session;
-    sql_take_turn(store);
-    session.game_id = intern_game(store, hello->game);
-    session.build_id = intern_build(store, session.game_id, hello);
-    return session;
+bool store_clock_error(Store *store, const Hello *hello, int64_t moment, int64_t *out,
+                       Error *error) {
+    store_begin(store, STORE_READ);
+    *out = SQL_INT(store,
+                   "SELECT clock_error FROM games g JOIN sessions ON game_id = g.id"
+                   " WHERE g.name = ?1 AND player = ?2 AND clock_error IS NOT NULL"
+                   " ORDER BY abs(started - clock_error - ?3) LIMIT 1",
+                   hello->game, hello->player, moment);
+    return store_end(store, true, error);
 }
 
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error) {
     store_begin(store, STORE_WRITE);
-    *out = find_build(store, hello);
+    *out = sql_build_of_hello(store, hello);
     out->audience = hello->audience;
     if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", hello->uid)) {
         out->id = SESSION_FORGOTTEN;
@@ -70,6 +44,10 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
                  "session %s belongs to another game or build, or has another secret", hello->uid);
     }
     sql_done(rows);
+    if (!out->connection)
+        SQL_RUN(store, "UPDATE sessions SET build_name = ?2, clock_error = ?3 WHERE id = ?1",
+                out->id, hello->build_name,
+                hello->is_timed ? sql_of_int(hello->clock_error) : SQL_NOTHING);
     sql_announce(store, CHANGE_SESSION, out->game_id, out->id);
     return store_end(store, true, error);
 }

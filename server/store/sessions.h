@@ -15,7 +15,10 @@ typedef struct {
 typedef struct {
     const char *uid, *game, *build, *player, *difficulty;
     const char *build_name, *agent, *secret_hash; /* Or NULL. */
-    int64_t started, built;
+    int64_t woven;                                /* When the build was made, or 0. */
+    int64_t started;                              /* By the server's clock. */
+    int64_t clock_error; /* What that adds to the tester's, if the session `is_timed`. */
+    bool is_timed;
     Audience audience;
     const char *server; /* NULL for a session that is over and is being delivered late. */
 } Hello;
@@ -23,6 +26,9 @@ typedef struct {
 /* The id of a session that was deleted with its player. Nothing more of it may be stored. */
 enum { SESSION_FORGOTTEN = -1 };
 
+/* The error of the player's clock when it last read something like `moment`, or 0 if unknown. */
+bool store_clock_error(Store *store, const Hello *hello, int64_t moment, int64_t *out,
+                       Error *error);
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error);
 /* Finds out whether it has been forgotten since it was opened, and keeps other servers off it until
  * the transaction ends. Its reports must come after one of these two. */

@@ -146,12 +146,8 @@ static cJSON *finish_draft(Draft *draft, Error *error) {
 
     const Publication *publication = draft->publication;
     bool changed = draft->pushes || cJSON_GetArraySize(draft->changes) > 0;
-    NewRevision revision = {draft->before.revision + changed,
-                            publication->author,
-                            publication->note,
-                            draft->changes,
-                            draft->overrides,
-                            after->push.id};
+    NewRevision revision = {draft->before.revision, publication->author, publication->note,
+                            draft->changes,         draft->overrides,    after->push.id};
     if (changed && !store_add_revision(draft->store, publication->game_id, &revision, error))
         return NULL;
     cJSON *answer = cJSON_CreateObject();

@@ -106,11 +106,11 @@ test("a report sums up rounds, hits and trouble, in each of its forms", async (t
 test("a check fails on a miss that chance does not explain, in the newest build", async (t) => {
   const { box, play, report } = await setUp(t);
   // At the tolerance's edge of 55%, 40 wins or fewer in 100 has a chance of 0.002, and 44 of 0.018.
-  await play({ build: "good", built: 1 }, 100, wins(44));
+  await play({ build: "good", woven: 1 }, 100, wins(44));
   let checked = await report("--check");
   assert.deepEqual([checked.status, verdicts(checked)], [0, [["Normal", null, "within_noise"]]]);
 
-  await play({ build: "bad", built: 2 }, 100, wins(40));
+  await play({ build: "bad", woven: 2 }, 100, wins(40));
   checked = await report("--check");
   assert.deepEqual([checked.status, checked.build, checked.goals[0].n], [1, "bad", 100]);
   assert.match(checked.stderr, /check failed: the goal win_rate is missed/);
@@ -121,7 +121,7 @@ test("a check fails on a miss that chance does not explain, in the newest build"
   assert.match((await report("--html", box.db)).stderr, /would write over the database/);
   assert.equal((await report()).all.rounds, 200);
 
-  await play({ build: "easy", built: 3 }, 63, (i) => ({
+  await play({ build: "easy", woven: 3 }, 63, (i) => ({
     difficulty: i < 60 ? "Easy" : "Normal",
     won: i < 36,
   }));
@@ -130,7 +130,7 @@ test("a check fails on a miss that chance does not explain, in the newest build"
     ["Normal", null, "too_few"],
   ]);
 
-  await play({ build: "broken", built: 4 }, 3, () => ({ status: "abandoned", won: null }));
+  await play({ build: "broken", woven: 4 }, 3, () => ({ status: "abandoned", won: null }));
   assert.match((await report("--check")).stderr, /no round was finished/);
   assert.match((await report("--check", "--player", "nobody")).stderr, /nothing was played/);
 });
@@ -155,9 +155,9 @@ test("a goal for each label or player is judged for each, though they even out",
 
 test("two builds or two revisions are compared", async (t) => {
   const { box, play, report } = await setUp(t);
-  await play({ build: "old", built: 1 }, 80, wins(48));
+  await play({ build: "old", woven: 1 }, 80, wins(48));
   await box.gamespect("set", "damage=2");
-  await play({ build: "new", built: 2 }, 70, (i) => ({ won: i < 56, revision: 1 }));
+  await play({ build: "new", woven: 2 }, 70, (i) => ({ won: i < 56, revision: 1 }));
   for (const options of [
     ["--against-build", "old"],
     ["--against-revision", 0],

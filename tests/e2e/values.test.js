@@ -107,9 +107,9 @@ test("a revision holds overrides only, exactly, and says when one is hidden", as
 
 test("an override lapses when a new build takes it as its default", async (t) => {
   const { box, server, game, json } = await setUp(t);
-  const rebuild = async (built, lives) => {
+  const rebuild = async (woven, lives) => {
     const declared = { ...params, lives: { type: "int", default: lives } };
-    return (await Reporter.join(server, { build: `b${built}`, built, declared })).sync();
+    return (await Reporter.join(server, { build: `b${woven}`, woven, declared })).sync();
   };
   await box.gamespect("set", "lives=5");
   assert.deepEqual((await rebuild(2000, 5)).layers, []);
@@ -129,7 +129,7 @@ test("an override that does not fit a new build is set aside with a notice", asy
     lives: { type: "bool", default: true },
     weather: params.weather,
   };
-  const newer = await Reporter.join(server, { build: "two", built: 2000, declared });
+  const newer = await Reporter.join(server, { build: "two", woven: 2000, declared });
   assert.deepEqual((await newer.sync()).layers[0].values, { weather: "Storm" });
 
   const got = await box.run(gamespect, ["get", "--json"]);

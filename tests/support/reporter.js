@@ -80,7 +80,7 @@ export class Reporter {
       protocol: 1,
       session: reporter.session,
       started: 1700000000000,
-      built: 1000,
+      woven: 1000,
       secret: key && randomBytes(16).toString("hex"),
       ...who,
       ...hello,

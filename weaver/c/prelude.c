@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "schemas/stamp.h"
 #include "weaver/c/advice.h"
 #include "weaver/c/baked.h"
 
@@ -80,6 +81,7 @@ static void define_unit(CCode *code, const CSplice *splice) {
     c_code_line(code, "static gs_unit %s = {", c_prelude_unit(splice));
     c_code_line(code, "GS_ABI,");
     c_code_line(code, "%s,", c_quote_long(arena, manifest_aspects(arena, set), "\n    "));
+    c_code_line(code, "\"" STAMP_BLANK "\"");
     c_code_line(code, "%s,", c_quote_long(arena, fragment, "\n    "));
     c_code_line(code, "0");
     c_code_line(code, "};");

@@ -79,9 +79,9 @@ static void print_manifest(CCode *code, const CsUnit *unit) {
     c_code_line(code, "const string AgentPath = %s;",
                 quote_path(arena, arena_printf(arena, "%s/libgamespect.so", request->library)));
     print_long_text(code, "Aspects", manifest_aspects(arena, request->aspects));
-    print_long_text(code, "Fragment",
-                    manifest_fragment(arena, request->aspects, LANGUAGE_CSHARP, file,
-                                      unit->sites.items, unit->sites.count));
+    const char *fragment = manifest_fragment(arena, request->aspects, LANGUAGE_CSHARP, file,
+                                             unit->sites.items, unit->sites.count);
+    print_long_text(code, "Fragment", arena_printf(arena, "%s%s", request->stamp, fragment));
 
     bool printed[LAYOUT_MAX_VALUES + 1] = {false};
     for (size_t i = 0; i < unit->sites.count; i++) {

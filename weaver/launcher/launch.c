@@ -12,6 +12,7 @@
 #include "weaver/launcher/rebuild.h"
 #include "weaver/launcher/response.h"
 #include "weaver/launcher/staging.h"
+#include "weaver/launcher/stamping.h"
 
 /* Where CMake and Meson try the compiler out. */
 static const char *const probe_folders[] = {"/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/",
@@ -212,6 +213,7 @@ static int run_linker(Launch *launch, Error *error) {
     if (status == EXIT_SUCCESS && agent.count && linking_was_needless(arena, &linking))
         status = run_compiler(launch, (Strings){0}, arena_text(arena), error);
     if (status != EXIT_SUCCESS) return status;
+    if (!stamping_fill(arena, linking.output, error)) return EXIT_FAILURE;
     audit_output(launch->weaver, &linking, invocation_has(&launch->invocation, "-shared"));
     return launch->weaver->diagnostics.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }

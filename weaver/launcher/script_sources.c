@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/install.h"
 #include "weaver/launcher/job.h"
 #include "weaver/launcher/path.h"
@@ -73,6 +74,16 @@ static bool add_sources(Job *job, const JobInputs *inputs, const char *top, Scri
     return true;
 }
 
+/* The files without advice count too, since they are as much the game as the others. */
+static uint64_t hash_sources(const ScriptRequest *request) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < request->files.count; i++) {
+        const Source *source = &request->files.items[i].source;
+        sum += hash_bytes(hash_string(HASH_START, source->name), source->text, source->length);
+    }
+    return sum;
+}
+
 static void take_results(Job *job, const ScriptRequest *request, const ScriptWeave *weave) {
     for (size_t i = 0; i < weave->matches.count; i++)
         findings_add_match(&job->findings, &weave->matches.items[i].match,
@@ -99,6 +110,7 @@ static bool weave_with(const char *module, Job *job, const JobInputs *inputs, Er
                                .game = path_base(top),
                                .library = install_path(weaver->arena, "lib", error)};
     if (!request->library || !add_sources(job, inputs, top, request, error)) return false;
+    stamp_format(stamp_now(hash_sources(request)), request->stamp);
     ScriptWeave weave = {0};
     target->weave(weaver->arena, request, &weaver->diagnostics, &weave);
     take_results(job, request, &weave);

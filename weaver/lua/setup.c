@@ -28,9 +28,9 @@ static void print_unit(LuaCode *code, const ScriptRequest *request, const LuaJoi
     print_string(code, "file", join->source->name);
     print_string(code, "library", request->library);
     print_string(code, "aspects", manifest_aspects(arena, set));
-    print_string(code, "fragment",
-                 manifest_fragment(arena, set, LANGUAGE_LUA, join->source->name, join->sites.items,
-                                   join->sites.count));
+    const char *fragment = manifest_fragment(arena, set, LANGUAGE_LUA, join->source->name,
+                                             join->sites.items, join->sites.count);
+    print_string(code, "fragment", arena_printf(arena, "%s%s", request->stamp, fragment));
     lua_code_line(code, "params = {");
     for (size_t i = 0; i < set->params.count; i++) {
         const Param *param = &set->params.items[i]->param;

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "schemas/stamp.h"
 #include "weaver/language/match.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     const AspectSet *aspects;
     const char *game;    /* The woven folder's name, for gs_script_register. */
     const char *library; /* The absolute path of the folder that holds libgamespect.so. */
+    char stamp[sizeof STAMP_BLANK]; /* To go before each fragment. */
     LIST(ScriptFile) files;
 } ScriptRequest;
 

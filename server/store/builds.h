@@ -1,0 +1,18 @@
+/* Which build a session runs. Its `hello` names one, and code that it loads later may show that it
+ * is another. */
+#pragma once
+
+#include "server/store/sessions.h"
+
+/* What a `code` message says. */
+typedef struct {
+    const char *file, *hash; /* Both NULL when it tells only of `woven`. */
+    int64_t woven;
+} LateCode;
+
+/* Moves the session, with all that it has stored, if its build has other code for that file.
+ * `changed` says that its build is another, or is now newer. */
+bool store_add_code(Store *store, Session *session, const LateCode *code, bool *changed,
+                    Error *error);
+/* The session's late code, as an object of hashes by file. The caller owns it. */
+cJSON *store_session_code(Store *store, int64_t session_id, Error *error);
