@@ -181,3 +181,16 @@ export async function publish(page, revision, note = "") {
   await press(page, "Publish");
   await page.getByText(`Published revision ${revision}.`).waitFor();
 }
+
+export const grid = (page) =>
+  page.locator(".grid input").evaluateAll((inputs) => inputs.map((input) => Number(input.value)));
+
+export async function paste(page, cell, text) {
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await box(page, cell).press("Control+v");
+}
+
+export function importFile(page, text, encoding) {
+  const file = { name: "boss.csv", mimeType: "text/csv", buffer: Buffer.from(text, encoding) };
+  return page.locator("input[type=file]").setInputFiles(file);
+}

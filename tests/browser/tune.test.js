@@ -8,6 +8,9 @@ import {
   card,
   enter,
   follow,
+  grid,
+  importFile,
+  paste,
   playtests,
   press,
   publish,
@@ -17,19 +20,6 @@ import {
 
 const playtest = playtests(weaveDuel);
 const DAMAGE = "damage, All difficulties";
-
-const grid = (page) =>
-  page.locator(".grid input").evaluateAll((inputs) => inputs.map((input) => Number(input.value)));
-
-async function paste(page, cell, text) {
-  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-  await box(page, cell).press("Control+v");
-}
-
-function importFile(page, text, encoding) {
-  const file = { name: "boss.csv", mimeType: "text/csv", buffer: Buffer.from(text, encoding) };
-  return page.locator("input[type=file]").setInputFiles(file);
-}
 
 test("a value is pending until the next round, and a live one applies at once", async (context) => {
   const run = await playtest(context);

@@ -2,11 +2,13 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "../../api/views";
 import { useMayEdit, ViewOnly } from "../../app/access";
+import { link } from "../../app/address";
 import { useGame } from "../../app/game";
+import { Conflict, overtaken, Settle } from "../../parts/conflicts";
 import { Segments } from "../../parts/controls";
 import { plural } from "../../parts/format";
 import { Badge, Loaded, Notice, Screen } from "../../parts/layout";
-import { Signature, usePublisher } from "../tune/publishing";
+import { PublishButton, Signature, usePublisher } from "../tune/publishing";
 import type { AspectFile, Aspects, Problem } from "./api";
 import { completer } from "./completion";
 import { Editor } from "./Editor";
@@ -46,8 +48,12 @@ function Workbench({ published }: { published: Aspects }): VNode {
   const publishedText = (path: string): string | undefined =>
     published.files.find((file) => file.path === path)?.text;
   const edits = stored.filter(({ path, text }) => mayEdit && text !== publishedText(path));
-  const sent = edits.map(({ path, kind, text }) => ({ path, kind, text }));
-  const overtaken = edits.filter(({ path, was }) => was !== (publishedText(path) ?? ""));
+  // The others have been published, and wait for their text to come back.
+  const waiting = edits.filter(({ text, was }) => text !== was);
+  const conflicts = waiting.filter(({ path, text, was }) =>
+    overtaken({ was, now: publishedText(path) ?? "", mine: text }),
+  );
+  const sent = waiting.map(({ path, kind, text }) => ({ path, kind, text }));
   const checked = useChecked(game, sent, published.revision);
   const editOf = (path: string): AspectFile | undefined => edits.find((edit) => edit.path === path);
   const files = [
@@ -62,7 +68,7 @@ function Workbench({ published }: { published: Aspects }): VNode {
     const was = edits.find((each) => each.path === path)?.was ?? publishedText(path)!;
     changeEdits((all) => [
       ...all.filter((each) => each.path !== path),
-      ...(text === publishedText(path) ? [] : [{ path, kind, text, was }]),
+      ...(text === publishedText(path) || text === was ? [] : [{ path, kind, text, was }]),
     ]);
   }
 
@@ -79,10 +85,12 @@ function Workbench({ published }: { published: Aspects }): VNode {
     );
   }
 
-  const insist = (): void =>
-    changeEdits((all) => all.map((each) => ({ ...each, was: publishedText(each.path) ?? "" })));
-  const conflicts = overtaken.filter(({ text, was }) => text !== was);
-  const waiting = edits.filter(({ text, was }) => text !== was);
+  const keep = (path: string): void =>
+    changeEdits((all) =>
+      all.map((each) => (each.path === path ? { ...each, was: publishedText(path) ?? "" } : each)),
+    );
+  const take = (path: string): void =>
+    changeEdits((all) => all.filter((each) => each.path !== path));
   useEffect(
     () =>
       changeEdits((all) =>
@@ -132,15 +140,17 @@ function Workbench({ published }: { published: Aspects }): VNode {
         {waiting.length === 0 && publisher.report}
         {waiting.length > 0 && (
           <section class="draft" aria-label="Draft">
-            {publisher.failed && publisher.report}
+            {(publisher.failed || publisher.busy) && publisher.report}
             {conflicts.length > 0 && !publisher.busy && (
-              <Notice tone="bad">
-                <b>
-                  {conflicts.map(({ path }) => path).join(" and ")} changed while you were editing.
-                </b>{" "}
-                Publishing yours would undo that. <a href="/tune/history">See what changed</a>, then{" "}
-                <button onClick={insist}>Keep mine</button> or discard it.
-              </Notice>
+              <Conflict count={conflicts.length} noun="file">
+                {conflicts.map(({ path }) => (
+                  <p key={path}>
+                    Publishing your <code>{path}</code> would undo{" "}
+                    <a href={link("/tune/history")}>what changed</a>.{" "}
+                    <Settle keep={() => keep(path)} take={() => take(path)} />
+                  </p>
+                ))}
+              </Conflict>
             )}
             {checked && checked.problems.length > 0 && (
               <Problems problems={checked.problems} show={show} />
@@ -168,12 +178,10 @@ function Workbench({ published }: { published: Aspects }): VNode {
               <button type="button" onClick={() => changeEdits(() => [])}>
                 Discard
               </button>
-              <button
-                class="primary"
-                disabled={!checked?.ok || conflicts.length > 0 || publisher.busy}
-              >
-                Publish
-              </button>
+              <PublishButton
+                publisher={publisher}
+                disabled={!checked?.ok || conflicts.length > 0}
+              />
             </form>
           </section>
         )}

@@ -11,7 +11,7 @@ import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { AspectFile, Problem } from "./api";
 import { aspectLanguage, colours } from "./language";
 
@@ -67,8 +67,8 @@ function extensions(latest: { current: Props }, typed: Set<string>): Extension {
     keymap.of([...defaultKeymap, ...historyKeymap]),
     EditorState.readOnly.of(readOnly),
     EditorView.contentAttributes.of({ "aria-label": file.path }),
-    EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-      if (!docChanged || transactions.some((each) => each.isUserEvent("outside"))) return;
+    EditorView.updateListener.of(({ docChanged, state }) => {
+      if (!docChanged) return;
       const text = textOf(state, latest.current.file.text);
       typed.add(text);
       latest.current.onChange(text);
@@ -95,7 +95,7 @@ export function Editor(props: Props): VNode {
   // A text comes back as a prop some time after it was typed, and must not undo later typing.
   const typed = useRef(new Set<string>()).current;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const root = host.current!.shadowRoot ?? host.current!.attachShadow({ mode: "open" });
     const view = new EditorView({
       root,
@@ -107,13 +107,18 @@ export function Editor(props: Props): VNode {
     return () => view.destroy();
   }, [file.path, readOnly]);
 
-  useEffect(() => {
+  // A text from elsewhere starts a new history, so that undoing never takes back another's change.
+  useLayoutEffect(() => {
     const view = editor.current!;
     const { text } = latest.current.file;
     if (view.state.doc.eq(view.state.toText(text))) return typed.clear();
     if (typed.has(text)) return;
-    const changes = { from: 0, to: view.state.doc.length, insert: text };
-    view.dispatch({ changes, userEvent: "outside" });
+    const doc = view.state.toText(text);
+    const selection = { anchor: Math.min(view.state.selection.main.anchor, doc.length) };
+    const { scrollTop } = view.scrollDOM;
+    view.setState(EditorState.create({ doc, selection, extensions: extensions(latest, typed) }));
+    view.scrollDOM.scrollTop = scrollTop;
+    typed.clear();
   }, [file.text]);
 
   useEffect(() => {

@@ -47,7 +47,11 @@ export function Changes(props: {
               <ins>
                 <Name text={exact(change.to)} />
               </ins>{" "}
-              {change.unset && <small>reset</small>}
+              {change.unset ? (
+                <small>reset</small>
+              ) : (
+                change.from === change.to && <small>held</small>
+              )}
             </span>
             <span>{props.after?.(index)}</span>
           </li>

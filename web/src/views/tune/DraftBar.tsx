@@ -3,31 +3,33 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Revision } from "../../api/core";
 import { useRoute } from "../../api/views";
+import { useSignal } from "../../app/signal";
+import { Conflict, Settle } from "../../parts/conflicts";
 import { exact, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
-import { Notice } from "../../parts/layout";
 import { Name } from "../../parts/Table";
 import { Changes } from "./Changes";
 import { changeDraft, editId, EMPTY_DRAFT, type Edit } from "./draft";
-import { Signature, type Publisher } from "./publishing";
+import { refused, type Refused } from "./fields";
+import { PublishButton, Signature, type Publisher } from "./publishing";
 import type { Sheet } from "./sheet";
 
 function Conflicts({ sheet, conflicts }: { sheet: Sheet; conflicts: Edit[] }): VNode {
   const revisions = useRoute<{ revisions: Revision[] }>("revisions", { limit: 20 }, ["values"], 50)
     .data?.revisions;
-  const culprit = revisions?.find(({ changes }) =>
-    changes.some(({ key }) => conflicts.some((edit) => edit.key === key)),
+  const culprits = new Set(
+    conflicts.flatMap(
+      (edit) =>
+        revisions?.find(({ changes }) => changes.some((change) => sheet.moves(change, edit))) ?? [],
+    ),
   );
   const theirs = conflicts.map((edit) => ({
     ...edit,
     from: edit.was,
     to: sheet.published(edit.difficulty, edit.key)!,
   }));
-  const settle = (edits: Edit[], all = ""): VNode => (
-    <>
-      <button onClick={() => sheet.insist(edits)}>Keep {all}mine</button>{" "}
-      <button onClick={() => sheet.drop(edits)}>Take {all}theirs</button>
-    </>
+  const settle = (edits: Edit[], all = false): VNode => (
+    <Settle all={all} keep={() => sheet.insist(edits)} take={() => sheet.drop(edits)} />
   );
   const choice = (index: number): VNode => {
     const edit = conflicts[index]!;
@@ -42,30 +44,44 @@ function Conflicts({ sheet, conflicts }: { sheet: Sheet; conflicts: Edit[] }): V
     );
   };
   return (
-    <Notice tone="bad">
-      <h3>{plural(conflicts.length, "value")} changed while you were editing</h3>
-      {culprit && (
-        <p>
-          Revision {culprit.revision}, by <Name text={culprit.author || "someone"} />
-          {culprit.note && (
+    <Conflict count={conflicts.length} noun="value">
+      {[...culprits].map(({ revision, author, note }) => (
+        <p key={revision}>
+          Revision {revision}, by <Name text={author || "someone"} />
+          {note && (
             <>
-              : <q>{culprit.note}</q>
+              : <q>{note}</q>
             </>
           )}
         </p>
-      )}
+      ))}
       <Changes changes={theirs} after={choice} />
-      {conflicts.length > 1 && settle(conflicts, "all of ")}
-    </Notice>
+      {conflicts.length > 1 && settle(conflicts, true)}
+    </Conflict>
+  );
+}
+
+function Misfit({ id, label, problem }: Refused): VNode {
+  return (
+    <p class="trouble" role="status">
+      Before you publish, mend{" "}
+      <button class="bare" onClick={() => document.getElementById(`${id}-box`)?.focus()}>
+        {label}
+      </button>
+      : {problem.toLowerCase()}, or press Escape there.
+    </p>
   );
 }
 
 export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publisher }): VNode {
   const [reviewing, setReviewing] = useState(false);
   const { edits, conflicts, game, draft } = sheet;
+  const misfits = useSignal(refused);
 
   async function publish(event: Event): Promise<void> {
     event.preventDefault();
+    // Leaving a box for this button may have refused it since the last draw.
+    if (refused.get().length) return;
     const sent = edits.map(({ difficulty, key, value }) => ({
       key,
       difficulty: difficulty ?? undefined,
@@ -86,6 +102,11 @@ export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publis
     });
   }
 
+  function discard(): void {
+    for (const { forget } of refused.get()) forget();
+    changeDraft(game.name, () => EMPTY_DRAFT);
+  }
+
   const undo = (index: number): VNode => (
     <button
       class="bare"
@@ -104,6 +125,9 @@ export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publis
             <Conflicts sheet={sheet} conflicts={conflicts} />
           )}
           {reviewing && <Changes changes={edits.map((edit) => sheet.change(edit))} after={undo} />}
+          {misfits.map((misfit) => (
+            <Misfit key={misfit.id} {...misfit} />
+          ))}
           <form onSubmit={publish}>
             <button
               type="button"
@@ -124,12 +148,10 @@ export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publis
               }
             />
             <Signature />
-            <button type="button" onClick={() => changeDraft(game.name, () => EMPTY_DRAFT)}>
+            <button type="button" onClick={discard}>
               Discard
             </button>
-            <button class="primary" disabled={conflicts.length > 0 || publisher.busy}>
-              Publish
-            </button>
+            <PublishButton publisher={publisher} disabled={conflicts.length + misfits.length > 0} />
           </form>
         </section>
       )}

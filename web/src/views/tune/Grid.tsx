@@ -81,7 +81,8 @@ export function Grid(props: {
 
   function paste(event: ClipboardEvent): void {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (!/[\t\r\n]/.test(text)) return;
+    // A spreadsheet may copy one cell with no line end, and a box takes no percentage.
+    if (!/[\t\r\n]/.test(text) && !(isNumeric(param) && text.includes("%"))) return;
     event.preventDefault();
     props.onPaste(text, cursor);
   }
@@ -137,7 +138,7 @@ export function Grid(props: {
   };
   return (
     <div class="capped tall">
-      <table class="grid" onPaste={paste}>
+      <table class="grid" onPasteCapture={paste}>
         <thead>
           <tr>
             <td />

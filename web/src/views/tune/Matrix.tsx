@@ -1,6 +1,6 @@
 /** The balance matrix: one table parameter, in one difficulty. */
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Param } from "../../api/core";
 import { apiPath, explain, post } from "../../api/http";
 import type { TableCells } from "../../api/types";
@@ -11,7 +11,7 @@ import { plainChoices, Segments, Select } from "../../parts/controls";
 import { amount, plural } from "../../parts/format";
 import { Card, Empty, Notice, type Tone } from "../../parts/layout";
 import { Affects } from "./Affects";
-import { Grid, gridWidth, heatRange, type Part } from "./Grid";
+import { Grid, gridWidth, heatRange, inPart, type Part } from "./Grid";
 import { cellKeys, isNumeric, isTable, rangeText } from "./params";
 import { Scale } from "./Scale";
 import { columnName, type Column, type Sheet } from "./sheet";
@@ -39,20 +39,33 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
     if (column !== layer) setQuery({ difficulty: column });
   }
 
+  // What was read into a draft is no news once that has been published or discarded.
+  const drafting = sheet.edits.length > 0;
+  useEffect(() => setMessage(null), [layer, sheet.game.revision]);
+  useEffect(
+    () => void (drafting || setMessage((said) => (said?.[0] === "good" ? null : said))),
+    [drafting],
+  );
+
   async function read(source: string, text: string, at: Part = {}): Promise<void> {
     try {
       const { cells } = await post<TableCells>(game, "views/table", {
         param: param.name,
         text,
+        difficulty: layer ?? undefined,
         ...at,
       });
       sheet.set(
         layer,
         cells.map(({ row, column, value }) => [keys[row * gridWidth(param) + column]!, value]),
       );
+      const span = (indexes: number[]): number => indexes.at(-1)! - indexes[0]! + 1;
+      const columns = cells.map(({ column }) => column).sort((a, b) => a - b);
+      const empty = span(cells.map(({ row }) => row)) * span(columns) - cells.length;
       setMessage([
         "good",
-        `Read ${plural(cells.length, "cell")} from ${source} into the draft, for ${layer ?? "all difficulties"}.`,
+        `Read ${plural(cells.length, "cell")} from ${source} into the draft, for ${layer ?? "all difficulties"}.` +
+          (empty > 0 ? ` ${plural(empty, "empty cell")} changed nothing.` : ""),
       ]);
     } catch (error) {
       setMessage(["bad", `Nothing was taken from ${source}: ${explain(error)}`]);
@@ -71,6 +84,14 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
   }
 
   const [low, high] = heatRange(sheet, keys);
+  const inherited = keys.filter(
+    (key, cell) => inPart(param, cell, part) && sheet.follows(layer, key),
+  );
+  const hold = (): void =>
+    sheet.set(
+      layer,
+      inherited.map((key) => [key, sheet.value(layer, key)]),
+    );
   const actions = (
     <Editing>
       <button onClick={() => picker.current?.click()}>Import CSV</button>
@@ -89,6 +110,15 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
       >
         Export CSV
       </a>
+      {layer !== null && (
+        <button
+          disabled={inherited.length === 0}
+          title={`Keep the inherited cells as they are, whatever “${columnName(null)}” becomes`}
+          onClick={hold}
+        >
+          Hold
+        </button>
+      )}
       <button
         disabled={keys.every((key) => sheet.override(layer, key) === undefined)}
         onClick={() =>
@@ -123,6 +153,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
         {message && <Notice tone={message[0]}>{message[1]}</Notice>}
         <Editing>
           <Grid
+            key={layer}
             sheet={sheet}
             param={param}
             layer={layer}

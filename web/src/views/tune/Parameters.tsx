@@ -15,7 +15,7 @@ import type { Goals } from "../goals/api";
 import { Affects } from "./Affects";
 import { Field, Slider } from "./fields";
 import { NoParams } from "./NoParams";
-import { axisIndexes, cellKeys, isNumeric, isTable, rangeText } from "./params";
+import { axisIndexes, cellKeys, isNumeric, isTable, rangeText, same } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
 import { isWide, sliderStops } from "./stops";
 import { Tuned } from "./Tuned";
@@ -35,26 +35,29 @@ function categoriesOf(game: Game, param: Param): string[] {
 function Origin({ sheet, param: { name }, column }: CellProps): VNode {
   const edit = sheet.edit(column, name);
   const usual = sheet.fileValue(column, name);
-  const back = (text: string, action: string, onClick: () => void): VNode => (
+  const button = (text: string, action: string, icon: boolean, onClick: () => void): VNode => (
     <button
-      class="bare origin"
+      class="bare"
       title={action}
       aria-label={`${action}: ${name}, ${columnName(column)}`}
       onClick={onClick}
     >
-      <Icon name="undo" /> <span>{text}</span>
+      {icon && <Icon name="undo" />} <span>{text}</span>
     </button>
   );
-  if (edit)
-    return back(`Was ${exact(sheet.published(column, name))}`, "Undo this edit", () =>
-      sheet.drop([edit]),
-    );
+  if (edit) {
+    const was = sheet.published(column, name);
+    const held = edit.value !== null && same(edit.value, was);
+    const text = held ? "Was inherited" : `Was ${exact(was)}`;
+    return button(text, "Undo this edit", true, () => sheet.drop([edit]));
+  }
   if (sheet.override(column, name) !== undefined) {
     const text = usual === undefined ? "Inherit again" : `Default ${exact(usual)}`;
-    return back(text, "Reset", () => sheet.set(column, [[name, null]]));
+    return button(text, "Reset", true, () => sheet.set(column, [[name, null]]));
   }
-  if (usual === undefined) return <span class="origin">Inherited</span>;
-  return <span class="origin">{column === null ? "Default" : `Default for ${column}`}</span>;
+  if (usual !== undefined) return <>{column === null ? "Default" : `Default for ${column}`}</>;
+  const hold = (): void => sheet.set(column, [[name, sheet.value(column, name)]]);
+  return <>Inherited · {button("Hold", "Hold at this value", false, hold)}</>;
 }
 
 function ValueCell(props: CellProps): VNode {
@@ -65,13 +68,16 @@ function ValueCell(props: CellProps): VNode {
     value: sheet.value(column, param.name),
     onChange: (value: Scalar) => sheet.set(column, [[param.name, value]]),
   };
+  // Chromium ends a drag when a child of the fieldset is replaced, so these two stay.
   return (
     <Editing>
       <div class="control">
         {stops.length > 1 && <Slider {...field} stops={stops} />}
         <Field {...field} param={param} />
       </div>
-      <Origin {...props} />
+      <div class="origin">
+        <Origin {...props} />
+      </div>
     </Editing>
   );
 }
@@ -148,6 +154,7 @@ function ParamRow(props: {
         const follows = keys.every((key) => sheet.follows(column, key));
         return (
           <div key={column} class={`cell ${edited(column) ? "edited" : follows ? "follows" : ""}`}>
+            <span class="column-name">{columnName(column)}</span>
             <Cell sheet={sheet} param={param} column={column} />
           </div>
         );

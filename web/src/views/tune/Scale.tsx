@@ -7,20 +7,16 @@ import { Select, type Choice } from "../../parts/controls";
 import { Card } from "../../parts/layout";
 import { Entry, Slider } from "./fields";
 import { inPart, type Part } from "./Grid";
-import { axisIndexes, cellKeys, fit, readNumber } from "./params";
+import { axisIndexes, cellKeys, fit, readNumber, same } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
 
 /** From a quarter to four times, with 1 in the middle. */
 const STOPS = Array.from({ length: 61 }, (_, step) => Number((4 ** (step / 30 - 1)).toFixed(2)));
 
-function size(values: Scalar[]): number {
-  return values.reduce<number>((sum, value) => sum + (Math.abs(Number(value)) || 0), 0);
-}
-
 /**
- * The factor is against the base, and the base's against the aspect file. Scaling starts from the
- * cells as they were before the slider was touched, so rounding and clamping never add up, and
- * cells edited by hand keep their shape.
+ * Multiplies the cells on show. It starts from them as they were before the slider was touched, so
+ * rounding and clamping never add up, and going back to 1 undoes it. Any other change to them, and
+ * publishing them, starts it again from 1.
  */
 function Factor(props: {
   sheet: Sheet;
@@ -31,37 +27,39 @@ function Factor(props: {
 }): VNode {
   const { sheet, param, layer, keys } = props;
   const now = keys.map((key) => sheet.value(layer, key));
-  const reference = keys.map((key) =>
-    layer === null ? sheet.fileValue(null, key)! : sheet.value(null, key),
-  );
-  const last = useRef<{ from: Scalar[]; factor: number; state: string } | null>(null);
-  const state = (values: Scalar[]): string => [keys[0], keys.at(-1), values, reference].join();
+  const last = useRef<{ start: Sheet; factor: number; state: string } | null>(null);
+  const state = (values: Scalar[]): string =>
+    [keys[0], keys.at(-1), values, keys.map((key) => sheet.published(layer, key))].join();
   const held = last.current?.state === state(now) ? last.current : null;
-  const from = held?.from ?? (size(now) ? now : reference);
-  const unit = size(reference) || size(from);
+  const start = held?.start ?? sheet;
+  const from = keys.map((key) => start.value(layer, key));
 
   function scale(factor: Scalar): void {
-    const by = (Number(factor) * unit) / size(from);
     const scaled = from.map((value) =>
-      by === 1 || typeof value === "string" ? value : fit(param, Number(value) * by),
+      factor === 1 || typeof value === "string"
+        ? value
+        : fit(param, Number(value) * Number(factor)),
     );
-    last.current = { from, factor: Number(factor), state: state(scaled) };
+    last.current = { start, factor: Number(factor), state: state(scaled) };
     sheet.set(
       layer,
-      keys.map((key, at) => [key, scaled[at]!]),
+      keys.map((key, at) => [
+        key,
+        same(scaled[at], from[at]) ? start.edit(layer, key)?.value : scaled[at],
+      ]),
     );
     props.onUse();
   }
 
   const field = {
     label: `Scale ${columnName(layer)}`,
-    value: held?.factor ?? Number((size(now) / unit).toFixed(2)),
+    value: held?.factor ?? 1,
     onChange: scale,
   };
   return (
     <div class={keys.some((key) => sheet.edit(layer, key)) ? "cell edited" : "cell"}>
       <h3>{columnName(layer)}</h3>
-      {unit > 0 && Number.isFinite(unit) ? (
+      {from.some((value) => Number(value)) ? (
         <div class="control">
           <Slider {...field} stops={STOPS} />
           ×
@@ -72,11 +70,8 @@ function Factor(props: {
           />
         </div>
       ) : (
-        <p class="quiet">These cells cannot be scaled.</p>
+        <p class="quiet">These cells are all zero.</p>
       )}
-      <span class="origin">
-        {layer === null ? "Against the defaults" : "Against “All difficulties”"}
-      </span>
     </div>
   );
 }
@@ -107,7 +102,7 @@ export function Scale(props: {
   return (
     <Card
       title="Scale"
-      about="Choose a row or a column here, or by its heading in the table."
+      about="Multiplies a difficulty’s cells as they stand. Choose a row or a column here, or by its heading in the table."
       actions={picker}
     >
       <div class="factors">

@@ -1,8 +1,9 @@
 /** The controls for one value. */
 import type { InputHTMLAttributes, VNode } from "preact";
-import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Param } from "../../api/core";
 import type { Scalar } from "../../api/types";
+import { signal } from "../../app/signal";
 import { isNumeric, readNumber, readText, type Reading } from "./params";
 
 interface FieldProps {
@@ -11,6 +12,16 @@ interface FieldProps {
   onChange: (value: Scalar) => void;
   tabIndex?: number;
 }
+
+export interface Refused {
+  id: string;
+  label: string;
+  problem: string;
+  forget: () => void;
+}
+
+/** The boxes that hold text which does not fit. Nothing is published while there are any. */
+export const refused = signal<Refused[]>([]);
 
 /** Takes what was typed on Enter or on leaving. What does not fit stays, with the reason under it. */
 export function Entry(
@@ -22,22 +33,40 @@ export function Entry(
   const id = useId();
   const [typed, setTyped] = useState<string | null>(null);
   const [problem, setProblem] = useState<string | null>(null);
+  // That of the first key press, which knows what was on show then.
+  const onChange = useRef<FieldProps["onChange"] | null>(null);
+
+  function refuse(why: string | null): void {
+    setProblem(why);
+    const others = refused.get().filter((each) => each.id !== id);
+    if (why) refused.set([...others, { id, label: props.label, problem: why, forget }]);
+    else if (others.length < refused.get().length) refused.set(others);
+  }
   function forget(): void {
+    onChange.current = null;
     setTyped(null);
+    refuse(null);
+  }
+  function type(text: string): void {
+    onChange.current ??= props.onChange;
+    setTyped(text);
     setProblem(null);
+  }
+  function commit(text: string): void {
+    const take = onChange.current;
+    if (!take) return;
+    const reading = props.read(text);
+    if ("problem" in reading) return refuse(reading.problem);
+    forget();
+    take(reading.value);
   }
   // A slider or a reset replaces a refused entry, but news from the server never interrupts typing.
   useLayoutEffect(() => void (problem && forget()), [props.value]);
-  function commit(text: string): void {
-    if (text === String(props.value)) return forget();
-    const reading = props.read(text);
-    if ("problem" in reading) return setProblem(reading.problem);
-    forget();
-    props.onChange(reading.value);
-  }
+  useLayoutEffect(() => () => refuse(null), []);
   return (
     <span class="entry">
       <input
+        id={`${id}-box`}
         type="text"
         inputMode={props.inputMode}
         spellcheck={false}
@@ -47,7 +76,9 @@ export function Entry(
         aria-invalid={problem !== null}
         aria-errormessage={problem ? id : undefined}
         value={typed ?? String(props.value)}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onInput={(event) => type(event.currentTarget.value)}
+        // The grid takes a paste of whole cells for itself.
+        onPaste={(event) => event.defaultPrevented && forget()}
         onBlur={(event) => commit(event.currentTarget.value)}
         onKeyDown={(event) => {
           if (event.key === "Enter") commit(event.currentTarget.value);

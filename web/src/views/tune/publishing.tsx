@@ -1,6 +1,7 @@
 /** Making a revision, from the draft or from an earlier one, and saying how it went. */
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useServerAway } from "../../api/connection";
 import type { Published } from "../../api/core";
 import { explain, post, Refusal } from "../../api/http";
 import { person } from "../../app/access";
@@ -30,6 +31,15 @@ export function Signature(): VNode {
   );
 }
 
+export function PublishButton(props: { publisher: Publisher; disabled: boolean }): VNode {
+  const { busy } = props.publisher;
+  return (
+    <button class="primary" disabled={props.disabled || busy} aria-busy={busy}>
+      {busy ? "Publishing…" : "Publish"}
+    </button>
+  );
+}
+
 export interface Publisher {
   busy: boolean;
   failed: boolean;
@@ -46,25 +56,65 @@ function failure(error: unknown): string {
   return "Someone else published a moment before you, so nothing of yours was. Look at what changed, then try again.";
 }
 
+/** A revision moves what is under the pointer, so the second half of a double click is dropped. */
+function dropRepeatedClicks(): void {
+  function judge(click: MouseEvent): void {
+    if (click.detail < 2) return removeEventListener("click", judge, true);
+    click.preventDefault();
+    click.stopPropagation();
+  }
+  addEventListener("click", judge, true);
+}
+
 export function usePublisher(): Publisher {
-  const game = useGame().name;
+  const game = useGame();
+  const away = useServerAway();
   const [busy, setBusy] = useState(false);
+  const sending = useRef(false);
   const [result, setResult] = useState<Published | string | null>(null);
+  const unreached = useRef(false);
 
   async function send(route: string, body: object, basedOn: number): Promise<boolean> {
+    if (sending.current) return false;
+    sending.current = true;
+    dropRepeatedClicks();
     setBusy(true);
+    setResult(null);
     const signed = { ...body, based_on: basedOn, author: author.get().trim() || undefined };
-    const outcome = await post<Published>(game, route, signed).catch(failure);
+    const outcome = await post<Published>(game.name, route, signed).catch((error: unknown) => {
+      unreached.current = !(error instanceof Refusal) || error.status > 500;
+      return failure(error);
+    });
     setResult(outcome);
-    setBusy(false);
+    setBusy((sending.current = false));
     return typeof outcome !== "string";
   }
+
+  // A report goes when it stops being true: the server is back, or a later revision is in force.
+  useEffect(() => {
+    if (!away) setResult((said) => (typeof said === "string" && unreached.current ? null : said));
+  }, [away]);
+  useEffect(
+    () =>
+      setResult((said) =>
+        said && typeof said !== "string" && said.revision < game.revision ? null : said,
+      ),
+    [game.revision],
+  );
 
   const close = (
     <button class="bare close" aria-label="Dismiss" onClick={() => setResult(null)}>
       <Icon name="close" />
     </button>
   );
+  if (busy) {
+    const waiting = away && (
+      <Notice tone="warn">
+        The server is not answering. This is still on its way, and is published if the server wakes.
+      </Notice>
+    );
+    return { busy, failed: false, send, report: waiting || null };
+  }
   if (result === null) return { busy, failed: false, send, report: null };
   const report =
     typeof result === "string" ? (

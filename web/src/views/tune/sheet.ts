@@ -1,8 +1,9 @@
 /** The published values with the draft laid over them: what every control reads and writes. */
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Change, Layer, Values } from "../../api/core";
 import type { Scalar } from "../../api/types";
 import { useGame, type Game } from "../../app/game";
+import { overtaken } from "../../parts/conflicts";
 import { changeEdits, editId, useDraft, type Draft, type Edit } from "./draft";
 import { cellKeys, flatCells, same } from "./params";
 
@@ -39,11 +40,16 @@ export function readColumns({ params, base, difficulties }: Values): Map<Column,
   ]);
 }
 
+/**
+ * A sheet shows one moment. An edit that takes time, such as typing or a paste, is made through the
+ * sheet of the moment when it began, so that it remembers the values that were then on show.
+ */
 export class Sheet {
   constructor(
     readonly game: Game,
     private readonly cells: Map<Column, Cells>,
     readonly draft: Draft,
+    private readonly newest: { current: Map<Column, Cells> },
   ) {}
 
   get columns(): Column[] {
@@ -84,15 +90,20 @@ export class Sheet {
     return own ?? this.override(null, key) ?? this.fileValue(null, key)!;
   }
 
-  /** Null takes an override away. An edit that would change nothing leaves the draft instead. */
-  set(column: Column, values: (readonly [key: string, value: Scalar | null])[]): void {
-    const { overrides } = this.cells.get(column)!;
+  /** Whether publishing this would change nothing. Holding an inherited value does change it. */
+  isPublished(column: Column, key: string, value: Scalar | null): boolean {
+    const cells = this.newest.current.get(column);
+    const override = cells?.overrides.get(key);
+    return value === null ? override === undefined : same(value, override ?? cells?.file.get(key));
+  }
+
+  /** Null takes an override away. Undefined, or what is published, leaves the draft instead. */
+  set(column: Column, values: (readonly [key: string, value: Scalar | null | undefined])[]): void {
     changeEdits(this.game.name, (edits) => {
       for (const [key, value] of values) {
         const id = editId(column, key);
-        const unedited = overrides.get(key) ?? this.fileValue(column, key) ?? this.value(null, key);
         const was = edits[id]?.was ?? this.published(column, key)!;
-        if (value === null ? !overrides.has(key) : same(value, unedited)) delete edits[id];
+        if (value === undefined || this.isPublished(column, key, value)) delete edits[id];
         else edits[id] = { difficulty: column, key, value, was };
       }
     });
@@ -108,8 +119,18 @@ export class Sheet {
   get conflicts(): Edit[] {
     return this.edits.filter(({ difficulty, key, was }) => {
       const now = this.published(difficulty, key);
-      return now !== undefined && !same(now, was) && !same(now, this.value(difficulty, key));
+      return now !== undefined && overtaken({ was, now, mine: this.value(difficulty, key) });
     });
+  }
+
+  /** Whether a published change moved what an edit's cell shows. */
+  moves(change: Change, { difficulty, key }: Edit): boolean {
+    const cells = this.cells.get(difficulty);
+    const inherits = !cells?.overrides.has(key) && !cells?.file.has(key);
+    return (
+      change.key === key &&
+      (change.difficulty === difficulty || (change.difficulty === null && inherits))
+    );
   }
 
   /** The person has seen what these would replace, and means to. */
@@ -137,5 +158,16 @@ export class Sheet {
 export function useSheet(): Sheet {
   const game = useGame();
   const cells = useMemo(() => readColumns(game), [game]);
-  return new Sheet(game, cells, useDraft(game.name));
+  const newest = useRef(cells);
+  newest.current = cells;
+  const sheet = new Sheet(game, cells, useDraft(game.name), newest);
+  // An edit is no longer one once it is published, by whomever, even if the answer was lost.
+  useEffect(() => {
+    const done = sheet.edits.filter(
+      ({ difficulty, key, value }) =>
+        cells.has(difficulty) && sheet.isPublished(difficulty, key, value),
+    );
+    if (done.length) sheet.drop(done);
+  }, [cells]);
+  return sheet;
 }
