@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "cli/amounts.h"
 #include "cli/data.h"
 #include "server/edge/server.h"
 
@@ -23,7 +24,8 @@ static bool read_options(const Args *args, ServerOptions *out, Error *error) {
                            .make_token = true};
     if (!out->tls_certificate != !out->tls_key)
         return error_set(error, ERROR_INVALID, "give --tls-cert and --tls-key together");
-    return args_int(args, "max-rate", 1, 1000000, &out->rate, error) &&
+    return args_size(args, "max-key-size", &out->key_size, error) &&
+           args_int(args, "max-rate", 1, 1000000, &out->rate, error) &&
            args_int(args, "max-games", 1, SERVER_MAX_FILES, &out->games, error);
 }
 
@@ -84,6 +86,7 @@ MODULE_EXPORT const Command command_serve = {
             {0, "tls-key", "FILE", "The certificate's private key."},
             {0, "max-games", "N", "Games connected with one key (default 4096)."},
             {0, "max-rate", "N", "Requests a second from one key or token (default 500)."},
+            {0, "max-key-size", "SIZE", "What one key may store (default: as much as is free)."},
             DB_OPTION,
             {0}},
     .run = run,

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/store/room.h"
-
 void batch_begin(Batch *batch, Feed *feed) {
     *batch = (Batch){.feed = feed};
     store_begin(feed->ingest.store, STORE_REPORT);
@@ -24,14 +22,12 @@ static bool store_messages(Batch *batch, Delivery *delivery, const Queue *queue,
 
 static void store_inbox(Batch *batch, Delivery *delivery, const Inbox *inbox) {
     Error error = {ERROR_SYSTEM, "out of memory"};
-    int64_t bytes = (int64_t)inbox->messages.size;
-    if (inbox->messages.count && (!store_fits(batch->feed->ingest.store, bytes, &error) ||
-                                  !store_messages(batch, delivery, &inbox->messages, &error)))
+    if (inbox->messages.count && !store_messages(batch, delivery, &inbox->messages, &error))
         delivery->error = error;
     else if (inbox->oversized)
         error_set(&delivery->error, ERROR_LIMIT, "a message can have up to %d MiB",
                   MESSAGE_MAX_SIZE >> 20);
-    batch->bytes += bytes;
+    batch->bytes += (int64_t)inbox->messages.size;
     batch->has_failed |= delivery->error.kind == ERROR_SYSTEM;
 }
 

@@ -94,7 +94,7 @@ static bool open_store(Server *server, const ServerOptions *options, Error *erro
                               .games = options->games ? options->games : SERVER_DEFAULT_GAMES};
     guests_watch(&server->guests);
     store = store_open(server->db, STORE_EXISTING, error);
-    server->writer = store ? writer_start(server, store, error) : NULL;
+    server->writer = store ? writer_start(server, store, options->key_size, error) : NULL;
     return server->writer;
 }
 

@@ -21,9 +21,10 @@ typedef struct {
     const char *listen; /* HOST:PORT. Port 0 picks a free one. */
     const char *url;    /* The address that others use, as behind a proxy, or NULL. */
     const char *tls_certificate, *tls_key; /* PEM files, or NULL. */
-    int64_t rate;    /* Requests a second for each key and token, or 0 for the default. */
-    int64_t games;   /* Connections for each key, or 0 for the default. */
-    bool make_token; /* For whoever started it. A shared server makes none. */
+    int64_t rate;     /* Requests a second for each key and token, or 0 for the default. */
+    int64_t games;    /* Connections for each key, or 0 for the default. */
+    int64_t key_size; /* The bytes that each key may store, or 0 to go by the disk. */
+    bool make_token;  /* For whoever started it. A shared server makes none. */
 } ServerOptions;
 
 typedef struct Server Server;

@@ -77,8 +77,7 @@ Link *writer_link(Writer *writer, struct lws *wsi, const Grant *grant) {
         return NULL;
     }
     link->peer = peer_hold(peer);
-    link->reporter.only_game = grant->game;
-    link->reporter.needs_secret = grant->id;
+    link->reporter.grant = *grant;
     return link;
 }
 
@@ -171,6 +170,8 @@ static void beat(Feed *feed) {
     bool ok = store_server_alive(feed->ingest.store, feed->ingest.server, &error) &&
               report_departures(feed, &error) && store_bury_servers(feed->ingest.store, &error);
     lookout_note_write(feed->lookout, 0, ok);
+    /* The database that comes back may not be the one that went away. */
+    if (!ok) balance_cache_clear(&feed->ingest.balances);
     if (!ok) feed_say_once(feed, "cannot write", error.message);
 }
 
@@ -191,10 +192,12 @@ static void *run(void *argument) {
     return NULL;
 }
 
-Writer *writer_start(Server *server, Store *store, Error *error) {
+Writer *writer_start(Server *server, Store *store, int64_t key_size, Error *error) {
     Writer *writer = ARENA_NEW(&server->arena, Writer);
     writer->hub = &server->hub;
-    writer->feed = (Feed){.ingest = {.store = store, .server = secret_new(&server->arena, error)},
+    writer->feed = (Feed){.ingest = {.store = store,
+                                     .key_size = key_size,
+                                     .server = secret_new(&server->arena, error)},
                           .lookout = server->lookout,
                           .link_cursor = -1,
                           .watcher_cursor = -1};
@@ -215,6 +218,7 @@ void writer_stop(Writer *writer) {
     pthread_join(writer->thread, NULL);
     pthread_cond_destroy(&writer->work);
     balance_cache_clear(&writer->feed.ingest.balances);
+    arena_free(&writer->feed.ingest.arena);
     arena_free(&writer->feed.arena);
     store_close(writer->feed.ingest.store);
 }

@@ -30,8 +30,8 @@ typedef struct Link {
 
 typedef struct Writer Writer;
 
-/* Takes over the store. */
-Writer *writer_start(Server *server, Store *store, Error *error);
+/* Takes over the store. `key_size` is as in ServerOptions. */
+Writer *writer_start(Server *server, Store *store, int64_t key_size, Error *error);
 /* Every link must have been closed. Their last messages are stored first. */
 void writer_stop(Writer *writer);
 /* Has it look at the feed now. */

@@ -1,6 +1,7 @@
 /* Takes a connection's messages in their order. */
 #include <string.h>
 
+#include "server/ingest/admission.h"
 #include "server/ingest/join.h"
 #include "server/ingest/reading.h"
 
@@ -20,11 +21,20 @@ static bool dispatch(Reading *reading) {
            (!is_wanted(reading->reporter, type) || reading_message(reading, type));
 }
 
+/* Whether it adds about its own size to the store. Hits and counts are measured there. */
+static bool is_charged(const Reading *reading, const char *type) {
+    if (strcmp(type, "manifest") == 0) return reading->added_part;
+    return strcmp(type, "hits") != 0 && strcmp(type, "counts") != 0 && strcmp(type, "sync") != 0;
+}
+
 static bool take_json(Ingest *ingest, Reporter *reporter, Bytes bytes, cJSON *replies,
                       Error *error) {
     Arena arena = {0};
     cJSON *json = json_parse(bytes.data, bytes.length, error);
-    bool ok = json && dispatch(&(Reading){ingest, reporter, json, replies, &arena, error, false});
+    Reading reading = {ingest, reporter, json, replies, &arena, .error = error};
+    bool ok = json && dispatch(&reading);
+    if (ok && is_charged(&reading, json_get_string(json, "type", "")))
+        reporter->uncharged += (int64_t)bytes.length;
     cJSON_Delete(json);
     arena_free(&arena);
     return ok;
@@ -71,10 +81,8 @@ static bool take_together(Store *store, const Session *session, const Message *m
     return ok;
 }
 
-size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
+static size_t take_all(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
                        cJSON *replies, Error *error) {
-    if (reporter->session.id > 0 && !store_check_session(ingest->store, &reporter->session, error))
-        return 0;
     for (size_t done = 0, goal = 0; done < count;) {
         while (reporter->session.id > 0 && goal < count && is_routine(&messages[goal])) goal++;
         if (goal == done) goal++;
@@ -86,4 +94,16 @@ size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messag
             if (!take_one(ingest, reporter, &messages[done], replies, error)) return done;
     }
     return count;
+}
+
+size_t ingest_messages(Ingest *ingest, Reporter *reporter, const Message *messages, size_t count,
+                       cJSON *replies, Error *error) {
+    Session *session = &reporter->session;
+    if (session->id > 0 && !store_check_session(ingest->store, session, error)) return 0;
+    size_t admitted = admission_count(ingest, reporter, messages, count, error);
+    size_t done = take_all(ingest, reporter, messages, admitted, replies, error);
+    if (reporter->grant.id && reporter->uncharged && session->id > 0 &&
+        store_charge_session(ingest->store, session, reporter->grant.id, reporter->uncharged, NULL))
+        reporter->uncharged = 0;
+    return done;
 }

@@ -34,6 +34,7 @@ bool reading_manifest(Reading *reading) {
     bool ok =
         store_add_part(store, session->game_id, session->build_id, part, &added, reading->error) &&
         (!added || !is_aspects || take_aspects(reading));
+    reading->added_part = ok && added;
     return store_end(store, ok, reading->error);
 }
 

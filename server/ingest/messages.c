@@ -19,7 +19,7 @@ static const char *optional_key(Reading *reading) {
 /* A game's testers all hold the same key, and the dashboard shows sessions' ids. So what makes a
  * session the agent's own is a secret that it chose. */
 static const char *read_secret(Reading *reading) {
-    if (!reading->reporter->needs_secret && !reading_has(reading, "secret")) return NULL;
+    if (!reading->reporter->grant.id && !reading_has(reading, "secret")) return NULL;
     return secret_hash(reading->arena, reading_hex(reading, "secret", SECRET_DIGITS));
 }
 
@@ -51,7 +51,7 @@ static bool on_hello(Reading *reading) {
                    .audience = read_audience(reading),
                    .server = replay ? NULL : reading->ingest->server};
     if (!hello.game[0]) reading_refuse(reading, "game", "a name");
-    const char *only_game = reading->reporter->only_game;
+    const char *only_game = reading->reporter->grant.game;
     if (!reading->failed && only_game && strcmp(hello.game, only_game) != 0)
         return error_set(reading->error, ERROR_DENIED, "this key is for the game '%s', not '%s'",
                          only_game, hello.game);
@@ -119,6 +119,33 @@ static const cJSON *read_tuned(Reading *reading) {
     return names;
 }
 
+static bool adopt_orphans(Reading *reading, int64_t round) {
+    cJSON *orphans = store_take_orphans(reading->ingest->store, &reading->reporter->session, round,
+                                        reading->error);
+    bool ok = arena_defer(reading->arena, json_release, orphans);
+    cJSON_ArrayForEach(reading->json, orphans) {
+        ok = ok && reading_message(reading, json_get_string(reading->json, "type", ""));
+    }
+    return ok;
+}
+
+/* Whether there is no more to do: the message was kept as an orphan, or else has `failed`. */
+static bool is_orphan(Reading *reading, int64_t round, int64_t number, int64_t time) {
+    Ingest *ingest = reading->ingest;
+    const Session *session = &reading->reporter->session;
+    bool is_kept = false;
+    reading->failed =
+        reading->failed ||
+        !store_keep_orphan(ingest->store, session, &(Orphan){round, number, time, reading->json},
+                           &is_kept, reading->error);
+    if (is_kept)
+        snprintf(ingest->notice, sizeof ingest->notice,
+                 "round %" PRId64 " of session %s has no beginning here, as after a restore; the"
+                 " rest of it is in the table orphans",
+                 round, session->uid);
+    return is_kept || reading->failed;
+}
+
 static bool on_round_begin(Reading *reading) {
     reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     RoundBegin round = {.number = reading_count(reading, "round"),
@@ -132,7 +159,8 @@ static bool on_round_begin(Reading *reading) {
                         .params = reading_object(reading, "params")};
     return place_revision(reading, &round.revision) &&
            store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
-                             reading->error);
+                             reading->error) &&
+           adopt_orphans(reading, round.number);
 }
 
 static bool on_round_change(Reading *reading) {
@@ -142,6 +170,7 @@ static bool on_round_change(Reading *reading) {
                           .time = reading_count(reading, "time"),
                           .revision = reading_count(reading, "revision"),
                           .params = reading_object(reading, "params")};
+    if (is_orphan(reading, change.round, change.number, change.time)) return !reading->failed;
     return place_revision(reading, &change.revision) &&
            store_change_round(reading->ingest->store, &reading->reporter->session, &change,
                               reading->error);
@@ -171,7 +200,7 @@ static bool on_round_end(Reading *reading) {
         .metrics = reading_has(reading, "metrics") ? reading_object(reading, "metrics") : NULL};
     if (reading_has(reading, "won") && !cJSON_IsBool(won))
         reading_refuse(reading, "won", "true, false or null");
-    if (reading->failed) return false;
+    if (is_orphan(reading, end.number, 0, end.time)) return !reading->failed;
     end.won = cJSON_IsBool(won) && strcmp(end.status, "finished") == 0 ? cJSON_IsTrue(won) : -1;
 
     Store *store = reading->ingest->store;

@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena;
     Error *error;
     bool failed;
+    bool added_part; /* It is a `manifest` that the store did not have. */
 } Reading;
 
 /* Whether a member is there and not null. */

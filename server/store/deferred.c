@@ -24,7 +24,7 @@ void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t sessi
 }
 
 void sql_add_to_build(Store *store, int64_t build_id, int64_t site_id, SiteGrowth growth) {
-    if (sql_ok(store))
+    if (sql_ok(store) && build_id)
         LIST_PUSH(&store->arena, &store->deferred, (Deferred){"", build_id, site_id, growth});
 }
 

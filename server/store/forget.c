@@ -1,7 +1,8 @@
 /* Deleting a player. A session can change hands, so one that also holds others' rounds keeps those.
  */
 #include "server/store/housekeeping.h"
-#include "server/store/reports.h"
+#include "server/store/room.h"
+#include "server/store/stints.h"
 
 typedef LIST(int64_t) Ids;
 
@@ -11,14 +12,15 @@ static Ids read_ids(Arena *arena, Rows *rows) {
     return ids;
 }
 
-#define THEIR_ROUNDS "(SELECT id FROM rounds WHERE ?1 IN (0, game_id) AND player = ?2)"
 #define MEMBERS_DECISIONS                                                                          \
     " FROM decisions d JOIN populations p USING (game_id, goal, difficulty)"                       \
     " WHERE p.id = population_id AND member = name"
 
 /* A member may be a level that shares the player's name, so this goes by whose rounds it saw. */
-static void forget_tuning(Store *store, int64_t game_id, const char *player) {
-    SQL_RUN(store, "DELETE FROM decisions WHERE round_id IN " THEIR_ROUNDS, game_id, player);
+static void forget_tuning(Store *store) {
+    SQL_RUN(
+        store,
+        "DELETE FROM decisions WHERE NOT EXISTS (SELECT 1 FROM rounds WHERE rounds.id = round_id)");
     SQL_RUN(store, "UPDATE members SET decision_id = coalesce((SELECT max(d.id)" MEMBERS_DECISIONS
                    "), 0) WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE id = decision_id)");
     SQL_RUN(store, "DELETE FROM members WHERE decision_id = 0");
@@ -41,18 +43,17 @@ static void forget_part(Store *store, Arena *arena, int64_t session_id, const ch
         "INSERT INTO cancelled_rounds SELECT session_id, number FROM rounds"
         " WHERE session_id = ?1 AND player = ?2 ON CONFLICT DO NOTHING",
         "DELETE FROM rounds WHERE session_id = ?1 AND player = ?2",
-        /* The later state_time keeps a `state` that is sent again from restoring the name. */
-        "UPDATE sessions SET state_time = state_time + 1, player ="
-        " (SELECT player FROM rounds WHERE session_id = ?1 ORDER BY number DESC LIMIT 1)"
-        " WHERE id = ?1 AND player = ?2",
         "UPDATE sessions SET hits ="
         " (SELECT coalesce(sum(hits), 0) FROM round_sites WHERE session_id = ?1) WHERE id = ?1",
     };
-    /* What came between rounds belongs to the session's own player. */
+    SQL_RUN(store,
+            "DELETE FROM decisions WHERE round_id ="
+            " (SELECT id FROM rounds WHERE session_id = ?1 AND player = ?2 AND whole = 1)",
+            session_id, player);
+    sql_forget_stints(store, session_id, player);
     SQL_RUN(store,
             "INSERT INTO forgotten_rounds"
             " SELECT ?1, number FROM rounds WHERE session_id = ?1 AND player = ?2"
-            " UNION SELECT ?1, 0 FROM sessions WHERE id = ?1 AND player = ?2"
             " ON CONFLICT DO NOTHING",
             session_id, player);
     Ids blocks = read_ids(
@@ -95,33 +96,44 @@ static void announce(Store *store, int64_t game_id) {
     }
 }
 
-bool store_forget_player(Store *store, int64_t game_id, const char *player, Forgotten *out,
-                         Error *error) {
+int64_t sql_forget_in_session(Store *store, int64_t session_id, const char *player) {
+    static const char count[] = "SELECT count(*) FROM rounds WHERE session_id = ?1";
+    int64_t rounds = SQL_INT(store, count, session_id);
     Arena arena = {0};
-    store_begin(store, STORE_WRITE);
-    Ids sessions = read_ids(
-        &arena, SQL_QUERY(store,
-                          "SELECT id FROM sessions WHERE ?1 IN (0, game_id) AND player = ?2"
-                          " UNION SELECT session_id FROM rounds WHERE id IN " THEIR_ROUNDS,
-                          game_id, player));
-    *out = (Forgotten){
-        (int64_t)sessions.count,
-        SQL_INT(store, "SELECT count(*) FROM " THEIR_ROUNDS " AS theirs", game_id, player)};
-    if (!sessions.count)
-        sql_fail(store, ERROR_NOT_FOUND, "nothing is stored of a player '%.255s'", player);
-    forget_tuning(store, game_id, player);
-    for (size_t i = 0; i < sessions.count; i++) {
-        int64_t id = sessions.items[i];
-        if (SQL_INT(store, "SELECT 1 FROM rounds WHERE session_id = ?1 AND player <> ?2 LIMIT 1",
-                    id, player))
-            forget_part(store, &arena, id, player);
-        else
-            forget_session(store, id);
-    }
+    if (player && sql_session_is_shared(store, session_id, player))
+        forget_part(store, &arena, session_id, player);
+    else
+        forget_session(store, session_id);
+    arena_free(&arena);
+    return rounds - SQL_INT(store, count, session_id);
+}
+
+void sql_finish_forgetting(Store *store, int64_t game_id) {
+    forget_tuning(store);
     SQL_RUN(store, "DELETE FROM param_sets"
                    " WHERE NOT EXISTS (SELECT 1 FROM rounds WHERE param_set_id = param_sets.id)");
     announce(store, game_id);
     sql_release_space(store, true);
+}
+
+bool store_forget_player(Store *store, int64_t game_id, const char *player, Forgotten *out,
+                         Error *error) {
+    Arena arena = {0};
+    store_begin(store, STORE_WRITE);
+    room_to_delete(store);
+    Ids sessions = read_ids(
+        &arena, SQL_QUERY(store,
+                          "SELECT id FROM sessions WHERE ?1 IN (0, game_id) AND (player = ?2"
+                          "  OR id IN (SELECT session_id FROM former_players WHERE player = ?2))"
+                          " UNION SELECT session_id FROM rounds"
+                          " WHERE ?1 IN (0, game_id) AND player = ?2",
+                          game_id, player));
+    *out = (Forgotten){.sessions = (int64_t)sessions.count};
+    if (!sessions.count)
+        sql_fail(store, ERROR_NOT_FOUND, "nothing is stored of a player '%.255s'", player);
+    for (size_t i = 0; i < sessions.count; i++)
+        out->rounds += sql_forget_in_session(store, sessions.items[i], player);
+    sql_finish_forgetting(store, game_id);
     arena_free(&arena);
     return store_end(store, true, error);
 }

@@ -1,5 +1,6 @@
 #include "server/store/hits.h"
 
+#include "server/store/stints.h"
 #include "server/store/tally.h"
 
 /* Hit numbers and times stay below this, so that sums of them cannot overflow. */
@@ -93,8 +94,14 @@ static bool add_block(Intake *intake, Bytes block, Error *error) {
     if (!block_read_header(block.data, block.length, &header, error)) return false;
     if (header.first >= MAX_NUMBER || header.end >= MAX_NUMBER)
         return error_set(error, ERROR_LIMIT, "a block's hit numbers and times must be below 2^53");
-    if (sql_round_is_forgotten(intake->tally.store, intake->tally.session, header.round))
-        return true;
+    Store *store = intake->tally.store;
+    const Session *session = intake->tally.session;
+    if (!session->is_intact) {
+        if (sql_round_is_forgotten(store, session, header.round)) return true;
+        if (!sql_pass_over_forgotten(store, session, intake->reader, block.data, block.length,
+                                     error))
+            return false;
+    }
     Spans missing = missing_spans(&intake->tally, &header);
     if (missing.count == 0) return true;
     if (missing.items[0].end - missing.items[0].first == header.count)

@@ -34,3 +34,7 @@ void sql_delete_block_data(Store *store, BlockKey key);
 void sql_prune_block(Store *store, int64_t id);
 /* Whether a round was deleted with its player, so that nothing more of it may be stored. */
 bool sql_round_is_forgotten(Store *store, const Session *session, int64_t number);
+/* Deletes a player's part of a session, or for NULL all of it. Gives how many rounds went. */
+int64_t sql_forget_in_session(Store *store, int64_t session_id, const char *player);
+/* Comes after the last of those, for one game or, for 0, for all. */
+void sql_finish_forgetting(Store *store, int64_t game_id);

@@ -1,11 +1,10 @@
 #include "server/store/rounds.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/store/reports.h"
+#include "server/store/stints.h"
 
 /* The row of a round, by the agent's number for it, or 0. */
 static int64_t find_round(Store *store, const Session *session, int64_t number) {
@@ -72,18 +71,35 @@ bool store_begin_round(Store *store, const Session *session, const RoundBegin *r
     return store_end(store, true, error);
 }
 
-/* As find_round, but it is an error unless the round began. */
-static int64_t begun_round(Store *store, const Session *session, int64_t number) {
-    int64_t id = find_round(store, session, number);
-    if (!id && !was_cancelled(store, session, number))
-        sql_fail(store, ERROR_NOT_FOUND, "round %" PRId64 " has not begun", number);
-    return id;
+bool store_keep_orphan(Store *store, const Session *session, const Orphan *orphan, bool *is_orphan,
+                       Error *error) {
+    store_begin(store, STORE_WRITE);
+    *is_orphan =
+        !find_round(store, session, orphan->round) && !was_cancelled(store, session, orphan->round);
+    if (*is_orphan && !sql_is_forgotten(store, session, orphan->round, orphan->time))
+        SQL_RUN(store, "INSERT INTO orphans VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING",
+                session->id, orphan->round, orphan->number, orphan->time, orphan->message);
+    return store_end(store, true, error);
+}
+
+cJSON *store_take_orphans(Store *store, const Session *session, int64_t round, Error *error) {
+    store_begin(store, STORE_WRITE);
+    cJSON *messages = cJSON_CreateArray();
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT message FROM orphans WHERE session_id = ?1 AND round = ?2"
+                           " ORDER BY number = 0, number",
+                           session->id, round);
+    while (sql_next(rows)) json_push(messages, sql_json(rows, 0));
+    if (cJSON_GetArraySize(messages))
+        SQL_RUN(store, "DELETE FROM orphans WHERE session_id = ?1 AND round = ?2", session->id,
+                round);
+    return store_end_json(store, messages, error);
 }
 
 bool store_change_round(Store *store, const Session *session, const RoundChange *change,
                         Error *error) {
     store_begin(store, STORE_WRITE);
-    int64_t id = begun_round(store, session, change->round);
+    int64_t id = find_round(store, session, change->round);
     if (id && SQL_CHANGED(store,
                           "INSERT INTO round_changes VALUES (?1, ?2, ?3, ?4, ?5)"
                           " ON CONFLICT DO NOTHING",
@@ -93,12 +109,15 @@ bool store_change_round(Store *store, const Session *session, const RoundChange 
     return store_end(store, true, error);
 }
 
+#define AWAITS_END "(status = 'open' OR presumed = 1)"
+
 /* Returns false when the round has its result already. */
 static bool add_result(Store *store, const Session *session, int64_t id, const RoundEnd *end) {
     if (!SQL_CHANGED(
             store,
             "UPDATE rounds SET end_time = ?2, status = ?3, won = nullif(?4, -1), margin = ?5,"
-            " seconds = ?6, metrics = coalesce(?7, '{}') WHERE id = ?1 AND status = 'open'",
+            " seconds = ?6, metrics = coalesce(?7, '{}'), presumed = 0 WHERE id = ?1 "
+            "AND " AWAITS_END,
             id, end->time, end->status, end->won, end->margin, end->seconds, end->metrics))
         return false;
     const cJSON *metric;
@@ -116,11 +135,11 @@ static bool add_result(Store *store, const Session *session, int64_t id, const R
 bool store_end_round(Store *store, const Session *session, const RoundEnd *end, int64_t *round_id,
                      Error *error) {
     store_begin(store, STORE_WRITE);
-    int64_t id = begun_round(store, session, end->number);
+    int64_t id = find_round(store, session, end->number);
     *round_id = 0;
     if (strcmp(end->status, "cancelled") != 0) {
         if (add_result(store, session, id, end)) *round_id = id;
-    } else if (SQL_INT(store, "SELECT status = 'open' FROM rounds WHERE id = ?1", id)) {
+    } else if (SQL_INT(store, "SELECT " AWAITS_END " FROM rounds WHERE id = ?1", id)) {
         discard(store, session, end->number);
     }
     sql_session_reached(store, session, end->time);

@@ -31,3 +31,16 @@ bool store_change_round(Store *store, const Session *session, const RoundChange 
 /* `round_id` is the round's row when this call stored its result, and otherwise 0. */
 bool store_end_round(Store *store, const Session *session, const RoundEnd *end, int64_t *round_id,
                      Error *error);
+
+/* A change or an end is an *orphan* when its round has not begun, as after a restore. It cannot be
+ * made a round, for want of a label and values, so it is kept in case the beginning turns up. */
+typedef struct {
+    int64_t round, number, time; /* The number is a change's, or 0 for an end. */
+    const cJSON *message;
+} Orphan;
+
+/* Does nothing unless it is one. */
+bool store_keep_orphan(Store *store, const Session *session, const Orphan *orphan, bool *is_orphan,
+                       Error *error);
+/* Removes a round's orphans, and gives their messages in order. The caller owns the array. */
+cJSON *store_take_orphans(Store *store, const Session *session, int64_t round, Error *error);

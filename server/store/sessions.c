@@ -1,9 +1,10 @@
 #include "server/store/sessions.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/store/reports.h"
+#include "server/store/stints.h"
 
 bool store_clock_error(Store *store, const Hello *hello, int64_t moment, int64_t *out,
                        Error *error) {
@@ -20,6 +21,7 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
     store_begin(store, STORE_WRITE);
     *out = sql_build_of_hello(store, hello);
     out->audience = hello->audience;
+    snprintf(out->uid, sizeof out->uid, "%s", hello->uid);
     if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", hello->uid)) {
         out->id = SESSION_FORGOTTEN;
         return store_end(store, true, error);
@@ -29,7 +31,9 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
         "INSERT INTO sessions AS s (uid, game_id, build_id, player, difficulty, started, agent,"
         " server, status, secret, audience) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)"
         " ON CONFLICT (uid) DO UPDATE SET connection = s.connection + 1, server = ?8,"
-        "  status = CASE WHEN s.status IN ('live', 'lost') THEN ?9 ELSE s.status END"
+        "  status = CASE WHEN s.status IN ('live', 'lost') OR (s.status = 'crashed' AND ?9 = "
+        "'live')"
+        "   THEN ?9 ELSE s.status END"
         " WHERE s.build_id = ?3 AND s.secret IS NOT DISTINCT FROM ?10"
         " RETURNING id, started, connection",
         hello->uid, out->game_id, out->build_id, hello->player, hello->difficulty, hello->started,
@@ -54,10 +58,40 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
 
 bool store_check_session(Store *store, Session *session, Error *error) {
     store_begin(store, STORE_READ);
-    bool exists =
-        SQL_INT(store, "SELECT 1 FROM sessions WHERE id = ?1" SQL_EITHER("", "FOR NO KEY UPDATE"),
-                session->id);
-    if (!exists && sql_ok(store)) session->id = SESSION_FORGOTTEN;
+    Rows *rows =
+        SQL_QUERY(store,
+                  "SELECT EXISTS (SELECT 1 FROM forgotten_rounds WHERE session_id = ?1)"
+                  " OR EXISTS (SELECT 1 FROM forgotten_times WHERE session_id = ?1) FROM"
+                  " sessions WHERE id = ?1 AND uid = ?2" SQL_EITHER("", "FOR NO KEY UPDATE"),
+                  session->id, session->uid);
+    if (sql_next(rows)) {
+        session->is_intact = !sql_int(rows, 0);
+    } else if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", session->uid)) {
+        session->id = SESSION_FORGOTTEN;
+    } else if (sql_ok(store)) {
+        session->id = 0;
+        sql_fail(store, ERROR_SYSTEM,
+                 "the database has lost sessions that it had, so it was replaced or set back");
+    }
+    return store_end(store, true, error);
+}
+
+bool store_charge_session(Store *store, const Session *session, int64_t grant_id, int64_t bytes,
+                          Error *error) {
+    store_begin(store, STORE_WRITE);
+    SQL_RUN(store, "UPDATE sessions SET grant_id = ?2, other_size = other_size + ?3 WHERE id = ?1",
+            session->id, grant_id, bytes);
+    return store_end(store, true, error);
+}
+
+/* Counts of faults are sent over and over, so it is their rows that tell their size. */
+bool store_grant_size(Store *store, int64_t grant_id, int64_t *out, Error *error) {
+    store_begin(store, STORE_READ);
+    *out = SQL_INT(store,
+                   "SELECT sum(size + other_size + CASE faults WHEN 0 THEN 0 ELSE (SELECT"
+                   " sum(2 * length(kind) + 100) FROM faults f WHERE f.session_id = s.id) END)"
+                   " FROM sessions s WHERE grant_id = ?1",
+                   grant_id);
     return store_end(store, true, error);
 }
 
@@ -69,6 +103,7 @@ void sql_session_reached(Store *store, const Session *session, int64_t time) {
 bool store_set_state(Store *store, const Session *session, const SessionState *state,
                      Error *error) {
     store_begin(store, STORE_WRITE);
+    sql_note_player(store, session, state);
     SQL_RUN(store,
             "UPDATE sessions SET state_time = ?2, player = ?3, difficulty = ?4, revision = ?5,"
             " pending = nullif(?6, -1) WHERE id = ?1 AND state_time <= ?2",
@@ -83,12 +118,14 @@ bool store_end_session(Store *store, const Session *session, int64_t time, bool 
                        Error *error) {
     store_begin(store, STORE_WRITE);
     sql_session_reached(store, session, time);
-    SQL_RUN(store, "UPDATE sessions SET status = ?2 WHERE id = ?1 AND status IN ('live', 'lost')",
+    SQL_RUN(store, "UPDATE sessions SET status = ?2 WHERE id = ?1 AND status <> 'ended'",
             session->id, crashed ? "crashed" : "ended");
     if (SQL_CHANGED(store,
                     "UPDATE rounds SET status = ?2, end_time = max(?3, begin_time),"
-                    " seconds = max(?3 - begin_time, 0) / 1000.0"
-                    " WHERE session_id = ?1 AND status = 'open'",
+                    " seconds = max(?3 - begin_time, 0) / 1000.0, presumed = 1"
+                    " WHERE session_id = ?1 AND (status = 'open' OR (presumed = 1"
+                    "  AND status = 'crashed' AND end_time <= ?3"
+                    "  AND number = (SELECT max(number) FROM rounds WHERE session_id = ?1)))",
                     session->id, crashed ? "crashed" : "abandoned", time))
         sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
     sql_announce(store, CHANGE_SESSION, session->game_id, session->id);
@@ -183,7 +220,8 @@ bool store_add_counts(Store *store, const Session *session, Counts *counts, Erro
 
 bool store_add_alert(Store *store, const Session *session, const Alert *alert, Error *error) {
     store_begin(store, STORE_WRITE);
-    if (sql_round_is_forgotten(store, session, alert->round)) return store_end(store, true, error);
+    if (sql_is_forgotten(store, session, alert->round, alert->time))
+        return store_end(store, true, error);
     SQL_RUN(store,
             "INSERT INTO alerts (session_id, number, game_id, round, time, created, key, line,"
             " text, count) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO NOTHING",

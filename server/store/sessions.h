@@ -9,7 +9,9 @@ typedef struct {
     int64_t started;
     int64_t connection; /* Tells this connection from the session's earlier ones. */
     Audience audience;
-    bool no_tuner; /* The tuner neither moves its values nor learns from its rounds. */
+    bool no_tuner;  /* The tuner neither moves its values nor learns from its rounds. */
+    bool is_intact; /* It is known that no player of it has been forgotten. */
+    char uid[33];
 } Session;
 
 typedef struct {
@@ -31,8 +33,15 @@ bool store_clock_error(Store *store, const Hello *hello, int64_t moment, int64_t
                        Error *error);
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error);
 /* Finds out whether it has been forgotten since it was opened, and keeps other servers off it until
- * the transaction ends. Its reports must come after one of these two. */
+ * the transaction ends. Its reports must come after one of these two. It fails, and zeroes the id,
+ * when the database has been set back to before the session. */
 bool store_check_session(Store *store, Session *session, Error *error);
+
+/* Notes which key or token a session comes with, and that it has taken more bytes than its hits. */
+bool store_charge_session(Store *store, const Session *session, int64_t grant_id, int64_t bytes,
+                          Error *error);
+/* About how many bytes the sessions of a key or token take. */
+bool store_grant_size(Store *store, int64_t grant_id, int64_t *out, Error *error);
 
 typedef struct {
     int64_t time;
@@ -41,7 +50,8 @@ typedef struct {
 } SessionState;
 
 bool store_set_state(Store *store, const Session *session, const SessionState *state, Error *error);
-/* A round that is still open ends with the session, with no outcome. */
+/* A round that is still open ends with the session, with no outcome. A crash may only be presumed,
+ * by one who reads a copy of the spool, so whatever the game itself says later replaces it. */
 bool store_end_session(Store *store, const Session *session, int64_t time, bool crashed,
                        Error *error);
 /* The connection closed, so the session is lost unless it has ended or connected again. */

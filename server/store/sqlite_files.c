@@ -9,6 +9,8 @@
 
 #include "server/store/room.h"
 
+enum { PAUSE_MICROSECONDS = 100000 };
+
 void files_prepare(const char *path, StoreOpening opening) {
     if (opening != STORE_CREATE || access(path, F_OK) == 0) return;
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -66,10 +68,12 @@ static bool is_overwritten(Store *store) {
     return false;
 }
 
-/* A file that was only renamed gets what its log holds, and so is whole under its new name. */
+/* A file that was only renamed gets what its log holds, and so is whole under its new name. The
+ * pause lets a command like `rm gamespect.db*` finish with the files that it has listed. */
 static void let_go(Store *store, bool is_whole) {
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     if (is_whole) sql_empty_log(store);
+    usleep(PAUSE_MICROSECONDS);
     if (status_of(store->files.log).st_ino == store->files.log_inode) set_log_aside(store);
 }
 

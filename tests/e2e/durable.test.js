@@ -38,7 +38,7 @@ test("a new database and the files beside it are their owner's alone", sqliteOnl
 
 // old.db is a backup with 3 hits. The database has 8 by now.
 for (const [command, cause, left] of [
-  ["rm gamespect.db*", /was deleted or moved/, {}],
+  ["rm -f gamespect.db*", /was deleted or moved/, {}],
   ["mv gamespect.db moved.db", /was deleted or moved/, { "moved.db": 8 }],
   ["rm gamespect.db-wal", /lost its -wal file/, { "gamespect.db": 8 }],
   ["mv old.db gamespect.db", /was replaced/, { "gamespect.db": 3 }],

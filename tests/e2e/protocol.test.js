@@ -124,7 +124,7 @@ test("a bad message is refused with its cause, and harms nothing else", async (t
     [(game) => game.send("hello"), /hello must be the first message/],
     [(game) => game.begin(-1), /round_begin: round must be a whole number/],
     [(game) => game.begin(1, { label: "x".repeat(1000) }), /label must be text of up to/],
-    [(game) => game.end(5), /round 5 has not begun/],
+    [(game) => game.end(5, { won: 1 }), /won must be true, false or null/],
     [(game) => game.send("end", { time: 1, status: "end" }), /one of ended, crashed/],
     [hit({ key: "0".repeat(16) }), /no manifest has a site 0{16}/],
     [hit({ values: { amount: 0.5 } }), /amount must be of the type int/],
