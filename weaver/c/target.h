@@ -5,7 +5,15 @@
  */
 #pragma once
 
+#include "weaver/c/toolchain.h"
 #include "weaver/language/aspects.h"
+
+/* Text that libclang reads in place of a file's own. */
+typedef struct {
+    const char *path, *text;
+} CStandIn;
+
+typedef LIST(CStandIn) CStandIns;
 
 /* One compile of one source file. */
 typedef struct {
@@ -16,6 +24,8 @@ typedef struct {
     /* The compiler's arguments, without its name, the source or the output. The target keeps
      * those that change what the source means, and ignores the rest. */
     Strings flags;
+    const CToolchain *toolchain; /* NULL when the compiler could not be asked. */
+    CStandIns stand_ins;
 } CCompile;
 
 typedef LIST(CCompile) CCompiles;
@@ -56,7 +66,21 @@ typedef struct {
     LIST(CMatch) matches;
 } CFunction;
 
+/* Lines of a project file, from `first` to `last`. */
 typedef struct {
+    const char *path; /* Real. */
+    unsigned first, last;
+} CStretch;
+
+typedef LIST(CStretch) CStretches;
+
+/* The files that libclang read, what an #if made it skip in them, and the functions that it saw. */
+typedef struct {
+    CStretches files, skipped, functions;
+} CCoverage;
+
+typedef struct {
+    CCoverage coverage;
     LIST(CWovenFile) files;
     LIST(CFunction) functions; /* All of them, matched or not. */
     Strings includes;          /* The real path of each of the project's headers that was read. */

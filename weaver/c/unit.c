@@ -43,12 +43,21 @@ static void release_unit(void *parsed) { clang_disposeTranslationUnit(parsed); }
 static CXTranslationUnit parse(CUnit *unit, struct CXUnsavedFile *files, size_t count,
                                unsigned options) {
     const CCompile *compile = &unit->request->compile;
+    LIST(struct CXUnsavedFile) all = {0};
+    CStandIns stand_ins = c_flags_stand_ins(unit->arena, compile);
+    for (size_t i = 0; i < stand_ins.count; i++) {
+        const CStandIn *file = &stand_ins.items[i];
+        LIST_PUSH(unit->arena, &all,
+                  (struct CXUnsavedFile){file->path, file->text, strlen(file->text)});
+    }
+    for (size_t i = 0; i < count; i++) LIST_PUSH(unit->arena, &all, files[i]);
+
     CXTranslationUnit parsed = NULL;
     int home = open(".", O_PATH | O_CLOEXEC);
     if (home < 0) return NULL;
     if (chdir(compile->folder) == 0)
         clang_parseTranslationUnit2(unit->index, compile->source, unit->flags.items,
-                                    (int)unit->flags.count, files, (unsigned)count, options,
+                                    (int)unit->flags.count, all.items, (unsigned)all.count, options,
                                     &parsed);
     bool returned = fchdir(home) == 0;
     close(home);
@@ -68,8 +77,13 @@ static const char *in_folder(const CUnit *unit, const char *path) {
 static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data) {
     (void)stack;
     CUnit *unit = data;
-    if (file_of(unit, handle)) return;
-    CFile *file = ARENA_NEW(unit->arena, CFile);
+    CFile *file = file_of(unit, handle);
+    if (file) {
+        file->inclusions++;
+        return;
+    }
+    file = ARENA_NEW(unit->arena, CFile);
+    file->inclusions = 1;
     file->handle = handle;
     file->is_source = depth == 0;
     file->spelled = c_string(unit->arena, clang_getFileName(handle));
@@ -174,6 +188,7 @@ bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *err
     *unit = start;
     if (read_unit(unit, &cause)) return true;
     *unit = start;
-    if (c_flags_allow_old_c(arena, &unit->flags) && read_unit(unit, NULL)) return true;
+    if (c_flags_allow_old_c(arena, &request->compile, &unit->flags) && read_unit(unit, NULL))
+        return true;
     return error_set(error, cause.kind, "%s", cause.message);
 }

@@ -12,6 +12,7 @@ typedef struct {
     const char *text;
     size_t length;
     bool is_source;
+    unsigned inclusions; /* How many times it was read. */
 } CFile;
 
 /* A byte of a file. Whatever a macro makes is at the place where the macro is used. */

@@ -4,6 +4,7 @@
 #include "base/install.h"
 #include "weaver/launcher/copy.h"
 #include "weaver/launcher/path.h"
+#include "weaver/launcher/precompiled.h"
 #include "weaver/launcher/unit.h"
 
 typedef struct {
@@ -14,7 +15,6 @@ typedef struct {
 typedef struct {
     Job *job;
     Arena *arena;
-    const char *headers; /* The folder of gamespect.h. */
     LIST(Entry) entries;
     WovenFiles woven;
 } Sources;
@@ -25,17 +25,17 @@ static bool add_entry(Sources *sources, const CCompile *compile, bool named, Err
     strings_append(arena, &words, compile->compiler);
     if (!words.count) LIST_PUSH(arena, &words, "cc");
     strings_append(arena, &words, compile->flags);
-    LIST_PUSH(arena, &words, arena_printf(arena, "-idirafter%s", sources->headers));
     strings_append(arena, &words, sources->job->flags);
 
     const char *folder = path_real(arena, compile->folder);
     if (!folder) return error_from_errno(error, "cannot read %s", compile->folder);
     Invocation *invocation = ARENA_NEW(arena, Invocation);
     *invocation = invocation_read(arena, folder, words);
-    Entry entry = {.unit = {.invocation = invocation, .portable = true}, .named = named};
-    if (!survey_take(arena, invocation, &sources->job->weaver->hints, compile->source, NULL,
-                     &entry.unit.survey, error))
+    precompiled_undo(arena, invocation, compile->source);
+    Entry entry = {.named = named};
+    if (!unit_survey(sources->job->weaver, invocation, compile->source, NULL, &entry.unit, error))
         return false;
+    entry.unit.portable = true;
     LIST_PUSH(arena, &sources->entries, entry);
     return true;
 }
@@ -139,7 +139,8 @@ static void add_unit_files(Sources *sources, const Unit *unit) {
         const char *spelled =
             path_join(sources->arena, unit->invocation->folder, survey->spellings.items[i]);
         const char *path = path_located(sources->arena, spelled);
-        const WovenFile *woven = woven_find(&sources->woven, path_real(sources->arena, path));
+        const SurveyFile *file = survey_file(survey, path_real(sources->arena, path));
+        const WovenFile *woven = file ? woven_find(&sources->woven, file->path) : NULL;
         bool generated =
             sources->job->build && survey->project.build && path_below(survey->project.build, path);
         if (woven)
@@ -158,9 +159,8 @@ static void add_unit_files(Sources *sources, const Unit *unit) {
 static bool weave(Job *job, const JobInputs *inputs, Error *error) {
     if (!inputs->count && job->paths.count) return true;
     Arena *arena = job->weaver->arena;
-    Sources sources = {
-        .job = job, .arena = arena, .headers = install_path(arena, "include", error)};
-    const CTarget *target = sources.headers ? unit_target(error) : NULL;
+    Sources sources = {.job = job, .arena = arena};
+    const CTarget *target = unit_target(error);
     CCompiles compiles = {0};
     if (!target || (job->build && !target->read_compiles(arena, job->build, &compiles, error)))
         return false;
@@ -251,7 +251,8 @@ static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy
     return true;
 }
 
-const Target c_sources_target = {(const char *const[]){".c", ".h", ".cc", ".cp", ".cpp", ".cxx",
-                                                       ".c++", ".C", ".CPP", ".hh", ".hpp", ".hxx",
-                                                       ".h++", ".H", ".inl", ".ipp", ".tpp", NULL},
-                                 weave, explain};
+const Target c_sources_target = {
+    (const char *const[]){".c",   ".h",    ".cc",  ".cp",   ".cpp",  ".cxx", ".c++", ".C",
+                          ".CPP", ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".hh",  ".hpp",
+                          ".hxx", ".h++",  ".H",   ".inl",  ".ipp",  ".tpp", NULL},
+    weave, explain};

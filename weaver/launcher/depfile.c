@@ -15,11 +15,16 @@ static const char *escape(Arena *arena, const char *path) {
     return text_string(out);
 }
 
-/* Compilers leave out a leading "./", so that goes along with the prefix. */
+/* Takes off each path's start, as far as the end of `prefix`. Compilers leave out a leading "./",
+ * so that goes too. */
 static const char *without_prefix(Arena *arena, const char *rules, const char *prefix) {
     Text *out = arena_text(arena);
     for (const char *found; (found = strstr(rules, prefix));) {
-        text_add_bytes(out, rules, found - rules);
+        const char *start = found;
+        while (start > rules && (!strchr(" \t\n", start[-1]) ||
+                                 (start[-1] == ' ' && start - rules > 1 && start[-2] == '\\')))
+            start--;
+        text_add_bytes(out, rules, start - rules);
         rules = found + strlen(prefix);
         while (strncmp(rules, "./", 2) == 0) rules += 2;
     }
@@ -55,7 +60,8 @@ static void read_rule(Arena *arena, const char *rule, size_t length, Strings *pr
 static bool extend_rule(Arena *arena, const DepfileEdit *edit, const char *rule, size_t length,
                         Text *out) {
     Strings present = {0};
-    read_rule(arena, rule, length, &present);
+    /* gcc writes such a rule for each C++ module. */
+    if (strncmp(rule, ".PHONY:", strlen(".PHONY:")) != 0) read_rule(arena, rule, length, &present);
     text_add_bytes(out, rule, length);
     size_t before = out->length;
     for (size_t i = 0; present.count && i < edit->prerequisites.count; i++)

@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 typedef struct {
-    Strings prefixes;      /* Taken off the front of paths, to turn copies back into originals. */
+    /* A path loses all up to the end of one of these, which turns a copy back into its original. */
+    Strings prefixes;
     Strings prerequisites; /* Added to each rule. */
 } DepfileEdit;
 

@@ -1,10 +1,10 @@
 #include "weaver/launcher/invocation.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/response.h"
+#include "weaver/launcher/wrapper.h"
 
 /* How an option takes its value. */
 typedef enum { SWITCH, JOINED, SEPARATE, EITHER } Shape;
@@ -25,6 +25,7 @@ typedef struct {
 static const Known known_options[] = {
     STOP("-c", SWITCH, STAGE_COMPILE),
     STOP("-S", SWITCH, STAGE_COMPILE),
+    STOP("--precompile", SWITCH, STAGE_COMPILE),
     STOP("-E", SWITCH, STAGE_PREPROCESS),
     STOP("-fsyntax-only", SWITCH, STAGE_PREPROCESS),
     STOP("--analyze", SWITCH, STAGE_PREPROCESS),
@@ -44,12 +45,14 @@ static const Known known_options[] = {
     OPTION("-D", EITHER, ROLE_DEFINE),
     OPTION("-I", EITHER, ROLE_INCLUDE_FOLDER),
     OPTION("--include-directory=", JOINED, ROLE_INCLUDE_FOLDER),
+    OPTION("--include-directory", SEPARATE, ROLE_INCLUDE_FOLDER),
     OPTION("-iquote", EITHER, ROLE_QUOTE_FOLDER),
     OPTION("-isystem", EITHER, ROLE_SYSTEM_FOLDER),
     OPTION("-idirafter", EITHER, ROLE_SYSTEM_FOLDER),
     OPTION("-include-pch", SEPARATE, ROLE_PRECOMPILED),
     OPTION("-include", EITHER, ROLE_FORCED_INCLUDE),
     OPTION("--include=", JOINED, ROLE_FORCED_INCLUDE),
+    OPTION("--include", SEPARATE, ROLE_FORCED_INCLUDE),
     OPTION("-imacros", EITHER, ROLE_FORCED_INCLUDE),
     OPTION("-ffile-prefix-map=", JOINED, ROLE_PREFIX_MAP),
     OPTION("-fdebug-prefix-map=", JOINED, ROLE_PREFIX_MAP),
@@ -61,8 +64,18 @@ static const Known known_options[] = {
     OPTION("-Wp,-MMD,", JOINED, ROLE_DEPFILE_BOTH),
     OPTION("-MT", EITHER, ROLE_DEPFILE_DETAIL),
     OPTION("-MQ", EITHER, ROLE_DEPFILE_DETAIL),
-    OPTION("-MJ", EITHER, ROLE_DEPFILE_DETAIL),
+    OPTION("-MJ", EITHER, ROLE_COMMAND_RECORD),
     OPTION("-MP", SWITCH, ROLE_DEPFILE_DETAIL),
+    OPTION("-save-temps", JOINED, ROLE_BY_PRODUCT),
+    OPTION("--save-temps", JOINED, ROLE_BY_PRODUCT),
+    OPTION("-fdump-", JOINED, ROLE_BY_PRODUCT),
+    OPTION("-fdeps-", JOINED, ROLE_BY_PRODUCT),
+    OPTION("-ftime-", JOINED, ROLE_BY_PRODUCT),
+    OPTION("-fmodule-output", JOINED, ROLE_BY_PRODUCT),
+    OPTION("-aux-info", SEPARATE, ROLE_BY_PRODUCT),
+    OPTION("--serialize-diagnostics", SEPARATE, ROLE_BY_PRODUCT),
+    OPTION("-H", SWITCH, ROLE_BY_PRODUCT),
+    OPTION("-P", SWITCH, ROLE_BY_PRODUCT),
     OPTION("-l", EITHER, ROLE_LIBRARY),
     OPTION("-L", EITHER, ROLE_LIBRARY_FOLDER),
     OPTION("-Wl,", JOINED, ROLE_LINKER),
@@ -70,42 +83,48 @@ static const Known known_options[] = {
 };
 
 /* These matter only because the word after them is not an input file. */
-static const char *const flags_with_values[] = {"-A",
-                                                "-B",
-                                                "-F",
-                                                "-T",
-                                                "-U",
-                                                "-e",
-                                                "-u",
-                                                "-z",
-                                                "-Xassembler",
-                                                "-Xclang",
-                                                "-Xpreprocessor",
-                                                "-arch",
-                                                "-aux-info",
-                                                "-dumpbase",
-                                                "-dumpbase-ext",
-                                                "-dumpdir",
-                                                "-imultilib",
-                                                "-iprefix",
-                                                "-isysroot",
-                                                "-ivfsoverlay",
-                                                "-iwithprefix",
-                                                "-iwithprefixbefore",
-                                                "-mllvm",
-                                                "-rpath",
-                                                "-specs",
-                                                "-target",
-                                                "-wrapper",
-                                                "--config",
-                                                "--param",
-                                                "--serialize-diagnostics",
-                                                "--sysroot",
-                                                NULL};
+static const char *const flags_with_values[] = {
+    "-A",
+    "-B",
+    "-F",
+    "-T",
+    "-U",
+    "-e",
+    "-u",
+    "-z",
+    "-Xassembler",
+    "-Xclang",
+    "-Xpreprocessor",
+    "-arch",
+    "-cxx-isystem",
+    "-dumpbase",
+    "-dumpbase-ext",
+    "-dumpdir",
+    "-imultilib",
+    "-iprefix",
+    "-isysroot",
+    "-ivfsoverlay",
+    "-iwithprefix",
+    "-iwithprefixbefore",
+    "-iwithsysroot",
+    "-mllvm",
+    "-resource-dir",
+    "-rpath",
+    "-specs",
+    "-target",
+    "-wrapper",
+    "--config",
+    "--define-macro",
+    "--param",
+    "--specs",
+    "--std",
+    "--sysroot",
+    "--undefine-macro",
+    NULL,
+};
 
-static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", NULL};
-
-static const char *const cpp_sources[] = {".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP", NULL};
+static const char *const cpp_sources[] = {".cc",   ".cp",  ".cpp",  ".cxx",  ".c++", ".C", ".CPP",
+                                          ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", NULL};
 static const char *const cpp_headers[] = {".hh", ".hpp", ".hxx", ".h++", ".H", NULL};
 static const char *const other_sources[] = {".m", ".mm", ".S", ".sx", ".h", NULL};
 
@@ -144,7 +163,8 @@ bool invocation_is_cpp(const Invocation *invocation, const char *source) {
 
 static Role input_role(const char *path, const char *language) {
     if (language && strcmp(language, "none") != 0) {
-        if (strcmp(language, "c") == 0 || strcmp(language, "c++") == 0) return ROLE_C_SOURCE;
+        if (is_listed((const char *[]){"c", "c++", "c++-module", NULL}, language))
+            return ROLE_C_SOURCE;
         if (strstr(language, "cpp-output")) return ROLE_C_PREPROCESSED;
         return strcmp(language, "assembler") == 0 ? ROLE_LINK_INPUT : ROLE_OTHER_SOURCE;
     }
@@ -199,17 +219,14 @@ static void read_arguments(Arena *arena, Invocation *invocation, const Strings *
 
 Invocation invocation_read(Arena *arena, const char *folder, Strings words) {
     Invocation invocation = {.folder = folder, .words = words};
-    size_t i = 0;
-    do LIST_PUSH(arena, &invocation.compiler, words.items[i]);
-    while (is_listed(launchers, path_base(words.items[i++])) && i < words.count &&
-           words.items[i][0] != '-');
-
-    Strings expanded = {0};
-    for (; i < words.count; i++) {
+    size_t start = wrapper_count_words(words);
+    for (size_t i = 0; i < start; i++) LIST_PUSH(arena, &invocation.compiler, words.items[i]);
+    for (size_t i = start; i < words.count; i++) {
         invocation.has_response_file |= words.items[i][0] == '@';
-        response_expand(arena, folder, words.items[i], &expanded);
+        invocation.drained_pipe |=
+            response_expand(arena, folder, words.items[i], &invocation.expanded);
     }
-    read_arguments(arena, &invocation, &expanded);
+    read_arguments(arena, &invocation, &invocation.expanded);
     return invocation;
 }
 
@@ -228,6 +245,11 @@ Strings invocation_values(Arena *arena, const Invocation *invocation, Role role)
     return values;
 }
 
+const char *invocation_real_path(Arena *arena, const Invocation *invocation, const char *path) {
+    const char *real = path_real(arena, path_join(arena, invocation->folder, path));
+    return real ? real : "";
+}
+
 bool invocation_has(const Invocation *invocation, const char *flag) {
     for (size_t i = 0; i < invocation->arguments.count; i++)
         if (strcmp(invocation->arguments.items[i].flag, flag) == 0) return true;
@@ -238,15 +260,7 @@ Strings invocation_flags(Arena *arena, const Invocation *invocation) {
     Strings flags = {0};
     for (size_t i = 0; i < invocation->arguments.count; i++) {
         const CompilerArg *argument = &invocation->arguments.items[i];
-        switch (argument->role) {
-        case ROLE_OTHER:
-        case ROLE_DEFINE:
-        case ROLE_QUOTE_FOLDER:
-        case ROLE_INCLUDE_FOLDER:
-        case ROLE_SYSTEM_FOLDER:
-        case ROLE_FORCED_INCLUDE: argument_add_words(arena, argument, &flags); break;
-        default: break;
-        }
+        if (role_says_how(argument->role)) argument_add_words(arena, argument, &flags);
     }
     return flags;
 }
@@ -254,7 +268,7 @@ Strings invocation_flags(Arena *arena, const Invocation *invocation) {
 Strings invocation_dry_run(Arena *arena, const Invocation *invocation, const char *stage_flag) {
     Strings words = {0}, flags = invocation_flags(arena, invocation);
     Strings sources = invocation_values(arena, invocation, ROLE_C_SOURCE);
-    LIST_PUSH(arena, &words, invocation->compiler.items[invocation->compiler.count - 1]);
+    strings_append(arena, &words, invocation->compiler);
     LIST_PUSH(arena, &words, stage_flag);
     if (invocation_is_clang(arena, invocation)) LIST_PUSH(arena, &words, "-Qunused-arguments");
     strings_append(arena, &words, flags);
@@ -295,20 +309,29 @@ Strings invocation_depfiles(Arena *arena, const Invocation *invocation) {
 }
 
 bool invocation_is_clang(Arena *arena, const Invocation *invocation) {
+    for (size_t i = 0; i < COUNT_OF(invocation->toolchains); i++)
+        if (invocation->toolchains[i]) return invocation->toolchains[i]->is_clang;
     const char *name = invocation->compiler.items[invocation->compiler.count - 1];
     if (strstr(path_base(name), "clang")) return true;
-    const char *search = getenv("PATH");
-    char *folders = arena_strdup(arena, search && !strchr(name, '/') ? search : "");
-    while (folders) {
-        const char *real = path_real(arena, path_join(arena, strsep(&folders, ":"), name));
-        if (real && !is_listed(launchers, path_base(real))) return strstr(path_base(real), "clang");
+    Strings places = path_search(arena, name);
+    for (size_t i = 0; i < places.count; i++) {
+        const char *real = path_real(arena, places.items[i]);
+        if (real && !wrapper_is_known(real)) return strstr(path_base(real), "clang");
     }
     return false;
 }
 
+bool role_says_how(Role role) {
+    return role == ROLE_OTHER || role == ROLE_DEFINE || role == ROLE_FORCED_INCLUDE ||
+           role_names_folder(role);
+}
+
+bool role_names_folder(Role role) {
+    return role == ROLE_QUOTE_FOLDER || role == ROLE_INCLUDE_FOLDER || role == ROLE_SYSTEM_FOLDER;
+}
+
 bool role_names_path(Role role) {
-    return role == ROLE_C_SOURCE || role == ROLE_FORCED_INCLUDE || role == ROLE_QUOTE_FOLDER ||
-           role == ROLE_INCLUDE_FOLDER || role == ROLE_SYSTEM_FOLDER;
+    return role == ROLE_C_SOURCE || role == ROLE_FORCED_INCLUDE || role_names_folder(role);
 }
 
 void argument_add_words(Arena *arena, const CompilerArg *argument, Strings *words) {

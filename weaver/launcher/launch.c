@@ -8,6 +8,7 @@
 #include "weaver/language/bake.h"
 #include "weaver/launcher/audit.h"
 #include "weaver/launcher/path.h"
+#include "weaver/launcher/precompiled.h"
 #include "weaver/launcher/process.h"
 #include "weaver/launcher/rebuild.h"
 #include "weaver/launcher/response.h"
@@ -25,6 +26,7 @@ typedef struct {
     Strings sources;
     Units units;
     WovenFiles woven;
+    Mirror mirror; /* Once there are woven files. */
     DepfileEdit depfile;
     const Text *input; /* What was read from standard input, or NULL. */
     Strings added;     /* Words that follow the user's in every command. */
@@ -72,10 +74,12 @@ static bool survey_sources(Launch *launch, Error *error) {
         /* The copy's name is the one from which the compiler makes "-.o". */
         if (!(input_copy = write_scratch(launch, "-", input, error))) return false;
     }
+    if (launch->sources.count)
+        precompiled_undo(launch->arena, &launch->invocation, launch->sources.items[0]);
     for (size_t i = 0; i < launch->sources.count; i++) {
-        Unit unit = {.invocation = &launch->invocation};
-        if (!survey_take(launch->arena, unit.invocation, &launch->weaver->hints,
-                         launch->sources.items[i], input_copy, &unit.survey, error))
+        Unit unit;
+        if (!unit_survey(launch->weaver, &launch->invocation, launch->sources.items[i], input_copy,
+                         &unit, error))
             return false;
         launch->uses_agent |= unit.survey.uses_agent;
         LIST_PUSH(launch->arena, &launch->units, unit);
@@ -129,22 +133,22 @@ static int weave_sources(Launch *launch, Error *error) {
 }
 
 static bool needs_verifying(const Launch *launch) {
-    bool incomplete = false, header = false;
-    for (size_t i = 0; i < launch->units.count; i++)
-        incomplete |= launch->units.items[i].survey.incomplete;
-    for (size_t i = 0; i < launch->woven.count; i++)
-        header |= !launch->woven.items[i].file.is_source;
-    return incomplete && header;
+    for (size_t i = 0; i < launch->units.count; i++) {
+        const Survey *survey = &launch->units.items[i].survey;
+        for (size_t j = 0; j < launch->woven.count; j++) {
+            const CWovenFile *woven = &launch->woven.items[j].file;
+            const SurveyFile *file = survey_file(survey, woven->path);
+            if (!woven->is_source && (survey->incomplete || !file || file->is_fixed)) return true;
+        }
+    }
+    return false;
 }
 
 /* A command that came in a response file may be too long to be given in any other way. */
-static bool spell_command(Launch *launch, const Invocation *staged, Error *error) {
+static bool spell_command(Launch *launch, Strings words, Error *error) {
     Arena *arena = launch->arena;
-    Strings words = {0};
-    for (size_t i = 0; i < staged->arguments.count; i++)
-        argument_add_words(arena, &staged->arguments.items[i], &words);
     launch->command = (Strings){0};
-    strings_append(arena, &launch->command, staged->compiler);
+    strings_append(arena, &launch->command, launch->invocation.compiler);
     if (!launch->invocation.has_response_file) {
         strings_append(arena, &launch->command, words);
         return true;
@@ -158,18 +162,23 @@ static bool spell_command(Launch *launch, const Invocation *staged, Error *error
 
 static bool stage_woven(Launch *launch, Error *error) {
     const char *scratch = scratch_folder(launch, error);
-    Mirror mirror;
+    Mirror *mirror = &launch->mirror;
     Invocation staged;
     if (!scratch ||
-        !mirror_open(launch->arena, scratch, launch->invocation.folder, &mirror, error) ||
-        !staging_prepare(&mirror, &launch->invocation, &launch->units, &launch->woven, &staged,
+        !mirror_open(launch->arena, scratch, launch->invocation.folder, mirror, error) ||
+        !staging_prepare(mirror, &launch->invocation, &launch->units, &launch->woven, &staged,
                          error))
         return false;
-    LIST_PUSH(launch->arena, &launch->depfile.prefixes, mirror.absolute);
-    LIST_PUSH(launch->arena, &launch->depfile.prefixes, mirror.relative);
-    if (needs_verifying(launch) && !staging_verify(&mirror, &staged, &launch->woven, error))
+    /* ccache may give the way to the scratch folder as a relative path. */
+    size_t way = path_base(scratch) - scratch;
+    LIST_PUSH(launch->arena, &launch->depfile.prefixes, mirror->absolute + way);
+    LIST_PUSH(launch->arena, &launch->depfile.prefixes, mirror->relative + way);
+    if (needs_verifying(launch) && !staging_verify(mirror, &staged, &launch->woven, error))
         return false;
-    return spell_command(launch, &staged, error);
+    Strings words = {0};
+    for (size_t i = 0; i < staged.arguments.count; i++)
+        argument_add_words(launch->arena, &staged.arguments.items[i], &words);
+    return spell_command(launch, words, error);
 }
 
 static int run_compiler(Launch *launch, Strings more, Text *messages, Error *error) {
@@ -193,6 +202,10 @@ static int run_compiler(Launch *launch, Strings more, Text *messages, Error *err
     for (size_t i = 0; i < depfiles.count; i++)
         if (!depfile_edit_file(arena, &launch->depfile, depfiles.items[i], error) && !status)
             status = EXIT_FAILURE;
+    const char *record = invocation_value(&launch->invocation, ROLE_COMMAND_RECORD);
+    if (record && launch->woven.count && !staging_mend_record(&launch->mirror, record, error) &&
+        !status)
+        status = EXIT_FAILURE;
     return status;
 }
 
@@ -262,18 +275,23 @@ int launch_compiler(Weaver *weaver, Strings words, Error *error) {
     launch.invocation = invocation_read(arena, weaver->folder, words);
     launch.sources = invocation_values(arena, &launch.invocation, ROLE_C_SOURCE);
     /* Given both as CC and as CMake's launcher, we come twice, and the inner one does the work. */
-    if (launch.invocation.stage == STAGE_NONE ||
-        strcmp(path_base(words.items[0]), "gamespect") == 0)
-        return process_replace(arena, words, error);
+    bool passes = launch.invocation.stage == STAGE_NONE;
+    for (size_t i = 0; i < launch.invocation.compiler.count; i++)
+        passes |= strcmp(path_base(words.items[i]), "gamespect") == 0;
+    if (passes && !launch.invocation.drained_pipe) return process_replace(arena, words, error);
 
     if (launch.sources.count || invocation_value(&launch.invocation, ROLE_OTHER_SOURCE)) {
+        precompiled_add_origin(arena, &launch.invocation, &launch.added);
         const char *headers = install_path(arena, "include", error);
         if (!headers) return EXIT_FAILURE;
         LIST_PUSH(arena, &launch.added, "-idirafter");
         LIST_PUSH(arena, &launch.added, headers);
         if (weaver->bake) LIST_PUSH(arena, &launch.added, BAKED_FLAG);
     }
-    int status = run(&launch, error);
+    int status = EXIT_FAILURE;
+    if (!launch.invocation.drained_pipe ||
+        spell_command(&launch, launch.invocation.expanded, error))
+        status = passes ? run_compiler(&launch, (Strings){0}, NULL, error) : run(&launch, error);
     diagnostics_flush(&weaver->diagnostics, stderr);
     process_finish();
     return status;

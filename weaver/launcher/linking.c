@@ -80,8 +80,12 @@ static void read_linker_word(Inputs *inputs, const char *word) {
 
 static void read_linker_words(Inputs *inputs, const char *list) {
     Strings words = {0};
-    for (char *rest = arena_strdup(inputs->arena, list); rest;)
-        response_expand(inputs->arena, "", strsep(&rest, ","), &words);
+    for (char *rest = arena_strdup(inputs->arena, list); rest;) {
+        const char *word = strsep(&rest, ",");
+        /* A pipe is left for the linker to read. */
+        if (word[0] != '@' || path_is_file(word + 1))
+            response_expand(inputs->arena, "", word, &words);
+    }
     for (size_t i = 0; i < words.count; i++) read_linker_word(inputs, words.items[i]);
 }
 

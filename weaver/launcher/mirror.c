@@ -50,6 +50,13 @@ bool mirror_put(Mirror *mirror, const char *path, const char *bytes, size_t leng
     return true;
 }
 
+bool mirror_put_twin(Mirror *mirror, const char *twin, const char *path, Error *error) {
+    const char *folder = path_folder(mirror->arena, twin);
+    strings_include(mirror->arena, &mirror->folders, folder);
+    return folder_make(inside(mirror, folder), error) &&
+           add_link(inside(mirror, path), inside(mirror, twin), error);
+}
+
 /* Takes one step from the real folder `*at`, in the source tree and the mirror alike. */
 static bool route_step(Mirror *mirror, const char **at, const char *name, Error *error) {
     const char *next = path_join(mirror->arena, *at, name);

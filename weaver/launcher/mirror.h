@@ -21,6 +21,8 @@ typedef struct {
 bool mirror_open(Arena *arena, const char *scratch, const char *folder, Mirror *out, Error *error);
 /* Gives the file at a real path new content, unless it has been given some already. */
 bool mirror_put(Mirror *mirror, const char *path, const char *bytes, size_t length, Error *error);
+/* Makes the real path `twin` a second name for a file that has been put. */
+bool mirror_put_twin(Mirror *mirror, const char *twin, const char *path, Error *error);
 /* Makes a path stay inside the mirror, through whatever links and ".." it has. */
 bool mirror_route(Mirror *mirror, const char *spelled, Error *error);
 /* Whether the mirror has a file or folder of its own for this path. */

@@ -174,6 +174,10 @@ static void read_directive(Reader *reader) {
         read_include(reader, true);
     else if (token_is(token, "define"))
         token = read_macro(reader);
+    else if (token_is(token, "line") || token.kind == LITERAL)
+        reader->outline.renumbers = true;
+    else if (token_is(token, "pragma"))
+        reader->outline.is_once |= token_is(token = next_token(reader), "once");
     else if (strncmp(token.start, "if", 2) == 0)
         LIST_PUSH(reader->arena, &reader->conditionals, reader->depth);
     else if (strncmp(token.start, "el", 2) == 0 || token_is(token, "endif"))
@@ -234,15 +238,61 @@ static bool may_be_defined_in_cpp(const Token *word, bool in_parentheses) {
            (next->kind == ')' && (word[-1].kind == '*' || word[-1].kind == '&'));
 }
 
+/* The words that parentheses and then braces may follow, though they name no function. */
+static bool is_keyword(Token word) {
+    static const char *const keywords[] = {
+        "if",      "for",      "while",    "switch",        "catch",
+        "alignas", "decltype", "requires", "__attribute__", "__typeof__",
+        "typeof",  "explicit", "_Alignas", "_Atomic",       "__declspec"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (token_is(word, keywords[i])) return true;
+    return false;
+}
+
+/* The brace that opens the body of the function that `word` names, or NULL. */
+static const Token *find_body(const Reader *reader, const Token *word) {
+    const Token *next = word + 1;
+    if (token_is(*word, "operator") || next->kind == '<')
+        while (!strchr("(;{", next->kind)) next++;
+    if (next->kind != '(' || is_keyword(*word)) return NULL;
+    next = skip_parentheses(next);
+    /* Semicolons come before an old-style body, and commas before a constructor's. */
+    bool is_old =
+        !reader->is_cpp && next->kind == WORD && next->start[0] != '_' && !token_is(*next, "asm");
+    const char *ends = is_old ? "{" : "{;=,)}";
+    for (; !strchr(ends, next->kind); next = next->kind == '(' ? skip_parentheses(next) : next + 1)
+        if (next->kind == ':' || next->kind == '>') ends = "{;";
+    return next->kind == '{' ? next : NULL;
+}
+
+/* "module" and "import" are keywords only at the start of a line, and before a name. */
+static void note_modules(Reader *reader, const Token *word) {
+    const char *start = token_is(word[-1], "export") ? word[-1].start : word->start;
+    while (start > reader->text && strchr(" \t\xEF\xBB\xBF", start[-1])) start--;
+    if (start > reader->text && start[-1] != '\n') return;
+    reader->outline.is_module |= token_is(*word, "module") && word[1].kind == WORD;
+    reader->outline.imports |= token_is(*word, "import") && strchr("a0<:", word[1].kind);
+}
+
 static void list_words(Reader *reader) {
     int braces = 0, parentheses = 0;
+    unsigned line = 1;
+    const char *counted = reader->text;
+    const Token *body = reader->code.items;
     for (const Token *token = reader->code.items + 1; token->kind != END; token++) {
         braces += (token->kind == '{') - (token->kind == '}');
         parentheses += (token->kind == '(') - (token->kind == ')');
         if (token->kind != WORD || (braces && !reader->unbalanced && !reader->is_cpp)) continue;
+        if (reader->is_cpp && !braces) note_modules(reader, token);
+        for (; counted < token->start; counted++) line += *counted == '\n';
         OutlineWord word = {
-            token_text(reader, *token),
-            (reader->is_cpp ? may_be_defined_in_cpp : may_be_defined)(token, parentheses > 0)};
+            token_text(reader, *token), line,
+            .may_be_defined =
+                (reader->is_cpp ? may_be_defined_in_cpp : may_be_defined)(token, parentheses > 0)};
+        const Token *brace =
+            word.may_be_defined && !parentheses && token > body ? find_body(reader, token) : NULL;
+        word.has_body = brace;
+        if (brace) body = brace;
         LIST_PUSH(reader->arena, &reader->outline.words, word);
     }
 }

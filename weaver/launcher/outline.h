@@ -24,13 +24,19 @@ typedef struct {
 /* A word outside all function bodies. If it is a macro, it may define anything. */
 typedef struct {
     const char *text;
+    unsigned line;
     bool may_be_defined; /* False for what is plainly a prototype, a type or a variable. */
+    bool has_body; /* Parameters and a body follow it. Only preprocessed text is sure to show. */
 } OutlineWord;
 
 typedef struct {
     LIST(OutlineInclude) includes;
     LIST(OutlineMacro) macros;
     LIST(OutlineWord) words;
+    bool is_once;   /* It has #pragma once. */
+    bool renumbers; /* It has #line. */
+    bool is_module; /* It is a part of a C++ module. */
+    bool imports;   /* It imports one. */
 } Outline;
 
 /* A NUL follows the text. */

@@ -70,6 +70,20 @@ bool path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+Strings path_search(Arena *arena, const char *program) {
+    const char *search = getenv("PATH");
+    Strings places = {0};
+    for (char *rest = arena_strdup(arena, search && !strchr(program, '/') ? search : ""); rest;)
+        LIST_PUSH(arena, &places, path_join(arena, strsep(&rest, ":"), program));
+    return places;
+}
+
+const char *path_in_cache(Arena *arena, const char *name) {
+    const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (!folder || *folder != '/') folder = home ? path_join(arena, home, ".cache") : NULL;
+    return folder ? arena_printf(arena, "%s/gamespect/%s", folder, name) : NULL;
+}
+
 const Text *path_read(Arena *arena, const char *path, Error *error) {
     Text *text = arena_text(arena);
     return file_read(path, MAX_FILE_BYTES, text, error) ? text : NULL;

@@ -30,6 +30,10 @@ const char *path_real(Arena *arena, const char *path);
 const char *path_located(Arena *arena, const char *path);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
+/* Each place where PATH may have a program, or the name itself if it has a slash. */
+Strings path_search(Arena *arena, const char *program);
+/* A path below gamespect's part of the user's cache folder, or NULL for a user with no home. */
+const char *path_in_cache(Arena *arena, const char *name);
 /* Reads a whole file into the arena. */
 const Text *path_read(Arena *arena, const char *path, Error *error);
 

@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -51,16 +52,24 @@ static int failed_to_start(const char *program, Error *error) {
     return status;
 }
 
-static int spawn_and_wait(char *const *argv, const int files[3], Error *error) {
+/* One run of a program. */
+typedef struct {
+    char *const *argv, *const *environment;
+    const char *folder; /* NULL for our own. */
+    int signal;         /* Set to the one that ended it. */
+} Run;
+
+static int spawn_and_wait(Run *run, const int files[3], Error *error) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    if (run->folder) posix_spawn_file_actions_addchdir_np(&actions, run->folder);
     for (int stream = 0; stream < 3; stream++)
         if (files[stream] >= 0) posix_spawn_file_actions_adddup2(&actions, files[stream], stream);
     pid_t pid;
-    int failure = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
+    int failure = posix_spawnp(&pid, run->argv[0], &actions, NULL, run->argv, run->environment);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
-    if (failure) return failed_to_start(argv[0], error);
+    if (failure) return failed_to_start(run->argv[0], error);
 
     child = pid;
     if (ending_signal) kill(pid, ending_signal);
@@ -68,8 +77,8 @@ static int spawn_and_wait(char *const *argv, const int files[3], Error *error) {
     TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
     child = 0;
     if (WIFEXITED(status)) return WEXITSTATUS(status);
-    ending_signal = WTERMSIG(status);
-    return EXIT_SIGNALLED + WTERMSIG(status);
+    run->signal = WTERMSIG(status);
+    return EXIT_SIGNALLED + run->signal;
 }
 
 /* Files in memory stand in for pipes, which would have to be served while the child runs. */
@@ -85,20 +94,36 @@ static void read_stream(int file, Text *text) {
     if (room && pread(file, room, length, 0) == length) text_commit(text, length);
 }
 
-int process_run(Arena *arena, Strings words, const ProcessStreams *streams, Error *error) {
-    defer_signals();
-    if (ending_signal) return EXIT_SIGNALLED + ending_signal;
+static int run_with_streams(Run *run, const ProcessStreams *streams, Error *error) {
     int files[3] = {-1, -1, -1};
     bool opened = open_stream(streams->input, &files[0]) &&
                   open_stream(streams->output, &files[1]) &&
                   open_stream(streams->messages, &files[2]);
-    int status = opened ? spawn_and_wait(terminated(arena, words), files, error)
-                        : failed_to_start(words.items[0], error);
+    int status = opened ? spawn_and_wait(run, files, error) : failed_to_start(run->argv[0], error);
     read_stream(files[1], streams->output);
     read_stream(files[2], streams->messages);
     for (int stream = 0; stream < 3; stream++)
         if (files[stream] >= 0) close(files[stream]);
     return status;
+}
+
+int process_run(Arena *arena, Strings words, const ProcessStreams *streams, Error *error) {
+    defer_signals();
+    if (ending_signal) return EXIT_SIGNALLED + ending_signal;
+    Run run = {.argv = terminated(arena, words), .environment = environ};
+    int status = run_with_streams(&run, streams, error);
+    if (run.signal) ending_signal = run.signal;
+    return status;
+}
+
+bool process_ask(Arena *arena, const char *folder, Strings words, const ProcessStreams *streams) {
+    Strings variables = {0};
+    LIST_PUSH(arena, &variables, "LC_ALL=C");
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, "LC_ALL=", strlen("LC_ALL=")) != 0)
+            LIST_PUSH(arena, &variables, *variable);
+    Run run = {terminated(arena, words), terminated(arena, variables), folder, 0};
+    return run_with_streams(&run, streams, NULL) == EXIT_SUCCESS;
 }
 
 int process_replace(Arena *arena, Strings words, Error *error) {

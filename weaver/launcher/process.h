@@ -15,6 +15,8 @@ typedef struct {
 /* Returns the exit status. When the program cannot be started, that is a shell's 126 or 127, and
  * `error` is set. A signal that would end us goes to the child, and waits for process_finish. */
 int process_run(Arena *arena, Strings words, const ProcessStreams *streams, Error *error);
+/* Runs a program in `folder` for what it prints, untranslated. Returns whether it succeeded. */
+bool process_ask(Arena *arena, const char *folder, Strings words, const ProcessStreams *streams);
 /* Becomes the program, and returns only when that fails. */
 int process_replace(Arena *arena, Strings words, Error *error);
 

@@ -23,25 +23,27 @@ static const char *read_word(const char *at, Text *word) {
     return at;
 }
 
-static void expand(Arena *arena, const char *folder, const char *word, int *files, Strings *out) {
+static bool expand(Arena *arena, const char *folder, const char *word, int *files, Strings *out) {
     const Text *file = NULL;
-    if (word[0] == '@' && ++*files <= MAX_FILES)
-        file = path_read(arena, path_join(arena, folder, word + 1), NULL);
+    const char *path = word[0] == '@' ? path_join(arena, folder, word + 1) : NULL;
+    if (path && ++*files <= MAX_FILES) file = path_read(arena, path, NULL);
     if (!file) {
         LIST_PUSH(arena, out, word);
-        return;
+        return false;
     }
+    bool drained = !path_is_file(path);
     Text *next = arena_text(arena);
     for (const char *at = text_string(file); *(at += strspn(at, " \t\n\v\f\r"));) {
         text_clear(next);
         at = read_word(at, next);
-        expand(arena, folder, arena_strdup(arena, text_string(next)), files, out);
+        drained |= expand(arena, folder, arena_strdup(arena, text_string(next)), files, out);
     }
+    return drained;
 }
 
-void response_expand(Arena *arena, const char *folder, const char *word, Strings *out) {
+bool response_expand(Arena *arena, const char *folder, const char *word, Strings *out) {
     int files = 0;
-    expand(arena, folder, word, &files, out);
+    return expand(arena, folder, word, &files, out);
 }
 
 void response_add(Text *out, const char *word) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "weaver/launcher/depfile.h"
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/process.h"
@@ -46,11 +47,19 @@ static bool put_unit(Mirror *mirror, const Survey *survey, const WovenFiles *wov
     for (size_t i = 0; i < survey->files.count; i++) {
         const SurveyFile *file = survey->files.items[i];
         const WovenFile *changed = woven_find(woven, file->path);
+        if (file->is_fixed && !changed) continue;
         const Text *plain = changed ? NULL : with_line_directive(mirror->arena, file);
         if (!put_file(mirror, survey, file->path, changed ? changed->file.text : plain->data,
                       changed ? changed->file.length : plain->length, error))
             return false;
     }
+    for (size_t i = 0; i < survey->twins.count; i++) {
+        const SurveyTwin *twin = &survey->twins.items[i];
+        if (!mirror_put_twin(mirror, twin->path, twin->first->path, error)) return false;
+    }
+    /* The mirror has these folders without their precompiled headers. */
+    for (size_t i = 0; i < survey->precompiled.count; i++)
+        if (!mirror_route(mirror, survey->precompiled.items[i], error)) return false;
     for (size_t i = 0; i < survey->spellings.count; i++)
         if (!mirror_route(mirror, survey->spellings.items[i], error)) return false;
     return true;
@@ -86,16 +95,50 @@ static void add_prefix_maps(const Mirror *mirror, const Invocation *invocation, 
     }
 }
 
+static bool gives_folder(Arena *arena, const Invocation *invocation, const char *folder) {
+    const char *real = invocation_real_path(arena, invocation, folder);
+    for (size_t i = 0; i < invocation->arguments.count; i++) {
+        const CompilerArg *argument = &invocation->arguments.items[i];
+        if (role_names_folder(argument->role) &&
+            (strcmp(argument->value, folder) == 0 ||
+             strcmp(invocation_real_path(arena, invocation, argument->value), real) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* A folder that a wrapper or CPATH gives is not ours to respell. But one that is also given as the
+ * system's is searched only as that, which lets its double in the mirror take its place. With
+ * `leading`, these are the folders that come before the command's own, and otherwise the rest. */
+static bool add_hidden_folders(Mirror *mirror, const Unit *unit, bool leading, Invocation *out,
+                               Error *error) {
+    const CToolchain *toolchain = unit->survey.toolchain;
+    bool is_before = true;
+    for (size_t i = 0; toolchain && i < toolchain->folders.count; i++) {
+        const CFolder *folder = &toolchain->folders.items[i];
+        if (folder->is_system) continue;
+        if (gives_folder(mirror->arena, unit->invocation, folder->path)) {
+            is_before &= folder->is_quoted;
+        } else if (is_before == leading && mirror_holds(mirror, folder->path)) {
+            if (!mirror_route(mirror, folder->path, error)) return false;
+            add_flag(mirror->arena, out, ROLE_INCLUDE_FOLDER, folder->is_quoted ? "-iquote" : "-I",
+                     mirror_path(mirror, folder->path));
+            add_flag(mirror->arena, out, ROLE_SYSTEM_FOLDER, "-idirafter", folder->path);
+        }
+    }
+    return true;
+}
+
 bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *units,
                      const WovenFiles *woven, Invocation *out, Error *error) {
     if (!put_files(mirror, units, woven, error)) return false;
     *out = (Invocation){
         .folder = invocation->folder, .compiler = invocation->compiler, .stage = invocation->stage};
-    bool has_header_text = invocation_value(invocation, ROLE_FORCED_INCLUDE);
+    memcpy(out->toolchains, invocation->toolchains, sizeof out->toolchains);
+    if (!add_hidden_folders(mirror, &units->items[0], true, out, error)) return false;
     size_t next_unit = 0;
     for (size_t i = 0; i < invocation->arguments.count; i++) {
         CompilerArg argument = invocation->arguments.items[i];
-        if (argument.role == ROLE_PRECOMPILED && has_header_text) continue;
         const SurveyFile *source =
             argument.role == ROLE_C_SOURCE ? units->items[next_unit++].survey.source : NULL;
         if (source && source->is_input) {
@@ -110,7 +153,8 @@ bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *
         LIST_PUSH(mirror->arena, &out->arguments, argument);
     }
     add_prefix_maps(mirror, invocation, out);
-    return mirror_fill(mirror, error);
+    return add_hidden_folders(mirror, &units->items[0], false, out, error) &&
+           mirror_fill(mirror, error);
 }
 
 bool staging_verify(const Mirror *mirror, const Invocation *staged, const WovenFiles *woven,
@@ -123,10 +167,32 @@ bool staging_verify(const Mirror *mirror, const Invocation *staged, const WovenF
         const char *real = path_real(arena, read.items[i]);
         const WovenFile *missed = real ? woven_find(woven, real) : NULL;
         if (missed)
-            return error_set(error, ERROR_INVALID,
-                             "cannot weave %s: %s reaches it through CPATH or an absolute path in "
-                             "a macro; give its folder with -I",
-                             missed->name, missed->unit);
+            return error_set(
+                error, ERROR_INVALID,
+                "cannot weave %s: %s reaches it by a path that a macro or a wrapper gives in "
+                "full; name it from a folder given with -I",
+                missed->name, missed->unit);
     }
     return true;
+}
+
+static const char *without(Arena *arena, const char *text, const char *part) {
+    Text *out = arena_text(arena);
+    for (const char *found; (found = strstr(text, part)); text = found + strlen(part))
+        text_add_bytes(out, text, found - text);
+    text_add(out, text);
+    return text_string(out);
+}
+
+bool staging_mend_record(const Mirror *mirror, const char *path, Error *error) {
+    Arena *arena = mirror->arena;
+    if (!path_is_file(path)) return true;
+    const Text *record = path_read(arena, path, error);
+    if (!record) return false;
+    /* The last two are what the first two leave of our own prefix maps. */
+    const char *parts[] = {mirror->absolute, mirror->relative, ", \"-ffile-prefix-map=/=/\"",
+                           ", \"-ffile-prefix-map==\""};
+    const char *text = text_string(record);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) text = without(arena, text, parts[i]);
+    return file_write(path, text, strlen(text), error);
 }

@@ -13,11 +13,14 @@ typedef struct {
     Strings search;     /* The folders for #include "...", in order. */
     size_t first_angle; /* Where those for #include <...> start. */
     const char *here;   /* How the compiler spells its own folder in front of a name. */
+    bool is_clang, is_fixed;
 } Walk;
 
 static void follow_includes(Walk *walk, const SurveyFile *file);
 
 static SurveyFile *add_file(Walk *walk, SurveyFile file, const Text *text) {
+    file.index = walk->survey->files.count;
+    file.is_fixed = walk->is_fixed;
     file.text = text_string(text);
     file.length = text->length;
     file.outline = (walk->survey->is_cpp ? outline_read_cpp : outline_read)(walk->arena, file.text,
@@ -38,22 +41,52 @@ static const char *name_file(Walk *walk, const char *spelled, const char *path, 
     return name;
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_ino == b->st_ino && a->st_dev == b->st_dev;
+}
+
+static bool is_dated_copy(const Walk *walk, const SurveyFile *file, const char *path,
+                          const struct stat *status) {
+    if (walk->is_clang || !file->outline.is_once || file->status.st_size != status->st_size ||
+        file->status.st_mtime != status->st_mtime)
+        return false;
+    const Text *text = path_read(walk->arena, path, NULL);
+    return text && text->length == file->length &&
+           memcmp(text->data, file->text, file->length) == 0;
+}
+
+/* Returns whether the file at `path` is one that has been seen. */
+static bool revisit(Walk *walk, const char *spelled, const char *path, const struct stat *status) {
+    Survey *survey = walk->survey;
+    for (size_t i = 0; i < survey->files.count; i++) {
+        const SurveyFile *seen = survey->files.items[i];
+        bool is_same = is_same_file(&seen->status, status);
+        if (!is_same && !is_dated_copy(walk, seen, path, status)) continue;
+        if (strcmp(seen->spelled, spelled) == 0) return true;
+        LIST_PUSH(walk->arena, &survey->spellings, spelled);
+        const char *real = is_same && status->st_nlink == 1 ? NULL : path_real(walk->arena, path);
+        if (real && !survey_file(survey, real))
+            LIST_PUSH(walk->arena, &survey->twins, (SurveyTwin){real, seen, !is_same});
+        return true;
+    }
+    return false;
+}
+
 /* Returns whether there is such a file. */
 static bool visit(Walk *walk, const char *spelled) {
     Survey *survey = walk->survey;
     const char *path = path_join(walk->arena, walk->invocation->folder, spelled);
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
-    for (size_t i = 0; i < survey->files.count; i++) {
-        const SurveyFile *seen = survey->files.items[i];
-        if (seen->inode != status.st_ino || seen->device != status.st_dev) continue;
-        if (strcmp(seen->spelled, spelled) != 0)
-            LIST_PUSH(walk->arena, &survey->spellings, spelled);
-        return true;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        /* Only the first header can be a precompiled one. */
+        if (survey->files.count == 1 &&
+            stat(arena_printf(walk->arena, "%s.gch", path), &status) == 0)
+            LIST_PUSH(walk->arena, &survey->precompiled, path_folder(walk->arena, spelled));
+        return false;
     }
+    if (revisit(walk, spelled, path, &status)) return true;
 
-    SurveyFile file = {spelled, path_real(walk->arena, path), .device = status.st_dev,
-                       .inode = status.st_ino};
+    SurveyFile file = {spelled, path_real(walk->arena, path), .status = status};
     file.name = file.path ? name_file(walk, spelled, path, file.path) : NULL;
     const Text *text = file.name ? path_read(walk->arena, path, NULL) : NULL;
     if (!text) return true;
@@ -82,35 +115,59 @@ static void follow_includes(Walk *walk, const SurveyFile *file) {
         follow(walk, &file->outline.includes.items[i], beside[0] ? beside : walk->here);
 }
 
-static void read_flags(Walk *walk) {
+static void add_outside(Walk *walk, const char *folder) {
+    const char *real = invocation_real_path(walk->arena, walk->invocation, folder);
+    if (real[0]) LIST_PUSH(walk->arena, &walk->survey->project.outside, real);
+}
+
+/* The compiler's list of folders has those of its wrappers and of the environment too. */
+static void read_folders(Walk *walk) {
     Arena *arena = walk->arena;
     const Invocation *invocation = walk->invocation;
+    Strings system = invocation_values(arena, invocation, ROLE_SYSTEM_FOLDER);
+    for (size_t i = 0; i < system.count; i++) add_outside(walk, system.items[i]);
+
+    const CToolchain *toolchain = walk->survey->toolchain;
+    for (size_t i = 0; toolchain && i < toolchain->folders.count; i++) {
+        const CFolder *folder = &toolchain->folders.items[i];
+        if (folder->is_system)
+            add_outside(walk, folder->path);
+        else
+            LIST_PUSH(arena, &walk->search, folder->path);
+        walk->first_angle += folder->is_quoted;
+    }
+    if (toolchain) return;
     walk->search = invocation_values(arena, invocation, ROLE_QUOTE_FOLDER);
     walk->first_angle = walk->search.count;
-    walk->here = invocation_is_clang(arena, invocation) ? "." : "";
-
-    Text *defines = arena_text(arena);
-    for (size_t i = 0; i < invocation->arguments.count; i++) {
-        const CompilerArg *argument = &invocation->arguments.items[i];
-        if (argument->role == ROLE_INCLUDE_FOLDER) LIST_PUSH(arena, &walk->search, argument->value);
-        if (argument->role == ROLE_DEFINE) text_printf(defines, "#define %s\n", argument->value);
-        if (argument->role != ROLE_SYSTEM_FOLDER) continue;
-        const char *real = path_real(arena, path_join(arena, invocation->folder, argument->value));
-        if (real) LIST_PUSH(arena, &walk->survey->project.outside, real);
-    }
-    walk->survey->command_line = outline_read(arena, text_string(defines), defines->length);
+    strings_append(arena, &walk->search, invocation_values(arena, invocation, ROLE_INCLUDE_FOLDER));
     walk->survey->incomplete = getenv("CPATH");
+}
+
+/* The compiler's own macros, whose names start with an underscore, define no functions. */
+static void read_defines(Walk *walk) {
+    Text *text = arena_text(walk->arena);
+    Strings given = invocation_values(walk->arena, walk->invocation, ROLE_DEFINE);
+    for (size_t i = 0; i < given.count; i++) text_printf(text, "#define %s\n", given.items[i]);
+    const CToolchain *toolchain = walk->survey->toolchain;
+    for (size_t i = 0; toolchain && i < toolchain->macros.count; i++) {
+        const CPredefined *macro = &toolchain->macros.items[i];
+        if (macro->value && macro->name[0] != '_')
+            text_printf(text, "#define %s %s\n", macro->name, macro->value);
+    }
+    walk->survey->command_line = outline_read(walk->arena, text_string(text), text->length);
+}
+
+static void follow_forced(Walk *walk, Strings headers) {
+    for (size_t i = 0; i < headers.count; i++)
+        follow(walk, &(OutlineInclude){.name = headers.items[i], .quoted = true}, ".");
 }
 
 static bool add_source(Walk *walk, const char *source, const char *path, Error *error) {
     const Text *text = path_read(walk->arena, path, error);
     if (!text) return false;
-    struct stat status;
     SurveyFile file = {source, path_real(walk->arena, path), .name = NULL};
-    if (!file.path || stat(path, &status) != 0)
+    if (!file.path || stat(path, &file.status) != 0)
         return error_from_errno(error, "cannot read %s", path);
-    file.device = status.st_dev;
-    file.inode = status.st_ino;
     file.is_input = strcmp(source, "-") == 0;
     if (file.is_input) {
         file.spelled = file.name = "<stdin>";
@@ -131,99 +188,31 @@ bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints 
     *out = (Survey){.project = project_find(arena, hints, folder, invocation->folder),
                     .is_cpp = invocation_is_cpp(invocation, source)};
     Walk walk = {.arena = arena, .invocation = invocation, .survey = out};
-    read_flags(&walk);
+    out->toolchain = invocation->toolchains[out->is_cpp];
+    walk.is_clang = invocation_is_clang(arena, invocation);
+    walk.here = walk.is_clang ? "." : "";
+    read_folders(&walk);
+    read_defines(&walk);
 
     if (!add_source(&walk, source, strcmp(source, "-") == 0 ? input_copy : path, error))
         return false;
     out->source = out->files.items[0];
-    Strings forced = invocation_values(arena, invocation, ROLE_FORCED_INCLUDE);
-    for (size_t i = 0; i < forced.count; i++)
-        follow(&walk, &(OutlineInclude){.name = forced.items[i], .quoted = true}, ".");
+    walk.is_fixed = true;
+    if (out->toolchain) follow_forced(&walk, out->toolchain->forced);
+    walk.is_fixed = false;
+    follow_forced(&walk, invocation_values(arena, invocation, ROLE_FORCED_INCLUDE));
     follow_includes(&walk, out->source);
     return true;
+}
+
+const char *survey_source_path(const Survey *survey) {
+    return survey->source->is_input ? survey->source->path : survey->source->spelled;
 }
 
 const SurveyFile *survey_file(const Survey *survey, const char *path) {
     for (size_t i = 0; i < survey->files.count; i++)
         if (strcmp(survey->files.items[i]->path, path) == 0) return survey->files.items[i];
+    for (size_t i = 0; i < survey->twins.count; i++)
+        if (strcmp(survey->twins.items[i].path, path) == 0) return survey->twins.items[i].first;
     return NULL;
-}
-
-typedef struct {
-    const OutlineMacro *macro;
-    const SurveyFile *tried_in; /* The file for which it has been expanded already. */
-} Definition;
-
-typedef struct {
-    LIST(Definition) definitions; /* By name. One name may have several. */
-    const SurveyWanted *wanted;
-    bool pasted;
-} Search;
-
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const Definition *)a)->macro->name, ((const Definition *)b)->macro->name);
-}
-
-static void add_macros(Arena *arena, Search *search, const Outline *outline) {
-    for (size_t i = 0; i < outline->macros.count; i++)
-        LIST_PUSH(arena, &search->definitions, (Definition){&outline->macros.items[i], NULL});
-}
-
-/* Compares each end of the pasted name with the pattern's, as far as the nearest `*`. */
-static bool paste_fits(const OutlinePaste *paste, const char *pattern) {
-    for (size_t i = 0; paste->start[i] && pattern[i] != '*'; i++)
-        if (paste->start[i] != pattern[i]) return false;
-    size_t at = strlen(pattern);
-    for (size_t left = strlen(paste->end); left && !(at && pattern[at - 1] == '*');)
-        if (!at || paste->end[--left] != pattern[--at]) return false;
-    return true;
-}
-
-/* The pasted name may also be that of a macro, which may then define anything. */
-static bool may_paste_wanted(const Search *search, const OutlinePaste *paste) {
-    for (size_t i = 0; i < search->wanted->patterns.count; i++)
-        if (paste_fits(paste, search->wanted->patterns.items[i])) return true;
-    for (size_t i = 0; i < search->definitions.count; i++)
-        if (paste_fits(paste, search->definitions.items[i].macro->name)) return true;
-    return false;
-}
-
-static bool may_expand_to_wanted(Search *search, const char *word, const SurveyFile *file) {
-    if (!search->definitions.count) return false;
-    Definition *first = search->definitions.items, *end = first + search->definitions.count;
-    Definition key = {.macro = &(OutlineMacro){.name = word}};
-    Definition *at = bsearch(&key, first, search->definitions.count, sizeof key, by_name);
-    if (!at) return false;
-    while (at > first && by_name(at - 1, &key) == 0) at--;
-    for (; at < end && by_name(at, &key) == 0 && at->tried_in != file; at++) {
-        at->tried_in = file;
-        for (size_t i = 0; i < at->macro->pastes.count; i++)
-            search->pasted |= may_paste_wanted(search, &at->macro->pastes.items[i]);
-        for (size_t i = 0; i < at->macro->words.count; i++) {
-            const char *inner = at->macro->words.items[i];
-            if (search->wanted->wants(search->wanted->context, inner, file)) return true;
-            if (may_expand_to_wanted(search, inner, file)) return true;
-        }
-    }
-    return false;
-}
-
-SurveyAnswer survey_defines(Arena *arena, const Survey *survey, const SurveyWanted *wanted) {
-    Search search = {.wanted = wanted};
-    add_macros(arena, &search, &survey->command_line);
-    for (size_t i = 0; i < survey->files.count; i++)
-        add_macros(arena, &search, &survey->files.items[i]->outline);
-    if (search.definitions.count)
-        qsort(search.definitions.items, search.definitions.count, sizeof(Definition), by_name);
-
-    for (size_t i = 0; i < survey->files.count; i++) {
-        const SurveyFile *file = survey->files.items[i];
-        for (size_t j = 0; j < file->outline.words.count; j++) {
-            const OutlineWord *word = &file->outline.words.items[j];
-            if (word->may_be_defined && wanted->wants(wanted->context, word->text, file))
-                return SURVEY_LIKELY;
-            if (may_expand_to_wanted(&search, word->text, file)) return SURVEY_LIKELY;
-        }
-    }
-    return search.pasted || survey->incomplete ? SURVEY_CANNOT_TELL : SURVEY_NO;
 }

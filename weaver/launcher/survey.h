@@ -2,7 +2,7 @@
  * times cheaper than parsing, and spares nearly every compile from loading libclang. */
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "weaver/launcher/invocation.h"
 #include "weaver/launcher/outline.h"
@@ -13,19 +13,31 @@ typedef struct {
     const char *path;    /* Real. */
     const char *name;    /* In the project. */
     bool is_input;       /* Standard input. */
-    dev_t device;
-    ino_t inode;
+    bool is_fixed;       /* A wrapper includes it, by a path that we cannot change. */
+    size_t index;        /* Among the survey's files. */
+    struct stat status;
     const char *text;
     size_t length;
     Outline outline;
 } SurveyFile;
+
+/* A twin is a header that the compiler takes for another: a hard link or, for gcc, a copy with
+ * #pragma once and the same date. */
+typedef struct {
+    const char *path; /* Real. */
+    const SurveyFile *first;
+    bool is_copy;
+} SurveyTwin;
 
 typedef struct {
     Project project;
     const SurveyFile *source;
     LIST(SurveyFile *) files; /* The source first. */
     Strings spellings;        /* Every path by which one of them is reached. */
-    Outline command_line;     /* The macros from -D. */
+    LIST(SurveyTwin) twins;
+    Strings precompiled;         /* Folders in which gcc would find one of them precompiled. */
+    const CToolchain *toolchain; /* Or NULL. */
+    Outline command_line;        /* The macros from -D. */
     bool is_cpp;
     bool incomplete; /* A macro names some header. */
     bool uses_agent; /* It includes gamespect.h. */
@@ -36,7 +48,9 @@ typedef struct {
 bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints *hints,
                  const char *source, const char *input_copy, Survey *out, Error *error);
 
-/* The file at this real path, or NULL. */
+/* Where to read the source. */
+const char *survey_source_path(const Survey *survey);
+/* The file at this real path, the one that it is a twin of, or NULL. */
 const SurveyFile *survey_file(const Survey *survey, const char *path);
 
 typedef enum {
@@ -45,10 +59,17 @@ typedef enum {
     SURVEY_LIKELY,
 } SurveyAnswer;
 
+/* Narrows a search to some lines. */
+typedef struct {
+    bool (*takes)(const void *context, const SurveyFile *file, unsigned line);
+    const void *context;
+} SurveyFilter;
+
 typedef struct {
     Strings patterns; /* Every wanted name fits one of these, in which `*` is any text. */
     bool (*wants)(const void *context, const char *function, const SurveyFile *file);
     const void *context;
+    const SurveyFilter *filter; /* Or NULL. */
 } SurveyWanted;
 
 /* Whether the unit defines a wanted function. Only "no" is certain. */

@@ -3,79 +3,31 @@
 #include <string.h>
 
 #include "base/install.h"
-#include "weaver/language/match.h"
-#include "weaver/language/route.h"
+#include "weaver/launcher/clues.h"
+#include "weaver/launcher/net.h"
 #include "weaver/launcher/path.h"
+#include "weaver/launcher/toolchain.h"
 
-/* What a word in the text must be for a definition there to be one that advice is for. */
-typedef struct {
-    const Advice *advice;
-    const char *word; /* A pattern. */
-} Clue;
-
-typedef struct {
-    LIST(Clue) clues;
-    Strings words;
-} Clues;
-
-/* A C++ definition need not name its scopes, so only a name's last word is looked for. */
-static const char *last_word(const char *pattern) {
-    if (*route_operator(pattern)) return "operator";
-    const char *word = pattern + strlen(pattern);
-    while (word > pattern && !strchr(":~", word[-1])) word--;
-    return word;
-}
-
-static bool is_mentioned(const Survey *survey, const char *pattern) {
-    for (size_t i = 0; i < survey->files.count; i++)
-        if (match_could_name(survey->files.items[i]->text, survey->files.items[i]->length, pattern))
-            return true;
-    return false;
-}
-
-static void add_clue(Arena *arena, const Survey *survey, const Route *route, Clues *out) {
-    const char *word = route->pattern + strspn(route->pattern, ":");
-    if (survey->is_cpp) word = last_word(word);
-    /* A wildcard crosses "::", so the letters beside it may be a class's. */
-    if (survey->is_cpp && strchr(word, '*') && is_mentioned(survey, route->pattern))
-        word = "*";
-    else if (survey->is_cpp && strcmp(word, "*") == 0)
-        return;
-    LIST_PUSH(arena, &out->clues, (Clue){route->advice, word});
-    LIST_PUSH(arena, &out->words, word);
-}
-
-/* Advice is for functions by its own names, and by specs. */
-static Clues gather_clues(const Weaver *weaver, const Survey *survey, bool with_wildcards) {
-    const AspectSet *set = weaver->aspects;
-    Clues clues = {0};
-    for (size_t i = 0; i < set->advice.count; i++) {
-        const Advice *advice = set->advice.items[i];
-        for (size_t j = 0; j < advice->names.count; j++) {
-            Route route = route_start(set, advice, &advice->names.items[j],
-                                      survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
-            while (route_next(&route))
-                if (with_wildcards || !route_is_wild(&route))
-                    add_clue(weaver->arena, survey, &route, &clues);
-        }
-    }
-    return clues;
-}
-
-static bool fits_clue(const void *context, const char *word, const SurveyFile *file) {
-    const Clues *clues = context;
-    for (size_t i = 0; i < clues->clues.count; i++)
-        if (route_names(clues->clues.items[i].word, word) &&
-            match_covers(clues->clues.items[i].advice, file->path))
-            return true;
-    return false;
+bool unit_survey(const Weaver *weaver, Invocation *invocation, const char *source,
+                 const char *input_copy, Unit *out, Error *error) {
+    Arena *arena = weaver->arena;
+    const char *headers = install_path(arena, "include", error);
+    toolchain_learn(arena, invocation, source);
+    *out = (Unit){.invocation = invocation, .flags = invocation_flags(arena, invocation)};
+    if (!headers ||
+        !survey_take(arena, invocation, &weaver->hints, source, input_copy, &out->survey, error))
+        return false;
+    /* gamespect itself may lie inside the game's folder. */
+    LIST_PUSH(arena, &out->survey.project.outside, headers);
+    LIST_PUSH(arena, &out->flags, arena_printf(arena, "-idirafter%s", headers));
+    if (out->survey.source->is_input) LIST_PUSH(arena, &out->flags, "-iquote.");
+    if (weaver->bake) LIST_PUSH(arena, &out->flags, BAKED_FLAG);
+    return true;
 }
 
 static SurveyAnswer search(const Weaver *weaver, const Survey *survey, bool with_wildcards) {
-    Clues clues = gather_clues(weaver, survey, with_wildcards);
-    if (!clues.words.count)
-        return survey->incomplete && survey->is_cpp ? SURVEY_CANNOT_TELL : SURVEY_NO;
-    return survey_defines(weaver->arena, survey, &(SurveyWanted){clues.words, fits_clue, &clues});
+    Clues clues = clues_gather(weaver, survey, with_wildcards);
+    return clues_search(weaver->arena, &clues, survey, NULL);
 }
 
 bool unit_may_match(const Weaver *weaver, const Survey *survey) {
@@ -168,27 +120,56 @@ static void merge(Weaver *weaver, WovenFiles *woven, const WovenFile *added) {
     kept->file.length = both->length;
 }
 
+static CCompile compile_of(Arena *arena, const Unit *unit) {
+    const Survey *survey = &unit->survey;
+    CCompile compile = {.source = survey_source_path(survey),
+                        .folder = unit->invocation->folder,
+                        .is_cpp = survey->is_cpp,
+                        .compiler = unit->invocation->compiler,
+                        .flags = unit->flags,
+                        .toolchain = survey->toolchain};
+    /* libclang would read a copy again, where gcc does not. */
+    for (size_t i = 0; i < survey->twins.count; i++) {
+        const SurveyTwin *twin = &survey->twins.items[i];
+        const char *text = arena_printf(arena, "#include \"%s\"\n", twin->first->path);
+        if (twin->is_copy) LIST_PUSH(arena, &compile.stand_ins, (CStandIn){twin->path, text});
+    }
+    return compile;
+}
+
+static bool imports_module(const Survey *survey) {
+    for (size_t i = 0; i < survey->files.count; i++)
+        if (survey->files.items[i]->outline.imports) return true;
+    return false;
+}
+
 bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
+    const SurveyFile *source = unit->survey.source;
+    /* Only the compiler that built a module can read it. */
+    if (source->outline.is_module) {
+        net_check(weaver, unit, "C++ modules are not woven");
+        return true;
+    }
     const CTarget *target = unit_target(error);
     if (!target) return false;
-    const SurveyFile *source = unit->survey.source;
-    CRequest request = {
-        .aspects = weaver->aspects,
-        .compile = {.source = source->is_input ? source->path : source->spelled,
-                    .folder = unit->invocation->folder,
-                    .is_cpp = unit->survey.is_cpp,
-                    .compiler = unit->invocation->compiler,
-                    .flags = invocation_flags(weaver->arena, unit->invocation)},
-        .project_name = name_in_project,
-        .line_name = name_for_line,
-        .context = unit,
-    };
-    if (source->is_input) LIST_PUSH(weaver->arena, &request.compile.flags, "-iquote.");
-    if (weaver->bake) LIST_PUSH(weaver->arena, &request.compile.flags, BAKED_FLAG);
+    CRequest request = {weaver->aspects, compile_of(weaver->arena, unit), name_in_project,
+                        name_for_line, unit};
     CWeave *weave = &unit->weave;
-    if (!target->weave(weaver->arena, &request, &weaver->diagnostics, weave, error)) return false;
+    Error cause = {0};
+    if (!target->weave(weaver->arena, &request, &weaver->diagnostics, weave, &cause)) {
+        if (!imports_module(&unit->survey))
+            return error_set(error, cause.kind, "%s", cause.message);
+        net_check(weaver, unit, "a source that imports a C++ module is not woven");
+        return true;
+    }
+    net_check(weaver, unit,
+              "libclang did not see what the compiler sees there, as when an #if uses "
+              "__has_builtin or __has_feature");
 
     for (size_t i = 0; i < weave->files.count; i++) {
+        /* libclang may have come to a header by way of its twin. */
+        const SurveyFile *surveyed = survey_file(&unit->survey, weave->files.items[i].path);
+        if (surveyed) weave->files.items[i].path = surveyed->path;
         const char *name = name_in_project(unit, weave->files.items[i].path);
         WovenFile file = {weave->files.items[i], name,
                           source->name,          functions_in(weaver->arena, weave, name),

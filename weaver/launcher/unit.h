@@ -7,6 +7,7 @@
 
 typedef struct {
     const Invocation *invocation;
+    Strings flags; /* The invocation's, and those that we add. */
     Survey survey;
     /* For a copy that is kept, #line gives names in the project, not this compile's spellings. */
     bool portable;
@@ -28,6 +29,9 @@ typedef struct WovenFile {
 
 typedef LIST(WovenFile) WovenFiles;
 
+/* Asks the compiler how it would read the source, and takes a survey, as survey_take does. */
+bool unit_survey(const Weaver *weaver, Invocation *invocation, const char *source,
+                 const char *input_copy, Unit *out, Error *error);
 /* False only when no pointcut can match in the unit. */
 bool unit_may_match(const Weaver *weaver, const Survey *survey);
 /* Whether the unit seems to define a function that a pointcut names without a wildcard. */

@@ -41,14 +41,12 @@ static void stamp_files(Scan *scan) {
 /* NULL for a user with no home. */
 static const char *cache_path(const Scan *scan) {
     Arena *arena = scan->arena;
-    const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (!folder || *folder != '/') folder = home ? path_join(arena, home, ".cache") : NULL;
     const char *here = path_real(arena, ".");
-    if (!folder || !here) return NULL;
+    if (!here) return NULL;
     uint64_t key = hash_string(hash_string(HASH_START, here), scan->build ? scan->build : "");
     for (size_t i = 0; i < scan->paths.count; i++) key = hash_string(key, scan->paths.items[i]);
     char name[HASH_TEXT_SIZE];
-    return arena_printf(arena, "%s/gamespect/scan/%s", folder, hash_format(key, name));
+    return path_in_cache(arena, path_join(arena, "scan", hash_format(key, name)));
 }
 
 void cache_load(Scan *scan) {
