@@ -29,6 +29,7 @@ const CommandEntry commands[] = {
     {"prune", "server", "Delete old hits, and keep their rounds' summaries"},
     {"forget", "server", "Delete all that is stored of a player"},
     {"backup", "server", "Copy the database, even while it is served"},
+    {"restore", "server", "Put a backup in the database's place"},
     {"copy", "server", "Copy a store from SQLite into PostgreSQL, or back"},
     {"spread", "server", "Keep a PostgreSQL store's hits on other nodes"},
     {"key", "server", "Add, list or revoke the keys that games report with"},

@@ -99,6 +99,8 @@ void sql_forget_statements(Store *store);
 /* Writes what the transaction has left until just before its commit. */
 void sql_write_deferred(Store *store);
 /* Moves all that SQLite's write-ahead log holds into the database, if readers allow it soon. */
-void sql_empty_log(Store *store);
+bool sql_empty_log(Store *store);
+/* How many migrations it has had. Fails the operation if it is newer, or another program's. */
+int64_t sql_read_version(Store *store);
 /* The tables, each after those that it refers to. */
 Strings sql_tables(Arena *arena);

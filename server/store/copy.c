@@ -1,9 +1,8 @@
 /* Copies one store into another, of either kind, table by table and with the same ids. */
 #include <string.h>
 
-#include "server/store/connection.h"
+#include "server/store/copying.h"
 #include "server/store/grants.h"
-#include "server/store/housekeeping.h"
 
 /* These say only what is going on at the moment. */
 static bool is_passing(const char *table) {
@@ -42,7 +41,8 @@ static void catch_up(Store *to, Arena *arena, const char *table, bool has_ids) {
     if (strcmp(table, "block_data") != 0) sql_script(to, arena_printf(arena, "ANALYZE %s", table));
 }
 
-static void copy_table(Store *from, Store *to, Arena *arena, const char *table) {
+void sql_copy_table(Store *from, Store *to, const char *table) {
+    Arena scratch = {0}, *arena = &scratch;
     const char *insert = NULL;
     bool has_ids = false;
     Rows *rows = SQL_SCAN(from, arena_printf(arena, "SELECT * FROM %s", table));
@@ -57,6 +57,7 @@ static void copy_table(Store *from, Store *to, Arena *arena, const char *table) 
         sql_run(sql_query(to, SQL_UNREAD, insert, values, width));
     }
     if (insert && to->driver->is_postgres) catch_up(to, arena, table, has_ids);
+    arena_free(arena);
 }
 
 /* A server that was only tried out has left nothing but the token that it printed. */
@@ -69,6 +70,15 @@ static void require_empty(Store *to, Arena *arena, Strings tables) {
                      to->name, tables.items[i]);
 }
 
+void sql_settle_copy(Store *store, Copied *out) {
+    SQL_RUN(store, "UPDATE sessions SET server = NULL,"
+                   " status = CASE status WHEN 'live' THEN 'lost' ELSE status END"
+                   " WHERE server IS NOT NULL");
+    *out = (Copied){SQL_INT(store, "SELECT count(*) FROM sessions"),
+                    SQL_INT(store, "SELECT count(*) FROM rounds"),
+                    SQL_INT(store, "SELECT sum(hits) FROM blocks")};
+}
+
 bool store_copy(Store *from, Store *to, Copied *out, Error *error) {
     Arena arena = {0};
     Strings tables = sql_tables(&arena);
@@ -76,13 +86,8 @@ bool store_copy(Store *from, Store *to, Copied *out, Error *error) {
     store_begin(from, STORE_READ);
     require_empty(to, &arena, tables);
     for (size_t i = 0; i < tables.count; i++)
-        if (!is_passing(tables.items[i])) copy_table(from, to, &arena, tables.items[i]);
-    SQL_RUN(to, "UPDATE sessions SET server = NULL,"
-                " status = CASE status WHEN 'live' THEN 'lost' ELSE status END"
-                " WHERE server IS NOT NULL");
-    *out = (Copied){SQL_INT(to, "SELECT count(*) FROM sessions"),
-                    SQL_INT(to, "SELECT count(*) FROM rounds"),
-                    SQL_INT(to, "SELECT sum(hits) FROM blocks")};
+        if (!is_passing(tables.items[i])) sql_copy_table(from, to, tables.items[i]);
+    sql_settle_copy(to, out);
     arena_free(&arena);
     return store_end(to, store_end(from, true, error), error);
 }

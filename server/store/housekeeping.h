@@ -36,3 +36,18 @@ bool store_copy(Store *from, Store *to, Copied *out, Error *error);
 /* Writes the database as it is at one moment to a new SQLite file, while others go on writing to
  * it. It cannot be part of another operation. */
 bool store_back_up(Store *store, const char *path, Error *error);
+
+typedef struct {
+    const char *backup, *db;
+    bool discard; /* What the database held is not kept. */
+} Restoring;
+
+typedef struct {
+    Copied holds;
+    const char *kept;   /* The file with what it held before, or NULL. */
+    bool has_inherited; /* Its keys and tokens, and who is forgotten, are as they were before. */
+} Restored;
+
+/* Makes a database hold what a backup does, or else leaves it as it is. It may be missing or
+ * damaged, but not in use. */
+bool store_restore(Arena *arena, const Restoring *asked, Restored *out, Error *error);

@@ -35,7 +35,7 @@ static int64_t latest_version(void) {
     return count;
 }
 
-static int64_t read_version(Store *store) {
+int64_t sql_read_version(Store *store) {
     int64_t version = store->driver->version(store);
     if (version > latest_version())
         sql_fail(store, ERROR_INVALID,
@@ -49,7 +49,7 @@ static int64_t read_version(Store *store) {
 static bool migrate(Store *store, Error *error) {
     store_begin(store, STORE_WRITE);
     /* Read again, now under the lock: another process may have been first. */
-    for (int64_t i = read_version(store); sql_ok(store) && i < latest_version(); i++)
+    for (int64_t i = sql_read_version(store); sql_ok(store) && i < latest_version(); i++)
         sql_script(store, store_migrations[i].start);
     store->driver->set_version(store, latest_version());
     return store_end(store, true, error);
@@ -57,7 +57,7 @@ static bool migrate(Store *store, Error *error) {
 
 static bool make_ready(Store *store, StoreOpening opening, Error *error) {
     store_begin(store, STORE_READ);
-    int64_t version = read_version(store);
+    int64_t version = sql_read_version(store);
     if (version == 0 && opening == STORE_EXISTING)
         sql_fail(store, ERROR_NOT_FOUND, STORE_IS_MISSING, store->name);
     if (!store_end(store, true, error) || !store->driver->configure(store, version == 0, error))

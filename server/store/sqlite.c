@@ -94,10 +94,11 @@ static void begin(Store *store, StoreAccess access) {
 
 /* Writers wait while emptying the log waits for readers, so it soon gives up. The log is then
  * emptied when the last connection closes. */
-void sql_empty_log(Store *store) {
+bool sql_empty_log(Store *store) {
     sqlite3_busy_timeout(store->db, LOG_WAIT_MS);
-    sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    int code = sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     sqlite3_busy_handler(store->db, wait_for_lock, NULL);
+    return code == SQLITE_OK;
 }
 
 static void ended(Store *store) {

@@ -10,15 +10,19 @@ export function buildSteady(box, frameMs = 10) {
   return box.run("gcc", [`${root}tests/faults/steady.c`, ...flags, "-o", "steady"]);
 }
 
+export async function eachHit(box, args, take) {
+  const options = { cwd: box.folder, env: box.env };
+  const { stdout } = spawn(gamespect, ["export", "hits", ...args], options);
+  for await (const line of readline.createInterface({ input: stdout })) take(JSON.parse(line));
+}
+
 /** Each series must count up from 0, with none missing or twice. Gives their lengths by session. */
 export async function countHits(box) {
-  const { stdout } = spawn(gamespect, ["export", "hits"], { cwd: box.folder, env: box.env });
   const counts = new Map();
-  for await (const line of readline.createInterface({ input: stdout })) {
-    const { session, values } = JSON.parse(line);
+  await eachHit(box, [], ({ session, values }) => {
     if (!counts.has(session)) counts.set(session, [0, 0]);
     assert.equal(values.number, counts.get(session)[values.series]++, `in session ${session}`);
-  }
+  });
   return counts;
 }
 
