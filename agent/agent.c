@@ -3,9 +3,12 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "agent/voice.h"
+
 Agent agent;
 __thread gs_thread_state gs_thread __attribute__((tls_model("initial-exec")));
 
+static _Thread_local bool is_own_thread __attribute__((tls_model("initial-exec")));
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, leaf = PTHREAD_MUTEX_INITIALIZER;
 
 void agent_lock(void) { pthread_mutex_lock(&lock); }
@@ -28,7 +31,7 @@ void agent_leave(const Shield *shield) {
 }
 
 void agent_own_thread(const char *name) {
-    gs_thread.inside = true;
+    gs_thread.inside = is_own_thread = true;
     system_name_thread(name);
 }
 
@@ -37,12 +40,12 @@ void agent_warn(const char *format, ...) {
     char line[2048] = "gamespect: ";
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line + PREFIX, sizeof line - PREFIX, format, arguments);
+    vsnprintf(line + PREFIX, sizeof line - PREFIX - 1, format, arguments);
     va_end(arguments);
     /* Some of it may come from a server, which must not get to steer the terminal. */
     size_t length = 0;
     for (; line[length]; length++)
         if ((unsigned char)line[length] < ' ') line[length] = ' ';
     line[length] = '\n';
-    system_write_error(line, length + 1);
+    (is_own_thread ? voice_relay : voice_write)(line);
 }

@@ -15,7 +15,7 @@
 #include "schemas/spool/mapped.h"
 
 typedef struct {
-    /* Fixed once the agent has started. */
+    /* Fixed once the session has started. */
     Settings settings;
     char game[TEXT_SIZE];
     int process;
@@ -24,9 +24,11 @@ typedef struct {
     Mapped mapped;
 
     /* Read and written atomically. */
-    bool reporting; /* False in `off` mode, in a forked child, and once the game exits. */
+    bool reporting; /* False in `off` mode, in an heir, and once the game exits. */
     bool exiting;
-    uint32_t round; /* The one that hits belong to, or 0. */
+    bool has_forked;  /* It, or the process that it was forked from. */
+    uint32_t is_heir; /* A forked child that has no session yet. */
+    uint32_t round;   /* The one that hits belong to, or 0. */
 } Agent;
 
 extern Agent agent;

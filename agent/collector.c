@@ -5,6 +5,7 @@
 #include "agent/agent.h"
 #include "agent/delivery.h"
 #include "agent/fault.h"
+#include "agent/fork.h"
 #include "agent/journal.h"
 #include "agent/lanes.h"
 #include "agent/pace.h"
@@ -18,9 +19,11 @@ enum {
     LOCKSTEP_SEGMENTS = 4, /* How far a game in lockstep may get ahead of its server. */
 };
 
-static Harvest harvest = {.mapped = &agent.mapped, .folder = &agent.folder};
+static Harvest harvest;
 static uint32_t bell;
 static bool leased;
+static uint32_t trimmed_for;          /* The latest segment that room was made for. */
+static uint64_t alerts_at, counts_at; /* When each was last collected. */
 
 void collector_wake(void) {
     if (!LOAD(bell) && !SWAP(bell, 1)) system_wake(&bell);
@@ -33,10 +36,9 @@ static bool is_ahead_of_server(void) {
 
 /* Room is made as each segment starts, for the whole of it. */
 static void keep_within_limit(void) {
-    static uint32_t checked;
     const StreamFiles *hits = &agent.folder.streams[STREAM_HITS];
-    if (hits->last == checked) return;
-    checked = hits->last;
+    if (hits->last == trimmed_for) return;
+    trimmed_for = hits->last;
     if (hits->in_memory) trim_spill(&harvest, SPILL_LIMIT);
     trim_spool(&harvest, agent.settings.spool_limit - agent.folder.segment_size);
 }
@@ -69,7 +71,6 @@ static bool collect(bool everything) {
 }
 
 static void collect_counts(uint64_t now) {
-    static uint64_t alerts_at, counts_at;
     if (now < alerts_at + COUNTS_MS) return;
     alerts_at = now;
     uint64_t alerts = fault_seal_alerts();
@@ -105,6 +106,7 @@ static void *run(void *unused) {
         uint64_t now = agent_now(), appended = agent.folder.appends;
         uint32_t ready = pace.ready;
         STORE(agent.mapped.board->time, now);
+        fork_outlive_daemon(now);
         leased = lanes_tick();
         bool due = now >= flush_at;
         if (due) flush_at = now + FLUSH_MS;
@@ -122,11 +124,10 @@ static void *run(void *unused) {
     return unused;
 }
 
-void collector_start(void) {
+bool collector_start(void) {
+    harvest = (Harvest){.mapped = &agent.mapped, .folder = &agent.folder};
+    alerts_at = counts_at = trimmed_for = 0;
     uint64_t eighth = agent.settings.spool_limit / 8;
     if (agent.folder.segment_size > eighth) agent.folder.segment_size = eighth;
-    if (system_start_thread(run)) return;
-    agent_warn("cannot start a thread; this session is delivered when the game next starts");
-    STORE(pace.refused, true);
-    STORE(pace.spooled, true);
+    return system_start_thread(run);
 }

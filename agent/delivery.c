@@ -28,9 +28,13 @@ void delivery_wake(void) {
 
 bool delivery_is_due(uint64_t now) { return now >= LOAD(due); }
 
-void delivery_abandon(void) {
-    if (own.link.socket) disk_close(own.link.socket);
-    if (earlier.link.socket) disk_close(earlier.link.socket);
+void delivery_reset(void) {
+    own = earlier = (Courier){0};
+    backlog = (Text){0};
+    address_count = connect_at = save_at = due = 0;
+    retry_ms = FIRST_RETRY_MS;
+    last_attempt = false;
+    link_reset();
 }
 
 static void list_backlog(void) {
@@ -115,11 +119,13 @@ static void tend_saved_values(uint64_t now) {
     saved_keep_values();
 }
 
-static void *run(void *unused) {
-    agent_own_thread("gs link");
+void delivery_run(void) {
+    bool saw_exit = false;
     folder_sweep(agent.folder.spool);
     for (list_backlog();; link_serve()) {
         uint64_t now = agent_now();
+        /* Workers that have come and gone since the start may have left sessions behind. */
+        if (!saw_exit && (saw_exit = LOAD(agent.exiting)) && LOAD(agent.has_forked)) list_backlog();
         tend_own(now);
         tend_earlier();
         tend_saved_values(now);
@@ -130,12 +136,12 @@ static void *run(void *unused) {
         STORE(pace.stored, own.done);
         if (own.done) pace_announce();
     }
-    return unused;
 }
 
-void delivery_start(void) {
+bool delivery_prepare(void) {
     own.is_own = true;
-    if (agent.settings.has_server && link_prepare() && system_start_thread(run)) return;
+    if (agent.settings.has_server && link_prepare()) return true;
     STORE(due, UINT64_MAX);
     STORE(pace.refused, true);
+    return false;
 }

@@ -5,10 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-void delivery_start(void);
+/* Returns whether there is a server to deliver to. */
+bool delivery_prepare(void);
+/* Never returns. */
+void delivery_run(void);
 /* Tells it that the spool has grown, or that time has passed. */
 void delivery_wake(void);
 /* It has no clock of its own: the collector, which wakes anyway, asks this and then wakes it. */
 bool delivery_is_due(uint64_t now);
-/* In a forked child: lets go of the parent's sockets, so that the server sees them close. */
-void delivery_abandon(void);
+/* In a forked child: forgets the parent's connections and backlog. */
+void delivery_reset(void);

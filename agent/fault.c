@@ -4,6 +4,7 @@
 
 #include "agent/agent.h"
 #include "agent/fault.h"
+#include "agent/fork.h"
 #include "agent/intern.h"
 #include "agent/sites.h"
 
@@ -14,7 +15,7 @@ static uint64_t sealed; /* The alerts before this one are the collector's. */
 
 void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind) {
     uint32_t id = sites_id(binding, site);
-    if (!LOAD(agent.reporting) || !id) return;
+    if (!id || !fork_is_reporting()) return;
     uint64_t place = fault_place(id, line, kind), hash = place * UINT64_C(0x9e3779b97f4a7c15) >> 32;
     for (size_t tries = 0; tries < MAX_FAULTS; tries++) {
         FaultRecord *fault = &agent.mapped.board->faults[(hash + tries) % MAX_FAULTS];
@@ -49,7 +50,7 @@ static void add_alert(Board *board, const AlertRecord *alert) {
 }
 
 void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const char *text) {
-    if (!LOAD(agent.reporting)) return;
+    if (!fork_is_reporting()) return;
     const SiteRecord *record = mapped_site(&agent.mapped, sites_id(binding, site));
     if (!record) return;
     AlertRecord alert = {record->layout.key, agent_now(), 1, line, LOAD(agent.round), ""};
@@ -68,3 +69,5 @@ uint64_t fault_seal_alerts(void) {
     agent_unlock_leaf();
     return sealed;
 }
+
+void fault_reset(void) { sealed = 0; }

@@ -4,6 +4,8 @@
 
 #include "agent/agent.h"
 #include "agent/collector.h"
+#include "agent/fork.h"
+#include "agent/hit.h"
 #include "agent/intern.h"
 #include "agent/lanes.h"
 #include "agent/pace.h"
@@ -30,6 +32,12 @@ typedef struct {
 
 static _Thread_local Writer writers[MAX_DEPTH] __attribute__((tls_model("initial-exec")));
 static uint32_t thread_count;
+
+void hit_forget_rings(void) {
+    gs_thread.lane = NULL;
+    memset(writers, 0, sizeof writers);
+    thread_count = 0;
+}
 
 static void claim_ring(Writer *writer) {
     if (agent_now() < writer->time) return;
@@ -147,7 +155,7 @@ static bool write_hit(Writer *writer, uint32_t id, const Layout *layout, uint64_
 
 void gs_hit_any(gs_binding *binding, unsigned site, gs_uint absent, const gs_value *values,
                 gs_int round) {
-    if (!LOAD(agent.reporting) || gs_thread.inside) return;
+    if (!fork_is_reporting() || gs_thread.inside) return;
     uint32_t id = sites_id(binding, site);
     SiteRecord *record = mapped_site(&agent.mapped, id);
     if (!record) return;

@@ -17,6 +17,8 @@ typedef struct Page {
 static Page *oldest; /* The collector's. */
 static Page *newest;
 static Text draft;
+/* The head's messages, each with its NUL, which a forked child's session needs too. */
+static Text head;
 
 Text *journal_draft(void) {
     (draft.capacity > LOG_SIZE ? text_free : text_clear)(&draft);
@@ -52,6 +54,19 @@ static bool add_page(size_t room) {
     return true;
 }
 
+static bool append(Stream stream, const char *message, size_t length) {
+    size_t size = sizeof(Frame) + length;
+    if ((!newest || newest->log->capacity - newest->log->head < size) && !add_page(size))
+        return false;
+    Log *log = newest->log;
+    char *at = (char *)(log + 1) + log->head;
+    Frame frame = frame_for(stream, message, length);
+    memcpy(at, &frame, sizeof frame);
+    memcpy(at + sizeof frame, message, length);
+    PUBLISH(log->head, log->head + size);
+    return true;
+}
+
 bool journal_commit(Stream stream) {
     if (!LOAD(agent.reporting) || draft.failed) return false;
     if (draft.length > FRAME_MAX_MESSAGE) {
@@ -59,15 +74,9 @@ bool journal_commit(Stream stream) {
                         draft.length, FRAME_MAX_MESSAGE);
         return false;
     }
-    size_t size = sizeof(Frame) + draft.length;
-    if ((!newest || newest->log->capacity - newest->log->head < size) && !add_page(size))
-        return false;
-    Log *log = newest->log;
-    char *at = (char *)(log + 1) + log->head;
-    Frame frame = frame_for(stream, draft.data, draft.length);
-    memcpy(at, &frame, sizeof frame);
-    memcpy(at + sizeof frame, draft.data, draft.length);
-    PUBLISH(log->head, log->head + size);
+    bool is_hello = !newest;
+    if (!append(stream, draft.data, draft.length)) return false;
+    if (stream == STREAM_HEAD && !is_hello) text_add_bytes(&head, draft.data, draft.length + 1);
     return true;
 }
 
@@ -80,6 +89,14 @@ bool journal_manifest(const char *part) {
     if (!LOAD(agent.reporting)) return false;
     text_printf(journal_begin("manifest"), ",\"part\":%s", part);
     return journal_end(STREAM_HEAD);
+}
+
+void journal_reset(void) { oldest = newest = NULL; }
+
+bool journal_repeat_head(void) {
+    for (const char *at = head.data; at && at < head.data + head.length; at += strlen(at) + 1)
+        if (!append(STREAM_HEAD, at, strlen(at))) return false;
+    return !head.failed;
 }
 
 bool journal_harvest(Harvest *harvest) {

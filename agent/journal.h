@@ -24,5 +24,9 @@ bool journal_commit(Stream stream);
 /* Adds one part of the manifest. */
 bool journal_manifest(const char *part);
 
+/* In a forked child: leaves the parent's journal, and after `hello` adds the rest of its head. */
+void journal_reset(void);
+bool journal_repeat_head(void);
+
 /* For the collector: moves all that has been written into the spool. */
 bool journal_harvest(Harvest *harvest);

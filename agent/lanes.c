@@ -73,3 +73,5 @@ bool lanes_tick(void) {
     STORE(ticking, false);
     return lanes_revoke();
 }
+
+void lanes_reset(void) { STORE(ticking, false); }

@@ -12,6 +12,8 @@ void lanes_lease(Ring *ring, uint64_t limit);
 bool lanes_revoke(void);
 /* The collector's: ends the leases, and returns whether it must do so again shortly. */
 bool lanes_tick(void);
+/* For a new collector, which has yet to tick. */
+void lanes_reset(void);
 
 /* From this fill on, a ring is drained without waiting for its turn. */
 static inline bool ring_is_urgent(const Ring *ring, uint64_t head) {

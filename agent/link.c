@@ -3,18 +3,19 @@
 #include <errno.h>
 #include <libwebsockets.h>
 #include <openssl/crypto.h>
-#include <openssl/x509.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "agent/agent.h"
 #include "schemas/block.h"
+#include "schemas/certificate.h"
 
 enum { MAX_ADDRESSES = 8, BUFFER_SIZE = 16 << 10, PACKET_SIZE = 256 << 10, DESCRIPTORS = 8 };
 
 static struct lws_context *context;
 static struct lws_vhost *hosts[2]; /* For IPv4 and IPv6. */
 static char addresses[MAX_ADDRESSES][INET6_ADDRSTRLEN];
+static bool is_in_child;
 
 static int add_key(struct lws *connection, unsigned char **at, size_t room) {
     if (!agent.settings.key) return 0;
@@ -80,7 +81,6 @@ static int distrust(Link *link, X509_STORE_CTX *chain) {
 }
 
 static void forget_connection(Link *link) {
-    STORE(link->socket, 0);
     link->state = LINK_CLOSED;
     link->connection = NULL;
     text_free(&link->in);
@@ -97,11 +97,11 @@ static int on_event(struct lws *connection, enum lws_callback_reasons event, voi
     case LWS_CALLBACK_CLIENT_RECEIVE: return receive(link, data, length);
     case LWS_CALLBACK_CLIENT_WRITEABLE: return send_next(link);
     case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
-        return length ? 0 : distrust(link, user);
+        return certificate_passes(user, length, agent.settings.server.host) ? 0
+                                                                            : distrust(link, user);
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         link->state = LINK_OPEN;
         link->connection = connection;
-        STORE(link->socket, lws_get_socket_fd(connection));
         link_send(link);
         return 0;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
@@ -137,16 +137,22 @@ static struct lws_context_creation_info describe(uint64_t options) {
 
 static void create_context(void) {
     struct lws_context_creation_info info = describe(LWS_SERVER_OPTION_EXPLICIT_VHOSTS);
-    context = lws_create_context(&info);
+    STORE(context, lws_create_context(&info));
+}
+
+void link_reset(void) {
+    context = NULL;
+    hosts[0] = hosts[1] = NULL;
+    is_in_child = true;
 }
 
 bool link_prepare(void) {
     lws_set_log_level(0, NULL);
     /* OpenSSL would otherwise free its state at exit, under a handshake that is still going. */
     if (agent.settings.server.secure) OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
-    unsigned plugged = system_plug();
+    /* A fork may have caught the parent's link holding one of OpenSSL's locks. These are new. */
+    if (agent.settings.server.secure && is_in_child) OSSL_LIB_CTX_set0_default(OSSL_LIB_CTX_new());
     system_keeping_sigpipe(create_context);
-    system_unplug(plugged);
     return context != NULL;
 }
 
@@ -184,9 +190,7 @@ void link_connect(Link *link, size_t address) {
     };
     link->state = LINK_CONNECTING;
     link->closing = link->denied = false;
-    unsigned plugged = system_plug();
     if (!info.vhost || !lws_client_connect_via_info(&info)) forget_connection(link);
-    system_unplug(plugged);
 }
 
 void link_send(Link *link) {
@@ -198,5 +202,6 @@ void link_serve(void) {
 }
 
 void link_wake(void) {
-    if (context) lws_cancel_service(context);
+    struct lws_context *made = LOAD(context);
+    if (made) lws_cancel_service(made);
 }

@@ -17,12 +17,13 @@ typedef struct Link {
     LinkState state;
     bool closing; /* Set this, and call link_send, to hang up. */
     bool denied;  /* Trying again soon cannot help. */
-    int socket;   /* While it is open; else 0. */
     struct lws *connection;
     Text in, out;
 } Link;
 
-/* On the thread that starts the agent, since it changes SIGPIPE for a moment. */
+/* In a forked child: forgets the parent's connections. */
+void link_reset(void);
+/* It changes what SIGPIPE does for a moment. */
 bool link_prepare(void);
 /* Looks the server up, and returns how many addresses it has. */
 size_t link_resolve(void);

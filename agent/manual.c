@@ -2,6 +2,7 @@
  * manifest, and from there on is treated as if it had been woven. */
 #include <string.h>
 
+#include "agent/fork.h"
 #include "agent/include/gamespect.h"
 #include "agent/intern.h"
 #include "agent/session.h"
@@ -106,6 +107,7 @@ static const gs_param *add_param(const Declaration *declared) {
 static const gs_param *declare(Declaration declared) {
     Shield shield;
     if (!declared.name) declared.name = "";
+    fork_inherit();
     if (!agent_enter(&shield)) return NULL;
     session_start(NULL);
     const gs_param *param = add_param(&declared);

@@ -18,6 +18,12 @@ static uint64_t tail_given_up = UINT64_MAX;
 
 static bool in_lockstep(void) { return agent.settings.mode == MODE_LOCKSTEP; }
 
+void pace_reset(void) {
+    pace = (Pace){0};
+    server_given_up = false;
+    tail_given_up = UINT64_MAX;
+}
+
 void pace_announce(void) {
     ADD(news, 1);
     system_wake(&news);

@@ -24,6 +24,8 @@ typedef struct {
 
 extern Pace pace;
 
+/* For a new session in a forked child. */
+void pace_reset(void);
 /* Call after changing `pace`, or making room in a ring. */
 void pace_announce(void);
 void pace_hear_server(void);

@@ -15,12 +15,18 @@
 
 static RoundRecord copy, *record = &copy;
 static uint32_t begun, changes;
+static const char *open_label;
+static uint64_t head_start; /* How long it had run, in milliseconds, when this session began. */
 
 void round_use_record(RoundRecord *mapped) { record = mapped; }
 void round_use_copy(void) { record = &copy; }
 
+static size_t used_size(const RoundRecord *round) {
+    return offsetof(RoundRecord, metrics) + round->metric_count * sizeof(Metric);
+}
+
 void round_keep_copy(void) {
-    if (record != &copy) memcpy(&copy, record, offsetof(RoundRecord, metric_count));
+    if (record != &copy) memcpy(&copy, record, used_size(record));
 }
 
 static void send_hits_to(uint32_t round) {
@@ -28,25 +34,43 @@ static void send_hits_to(uint32_t round) {
     if (LOAD(agent.reporting)) lanes_revoke();
 }
 
+static void tell_begin(void) {
+    changes = 0;
+    if (!LOAD(agent.reporting)) return;
+    Text *out = journal_begin("round_begin");
+    text_printf(out, ",\"round\":%u,\"time\":%" PRIu64, record->number, record->began);
+    journal_string("label", open_label);
+    values_describe(out);
+    journal_end(STREAM_EVENTS);
+}
+
 static void open_round(uint32_t number, const char *label) {
     memset(record, 0, offsetof(RoundRecord, metrics));
     record->number = number;
     record->won = -1;
     record->began = agent_now();
-    changes = 0;
-    if (LOAD(agent.reporting)) {
-        Text *out = journal_begin("round_begin");
-        text_printf(out, ",\"round\":%u,\"time\":%" PRIu64, number, record->began);
-        journal_string("label", label);
-        values_describe(out);
-        journal_end(STREAM_EVENTS);
-    }
+    open_label = label;
+    head_start = 0;
+    tell_begin();
     STORE(record->open, true);
     send_hits_to(number);
 }
 
+void round_restart_clock(void) {
+    head_start = record->number ? head_start + agent_now() - record->began : 0;
+    record->began = 0;
+}
+
+void round_inherit(RoundRecord *mapped) {
+    /* The round is the parent's, and counts here only if the child gives it an end. */
+    if (copy.number) copy.status = ROUND_CANCELLED;
+    if (copy.open) tell_begin();
+    record = memcpy(mapped, &copy, used_size(&copy));
+}
+
 static double seconds_so_far(void) {
-    return record->has_seconds ? record->seconds : (double)(agent_now() - record->began) / 1000;
+    if (record->has_seconds) return record->seconds;
+    return (double)(head_start + agent_now() - record->began) / 1000;
 }
 
 /* The outcome is on the board before it is in the journal, so a crash at any point reports it. */
@@ -68,7 +92,16 @@ void round_open_implicit(void) {
     if (!begun) open_round(0, NULL);
 }
 
-void round_close_at_exit(void) { close_round(record->number ? ROUND_ABANDONED : ROUND_FINISHED); }
+static void close_unended(void) {
+    close_round(record->status == ROUND_CANCELLED ? ROUND_CANCELLED : ROUND_ABANDONED);
+}
+
+void round_close_at_exit(void) {
+    if (record->number)
+        close_unended();
+    else
+        close_round(ROUND_FINISHED);
+}
 
 void round_tell_change(const cJSON *values) {
     if (!record->open || !LOAD(agent.reporting)) return;
@@ -83,7 +116,7 @@ void round_tell_change(const cJSON *values) {
 
 /* The first real round replaces round 0, which so needs no end. */
 static void abandon_round(void) {
-    if (record->number) close_round(ROUND_ABANDONED);
+    if (record->number) close_unended();
     STORE(record->open, false);
 }
 

@@ -9,6 +9,9 @@ void round_use_record(RoundRecord *mapped);
 /* A forked child, and a game whose session has ended, go on with a private copy of the round. */
 void round_keep_copy(void);
 void round_use_copy(void);
+/* A forked child calls these before and after its own session begins, to go on with the round. */
+void round_restart_clock(void);
+void round_inherit(RoundRecord *mapped);
 
 /* Opens round 0, which stands for the session in a game with no rounds. */
 void round_open_implicit(void);

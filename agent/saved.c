@@ -62,9 +62,7 @@ void saved_keep_values(void) {
     agent_unlock();
 
     char path[DISK_PATH_SIZE];
-    unsigned plugged = system_plug();
     if (!text.failed && folder_make(state, NULL))
         file_write(values_path(path), text.data, text.length, NULL);
-    system_unplug(plugged);
     text_free(&text);
 }

@@ -2,13 +2,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "agent/code.h"
 #include "agent/collector.h"
-#include "agent/delivery.h"
+#include "agent/fork.h"
 #include "agent/intern.h"
 #include "agent/journal.h"
 #include "agent/lanes.h"
@@ -17,47 +16,21 @@
 #include "agent/params.h"
 #include "agent/round.h"
 #include "agent/saved.h"
+#include "agent/threads.h"
 #include "agent/values.h"
+#include "agent/voice.h"
 #include "schemas/spool/age.h"
 
 enum { PROTOCOL = 1 };
 
 static bool loaded, started, settled;
 static const char *script_name, *script_folder;
-
-/* The forking thread's. The lock is held across a fork, so that the child finds all in order. */
-static Shield fork_shield;
-static _Thread_local bool forking __attribute__((tls_model("initial-exec")));
-
-static void before_fork(void) {
-    Shield shield;
-    forking = agent_enter(&shield);
-    if (!forking) return;
-    fork_shield = shield;
-    agent_lock_leaf();
-    round_keep_copy();
-}
-
-static void after_fork(void) {
-    if (!forking) return;
-    Shield shield = fork_shield;
-    agent_unlock_leaf();
-    agent_leave(&shield);
-}
-
-/* The child keeps its values and runs its advice, and leaves the parent's session alone. */
-static void detach_child(void) {
-    gs_thread.lane = NULL;
-    if (SWAP(agent.reporting, false)) {
-        round_use_copy();
-        delivery_abandon();
-    }
-    after_fork();
-}
+static Text build; /* The members of `hello` that describe it, which a forked child repeats. */
 
 __attribute__((constructor(101))) static void on_load(void) {
     STORE(loaded, true);
-    pthread_atfork(before_fork, after_fork, detach_child);
+    voice_find_stream();
+    fork_watch();
 }
 
 bool session_can_start(void) { return LOAD(loaded); }
@@ -80,13 +53,30 @@ static bool create_folder(void) {
     return made;
 }
 
-static bool say_hello(const cJSON *aspects) {
+bool session_make_files(void) {
+    if (!create_folder()) return false;
+    agent.mapped.board = disk_map_new(agent.folder.memory, "board", 0, sizeof(Board));
+    if (agent.mapped.board)
+        agent.mapped.board->magic = MAPPED_MAGIC;
+    else
+        session_discard_files();
+    return agent.mapped.board;
+}
+
+void session_discard_files(void) {
+    STORE(agent.reporting, false);
+    folder_destroy(&agent.folder);
+    folder_release(&agent.folder);
+}
+
+bool session_say_hello(void) {
+    STORE(agent.reporting, true);
     uint64_t secret[2] = {agent.epoch, (uint64_t)agent.process};
     system_random(secret, sizeof secret);
     Text *out = journal_begin("hello");
     text_printf(out, ",\"protocol\":%d,\"agent\":\"" GAMESPECT_VERSION "\",\"session\":\"%s\"",
                 PROTOCOL, agent.folder.id);
-    code_describe(out, aspects);
+    text_add(out, text_string(&build));
     age_describe_start(out, (int64_t)agent_now());
     text_printf(out, ",\"secret\":\"%016" PRIx64 "%016" PRIx64 "\"", secret[0], secret[1]);
     journal_string("game", agent.game);
@@ -100,19 +90,14 @@ static bool say_hello(const cJSON *aspects) {
 }
 
 static void start_reporting(const cJSON *aspects) {
-    if (!create_folder()) return;
-    Board *board = agent.mapped.board =
-        disk_map_new(agent.folder.memory, "board", 0, sizeof *board);
-    if (board) board->magic = MAPPED_MAGIC;
-    STORE(agent.reporting, true);
-    if (!board || !say_hello(aspects)) {
-        STORE(agent.reporting, false);
-        folder_destroy(&agent.folder);
+    code_describe(&build, aspects);
+    if (build.failed || !session_make_files()) return;
+    if (!session_say_hello()) {
+        session_discard_files();
         return;
     }
-    round_use_record(&board->round);
-    delivery_start();
-    collector_start();
+    round_use_record(&agent.mapped.board->round);
+    threads_start();
     pace_ask(values_player());
 }
 
@@ -166,7 +151,10 @@ bool session_ensure(void) {
     return true;
 }
 
-bool session_enter(Shield *shield) { return session_ensure() && agent_enter(shield); }
+bool session_enter(Shield *shield) {
+    fork_inherit();
+    return session_ensure() && agent_enter(shield);
+}
 
 /* The lowest priority runs last, after the game's own destructors, which may still hit. */
 __attribute__((destructor(101))) static void on_unload(void) {
@@ -179,7 +167,7 @@ __attribute__((destructor(101))) static void on_unload(void) {
         round_close_at_exit();
         round_keep_copy();
         round_use_copy();
-        agent.mapped.board->ended = true;
+        STORE(agent.mapped.board->ended, ENDING_EXIT);
         STORE(agent.reporting, false);
         STORE(agent.exiting, true);
         lanes_revoke();

@@ -93,6 +93,20 @@ void sites_sample(const cJSON *sampling) {
     for (Binding *binding = bindings; binding; binding = binding->next) set_gates(binding);
 }
 
+void sites_sample_again(void) { sites_sample(rates); }
+
+bool sites_inherit(const Mapped *parent, uint32_t count) {
+    for (uint32_t id = 1; id <= count; id++) {
+        SiteTable *table = table_for(id);
+        if (!table) return false;
+        table->sites[id % TABLE_SITES] =
+            (SiteRecord){.layout = mapped_site(parent, id)->layout, .sampling = 1};
+    }
+    tally_count = 0;
+    STORE(agent.mapped.board->site_count, count);
+    return true;
+}
+
 static void name_sites(Binding *binding, const cJSON *sites) {
     uint32_t *id = binding->ids;
     const cJSON *json;
@@ -106,7 +120,7 @@ static void name_sites(Binding *binding, const cJSON *sites) {
         id++;
     }
     set_gates(binding);
-    sites_sample(rates);
+    sites_sample_again();
 }
 
 Binding *sites_bind(const cJSON *fragment, uint64_t hash, bool reported) {

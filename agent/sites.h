@@ -20,6 +20,9 @@ Binding *sites_bind(const cJSON *fragment, uint64_t hash, bool reported);
 Binding *sites_find(uint64_t hash);
 /* Follows the `sampling` of a `values` message, which must last until the next call. */
 void sites_sample(const cJSON *sampling);
+void sites_sample_again(void);
+/* In a forked child: gives the parent's first `count` sites the same ids here, with no hits yet. */
+bool sites_inherit(const Mapped *parent, uint32_t count);
 
 static inline uint32_t sites_id(const gs_binding *binding, unsigned site) {
     const Binding *own = (const Binding *)binding;

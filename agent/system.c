@@ -8,11 +8,13 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "schemas/spool/disk.h"
+#include "base/hash.h"
 
 static uint64_t read_clock(clockid_t clock) {
     struct timespec now;
@@ -51,6 +53,12 @@ void system_wait(uint32_t *word, uint32_t seen, uint64_t ms) {
 
 void system_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT32_MAX); }
 
+void system_await(uint32_t *word, uint32_t seen, uint64_t deadline) {
+    for (uint64_t now;
+         __atomic_load_n(word, __ATOMIC_SEQ_CST) == seen && (now = system_steady_ms()) < deadline;)
+        system_wait(word, seen, deadline - now);
+}
+
 bool system_start_thread(void *(*run)(void *)) {
     sigset_t all, before;
     sigfillset(&all);
@@ -70,6 +78,12 @@ void system_name_thread(const char *name) {
 int system_thread_id(void) { return gettid(); }
 bool system_thread_lives(int id) { return tgkill(getpid(), id, 0) == 0 || errno != ESRCH; }
 int system_process_id(void) { return getpid(); }
+int system_terminal_session(void) { return getsid(0); }
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): a game has this if it runs under ThreadSanitizer.
+ */
+extern void __tsan_init(void) __attribute__((weak, visibility("default")));
+bool system_child_may_thread(void) { return !__tsan_init; }
 
 void system_program_path(char *out, size_t size) {
     ssize_t length = readlink("/proc/self/exe", out, size);
@@ -79,6 +93,15 @@ void system_program_path(char *out, size_t size) {
 void system_working_folder(char *out, size_t size) {
     if (!getcwd(out, size)) *out = '\0';
 }
+
+uint64_t system_error_stream(void) {
+    struct stat status;
+    if (fstat(STDERR_FILENO, &status) != 0) return 0;
+    uint64_t file[] = {status.st_dev, status.st_ino};
+    return hash_bytes(HASH_START, file, sizeof file);
+}
+
+bool system_error_is_terminal(void) { return isatty(STDERR_FILENO); }
 
 void system_write_error(const char *bytes, size_t length) {
     /* SIGPIPE is blocked wherever the agent runs. One that this write raises must not wait for the
@@ -90,22 +113,36 @@ void system_write_error(const char *bytes, size_t length) {
     sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
 }
 
-unsigned system_plug(void) {
-    /* Reading or writing an O_PATH descriptor fails just as it does on a closed one. */
-    for (unsigned plugged = 0;;) {
-        int file = open("/", O_PATH | O_CLOEXEC);
-        if (file < 0 || file > STDERR_FILENO) {
-            disk_close(file);
-            return plugged;
-        }
-        plugged |= 1U << file;
-    }
+/* Some code takes a descriptor's number to mean one thing in all of a process: a sanitizer, or an
+ * allocator that keeps a log. So the numbers that a game is likely to use are filled with plugs,
+ * which can be neither read nor written. The calls are raw, since a sanitizer would count these. */
+static void plug_low_numbers(void) {
+    enum { LOW_NUMBERS = 448 };
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    long count = limit.rlim_cur / 2 < LOW_NUMBERS ? (long)limit.rlim_cur / 2 : LOW_NUMBERS;
+    long plug = syscall(SYS_openat, AT_FDCWD, "/", O_PATH);
+    for (long last = plug; last >= 0 && last + 1 < count;) last = syscall(SYS_dup, plug);
 }
 
-void system_unplug(unsigned plugged) {
-    /* The game may have put a file of its own there meanwhile. */
-    for (int file = 0; file <= STDERR_FILENO; file++)
-        if (plugged >> file & 1 && fcntl(file, F_GETFL) & O_PATH) close(file);
+static bool close_between(long first, long last, unsigned flags) {
+    return first > last || syscall(SYS_close_range, first, last, flags) == 0;
+}
+
+bool system_leave_descriptors(int kept, int also_kept) {
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+    enum { SPARED = STDERR_FILENO }; /* The sanitizer writes its reports there. */
+#else
+    enum { SPARED = -1 };
+#endif
+    int low = kept < also_kept ? kept : also_kept, high = kept < also_kept ? also_kept : kept;
+    if (low < 0) low = SPARED;
+    if (!close_between(high + 1, UINT32_MAX, CLOSE_RANGE_UNSHARE)) return false;
+    close_between(0, SPARED - 1, 0);
+    close_between(SPARED + 1, low - 1, 0);
+    close_between(low + 1, high - 1, 0);
+    plug_low_numbers();
+    return true;
 }
 
 void system_keeping_sigpipe(void (*run)(void)) {

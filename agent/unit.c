@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agent/code.h"
+#include "agent/fork.h"
 #include "agent/journal.h"
 #include "agent/pace.h"
 #include "agent/pushed/library.h"
@@ -83,6 +84,7 @@ gs_binding *unit_bind(const AspectSet *set, const char *fragment, Error *error) 
 gs_binding *gs_register(gs_unit *unit) {
     static const gs_unit *refused; /* It will ask again before each run of its advice. */
     Shield shield;
+    fork_inherit();
     if (!session_can_start() || unit == LOAD(refused) || !agent_enter(&shield)) return NULL;
 
     Error error = {0};

@@ -66,9 +66,11 @@ void values_start(const char *first_player, const cJSON *aspects) {
 void values_tell_state(void) {
     static const char *told_player, *told_difficulty;
     static int64_t told_revision, told_published, told_pending;
+    static int told_process; /* A forked child has yet to tell anything. */
     int64_t revision = revision_of(held), pending = revision_of(latest);
-    if (player == told_player && difficulty == told_difficulty && revision == told_revision &&
-        published_of(held) == told_published && pending == told_pending)
+    if (agent.process == told_process && player == told_player && difficulty == told_difficulty &&
+        revision == told_revision && published_of(held) == told_published &&
+        pending == told_pending)
         return;
     Text *out = journal_begin("state");
     text_printf(out, ",\"time\":%" PRIu64, agent_now());
@@ -80,6 +82,7 @@ void values_tell_state(void) {
     journal_string("player", player);
     journal_string("difficulty", difficulty);
     if (!journal_end(STREAM_EVENTS)) return;
+    told_process = agent.process;
     told_player = player;
     told_difficulty = difficulty;
     told_revision = revision;

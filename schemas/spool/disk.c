@@ -96,22 +96,22 @@ bool disk_write(const char *path, bool create, uint64_t offset, const void *byte
     return done == length;
 }
 
-static int lock(int file, int command, short type) {
+static int lock(int file, short type) {
     struct flock whole = {.l_type = type, .l_whence = SEEK_SET};
-    if (file < 0 || fcntl(file, command, &whole) == 0) return file;
+    if (file < 0 || fcntl(file, F_OFD_SETLK, &whole) == 0) return file;
     disk_close(file);
     return -1;
 }
 
 int disk_lock_as_owner(const char *path) {
-    return lock(open_high(path, O_RDWR | O_CREAT | O_NOFOLLOW), F_SETLK, F_WRLCK);
+    return lock(open_high(path, O_RDWR | O_CREAT | O_NOFOLLOW), F_WRLCK);
 }
 
 int disk_lock_as_reader(const char *path) {
     int file = open_high(path, O_RDWR | O_NOFOLLOW);
-    if (file >= 0) return lock(file, F_OFD_SETLK, F_WRLCK);
+    if (file >= 0) return lock(file, F_WRLCK);
     /* A spool may be imported from a medium that cannot be written. */
-    return lock(disk_open(path), F_OFD_SETLK, F_RDLCK);
+    return lock(disk_open(path), F_RDLCK);
 }
 
 static void *map(int file, size_t size, int flags) {

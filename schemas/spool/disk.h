@@ -37,9 +37,9 @@ int64_t disk_read(int file, uint64_t offset, void *out, size_t length);
 /* Writes into a file that exists, or with `create` into one that does not. */
 bool disk_write(const char *path, bool create, uint64_t offset, const void *bytes, size_t length);
 
-/* The lock of a running game. It ends with the process, and a forked child has no share in it. */
+/* A lock lasts until the last copy of its descriptor closes, and also keeps out other threads. The
+ * owner, a running game, makes the file. Both fail with EAGAIN when the lock is taken. */
 int disk_lock_as_owner(const char *path);
-/* A reader's lock, which also keeps out other threads. Fails with EAGAIN when it is taken. */
 int disk_lock_as_reader(const char *path);
 
 /* Zeroed memory that outlives the process in the file `folder`/`name`-`number`. Where no such file

@@ -205,6 +205,9 @@ bool harvest_finish(Harvest *harvest) {
     Board *board = harvest->mapped->board;
     if (!finish_rings(harvest) || !harvest_alerts(harvest, board->alerts_made)) return false;
     if (board->round.open) {
+        /* The daemon has the round now. */
+        if (board->ended == ENDING_DAEMON && board->round.status == ROUND_CRASHED)
+            board->round.status = ROUND_CANCELLED;
         round_record_print(harvest_begin(harvest), &board->round, board->time);
         if (!harvest_put(harvest, STREAM_EVENTS)) return false;
     }

@@ -122,10 +122,13 @@ typedef struct {
     char text[TEXT_SIZE];
 } AlertRecord;
 
+/* A game ends in good order by beginning to exit, or by leaving a daemon to carry on. */
+typedef enum { ENDING_NONE, ENDING_EXIT, ENDING_DAEMON } Ending;
+
 typedef struct {
     uint64_t magic;
     uint64_t time;  /* When the game was last known to run. */
-    uint32_t ended; /* It began to exit in good order. */
+    uint32_t ended; /* An Ending. */
     uint32_t site_count;
     RoundRecord round;
     uint64_t alerts_made, alerts_sent; /* Those between wait in `alerts`, which wraps. */

@@ -1,12 +1,12 @@
 /* Addresses, and the part of a client's connection that HTTP and websockets share. */
 #include <ctype.h>
-#include <openssl/x509.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/number.h"
+#include "schemas/certificate.h"
 #include "server/api/remote.h"
 
 enum { BUFFER_SIZE = 1 << 16 };
@@ -108,7 +108,9 @@ int dial_default(struct lws *wsi, enum lws_callback_reasons reason, void *user, 
     switch (reason) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: return show_token(wsi, in, length);
     case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
-        return length ? 0 : distrust(dial_of(wsi), user);
+        return certificate_passes(user, length, dial_of(wsi)->address->host)
+                   ? 0
+                   : distrust(dial_of(wsi), user);
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         if (!dial_of(wsi)->over) explain_unreached(wsi, in);
         break;

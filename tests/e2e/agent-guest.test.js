@@ -93,9 +93,10 @@ test("a forked child plays on by itself, and exec inherits nothing", async (t) =
   // LeakSanitizer cannot see the stacks of the threads that a child has lost.
   const env = { ...server.lockstep, LSAN_OPTIONS: "detect_leaks=0" };
   assert.equal((await sandbox(t).run(game, words, { env })).stdout, "child round=2\n");
-  assert.equal(server.only.hits, 23);
+  const [parent, child] = [...server.sessions.values()].sort((a, b) => a.hits - b.hits);
+  assert.deepEqual([server.sessions.size, parent.hits, child.hits], [2, 23, 1000]);
   assert.deepEqual(
-    server.only.all("round_end").map(({ round, won }) => [round, won]),
+    parent.all("round_end").map(({ round, won }) => [round, won]),
     [[1, true]],
   );
 

@@ -22,13 +22,14 @@ static gs_unit unit = {GS_ABI, .fragment = "{\"kind\":\"fragment\",\"sites\":[]}
 static Harvest harvest = {.mapped = &agent.mapped, .folder = &agent.folder};
 static Courier courier = {.is_own = true};
 
+void link_reset(void) {}
 bool link_prepare(void) { return false; }
 size_t link_resolve(void) { return 0; }
 void link_connect(Link *link, size_t address) { (void)link, (void)address; }
 void link_send(Link *link) { (void)link; }
 void link_serve(void) {}
 void link_wake(void) {}
-void collector_start(void) {}
+bool collector_start(void) { return true; }
 void collector_wake(void) {}
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {

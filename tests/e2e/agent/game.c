@@ -61,6 +61,40 @@ static void fork_and_play(int count) {
     wait(NULL);
 }
 
+/* The words that follow, up to `join`, are a child's. Gives how many the caller is to skip. */
+static int fork_worker(char **words) {
+    pid_t child = fork();
+    if (child == 0) return 0;
+    int status, skipped = 1;
+    if (waitpid(child, &status, 0) != child || status != 0) printf("worker status=%d\n", status);
+    for (int depth = 1; depth; skipped++)
+        depth += !strcmp(words[skipped], "worker") - !strcmp(words[skipped], "join");
+    return skipped - 1;
+}
+
+enum { SAVES = 12 };
+static int saves[SAVES];
+
+/* Closes every descriptor from `first` on, and opens files that take their numbers. */
+static void open_saves(int first) {
+    closefrom(first);
+    for (int i = 0; i < SAVES; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "save-%d", i);
+        saves[i] = open(name, O_RDWR | O_CREAT | O_TRUNC, 0600);
+        if (write(saves[i], "SAVE", 4) != 4) _exit(98);
+    }
+}
+
+static void cover_descriptors(void) {
+    for (int file = saves[SAVES - 1] + 1; file < 600; file++) dup2(saves[0], file);
+}
+
+static void end_saves(void) {
+    for (int i = 0; i < SAVES; i++)
+        if (write(saves[i], "END", 3) != 3) _exit(97);
+}
+
 static void show_process(void) {
     struct sigaction action;
     sigset_t blocked;
@@ -117,6 +151,13 @@ int main(int count, char **words) {
         if (!strcmp(word, "locale") && !setlocale(LC_ALL, rest)) return 99;
         if (!strcmp(word, "plugin")) call_plugin(rest);
         if (!strcmp(word, "fork")) fork_and_play(amount);
+        if (!strcmp(word, "worker")) i += fork_worker(words + i);
+        if (!strcmp(word, "join")) return 0;
+        if (!strcmp(word, "quit")) _exit(0);
+        if (!strcmp(word, "daemon") && daemon(1, 1) != 0) return 96;
+        if (!strcmp(word, "open-saves")) open_saves(amount);
+        if (!strcmp(word, "cover")) cover_descriptors();
+        if (!strcmp(word, "end-saves")) end_saves();
         if (!strcmp(word, "exec")) execlp("ls", "ls", "-l", "/proc/self/fd", NULL);
         if (!strcmp(word, "keep-signal")) keep_signal();
         if (!strcmp(word, "raise")) signal(amount, SIG_DFL), raise(amount);

@@ -81,6 +81,7 @@ START_TEST(leaves_a_running_game_alone_but_not_one_whose_child_lives) {
         close(release[1]);
         play_batches();
         if (fork() == 0) {
+            agent.settings.spool = "the child's spool";
             rig_hit(rig_bind(), 0, -1);
             gs_round_begin("the child's");
             REQUIRE(gs_round_number() == 2 && write(ready[1], &byte, 1) == 1);

@@ -9,6 +9,7 @@
 
 #include "agent/agent.h"
 #include "agent/values.h"
+#include "agent/voice.h"
 #include "base/file.h"
 #include "base/hash.h"
 
@@ -97,6 +98,7 @@ void rig_catch_warnings(void) {
     int file = open("warnings", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     ck_assert(file >= 0 && dup2(file, STDERR_FILENO) >= 0);
     close(file);
+    voice_find_stream();
 }
 
 const char *rig_warnings(void) {
