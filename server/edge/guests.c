@@ -1,6 +1,7 @@
 #include "server/edge/guests.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { SWEEP_MICROSECONDS = 500000, BURST_SECONDS = 4, TOKEN_CONNECTIONS = 64 };
 
@@ -20,9 +21,12 @@ void guests_watch(Guests *guests) {
     lws_sul_schedule(guests->context, 0, &guests->sweep, sweep, SWEEP_MICROSECONDS);
 }
 
+/* A database that was set back may give an id out again. */
 static Guest *find_guest(Guests *guests, const Grant *grant) {
     for (Guest *guest = guests->first; guest; guest = guest->next)
-        if (guest->grant.id == grant->id) return guest;
+        if (guest->grant.id == grant->id && guest->grant.role == grant->role &&
+            strcmp(guest->grant.name, grant->name) == 0)
+            return guest;
     Guest *guest = ARENA_NEW(&guests->arena, Guest);
     *guest = (Guest){.next = guests->first, .grant = *grant};
     guest->grant.name = arena_strdup(&guests->arena, grant->name);

@@ -134,6 +134,7 @@ bool store_forget_player(Store *store, int64_t game_id, const char *player, Forg
     for (size_t i = 0; i < sessions.count; i++)
         out->rounds += sql_forget_in_session(store, sessions.items[i], player);
     sql_finish_forgetting(store, game_id);
+    room_after_deleting(store);
     arena_free(&arena);
     return store_end(store, true, error);
 }

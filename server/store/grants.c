@@ -43,8 +43,8 @@ const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Erro
 
 bool store_roster(Store *store, int64_t known, Roster *out, Error *error) {
     store_begin(store, STORE_READ);
-    /* A new grant has a higher id than any before it, so no two rosters have the same stamp. */
-    int64_t stamp = 1 + SQL_INT(store, "SELECT (max(id) << 24) + count(*) FROM grants");
+    /* A new grant has a higher id than any before it, so one that replaces another adds more. */
+    int64_t stamp = 1 + SQL_INT(store, "SELECT sum(created + (id << 20)) FROM grants");
     Rows *rows =
         stamp == known ? NULL : SQL_QUERY(store, "SELECT id, role, name, game, hash FROM grants");
     Arena *arena = &out->arena;

@@ -90,6 +90,7 @@ bool store_prune(Store *store, const Pruning *pruning, Pruned *out, Error *error
     }
     out->more = blocks.count;
     sql_release_space(store, !out->more);
+    if (!out->more) room_after_deleting(store);
     out->size = used_bytes(store);
     arena_free(&arena);
     return store_end(store, true, error);

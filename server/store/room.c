@@ -70,19 +70,24 @@ bool store_fits(Store *store, int64_t bytes, Error *error) {
 }
 
 /* It covers one step of pruning, and the pages that may be waiting in the log. */
-void store_keep_spare(Store *store) {
+static void grow_spare(Store *store, int times_over) {
     Disk disk = find_disk(store);
     if (!disk.size || store->files.loss) return;
     char path[PATH_MAX];
     int64_t log = least(size_of(store->files.log), longest_log(disk));
     int64_t step = least(size_of(store->files.path) + TO_OPEN, least(MAX_STEP, disk.size / 16));
     int64_t wanted = TO_OPEN + step + log, has = size_of(name_beside(store, "-spare", path));
-    if (has >= wanted || disk.free < floor_of(disk) + 2 * wanted) return;
+    if (has >= wanted || disk.free < floor_of(disk) + times_over * wanted) return;
     int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0) return;
     posix_fallocate(file, 0, wanted);
     close(file);
 }
+
+/* Unless the disk has room twice over, it may be the room that a prune has just made for itself. */
+void store_keep_spare(Store *store) { grow_spare(store, 2); }
+
+void room_after_deleting(Store *store) { grow_spare(store, 1); }
 
 int64_t room_to_delete(Store *store) {
     Disk disk = find_disk(store);

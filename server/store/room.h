@@ -21,5 +21,7 @@ void store_keep_spare(Store *store);
 
 /* For an operation that deletes. Gives how many bytes it may delete in this transaction. */
 int64_t room_to_delete(Store *store);
+/* Takes back the spare that deleting may have used. */
+void room_after_deleting(Store *store);
 /* Opening a database makes a small file, even to read it. */
 void room_to_open(Store *store);

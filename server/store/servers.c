@@ -36,6 +36,7 @@ bool store_server_alive(Store *store, const char *server, Error *error) {
     if (!SQL_CHANGED(store, "UPDATE servers SET seen = ?2 WHERE id = ?1", server, store_now())) {
         SQL_RUN(store, "INSERT INTO servers VALUES (?1, ?2, ?3, ?4)", server, this_host(host),
                 getpid(), store_now());
+        sql_age_files(store);
         /* It may have been taken for dead while its machine slept. */
         change_status(store, server, "lost", "live");
     }

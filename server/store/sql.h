@@ -97,6 +97,8 @@ bool sql_ok(const Store *store);
 void sql_take_turn(Store *store);
 /* store_announce, as a statement of the current operation. */
 void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id);
+/* Makes SQLite's file differ from every earlier copy, so that one written over it is noticed. */
+void sql_age_files(Store *store);
 /* Gives free pages back to the file system. `thoroughly` also empties the write-ahead log, which
  * holds old pages, after the commit. */
 void sql_release_space(Store *store, bool thoroughly);

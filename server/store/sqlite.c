@@ -10,8 +10,15 @@
 
 enum { LOG_WAIT_MS = 1000 };
 
+/* SQLite calls it an I/O error when there is no room for the index of its log. */
+static const char *cause(Store *store) {
+    return sqlite3_extended_errcode(store->db) == SQLITE_IOERR_SHMSIZE
+               ? "its disk is too full to open it; free a few megabytes there"
+               : sqlite3_errmsg(store->db);
+}
+
 static void fail(Store *store) {
-    sql_fail(store, ERROR_SYSTEM, "%s: %s", store->name, sqlite3_errmsg(store->db));
+    sql_fail(store, ERROR_SYSTEM, "%s: %s", store->name, cause(store));
 }
 
 /* SQLite's own handler backs off to 100 ms, and would miss the short gaps between the commits of a
@@ -56,7 +63,7 @@ static bool configure(Store *store, bool is_new, Error *error) {
     do code = sqlite3_exec(store->db, settings, NULL, NULL, NULL);
     while (code == SQLITE_BUSY && wait_for_lock(NULL, attempts += 100));
     if (code != SQLITE_OK)
-        return error_set(error, ERROR_SYSTEM, "%s: %s", store->name, sqlite3_errmsg(store->db));
+        return error_set(error, ERROR_SYSTEM, "%s: %s", store->name, cause(store));
     sqlite3_wal_autocheckpoint(store->db, STORE_LOG_PAGES);
     files_remember(store);
     return true;

@@ -61,6 +61,11 @@ void files_remember(Store *store) {
     store->files.log_inode = status_of(store->files.log).st_ino;
 }
 
+/* With a log, SQLite counts a change only when the header's own page is written. */
+void sql_age_files(Store *store) {
+    if (store->files.path) store->driver->set_version(store, sql_read_version(store));
+}
+
 static bool is_overwritten(Store *store) {
     Header header = read_header(store);
     if (!header.uses_log || header.changes < store->files.changes) return true;

@@ -64,6 +64,27 @@ for (const [command, cause, left] of [
     for (const [db, hits] of Object.entries(left)) assert.equal(await hitsIn(box, db), hits);
   });
 
+test(
+  "so it does when an older copy of the file itself is written over it",
+  sqliteOnly,
+  async (t) => {
+    const box = new Sandbox(t);
+    for (const hits of [3, 5000]) {
+      const server = await box.serve();
+      await play(server, hits);
+      await server.stop();
+      if (hits === 3) fs.copyFileSync(box.db, box.path("old.db"));
+    }
+    const server = await box.serve();
+    const game = await play(server, 5);
+    fs.writeFileSync(box.db, box.read("old.db", null), { flag: "r+" });
+    game.hits(5, 1);
+    assert.match((await game.refusal()).message, /was overwritten/);
+    await server.stop();
+    assert.equal(await hitsIn(box, box.db), 3);
+  },
+);
+
 test("a backup copied over a killed server's file is not given its log", sqliteOnly, async (t) => {
   const box = new Sandbox(t);
   const server = await box.serve();
@@ -98,6 +119,7 @@ test("a full disk fails the health check, and can be pruned", sqliteOnly, async 
   await healthBecomes(server, /^200 ok$/);
   await (await play(server, 7)).finish();
   await server.stop();
+  deleted += await prune(1.1);
   deleted += await prune(0.8);
 
   const hits = jsonLines(await disk.gamespect("export", "hits"));

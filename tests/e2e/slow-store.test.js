@@ -40,6 +40,26 @@ test("a database that stalls holds up only what needs it", async (t) => {
   await server.stop();
 });
 
+test("a database that is set back under a server is noticed, and games carry on", async (t) => {
+  const box = new Sandbox(t);
+  const db = (box.env.GAMESPECT_DB = cluster.database());
+  const server = await box.serve();
+  let game = await Reporter.join(server);
+  await game.stored();
+  ask(db, "TRUNCATE sessions RESTART IDENTITY CASCADE");
+  await (await Reporter.join(server, { player: "bob" })).finish();
+  game.hits(0, 5);
+  const { message, retry } = await game.refusal();
+  assert.match(message, /replaced or set back/);
+  assert.deepEqual([retry, game.latest("ack").count], [true, game.sent - 1]);
+
+  game = await Reporter.join(server, { session: game.session });
+  game.hits(0, 5);
+  await game.finish();
+  assert.equal(ask(db, "SELECT player, hits FROM sessions ORDER BY 1"), "ann|5\nbob|0");
+  await server.stop();
+});
+
 /** Notes the setting that each session's row is committed under. */
 const watchCommits = `CREATE TABLE settings (value text);
   CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
