@@ -58,6 +58,26 @@ static size_t back_over(const CFile *file, size_t offset, const char *word) {
                                                                                : offset;
 }
 
+/* libclang has no cursor for some attributes, such as [[gnu::noreturn]]. Brackets that end a
+ * comment or a directive are not one. */
+static size_t back_over_brackets(const CFile *file, size_t offset) {
+    size_t at = back_over(file, offset, "]]");
+    if (at == offset) return offset;
+    for (int depth = 2; depth && at > 0; at--)
+        depth += (file->text[at - 1] == ']') - (file->text[at - 1] == '[');
+    const char *newline = memrchr(file->text, '\n', at), *line = newline ? newline + 1 : file->text;
+    size_t length = file->text + at - line;
+    bool is_code = !memchr(line, '#', length) && !memmem(line, length, "//", 2);
+    return is_code && file->text[at + 1] == '[' ? back_over_brackets(file, at) : offset;
+}
+
+static bool is_macro_use(const CUnit *unit, CPlace place) {
+    const char *text = place.file->text + place.offset;
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
+    return c_unit_macro(unit, arena_copy(unit->arena, text, length));
+}
+
 /* libclang starts a definition after its [[attributes]] and __extension__. */
 static size_t find_start(const CUnit *unit, const CDefinition *definition, CCursors children) {
     const CFile *file = definition->file;
@@ -69,9 +89,10 @@ static size_t find_start(const CUnit *unit, const CDefinition *definition, CCurs
         /* An attribute from an earlier prototype has that prototype's end after it. */
         if (memchr(file->text + place.offset, ';', start - place.offset)) continue;
         size_t bracket = back_over(file, place.offset, "[[");
-        if (bracket < place.offset) start = bracket;
+        /* One that a macro writes is at the macro's name, with no brackets before it. */
+        if (bracket < place.offset || is_macro_use(unit, place)) start = bracket;
     }
-    return back_over(file, start, "__extension__");
+    return back_over(file, back_over_brackets(file, start), "__extension__");
 }
 
 static void find_body(const CUnit *unit, CDefinition *definition) {
@@ -97,21 +118,29 @@ static void find_body(const CUnit *unit, CDefinition *definition) {
     }
 }
 
-/* Gathers the attributes that start with one of a few words. */
-static const char *attributes_for_body(Arena *arena, const char *declaration) {
-    static const char opening[] = "__attribute__((";
+/* A declaration's attributes, such as target("avx"), wherever and in whichever form they stand. */
+static Strings attributes_of(Arena *arena, const char *declaration) {
+    static const char *const openings[] = {"__attribute__((", "[[gnu::", "[[clang::", "[["};
+    Strings found = {0};
+    for (const char *at = declaration; *at; at++) {
+        size_t i = 0;
+        while (i < COUNT_OF(openings) && strncmp(at, openings[i], strlen(openings[i])) != 0) i++;
+        if (i == COUNT_OF(openings)) continue;
+        const char *start = at += strlen(openings[i]);
+        for (int depth = 0; at[0] && at[1] && (depth || !strchr(")]", *at)); at++)
+            depth += (*at == '(') - (*at == ')');
+        LIST_PUSH(arena, &found, arena_copy(arena, start, at - start));
+        if (!*at) break;
+    }
+    return found;
+}
+
+static bool is_needed_by_body(const char *attribute) {
     static const char *const needed[] = {"target(", "no_sanitize", "no_instrument_function",
                                          "no_stack_protector"};
-    const char *gathered = "";
-    for (const char *at = declaration; (at = strstr(at, opening)); at++) {
-        const char *name = at + strlen(opening), *end = strstr(name, "))");
-        if (!end) break;
-        end += strspn(end, ")");
-        for (size_t i = 0; i < COUNT_OF(needed); i++)
-            if (strncmp(name, needed[i], strlen(needed[i])) == 0)
-                gathered = arena_printf(arena, "%s%.*s ", gathered, (int)(end - at), at);
-    }
-    return gathered;
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (strncmp(attribute, needed[i], strlen(needed[i])) == 0) return true;
+    return false;
 }
 
 static void read_attributes(Arena *arena, CDefinition *definition) {
@@ -121,13 +150,19 @@ static void read_attributes(Arena *arena, CDefinition *definition) {
     const char *type = c_string(arena, clang_getTypeSpelling(clang_getCursorType(cursor)));
     const char *mark = " __attribute__((noreturn))";
     definition->never_returns =
-        strstr(text, " _Noreturn") || strstr(text, "[[noreturn]]") ||
+        strstr(text, "_Noreturn") || strstr(text, "[[noreturn]]") ||
         (strlen(type) > strlen(mark) && strcmp(type + strlen(type) - strlen(mark), mark) == 0);
     definition->is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal;
     definition->is_inline = clang_Cursor_isFunctionInlined(cursor);
-    definition->attributes = attributes_for_body(arena, text);
-    if (strstr(text, "__attribute__((naked))"))
-        definition->obstacle = "it is naked, so it can hold only assembly";
+    definition->attributes = "";
+    Strings attributes = attributes_of(arena, text);
+    for (size_t i = 0; i < attributes.count; i++) {
+        if (is_needed_by_body(attributes.items[i]))
+            definition->attributes = arena_printf(arena, "%s__attribute__((%s)) ",
+                                                  definition->attributes, attributes.items[i]);
+        if (strcmp(attributes.items[i], "naked") == 0)
+            definition->obstacle = "it is naked, so it can hold only assembly";
+    }
 }
 
 static void inspect(const CUnit *unit, CDefinition *definition) {

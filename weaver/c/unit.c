@@ -135,25 +135,22 @@ static bool is_in_function(const CUnit *unit, CPlace place) {
     return false;
 }
 
-/* gcc takes some things that libclang does not. Outside the project, or inside a body whose braces
- * were understood, they change nothing that weaving needs, and the compiler is left to judge. */
-static bool spoils_weaving(const CUnit *unit, CXDiagnostic diagnostic, const char *message) {
+/* gcc takes some things that libclang does not. Outside the project, or inside a body, they change
+ * nothing that weaving needs, and the compiler is left to judge. A body whose braces were
+ * misunderstood leaves further errors outside it. */
+static bool spoils_weaving(const CUnit *unit, CXDiagnostic diagnostic) {
     enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
     if (severity != CXDiagnostic_Error) return severity == CXDiagnostic_Fatal;
     CPlace place = c_unit_place(unit, clang_getDiagnosticLocation(diagnostic));
-    if (!place.file || !place.file->name) return false;
-    if (!is_in_function(unit, place)) return true;
-    if (strcmp(message, "function definition is not allowed here") == 0) return false;
-    const char *category = c_string(unit->arena, clang_getDiagnosticCategoryText(diagnostic));
-    return unit->request->compile.compiler.count == 0 || strcmp(category, "Parse Issue") == 0;
+    return place.file && place.file->name && !is_in_function(unit, place);
 }
 
 static bool check_parse(const CUnit *unit, Error *error) {
     bool sound = true;
     for (unsigned i = 0; sound && i < clang_getNumDiagnostics(unit->parsed); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
-        const char *message = c_string(unit->arena, clang_getDiagnosticSpelling(diagnostic));
-        if (spoils_weaving(unit, diagnostic, message)) {
+        if (spoils_weaving(unit, diagnostic)) {
+            const char *message = c_string(unit->arena, clang_getDiagnosticSpelling(diagnostic));
             CPlace place = c_unit_place(unit, clang_getDiagnosticLocation(diagnostic));
             const char *source = unit->request->compile.source;
             sound = place.file ? error_set(error, ERROR_INVALID, "%s:%u: %s", place.file->spelled,

@@ -270,8 +270,10 @@ static void note_modules(Reader *reader, const Token *word) {
     const char *start = token_is(word[-1], "export") ? word[-1].start : word->start;
     while (start > reader->text && strchr(" \t\xEF\xBB\xBF", start[-1])) start--;
     if (start > reader->text && start[-1] != '\n') return;
-    reader->outline.is_module |= token_is(*word, "module") && word[1].kind == WORD;
-    reader->outline.imports |= token_is(*word, "import") && strchr("a0<:", word[1].kind);
+    bool names_module = token_is(*word, "module") && word[1].kind == WORD;
+    reader->outline.is_module |= names_module && token_is(word[-1], "export");
+    reader->outline.imports |=
+        names_module || (token_is(*word, "import") && strchr("a0<:", word[1].kind));
 }
 
 static void list_words(Reader *reader) {

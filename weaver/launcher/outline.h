@@ -35,8 +35,8 @@ typedef struct {
     LIST(OutlineWord) words;
     bool is_once;   /* It has #pragma once. */
     bool renumbers; /* It has #line. */
-    bool is_module; /* It is a part of a C++ module. */
-    bool imports;   /* It imports one. */
+    bool is_module; /* It is the interface of a C++ module. */
+    bool imports;   /* It seems to import one, or to implement it. */
 } Outline;
 
 /* A NUL follows the text. */

@@ -159,7 +159,7 @@ bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
     if (!target->weave(weaver->arena, &request, &weaver->diagnostics, weave, &cause)) {
         if (!imports_module(&unit->survey))
             return error_set(error, cause.kind, "%s", cause.message);
-        net_check(weaver, unit, "a source that imports a C++ module is not woven");
+        net_check(weaver, unit, "a source that imports or implements a C++ module is not woven");
         return true;
     }
     net_check(weaver, unit,
