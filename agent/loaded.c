@@ -10,9 +10,7 @@
 typedef struct dl_phdr_info Object;
 typedef ElfW(Phdr) Segment;
 
-#define EACH_SEGMENT(segment, object)                                                              \
-    for (const Segment *segment = (object)->dlpi_phdr;                                             \
-         (segment) < (object)->dlpi_phdr + (object)->dlpi_phnum; (segment)++)
+static const Segment *end_of(const Object *object) { return object->dlpi_phdr + object->dlpi_phnum; }
 
 static const char *place_of(const Object *object, ElfW(Addr) offset) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */
@@ -22,7 +20,7 @@ static const char *place_of(const Object *object, ElfW(Addr) offset) {
 static bool is_program(const Object *object) { return !*object->dlpi_name; }
 
 static bool hash_build_id(const Object *object, uint64_t *hash) {
-    EACH_SEGMENT(segment, object) {
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
         if (segment->p_type != PT_NOTE || segment->p_align != 4) continue;
         const char *at = place_of(object, segment->p_vaddr);
         for (const char *end = at + segment->p_memsz; at + sizeof(ElfW(Nhdr)) <= end;) {
@@ -42,7 +40,7 @@ static bool hash_build_id(const Object *object, uint64_t *hash) {
  * are read from the file because the game may have written to them. */
 static uint64_t hash_file(const Object *object, uint64_t hash) {
     int file = disk_open(is_program(object) ? "/proc/self/exe" : object->dlpi_name);
-    EACH_SEGMENT(segment, object) {
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
         char bytes[4096];
         for (uint64_t done = 0; segment->p_type == PT_LOAD && done < segment->p_filesz;) {
             uint64_t left = segment->p_filesz - done;
@@ -75,7 +73,7 @@ uint64_t loaded_hash_program(uint64_t hash) {
 
 static bool needs_agent(const Object *object) {
     const ElfW(Dyn) *entries = NULL, *entry;
-    EACH_SEGMENT(segment, object) {
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
         if (segment->p_type == PT_DYNAMIC)
             entries = (const ElfW(Dyn) *)place_of(object, segment->p_vaddr);
     }
@@ -114,7 +112,7 @@ typedef struct {
 static int find_library(Object *object, size_t size, void *context) {
     (void)size;
     Search *search = context;
-    EACH_SEGMENT(segment, object) {
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
         const char *start = place_of(object, segment->p_vaddr);
         if (segment->p_type != PT_LOAD ||
             (uintptr_t)search->address - (uintptr_t)start >= segment->p_memsz)

@@ -52,6 +52,7 @@ static int run(const Args *args, Error *error) {
     Client *client = data_client(args, error);
     if (!client) return EXIT_FAILURE;
     cJSON *query = api_wrap("revision", json_string(args_value(args, "revision", NULL)));
+    json_put(query, "build", json_string(args_value(args, "build", NULL)));
     const cJSON *answer = client_get(client, "/api/values", query, error);
     const cJSON *layer = answer ? find_layer(answer, difficulty, error) : NULL;
     const cJSON *values = layer ? choose(args, json_get(layer, "values"), error) : NULL;
@@ -75,6 +76,7 @@ MODULE_EXPORT const Command command_get = {
     .options = (const Option[]){{0, "json", NULL, "Print an object of names and values."},
                                 {'d', "difficulty", "D", "A difficulty's values, not the base's."},
                                 {0, "revision", "N", "As they were in an earlier revision."},
+                                {0, "build", "NAME", "As this build gets them, not the newest."},
                                 DATA_OPTIONS,
                                 {0}},
     .max_operands = ANY_NUMBER,

@@ -1,18 +1,55 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "cli/data.h"
 
-static void print_revision(Arena *arena, const cJSON *revision) {
-    time_t created = json_get_int(revision, "created", 0) / 1000;
+static const char *date_of(Arena *arena, const cJSON *event) {
+    time_t created = json_get_int(event, "created", 0) / 1000;
     struct tm local = {0};
     char date[32];
     localtime_r(&created, &local);
     strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", &local);
+    return arena_strdup(arena, date);
+}
+
+static void print_lapses(Arena *arena, const cJSON *lapses) {
+    const char *last_build = NULL;
+    int count = 0;
+    const cJSON *lapse;
+    cJSON_ArrayForEach(lapse, lapses) {
+        if (count++ >= DATA_CHANGES_SHOWN) continue;
+        const char *build = json_get_string(lapse, "build", "");
+        const char *difficulty = json_get_string(lapse, "difficulty", NULL);
+        const cJSON *value = json_get(lapse, "value");
+        if (!last_build || strcmp(build, last_build) != 0)
+            printf("lapse  %s  build %s took these overrides as its defaults\n", date_of(arena, lapse),
+                   data_plain(arena, build));
+        last_build = build;
+        printf("  %s", data_show(arena, json_get(lapse, "key")));
+        if (difficulty) printf(" (%s)", data_plain(arena, difficulty));
+        if (!cJSON_IsNull(value)) printf(" = %s", data_show(arena, value));
+        puts(": lapsed");
+    }
+    if (count > DATA_CHANGES_SHOWN) printf("  and %d more\n", count - DATA_CHANGES_SHOWN);
+}
+
+/* Prints the lost revisions from `lost` on that are above a number, and gives the next. */
+static const cJSON *print_lost(FILE *out, const cJSON *lost, int64_t above) {
+    for (; lost && json_get_int(lost, "revision", 0) > above; lost = lost->next)
+        fprintf(out,
+                "revision %" PRId64 "  lost: games played it as revision %" PRId64
+                ", but it is not in this database\n",
+                json_get_int(lost, "revision", 0), json_get_int(lost, "was", 0));
+    return lost;
+}
+
+static void print_revision(Arena *arena, const cJSON *revision) {
+    print_lapses(arena, json_get(revision, "lapses"));
     const char *note = json_get_string(revision, "note", "");
-    printf("revision %" PRId64 "  %s  %s%s%s\n", json_get_int(revision, "revision", 0), date,
+    printf("revision %" PRId64 "  %s  %s%s%s\n", json_get_int(revision, "revision", 0), date_of(arena, revision),
            data_plain(arena, json_get_string(revision, "author", "")), note[0] ? "  " : "",
            data_plain(arena, note));
     data_print_changes(json_get(revision, "changes"), DATA_CHANGES_SHOWN);
@@ -22,12 +59,14 @@ static int run(const Args *args, Error *error) {
     Client *client = data_client(args, error);
     if (!client) return EXIT_FAILURE;
     cJSON *all = arena_defer(args->arena, json_release, cJSON_CreateArray());
+    const cJSON *lost = NULL;
     for (int64_t before = INT64_MAX; before > 1;) {
         const char *text = arena_printf(args->arena, "%" PRId64, before);
         const cJSON *page =
             client_get(client, "/api/revisions", api_wrap("before", json_string(text)), error);
         if (!page) return EXIT_FAILURE;
         before = 0;
+        lost = cJSON_GetArrayItem(json_get(page, "lost"), 0);
         const cJSON *revision;
         cJSON_ArrayForEach(revision, json_get(page, "revisions")) {
             before = json_get_int(revision, "revision", 0);
@@ -36,17 +75,22 @@ static int run(const Args *args, Error *error) {
     }
     if (args_has(args, "json")) {
         data_print_json(all);
+        print_lost(stderr, lost, 0);
         return EXIT_SUCCESS;
     }
     if (!all->child) fputs("There are no revisions yet; gamespect set makes one.\n", stderr);
-    for (const cJSON *revision = all->child; revision; revision = revision->next)
+    for (const cJSON *revision = all->child; revision; revision = revision->next) {
+        lost = print_lost(stdout, lost, json_get_int(revision, "revision", 0));
         print_revision(args->arena, revision);
+    }
+    print_lost(stdout, lost, 0);
     return EXIT_SUCCESS;
 }
 
 MODULE_EXPORT const Command command_history = {
     .usage = "[--json]",
-    .details = "The newest comes first. Revision 0, not listed, is the aspect files' own values.",
+    .details = "The newest comes first. Revision 0, not listed, is the aspect files' own values.\n"
+               "An override lapses when a new build has its value as the default.",
     .options = (const Option[]){{0, "json", NULL, "Print an array, with every change."},
                                 DATA_OPTIONS,
                                 {0}},

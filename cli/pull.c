@@ -90,16 +90,18 @@ static int run(const Args *args, Error *error) {
     Client *client = texts.set ? data_client_for(args, texts.set->game, error) : NULL;
     if (!client || !pull_advice(args, client, &texts, error)) return EXIT_FAILURE;
     const AspectSet *set = texts.set;
-    const cJSON *values = client_get(client, "/api/values", NULL, error);
+    const cJSON *values = client_get(client, "/api/values", api_wrap("held", json_string("1")), error);
     const cJSON *goals = values ? client_get(client, "/api/goals", NULL, error) : NULL;
     const cJSON *settled = goals ? client_get(client, "/api/goals/settled", NULL, error) : NULL;
 
     Wanted wanted;
     Rewrite rewrite = {arena, set, .balance = &wanted.balance};
-    if (!settled || !wanted_make(arena, set, values, settled, &wanted, error) ||
+    if (!settled || !wanted_make(arena, set, values, settled, texts.overwrite, &wanted, error) ||
         !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, rehearsal, error))
         return EXIT_FAILURE;
 
+    Error unrecorded;
+    if (!rehearsal && !record_write(&wanted.record, &unrecorded)) warn(arena, unrecorded.message);
     if (rewrite.patches.count || !texts.changed.count) print_patches(&rewrite, rehearsal);
     data_print_notices(values);
     for (size_t i = 0; i < wanted.warnings.count; i++) warn(arena, wanted.warnings.items[i]);
@@ -120,7 +122,7 @@ MODULE_EXPORT const Command command_pull = {
     .options =
         (const Option[]){
             {'n', "dry-run", NULL, "List the changes, and make none."},
-            {0, "overwrite", NULL, "Write pushed advice even over a file's own edits."},
+            {0, "overwrite", NULL, "Write even over values and advice that were edited by hand."},
             {0, "advice", "REVISION", "Write that revision's advice, and not what is running."},
             DATA_OPTIONS,
             {0}},

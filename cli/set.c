@@ -30,8 +30,10 @@ static int run(const Args *args, Error *error) {
               error_set(error, ERROR_INVALID, "say what to set, as in: gamespect set speed=2");
     for (size_t i = 0; ok && i < args->operands.count; i++)
         ok = add_assignment(edits, args, args->operands.items[i], error);
-    if (ok) return data_publish(args, "/api/revisions", api_wrap("edits", edits), error);
-    cJSON_Delete(edits);
+    cJSON *body = api_wrap("edits", edits);
+    json_put(body, "build", json_string(args_value(args, "build", NULL)));
+    if (ok) return data_publish(args, "/api/revisions", body, error);
+    cJSON_Delete(body);
     return EXIT_USAGE;
 }
 
@@ -42,6 +44,7 @@ MODULE_EXPORT const Command command_set = {
         "One value sets every cell that the name covers. If any part is wrong, nothing changes.",
     .options = (const Option[]){{'d', "difficulty", "D", "Change a difficulty, not the base."},
                                 {'u', "unset", "NAME", "Go back to the aspect file's value."},
+                                {0, "build", "NAME", "Go by this build's ranges, not the newest's."},
                                 REVISION_OPTIONS,
                                 DATA_OPTIONS,
                                 {0}},

@@ -11,6 +11,8 @@ CREATE INDEX builds_by_origin ON builds (game_id, origin);
 -- A lapse names the build that took the override as its default, and holds in later revisions too.
 ALTER TABLE lapses ADD COLUMN build_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE lapses ADD COLUMN created INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE lapses ADD COLUMN value TEXT;  -- As JSON.
+ALTER TABLE lapses ADD COLUMN others TEXT; -- An array of the defaults that other builds had.
 UPDATE lapses SET build_id = coalesce((SELECT id FROM builds b
     WHERE b.game_id = lapses.game_id AND b.built >= lapses.built ORDER BY b.built, id LIMIT 1), 0);
 

@@ -13,6 +13,23 @@ static cJSON *describe_layer(const Balance *balance, const Layer *layer) {
     return json;
 }
 
+/* The overrides that hold, or only those that hide a default, with where each came from. */
+static cJSON *describe_held(const Balance *balance, bool only_hiding) {
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; i < balance->held.count; i++) {
+        const Override *override = balance->held.items[i];
+        if (only_hiding && override->standing != OVERRIDE_HIDES) continue;
+        cJSON *json = api_wrap("difficulty", json_string(override->place.layer->difficulty));
+        json_put(json, "key", json_string(override->key));
+        json_put(json, "value", cJSON_Duplicate(override->value, true));
+        json_put(json, "default", balance_file_json(balance, override->place));
+        json_put(json, "over", cJSON_Duplicate(override->over, true));
+        json_put(json, "since", json_int(override->since));
+        json_push(list, json);
+    }
+    return list;
+}
+
 static cJSON *get_values(Request *request, Error *error) {
     Game game;
     Balance balance;
@@ -34,7 +51,9 @@ static cJSON *get_values(Request *request, Error *error) {
     json_put(answer, "params", params);
     json_put(answer, "base", describe_layer(&balance, &balance.layers.items[0]));
     json_put(answer, "difficulties", difficulties);
-    json_put(answer, "notices", balance_notices(&balance));
+    json_put(answer, "notices", balance_notices(&balance, SIZE_MAX));
+    json_put(answer, "hiding", describe_held(&balance, true));
+    if (request_text(request, "held", NULL)) json_put(answer, "held", describe_held(&balance, false));
     return answer;
 }
 
@@ -45,7 +64,12 @@ static cJSON *get_revisions(Request *request, Error *error) {
         !request_int(request, "before", 0, INT64_MAX, &before, error) ||
         !request_int(request, "limit", 1, 1000, &limit, error))
         return NULL;
-    return api_wrap("revisions", store_revisions(request->store, game.id, before, limit, error));
+    cJSON *answer =
+        api_wrap("revisions", store_revisions(request->store, game.id, before, limit, error));
+    if (answer && json_put(answer, "lost", store_lost_revisions(request->store, game.id, error)))
+        return answer;
+    cJSON_Delete(answer);
+    return NULL;
 }
 
 bool request_publication(const Request *request, Publication *out, Error *error) {
@@ -61,6 +85,10 @@ bool request_publication(const Request *request, Publication *out, Error *error)
 static cJSON *post_revision(Request *request, Error *error) {
     Publication publication;
     if (!request_publication(request, &publication, error)) return NULL;
+    const char *build = json_get_string(request->body, "build", NULL);
+    if (build &&
+        !store_find_build(request->store, publication.game_id, build, &publication.build_id, error))
+        return NULL;
     return publish_edits(request->store, request->arena, &publication,
                          json_get(request->body, "edits"), error);
 }

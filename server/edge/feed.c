@@ -44,14 +44,17 @@ static void say_notices(Feed *feed, const Session *session) {
     const Balance *balance =
         balance_cached(&ingest->balances, ingest->store, session->game_id, session->build_id, NULL);
     if (!balance) return;
-    size_t count = balance->aside.count, shown = count < 8 ? count : 8;
-    for (size_t i = 0; i < shown; i++)
-        feed_say_once(feed, "notice", balance->aside.items[i].notice);
+    enum { SHOWN = 8 };
+    cJSON *notices = balance_notices(balance, SHOWN + 1), *notice;
+    int count = 0;
+    cJSON_ArrayForEach(notice, notices) {
+        feed_say_once(feed, "notice",
+                      count++ < SHOWN ? notice->valuestring : "there are more; gamespect get lists them");
+    }
+    cJSON_Delete(notices);
     for (size_t i = 0; i < balance->compiled->count; i++)
         if (balance->compiled->items[i].notice)
             feed_say_once(feed, "notice", balance->compiled->items[i].notice);
-    if (shown < count)
-        feed_say_once(feed, "notice", "more overrides are set aside; gamespect get lists them");
 }
 
 void feed_send_values(Feed *feed, Link *link, cJSON *values) {

@@ -19,26 +19,92 @@ static void warn(Wanted *wanted, const char *warning) {
         LIST_PUSH(wanted->balance.arena, warnings, warning);
 }
 
-static bool assign(Wanted *wanted, const char *difficulty, const cJSON *value) {
-    Balance *balance = &wanted->balance;
+typedef struct {
+    Wanted *wanted;
+    Balance built; /* What the latest build's files said. */
+    bool overwrite;
+    bool *is_kept; /* For each knob: a warning has said that an edit of it stays. */
+} Pull;
+
+static bool read_built(Arena *arena, const cJSON *values, Balance *out, Error *error) {
+    cJSON *parts = arena_defer(arena, json_release, cJSON_CreateArray()), *part = cJSON_CreateObject();
+    json_put(part, "params", cJSON_Duplicate(json_get(values, "params"), true));
+    cJSON *difficulties = cJSON_AddArrayToObject(part, "difficulties");
+    const cJSON *layer;
+    cJSON_ArrayForEach(layer, json_get(values, "difficulties")) {
+        cJSON *difficulty = cJSON_CreateObject();
+        json_put(difficulty, "name", cJSON_Duplicate(json_get(layer, "name"), true));
+        json_put(difficulty, "values", cJSON_Duplicate(json_get(layer, "file"), true));
+        json_push(difficulties, difficulty);
+    }
+    json_push(parts, part);
+    return balance_read_parts(arena, parts, out, error);
+}
+
+/* Finds where a value goes, or warns that it fits nowhere. */
+static bool fit(Wanted *wanted, const char *difficulty, const char *key, const cJSON *json,
+                CellPlace *place, Value *value) {
     Error why;
-    Layer *layer = balance_layer(balance, difficulty, &why);
-    if (layer && balance_assign(balance, layer->overrides, value->string, value, &why)) return true;
-    warn(wanted, arena_printf(balance->arena, "%.*s does not fit these files, and is left out: %s",
-                              (int)param_name_length(value->string), value->string, why.message));
+    if (balance_place(&wanted->balance, difficulty, key, place, &why) &&
+        param_from_json(&place->knob->param, json, value, &why))
+        return true;
+    warn(wanted, arena_printf(wanted->balance.arena,
+                              "%.*s does not fit these files, and is left out: %s",
+                              (int)param_name_length(key), key, why.message));
     return false;
 }
 
-static void add_overrides(Wanted *wanted, const cJSON *layer) {
-    const cJSON *value;
-    cJSON_ArrayForEach(value, json_get(layer, "overrides")) {
-        assign(wanted, json_get_string(layer, "name", NULL), value);
-    }
+/* Whether a person has edited a cell. `over` is what the files had before the value that is now
+ * wanted was chosen, and `since` is as in Written. */
+static bool is_edited(const Wanted *wanted, CellPlace place, Value value, const cJSON *over,
+                      int64_t since) {
+    const Param *param = &place.knob->param;
+    const Written *written = record_cell(&wanted->record, place.layer, place.cell);
+    Cell file = place.layer->file[place.cell];
+    if (file.set && (param_equal(param, file.value, value) ||
+                     (written->known && param_equal(param, file.value, written->value))))
+        return false;
+    /* This was written once, and someone has changed it since, if only back to what it was. */
+    if (written->known && written->since == since &&
+        (!since || param_equal(param, written->value, value)))
+        return true;
+    Value before;
+    return file.set && !(param_from_json(param, over, &before, NULL) &&
+                         param_equal(param, before, file.value));
+}
+
+static void want(Wanted *wanted, CellPlace place, Value value, int64_t since) {
+    place.layer->overrides[place.cell] = (Cell){value, true};
+    *record_cell(&wanted->record, place.layer, place.cell) = (Written){value, true, since};
+}
+
+static bool may_write(Pull *pull, CellPlace place, Value value, const cJSON *over, int64_t since) {
+    Wanted *wanted = pull->wanted;
+    if (pull->overwrite || !is_edited(wanted, place, value, over, since)) return true;
+    const char *difficulty = place.layer->difficulty;
+    pull->is_kept[place.knob - wanted->balance.knobs.items] = true;
+    warn(wanted, arena_printf(wanted->balance.arena,
+                              "%s%s%s has been edited in the files, and keeps their value, though "
+                              "games are sent %s; --overwrite writes that%s",
+                              place.knob->param.name, difficulty ? " for " : "",
+                              difficulty ? difficulty : "", since ? "an override" : "the tuner's",
+                              since ? ", and gamespect set --unset removes it" : ""));
+    return false;
+}
+
+static void add_override(Pull *pull, const cJSON *override) {
+    int64_t since = json_get_int(override, "since", 0);
+    CellPlace place;
+    Value value;
+    if (fit(pull->wanted, json_get_string(override, "difficulty", NULL),
+            json_get_string(override, "key", ""), json_get(override, "value"), &place, &value) &&
+        may_write(pull, place, value, json_get(override, "over"), since))
+        want(pull->wanted, place, value, since);
 }
 
 /* Nobody has overridden such a value, so the files were edited since the build, and that stays. */
-static void warn_of_edits(Wanted *wanted, const cJSON *base) {
-    Balance *balance = &wanted->balance;
+static void warn_of_edits(const Pull *pull, const cJSON *base) {
+    Balance *balance = &pull->wanted->balance;
     for (size_t i = 0; i < balance->knobs.count; i++) {
         const Knob *knob = &balance->knobs.items[i];
         const Param *param = &knob->param;
@@ -48,10 +114,11 @@ static void warn_of_edits(Wanted *wanted, const cJSON *base) {
         for (size_t cell = 0; cell < param->cell_count; cell++)
             same &= param_equal(param, built[cell],
                                 balance_value(balance, balance->layers.items, knob->first + cell));
-        if (same) continue;
-        warn(wanted, arena_printf(balance->arena,
-                                  "%s differs from the latest build's, and keeps the files' value",
-                                  param->name));
+        if (same || pull->is_kept[i]) continue;
+        warn(pull->wanted,
+             arena_printf(balance->arena,
+                          "%s differs from the latest build's, and keeps the files' value",
+                          param->name));
     }
 }
 
@@ -61,44 +128,60 @@ static bool has_own(const Layer *layer, size_t cell) {
 
 /* Normal's value belongs in the declaration. The difficulties that went by the declaration get a
  * line of their own, since the tuner's choice for Normal never held for them. */
-static void move_to_base(Balance *balance, Layer *normal, const Knob *knob) {
-    size_t cell = knob->first;
-    Layer *base = balance->layers.items;
-    Cell tuned = normal->overrides[cell], before = {balance_value(balance, base, cell), true};
-    normal->overrides[cell].set = false;
-    if (param_equal(&knob->param, tuned.value, before.value)) return;
+static void move_to_base(Wanted *wanted, const Layer *normal, CellPlace base, Value tuned) {
+    Balance *balance = &wanted->balance;
+    Value before = balance_value(balance, base.layer, base.cell);
+    if (param_equal(&base.knob->param, tuned, before)) return;
     for (size_t i = 1; i < balance->layers.count; i++) {
         Layer *layer = &balance->layers.items[i];
-        if (layer != normal && !has_own(layer, cell)) layer->overrides[cell] = before;
+        if (layer != normal && !has_own(layer, base.cell))
+            want(wanted, (CellPlace){layer, base.knob, base.cell}, before, 0);
     }
-    base->overrides[cell] = tuned;
+    want(wanted, base, tuned, 0);
 }
 
-static void add_settled(Wanted *wanted, const cJSON *entry) {
-    Balance *balance = &wanted->balance;
-    const char *difficulty = json_get_string(entry, "difficulty", "");
-    Layer *normal = balance_layer(balance, "Normal", NULL);
-    const cJSON *value;
-    cJSON_ArrayForEach(value, json_get(entry, "values")) {
-        const Knob *knob = balance_knob(balance, value->string, NULL);
-        bool by_base = knob && !knob->param.axis_count && !has_own(normal, knob->first) &&
-                       balance_layer(balance, difficulty, NULL) == normal;
-        if (assign(wanted, difficulty, value) && by_base) move_to_base(balance, normal, knob);
-    }
+static void add_settled(Pull *pull, const char *difficulty, const cJSON *json) {
+    Balance *balance = &pull->wanted->balance;
+    const Layer *normal = balance_layer(balance, "Normal", NULL);
+    CellPlace place, built;
+    Value value;
+    if (!fit(pull->wanted, difficulty, json->string, json, &place, &value)) return;
+    bool by_base =
+        place.layer == normal && !place.knob->param.axis_count && !has_own(normal, place.cell);
+    if (by_base) place.layer = balance->layers.items;
+    const cJSON *over =
+        balance_place(&pull->built, place.layer->difficulty, json->string, &built, NULL)
+            ? arena_defer(balance->arena, json_release, balance_file_json(&pull->built, built))
+            : NULL;
+    /* Where an override is to be written, the cell has been judged already. */
+    if (!place.layer->overrides[place.cell].set && !may_write(pull, place, value, over, 0)) return;
+    if (by_base)
+        move_to_base(pull->wanted, normal, place, value);
+    else
+        want(pull->wanted, place, value, 0);
 }
 
 bool wanted_make(Arena *arena, const AspectSet *set, const cJSON *values, const cJSON *settled,
-                 Wanted *out, Error *error) {
+                 bool overwrite, Wanted *out, Error *error) {
     *out = (Wanted){0};
-    if (!wanted_read_files(arena, set, &out->balance, error)) return false;
-    const cJSON *item, *base = json_get(values, "base");
-    add_overrides(out, base);
-    cJSON_ArrayForEach(item, json_get(values, "difficulties")) {
-        add_overrides(out, item);
+    Pull pull = {out, .overwrite = overwrite};
+    if (!json_get(values, "held"))
+        return error_set(error, ERROR_INVALID, "the server is older than this gamespect; update it");
+    if (!wanted_read_files(arena, set, &out->balance, error) ||
+        !read_built(arena, values, &pull.built, error))
+        return false;
+    out->record = record_read(set, &out->balance);
+    pull.is_kept = arena_alloc(arena, out->balance.knobs.count, sizeof *pull.is_kept);
+
+    const cJSON *item, *value;
+    cJSON_ArrayForEach(item, json_get(values, "held")) {
+        add_override(&pull, item);
     }
-    warn_of_edits(out, json_get(base, "values"));
+    warn_of_edits(&pull, json_get(json_get(values, "base"), "values"));
     cJSON_ArrayForEach(item, json_get(settled, "settled")) {
-        add_settled(out, item);
+        cJSON_ArrayForEach(value, json_get(item, "values")) {
+            add_settled(&pull, json_get_string(item, "difficulty", ""), value);
+        }
     }
     return true;
 }

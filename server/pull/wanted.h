@@ -2,17 +2,18 @@
  * now, which may differ from those that the game was built with. */
 #pragma once
 
-#include "server/values/balance.h"
-#include "weaver/language/aspects.h"
+#include "server/pull/record.h"
 
 typedef struct {
     Balance balance;  /* Each layer's `overrides` are the cells to write. */
     Strings warnings; /* What cannot be written, or is left as it is. */
+    PullRecord record; /* As it will be once they are written. */
 } Wanted;
 
 /* An aspect set's own values, with no overrides. */
 bool wanted_read_files(Arena *arena, const AspectSet *set, Balance *out, Error *error);
 
-/* `values` and `settled` are the answers of GET /api/values and GET /api/goals/settled. */
+/* `values` and `settled` are the answers of GET /api/values?held=1 and GET /api/goals/settled.
+ * A value that a person has edited in the files stays, unless `overwrite`. */
 bool wanted_make(Arena *arena, const AspectSet *set, const cJSON *values, const cJSON *settled,
-                 Wanted *out, Error *error);
+                 bool overwrite, Wanted *out, Error *error);

@@ -74,6 +74,10 @@ static const cJSON *finish_run(Bots *bots, int64_t *number, Error *error) {
     const cJSON *outcome = client_get(bots->client, "/api/trials/outcome",
                                       api_wrap("tag", json_string(tag_of(bots, *number))), error);
     cJSON *result = arena_defer(bots->arena, json_release, cJSON_Duplicate(outcome, true));
+    const cJSON *code;
+    cJSON_ArrayForEach(code, json_get(outcome, "code")) {
+        if (cJSON_IsString(code)) names_number(bots->arena, &bots->code, code->valuestring);
+    }
     const char *trouble = trouble_of(bots->arena, &run, outcome);
     json_put(result, "seconds", json_float(run.seconds));
     json_put(result, "trouble", json_string(trouble));
@@ -102,6 +106,7 @@ bool bots_start(Bots *bots, Error *error) {
         }
         bots->game = json_get_string(session, "game", "");
         bots->build = json_get_string(session, "build", "");
+        bots->origin = json_get_string(session, "origin", bots->build);
         const cJSON *commonest = cJSON_GetArrayItem(json_get(result, "means"), 0);
         if (!bots->difficulty)
             bots->difficulty = json_get_string(commonest ? commonest : session, "difficulty", "");
@@ -128,7 +133,7 @@ static const char *settings_at(Arena *arena, const Brief *brief, const Point *po
 static uint64_t hash_circumstances(const Bots *bots, const Brief *brief) {
     Text values = {0};
     json_print(&values, json_get(brief->layer, "values"));
-    uint64_t hash = hash_string(hash_string(HASH_START, bots->game), bots->build);
+    uint64_t hash = hash_string(hash_string(HASH_START, bots->game), bots->origin);
     hash = hash_string(hash, json_get_string(brief->layer, "name", ""));
     hash = hash_string(hash, text_string(&values));
     for (const char *const *argument = bots->argv; *argument; argument++)
@@ -144,11 +149,22 @@ static bool keep(Bots *bots, Job *job, const cJSON *result, Error *error) {
     return client_post(bots->client, "/api/trials", body, error);
 }
 
+/* A run may load a plugin that the first did not. Its result stands only once a run of this search
+ * has shown that the plugin is still the same. */
+static bool ran_present_code(const Bots *bots, const cJSON *result) {
+    const cJSON *hashes = json_get(result, "code"), *code;
+    bool is_present = cJSON_IsArray(hashes);
+    cJSON_ArrayForEach(code, hashes) {
+        is_present &= cJSON_IsString(code) && names_have(&bots->code, code->valuestring);
+    }
+    return is_present;
+}
+
 static bool recall(Bots *bots, Job *job, Error *error) {
     if (bots->fresh) return true;
     const cJSON *answer =
         client_get(bots->client, "/api/trials", api_wrap("key", json_string(job->key)), error);
-    if (cJSON_IsObject(json_get(answer, "result"))) job->result = json_get(answer, "result");
+    if (ran_present_code(bots, json_get(answer, "result"))) job->result = json_get(answer, "result");
     bots->recalled += job->result != NULL;
     return answer;
 }

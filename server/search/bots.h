@@ -1,6 +1,7 @@
 /* Plays a search's runs with the real game, and keeps each result so that none is played twice. */
 #pragma once
 
+#include "base/names.h"
 #include "server/api/client.h"
 #include "server/play/runner.h"
 #include "server/search/brief.h"
@@ -19,9 +20,11 @@ typedef struct Bots {
 
     /* The first run finds these, except for a difficulty that was given. */
     const char *game, *build, *difficulty;
+    const char *origin;              /* The build, less any code that it loads later. */
     size_t skipped;                  /* Runs before it, which reported nothing. */
     size_t done, recalled, troubled; /* Runs in all; taken from earlier; that went wrong. */
 
+    NameSet code; /* The hashes of all the code that this search has seen run. */
     uint64_t nonce;
     double longest;
     const cJSON *first_result;

@@ -82,11 +82,6 @@ static cJSON *session_code(Store *store, int64_t session_id, const char *only_fi
                                session_id, only_file));
 }
 
-cJSON *store_session_code(Store *store, int64_t session_id, Error *error) {
-    store_begin(store, STORE_READ);
-    return store_end_json(store, session_code(store, session_id, NULL), error);
-}
-
 /* A build's late code that a session has not run, by file. `conflicts` says that the session has
  * run another version of some of it. */
 static NameSet code_not_run(Store *store, Arena *arena, int64_t build_id, const cJSON *code,

@@ -14,5 +14,3 @@ typedef struct {
  * `changed` says that its build is another, or is now newer. */
 bool store_add_code(Store *store, Session *session, const LateCode *code, bool *changed,
                     Error *error);
-/* The session's late code, as an object of hashes by file. The caller owns it. */
-cJSON *store_session_code(Store *store, int64_t session_id, Error *error);

@@ -47,22 +47,38 @@ bool store_game_version(Store *store, int64_t game_id, int64_t *out, Error *erro
     return store_end(store, true, error);
 }
 
+/* A build that has said hello and nothing more must not hide the parameters of the last. */
+static int64_t current_build(Store *store, int64_t game_id, int64_t moment) {
+    return SQL_INT(store,
+                   "SELECT id FROM builds b WHERE game_id = ?1 AND created <= ?2 AND EXISTS ("
+                   "  SELECT 1 FROM build_parts JOIN parts p ON p.id = part_id"
+                   "  WHERE build_id = b.id AND kind = 'aspects')"
+                   " ORDER BY built DESC, id DESC LIMIT 1",
+                   game_id, moment);
+}
+
 bool store_build(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Build *out,
                  Error *error) {
     store_begin(store, STORE_READ);
-    /* A build that has said hello and nothing more must not hide the parameters of the last. */
-    if (!build_id)
-        build_id = SQL_INT(store,
-                           "SELECT id FROM builds b WHERE game_id = ?1 AND EXISTS ("
-                           "  SELECT 1 FROM build_parts JOIN parts p ON p.id = part_id"
-                           "  WHERE build_id = b.id AND kind = 'aspects')"
-                           " ORDER BY built DESC, id DESC LIMIT 1",
-                           game_id);
+    if (!build_id) build_id = current_build(store, game_id, INT64_MAX);
     *out = (Build){0};
-    Rows *rows = SQL_QUERY(store, "SELECT hash, name, built FROM builds WHERE id = ?1", build_id);
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT hash, name, built, (SELECT max(number) FROM revisions r"
+                           "  WHERE r.game_id = b.game_id AND r.created <= max(b.created, built))"
+                           " FROM builds b WHERE id = ?1",
+                           build_id);
     if (sql_next(rows))
-        *out =
-            (Build){build_id, sql_copy(rows, 0, arena), sql_copy(rows, 1, arena), sql_int(rows, 2)};
+        *out = (Build){build_id, sql_copy(rows, 0, arena), sql_copy(rows, 1, arena),
+                       sql_int(rows, 2), sql_int(rows, 3)};
+    return store_end(store, true, error);
+}
+
+bool store_build_of_revision(Store *store, int64_t game_id, int64_t revision, int64_t *out,
+                             Error *error) {
+    store_begin(store, STORE_READ);
+    int64_t created = SQL_INT(
+        store, "SELECT created FROM revisions WHERE game_id = ?1 AND number = ?2", game_id, revision);
+    *out = current_build(store, game_id, created);
     return store_end(store, true, error);
 }
 

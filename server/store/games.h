@@ -13,7 +13,8 @@ typedef struct {
     int64_t id; /* 0 when the game has no build that sent an aspect set. */
     const char *hash;
     const char *name; /* Or NULL. */
-    int64_t built;
+    int64_t built;           /* Its place in the order of builds, as a moment. */
+    int64_t revision_before; /* The latest revision when it was made or first heard of. */
 } Build;
 
 /* Every game as the API lists it. The caller owns the array. */
@@ -26,6 +27,9 @@ bool store_game_version(Store *store, int64_t game_id, int64_t *out, Error *erro
 /* Finds a build by id, or with 0 the game's current one, which is the one that was built last. */
 bool store_build(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Build *out,
                  Error *error);
+/* The id of the build that was current when a revision was made, or 0. */
+bool store_build_of_revision(Store *store, int64_t game_id, int64_t revision, int64_t *out,
+                             Error *error);
 /* Finds the id of the newest build with this hash or name. */
 bool store_find_build(Store *store, int64_t game_id, const char *name, int64_t *out, Error *error);
 /* The game's builds, newest first, as the API lists them. The caller owns the array. */

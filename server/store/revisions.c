@@ -5,33 +5,26 @@
 #include "base/hash.h"
 #include "server/store/sql.h"
 
-static void drop_lapsed(Store *store, int64_t game_id, int64_t number, int64_t built,
-                        cJSON *overrides) {
-    for (cJSON *override = overrides->child, *next; override; override = next) {
-        next = override->next;
-        if (SQL_INT(store,
-                    "SELECT 1 FROM lapses WHERE game_id = ?1 AND revision = ?2 AND difficulty = ?3"
-                    " AND key = ?4 AND built <= ?5",
-                    game_id, number, json_get_string(override, "difficulty", ""),
-                    json_get_string(override, "key", ""), built))
-            cJSON_Delete(cJSON_DetachItemViaPointer(overrides, override));
-    }
-}
-
-cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t built,
+cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t *published,
                        Error *error) {
     store_begin(store, STORE_READ);
     int64_t latest =
         SQL_INT(store, "SELECT max(number) FROM revisions WHERE game_id = ?1", game_id);
     if (*number == REVISION_LATEST) *number = latest;
-    if (*number > latest)
+    Rows *rows = SQL_QUERY(
+        store, "SELECT overrides, created FROM revisions WHERE game_id = ?1 AND number = ?2", game_id,
+        *number);
+    bool found = sql_next(rows);
+    cJSON *overrides = found ? sql_json(rows, 0) : cJSON_CreateArray();
+    *published = found ? sql_int(rows, 1) : 0;
+    if (!found && SQL_INT(store, "SELECT 1 FROM lost_revisions WHERE game_id = ?1 AND number = ?2",
+                          game_id, *number))
+        sql_fail(store, ERROR_NOT_FOUND,
+                 "revision %" PRId64 " is lost: games have played it, but it is not in this database",
+                 *number);
+    if (!found && *number)
         sql_fail(store, ERROR_NOT_FOUND, "there is no revision %" PRId64 "; the latest is %" PRId64,
                  *number, latest);
-    Rows *rows =
-        SQL_QUERY(store, "SELECT overrides FROM revisions WHERE game_id = ?1 AND number = ?2",
-                  game_id, *number);
-    cJSON *overrides = sql_next(rows) ? sql_json(rows, 0) : cJSON_CreateArray();
-    if (overrides) drop_lapsed(store, game_id, *number, built, overrides);
     return store_end_json(store, overrides, error);
 }
 
@@ -136,9 +129,23 @@ bool store_place_revision(Store *store, int64_t game_id, int64_t published, int6
     return store_end(store, true, error);
 }
 
-bool store_add_revision(Store *store, int64_t game_id, NewRevision *revision, Error *error) {
+cJSON *store_lost_revisions(Store *store, int64_t game_id, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT number AS revision, claimed AS was, nullif(published, 0) AS created"
+                           " FROM lost_revisions WHERE game_id = ?1 ORDER BY number DESC LIMIT 1000",
+                           game_id);
+    return store_end_json(store, sql_array(rows), error);
+}
+
+bool store_next_revision(Store *store, int64_t game_id, int64_t *out, Error *error) {
+    store_begin(store, STORE_READ);
+    *out = next_number(store, game_id);
+    return store_end(store, true, error);
+}
+
+bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revision, Error *error) {
     store_begin(store, STORE_WRITE);
-    revision->number = next_number(store, game_id);
     SQL_RUN(store, "INSERT INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", game_id,
             revision->number, revision->author, store_now(), revision->note, revision->changes,
             revision->overrides, revision->push_id ? sql_of_int(revision->push_id) : SQL_NOTHING);
@@ -154,16 +161,43 @@ cJSON *store_revisions(Store *store, int64_t game_id, int64_t before, int64_t li
                            " changes AS \"changes:json\" FROM revisions"
                            " WHERE game_id = ?1 AND number < ?2 ORDER BY number DESC LIMIT ?3",
                            game_id, before, limit);
-    return store_end_json(store, sql_array(rows), error);
+    cJSON *revisions = sql_array(rows), *revision;
+    cJSON_ArrayForEach(revision, revisions) {
+        rows = SQL_QUERY(store,
+                         "SELECT nullif(difficulty, '') AS difficulty, key, value AS \"value:json\","
+                         " coalesce(b.name, b.hash) AS build, l.created"
+                         " FROM lapses l LEFT JOIN builds b ON b.id = build_id"
+                         " WHERE l.game_id = ?1 AND revision = ?2 ORDER BY b.id, l.difficulty, key",
+                         game_id, json_get_int(revision, "revision", 0));
+        json_put(revision, "lapses", sql_array(rows));
+    }
+    return store_end_json(store, revisions, error);
 }
 
-bool store_add_lapse(Store *store, int64_t game_id, int64_t revision, const char *difficulty,
-                     const char *key, int64_t built, Error *error) {
+bool store_add_lapse(Store *store, int64_t game_id, int64_t build_id, const Lapse *lapse,
+                     const cJSON *value, Error *error) {
     store_begin(store, STORE_WRITE);
     SQL_RUN(store,
-            "INSERT INTO lapses (game_id, revision, difficulty, key, built) VALUES (?1, ?2, ?3, "
-            "?4, ?5) ON CONFLICT DO NOTHING",
-            game_id, revision, difficulty ? difficulty : "", key, built);
+            "INSERT INTO lapses VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO NOTHING",
+            game_id, lapse->revision, lapse->difficulty ? lapse->difficulty : "", lapse->key,
+            lapse->built, build_id, store_now(), value, lapse->others);
     SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
+    sql_announce(store, CHANGE_VALUES, game_id, 0);
+    return store_end(store, true, error);
+}
+
+bool store_lapses(Store *store, Arena *arena, int64_t game_id, int64_t revision, Lapses *out,
+                  Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT revision, difficulty, key, built, others FROM lapses"
+                           " WHERE game_id = ?1 AND revision <= ?2 ORDER BY revision",
+                           game_id, revision);
+    while (sql_next(rows)) {
+        cJSON *others = sql_is_null(rows, 4) ? NULL : sql_json(rows, 4);
+        LIST_PUSH(arena, out,
+                  (Lapse){sql_int(rows, 0), sql_copy(rows, 1, arena), sql_copy(rows, 2, arena),
+                          sql_int(rows, 3), arena_defer(arena, json_release, others)});
+    }
     return store_end(store, true, error);
 }

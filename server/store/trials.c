@@ -12,12 +12,25 @@ bool store_tag_trial(Store *store, const Session *session, const char *tag, Erro
 cJSON *store_trial_sessions(Store *store, const char *tag, Error *error) {
     store_begin(store, STORE_READ);
     Rows *rows = SQL_QUERY(store,
-                           "SELECT g.name AS game, b.hash AS build, difficulty"
+                           "SELECT g.name AS game, b.hash AS build, origin, difficulty"
                            " FROM trial_sessions JOIN sessions s ON s.id = session_id"
                            " JOIN games g ON g.id = s.game_id JOIN builds b ON b.id = s.build_id"
                            " WHERE tag = ?1 ORDER BY s.id",
                            tag);
     return store_end_json(store, sql_array(rows), error);
+}
+
+cJSON *store_trial_code(Store *store, const char *tag, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store,
+                           "SELECT hash FROM trial_sessions JOIN session_code USING (session_id)"
+                           " WHERE tag = ?1 UNION SELECT origin FROM trial_sessions"
+                           " JOIN sessions s ON s.id = session_id JOIN builds b ON b.id = build_id"
+                           " WHERE tag = ?1",
+                           tag);
+    cJSON *code = cJSON_CreateArray();
+    while (sql_next(rows)) json_push(code, json_string(sql_text(rows, 0)));
+    return store_end_json(store, code, error);
 }
 
 cJSON *store_trial_means(Store *store, const char *tag, Error *error) {

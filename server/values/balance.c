@@ -130,39 +130,6 @@ bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *e
     return true;
 }
 
-static void set_aside(Balance *balance, const cJSON *override, const char *reason) {
-    Text notice = {0};
-    const char *difficulty = json_get_string(override, "difficulty", NULL);
-    text_printf(&notice, "the override %s = ", json_get_string(override, "key", ""));
-    json_print(&notice, json_get(override, "value"));
-    if (difficulty) text_printf(&notice, " for %s", difficulty);
-    text_printf(&notice, " is set aside, since it does not fit this build: %s", reason);
-    LIST_PUSH(balance->arena, &balance->aside,
-              (SetAside){override, arena_strdup(balance->arena, text_string(&notice))});
-    text_free(&notice);
-}
-
-static bool read_override(Balance *balance, const cJSON *override, Error *error) {
-    const char *key = json_get_string(override, "key", "");
-    size_t first, count;
-    Layer *layer = balance_layer(balance, json_get_string(override, "difficulty", NULL), error);
-    const Knob *knob = layer ? balance_cells(balance, key, &first, &count, error) : NULL;
-    if (!knob) return false;
-    /* It was made for one cell, and must not spread over a table that has grown an axis. */
-    if (count != 1)
-        return error_set(error, ERROR_INVALID, "%s has more axes now", knob->param.name);
-    return balance_assign(balance, layer->overrides, key, json_get(override, "value"), error);
-}
-
-void balance_read_overrides(Balance *balance, const cJSON *overrides) {
-    const cJSON *override;
-    cJSON_ArrayForEach(override, overrides) {
-        Error reason;
-        if (!read_override(balance, override, &reason))
-            set_aside(balance, override, reason.message);
-    }
-}
-
 bool balance_takes(const Balance *balance, const cJSON *pushed) {
     return pushed && balance->built &&
            !strcmp(json_get_string(pushed, "base", ""),
@@ -184,34 +151,57 @@ static cJSON *load_parts(Store *store, Arena *arena, Balance *out, Error *error)
     return pushed_first;
 }
 
+/* The first release did not store what an override was set over. The build that was current when its
+ * revision was made has the best answer. */
+static bool recall_defaults(Store *store, const Balance *balance, cJSON *overrides, Error *error) {
+    if (!overrides->child || json_get(overrides->child, "since")) return true;
+    Arena arena = {0};
+    Balance then = {0};
+    bool ok =
+        store_build_of_revision(store, balance->game_id, balance->revision, &then.build.id, error);
+    const cJSON *parts = ok ? load_parts(store, &arena, &then, error) : NULL;
+    ok = parts && balance_read_parts(&arena, parts, &then, error);
+    for (cJSON *override = overrides->child; ok && override; override = override->next) {
+        CellPlace place;
+        if (balance_place(&then, json_get_string(override, "difficulty", NULL),
+                          json_get_string(override, "key", ""), &place, NULL))
+            json_put(override, "over", balance_file_json(&then, place));
+    }
+    arena_free(&arena);
+    return ok;
+}
+
 static bool load(Store *store, Arena *arena, int64_t build_id, const StoredPush *push,
-                 bool with_lapsed, Balance *out, Error *error) {
+                 bool as_published, Balance *out, Error *error) {
     if (!store_build(store, arena, out->game_id, build_id, &out->build, error)) return false;
-    cJSON *overrides = store_overrides(store, out->game_id, &out->revision,
-                                       with_lapsed ? INT64_MIN : out->build.built, error);
+    cJSON *overrides = store_overrides(store, out->game_id, &out->revision, &out->published, error);
     if (push) out->push = *push;
     if (!arena_defer(arena, json_release, overrides) ||
         (!push && !store_push(store, arena, out->game_id, out->revision, &out->push, error)))
         return false;
+    Lapses lapses = {0};
     cJSON *parts = load_parts(store, arena, out, error);
-    if (!parts || !balance_read_parts(arena, parts, out, error)) return false;
-    balance_read_overrides(out, overrides);
+    if (!parts || !balance_read_parts(arena, parts, out, error) ||
+        !recall_defaults(store, out, overrides, error) ||
+        (overrides->child &&
+         !store_lapses(store, arena, out->game_id, out->revision - as_published, &lapses, error)))
+        return false;
+    balance_read_overrides(out, overrides, lapses);
     out->compiled = ARENA_NEW(arena, CompiledList);
     return true;
 }
 
 bool balance_load(Store *store, Arena *arena, int64_t game_id, int64_t build_id, int64_t revision,
                   Balance *out, Error *error) {
-    *out = (Balance){.game_id = game_id, .revision = revision};
-    store_begin(store, STORE_READ);
-    return store_end(store, load(store, arena, build_id, NULL, false, out, error), error);
+    return balance_load_pushed(store, arena, game_id, build_id, revision, NULL, false, out, error);
 }
 
-bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t revision,
-                         const StoredPush *push, bool with_lapsed, Balance *out, Error *error) {
+bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t build_id,
+                         int64_t revision, const StoredPush *push, bool as_published, Balance *out,
+                         Error *error) {
     *out = (Balance){.game_id = game_id, .revision = revision};
     store_begin(store, STORE_READ);
-    return store_end(store, load(store, arena, 0, push, with_lapsed, out, error), error);
+    return store_end(store, load(store, arena, build_id, push, as_published, out, error), error);
 }
 
 const Balance *balance_cached(BalanceCache *cache, Store *store, int64_t game_id, int64_t build_id,

@@ -24,11 +24,36 @@ typedef struct {
     Cell *overrides;
 } Layer;
 
-/* An override that does not fit this build. It is kept for the builds that it does fit. */
 typedef struct {
-    const cJSON *override; /* {difficulty, key, value} */
-    const char *notice;
-} SetAside;
+    Layer *layer;
+    const Knob *knob;
+    size_t cell;
+} CellPlace;
+
+/* What an override comes to in one build. The last two are set aside: this build is not sent them,
+ * and they are kept for the builds that are. */
+typedef enum {
+    OVERRIDE_HOLDS,
+    OVERRIDE_HIDES,  /* It holds, over a default that is not the one that it was set over. */
+    OVERRIDE_LAPSED, /* The aspect files took it in, so their value stands. */
+    OVERRIDE_UNFIT,  /* The build has no such cell, or one that cannot take the value. */
+} OverrideStanding;
+
+/* One cell's entry in a revision. */
+typedef struct {
+    const char *difficulty, *key;
+    const cJSON *value;
+    const cJSON *over; /* The files' value when it was set, or NULL if that is unknown. */
+    int64_t since;     /* The revision that set it. */
+    OverrideStanding standing;
+    CellPlace place;    /* Unless it is unfit; */
+    const char *reason; /* and if it is, why. */
+} Override;
+
+typedef LIST(Override *) Overrides;
+
+/* The same text for all spellings of one cell in one layer. */
+const char *override_id(Arena *arena, const char *difficulty, const char *key);
 
 /* What a revision pushes to one build: a program, or a notice of why not, or neither. */
 typedef struct {
@@ -42,6 +67,7 @@ typedef LIST(Compiled) CompiledList;
 typedef struct {
     Arena *arena; /* Owns all of it. */
     int64_t game_id, revision;
+    int64_t published; /* When the revision was made, or 0 for revision 0. */
     Build build;
     const cJSON *parts; /* The build's aspect sets, with any that is pushed in place of `built`. */
     const cJSON *built; /* The one that was woven, or NULL. */
@@ -50,20 +76,22 @@ typedef struct {
     LIST(Knob) knobs;
     size_t cell_count;
     LIST(Layer) layers; /* The base, then the difficulties. Normal is always among them. */
-    LIST(SetAside) aside;
+    Overrides held, aside; /* The revision's. Edits do not change `held`. */
 } Balance;
 
 /* A `build_id` of 0 is the current build, and `revision` may be REVISION_LATEST. */
 bool balance_load(Store *store, Arena *arena, int64_t game_id, int64_t build_id, int64_t revision,
                   Balance *out, Error *error);
-/* The same, with these aspects pushed in place of the revision's own. */
-bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t revision,
-                         const StoredPush *push, bool with_lapsed, Balance *out, Error *error);
+/* The same, with these aspects pushed in place of the revision's own unless `push` is NULL.
+ * `as_published` leaves out the lapses that came after the revision was made. */
+bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t build_id,
+                         int64_t revision, const StoredPush *push, bool as_published, Balance *out,
+                         Error *error);
 /* Whether an aspect set, which may be NULL, was pushed over this build's. */
 bool balance_takes(const Balance *balance, const cJSON *pushed);
 /* The two halves of balance_load. Reading aspect sets checks them; `out` starts zeroed. */
 bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *error);
-void balance_read_overrides(Balance *balance, const cJSON *overrides);
+void balance_read_overrides(Balance *balance, const cJSON *overrides, Lapses lapses);
 
 /* Their errors suggest the name that was meant. A difficulty of NULL is the base. */
 const Knob *balance_knob(const Balance *balance, const char *name, Error *error);
@@ -73,7 +101,10 @@ bool balance_not_found(const char *what, const Suggestion *suggestion, Error *er
 /* Finds the run of cells that a key names. `first` counts from the knob's own first. */
 const Knob *balance_cells(const Balance *balance, const char *key, size_t *first, size_t *count,
                           Error *error);
-/* Sets those cells, in a layer's `file` or `overrides`, from one value or an array for each open
+/* Finds the one cell that a key names. */
+bool balance_place(const Balance *balance, const char *difficulty, const char *key, CellPlace *out,
+                   Error *error);
+/* Sets a key's cells, in a layer's `file` or `overrides`, from one value or an array for each open
  * axis. Strings are borrowed. */
 bool balance_assign(const Balance *balance, Cell *cells, const char *key, const cJSON *json,
                     Error *error);
@@ -82,15 +113,18 @@ const char *balance_key(Arena *arena, const Knob *knob, size_t cell);
 
 /* What a game runs with in this layer, before cohorts and the tuner. */
 Value balance_value(const Balance *balance, const Layer *layer, size_t cell);
+/* What it would run with if nothing were overridden. The caller owns the JSON. */
+Value balance_file_value(const Balance *balance, const Layer *layer, size_t cell);
+cJSON *balance_file_json(const Balance *balance, CellPlace place);
 /* Whether the aspect files give this layer's cell the value that its override does. */
 bool balance_is_default(const Knob *knob, const Layer *layer, size_t cell);
 
 /* The caller owns these: every parameter's value by name; a layer's overrides, or any cells that
- * are set, by key; and the notices about what is set aside. */
+ * are set, by key; and up to `most` notices of overrides that hide a default or are unfit. */
 cJSON *balance_values(const Balance *balance, const Layer *layer);
 cJSON *balance_overrides(const Balance *balance, const Layer *layer);
 cJSON *balance_by_key(const Balance *balance, const Cell *cells);
-cJSON *balance_notices(const Balance *balance);
+cJSON *balance_notices(const Balance *balance, size_t most);
 
 typedef struct {
     Arena arena;

@@ -5,18 +5,10 @@
 
 #include "server/push/files.h"
 #include "server/tuner/tuner.h"
+#include "server/values/draft.h"
 #include "server/values/edit.h"
 
 enum { MAX_NOTE = 4096 };
-
-/* The balance as it stands, and as it will. They have the same knobs and layers. */
-typedef struct {
-    Store *store;
-    const Publication *publication;
-    Balance before, after;
-    cJSON *overrides, *changes, *warnings;
-    bool pushes; /* It changes the aspects. Then `before` has the new ones too. */
-} Draft;
 
 static cJSON *new_list(Arena *arena) {
     return arena_defer(arena, json_release, cJSON_CreateArray());
@@ -55,12 +47,14 @@ static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const Stor
                         Error *error) {
     const Publication *publication = draft->publication;
     Store *store = draft->store;
-    int64_t game_id = publication->game_id;
+    int64_t game_id = publication->game_id, build_id = publication->build_id;
     Balance latest, *after = &draft->after;
     if (strlen(publication->author) > VALUE_MAX_STRING || strlen(publication->note) > MAX_NOTE)
         return error_set(error, ERROR_LIMIT, "an author can have up to %d bytes, and a note %d",
                          VALUE_MAX_STRING, MAX_NOTE);
-    if (!balance_load(store, arena, game_id, 0, REVISION_LATEST, &latest, error)) return false;
+    if (!balance_load(store, arena, game_id, build_id, REVISION_LATEST, &latest, error) ||
+        !store_next_revision(store, game_id, &draft->number, error))
+        return false;
     if (publication->based_on != REVISION_LATEST && publication->based_on != latest.revision)
         return error_set(error, ERROR_CONFLICT,
                          "this change is based on revision %" PRId64 ", but the latest is %" PRId64
@@ -68,13 +62,14 @@ static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const Stor
                          publication->based_on, latest.revision);
 
     draft->before = latest;
-    if (!balance_load_pushed(store, arena, game_id, revision, push, revision != REVISION_LATEST,
+    if (!balance_load_pushed(store, arena, game_id, build_id, revision, push, revision != REVISION_LATEST,
                              after, error))
         return false;
     draft->pushes = after->push.id != latest.push.id;
-    if (draft->pushes && !balance_load_pushed(store, arena, game_id, REVISION_LATEST, &after->push,
+    if (draft->pushes && !balance_load_pushed(store, arena, game_id, build_id, REVISION_LATEST, &after->push,
                                               false, &draft->before, error))
         return false;
+    draft->others = (Others){store, arena, game_id};
     draft->overrides = new_list(arena);
     draft->changes = new_list(arena);
     draft->warnings = new_list(arena);
@@ -83,79 +78,29 @@ static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const Stor
     return true;
 }
 
-static cJSON *add_entry(cJSON *list, const char *difficulty, const char *key) {
-    cJSON *entry = cJSON_CreateObject();
-    json_put(entry, "difficulty", json_string(difficulty));
-    json_put(entry, "key", json_string(key));
-    return json_push(list, entry) ? entry : NULL;
-}
-
-/* Lists a cell's override, and how it changed. One that only repeats the files is dropped. */
-static void settle_cell(Draft *draft, size_t layer_index, const Knob *knob, size_t index) {
-    const Layer *old = &draft->before.layers.items[layer_index];
-    const Layer *layer = &draft->after.layers.items[layer_index];
-    const Param *param = &knob->param;
-    size_t cell = knob->first + index;
-    if (balance_is_default(knob, layer, cell)) layer->overrides[cell].set = false;
-    Cell was = old->overrides[cell], is = layer->overrides[cell];
-    if (!was.set && !is.set) return;
-
-    const char *key = balance_key(draft->after.arena, knob, index);
-    if (is.set)
-        json_put(add_entry(draft->overrides, layer->difficulty, key), "value",
-                 param_to_json(param, is.value));
-    if (was.set && is.set && param_equal(param, was.value, is.value)) return;
-    cJSON *change = add_entry(draft->changes, layer->difficulty, key);
-    json_put(change, "from", param_to_json(param, balance_value(&draft->before, old, cell)));
-    json_put(change, "to", param_to_json(param, balance_value(&draft->after, layer, cell)));
-    if (!is.set) json_put(change, "unset", cJSON_CreateTrue());
-}
-
-static bool has_aside(const Balance *balance, const SetAside *aside) {
-    for (size_t i = 0; i < balance->aside.count; i++)
-        if (strcmp(balance->aside.items[i].notice, aside->notice) == 0) return true;
-    return false;
-}
-
-/* Lists as changes what `balance` has set aside and `other` has not. */
-static void list_aside(Draft *draft, const Balance *balance, const Balance *other) {
-    bool removed = balance == &draft->before;
-    for (size_t i = 0; i < balance->aside.count; i++) {
-        if (has_aside(other, &balance->aside.items[i])) continue;
-        const cJSON *override = balance->aside.items[i].override;
-        cJSON *change = add_entry(draft->changes, json_get_string(override, "difficulty", NULL),
-                                  json_get_string(override, "key", ""));
-        json_put(change, removed ? "from" : "to", cJSON_Duplicate(json_get(override, "value"), 1));
-        json_put(change, removed ? "to" : "from", cJSON_CreateNull());
-        if (removed) json_put(change, "unset", cJSON_CreateTrue());
-    }
-}
-
 static cJSON *finish_draft(Draft *draft, Error *error) {
     const Balance *after = &draft->after;
-    list_aside(draft, &draft->before, after);
-    list_aside(draft, after, &draft->before);
-    for (size_t i = 0; i < after->aside.count; i++)
-        json_push(draft->overrides, cJSON_Duplicate(after->aside.items[i].override, true));
-    for (size_t layer = 0; layer < after->layers.count; layer++)
-        for (size_t i = 0; i < after->knobs.count; i++)
-            for (size_t cell = 0; cell < after->knobs.items[i].param.cell_count; cell++)
-                settle_cell(draft, layer, &after->knobs.items[i], cell);
+    draft_settle(draft);
     if (!tuner_warn(draft->store, &draft->before, draft->changes, draft->warnings, error))
         return NULL;
 
     const Publication *publication = draft->publication;
     bool changed = draft->pushes || cJSON_GetArraySize(draft->changes) > 0;
-    NewRevision revision = {draft->before.revision, publication->author, publication->note,
-                            draft->changes,         draft->overrides,    after->push.id};
-    if (changed && !store_add_revision(draft->store, publication->game_id, &revision, error))
+    NewRevision revision = {draft->number,  publication->author, publication->note,
+                            draft->changes, draft->overrides,    after->push.id};
+    Balance result;
+    if ((changed && !draft_check_size(draft, error)) || !others_end(&draft->others, error) ||
+        (changed && !store_add_revision(draft->store, after->game_id, &revision, error)) ||
+        !publish_lapses(draft->store, after->arena, after->game_id, after->build.id, error) ||
+        !balance_load(draft->store, after->arena, after->game_id, after->build.id, REVISION_LATEST,
+                      &result, error))
         return NULL;
     cJSON *answer = cJSON_CreateObject();
-    json_put(answer, "revision", json_int(revision.number));
+    json_put(answer, "revision", json_int(result.revision));
     json_put(answer, "published", cJSON_CreateBool(changed));
     json_put(answer, "changes", cJSON_Duplicate(draft->changes, true));
     json_put(answer, "warnings", cJSON_Duplicate(draft->warnings, true));
-    json_put(answer, "notices", balance_notices(after));
+    json_put(answer, "notices", balance_notices(&result, SIZE_MAX));
     return answer;
 }
 
@@ -186,7 +131,7 @@ static bool apply_edits(Draft *draft, const cJSON *edits, Error *error) {
     bool *touched = arena_alloc(draft->after.arena, draft->after.cell_count, sizeof *touched);
     const cJSON *edit;
     cJSON_ArrayForEach(edit, edits) {
-        if (!edit_apply(&draft->after, edit, touched, error)) return false;
+        if (!edit_apply(&draft->after, &draft->others, edit, touched, error)) return false;
     }
     warn_hidden(draft, touched);
     return true;
@@ -217,26 +162,4 @@ cJSON *publish_push(Store *store, Arena *arena, const Publication *publication, 
     bool ok = (!set || store_add_push(store, publication->game_id, &push, error)) &&
               begin_draft(&draft, arena, REVISION_LATEST, &push, error);
     return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
-}
-
-static bool lapse_knob(Store *store, const Balance *balance, const Knob *knob, Error *error) {
-    for (size_t i = 0; i < balance->layers.count; i++) {
-        const Layer *layer = &balance->layers.items[i];
-        for (size_t cell = 0; cell < knob->param.cell_count; cell++)
-            if (balance_is_default(knob, layer, knob->first + cell) &&
-                !store_add_lapse(store, balance->game_id, balance->revision, layer->difficulty,
-                                 balance_key(balance->arena, knob, cell), balance->build.built,
-                                 error))
-                return false;
-    }
-    return true;
-}
-
-bool publish_lapses(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Error *error) {
-    Balance balance;
-    store_begin(store, STORE_WRITE);
-    bool ok = balance_load(store, arena, game_id, 0, REVISION_LATEST, &balance, error);
-    for (size_t i = 0; ok && balance.build.id == build_id && i < balance.knobs.count; i++)
-        ok = lapse_knob(store, &balance, &balance.knobs.items[i], error);
-    return store_end(store, ok, error);
 }

@@ -7,6 +7,7 @@ typedef struct {
     int64_t game_id;
     const char *author, *note;
     int64_t based_on; /* It is a conflict unless this is the latest revision, or REVISION_LATEST. */
+    int64_t build_id; /* Whose parameters and ranges the edits go by, or 0 for the current build. */
 } Publication;
 
 /* `edits` and the result, which the caller owns, are as in POST /api/revisions in docs/api.md. */
@@ -19,6 +20,6 @@ cJSON *publish_revert(Store *store, Arena *arena, const Publication *publication
 cJSON *publish_push(Store *store, Arena *arena, const Publication *publication, const cJSON *set,
                     Error *error);
 
-/* A build has a new aspect set. If it is the current build, the overrides that equal its defaults
+/* A build has a new aspect set, or a new place among the builds. If it is the current build, the overrides that equal its defaults
  * lapse. */
 bool publish_lapses(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Error *error);

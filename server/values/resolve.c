@@ -8,6 +8,14 @@ Value balance_value(const Balance *balance, const Layer *layer, size_t cell) {
     return base->overrides[cell].set ? base->overrides[cell].value : base->file[cell].value;
 }
 
+Value balance_file_value(const Balance *balance, const Layer *layer, size_t cell) {
+    return (layer->file[cell].set ? layer : balance->layers.items)->file[cell].value;
+}
+
+cJSON *balance_file_json(const Balance *balance, CellPlace place) {
+    return param_to_json(&place.knob->param, balance_file_value(balance, place.layer, place.cell));
+}
+
 bool balance_is_default(const Knob *knob, const Layer *layer, size_t cell) {
     const Cell *file = &layer->file[cell], *override = &layer->overrides[cell];
     return file->set && override->set && param_equal(&knob->param, file->value, override->value);
@@ -51,11 +59,4 @@ cJSON *balance_by_key(const Balance *balance, const Cell *cells) {
 
 cJSON *balance_overrides(const Balance *balance, const Layer *layer) {
     return balance_by_key(balance, layer->overrides);
-}
-
-cJSON *balance_notices(const Balance *balance) {
-    cJSON *notices = cJSON_CreateArray();
-    for (size_t i = 0; i < balance->aside.count; i++)
-        json_push(notices, json_string(balance->aside.items[i].notice));
-    return notices;
 }

@@ -88,12 +88,31 @@ export interface Change {
   text?: boolean;
 }
 
+/** A build took an override as its default. */
+export interface Lapse {
+  difficulty: string | null;
+  key: string;
+  value: Scalar | null;
+  build: string | null;
+  created: Time;
+}
+
+/** Games have played it, but the database lacks it, as after a restore. */
+export interface LostRevision {
+  revision: number;
+  /** The number that they knew it by. */
+  was: number;
+  created: Time | null;
+}
+
 export interface Revision {
   revision: number;
   author: string | null;
   created: Time;
   note: string | null;
   changes: Change[];
+  /** Those that came while it was the latest. */
+  lapses: Lapse[];
 }
 
 export interface Published {
