@@ -10,7 +10,9 @@
 typedef struct dl_phdr_info Object;
 typedef ElfW(Phdr) Segment;
 
-static const Segment *end_of(const Object *object) { return object->dlpi_phdr + object->dlpi_phnum; }
+static const Segment *end_of(const Object *object) {
+    return object->dlpi_phdr + object->dlpi_phnum;
+}
 
 static const char *place_of(const Object *object, ElfW(Addr) offset) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */

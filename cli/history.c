@@ -25,8 +25,8 @@ static void print_lapses(Arena *arena, const cJSON *lapses) {
         const char *difficulty = json_get_string(lapse, "difficulty", NULL);
         const cJSON *value = json_get(lapse, "value");
         if (!last_build || strcmp(build, last_build) != 0)
-            printf("lapse  %s  build %s took these overrides as its defaults\n", date_of(arena, lapse),
-                   data_plain(arena, build));
+            printf("lapse  %s  build %s took these overrides as its defaults\n",
+                   date_of(arena, lapse), data_plain(arena, build));
         last_build = build;
         printf("  %s", data_show(arena, json_get(lapse, "key")));
         if (difficulty) printf(" (%s)", data_plain(arena, difficulty));
@@ -49,9 +49,9 @@ static const cJSON *print_lost(FILE *out, const cJSON *lost, int64_t above) {
 static void print_revision(Arena *arena, const cJSON *revision) {
     print_lapses(arena, json_get(revision, "lapses"));
     const char *note = json_get_string(revision, "note", "");
-    printf("revision %" PRId64 "  %s  %s%s%s\n", json_get_int(revision, "revision", 0), date_of(arena, revision),
-           data_plain(arena, json_get_string(revision, "author", "")), note[0] ? "  " : "",
-           data_plain(arena, note));
+    printf("revision %" PRId64 "  %s  %s%s%s\n", json_get_int(revision, "revision", 0),
+           date_of(arena, revision), data_plain(arena, json_get_string(revision, "author", "")),
+           note[0] ? "  " : "", data_plain(arena, note));
     data_print_changes(json_get(revision, "changes"), DATA_CHANGES_SHOWN);
 }
 

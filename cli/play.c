@@ -70,6 +70,16 @@ static void sum_up(const Args *args, const Progress *progress, int64_t since) {
     fprintf(stderr, "gamespect: %s\n", text_string(line));
 }
 
+/* A server of our own has said these already. The game that has just run is the last played. */
+static void print_notices(const Args *args) {
+    Client *client = data_client(args, NULL);
+    const cJSON *games = client ? client_get(client, "/api/games", NULL, NULL) : NULL;
+    const cJSON *name = json_get(cJSON_GetArrayItem(json_get(games, "games"), 0), "name");
+    if (name)
+        data_print_notices(
+            client_get(client, "/api/values", api_wrap("game", cJSON_Duplicate(name, true)), NULL));
+}
+
 static int run(const Args *args, Error *error) {
     Progress progress = {.runs = 1, .quiet = args_has(args, "quiet")};
     Run first = {.number = 1, .argv = args->rest.items};
@@ -92,6 +102,7 @@ static int run(const Args *args, Error *error) {
     progress_begin(&progress);
     int status = play_all(runner, first, jobs, &progress, error);
     bool stored = runner_close(runner, error);
+    if (progress.finished && options.server) print_notices(args);
     if (progress.finished && !progress.quiet) sum_up(args, &progress, since);
     return stored || status ? status : EXIT_FAILURE;
 }

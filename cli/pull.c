@@ -90,7 +90,8 @@ static int run(const Args *args, Error *error) {
     Client *client = texts.set ? data_client_for(args, texts.set->game, error) : NULL;
     if (!client || !pull_advice(args, client, &texts, error)) return EXIT_FAILURE;
     const AspectSet *set = texts.set;
-    const cJSON *values = client_get(client, "/api/values", api_wrap("held", json_string("1")), error);
+    const cJSON *values =
+        client_get(client, "/api/values", api_wrap("held", json_string("1")), error);
     const cJSON *goals = values ? client_get(client, "/api/goals", NULL, error) : NULL;
     const cJSON *settled = goals ? client_get(client, "/api/goals/settled", NULL, error) : NULL;
 

@@ -42,12 +42,13 @@ MODULE_EXPORT const Command command_set = {
     .details =
         "A name may be a table's cell or row, as in 'health[2][5]=90' or 'health[2]=[1,2,3]'.\n"
         "One value sets every cell that the name covers. If any part is wrong, nothing changes.",
-    .options = (const Option[]){{'d', "difficulty", "D", "Change a difficulty, not the base."},
-                                {'u', "unset", "NAME", "Go back to the aspect file's value."},
-                                {0, "build", "NAME", "Go by this build's ranges, not the newest's."},
-                                REVISION_OPTIONS,
-                                DATA_OPTIONS,
-                                {0}},
+    .options =
+        (const Option[]){{'d', "difficulty", "D", "Change a difficulty, not the base."},
+                         {'u', "unset", "NAME", "Go back to the aspect file's value."},
+                         {0, "build", "NAME", "Go by this build's ranges, not the newest's."},
+                         REVISION_OPTIONS,
+                         DATA_OPTIONS,
+                         {0}},
     .max_operands = ANY_NUMBER,
     .run = run,
 };

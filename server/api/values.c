@@ -53,7 +53,8 @@ static cJSON *get_values(Request *request, Error *error) {
     json_put(answer, "difficulties", difficulties);
     json_put(answer, "notices", balance_notices(&balance, SIZE_MAX));
     json_put(answer, "hiding", describe_held(&balance, true));
-    if (request_text(request, "held", NULL)) json_put(answer, "held", describe_held(&balance, false));
+    if (request_text(request, "held", NULL))
+        json_put(answer, "held", describe_held(&balance, false));
     return answer;
 }
 
@@ -76,7 +77,7 @@ bool request_publication(const Request *request, Publication *out, Error *error)
     Game game;
     if (!request_game(request, &game, error)) return false;
     *out = (Publication){game.id, request_author(request),
-                         json_get_string(request->body, "note", ""), REVISION_LATEST};
+                         json_get_string(request->body, "note", ""), .based_on = REVISION_LATEST};
     const cJSON *based_on = json_get(request->body, "based_on");
     return !based_on || cJSON_IsNull(based_on) ||
            request_body_int(request, "based_on", 0, INT64_MAX, &out->based_on, error);

@@ -49,7 +49,8 @@ static void say_notices(Feed *feed, const Session *session) {
     int count = 0;
     cJSON_ArrayForEach(notice, notices) {
         feed_say_once(feed, "notice",
-                      count++ < SHOWN ? notice->valuestring : "there are more; gamespect get lists them");
+                      count++ < SHOWN ? notice->valuestring
+                                      : "there are more; gamespect get lists them");
     }
     cJSON_Delete(notices);
     for (size_t i = 0; i < balance->compiled->count; i++)

@@ -13,9 +13,9 @@ static const char *path_of(Arena *arena, const AspectSet *set) {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (!state || *state != '/')
         state = home && *home ? arena_printf(arena, "%s/.local/state", home) : NULL;
-    const char *first =
-        set->sources.count ? arena_defer(arena, free, realpath(set->sources.items[0]->path, NULL))
-                           : NULL;
+    const char *first = set->sources.count
+                            ? arena_defer(arena, free, realpath(set->sources.items[0]->path, NULL))
+                            : NULL;
     char hash[HASH_TEXT_SIZE];
     return state && first ? arena_printf(arena, "%s/gamespect/pulled/%s.json", state,
                                          hash_format(hash_string(HASH_START, first), hash))
@@ -29,12 +29,13 @@ Written *record_cell(const PullRecord *record, const Layer *layer, size_t cell) 
 
 PullRecord record_read(const AspectSet *set, const Balance *files) {
     Arena *arena = files->arena;
-    PullRecord record = {files, path_of(arena, set),
-                         arena_alloc(arena, files->layers.count * files->cell_count, sizeof(Written))};
+    PullRecord record = {
+        files, path_of(arena, set),
+        arena_alloc(arena, files->layers.count * files->cell_count, sizeof(Written))};
     Text *text = arena_text(arena);
     if (!record.path || !file_read(record.path, MAX_SIZE, text, NULL)) return record;
-    const cJSON *entry,
-        *entries = arena_defer(arena, json_release, json_parse(text_string(text), text->length, NULL));
+    const cJSON *entry, *entries = arena_defer(arena, json_release,
+                                               json_parse(text_string(text), text->length, NULL));
     cJSON_ArrayForEach(entry, entries) {
         CellPlace place;
         Value value;

@@ -27,7 +27,8 @@ typedef struct {
 } Pull;
 
 static bool read_built(Arena *arena, const cJSON *values, Balance *out, Error *error) {
-    cJSON *parts = arena_defer(arena, json_release, cJSON_CreateArray()), *part = cJSON_CreateObject();
+    cJSON *parts = arena_defer(arena, json_release, cJSON_CreateArray()),
+          *part = cJSON_CreateObject();
     json_put(part, "params", cJSON_Duplicate(json_get(values, "params"), true));
     cJSON *difficulties = cJSON_AddArrayToObject(part, "difficulties");
     const cJSON *layer;
@@ -48,9 +49,9 @@ static bool fit(Wanted *wanted, const char *difficulty, const char *key, const c
     if (balance_place(&wanted->balance, difficulty, key, place, &why) &&
         param_from_json(&place->knob->param, json, value, &why))
         return true;
-    warn(wanted, arena_printf(wanted->balance.arena,
-                              "%.*s does not fit these files, and is left out: %s",
-                              (int)param_name_length(key), key, why.message));
+    warn(wanted,
+         arena_printf(wanted->balance.arena, "%.*s does not fit these files, and is left out: %s",
+                      (int)param_name_length(key), key, why.message));
     return false;
 }
 
@@ -69,8 +70,8 @@ static bool is_edited(const Wanted *wanted, CellPlace place, Value value, const 
         (!since || param_equal(param, written->value, value)))
         return true;
     Value before;
-    return file.set && !(param_from_json(param, over, &before, NULL) &&
-                         param_equal(param, before, file.value));
+    return file.set &&
+           !(param_from_json(param, over, &before, NULL) && param_equal(param, before, file.value));
 }
 
 static void want(Wanted *wanted, CellPlace place, Value value, int64_t since) {
@@ -166,7 +167,8 @@ bool wanted_make(Arena *arena, const AspectSet *set, const cJSON *values, const 
     *out = (Wanted){0};
     Pull pull = {out, .overwrite = overwrite};
     if (!json_get(values, "held"))
-        return error_set(error, ERROR_INVALID, "the server is older than this gamespect; update it");
+        return error_set(error, ERROR_INVALID,
+                         "the server is older than this gamespect; update it");
     if (!wanted_read_files(arena, set, &out->balance, error) ||
         !read_built(arena, values, &pull.built, error))
         return false;

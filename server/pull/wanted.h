@@ -5,8 +5,8 @@
 #include "server/pull/record.h"
 
 typedef struct {
-    Balance balance;  /* Each layer's `overrides` are the cells to write. */
-    Strings warnings; /* What cannot be written, or is left as it is. */
+    Balance balance;   /* Each layer's `overrides` are the cells to write. */
+    Strings warnings;  /* What cannot be written, or is left as it is. */
     PullRecord record; /* As it will be once they are written. */
 } Wanted;
 

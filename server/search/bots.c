@@ -164,7 +164,8 @@ static bool recall(Bots *bots, Job *job, Error *error) {
     if (bots->fresh) return true;
     const cJSON *answer =
         client_get(bots->client, "/api/trials", api_wrap("key", json_string(job->key)), error);
-    if (ran_present_code(bots, json_get(answer, "result"))) job->result = json_get(answer, "result");
+    if (ran_present_code(bots, json_get(answer, "result")))
+        job->result = json_get(answer, "result");
     bots->recalled += job->result != NULL;
     return answer;
 }

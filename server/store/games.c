@@ -76,8 +76,9 @@ bool store_build(Store *store, Arena *arena, int64_t game_id, int64_t build_id, 
 bool store_build_of_revision(Store *store, int64_t game_id, int64_t revision, int64_t *out,
                              Error *error) {
     store_begin(store, STORE_READ);
-    int64_t created = SQL_INT(
-        store, "SELECT created FROM revisions WHERE game_id = ?1 AND number = ?2", game_id, revision);
+    int64_t created =
+        SQL_INT(store, "SELECT created FROM revisions WHERE game_id = ?1 AND number = ?2", game_id,
+                revision);
     *out = current_build(store, game_id, created);
     return store_end(store, true, error);
 }

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     int64_t id; /* 0 when the game has no build that sent an aspect set. */
     const char *hash;
-    const char *name; /* Or NULL. */
+    const char *name;        /* Or NULL. */
     int64_t built;           /* Its place in the order of builds, as a moment. */
     int64_t revision_before; /* The latest revision when it was made or first heard of. */
 } Build;

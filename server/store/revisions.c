@@ -12,15 +12,16 @@ cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t *
         SQL_INT(store, "SELECT max(number) FROM revisions WHERE game_id = ?1", game_id);
     if (*number == REVISION_LATEST) *number = latest;
     Rows *rows = SQL_QUERY(
-        store, "SELECT overrides, created FROM revisions WHERE game_id = ?1 AND number = ?2", game_id,
-        *number);
+        store, "SELECT overrides, created FROM revisions WHERE game_id = ?1 AND number = ?2",
+        game_id, *number);
     bool found = sql_next(rows);
     cJSON *overrides = found ? sql_json(rows, 0) : cJSON_CreateArray();
     *published = found ? sql_int(rows, 1) : 0;
     if (!found && SQL_INT(store, "SELECT 1 FROM lost_revisions WHERE game_id = ?1 AND number = ?2",
                           game_id, *number))
         sql_fail(store, ERROR_NOT_FOUND,
-                 "revision %" PRId64 " is lost: games have played it, but it is not in this database",
+                 "revision %" PRId64
+                 " is lost: games have played it, but it is not in this database",
                  *number);
     if (!found && *number)
         sql_fail(store, ERROR_NOT_FOUND, "there is no revision %" PRId64 "; the latest is %" PRId64,
@@ -131,10 +132,11 @@ bool store_place_revision(Store *store, int64_t game_id, int64_t published, int6
 
 cJSON *store_lost_revisions(Store *store, int64_t game_id, Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT number AS revision, claimed AS was, nullif(published, 0) AS created"
-                           " FROM lost_revisions WHERE game_id = ?1 ORDER BY number DESC LIMIT 1000",
-                           game_id);
+    Rows *rows =
+        SQL_QUERY(store,
+                  "SELECT number AS revision, claimed AS was, nullif(published, 0) AS created"
+                  " FROM lost_revisions WHERE game_id = ?1 ORDER BY number DESC LIMIT 1000",
+                  game_id);
     return store_end_json(store, sql_array(rows), error);
 }
 
@@ -163,12 +165,13 @@ cJSON *store_revisions(Store *store, int64_t game_id, int64_t before, int64_t li
                            game_id, before, limit);
     cJSON *revisions = sql_array(rows), *revision;
     cJSON_ArrayForEach(revision, revisions) {
-        rows = SQL_QUERY(store,
-                         "SELECT nullif(difficulty, '') AS difficulty, key, value AS \"value:json\","
-                         " coalesce(b.name, b.hash) AS build, l.created"
-                         " FROM lapses l LEFT JOIN builds b ON b.id = build_id"
-                         " WHERE l.game_id = ?1 AND revision = ?2 ORDER BY b.id, l.difficulty, key",
-                         game_id, json_get_int(revision, "revision", 0));
+        rows =
+            SQL_QUERY(store,
+                      "SELECT nullif(difficulty, '') AS difficulty, key, value AS \"value:json\","
+                      " coalesce(b.name, b.hash) AS build, l.created"
+                      " FROM lapses l LEFT JOIN builds b ON b.id = build_id"
+                      " WHERE l.game_id = ?1 AND revision = ?2 ORDER BY b.id, l.difficulty, key",
+                      game_id, json_get_int(revision, "revision", 0));
         json_put(revision, "lapses", sql_array(rows));
     }
     return store_end_json(store, revisions, error);

@@ -5,7 +5,8 @@
 
 bool store_tag_trial(Store *store, const Session *session, const char *tag, Error *error);
 
-/* These give arrays, which the caller owns. A tag's sessions are {game, build, origin, difficulty}. */
+/* These give arrays, which the caller owns. A tag's sessions are {game, build, origin, difficulty}.
+ */
 cJSON *store_trial_sessions(Store *store, const char *tag, Error *error);
 /* The hashes of all the code that they ran: their programs, and what those loaded later. */
 cJSON *store_trial_code(Store *store, const char *tag, Error *error);

@@ -151,8 +151,8 @@ static cJSON *load_parts(Store *store, Arena *arena, Balance *out, Error *error)
     return pushed_first;
 }
 
-/* The first release did not store what an override was set over. The build that was current when its
- * revision was made has the best answer. */
+/* The first release did not store what an override was set over. The build that was current when
+ * its revision was made has the best answer. */
 static bool recall_defaults(Store *store, const Balance *balance, cJSON *overrides, Error *error) {
     if (!overrides->child || json_get(overrides->child, "since")) return true;
     Arena arena = {0};

@@ -75,7 +75,7 @@ typedef struct {
     CompiledList *compiled; /* Grows as server/push/advice.h is asked. */
     LIST(Knob) knobs;
     size_t cell_count;
-    LIST(Layer) layers; /* The base, then the difficulties. Normal is always among them. */
+    LIST(Layer) layers;    /* The base, then the difficulties. Normal is always among them. */
     Overrides held, aside; /* The revision's. Edits do not change `held`. */
 } Balance;
 

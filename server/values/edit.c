@@ -47,7 +47,8 @@ static bool assign(const Balance *balance, Layer *layer, const Knob *knob, const
     return value && balance_assign(balance, layer->overrides, key, value, error);
 }
 
-static void keep_aside(Balance *balance, const Balance *other, CellPlace place, const char *reason) {
+static void keep_aside(Balance *balance, const Balance *other, CellPlace place,
+                       const char *reason) {
     Arena *arena = balance->arena;
     Value value = place.layer->overrides[place.cell].value;
     Override *override = ARENA_NEW(arena, Override);

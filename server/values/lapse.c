@@ -5,7 +5,7 @@
 #include "server/values/publish.h"
 
 static bool add_lapses(Store *store, const Balance *balance, Error *error) {
-    Others others = {store, balance->arena, balance->game_id};
+    Others others = {store, balance->arena, .game_id = balance->game_id};
     for (size_t i = 0; i < balance->held.count; i++) {
         const Override *override = balance->held.items[i];
         CellPlace place = override->place;

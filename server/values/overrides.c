@@ -38,7 +38,8 @@ static bool is_from_before(const Lapse *lapse, const Override *override, Value f
     return is_value(param, override->over, file);
 }
 
-static OverrideStanding standing_of(const Balance *balance, const Override *override, const Lapse *lapse) {
+static OverrideStanding standing_of(const Balance *balance, const Override *override,
+                                    const Lapse *lapse) {
     const Param *param = &override->place.knob->param;
     const Layer *layer = override->place.layer;
     Value file = balance_file_value(balance, layer, override->place.cell);

@@ -62,14 +62,14 @@ static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const Stor
                          publication->based_on, latest.revision);
 
     draft->before = latest;
-    if (!balance_load_pushed(store, arena, game_id, build_id, revision, push, revision != REVISION_LATEST,
-                             after, error))
+    if (!balance_load_pushed(store, arena, game_id, build_id, revision, push,
+                             revision != REVISION_LATEST, after, error))
         return false;
     draft->pushes = after->push.id != latest.push.id;
-    if (draft->pushes && !balance_load_pushed(store, arena, game_id, build_id, REVISION_LATEST, &after->push,
-                                              false, &draft->before, error))
+    if (draft->pushes && !balance_load_pushed(store, arena, game_id, build_id, REVISION_LATEST,
+                                              &after->push, false, &draft->before, error))
         return false;
-    draft->others = (Others){store, arena, game_id};
+    draft->others = (Others){store, arena, .game_id = game_id};
     draft->overrides = new_list(arena);
     draft->changes = new_list(arena);
     draft->warnings = new_list(arena);

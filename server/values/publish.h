@@ -20,6 +20,6 @@ cJSON *publish_revert(Store *store, Arena *arena, const Publication *publication
 cJSON *publish_push(Store *store, Arena *arena, const Publication *publication, const cJSON *set,
                     Error *error);
 
-/* A build has a new aspect set, or a new place among the builds. If it is the current build, the overrides that equal its defaults
- * lapse. */
+/* A build has a new aspect set, or a new place among the builds. If it is the current build, the
+ * overrides that equal its defaults lapse. */
 bool publish_lapses(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Error *error);

@@ -90,10 +90,9 @@ static void settle_cell(Settling *settling, size_t layer_index, const Knob *knob
     if (is_default && !others_differ(draft, &override)) is->set = false;
     if (is->set) add_override(draft, &override);
     if (is->set || earlier)
-        add_change(draft, &override,
-                   param_to_json(param, balance_value(&draft->before, old, place.cell)),
-                   param_to_json(param, balance_value(&draft->after, place.layer, place.cell)),
-                   !is->set);
+        add_change(
+            draft, &override, param_to_json(param, balance_value(&draft->before, old, place.cell)),
+            param_to_json(param, balance_value(&draft->after, place.layer, place.cell)), !is->set);
 }
 
 /* An override that this build does not get is kept for those that do. */
@@ -104,7 +103,8 @@ static void settle_aside(Settling *settling, const Override *override) {
     if (!kept.since) kept.since = settling->draft->number;
     add_override(settling->draft, &kept);
     if (!is_same)
-        add_change(settling->draft, override, earlier ? cJSON_Duplicate(earlier->value, true) : NULL,
+        add_change(settling->draft, override,
+                   earlier ? cJSON_Duplicate(earlier->value, true) : NULL,
                    cJSON_Duplicate(override->value, true), false);
 }
 

@@ -1,5 +1,5 @@
-import type { ComponentChildren, VNode } from "preact";
-import type { Revision } from "../../api/core";
+import { type ComponentChildren, Fragment, type VNode } from "preact";
+import type { LostRevision, Revision } from "../../api/core";
 import { useRoute } from "../../api/views";
 import { useMayEdit } from "../../app/access";
 import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
@@ -9,9 +9,15 @@ import { Icon } from "../../parts/Icon";
 import { Badge, Empty, Loaded } from "../../parts/layout";
 import { Name } from "../../parts/Table";
 import { Changes } from "./Changes";
+import { Lapses, Lost } from "./Events";
 import type { Publisher } from "./publishing";
 
 const PAGE = 20;
+
+interface Page {
+  revisions: Revision[];
+  lost: LostRevision[];
+}
 
 function Entry(props: {
   revision: number;
@@ -51,13 +57,8 @@ function Entry(props: {
 export function History({ publisher }: { publisher: Publisher }): VNode {
   const game = useGame();
   const before = wholeNumber(useAddress().query.before);
-  const answer = useRoute<{ revisions: Revision[] }>(
-    "revisions",
-    { before, limit: PAGE },
-    ["values"],
-    50,
-  );
-  if (game.revision === 0) {
+  const answer = useRoute<Page>("revisions", { before, limit: PAGE }, ["values"], 50);
+  if (game.revision === 0 && !answer.data?.lost.length) {
     return (
       <section class="card">
         <Empty
@@ -70,43 +71,53 @@ export function History({ publisher }: { publisher: Publisher }): VNode {
       </section>
     );
   }
-  const list = ({ revisions }: { revisions: Revision[] }): VNode => {
+  const list = ({ revisions, lost }: Page): VNode => {
     const oldest = revisions.at(-1)?.revision ?? 1;
     // A revert rests on what this list shows, so it cannot undo a revision that is not on it yet.
     const newest = before === undefined ? (revisions[0]?.revision ?? 0) : game.revision;
     const shared = { newest, publisher };
+    const lostBetween = (low: number, high = before ?? Infinity): VNode[] =>
+      lost
+        .filter(({ revision }) => revision > low && revision < high)
+        .map((each) => <Lost key={each.revision} {...each} />);
+    const isLast = oldest <= 1 || revisions.length < PAGE;
     return (
       <>
         <ol class="history">
-          {revisions.map(({ revision, author, created, note, changes }) => {
+          {revisions.map(({ revision, author, created, note, changes, lapses }, index) => {
             const by = (
               <p class="quiet">
                 {author && <Name text={author} />} <time>{dateTime(created)}</time>
               </p>
             );
             return (
-              <Entry key={revision} revision={revision} by={by} {...shared}>
-                {note && (
-                  <p class="said" dir="auto">
-                    {note}
-                  </p>
-                )}
-                <Changes changes={changes} />
-              </Entry>
+              <Fragment key={revision}>
+                {lostBetween(revision, revisions[index - 1]?.revision)}
+                <Lapses lapses={lapses} />
+                <Entry revision={revision} by={by} {...shared}>
+                  {note && (
+                    <p class="said" dir="auto">
+                      {note}
+                    </p>
+                  )}
+                  <Changes changes={changes} />
+                </Entry>
+              </Fragment>
             );
           })}
-          {oldest <= 1 && (
+          {isLast && lostBetween(0, revisions.at(-1)?.revision)}
+          {isLast && (
             <Entry revision={0} {...shared}>
               <p class="quiet">The values in the aspect files.</p>
             </Entry>
           )}
         </ol>
-        {(before !== undefined || oldest > 1) && (
+        {(before !== undefined || !isLast) && (
           <footer class="pager">
             <button disabled={before === undefined} onClick={() => setQuery({ before: null })}>
               Newest
             </button>
-            <button disabled={oldest <= 1} onClick={() => setQuery({ before: oldest })}>
+            <button disabled={isLast} onClick={() => setQuery({ before: oldest })}>
               Older
             </button>
           </footer>
