@@ -93,7 +93,7 @@ static bool layer_holds(const cJSON *layer, bool personal, const Circumstances *
     const char *difficulty = json_get_string(layer, "difficulty", NULL);
     const char *label = json_get_string(layer, "label", NULL);
     if (difficulty && !text_equal_folded(difficulty, now->difficulty)) return false;
-    if (label && (!now->label || strcmp(label, now->label) != 0)) return false;
+    if (label && strcmp(label, now->label ? now->label : "") != 0) return false;
     return !personal || json_get_bool(layer, "everyone", false) ||
            strcmp(json_get_string(now->message, "player", ""), now->player) == 0;
 }

@@ -13,6 +13,7 @@ typedef struct Slot {
     bool shadowed; /* An earlier one has its name and another type. */
     bool is_built; /* Otherwise only pushed sets declare it. */
     bool is_idle;  /* It is not built, and the set in force lacks it. */
+    bool is_tuned; /* The tuner has chosen its value at some time in this round. */
     struct Slot *next;
 } Slot;
 

@@ -109,6 +109,7 @@ void round_tell_change(const cJSON *values) {
     text_printf(out, ",\"round\":%u,\"number\":%u,\"time\":%" PRIu64, record->number, ++changes,
                 agent_now());
     values_print_revision(out, values);
+    values_print_sources(out, values);
     text_add(out, ",\"params\":");
     params_print(out, true);
     journal_end(STREAM_EVENTS);

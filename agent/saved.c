@@ -36,10 +36,15 @@ const char *saved_player(void) {
     return player ? player : intern_text(settings_trim(made));
 }
 
-/* A game's name is anyone's text, so the file is named by its hash. */
+/* A game's name is anyone's text, so the file is named by its hash. Each audience gets its own
+ * values from the tuner, and so has its own file. */
 static char *values_path(char out[DISK_PATH_SIZE]) {
-    snprintf(out, DISK_PATH_SIZE, "%s/values-%016" PRIx64 ".json", agent.settings.state,
-             hash_string(HASH_START, agent.game));
+    const Settings *settings = &agent.settings;
+    uint64_t hash = hash_string(HASH_START, agent.game);
+    if (settings->audience != AUDIENCE_PEOPLE)
+        hash = hash_string(hash, audience_name(settings->audience));
+    if (settings->no_tuner) hash = hash_string(hash, "no tuner");
+    snprintf(out, DISK_PATH_SIZE, "%s/values-%016" PRIx64 ".json", settings->state, hash);
     return out;
 }
 

@@ -149,12 +149,17 @@ void values_begin_round(const char *new_label) {
     values_name_unknown();
 }
 
-static void describe_tuned(Text *out) {
-    Circumstances now = under(held, program_of(held));
+static bool is_for_player(const cJSON *message) {
+    return strcmp(json_get_string(message, "player", ""), player) == 0;
+}
+
+static void print_tuned(Text *out) {
+    Circumstances now = under(held, program_of(held)), next = under(latest, program_of(latest));
     const char *comma = "";
     text_add(out, ",\"tuned\":[");
-    for (const Slot *slot = params_slots(); slot; slot = slot->next) {
-        if (slot->is_idle || !layers_are_tuned(slot, now)) continue;
+    for (Slot *slot = params_slots(); slot; slot = slot->next) {
+        slot->is_tuned |= !slot->is_idle && layers_are_tuned(slot, slot->param.live ? next : now);
+        if (!slot->is_tuned) continue;
         text_add(out, comma);
         json_print_string(out, slot->param.name);
         comma = ",";
@@ -162,14 +167,20 @@ static void describe_tuned(Text *out) {
     text_add_char(out, ']');
 }
 
+void values_print_sources(Text *out, const cJSON *message) {
+    int64_t split = is_for_player(message) ? json_get_int(message, "split", 0) : 0;
+    text_printf(out, ",\"split\":%" PRId64, split > 0 ? split : 0);
+    print_tuned(out);
+}
+
 void values_describe(Text *out) {
     journal_string("player", player);
     journal_string("difficulty", difficulty);
     const char *cohort = json_get_string(held, "cohort", NULL);
     char fitted[TEXT_SIZE];
-    if (cohort && strcmp(json_get_string(held, "player", ""), player) == 0)
-        journal_string("cohort", text_fit(fitted, cohort));
-    describe_tuned(out);
+    if (cohort && is_for_player(held)) journal_string("cohort", text_fit(fitted, cohort));
+    for (Slot *slot = params_slots(); slot; slot = slot->next) slot->is_tuned = false;
+    values_print_sources(out, held);
     values_print_revision(out, held);
     text_add(out, ",\"params\":");
     params_print(out, false);

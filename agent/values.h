@@ -24,6 +24,8 @@ const cJSON *values_latest(void);
 void values_describe(Text *out);
 /* Adds the members that name the revision of a `values` message, which may be NULL. */
 void values_print_revision(Text *out, const cJSON *message);
+/* Adds the `split` that a message, which may be NULL, puts the player in, and what is `tuned`. */
+void values_print_sources(Text *out, const cJSON *message);
 /* Sends `state`, if it has changed. */
 void values_tell_state(void);
 /* Once, names what the settings ask for and no aspect has declared. */

@@ -19,6 +19,8 @@ const CommandEntry commands[] = {
     {"set", "server", "Change values, as a new revision"},
     {"history", "server", "List the revisions"},
     {"revert", "server", "Go back to the values and advice of an earlier revision"},
+    {"goal", "server", "List, add, pause or pin the goals that the tuner works toward"},
+    {"cohort", "server", "Split the players between sets of values, and compare them"},
     {"push", "server", "Send edited advice to running games, as a new revision"},
     {"tune", "server", "Search with bots for values that meet the goals"},
     {"pull", "server", "Write the current values and advice back into their files"},

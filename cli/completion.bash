@@ -13,6 +13,10 @@ _gamespect() {
     choices="hits rounds sessions"
   elif [[ $COMP_CWORD == 2 && ($command == key || $command == token) ]]; then
     choices="add list revoke"
+  elif [[ $COMP_CWORD == 2 && $command == goal ]]; then
+    choices="list add change undo pause suggest resume pin unpin reset remove"
+  elif [[ $COMP_CWORD == 2 && $command == cohort ]]; then
+    choices="start stop compare list"
   fi
   # shellcheck disable=SC2207 # zsh has no mapfile, and no choice holds a space.
   COMPREPLY=($(compgen -W "$choices" -- "$word"))

@@ -47,38 +47,121 @@ static void print_others(Arena *arena, const cJSON *answer, const cJSON *value) 
     if (separator[0] == ',') putchar(')');
 }
 
-static int run(const Args *args, Error *error) {
+/* With --json, standard output holds nothing but the values. */
+static void print_stronger(const Args *args, const cJSON *stronger, const char *name) {
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, json_get(stronger, "stronger")) {
+        if (strcmp(json_get_string(entry, "param", ""), name) != 0 ||
+            !json_get_bool(entry, "active", false))
+            continue;
+        const char *text = data_show(args->arena, json_get(entry, "text"));
+        if (args_has(args, "json"))
+            fprintf(stderr, "gamespect: notice: %s is overridden: %s\n", name, text);
+        else
+            printf("  [overridden: %s]", text);
+    }
+}
+
+/* Each route takes those of the options that it knows. */
+static const cJSON *ask(const Args *args, Client *client, const char *path, Error *error) {
+    static const char *const options[] = {"build",  "revision", "difficulty",
+                                          "player", "audience", "label"};
+    cJSON *query = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        json_put(query, options[i], json_string(args_value(args, options[i], NULL)));
+    return client_get(client, path, query, error);
+}
+
+static bool show_designers(const Args *args, Client *client, Error *error) {
     const char *difficulty = args_value(args, "difficulty", NULL);
-    Client *client = data_client(args, error);
-    if (!client) return EXIT_FAILURE;
-    cJSON *query = api_wrap("revision", json_string(args_value(args, "revision", NULL)));
-    json_put(query, "build", json_string(args_value(args, "build", NULL)));
-    const cJSON *answer = client_get(client, "/api/values", query, error);
+    const cJSON *answer = ask(args, client, "/api/values", error);
     const cJSON *layer = answer ? find_layer(answer, difficulty, error) : NULL;
     const cJSON *values = layer ? choose(args, json_get(layer, "values"), error) : NULL;
-    if (!values) return EXIT_FAILURE;
+    const cJSON *stronger = NULL;
+    if (!values) return false;
+    if (!args_has(args, "revision") &&
+        !(stronger = ask(args, client, "/api/values/stronger", error)))
+        return false;
 
     data_print_notices(answer);
-    if (args_has(args, "json")) {
-        data_print_json(values);
-        return EXIT_SUCCESS;
-    }
+    bool json = args_has(args, "json");
+    if (json) data_print_json(values);
     for (const cJSON *value = values->child; value; value = value->next) {
-        printf("%s = %s", value->string, data_show(args->arena, value));
-        if (!difficulty) print_others(args->arena, answer, value);
-        putchar('\n');
+        if (!json) printf("%s = %s", value->string, data_show(args->arena, value));
+        if (!json && !difficulty) print_others(args->arena, answer, value);
+        print_stronger(args, stronger, value->string);
+        if (!json) putchar('\n');
     }
-    return EXIT_SUCCESS;
+    return true;
+}
+
+static void say_whose(const Args *args, const cJSON *answer) {
+    Arena *arena = args->arena;
+    const char *cohort = json_get_string(answer, "cohort", NULL);
+    fprintf(stderr, "gamespect: for %s, among %s, on %s%s%s%s\n",
+            data_plain(arena, args_value(args, "player", "")),
+            data_show(arena, json_get(answer, "audience")),
+            data_show(arena, json_get(answer, "difficulty")), cohort ? ", in the cohort " : "",
+            cohort ? data_plain(arena, cohort) : "",
+            json_get_bool(answer, "has_played", false) ? "" : "; no one of that name has played");
+}
+
+static bool show_players(const Args *args, Client *client, Error *error) {
+    const cJSON *answer = ask(args, client, "/api/values/player", error);
+    const cJSON *entries = answer ? choose(args, json_get(answer, "values"), error) : NULL;
+    if (!entries) return false;
+
+    say_whose(args, answer);
+    cJSON *bare = arena_defer(args->arena, json_release, cJSON_CreateObject());
+    for (const cJSON *entry = entries->child; entry; entry = entry->next) {
+        const cJSON *value = json_get(entry, "value");
+        json_put(bare, entry->string, cJSON_Duplicate(value, true));
+        if (args_has(args, "json")) continue;
+        bool varies = json_get(entry, "by_label") && !args_has(args, "label");
+        printf("%s = %s  (from %s%s)\n", entry->string, data_show(args->arena, value),
+               data_show(args->arena, json_get(entry, "from")),
+               varies ? ", on a new level; --label gives another's" : "");
+    }
+    if (args_has(args, "json")) data_print_json(args_has(args, "sources") ? entries : bare);
+    return true;
+}
+
+static bool check_options(const Args *args, Error *error) {
+    static const char *const personal[] = {"audience", "label", "sources"};
+    if (args_has(args, "player"))
+        return !args_has(args, "revision") ||
+               error_set(error, ERROR_INVALID, "--player is about now, so it takes no --revision");
+    for (size_t i = 0; i < COUNT_OF(personal); i++)
+        if (args_has(args, personal[i]))
+            return error_set(error, ERROR_INVALID, "--%s goes with --player", personal[i]);
+    return true;
+}
+
+static int run(const Args *args, Error *error) {
+    if (!check_options(args, error)) return EXIT_USAGE;
+    Client *client = data_client(args, error);
+    bool ok =
+        client && (args_has(args, "player") ? show_players : show_designers)(args, client, error);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 MODULE_EXPORT const Command command_get = {
-    .usage = "[--json] [--difficulty D] [NAME...]",
-    .options = (const Option[]){{0, "json", NULL, "Print an object of names and values."},
-                                {'d', "difficulty", "D", "A difficulty's values, not the base's."},
-                                {0, "revision", "N", "As they were in an earlier revision."},
-                                {0, "build", "NAME", "As this build gets them, not the newest."},
-                                DATA_OPTIONS,
-                                {0}},
+    .usage = "[--json] [--difficulty D] [--player NAME] [NAME...]",
+    .details = "It shows your own values, and says where a cohort or the tuner overrides one.",
+    .options =
+        (const Option[]){
+            {0, "json", NULL, "Print an object of names and values."},
+            {'d', "difficulty", "D", "A difficulty's values, not the base's."},
+            {0, "revision", "N", "As they were in an earlier revision."},
+            {0, "build", "NAME", "As this build gets them, not the newest."},
+            {0, "player", "NAME",
+             "What this player's next round runs with, and where each is from."},
+            {0, "audience", "NAME",
+             "With --player: people or bots (default: as they have played)."},
+            {0, "label", "LABEL", "With --player: on this level."},
+            {0, "sources", NULL, "With --player and --json: each as {value, source, from}."},
+            DATA_OPTIONS,
+            {0}},
     .max_operands = ANY_NUMBER,
     .run = run,
 };

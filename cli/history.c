@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "cli/data.h"
+#include "schemas/param.h"
 
 static const char *date_of(Arena *arena, const cJSON *event) {
     time_t created = json_get_int(event, "created", 0) / 1000;
@@ -55,6 +56,30 @@ static void print_revision(Arena *arena, const cJSON *revision) {
     data_print_changes(json_get(revision, "changes"), DATA_CHANGES_SHOWN);
 }
 
+static bool changes_param(const cJSON *revision, const char *param) {
+    const cJSON *change;
+    cJSON_ArrayForEach(change, json_get(revision, "changes")) {
+        const char *key = json_get_string(change, "key", "");
+        if (!json_get_bool(change, "text", false) && param_name_length(key) == strlen(param) &&
+            !strncmp(key, param, strlen(param)))
+            return true;
+    }
+    return false;
+}
+
+/* Each is said once, beside the newest revision that changed its parameter. */
+static void print_stronger(Arena *arena, const cJSON *revision, cJSON *unsaid, FILE *stream,
+                           const char *start) {
+    for (cJSON *entry = unsaid ? unsaid->child : NULL, *next; entry; entry = next) {
+        next = entry->next;
+        const char *param = json_get_string(entry, "param", "");
+        if (!json_get_bool(entry, "active", false) || !changes_param(revision, param)) continue;
+        fprintf(stream, "%s%s is overridden now: %s\n", start, data_plain(arena, param),
+                data_show(arena, json_get(entry, "text")));
+        cJSON_Delete(cJSON_DetachItemViaPointer(unsaid, entry));
+    }
+}
+
 static int run(const Args *args, Error *error) {
     Client *client = data_client(args, error);
     if (!client) return EXIT_FAILURE;
@@ -73,17 +98,22 @@ static int run(const Args *args, Error *error) {
             json_push(all, cJSON_Duplicate(revision, true));
         }
     }
-    if (args_has(args, "json")) {
+    const cJSON *stronger = client_get(client, "/api/values/stronger", NULL, error);
+    if (!stronger) return EXIT_FAILURE;
+    cJSON *unsaid = arena_defer(args->arena, json_release,
+                                cJSON_Duplicate(json_get(stronger, "stronger"), true));
+    bool json = args_has(args, "json");
+    FILE *notes = json ? stderr : stdout;
+    if (json)
         data_print_json(all);
-        print_lost(stderr, lost, 0);
-        return EXIT_SUCCESS;
-    }
-    if (!all->child) fputs("There are no revisions yet; gamespect set makes one.\n", stderr);
+    else if (!all->child)
+        fputs("There are no revisions yet; gamespect set makes one.\n", stderr);
     for (const cJSON *revision = all->child; revision; revision = revision->next) {
-        lost = print_lost(stdout, lost, json_get_int(revision, "revision", 0));
-        print_revision(args->arena, revision);
+        lost = print_lost(notes, lost, json_get_int(revision, "revision", 0));
+        if (!json) print_revision(args->arena, revision);
+        print_stronger(args->arena, revision, unsaid, notes, json ? "gamespect: notice: " : "  ");
     }
-    print_lost(stdout, lost, 0);
+    print_lost(notes, lost, 0);
     return EXIT_SUCCESS;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/data.h"
+#include "schemas/audience.h"
 #include "server/pull/rewrite.h"
 #include "server/pull/texts.h"
 #include "server/pull/wanted.h"
@@ -83,17 +84,35 @@ static bool pull_advice(const Args *args, Client *client, Texts *texts, Error *e
     return true;
 }
 
+static cJSON *of_audience(Audience audience) {
+    return api_wrap("audience", json_string(audience_name(audience)));
+}
+
+/* Someone who has only run bots would otherwise wonder where the tuner's values went. */
+static void mention_bots(Arena *arena, Client *client, const cJSON *settled) {
+    if (cJSON_GetArraySize(json_get(settled, "settled"))) return;
+    const cJSON *theirs =
+        client_get(client, "/api/goals/settled", of_audience(AUDIENCE_BOTS), NULL);
+    if (cJSON_GetArraySize(json_get(theirs, "settled")))
+        warn(arena, "the tuner has chosen values only for bots, and --audience bots writes those");
+}
+
 static int run(const Args *args, Error *error) {
     Arena *arena = args->arena;
     bool rehearsal = args_has(args, "dry-run");
+    Audience audience;
+    if (!audience_parse(args_value(args, "audience", "people"), &audience, error))
+        return EXIT_USAGE;
     Texts texts = {arena, load(args), .overwrite = args_has(args, "overwrite")};
     Client *client = texts.set ? data_client_for(args, texts.set->game, error) : NULL;
     if (!client || !pull_advice(args, client, &texts, error)) return EXIT_FAILURE;
     const AspectSet *set = texts.set;
     const cJSON *values =
         client_get(client, "/api/values", api_wrap("held", json_string("1")), error);
-    const cJSON *goals = values ? client_get(client, "/api/goals", NULL, error) : NULL;
-    const cJSON *settled = goals ? client_get(client, "/api/goals/settled", NULL, error) : NULL;
+    const cJSON *goals =
+        values ? client_get(client, "/api/goals", of_audience(audience), error) : NULL;
+    const cJSON *settled =
+        goals ? client_get(client, "/api/goals/settled", of_audience(audience), error) : NULL;
 
     Wanted wanted;
     Rewrite rewrite = {arena, set, .balance = &wanted.balance};
@@ -110,11 +129,12 @@ static int run(const Args *args, Error *error) {
     cJSON_ArrayForEach(goal, json_get(goals, "goals")) {
         warn_of_goal(arena, goal);
     }
+    mention_bots(arena, client, settled);
     return EXIT_SUCCESS;
 }
 
 MODULE_EXPORT const Command command_pull = {
-    .usage = "[--dry-run] [--overwrite] [--advice REVISION] ASPECTS...",
+    .usage = "[--dry-run] [--overwrite] [--advice REVISION] [--audience NAME] ASPECTS...",
     .details =
         "Each of ASPECTS is a file or a folder. It writes the base's and the difficulties' "
         "values,\n"
@@ -125,6 +145,7 @@ MODULE_EXPORT const Command command_pull = {
             {'n', "dry-run", NULL, "List the changes, and make none."},
             {0, "overwrite", NULL, "Write even over values and advice that were edited by hand."},
             {0, "advice", "REVISION", "Write that revision's advice, and not what is running."},
+            {0, "audience", "NAME", "Take the tuner's values for people (the default) or bots."},
             DATA_OPTIONS,
             {0}},
     .min_operands = 1,

@@ -10,6 +10,7 @@
 #include "server/store/rounds.h"
 #include "server/store/trials.h"
 #include "server/tuner/tuner.h"
+#include "server/tuner/unsaid.h"
 #include "server/values/message.h"
 
 static const char *optional_key(Reading *reading) {
@@ -146,6 +147,19 @@ static bool is_orphan(Reading *reading, int64_t round, int64_t number, int64_t t
     return is_kept || reading->failed;
 }
 
+static bool work_out_unsaid(Reading *reading, RoundBegin *round) {
+    Ingest *ingest = reading->ingest;
+    const Session *session = &reading->reporter->session;
+    if (round->cohort && !round->split &&
+        !unsaid_split(ingest->store, reading->arena, session, round, reading->error))
+        return false;
+    if (round->tuned) return true;
+    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
+                                            session->build_id, reading->error);
+    return balance &&
+           unsaid_tuned(ingest->store, reading->arena, balance, session, round, reading->error);
+}
+
 static bool on_round_begin(Reading *reading) {
     reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     RoundBegin round = {.number = reading_count(reading, "round"),
@@ -156,8 +170,9 @@ static bool on_round_begin(Reading *reading) {
                         .label = reading_optional_text(reading, "label"),
                         .cohort = reading_optional_text(reading, "cohort"),
                         .tuned = read_tuned(reading),
+                        .split = reading_count_or(reading, "split", 0),
                         .params = reading_object(reading, "params")};
-    return place_revision(reading, &round.revision) &&
+    return place_revision(reading, &round.revision) && work_out_unsaid(reading, &round) &&
            store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
                              reading->error) &&
            adopt_orphans(reading, round.number);
@@ -167,6 +182,8 @@ static bool on_round_change(Reading *reading) {
     reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     RoundChange change = {.round = reading_count(reading, "round"),
                           .number = reading_count(reading, "number"),
+                          .tuned = read_tuned(reading),
+                          .split = reading_count_or(reading, "split", -1),
                           .time = reading_count(reading, "time"),
                           .revision = reading_count(reading, "revision"),
                           .params = reading_object(reading, "params")};

@@ -1,13 +1,11 @@
 /* The tuner's values that are nobody's own, and so belong in the aspect files. */
-#include "server/api/api.h"
 #include "server/store/tuner.h"
+#include "server/tuner/request.h"
 
-static bool add_goal_values(Request *request, const Balance *balance, const Tuning *tuning,
-                            cJSON *list, Error *error) {
+static bool add_goal_values(Request *request, const MemberKey *key, cJSON *list, Error *error) {
+    const Tuning *tuning = key->tuning;
     Placements placements = {0};
-    if (!store_placements(request->store, request->arena, balance->game_id, tuning, "", 0,
-                          &placements, error))
-        return false;
+    if (!store_placements(request->store, request->arena, key, 0, &placements, error)) return false;
     for (size_t i = 0; i < placements.count; i++) {
         const Placement *placement = &placements.items[i];
         if (!placement->member) continue;
@@ -20,19 +18,17 @@ static bool add_goal_values(Request *request, const Balance *balance, const Tuni
 }
 
 static cJSON *get_settled(Request *request, Error *error) {
-    Game game;
-    Balance balance;
     Goals goals;
-    if (!request_game(request, &game, error) ||
-        !balance_load(request->store, request->arena, game.id, 0, REVISION_LATEST, &balance,
-                      error) ||
-        !goals_load(request->store, request->arena, &balance, &goals, error))
+    Audience audience;
+    if (!request_goals(request, &goals, error) ||
+        !audience_parse(request_text(request, "audience", "people"), &audience, error))
         return NULL;
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < goals.list.count; i++) {
         const Tuning *tuning = &goals.list.items[i];
-        if (tuning->goal.scope != GOAL_EVERYONE || tuning->mode == TUNER_SUGGEST ||
-            !tuning_moves(tuning) || add_goal_values(request, &balance, tuning, list, error))
+        MemberKey key = {goals.balance->game_id, tuning, audience, .member = ""};
+        if (tuning->goal.scope != GOAL_EVERYONE || !tuning_sends(tuning) ||
+            add_goal_values(request, &key, list, error))
             continue;
         cJSON_Delete(list);
         return NULL;

@@ -12,6 +12,6 @@ typedef struct {
     const char *difficulty; /* NULL when nothing is stored of the player. */
 } LastPlayed;
 
-/* How a player played last: as a person if they ever have, or else as a bot. */
+/* How a player played last: in the `audience` named, or with NULL as a person if they ever have. */
 bool store_last_played(Store *store, Arena *arena, int64_t game_id, const char *player,
-                       LastPlayed *out, Error *error);
+                       const char *audience, LastPlayed *out, Error *error);

@@ -13,7 +13,7 @@ static Ids read_ids(Arena *arena, Rows *rows) {
 }
 
 #define MEMBERS_DECISIONS                                                                          \
-    " FROM decisions d JOIN populations p USING (game_id, goal, difficulty)"                       \
+    " FROM decisions d JOIN populations p USING (game_id, goal, difficulty, audience)"             \
     " WHERE p.id = population_id AND member = name"
 
 /* A member may be a level that shares the player's name, so this goes by whose rounds it saw. */

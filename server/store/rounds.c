@@ -60,12 +60,13 @@ bool store_begin_round(Store *store, const Session *session, const RoundBegin *r
     SQL_RUN(
         store,
         "INSERT INTO rounds (session_id, number, whole, game_id, build_id, player, label,"
-        " difficulty, revision, cohort, param_set_id, started, begin_time, audience, tuned)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, nullif(?15, '[]'))",
+        " difficulty, revision, cohort, param_set_id, started, begin_time, audience, tuned, split)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, nullif(?15, '[]'),"
+        " (SELECT max(number) FROM splits WHERE game_id = ?4 AND created = ?16))",
         session->id, whole ? 1 : round->number, whole, session->game_id, session->build_id,
         round->player, round->label, round->difficulty, round->revision, round->cohort,
         intern_params(store, round->params), session->started + round->time, round->time,
-        audience_name(session->audience), round->tuned);
+        audience_name(session->audience), round->tuned, round->cohort ? round->split : 0);
     sql_session_reached(store, session, round->time);
     sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
     return store_end(store, true, error);
@@ -103,8 +104,16 @@ bool store_change_round(Store *store, const Session *session, const RoundChange 
     if (id && SQL_CHANGED(store,
                           "INSERT INTO round_changes VALUES (?1, ?2, ?3, ?4, ?5)"
                           " ON CONFLICT DO NOTHING",
-                          id, change->number, change->time, change->revision, change->params))
+                          id, change->number, change->time, change->revision, change->params)) {
+        /* A round that has run with the values of two splits belongs to neither. */
+        SQL_RUN(
+            store,
+            "UPDATE rounds SET tuned = coalesce(nullif(?2, '[]'), tuned), split = (SELECT s.number"
+            " FROM splits s WHERE s.game_id = rounds.game_id AND s.number = rounds.split"
+            " AND ?3 IN (-1, s.created)) WHERE id = ?1",
+            id, change->tuned, change->split);
         sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
+    }
     sql_session_reached(store, session, change->time);
     return store_end(store, true, error);
 }

@@ -9,11 +9,14 @@ typedef struct {
     const char *label, *cohort; /* Or NULL. */
     const cJSON *params;
     const cJSON *tuned; /* The names of those that the tuner chose, or NULL. */
+    int64_t split;      /* When the split of its cohort began, or 0. */
 } RoundBegin;
 
 typedef struct {
     int64_t round, number, time, revision;
     const cJSON *params;
+    const cJSON *tuned; /* All that the tuner has chosen in the round so far, or NULL. */
+    int64_t split;      /* That of the new values, as in RoundBegin, or -1 if it is not said. */
 } RoundChange;
 
 typedef struct {

@@ -21,7 +21,7 @@ static const ScanColumn round_columns[] = {
     {"started", FIELD_INT},     {"ended", FIELD_INT},    {"status", FIELD_TEXT},
     {"won", FIELD_BOOL},        {"margin", FIELD_REAL},  {"seconds", FIELD_REAL},
     {"params", FIELD_JSON},     {"metrics", FIELD_JSON}, {"changes", FIELD_JSON},
-    {"audience", FIELD_TEXT},   {"tuned", FIELD_JSON},
+    {"audience", FIELD_TEXT},   {"tuned", FIELD_JSON},   {"split", FIELD_INT},
 };
 
 static const ScanColumn alert_columns[] = {
@@ -81,7 +81,7 @@ static const char *const queries[] = {
     [SCAN_ROUNDS] =
         "SELECT uid, number, g.name, coalesce(b.name, b.hash), r.player, label, r.difficulty,"
         "  r.revision, cohort, r.started, r.started + end_time - begin_time, r.status, won, margin,"
-        "  seconds, p.json, metrics, '[]', r.audience, coalesce(tuned, '[]'),"
+        "  seconds, p.json, metrics, '[]', r.audience, coalesce(tuned, '[]'), split,"
         "  (SELECT min(round_id) FROM round_changes WHERE round_id = r.id)"
         EACH("rounds", "r") WITH_NAMES " JOIN param_sets p ON p.id = param_set_id"
         ROUND_IN_SCOPE OF_SESSION("r") " ORDER BY s.id, number",

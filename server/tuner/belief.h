@@ -5,7 +5,7 @@
  * The chance of a win rises with the lead, and so does a margin or an amount.
  *
  * The belief is a mixture. Each *guess* in it fixes a slope and how much skill wanders from round
- * to round, and keeps a normal distribution over skill. It is plain data, stored as it is. */
+ * to round, and keeps a normal distribution over skill. form.c says how it is stored. */
 #pragma once
 
 #include "server/tuner/population.h"

@@ -6,10 +6,9 @@
 #include <strings.h>
 
 #include "base/hash.h"
-#include "base/stats/estimate.h"
 #include "server/push/advice.h"
 
-enum { MAX_NAME = 63, MAX_VALUES = 256, MAX_OUTCOMES = 100 };
+enum { MAX_NAME = 63, MAX_VALUES = 256 };
 
 /* Between 0 and 1. FNV alone leaves names that differ in their last letter too much alike. */
 static double draw(const char *split, const char *cohort, const char *player) {
@@ -38,21 +37,25 @@ static bool read_name(const cJSON *json, const char *what, const char **out, Err
            error_set(error, ERROR_INVALID, "%s needs a name of 1 to %d bytes", what, MAX_NAME);
 }
 
-/* Text is read as a person would type it, so "0.5" does for a number. */
+/* Text is read as a person would type it, so "0.5" does for a number and "[1, 2]" for a row. */
 static cJSON *read_value(const Balance *balance, const cJSON *given, Error *error) {
     size_t first, count;
     const Knob *knob = balance_cells(balance, given->string, &first, &count, error);
     if (!knob) return NULL;
     Value value;
-    if (cJSON_IsString(given))
-        return param_from_text(&knob->param, given->valuestring, &value, error)
+    const char *text = cJSON_GetStringValue(given);
+    bool is_row = text && *text == '[' && knob->param.axis_count;
+    if (text && !is_row)
+        return param_from_text(&knob->param, text, &value, error)
                    ? param_to_json(&knob->param, value)
                    : NULL;
     ParamKey key;
-    return param_key_parse(given->string, &key, error) &&
-                   param_slice_from_json(&knob->param, key.index_count, given, NULL, error)
-               ? cJSON_Duplicate(given, true)
-               : NULL;
+    cJSON *json = is_row ? json_parse(text, strlen(text), error) : cJSON_Duplicate(given, true);
+    if (json && param_key_parse(given->string, &key, error) &&
+        param_slice_from_json(&knob->param, key.index_count, json, NULL, error))
+        return json;
+    cJSON_Delete(json);
+    return NULL;
 }
 
 static bool read_values(const Balance *balance, const cJSON *given, cJSON *out, Error *error) {
@@ -112,25 +115,63 @@ bool cohorts_read(Arena *arena, const Balance *balance, const cJSON *body, Split
     return true;
 }
 
+bool cohorts_set(const Split *split, const char *param) {
+    const cJSON *cohort;
+    cJSON_ArrayForEach(cohort, split->cohorts) {
+        if (json_get(json_get(cohort, "values"), param)) return true;
+    }
+    return false;
+}
+
+/* Sets `*why` if the build cannot take the cohort's advice, or one of its values. */
+static bool find_misfit(Store *store, Arena *arena, const Balance *balance, const cJSON *cohort,
+                        const char **why, Error *error) {
+    const Compiled *advice =
+        advice_of_revision(store, balance, json_get_int(cohort, "advice", 0), error);
+    if (!advice) return false;
+    *why = advice->notice;
+    const cJSON *item;
+    cJSON_ArrayForEach(item, json_get(cohort, "values")) {
+        Error refusal;
+        cJSON *value = read_value(balance, item, &refusal);
+        if (!value) *why = arena_strdup(arena, refusal.message);
+        cJSON_Delete(value);
+    }
+    return true;
+}
+
+bool cohorts_running(Store *store, Arena *arena, const Balance *balance, Split *out,
+                     const char **obstacle, Error *error) {
+    *obstacle = NULL;
+    if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, out, error)) return false;
+    const cJSON *cohort;
+    cJSON_ArrayForEach(cohort, out->cohorts) {
+        const char *why;
+        if (!find_misfit(store, arena, balance, cohort, &why, error)) return false;
+        if (!why) continue;
+        *obstacle = arena_printf(arena,
+                                 "the split '%s' is disabled, and no one gets its values, since "
+                                 "the cohort '%s' does not fit the game as it is now: %s",
+                                 out->name, json_get_string(cohort, "name", ""), why);
+        break;
+    }
+    return true;
+}
+
+bool cohorts_in_force(Store *store, Arena *arena, const Balance *balance, Split *out,
+                      Error *error) {
+    const char *obstacle;
+    if (!cohorts_running(store, arena, balance, out, &obstacle, error)) return false;
+    if (obstacle) *out = (Split){0};
+    return true;
+}
+
 bool cohorts_add_layer(Store *store, Arena *arena, const Balance *balance, const char *player,
                        cJSON *message, Error *error) {
     Split split;
-    if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, &split, error)) return false;
-    const cJSON *cohort = cohorts_assign(&split, player), *item;
+    if (!cohorts_in_force(store, arena, balance, &split, error)) return false;
+    const cJSON *cohort = cohorts_assign(&split, player);
     if (!cohort) return true;
-    /* A build that cannot take all of every cohort's values and advice would spoil the comparison.
-     */
-    const cJSON *each;
-    cJSON_ArrayForEach(each, split.cohorts) {
-        const Compiled *advice =
-            advice_of_revision(store, balance, json_get_int(each, "advice", 0), error);
-        if (!advice || advice->notice) return advice;
-        cJSON_ArrayForEach(item, json_get(each, "values")) {
-            cJSON *value = read_value(balance, item, NULL);
-            if (!value) return true;
-            cJSON_Delete(value);
-        }
-    }
     if (json_get(cohort, "advice") &&
         !advice_put(store, balance, json_get_int(cohort, "advice", 0), message, error))
         return false;
@@ -138,6 +179,7 @@ bool cohorts_add_layer(Store *store, Arena *arena, const Balance *balance, const
     json_put(layer, "source", json_string("cohort"));
     json_put(layer, "values", cJSON_Duplicate(json_get(cohort, "values"), true));
     return (json_push(json_get(message, "layers"), layer) &&
+            json_put(message, "split", json_int(split.created)) &&
             json_put(message, "cohort", json_string(json_get_string(cohort, "name", "")))) ||
            error_no_memory(error);
 }
@@ -158,7 +200,9 @@ static bool overlaps(const Balance *balance, const char *key, const cJSON *chang
 bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSON *changes,
                   cJSON *warnings, Error *error) {
     Split split;
-    if (!store_split(store, arena, balance->game_id, SPLIT_RUNNING, &split, error)) return false;
+    const char *obstacle;
+    if (!cohorts_running(store, arena, balance, &split, &obstacle, error)) return false;
+    if (obstacle) return json_push(warnings, json_string(obstacle)) || error_no_memory(error);
     const cJSON *cohort, *item;
     cJSON_ArrayForEach(cohort, split.cohorts) {
         if (json_get(cohort, "advice") && json_get_bool(changes->child, "text", false))
@@ -178,59 +222,4 @@ bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSO
         }
     }
     return true;
-}
-
-/* One outcome, with a tally of players' means for each cohort. Rounds by one player are alike, so
- * counting each of them would claim more certainty than there is. */
-typedef struct {
-    const char *name;
-    Tally tallies[COHORTS_MAX];
-} Comparison;
-
-typedef struct {
-    Arena *arena;
-    const Split *split;
-    LIST(Comparison) list;
-} Comparisons;
-
-static void take_mean(void *context, const PlayerMean *mean) {
-    Comparisons *all = context;
-    if (!all->list.count || strcmp(all->list.items[all->list.count - 1].name, mean->outcome) != 0) {
-        if (all->list.count == MAX_OUTCOMES) return;
-        LIST_PUSH(all->arena, &all->list,
-                  (Comparison){.name = arena_strdup(all->arena, mean->outcome)});
-    }
-    Tally *tally = all->list.items[all->list.count - 1].tallies;
-    const cJSON *cohort;
-    cJSON_ArrayForEach(cohort, all->split->cohorts) {
-        if (!strcmp(json_get_string(cohort, "name", ""), mean->cohort))
-            tally_add(tally, mean->mean);
-        tally++;
-    }
-}
-
-static cJSON *comparison_json(const Comparison *comparison, int cohort_count) {
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "outcome", json_string(comparison->name));
-    cJSON *cohorts = cJSON_AddArrayToObject(json, "cohorts");
-    for (int i = 0; i < cohort_count; i++) {
-        const Tally *first = &comparison->tallies[0], *tally = &comparison->tallies[i];
-        cJSON *entry = cJSON_CreateObject();
-        json_put(entry, "estimate", estimate_json(tally, ESTIMATE_MEAN));
-        json_put(entry, "difference",
-                 i ? estimate_change_json(first, tally, ESTIMATE_MEAN) : cJSON_CreateNull());
-        json_push(cohorts, entry);
-    }
-    return json;
-}
-
-cJSON *cohorts_compare(Store *store, Arena *arena, int64_t game_id, const Split *split,
-                       Error *error) {
-    Comparisons all = {.arena = arena, .split = split};
-    if (!store_player_means(store, game_id, split->number, take_mean, &all, error)) return NULL;
-    cJSON *outcomes = cJSON_CreateArray();
-    for (size_t i = 0; i < all.list.count; i++)
-        json_push(outcomes,
-                  comparison_json(&all.list.items[i], cJSON_GetArraySize(split->cohorts)));
-    return outcomes;
 }

@@ -14,12 +14,19 @@ const cJSON *cohorts_assign(const Split *split, const char *player);
 bool cohorts_read(Arena *arena, const Balance *balance, const cJSON *body, Split *out,
                   Error *error);
 
+/* Whether any cohort has a value for this parameter. */
+bool cohorts_set(const Split *split, const char *param);
+
+/* The split that has not been stopped. A build that cannot take every cohort's values and advice
+ * would spoil the comparison, so it takes no part, and `obstacle` says why. Otherwise that is NULL.
+ */
+bool cohorts_running(Store *store, Arena *arena, const Balance *balance, Split *out,
+                     const char **obstacle, Error *error);
+/* The same, but no split at all for a build that takes no part. */
+bool cohorts_in_force(Store *store, Arena *arena, const Balance *balance, Split *out, Error *error);
+
 /* The cohorts' part of tuner_add_layers, and of tuner_warn. */
 bool cohorts_add_layer(Store *store, Arena *arena, const Balance *balance, const char *player,
                        cJSON *message, Error *error);
 bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSON *changes,
                   cJSON *warnings, Error *error);
-
-/* The "outcomes" of GET /api/cohorts/comparison, which the caller owns. */
-cJSON *cohorts_compare(Store *store, Arena *arena, int64_t game_id, const Split *split,
-                       Error *error);

@@ -40,9 +40,44 @@ static void place_newcomers(const Decision *decision, TunerState *state) {
     belief_start(&newcomer, &state->population);
     Standing *standing = &state->newcomers;
     Place best = aim(decision, &newcomer, &state->population);
-    *standing = (Standing){true, path_step(&decision->tuning->path,
-                                           standing->chosen ? &standing->place : &decision->home,
-                                           &best, decision->tuning->goal.step)};
+    *standing = (Standing){true,
+                           path_step(&decision->tuning->path,
+                                     standing->chosen ? &standing->place : &decision->home, &best,
+                                     decision->tuning->goal.step),
+                           decision->target};
+}
+
+void decision_review(Decision *decision, const Belief *belief, const Population *population) {
+    double position = path_position(&decision->tuning->path, &decision->ran);
+    decision->estimate = belief_estimate(belief, population, position);
+    decision->chosen = aim(decision, belief, population);
+    decision->status = judge(decision, population, &decision->chosen);
+}
+
+static bool is_designers(const Tuning *tuning, const Lever *lever) {
+    return !lever->taken && !tuning_sets(tuning, lever);
+}
+
+void decision_basis(const Decision *decision, char out[HASH_TEXT_SIZE]) {
+    const Path *path = &decision->tuning->path;
+    uint64_t hash = hash_bytes(HASH_START, &decision->target, sizeof decision->target);
+    for (size_t i = 0; i < path->count; i++) {
+        const Lever *lever = &path->levers[i];
+        double facts[] = {lever->free,
+                          is_designers(decision->tuning, lever) ? decision->home.shares[i] : -1};
+        hash = hash_bytes(hash, facts, sizeof facts);
+    }
+    hash_format(hash, out);
+}
+
+/* A round may have begun before a pin or a change of mode, and its status is then out of date. */
+static void note_basis(Decision *decision) {
+    const Path *path = &decision->tuning->path;
+    decision_basis(decision, decision->basis);
+    for (size_t i = 0; i < path->count; i++)
+        if (is_designers(decision->tuning, &path->levers[i]) &&
+            fabs(decision->ran.shares[i] - decision->home.shares[i]) > 1e-9)
+            decision->basis[0] = '\0';
 }
 
 void decision_make(Decision *decision, TunerState *state) {
@@ -51,9 +86,9 @@ void decision_make(Decision *decision, TunerState *state) {
     double position = path_position(path, &decision->ran);
     belief_update(&state->belief, &state->population,
                   (Outcome){position, decision->observed, decision->margin});
-    decision->estimate = belief_estimate(&state->belief, &state->population, position);
-    Place best = aim(decision, &state->belief, &state->population);
-    decision->status = judge(decision, &state->population, &best);
+    decision_review(decision, &state->belief, &state->population);
+    note_basis(decision);
+    Place best = decision->chosen;
 
     Standing before = state->member;
     const Place *from = before.chosen ? &before.place : &decision->ran;
@@ -62,12 +97,11 @@ void decision_make(Decision *decision, TunerState *state) {
         decision->chosen = path_step(path, from, &best, tuning->goal.step);
         decision->limited = !path_same(path, &decision->chosen, &best);
         decision->changed = !before.chosen || !path_same(path, from, &decision->chosen);
-        state->member = (Standing){true, decision->chosen};
+        state->member = (Standing){true, decision->chosen, decision->target};
         place_newcomers(decision, state);
         break;
     case TUNER_SUGGEST:
         /* Players are back on the designer's values, so that is where a later step must start. */
-        decision->chosen = best;
         state->member.chosen = state->newcomers.chosen = false;
         break;
     case TUNER_PAUSED: decision->chosen = *from; break;

@@ -11,7 +11,8 @@
 typedef struct {
     const Param *param;
     bool raises;
-    bool free; /* Otherwise it is pinned, or another goal moves it. */
+    bool free;  /* Neither pinned nor taken. */
+    bool taken; /* An earlier goal names it, and it is not pinned. */
 } Lever;
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     Lever levers[GOAL_MAX_LEVERS];
 } Path;
 
-/* A share for each lever. It is stored as it is. */
+/* A share for each lever. */
 typedef struct {
     double shares[GOAL_MAX_LEVERS];
 } Place;

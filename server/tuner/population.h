@@ -1,13 +1,13 @@
 /* What the players of one goal and difficulty have in common. Every round of every player refines
  * it, and each player's belief leans on it. Levels stand in for players under `per label`.
  *
- * It is plain data, and is stored as it is: change TUNER_FORMAT along with its layout. */
+ * form.c says how it is stored. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { TUNER_FORMAT = 1, CURVE_PIECES = 7, MARGINS_KEPT = 63 };
+enum { CURVE_PIECES = 7, MARGINS_KEPT = 63 };
 
 /* The first few make the learning curve: a typical newcomer's skill, then what practice adds to it
  * in each of several stretches of rounds. */

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/store/tuner.h"
 #include "server/tuner/cohorts.h"
 
 /* Past this many levels, those that were played longest ago get a newcomer's values. */
@@ -53,9 +52,16 @@ static bool decide(Store *store, const Balance *balance, const Tuning *tuning, c
         !place_in(&tuning->path, round, &decision.ran))
         return true;
 
-    MemberKey key = {balance->game_id, tuning, layer->difficulty, member_in(goal, round)};
+    MemberKey key = {balance->game_id, tuning, round->audience, layer->difficulty,
+                     member_in(goal, round)};
     TunerState state;
     if (!store_tuner_state(store, &key, &state, error)) return false;
+    /* The round is kept, and so are the bytes, which a backup or a newer version may mend. */
+    if (state.damaged) {
+        snprintf(notice, TUNER_NOTICE_SIZE, "the goal '%s' cannot learn: " TUNER_DAMAGE,
+                 goal->name);
+        return store_doubt_member(store, &key, error);
+    }
     if (!state.population.rounds)
         population_start(&state.population, goal->kind == GOAL_WIN_RATE,
                          goal->scope == GOAL_PER_PLAYER,
@@ -83,17 +89,20 @@ bool tuner_decide(Store *store, const Balance *balance, int64_t round_id,
     return ok;
 }
 
-static bool sends_values(const Tuning *tuning) {
-    return tuning->mode != TUNER_SUGGEST && tuning_moves(tuning);
+bool tuner_placements(Store *store, Arena *arena, MemberKey key, const char *player,
+                      Placements *out, Error *error) {
+    *out = (Placements){0};
+    key.member = key.tuning->goal.scope == GOAL_PER_PLAYER ? player : NULL;
+    return !tuning_sends(key.tuning) ||
+           store_placements(store, arena, &key, MAX_LABEL_LAYERS, out, error);
 }
 
-static bool add_goal_layers(Store *store, Arena *arena, int64_t game_id, const Tuning *tuning,
-                            const char *player, cJSON *layers, Error *error) {
+static bool add_goal_layers(Store *store, Arena *arena, MemberKey key, const char *player,
+                            cJSON *layers, Error *error) {
+    const Tuning *tuning = key.tuning;
     GoalScope scope = tuning->goal.scope;
-    Placements placements = {0};
-    if (!store_placements(store, arena, game_id, tuning, scope == GOAL_PER_PLAYER ? player : NULL,
-                          MAX_LABEL_LAYERS, &placements, error))
-        return false;
+    Placements placements;
+    if (!tuner_placements(store, arena, key, player, &placements, error)) return false;
     for (size_t i = 0; i < placements.count; i++) {
         const Placement *placement = &placements.items[i];
         cJSON *layer = cJSON_CreateObject();
@@ -108,16 +117,18 @@ static bool add_goal_layers(Store *store, Arena *arena, int64_t game_id, const T
     return true;
 }
 
-bool tuner_add_layers(Store *store, const Balance *balance, const char *player, cJSON *message,
-                      Error *error) {
+bool tuner_add_layers(Store *store, const Balance *balance, const Session *session,
+                      const char *player, cJSON *message, Error *error) {
+    if (session->audience == AUDIENCE_TRIALS) return true;
     Arena arena = {0};
-    Goals goals;
+    Goals goals = {0};
     bool ok = cohorts_add_layer(store, &arena, balance, player, message, error) &&
-              goals_load(store, &arena, balance, &goals, error);
+              (session->no_tuner || goals_load(store, &arena, balance, &goals, error));
     for (size_t i = 0; ok && i < goals.list.count; i++)
-        if (sends_values(&goals.list.items[i]))
-            ok = add_goal_layers(store, &arena, balance->game_id, &goals.list.items[i], player,
-                                 json_get(message, "layers"), error);
+        ok = add_goal_layers(
+            store, &arena,
+            (MemberKey){balance->game_id, &goals.list.items[i], .audience = session->audience},
+            player, json_get(message, "layers"), error);
     arena_free(&arena);
     return ok;
 }

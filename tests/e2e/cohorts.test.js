@@ -56,11 +56,16 @@ test("each player counts once, however much they play", async (t) => {
   );
   // By rounds the first cohort won 85%. By players it is 0.1, give or take t(9) = 2.262 tenths.
   const [usual, better] = outcomes[0].cohorts;
-  const figures = [usual.estimate.mean, usual.estimate.high, better.difference.low];
+  const figures = [usual.estimate.mean, usual.estimate.high, better.difference.change];
   assert.deepEqual(
     figures.map((figure) => figure.toFixed(3)),
-    ["0.100", "0.326", "0.674"],
+    ["0.100", "0.326", "0.900"],
   );
+  // The difference's interval ends at the t where the odds against it are 20 to 1 for each of the
+  // four outcomes. Ten players a side are worth 5, and only one side varies.
+  const squared = ((0.9 - better.difference.low) / 0.1) ** 2;
+  const odds = ((1 + squared / 9) / (1 + squared / 9 / 6)) ** 5 / Math.sqrt(6);
+  assert.equal(odds.toFixed(3), "80.000");
   assert.deepEqual([usual.estimate.n, better.difference.verdict], [10, "higher"]);
 });
 

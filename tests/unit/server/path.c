@@ -13,7 +13,7 @@ static Path three_levers(void) {
     Path path = {.count = COUNT_OF(params)};
     for (size_t i = 0; i < path.count; i++) {
         ck_assert(param_read(unit_json(declared[i]), &params[i], NULL));
-        path.levers[i] = (Lever){&params[i], i > 0, true};
+        path.levers[i] = (Lever){&params[i], i > 0, .free = true};
     }
     return path;
 }
