@@ -153,6 +153,16 @@ static bool write_hit(Writer *writer, uint32_t id, const Layout *layout, uint64_
     return true;
 }
 
+/* Of each run of `every` hits, one is stored. Were it always the first, a game whose fighters take
+ * turns would show only one of them. So its place in the run is drawn afresh, from a hash that
+ * differs with the session and the site. */
+static bool is_sampled(SiteRecord *record, uint32_t every) {
+    uint64_t turn = ADD(record->turns, 1) - 1;
+    uint64_t draw = (turn / every + agent.epoch) ^ record->layout.key;
+    for (int i = 0; i < 2; i++) draw = (draw ^ draw >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return turn % every == (draw >> 32) * every >> 32;
+}
+
 void gs_hit_any(gs_binding *binding, unsigned site, gs_uint absent, const gs_value *values,
                 gs_int round) {
     if (!fork_is_reporting() || gs_thread.inside) return;
@@ -163,7 +173,7 @@ void gs_hit_any(gs_binding *binding, unsigned site, gs_uint absent, const gs_val
     /* Even a muted site gets the thread a ring, so that gs_hit can tally its next hits there. */
     Writer *writer = free_writer();
     uint32_t sampling = LOAD(record->sampling);
-    if (sampling == 0 || (sampling > 1 && (ADD(record->turns, 1) - 1) % sampling)) {
+    if (sampling == 0 || (sampling > 1 && !is_sampled(record, sampling))) {
         ADD(record->skipped, 1);
         return;
     }
