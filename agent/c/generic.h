@@ -110,6 +110,7 @@ class gs_any {
     bool gs_is_unsigned() const { return gs_wide; }
 
     bool gs_bool() const { return gs_is == GS_IS_FLOAT ? !gs_float_equal(gs_f, 0) : gs_i != 0; }
+    double gs_if_float() const { return gs_is == GS_IS_FLOAT ? gs_f : 0; }
     gs_int gs_whole() const { return gs_fits(gs_is_number()) ? gs_fit(GS_INT_MIN, GS_INT_MAX) : 0; }
     double gs_float() const {
         if (!gs_fits(gs_is_number())) return 0;

@@ -8,6 +8,7 @@ partial struct GsRun
     public bool IsSet(bool value) => value;
     public bool IsSet(int value) => value != 0;
     public bool IsSet(float value) => value != 0;
+    public double IfFloat(object value) => value is float || value is double || value is decimal ? Number(value) : 0;
 
     // `never` is null. It only carries the type of an expression that must not be evaluated.
     public T Zero<T>(T[] never) => default(T);

@@ -264,6 +264,9 @@ const char *cs_expression(CsAdvice *advice, const Node *node) {
     case OP_FROM_GAME: return from_game(advice, node);
     case OP_TO_GAME: return to_game(advice, node);
     case OP_IS_SET: return is_set(advice, node->a, "IsSet");
+    case OP_IF_FLOAT:
+        advice->needs |= CS_NEEDS_OUTSIDE;
+        return arena_printf(arena, "gs_run.IfFloat(%s)", cs_expression(advice, node->a));
     case OP_LENGTH: return length(advice, node->a);
     case OP_TO_INT: return arena_printf(arena, "(%s ? 1L : 0L)", cs_expression(advice, node->a));
     case OP_TO_FLOAT: return arena_printf(arena, "(double)%s", cs_expression(advice, node->a));

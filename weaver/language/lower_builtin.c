@@ -126,10 +126,40 @@ static const Node *call_record(Call call) {
     return NULL;
 }
 
+/* A test of whether a result is a fraction or NaN. It is NULL for a type that never is. */
+static const Node *test_for_fraction(Lowering *lowering, Operand *result) {
+    *result = operand_load(lowering, *result);
+    bool is_float = result->node->type == TYPE_FLOAT;
+    if (!is_float && !operand_is(*result, HOST_DYNAMIC)) return NULL;
+    *result = operand_hold(lowering, *result);
+    const Node *number = emit_stable(
+        lowering,
+        is_float
+            ? result->node
+            : emit_read(lowering, emit_node(lowering, OP_IF_FLOAT, TYPE_FLOAT, result->node, NULL),
+                        result->guards));
+    return emit_node(lowering, OP_NOT_EQUAL, TYPE_BOOL, number,
+                     emit_node(lowering, OP_FLOOR, TYPE_FLOAT, number, NULL));
+}
+
+/* A fraction may be meant as a draw or a score. As a bool it would be a win, so it is no result. */
 static const Node *call_end(Call call) {
-    const Node *won = as_bool(call.lowering, call.arguments[0]);
-    const Node *margin = call.count > 1 ? as_float(call.lowering, call.arguments[1]) : NULL;
-    return emit_service(call.lowering, SERVICE_ROUND_END, TYPE_VOID, won, margin);
+    Lowering *lowering = call.lowering;
+    Operand result = call.arguments[0];
+    const Node *is_fraction = test_for_fraction(lowering, &result);
+    const Node *won = as_bool(lowering, result);
+    const Node *margin = call.count > 1 ? as_float(lowering, call.arguments[1]) : NULL;
+    Block *outer = lowering->block;
+    if (is_fraction) {
+        Step *step = emit_step(lowering, STEP_IF, NULL, is_fraction);
+        lowering->block = &step->body;
+        emit_fault(lowering, FAULT_TYPE);
+        emit_service(lowering, SERVICE_ROUND_END, TYPE_VOID, NULL, NULL);
+        lowering->block = &step->otherwise;
+    }
+    emit_service(lowering, SERVICE_ROUND_END, TYPE_VOID, won, margin);
+    lowering->block = outer;
+    return NULL;
 }
 
 static const Node *call_abandon(Call call) {

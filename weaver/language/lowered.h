@@ -80,6 +80,7 @@ typedef enum {
     OP_LENGTH,   /* An int: the bytes in the string `a`, or a counted or dynamic `a`'s elements. */
     OP_IS_UNSIGNED, /* A bool, only in C++: the dynamic `a` is an unsigned 64-bit number. */
 
+    OP_IF_FLOAT, /* A float: the dynamic `a` if it is one, and otherwise 0 or its whole value. */
     OP_TO_INT,   /* Of a bool. */
     OP_TO_FLOAT, /* Of an int. */
     /* An int: the int or float `a`, rounded to nearest with ties away from zero. Outside `min` to

@@ -226,6 +226,11 @@ const char *lua_expression(Printer *printer, const Node *node) {
     case OP_FIT: return fit(printer, node);
     case OP_AND:
     case OP_OR: return logic(printer, node);
+    case OP_IF_FLOAT: {
+        const char *name = lua_named(printer, node->a);
+        return arena_printf(arena, "(gs_run.type(%s) == \"number\" and %s * 1.0 or 0.0)", name,
+                            name);
+    }
     case OP_IS_NAN: {
         const char *name = lua_named(printer, node->a);
         return arena_printf(arena, "(%s ~= %s)", name, name);

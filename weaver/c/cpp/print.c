@@ -52,6 +52,7 @@ static const char *of_dynamic(Arena *arena, CAdvice *advice, const Node *node) {
         if (is_called(advice->lowered->body, a)) return "1";
         return arena_printf(arena, "%s.gs_bool()", any(arena, advice, a));
     case OP_IS_UNSIGNED: return arena_printf(arena, "%s.gs_is_unsigned()", any(arena, advice, a));
+    case OP_IF_FLOAT: return arena_printf(arena, "%s.gs_if_float()", any(arena, advice, a));
     case OP_FROM_GAME:
         return arena_printf(arena, "%s.gs_%s()", any(arena, advice, a), readers[node->type]);
     case OP_EQUAL:
