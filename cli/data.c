@@ -48,7 +48,8 @@ cJSON *data_query(const Args *args, const char *const *names, Error *error) {
     if (!args_moment(args, "since", &since, error) || !args_moment(args, "until", &until, error) ||
         (until && since >= until &&
          !error_set(error, ERROR_INVALID, "--since must be before --until")) ||
-        !copy_options(args, (const char *[]){"build", "session", "player", NULL}, query, error) ||
+        !copy_options(args, (const char *[]){"audience", "build", "session", "player", NULL}, query,
+                      error) ||
         !copy_options(args, names, query, error)) {
         cJSON_Delete(query);
         return NULL;
@@ -66,10 +67,24 @@ static bool write_out(Sink *sink, const char *bytes, size_t length, Error *error
     return error_from_errno(error, "cannot write to standard output");
 }
 
-bool data_stream(const Args *args, const char *path, cJSON *query, cJSON *body, Error *error) {
+bool data_stream(const Args *args, const char *path, const char *notices, cJSON *query, cJSON *body,
+                 Error *error) {
+    arena_defer(args->arena, json_release, query);
+    arena_defer(args->arena, json_release, body);
     Client *client = data_client(args, error);
-    if (!client) cJSON_Delete(query), cJSON_Delete(body);
-    return client && client_stream(client, path, query, body, &(Sink){.write = write_out}, error);
+    if (!client || !client_stream(client, path, cJSON_Duplicate(query, true),
+                                  cJSON_Duplicate(body, true), &(Sink){.write = write_out}, error))
+        return false;
+    if (!notices) return true;
+    fflush(stdout);
+    Error failure;
+    const cJSON *answer = client_ask(client, notices, cJSON_Duplicate(query, true),
+                                     cJSON_Duplicate(body, true), &failure);
+    if (!answer)
+        fprintf(stderr, "gamespect: warning: cannot tell whether hits are left out: %s\n",
+                data_plain(args->arena, failure.message));
+    data_print_notices(answer);
+    return true;
 }
 
 const char *data_plain(Arena *arena, const char *text) {

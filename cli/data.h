@@ -13,6 +13,7 @@ enum { DATA_CHANGES_SHOWN = 12 };
 #define SERVER_OPTION {0, "server", "ADDRESS", "A running server, by the address that it printed."}
 #define DATA_OPTIONS DB_OPTION, SERVER_OPTION, {0, "game", "NAME", "The game, if there are several."}
 #define SCOPE_OPTIONS                                                                              \
+    {0, "audience", "NAME", "Only the play of people, bots or trials."},                           \
     {0, "build", "NAME", "Only this build's, by its name or hash."},                               \
     {0, "session", "ID", "Only this session's."},                                                  \
     {0, "player", "NAME", "Only this player's."},                                                  \
@@ -33,8 +34,10 @@ Client *data_client_for(const Args *args, const char *game, Error *error);
 
 /* Reads SCOPE_OPTIONS, and the other options named, into a query. NULL ends `names`. */
 cJSON *data_query(const Args *args, const char *const *names, Error *error);
-/* Sends the answer to `query` and any `body`, which it takes over, to standard output. */
-bool data_stream(const Args *args, const char *path, cJSON *query, cJSON *body, Error *error);
+/* Sends the answer to `query` and any `body`, which it takes over, to standard output. Then it asks
+ * the same of the route `notices`, unless that is NULL, and prints what the answer left out. */
+bool data_stream(const Args *args, const char *path, const char *notices, cJSON *query, cJSON *body,
+                 Error *error);
 
 /* Posts `body`, which it takes over, with REVISION_OPTIONS, and prints the revision that results.
  * Returns the exit status. */

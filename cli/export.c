@@ -25,7 +25,8 @@ static int run(const Args *args, Error *error) {
     cJSON *query = data_query(args, (const char *[]){"format", "pointcut", NULL}, error);
     if (!query) return EXIT_USAGE;
     const char *path = arena_printf(args->arena, "/api/export/%s", what);
-    return data_stream(args, path, query, NULL, error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    const char *notices = strcmp(what, "hits") == 0 ? "/api/export/notices" : NULL;
+    return data_stream(args, path, notices, query, NULL, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 MODULE_EXPORT const Command command_export = {

@@ -10,6 +10,7 @@ static cJSON *read_options(const Args *args, Error *error) {
     static const char *const passed[] = {"revision", "against-build", "against-revision", NULL};
     cJSON *query = data_query(args, passed, error);
     if (args_has(args, "check")) json_put(query, "check", json_string("1"));
+    if (args_has(args, "tuned")) json_put(query, "tuned", json_string("1"));
     Strings tolerances = args_values(args, "tolerance");
     for (size_t i = 0; query && i < tolerances.count; i++) {
         const char *given = tolerances.items[i], *equals = strrchr(given, '=');
@@ -79,12 +80,14 @@ static int run(const Args *args, Error *error) {
 
 MODULE_EXPORT const Command command_report = {
     .usage = "[--json] [--html FILE] [--check] [--against-build NAME] [--against-revision N]",
-    .details = "It covers every build, or with --check or --against-build the newest one.",
+    .details = "It covers every build, or with --check or --against-build the newest one. It is\n"
+               "of people if any played, and otherwise of bots.",
     .options =
         (const Option[]){
             {0, "json", NULL, "Print the report as an object."},
             {0, "html", "FILE", "Also write it as one page with charts; - for standard output."},
             {0, "check", NULL, "Fail if a goal is missed beyond noise, or an alert fired."},
+            {0, "tuned", NULL, "Let --check pass rounds whose values the tuner moved."},
             {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%; win_rate=0.05)."},
             {0, "against-build", "NAME", "Compare with this build."},
             {0, "against-revision", "N",

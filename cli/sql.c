@@ -51,7 +51,8 @@ static int run(const Args *args, Error *error) {
     const char *usual = args_has(args, "json") ? "json" : "table";
     json_put(query, "format", json_string(args_value(args, "format", usual)));
     cJSON *body = api_wrap("query", json_string(text));
-    return data_stream(args, "/api/sql", query, body, error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return data_stream(args, "/api/sql", "/api/sql/notices", query, body, error) ? EXIT_SUCCESS
+                                                                                 : EXIT_FAILURE;
 }
 
 MODULE_EXPORT const Command command_sql = {

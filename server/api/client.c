@@ -64,7 +64,7 @@ static bool call(Client *client, const char *path, cJSON *query, cJSON *body, Si
     return ok;
 }
 
-static const cJSON *ask(Client *client, const char *path, cJSON *query, cJSON *body, Error *error) {
+const cJSON *client_ask(Client *client, const char *path, cJSON *query, cJSON *body, Error *error) {
     TextSink received = {.sink.write = collect};
     cJSON *answer = NULL;
     if (call(client, path, query, body, &received.sink, &answer, error) && !answer) {
@@ -76,11 +76,11 @@ static const cJSON *ask(Client *client, const char *path, cJSON *query, cJSON *b
 }
 
 const cJSON *client_get(Client *client, const char *path, cJSON *query, Error *error) {
-    return ask(client, path, query, NULL, error);
+    return client_ask(client, path, query, NULL, error);
 }
 
 const cJSON *client_post(Client *client, const char *path, cJSON *body, Error *error) {
-    return ask(client, path, NULL, body ? body : cJSON_CreateObject(), error);
+    return client_ask(client, path, NULL, body ? body : cJSON_CreateObject(), error);
 }
 
 bool client_stream(Client *client, const char *path, cJSON *query, cJSON *body, Sink *sink,

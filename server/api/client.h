@@ -18,5 +18,7 @@ Client *client_open(Arena *arena, const ClientOptions *options, Error *error);
 /* These take over `query`, an object of strings, and `body`. Either may be NULL. */
 const cJSON *client_get(Client *client, const char *path, cJSON *query, Error *error);
 const cJSON *client_post(Client *client, const char *path, cJSON *body, Error *error);
+/* A POST if there is a body, and otherwise a GET. */
+const cJSON *client_ask(Client *client, const char *path, cJSON *query, cJSON *body, Error *error);
 bool client_stream(Client *client, const char *path, cJSON *query, cJSON *body, Sink *sink,
                    Error *error);

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "server/api/api.h"
+#include "server/store/sampling.h"
 #include "server/values/balance.h"
 
 static cJSON *get_games(Request *request, Error *error) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/export/csv.h"
+#include "server/query/notices.h"
 #include "server/query/scope.h"
 
 enum { PIECE_SIZE = 1 << 16, MAX_SPREAD = 200 };
@@ -83,7 +84,23 @@ static bool get_sessions(Request *request, Error *error) {
     return run(request, EXPORT_SESSIONS, error);
 }
 
+static cJSON *get_notices(Request *request, Error *error) {
+    const char *pointcut = request_text(request, "pointcut", NULL);
+    Scope scope;
+    Gaps all, wanted = {0};
+    if (!request_scope(request, &scope, error) ||
+        !store_gaps(request->store, request->arena, &scope, NULL, &all, error))
+        return NULL;
+    for (size_t i = 0; i < all.count; i++)
+        if (!pointcut || strcmp(pointcut, all.items[i].pointcut) == 0)
+            LIST_PUSH(request->arena, &wanted, all.items[i]);
+    cJSON *notices = cJSON_CreateArray();
+    notices_of_gaps(notices, request->arena, &wanted);
+    return api_wrap("notices", notices);
+}
+
 const Route export_routes[] = {
+    {"GET", "/api/export/notices", ROLE_VIEW, .answer = get_notices},
     {"GET", "/api/export/hits", ROLE_VIEW, .stream = get_hits},
     {"GET", "/api/export/rounds", ROLE_VIEW, .stream = get_rounds},
     {"GET", "/api/export/sessions", ROLE_VIEW, .stream = get_sessions},

@@ -4,6 +4,7 @@
 #include "server/export/csv.h"
 #include "server/grid.h"
 #include "server/query/field.h"
+#include "server/query/notices.h"
 #include "server/query/query.h"
 #include "server/query/scope.h"
 
@@ -196,13 +197,19 @@ static cJSON *row_json(const Query *query, size_t *size) {
     return row;
 }
 
-/* The first rows, for the dashboard: {columns, rows, more}. */
+static cJSON *get_notices(Request *request, Error *error) {
+    const char *query = json_get_string(request->body, "query", "");
+    return api_wrap("notices", notices_of_query(request, query, error));
+}
+
+/* The first rows, for the dashboard: {columns, rows, more, notices}. */
 static cJSON *view_answer(Request *request, Error *error) {
     enum { MOST_ROWS = 500, MOST_BYTES = 1 << 20 };
     Query *query = request_query(request, error);
-    if (!query) return NULL;
+    cJSON *answer = query ? get_notices(request, error) : NULL;
+    if (!answer) return NULL;
     cJSON *columns = cJSON_CreateArray(), *rows = cJSON_CreateArray();
-    cJSON *answer = api_wrap("columns", columns);
+    json_put(answer, "columns", columns);
     json_put(answer, "rows", rows);
     for (size_t i = 0; i < query->titles.count; i++)
         json_push(columns, json_string(query->titles.items[i]));
@@ -219,6 +226,7 @@ static cJSON *view_answer(Request *request, Error *error) {
 
 const Route query_routes[] = {
     {"POST", "/api/sql", ROLE_VIEW, .stream = send_answer, .only_reads = true},
+    {"POST", "/api/sql/notices", ROLE_VIEW, .answer = get_notices, .only_reads = true},
     {"GET", "/api/sql/tables", ROLE_VIEW, .answer = get_tables},
     {"POST", "/api/views/sql", ROLE_VIEW, .answer = view_answer, .only_reads = true},
     {"POST", "/api/views/download", ROLE_VIEW, .stream = view_download, .only_reads = true},

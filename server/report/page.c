@@ -146,11 +146,12 @@ static void add_trend(Text *out, const Sheet *sheet, const char *outcome, const 
     const Point *points = trend.points.items;
     size_t count = trend.points.count;
     if (count < 2) return;
-    text_printf(out,
-                "<section><h2>%s</h2><p class=\"quiet\">Rounds in the order of their sessions. The "
-                "shade is the 95%% interval.</p>"
-                "<svg viewBox=\"0 0 1086 216\" role=\"img\" aria-label=\"%s\">",
-                title, title);
+    text_printf(
+        out,
+        "<section><h2>%s</h2><p class=\"quiet\">Rounds in the order in which they arrived. The "
+        "shade is the 95%% interval.</p>"
+        "<svg viewBox=\"0 0 1086 216\" role=\"img\" aria-label=\"%s\">",
+        title, title);
     add_axes(out, sheet->arena, &trend);
     text_add(out, "<polygon class=\"band\" points=\"");
     for (size_t i = 0; i < count; i++) add_point(out, &trend, points[i].round, points[i].low);
@@ -181,6 +182,8 @@ void sheet_print_page(const Sheet *sheet, Text *out) {
     add_element(out, "h1", NULL, sheet->title);
     add_element(out, "p", "quiet", sheet->totals);
     add_failures(out, sheet);
+    for (size_t i = 0; i < sheet->notices.count; i++)
+        add_element(out, "p", NULL, sheet->notices.items[i]);
     for (size_t i = 0; i < sheet->sections.count; i++) add_section(out, sheet->sections.items[i]);
     add_trend(out, sheet, "win_rate", "Win rate as play went on");
     add_trend(out, sheet, "seconds", "Seconds to a round as play went on");

@@ -1,4 +1,4 @@
-#include "server/report/sheet.h"
+#include "server/report/sections.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,14 +11,6 @@ enum { METRICS_IN_A_TABLE = 3 };
 
 static const Plot NO_PLOT = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, false, false};
 
-static double number(const cJSON *json, const char *name) {
-    return json_get_float(json, name, NAN);
-}
-
-static const char *text(const cJSON *json, const char *name) {
-    return json_get_string(json, name, "");
-}
-
 static bool is_rate(const char *outcome) { return strcmp(outcome, "win_rate") == 0; }
 
 const char *sheet_number(Arena *arena, const char *outcome, double value) {
@@ -28,18 +20,17 @@ const char *sheet_number(Arena *arena, const char *outcome, double value) {
     return arena_printf(arena, is_large ? "%.0f" : "%.4g", value);
 }
 
-static const char *outcome_name(const char *outcome) {
+const char *sheet_outcome(const char *outcome) {
     return strncmp(outcome, "metric.", 7) == 0 ? outcome + 7 : outcome;
 }
 
-static const char *verdict_words(Arena *arena, const cJSON *json) {
+const char *sheet_verdict(Arena *arena, const cJSON *json) {
     char *words = arena_strdup(arena, text(json, "verdict"));
     for (char *at = words; (at = strchr(at, '_'));) *at = ' ';
     return words;
 }
 
-/* `titles` ends with NULL. More may be added before the first row. */
-static Section *add_section(Sheet *sheet, const char *title, const char *const *titles) {
+Section *sheet_add_section(Sheet *sheet, const char *title, const char *const *titles) {
     Section *section = ARENA_NEW(sheet->arena, Section);
     *section = (Section){title, .grid.arena = sheet->arena};
     for (; *titles; titles++, section->grid.width++) grid_add(&section->grid, *titles, false);
@@ -47,28 +38,27 @@ static Section *add_section(Sheet *sheet, const char *title, const char *const *
     return section;
 }
 
-static void add_text(Section *section, const char *words) {
+void section_add_text(Section *section, const char *words) {
     grid_add(&section->grid, words, false);
 }
 
-static void add_count(Section *section, const cJSON *json, const char *name) {
+void section_add_count(Section *section, const cJSON *json, const char *name) {
     Arena *arena = section->grid.arena;
     grid_add(&section->grid, arena_printf(arena, "%" PRId64, json_get_int(json, name, 0)), true);
 }
 
-static void add_number(Section *section, const char *outcome, double value) {
+void section_add_number(Section *section, const char *outcome, double value) {
     grid_add(&section->grid, sheet_number(section->grid.arena, outcome, value), true);
 }
 
-static void add_interval(Section *section, const char *outcome, const cJSON *json) {
+void section_add_interval(Section *section, const char *outcome, const cJSON *json) {
     Arena *arena = section->grid.arena;
     const char *low = sheet_number(arena, outcome, number(json, "low"));
     const char *high = sheet_number(arena, outcome, number(json, "high"));
     grid_add(&section->grid, low[0] ? arena_printf(arena, "%s to %s", low, high) : "", true);
 }
 
-/* Its axis has room for the interval, the mark and the band. */
-static Plot plot_interval(const cJSON *json, const char *middle, double mark, double band) {
+Plot plot_interval(const cJSON *json, const char *middle, double mark, double band) {
     Plot plot = {number(json, middle), number(json, "low"), number(json, "high"), mark,
                  .band = band};
     plot.from = fmin(fmin(plot.value, plot.low), mark - band);
@@ -81,21 +71,22 @@ static Plot plot_interval(const cJSON *json, const char *middle, double mark, do
 
 static void add_goals(Sheet *sheet, const cJSON *goals) {
     if (!cJSON_GetArraySize(goals)) return;
-    Section *section = add_section(sheet, "Goals",
-                                   (const char *[]){"goal", "difficulty", "for", "rounds", "target",
-                                                    "measured", "95% interval", "verdict", NULL});
+    Section *section =
+        sheet_add_section(sheet, "Goals",
+                          (const char *[]){"goal", "difficulty", "for", "rounds", "target",
+                                           "measured", "95% interval", "verdict", NULL});
     section->plot_title = "beside the target and its tolerance";
     const cJSON *goal;
     cJSON_ArrayForEach(goal, goals) {
         const char *subject = text(goal, "subject");
-        add_text(section, text(goal, "goal"));
-        add_text(section, text(goal, "difficulty"));
-        add_text(section, json_get_string(goal, "member", "all"));
-        add_count(section, goal, "n");
-        add_number(section, subject, number(goal, "target"));
-        add_number(section, subject, number(goal, "mean"));
-        add_interval(section, subject, goal);
-        add_text(section, verdict_words(sheet->arena, goal));
+        section_add_text(section, text(goal, "goal"));
+        section_add_text(section, text(goal, "difficulty"));
+        section_add_text(section, json_get_string(goal, "member", "all"));
+        section_add_count(section, goal, "n");
+        section_add_number(section, subject, number(goal, "target"));
+        section_add_number(section, subject, number(goal, "mean"));
+        section_add_interval(section, subject, goal);
+        section_add_text(section, sheet_verdict(sheet->arena, goal));
         Plot plot = plot_interval(goal, "mean", number(goal, "target"), number(goal, "tolerance"));
         if (is_rate(subject)) plot.from = 0, plot.to = 1;
         plot.is_bad = strcmp(text(goal, "verdict"), "missed") == 0;
@@ -105,14 +96,14 @@ static void add_goals(Sheet *sheet, const cJSON *goals) {
 
 static void add_outcomes(Sheet *sheet, const cJSON *outcomes) {
     if (!cJSON_GetArraySize(outcomes)) return;
-    Section *section = add_section(
+    Section *section = sheet_add_section(
         sheet, "Outcomes", (const char *[]){"outcome", "rounds", "mean", "95% interval", NULL});
     const cJSON *outcome;
     cJSON_ArrayForEach(outcome, outcomes) {
-        add_text(section, outcome_name(outcome->string));
-        add_count(section, outcome, "n");
-        add_number(section, outcome->string, number(outcome, "mean"));
-        add_interval(section, outcome->string, outcome);
+        section_add_text(section, sheet_outcome(outcome->string));
+        section_add_count(section, outcome, "n");
+        section_add_number(section, outcome->string, number(outcome, "mean"));
+        section_add_interval(section, outcome->string, outcome);
     }
 }
 
@@ -120,30 +111,32 @@ static void add_outcomes(Sheet *sheet, const cJSON *outcomes) {
 static void add_groups(Sheet *sheet, const char *name, const cJSON *groups, const cJSON *overall) {
     if (cJSON_GetArraySize(groups) < 2 || !cJSON_GetArraySize(overall)) return;
     const char *first = overall->child->string;
-    Section *section = add_section(
+    Section *section = sheet_add_section(
         sheet, arena_printf(sheet->arena, "By %s", name),
-        (const char *[]){name, "rounds", "unfinished", outcome_name(first), "95% interval", NULL});
+        (const char *[]){name, "rounds", "unfinished", sheet_outcome(first), "95% interval", NULL});
     section->plot_title =
-        arena_printf(sheet->arena, "%s, beside that of all rounds", outcome_name(first));
+        arena_printf(sheet->arena, "%s, beside that of all rounds", sheet_outcome(first));
     Strings others = {0};
     for (const cJSON *at = overall->child->next; at && others.count <= METRICS_IN_A_TABLE;
          at = at->next) {
         LIST_PUSH(sheet->arena, &others, at->string);
-        add_text(section, outcome_name(at->string));
+        section_add_text(section, sheet_outcome(at->string));
         section->grid.width++;
     }
+    if ((size_t)cJSON_GetArraySize(overall) > others.count + 1)
+        section->note = "The other metrics are in the report's JSON.";
     double from = 0, to = is_rate(first);
     const cJSON *group;
     cJSON_ArrayForEach(group, groups) {
         const cJSON *outcomes = json_get(group, "outcomes"), *outcome = json_get(outcomes, first);
-        add_text(section, text(group, "key")[0] ? text(group, "key") : "(none)");
-        add_count(section, group, "rounds");
-        add_count(section, group, "unfinished");
-        add_number(section, first, number(outcome, "mean"));
-        add_interval(section, first, outcome);
+        section_add_text(section, text(group, "key")[0] ? text(group, "key") : "(none)");
+        section_add_count(section, group, "rounds");
+        section_add_count(section, group, "unfinished");
+        section_add_number(section, first, number(outcome, "mean"));
+        section_add_interval(section, first, outcome);
         for (size_t i = 0; i < others.count; i++)
-            add_number(section, others.items[i],
-                       number(json_get(outcomes, others.items[i]), "mean"));
+            section_add_number(section, others.items[i],
+                               number(json_get(outcomes, others.items[i]), "mean"));
         Plot plot = plot_interval(outcome, "mean", number(overall->child, "mean"), 0);
         if (!is_rate(first)) from = fmin(from, plot.from), to = fmax(to, plot.to);
         LIST_PUSH(sheet->arena, &section->plots, plot);
@@ -152,8 +145,7 @@ static void add_groups(Sheet *sheet, const char *name, const cJSON *groups, cons
         section->plots.items[i].from = from, section->plots.items[i].to = to;
 }
 
-/* As in "build nightly, revision 3", or "". */
-static const char *name_side(Arena *arena, const cJSON *side) {
+const char *sheet_side(Arena *arena, const cJSON *side) {
     Text *name = arena_text(arena);
     if (text(side, "build")[0]) text_printf(name, "build %s", text(side, "build"));
     if (json_is_number(json_get(side, "revision")))
@@ -162,74 +154,57 @@ static const char *name_side(Arena *arena, const cJSON *side) {
     return text_string(name);
 }
 
-static void add_comparison(Sheet *sheet, const cJSON *against) {
-    if (!cJSON_IsObject(against)) return;
-    Arena *arena = sheet->arena;
-    Section *section =
-        add_section(sheet, arena_printf(arena, "Against %s", name_side(arena, against)),
-                    (const char *[]){"label", "outcome", "was", "is", "change", "95% interval",
-                                     "verdict", NULL});
-    section->note = arena_printf(arena, "Rounds compared: %" PRId64 " there, and %" PRId64 " here.",
-                                 json_get_int(json_get(against, "all"), "rounds", 0),
-                                 json_get_int(json_get(sheet->report, "all"), "rounds", 0));
-    section->plot_title = "beside no change";
-    const cJSON *change;
-    cJSON_ArrayForEach(change, json_get(against, "differences")) {
-        const char *outcome = text(change, "outcome");
-        add_text(section, json_get_string(change, "label", "(all)"));
-        add_text(section, outcome_name(outcome));
-        add_number(section, outcome, number(json_get(change, "from"), "mean"));
-        add_number(section, outcome, number(json_get(change, "to"), "mean"));
-        add_number(section, outcome, number(change, "change"));
-        add_interval(section, outcome, change);
-        add_text(section, verdict_words(arena, change));
-        Plot plot = plot_interval(change, "change", 0, 0);
-        plot.to = fmax(-plot.from, plot.to);
-        plot.from = -plot.to;
-        LIST_PUSH(arena, &section->plots, plot);
-    }
-}
-
 static void add_trouble(Sheet *sheet, const char *title, const char *what, const cJSON *list) {
     if (!cJSON_GetArraySize(list)) return;
-    Section *section =
-        add_section(sheet, title,
-                    (const char *[]){what, "aspect", "line", "times", "sessions", "latest", NULL});
+    Section *section = sheet_add_section(
+        sheet, title,
+        (const char *[]){what, "aspect", "line", "times", "sessions", "latest", NULL});
     const cJSON *trouble;
     cJSON_ArrayForEach(trouble, list) {
-        add_text(section, text(trouble, "text"));
-        add_text(section, text(trouble, "aspect"));
-        add_count(section, trouble, "line");
-        add_count(section, trouble, "count");
-        add_count(section, trouble, "sessions");
-        add_text(section, text(trouble, "example"));
+        section_add_text(section, text(trouble, "text"));
+        section_add_text(section, text(trouble, "aspect"));
+        section_add_count(section, trouble, "line");
+        section_add_count(section, trouble, "count");
+        section_add_count(section, trouble, "sessions");
+        section_add_text(section, text(trouble, "example"));
     }
 }
 
 static void add_value(Section *section, const cJSON *value) {
-    add_text(section, text(value, "name"));
-    add_number(section, "", number(value, "mean"));
-    add_number(section, "", number(value, "min"));
-    add_number(section, "", number(value, "max"));
+    section_add_text(section, text(value, "name"));
+    section_add_number(section, "", number(value, "mean"));
+    section_add_number(section, "", number(value, "min"));
+    section_add_number(section, "", number(value, "max"));
+}
+
+static const char *mark_sample(const Sheet *sheet, const char *pointcut) {
+    const cJSON *gap;
+    cJSON_ArrayForEach(gap, json_get(sheet->report, "gaps")) {
+        if (strcmp(text(gap, "pointcut"), pointcut) == 0 &&
+            number(gap, "skipped") + number(gap, "dropped") > 0)
+            return arena_printf(sheet->arena, "%s (a sample of %.0f)", pointcut,
+                                number(gap, "seen"));
+    }
+    return pointcut;
 }
 
 static void add_pointcuts(Sheet *sheet, const cJSON *pointcuts) {
     if (!cJSON_GetArraySize(pointcuts)) return;
-    Section *section = add_section(
+    Section *section = sheet_add_section(
         sheet, "Hits", (const char *[]){"pointcut", "hits", "value", "mean", "min", "max", NULL});
     section->plot_title = "hits";
     const cJSON *pointcut;
     cJSON_ArrayForEach(pointcut, pointcuts) {
         const cJSON *value = cJSON_GetArrayItem(json_get(pointcut, "values"), 0);
-        add_text(section, text(pointcut, "pointcut"));
-        add_count(section, pointcut, "hits");
+        section_add_text(section, mark_sample(sheet, text(pointcut, "pointcut")));
+        section_add_count(section, pointcut, "hits");
         add_value(section, value);
         LIST_PUSH(sheet->arena, &section->plots,
                   (Plot){number(pointcut, "hits"), NAN, NAN, NAN, NAN, 0,
                          number(pointcuts->child, "hits"), .is_bar = true});
         while (value && (value = value->next)) {
-            add_text(section, "");
-            add_text(section, "");
+            section_add_text(section, "");
+            section_add_text(section, "");
             add_value(section, value);
             LIST_PUSH(sheet->arena, &section->plots, NO_PLOT);
         }
@@ -246,7 +221,7 @@ static void add_moment(Text *out, const cJSON *report, const char *name) {
 
 static const char *make_title(Arena *arena, const cJSON *report) {
     Text *title = arena_text(arena);
-    const char *side = name_side(arena, report);
+    const char *side = sheet_side(arena, report);
     text_printf(title, "%s%s%s", text(report, "game"), side[0] ? ", " : "", side);
     if (text(report, "player")[0]) text_printf(title, ", player %s", text(report, "player"));
     if (text(report, "session")[0]) text_printf(title, ", session %s", text(report, "session"));
@@ -261,7 +236,8 @@ static const char *make_totals(const Sheet *sheet) {
     const cJSON *sessions = json_get(sheet->report, "sessions"),
                 *all = json_get(sheet->report, "all");
     Text *line = arena_text(arena);
-    text_printf(line, "Sessions: %.0f", number(sessions, "count"));
+    text_printf(line, "Audience: %s. Sessions: %.0f", text(sheet->report, "audience"),
+                number(sessions, "count"));
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (number(sessions, statuses[i]) > 0)
             text_printf(line, ", %.0f %s", number(sessions, statuses[i]), statuses[i]);
@@ -276,9 +252,13 @@ Sheet sheet_make(Arena *arena, const cJSON *report) {
     Sheet sheet = {arena, report, .title = make_title(arena, report)};
     const cJSON *outcomes = json_get(json_get(report, "all"), "outcomes");
     sheet.totals = make_totals(&sheet);
+    const cJSON *notice;
+    cJSON_ArrayForEach(notice, json_get(report, "notices")) {
+        if (cJSON_IsString(notice)) LIST_PUSH(arena, &sheet.notices, notice->valuestring);
+    }
     add_goals(&sheet, json_get(report, "goals"));
     add_trouble(&sheet, "Alerts", "alert", json_get(report, "alerts"));
-    add_comparison(&sheet, json_get(report, "against"));
+    sheet_add_comparison(&sheet, json_get(report, "against"));
     add_outcomes(&sheet, outcomes);
     add_groups(&sheet, "label", json_get(report, "labels"), outcomes);
     add_groups(&sheet, "difficulty", json_get(report, "difficulties"), outcomes);
@@ -295,6 +275,8 @@ static void print_line(const Sheet *sheet, const char *line, Text *out) {
 void sheet_print_text(const Sheet *sheet, Text *out) {
     print_line(sheet, sheet->title, out);
     print_line(sheet, sheet->totals, out);
+    for (size_t i = 0; i < sheet->notices.count; i++)
+        print_line(sheet, sheet->notices.items[i], out);
     for (size_t i = 0; i < sheet->sections.count; i++) {
         const Section *section = sheet->sections.items[i];
         text_add_char(out, '\n');

@@ -23,6 +23,7 @@ typedef struct {
     Arena *arena;
     const cJSON *report;
     const char *title, *totals;
+    Strings notices;
     LIST(Section *) sections;
 } Sheet;
 

@@ -8,10 +8,10 @@
 #include "base/stats/estimate.h"
 #include "server/query/source.h"
 
-enum { MOST_LISTED = 100, MOST_VALUES = 16 };
+enum { MOST_LISTED = 100 };
 
 static const char *const statuses[] = {"live", "ended", "crashed", "lost"};
-static const char *const counted[] = {"rounds", "hits", "dropped"};
+static const char *const counted[] = {"hits", "dropped"};
 
 typedef struct {
     int64_t count, by_status[COUNT_OF(statuses)], sums[COUNT_OF(counted)];
@@ -36,9 +36,9 @@ static bool add_session(void *context, const Field *row, Error *error) {
     return true;
 }
 
-cJSON *totals_of_sessions(const Request *request, const Scope *scope, Error *error) {
+cJSON *totals_of_sessions(const Report *report, const Scope *scope, Error *error) {
     Sessions sessions = {0};
-    if (!store_scan(request->store, SCAN_SESSIONS, scope, add_session, &sessions, error))
+    if (!store_scan(report->request->store, SCAN_SESSIONS, scope, add_session, &sessions, error))
         return NULL;
     cJSON *json = api_wrap("count", json_int(sessions.count));
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
@@ -95,12 +95,21 @@ static bool add_trouble(void *context, const Field *row, Error *error) {
     return true;
 }
 
-cJSON *totals_of_trouble(const Request *request, const Scope *scope, ScanKind kind, int64_t *count,
-                         Error *error) {
+static void note_unlisted(const Report *report, size_t count, const char *kept) {
+    if (count > MOST_LISTED)
+        report_notice(report, "The %d %s are listed, and %zu more are left out.", MOST_LISTED, kept,
+                      count - MOST_LISTED);
+}
+
+cJSON *totals_of_trouble(const Report *report, ScanKind kind, int64_t *count, Error *error) {
+    const Request *request = report->request;
+    const Scope *scope = &report->side.scope;
     Troubles troubles = {request->arena, kind, count, .key = arena_text(request->arena)};
     *count = 0;
     if (!store_scan(request->store, kind, scope, add_trouble, &troubles, error)) return NULL;
     LIST_SORT(troubles.list, most_first);
+    note_unlisted(report, troubles.list.count,
+                  kind == SCAN_ALERTS ? "commonest alerts" : "commonest faults");
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < troubles.list.count && i < MOST_LISTED; i++) {
         const Trouble *trouble = &troubles.list.items[i];
@@ -137,7 +146,7 @@ static void add_sum(Arena *arena, Pointcut *pointcut, const Site *site, const Si
 
 static cJSON *pointcut_json(const Pointcut *pointcut) {
     cJSON *json = api_wrap("pointcut", json_string(pointcut->name)), *values = cJSON_CreateArray();
-    for (size_t i = 0; i < pointcut->values.count && i < MOST_VALUES; i++) {
+    for (size_t i = 0; i < pointcut->values.count; i++) {
         const SiteSum *sum = &pointcut->values.items[i];
         cJSON *value = api_wrap("name", json_string(pointcut->names.all.items[i]));
         json_put(value, "n", json_int(sum->count));
@@ -151,7 +160,9 @@ static cJSON *pointcut_json(const Pointcut *pointcut) {
     return json;
 }
 
-cJSON *totals_of_pointcuts(const Request *request, const Scope *scope, Error *error) {
+cJSON *totals_of_pointcuts(const Report *report, Error *error) {
+    const Request *request = report->request;
+    const Scope *scope = &report->side.scope;
     Arena *arena = request->arena;
     Source *source = source_open(request->store, arena, scope, NULL, error);
     SiteSums sums;
@@ -167,6 +178,7 @@ cJSON *totals_of_pointcuts(const Request *request, const Scope *scope, Error *er
         add_sum(arena, &pointcuts.items[number], site, &sums.items[i]);
     }
     LIST_SORT(pointcuts, most_first);
+    note_unlisted(report, pointcuts.count, "busiest pointcuts");
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < pointcuts.count && i < MOST_LISTED; i++)
         json_push(list, pointcut_json(&pointcuts.items[i]));

@@ -2,14 +2,12 @@
  * each result. */
 #pragma once
 
-#include "server/api/api.h"
-#include "server/store/scan.h"
+#include "server/report/report.h"
 
-/* {count, live, ended, crashed, lost, seconds, rounds, hits, dropped} */
-cJSON *totals_of_sessions(const Request *request, const Scope *scope, Error *error);
+/* {count, live, ended, crashed, lost, seconds, hits, dropped} */
+cJSON *totals_of_sessions(const Report *report, const Scope *scope, Error *error);
 /* Of alerts or of faults, commonest first: [{text, aspect, line, count, sessions, example}]. Up to
  * 100 are listed, and `count` is how often all of them happened. */
-cJSON *totals_of_trouble(const Request *request, const Scope *scope, ScanKind kind, int64_t *count,
-                         Error *error);
+cJSON *totals_of_trouble(const Report *report, ScanKind kind, int64_t *count, Error *error);
 /* The 100 busiest: [{pointcut, hits, values: [{name, n, mean, min, max}]}] */
-cJSON *totals_of_pointcuts(const Request *request, const Scope *scope, Error *error);
+cJSON *totals_of_pointcuts(const Report *report, Error *error);

@@ -1,26 +1,77 @@
 /* Whether goals are missed by more than chance would explain. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "server/report/summary.h"
+#include "schemas/audience.h"
+#include "server/report/report.h"
 
-enum { FEWEST_TO_PASS = 10, MOST_MEMBERS = 200 };
+enum { FEWEST_TO_PASS = 10 };
 
 /* How often a game that meets all of its goals may be said to miss one. */
 static const double FALSE_ALARMS = 0.01;
 
-static EstimateKind kind_of(const Goal *goal) {
-    return goal->kind == GOAL_WIN_RATE ? ESTIMATE_RATE : ESTIMATE_MEAN;
+/* The rounds by which a goal is judged at one difficulty: everyone's, or one member's. */
+typedef struct {
+    const Goal *goal;
+    const char *difficulty, *member; /* The member is a player, a label, or NULL. */
+    EstimateKind kind;
+    Pool pool;
+} Sample;
+typedef LIST(Sample) Samples;
+
+/* People stand for others who will play, so each counts as one. Bots are the very test that was
+ * set, and only their rounds are chance. */
+static void add_sample(Samples *samples, const Report *report, Sample sample, const Group *group,
+                       const Outcome *outcome) {
+    sample.kind = outcome->kind;
+    sample.pool = rounds_pool(&report->rounds, group, outcome);
+    const char *audience = report->side.scope.audience;
+    if (audience && strcmp(audience, audience_name(AUDIENCE_PEOPLE)) != 0)
+        sample.pool = (Pool){.rounds = sample.pool.rounds};
+    if (sample.pool.rounds.n) LIST_PUSH(report->rounds.arena, samples, sample);
+}
+
+/* A goal with no rounds gets one empty sample. */
+static bool add_samples(Samples *samples, const Report *report, const Goal *goal,
+                        const Groups *difficulties, Error *error) {
+    const Rounds *rounds = &report->rounds;
+    const char *name = goal->kind == GOAL_WIN_RATE ? "win_rate"
+                       : goal->kind == GOAL_SECONDS
+                           ? "seconds"
+                           : arena_printf(rounds->arena, "metric.%s", goal->subject);
+    Outcome outcome;
+    if (!rounds_outcome(rounds, name, &outcome, error)) return false;
+    if (goal->kind != GOAL_WIN_RATE && outcome.kind == ESTIMATE_RATE)
+        outcome.kind = ESTIMATE_AMOUNT;
+    size_t before = samples->count;
+    for (size_t i = 0; i < difficulties->count; i++) {
+        const Group *all = &difficulties->items[i];
+        add_sample(samples, report, (Sample){goal, .difficulty = all->key}, all, &outcome);
+        if (goal->scope == GOAL_EVERYONE) continue;
+        Groups members =
+            rounds_gather(rounds, all, goal->scope == GOAL_PER_PLAYER ? BY_PLAYER : BY_LABEL);
+        for (size_t j = 0; j < members.count; j++)
+            add_sample(samples, report, (Sample){goal, all->key, .member = members.items[j].key},
+                       &members.items[j], &outcome);
+    }
+    if (samples->count == before) LIST_PUSH(rounds->arena, samples, (Sample){.goal = goal});
+    return true;
+}
+
+static bool is_beyond_chance(const Sample *sample, double edge, double risk) {
+    if (!(estimate_chance(&sample->pool.rounds, sample->kind, edge) < risk)) return false;
+    Interval seen = pool_interval(&sample->pool, sample->kind, 2 * risk);
+    return sample->pool.players < 2 || seen.high < edge || seen.low > edge;
 }
 
 static const char *judge(const Sample *sample, double target, double tolerance, size_t tests) {
-    double distance = sample->tally.mean - target, edge = target + copysign(tolerance, distance);
-    if (!sample->tally.n) return "no_rounds";
+    const Tally *tally = &sample->pool.rounds;
+    double distance = tally->mean - target, edge = target + copysign(tolerance, distance);
+    if (!tally->n) return "no_rounds";
     if (fabs(distance) > tolerance * (1 + 1e-9) + 1e-12 * fabs(target) &&
-        estimate_chance(&sample->tally, kind_of(sample->goal), edge) < FALSE_ALARMS / (double)tests)
+        is_beyond_chance(sample, edge, FALSE_ALARMS / (double)tests))
         return "missed";
-    if (sample->tally.n < FEWEST_TO_PASS) return "too_few";
+    if (tally->n < FEWEST_TO_PASS) return "too_few";
     return fabs(distance) <= tolerance * (1 + 1e-9) ? "met" : "within_noise";
 }
 
@@ -29,7 +80,7 @@ static cJSON *describe(const Sample *sample, const cJSON *tolerances, size_t tes
     double target = sample->difficulty ? goal_target(goal, sample->difficulty) : goal->target;
     double tolerance =
         json_get_float(tolerances, goal->subject, goal_tolerance(goal->kind, target));
-    cJSON *json = estimate_json(&sample->tally, kind_of(goal));
+    cJSON *json = pool_json(&sample->pool, sample->kind);
     json_put(json, "goal", json_string(goal->name));
     json_put(json, "subject", json_string(goal->subject));
     json_put(json, "difficulty", json_string(sample->difficulty));
@@ -40,37 +91,41 @@ static cJSON *describe(const Sample *sample, const cJSON *tolerances, size_t tes
     return json;
 }
 
-static int in_order(const void *a, const void *b) {
-    const Sample *first = a, *second = b;
-    int order = strcmp(first->difficulty, second->difficulty);
-    if (order || !first->member || !second->member)
-        return order ? order : !second->member - !first->member;
-    return strverscmp(first->member, second->member);
-}
-
 /* Players, and labels past the first, are listed only when they miss. */
-static void add_goal(cJSON *list, const Summary *summary, const Goal *goal,
-                     const cJSON *tolerances) {
-    LIST(Sample) samples = {0};
-    for (size_t i = 0; i < summary->samples.count; i++)
-        if (summary->samples.items[i].goal == goal)
-            LIST_PUSH(summary->arena, &samples, summary->samples.items[i]);
-    LIST_SORT(samples, in_order);
-    if (!samples.count) json_push(list, describe(&(Sample){.goal = goal}, tolerances, 1));
-    for (size_t i = 0, misses = 0; i < samples.count; i++) {
-        cJSON *json = describe(&samples.items[i], tolerances, summary->samples.count);
+static cJSON *list_samples(const Report *report, const Samples *samples) {
+    cJSON *list = cJSON_CreateArray();
+    size_t place = 0, misses = 0, unlisted = 0;
+    for (const Sample *sample = samples->items; sample < samples->items + samples->count;
+         sample++) {
+        if (sample > samples->items && sample->goal != sample[-1].goal) place = misses = 0;
+        cJSON *json = describe(sample, report->tolerances, samples->count);
         bool missed = strcmp(json_get_string(json, "verdict", ""), "missed") == 0;
-        if (!samples.items[i].member || (missed && misses++ < MOST_MEMBERS) ||
-            (goal->scope == GOAL_PER_LABEL && i < MOST_MEMBERS))
+        bool of_label = sample->goal->scope == GOAL_PER_LABEL;
+        if (!sample->member || (missed && misses++ < REPORT_MOST_ROWS) ||
+            (of_label && place++ < REPORT_MOST_ROWS)) {
             json_push(list, json);
-        else
+        } else {
+            unlisted += missed || of_label;
             cJSON_Delete(json);
+        }
     }
+    if (unlisted)
+        report_notice(report, "Verdicts on single labels and players that are left out: %zu.",
+                      unlisted);
+    return list;
 }
 
-cJSON *verdicts_json(const Summary *summary, const cJSON *tolerances) {
-    cJSON *list = cJSON_CreateArray();
-    for (size_t i = 0; i < summary->goals->list.count; i++)
-        add_goal(list, summary, &summary->goals->list.items[i].goal, tolerances);
-    return list;
+cJSON *report_verdicts_json(const Report *report, Error *error) {
+    const Rounds *rounds = &report->rounds;
+    const Group *all = &report->side.rounds;
+    Group finished = {0};
+    for (size_t i = 0; i < all->members.count; i++)
+        if (rounds_member(rounds, all, i)->status == ROUND_FINISHED)
+            LIST_PUSH(rounds->arena, &finished.members, all->members.items[i]);
+    Groups difficulties = rounds_gather(rounds, &finished, BY_DIFFICULTY);
+    Samples samples = {0};
+    for (size_t i = 0; i < report->goals.list.count; i++)
+        if (!add_samples(&samples, report, &report->goals.list.items[i].goal, &difficulties, error))
+            return NULL;
+    return list_samples(report, &samples);
 }

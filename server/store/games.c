@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/store/sql.h"
+#include "server/store/reports.h"
 
 cJSON *store_games(Store *store, Error *error) {
     store_begin(store, STORE_READ);
@@ -173,6 +173,7 @@ bool store_add_part(Store *store, int64_t game_id, int64_t build_id, const cJSON
     cJSON_ArrayForEach(site, json_get(part, "sites")) {
         add_site(store, game_id, build_id, site);
     }
+    sql_inherit_sampling(store, game_id);
     sql_announce(store, CHANGE_MANIFEST, game_id, 0);
     /* Pushed advice is compiled for the functions that the server has heard of. */
     if (strcmp(kind, "aspects") == 0 || cJSON_GetArraySize(json_get(part, "joins"))) {
@@ -192,21 +193,4 @@ bool store_site(Store *store, Arena *arena, int64_t game_id, uint64_t key, Site 
                   ? site_read(arena_defer(arena, json_release, sql_json(rows, 0)), out, error)
                   : error_set(error, ERROR_NOT_FOUND, "no manifest has a site %s", text);
     return store_end(store, ok, error);
-}
-
-cJSON *store_sampling(Store *store, int64_t game_id, Error *error) {
-    store_begin(store, STORE_READ);
-    cJSON *sampling = cJSON_CreateObject();
-    Rows *rows = SQL_QUERY(store, "SELECT key, every FROM sampling WHERE game_id = ?1", game_id);
-    while (sql_next(rows)) json_put(sampling, sql_text(rows, 0), json_int(sql_int(rows, 1)));
-    return store_end_json(store, sampling, error);
-}
-
-bool store_set_sampling(Store *store, int64_t game_id, const char *key, int64_t every,
-                        Error *error) {
-    store_begin(store, STORE_WRITE);
-    SQL_RUN(store, "DELETE FROM sampling WHERE game_id = ?1 AND key = ?2", game_id, key);
-    if (every != 1) SQL_RUN(store, "INSERT INTO sampling VALUES (?1, ?2, ?3)", game_id, key, every);
-    sql_announce(store, CHANGE_VALUES, game_id, 0);
-    return store_end(store, true, error);
 }

@@ -43,8 +43,3 @@ bool store_add_part(Store *store, int64_t game_id, int64_t build_id, const cJSON
 
 /* Finds a site by key. It lives in the arena. */
 bool store_site(Store *store, Arena *arena, int64_t game_id, uint64_t key, Site *out, Error *error);
-
-/* An object with one hit in how many to store, by site key. The caller owns it. */
-cJSON *store_sampling(Store *store, int64_t game_id, Error *error);
-bool store_set_sampling(Store *store, int64_t game_id, const char *key, int64_t every,
-                        Error *error);

@@ -20,6 +20,9 @@ typedef struct {
 /* Adds to a site's totals in a build, when the transaction commits. */
 void sql_add_to_build(Store *store, int64_t build_id, int64_t site_id, SiteGrowth growth);
 
+/* Gives each new site the sampling of the older ones in its place. */
+void sql_inherit_sampling(Store *store, int64_t game_id);
+
 /* The session says which node has a block's bytes. The moment tells them from any that were left
  * there under the same id, which PostgreSQL may give out again after a crash. */
 typedef struct {

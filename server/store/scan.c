@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/store/sql.h"
+#include "server/store/scope_sql.h"
 
 static const ScanColumn session_columns[] = {
     {"session", FIELD_TEXT}, {"game", FIELD_TEXT},       {"build", FIELD_TEXT},
@@ -42,25 +42,6 @@ const ScanTable scan_tables[] = {
     [SCAN_ALERTS] = {"alerts", alert_columns, COUNT_OF(alert_columns)},
     [SCAN_FAULTS] = {"faults", fault_columns, COUNT_OF(fault_columns)},
 };
-
-/* A Scope is the arguments ?1 to ?8. SESSION_NEAR passes the sessions that can hold something in
- * it, and each of the others narrows that down to its own kind of row. */
-#define SESSION_NEAR                                                                               \
-    " WHERE (?1 = 0 OR s.game_id = ?1) AND (?2 = 0 OR s.build_id = ?2)"                            \
-    " AND (?3 IS NULL OR s.uid = ?3) AND s.started + s.elapsed >= ?5 AND s.started < ?6"           \
-    " AND (?8 = 0 OR s.id NOT IN (SELECT session_id FROM trial_sessions))"
-#define SESSION_IN_SCOPE                                                                           \
-    SESSION_NEAR                                                                                   \
-    " AND (?4 IS NULL OR s.player = ?4"                                                            \
-    "      OR EXISTS (SELECT 1 FROM rounds WHERE session_id = s.id AND player = ?4))"              \
-    " AND (?7 < 0 OR s.revision = ?7"                                                              \
-    "      OR EXISTS (SELECT 1 FROM rounds WHERE session_id = s.id AND revision = ?7))"
-/* Between rounds, where `r` is null, the session stands in for it. */
-#define ROUND_IN_SCOPE                                                                             \
-    SESSION_NEAR                                                                                   \
-    " AND (?4 IS NULL OR coalesce(r.player, s.player) = ?4)"                                       \
-    " AND (?7 < 0 OR coalesce(r.revision, s.revision) = ?7)"                                       \
-    " AND (r.id IS NULL OR r.started < ?6 AND s.started + coalesce(r.end_time, s.elapsed) >= ?5)"
 
 #define WITH_NAMES " JOIN games g ON g.id = s.game_id JOIN builds b ON b.id = s.build_id"
 #define WITH_ROUND " LEFT JOIN rounds r ON r.session_id = s.id AND r.number = x.round"
@@ -107,9 +88,7 @@ static const char sums_query[] =
 /* clang-format on */
 
 static Rows *query_scope(Store *store, const char *text, const Scope *scope) {
-    return SQL_SCAN(store, text, scope->game_id, scope->build_id, scope->session, scope->player,
-                    scope->since, scope->until ? scope->until : INT64_MAX,
-                    scope->revision ? *scope->revision : -1, scope->without_trials);
+    return SQL_SCAN(store, text, SCOPE_ARGUMENTS(scope));
 }
 
 Field scan_field(ScanKind kind, const Field *row, const char *name) {
@@ -166,6 +145,19 @@ bool store_scan_sessions(Store *store, Arena *arena, const Scope *scope, Session
         LIST_PUSH(arena, out,
                   (SessionRef){sql_int(rows, 0), sql_int(rows, 1), sql_copy(rows, 2, arena)});
     return store_end(store, true, error);
+}
+
+bool store_scan_play(Store *store, const Scope *scope, Play *out, Error *error) {
+#define ANY "SELECT 1 FROM sessions s" SESSION_IN_SCOPE
+    store_begin(store, STORE_READ);
+    *out =
+        !SQL_INT(store, ANY " LIMIT 1", SCOPE_ARGUMENTS(scope)) ? PLAY_NONE
+        : SQL_INT(store, ANY " AND EXISTS (SELECT 1 FROM rounds WHERE session_id = s.id) LIMIT 1",
+                  SCOPE_ARGUMENTS(scope))
+            ? PLAY_ROUNDS
+            : PLAY_SESSIONS;
+    return store_end(store, true, error);
+#undef ANY
 }
 
 bool store_scan_blocks(Store *store, Arena *arena, int64_t session_id, const char *player,

@@ -10,8 +10,12 @@ typedef struct {
     const char *session, *player;
     int64_t since, until; /* Moments. What was going on between them passes, `until` apart. */
     const int64_t *revision;
-    bool without_trials; /* Leaves out the runs of `gamespect tune`. */
+    const char *audience; /* Its name. */
 } Scope;
+
+/* How much a scope holds. */
+typedef enum { PLAY_NONE, PLAY_SESSIONS, PLAY_ROUNDS } Play;
+bool store_scan_play(Store *store, const Scope *scope, Play *out, Error *error);
 
 /* Tables, a row at a time. */
 

@@ -6,7 +6,7 @@
 #include "schemas/block.h"
 #include "server/store/games.h"
 
-enum { REVISION_ANY = -1 };
+enum { REVISION_ANY = -1, MOST_METRICS = 32, NOT_TUNED = 0 };
 
 typedef struct {
     int64_t offset, limit;
@@ -18,9 +18,14 @@ typedef struct {
 
 typedef struct {
     int64_t game_id, build_id, revision;
-    const char *player, *label, *difficulty;
+    const char *player, *label, *difficulty, *audience;
+    /* Only store_round_set heeds these. The first three are as in a Scope. */
+    const char *session;
+    int64_t since, until;
+    bool finds_last;
 } RoundFilter;
 
+/* All of its audience, that is. */
 static inline bool round_filter_passes_all(const RoundFilter *filter) {
     return !filter->build_id && filter->revision == REVISION_ANY && !filter->player &&
            !filter->label && !filter->difficulty;
@@ -29,20 +34,22 @@ static inline bool round_filter_passes_all(const RoundFilter *filter) {
 typedef enum { ROUND_FINISHED, ROUND_ABANDONED, ROUND_CRASHED } RoundStatus;
 
 typedef struct {
-    int64_t id, session_id, started, revision, param_set;
-    uint32_t player, label, difficulty; /* Numbers in the set's names. */
+    int64_t id, session_id, build_id, started, revision, param_set;
+    uint32_t player, label, difficulty, tuned; /* Numbers in the set's names. */
     RoundStatus status;
     double won, seconds; /* NaN when the round has none. */
     bool session_live;
+    bool is_last; /* Of all its session's rounds. Set only if the filter `finds_last`. */
 } RoundRow;
 
 typedef struct {
     LIST(RoundRow) rows; /* In the order in which they were stored. */
     NameSet players, labels, difficulties;
+    NameSet tunings; /* JSON arrays of the parameters that the tuner chose, from NOT_TUNED on. */
 } RoundSet;
 
 cJSON *store_facets(Store *store, int64_t game_id, Error *error);
-/* The names of the first 32 metrics that are numbers or bools. */
+/* The names of the metrics that are numbers or bools. */
 bool store_metric_names(Store *store, Arena *arena, int64_t game_id, Strings *out, Error *error);
 /* The rounds that have ended and pass the filter. */
 bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, RoundSet *out,
@@ -55,11 +62,14 @@ double *store_metric(Store *store, Arena *arena, int64_t game_id, const RoundSet
 const char *store_param_value(Store *store, Arena *arena, int64_t param_set, const char *name,
                               const char *path, Error *error);
 
+/* A whole set of values, as an object by name. */
+cJSON *store_param_set(Store *store, int64_t param_set, Error *error);
+
 /* Sessions, and what happened in them: views_sessions.c and views_events.c */
 
 typedef struct {
     int64_t game_id, build_id;
-    const char *player, *status;
+    const char *player, *status, *audience;
 } SessionFilter;
 
 typedef struct {

@@ -15,16 +15,26 @@ bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filte
     store_begin(store, STORE_READ);
     int64_t site = SQL_INT(store, "SELECT id FROM sites WHERE game_id = ?1 AND key = ?2",
                            filter->game_id, key);
-    Rows *rows =
-        round_filter_passes_all(filter)
-            ? SQL_QUERY(store, "SELECT block_id FROM block_sites WHERE site_id = ?1 ORDER BY 1",
-                        site)
-            : SQL_QUERY(store,
-                        "SELECT b.id FROM rounds r"
-                        " CROSS JOIN blocks b ON b.session_id = r.session_id AND b.round = r.number"
-                        " CROSS JOIN block_sites ON site_id = ?7 AND block_id = b.id"
-                        " WHERE +r.game_id = ?1 AND " ROUND_FILTER " ORDER BY 1",
-                        filter->game_id, ROUND_FILTER_ARGUMENTS(filter), site);
+    Rows *rows;
+    if (!round_filter_passes_all(filter))
+        rows =
+            SQL_QUERY(store,
+                      "SELECT b.id FROM rounds r"
+                      " CROSS JOIN blocks b ON b.session_id = r.session_id AND b.round = r.number"
+                      " CROSS JOIN block_sites ON site_id = ?8 AND block_id = b.id"
+                      " WHERE +r.game_id = ?1 AND " ROUND_FILTER " ORDER BY 1",
+                      filter->game_id, ROUND_FILTER_ARGUMENTS(filter), site);
+    else if (SQL_INT(store, "SELECT 1 FROM sessions WHERE game_id = ?1 AND audience <> ?2 LIMIT 1",
+                     filter->game_id, filter->audience))
+        rows =
+            SQL_QUERY(store,
+                      "SELECT block_id FROM block_sites CROSS JOIN blocks b CROSS JOIN sessions s"
+                      " WHERE site_id = ?1 AND b.id = block_id AND s.id = b.session_id"
+                      " AND audience = ?2 ORDER BY 1",
+                      site, filter->audience);
+    else
+        rows = SQL_QUERY(store, "SELECT block_id FROM block_sites WHERE site_id = ?1 ORDER BY 1",
+                         site);
     return end_with_ids(store, rows, arena, out, error);
 }
 

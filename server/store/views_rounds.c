@@ -5,10 +5,15 @@
 
 #include "server/store/views_sql.h"
 
-static cJSON *strings_of(Rows *rows) {
-    cJSON *array = cJSON_CreateArray();
-    while (sql_next(rows)) json_push(array, json_string(sql_text(rows, 0)));
-    return array;
+/* Puts the first `most` rows in the facets, and how many more there are in their `left_out`. */
+static void add_facet(cJSON *facets, const char *name, Rows *rows, int64_t most, bool as_objects) {
+    cJSON *list = cJSON_CreateArray();
+    int64_t count = 0;
+    for (; sql_next(rows); count++)
+        if (count < most)
+            json_push(list, as_objects ? sql_object(rows) : json_string(sql_text(rows, 0)));
+    json_put(facets, name, list);
+    if (count > most) json_put(json_get(facets, "left_out"), name, json_int(count - most));
 }
 
 /* Begins a query with the table `found`: each value of a column in the game ?1, in order. It hops
@@ -20,48 +25,45 @@ static cJSON *strings_of(Rows *rows) {
     "  FROM hops WHERE item IS NOT NULL), "                                                        \
     "found AS (SELECT item FROM hops WHERE item IS NOT NULL) "
 
-static Rows *metric_names(Store *store, int64_t game_id) {
-    return SQL_QUERY(store, WITH_DISTINCT("round_metrics", "name") "SELECT * FROM found LIMIT 32",
-                     game_id);
-}
+#define METRIC_NAMES WITH_DISTINCT("round_metrics", "name") "SELECT * FROM found"
 
 /* clang-format off */
 static const struct {
-    const char *name, *query;
+    const char *name;
+    int64_t most;
+    bool as_objects;
+    const char *query;
 } facet_lists[] = {
-    {"labels", WITH_DISTINCT("rounds", "label") "SELECT * FROM found WHERE item <> '' LIMIT 200"},
-    {"difficulties", WITH_DISTINCT("rounds", "difficulty") "SELECT * FROM found LIMIT 200"},
-    {"players", WITH_DISTINCT("rounds", "player")
+    {"labels", 200, false, WITH_DISTINCT("rounds", "label") "SELECT * FROM found WHERE item <> ''"},
+    {"difficulties", 200, false, WITH_DISTINCT("rounds", "difficulty") "SELECT * FROM found"},
+    {"players", 200, false, WITH_DISTINCT("rounds", "player")
         "SELECT item FROM ("
         "  SELECT item, (SELECT max(started) FROM rounds WHERE game_id = ?1 AND player = item)"
         "    AS last FROM found UNION ALL"
         "  SELECT player, max(started) FROM sessions WHERE game_id = ?1 GROUP BY player) AS played "
-        "GROUP BY item ORDER BY max(last) DESC, item LIMIT 200"},
+        "GROUP BY item ORDER BY max(last) DESC, item"},
+    {"revisions", 200, true, WITH_DISTINCT("rounds", "revision")
+        "SELECT item AS revision FROM found ORDER BY item DESC"},
+    {"builds", 50, true,
+        "SELECT hash AS id, name FROM builds WHERE game_id = ?1 ORDER BY built DESC"},
+    {"metrics", MOST_METRICS, false, METRIC_NAMES},
 };
-static const char revisions_query[] = WITH_DISTINCT("rounds", "revision")
-    "SELECT item AS revision FROM found ORDER BY item DESC LIMIT 200";
 /* clang-format on */
 
 cJSON *store_facets(Store *store, int64_t game_id, Error *error) {
     store_begin(store, STORE_READ);
     cJSON *facets = cJSON_CreateObject();
+    json_put(facets, "left_out", cJSON_CreateObject());
     for (size_t i = 0; i < COUNT_OF(facet_lists); i++)
-        json_put(facets, facet_lists[i].name,
-                 strings_of(SQL_QUERY(store, facet_lists[i].query, game_id)));
-    json_put(facets, "revisions", sql_array(SQL_QUERY(store, revisions_query, game_id)));
-    json_put(facets, "builds",
-             sql_array(SQL_QUERY(store,
-                                 "SELECT hash AS id, name FROM builds WHERE game_id = ?1"
-                                 " ORDER BY built DESC LIMIT 50",
-                                 game_id)));
-    json_put(facets, "metrics", strings_of(metric_names(store, game_id)));
+        add_facet(facets, facet_lists[i].name, SQL_QUERY(store, facet_lists[i].query, game_id),
+                  facet_lists[i].most, facet_lists[i].as_objects);
     return store_end_json(store, facets, error);
 }
 
 bool store_metric_names(Store *store, Arena *arena, int64_t game_id, Strings *out, Error *error) {
     store_begin(store, STORE_READ);
     *out = (Strings){0};
-    for (Rows *rows = metric_names(store, game_id); sql_next(rows);)
+    for (Rows *rows = SQL_QUERY(store, METRIC_NAMES, game_id); sql_next(rows);)
         LIST_PUSH(arena, out, sql_copy(rows, 0, arena));
     return store_end(store, true, error);
 }
@@ -74,15 +76,22 @@ bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, Roun
                      Error *error) {
     store_begin(store, STORE_READ);
     *out = (RoundSet){0};
+    names_number(arena, &out->tunings, "[]");
     /* Reading the table straight through beats any index, which the + rules out. */
     Rows *rows = SQL_QUERY(
         store,
         "SELECT id, session_id, started, revision, param_set_id, player, coalesce(label, ''),"
         "  difficulty, CASE status WHEN 'finished' THEN 0 WHEN 'abandoned' THEN 1 ELSE 2 END,"
         "  won, CASE status WHEN 'finished' THEN seconds END,"
-        "  session_id IN (SELECT id FROM sessions WHERE status = 'live') "
-        "FROM rounds r WHERE +game_id = ?1 AND status <> 'open' AND " ROUND_FILTER " ORDER BY id",
-        filter->game_id, ROUND_FILTER_ARGUMENTS(filter));
+        "  session_id IN (SELECT id FROM sessions WHERE status = 'live'), build_id, tuned,"
+        "  CASE WHEN ?11 = 0 THEN 0 WHEN EXISTS (SELECT 1 FROM rounds"
+        "    WHERE session_id = r.session_id AND number > r.number) THEN 0 ELSE 1 END "
+        "FROM rounds r WHERE +game_id = ?1 AND status <> 'open' AND " ROUND_FILTER
+        " AND (?8 IS NULL OR session_id = (SELECT id FROM sessions WHERE uid = ?8))"
+        " AND (?9 = 0 OR started + coalesce(end_time - begin_time, 0) >= ?9)"
+        " AND (?10 = 0 OR started < ?10) ORDER BY id",
+        filter->game_id, ROUND_FILTER_ARGUMENTS(filter), filter->session, filter->since,
+        filter->until, filter->finds_last);
     while (sql_next(rows)) {
         RoundRow row = {
             .id = sql_int(rows, 0),
@@ -97,6 +106,10 @@ bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, Roun
             .won = real_or_nan(rows, 9),
             .seconds = real_or_nan(rows, 10),
             .session_live = sql_int(rows, 11),
+            .build_id = sql_int(rows, 12),
+            .tuned = sql_is_null(rows, 13) ? NOT_TUNED
+                                           : names_number(arena, &out->tunings, sql_text(rows, 13)),
+            .is_last = sql_int(rows, 14),
         };
         LIST_PUSH(arena, &out->rows, row);
     }
@@ -135,4 +148,10 @@ const char *store_param_value(Store *store, Arena *arena, int64_t param_set, con
         param_set, arena_printf(arena, "%s%s", name, path));
     const char *value = sql_next(rows) ? sql_copy(rows, 0, arena) : "";
     return store_end(store, true, error) ? value : NULL;
+}
+
+cJSON *store_param_set(Store *store, int64_t param_set, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store, "SELECT json FROM param_sets WHERE id = ?1", param_set);
+    return store_end_json(store, sql_next(rows) ? sql_json(rows, 0) : cJSON_CreateObject(), error);
 }

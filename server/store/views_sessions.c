@@ -14,14 +14,14 @@
 
 #define SESSION_COLUMNS                                                                            \
     "uid AS session, player, " BUILD_COLUMN ", difficulty, started, elapsed / 1000.0 AS seconds,"  \
-    " status, hits, dropped, faults,"                                                              \
+    " status, audience, hits, dropped, faults,"                                                    \
     " (SELECT count(*) FROM rounds WHERE session_id = s.id) AS rounds,"                            \
     " (SELECT count(*) FROM rounds WHERE session_id = s.id AND won = 1) AS won,"                   \
     " (SELECT count(*) FROM rounds WHERE session_id = s.id AND won = 0) AS lost"
 
 #define SESSION_FILTER                                                                             \
     "game_id = ?1 AND (?2 = 0 OR build_id = ?2) AND (?3 IS NULL OR player = ?3)"                   \
-    " AND (?4 IS NULL OR status = ?4)"
+    " AND (?4 IS NULL OR status = ?4) AND audience = ?5"
 
 #define ROUND_COLUMNS                                                                              \
     "number AS round, coalesce(label, '') AS label, player, difficulty, revision, status,"         \
@@ -81,15 +81,16 @@ cJSON *store_session_page(Store *store, const SessionFilter *filter, Paging pagi
     };
     Arena arena = {0};
     store_begin(store, STORE_READ);
-    int64_t total = SQL_INT(store, "SELECT count(*) FROM sessions WHERE " SESSION_FILTER,
-                            filter->game_id, filter->build_id, filter->player, filter->status);
+    int64_t total =
+        SQL_INT(store, "SELECT count(*) FROM sessions WHERE " SESSION_FILTER, filter->game_id,
+                filter->build_id, filter->player, filter->status, filter->audience);
     const char *query =
         arena_printf(&arena,
                      "SELECT " SESSION_COLUMNS " FROM sessions s WHERE " SESSION_FILTER
-                     " ORDER BY %s started DESC, id DESC LIMIT ?5 OFFSET ?6",
+                     " ORDER BY %s started DESC, id DESC LIMIT ?6 OFFSET ?7",
                      first_terms(store, &arena, columns, paging));
     Rows *rows = SQL_QUERY(store, query, filter->game_id, filter->build_id, filter->player,
-                           filter->status, paging.limit, paging.offset);
+                           filter->status, filter->audience, paging.limit, paging.offset);
     cJSON *page = page_of(total, paging.offset, rows);
     arena_free(&arena);
     return store_end_json(store, page, error);
@@ -175,7 +176,7 @@ cJSON *store_live_players(Store *store, int64_t game_id, const char *player, Err
     Rows *rows = SQL_QUERY(
         store,
         "SELECT uid AS session, player, " BUILD_COLUMN ", started, difficulty, revision, pending,"
-        "  dropped, faults,"
+        "  audience, dropped, faults,"
         "  (SELECT max(s.hits, coalesce(sum(seen), 0)) FROM counts WHERE session_id = s.id) AS "
         "seen,"
         "  (SELECT CASE r.status WHEN 'open' THEN" OBJECT "('number', number,"

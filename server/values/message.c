@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/push/advice.h"
+#include "server/store/sampling.h"
 #include "server/tuner/tuner.h"
 
 /* A table or row of this many cells, all overridden, goes under one key. */

@@ -23,6 +23,7 @@ typedef struct {
     int axis_count;
     int64_t not_finite;
     double coverage;
+    const cJSON *notices; /* On the hits that are not stored. NULL for rounds. */
 } Sample;
 
 static void sample_add(Sample *sample, const double point[2]) {
@@ -36,14 +37,14 @@ static void sample_add(Sample *sample, const double point[2]) {
 
 static bool sample_rounds(const Request *request, const RoundFilter *filter, Sample *sample,
                           Error *error) {
-    RoundSet set;
-    if (!store_round_set(request->store, request->arena, filter, &set, error)) return false;
-    const double *x = query_outcome(request, filter->game_id, &set, sample->axes[0].name, error);
-    const double *y = x && sample->axis_count == 2 ? query_outcome(request, filter->game_id, &set,
-                                                                   sample->axes[1].name, error)
-                                                   : x;
-    if (!y) return false;
-    for (size_t i = 0; i < set.rows.count; i++) sample_add(sample, (double[]){x[i], y[i]});
+    Rounds rounds;
+    Outcome x, y;
+    if (!rounds_load(request->store, request->arena, filter, &rounds, error) ||
+        !rounds_outcome(&rounds, sample->axes[0].name, &x, error) ||
+        !rounds_outcome(&rounds, sample->axes[sample->axis_count - 1].name, &y, error))
+        return false;
+    for (size_t i = 0; i < rounds.set.rows.count; i++)
+        sample_add(sample, (double[]){x.values[i], y.values[i]});
     return true;
 }
 
@@ -70,7 +71,9 @@ static bool sample_hits(const Request *request, const RoundFilter *filter, Sampl
     Sampler sampler = {site.layout.key, sample_hit, sample, .enough = MOST_VALUES};
     if (!sampler_read(request, &sampler, blocks, error)) return false;
     sample->coverage = sampler.coverage;
-    return true;
+    sample->notices = request_keep(
+        request, query_notices(request, filter, request_text(request, "source", NULL), error));
+    return sample->notices;
 }
 
 /* A tiny nudge keeps 0.3 out of the bin below it when the step is 0.1. */
@@ -173,6 +176,8 @@ static cJSON *sample_json(const Sample *sample) {
     json_put(answer, "counted", json_uint(sample->axes[0].values.count));
     json_put(answer, "not_finite", json_int(sample->not_finite));
     json_put(answer, "coverage", json_float(sample->coverage));
+    json_put(answer, "notices",
+             sample->notices ? cJSON_Duplicate(sample->notices, true) : cJSON_CreateArray());
     return answer;
 }
 
@@ -231,7 +236,8 @@ cJSON *view_heatmap(Request *request, Error *error) {
     if (sample.axes[0].values.count == 0) return sample_json(&sample);
 
     bool filtered = !round_filter_passes_all(&filter);
-    const RoundFilter none = {filter.game_id, .revision = REVISION_ANY};
+    const RoundFilter none = {filter.game_id, .revision = REVISION_ANY,
+                              .audience = filter.audience};
     if (filtered && !take_sample(request, &none, &whole, error)) return NULL;
     choose_bins(&sample, filtered ? &whole : &sample, HEAT_MAP_BINS);
     if (request_text(request, "square", NULL)) square_cells(sample.axes);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "server/store/sampling.h"
 
 /* The values of such a hit. A start is from the state "", and an end is to it. */
 enum { INSTANCE, FROM, TO, SECONDS, VALUE_COUNT };
@@ -65,14 +66,12 @@ static bool count_now(const Request *request, const RoundFilter *filter, const c
     Store *store = request->store;
     const cJSON *live =
         request_keep(request, store_live_players(store, filter->game_id, filter->player, error));
-    const cJSON *rates =
-        live ? request_keep(request, store_sampling(store, filter->game_id, error)) : NULL;
-    if (!rates) return false;
+    if (!live || !store_site_is_whole(store, filter, key, known, error)) return false;
     const cJSON *players = json_get(live, "players"), *player;
-    *known = json_get_int(rates, key, 1) == 1 &&
-             json_get_int(live, "playing", 0) == cJSON_GetArraySize(players);
+    *known &= json_get_int(live, "playing", 0) == cJSON_GetArraySize(players);
     BlockIds all = {0}, own;
     cJSON_ArrayForEach(player, players) {
+        if (strcmp(json_get_string(player, "audience", ""), filter->audience) != 0) continue;
         int64_t session;
         const char *name = json_get_string(player, "session", "");
         if (!store_find_session(store, filter->game_id, name, &session, error) ||
@@ -84,6 +83,8 @@ static bool count_now(const Request *request, const RoundFilter *filter, const c
     sampler.visit = follow_move;
     if (!sampler_read(request, &sampler, all, error)) return false;
     *known &= sampler.coverage == 1;
+    const Census *census = sampler.context;
+    for (size_t i = 1; i < census->states.all.count; i++) *known &= census->now[i] >= 0;
     return true;
 }
 
@@ -130,7 +131,10 @@ cJSON *view_pattern(Request *request, Error *error) {
           store_blocks_of_rounds(request->store, request->arena, &filter, key, &blocks, error) &&
           sampler_read(request, &sampler, blocks, error)))
         return NULL;
+    cJSON *notices = key ? query_notices(request, &filter, key, error) : cJSON_CreateArray();
+    if (!notices) return NULL;
     cJSON *answer = census_json(census, knows_now);
+    json_put(answer, "notices", notices);
     json_put(answer, "coverage", json_float(sampler.coverage));
     return answer;
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "server/api/audience.h"
+#include "server/query/notices.h"
 
 const char *query_needs(const Request *request, const char *name, Error *error) {
     const char *value = request_text(request, name, NULL);
@@ -21,14 +23,31 @@ bool query_paging(const Request *request, Paging *out, Error *error) {
 
 bool query_round_filter(const Request *request, RoundFilter *out, Error *error) {
     Game game;
-    if (!request_game(request, &game, error)) return false;
+    Audience audience;
+    if (!request_game(request, &game, error) ||
+        !request_audience(request, game.id, &audience, error))
+        return false;
     *out = (RoundFilter){.game_id = game.id,
+                         .audience = audience_name(audience),
                          .revision = REVISION_ANY,
                          .player = request_text(request, "player", NULL),
                          .label = request_text(request, "label", NULL),
                          .difficulty = request_text(request, "difficulty", NULL)};
     return request_int(request, "revision", 0, INT64_MAX, &out->revision, error) &&
            request_build(request, &game, &out->build_id, error);
+}
+
+bool query_rounds(const Request *request, RoundFilter *filter, Rounds *out, Error *error) {
+    return query_round_filter(request, filter, error) &&
+           rounds_load(request->store, request->arena, filter, out, error);
+}
+
+cJSON *query_notices(const Request *request, const RoundFilter *filter, const char *key,
+                     Error *error) {
+    Scope scope = {filter->game_id, filter->build_id, .player = filter->player,
+                   .revision = filter->revision == REVISION_ANY ? NULL : &filter->revision,
+                   .audience = filter->audience};
+    return notices_of_scope(request, &scope, key, error);
 }
 
 bool query_site(const Request *request, int64_t game_id, const char *name, Site *out,
@@ -47,23 +66,6 @@ bool query_site_value(const Site *site, const char *name, int *out, Error *error
             return true;
     return error_set(error, ERROR_INVALID, "%s reports no number named '%.80s'", site->pointcut,
                      name);
-}
-
-const double *query_outcome(const Request *request, int64_t game_id, const RoundSet *set,
-                            const char *outcome, Error *error) {
-    static const char metric[] = "metric.";
-    if (strncmp(outcome, metric, strlen(metric)) == 0)
-        return store_metric(request->store, request->arena, game_id, set, outcome + strlen(metric),
-                            error);
-    bool won = strcmp(outcome, "win_rate") == 0;
-    if (!won && strcmp(outcome, "seconds") != 0) {
-        error_set(error, ERROR_INVALID, "'%.80s' is not win_rate, seconds or metric.NAME", outcome);
-        return NULL;
-    }
-    double *values = arena_alloc(request->arena, set->rows.count, sizeof *values);
-    for (size_t i = 0; i < set->rows.count; i++)
-        values[i] = won ? set->rows.items[i].won : set->rows.items[i].seconds;
-    return values;
 }
 
 static void release_reader(void *reader) { block_reader_free(reader); }

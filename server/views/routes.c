@@ -9,6 +9,7 @@ const Route view_routes[] = {
     VIEW(facets),
     VIEW(live),
     VIEW(events),
+    VIEW(attention),
     VIEW(groups),
     VIEW(timeline),
     VIEW(compare),

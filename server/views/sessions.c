@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
+#include "server/query/notices.h"
 
 /* A cursor is a block's id and the place of a hit in it, as one number. */
 #define CURSOR(block, hit) ((block)*BLOCK_MAX_HITS + (hit))
@@ -20,7 +21,7 @@ cJSON *view_sessions(Request *request, Error *error) {
     if (!query_round_filter(request, &common, error) || !query_paging(request, &paging, error))
         return NULL;
     SessionFilter filter = {common.game_id, common.build_id, common.player,
-                            request_text(request, "status", NULL)};
+                            request_text(request, "status", NULL), common.audience};
     return store_session_page(request->store, &filter, paging, error);
 }
 
@@ -29,9 +30,12 @@ cJSON *view_session(Request *request, Error *error) {
     EventFilter filter = {.only_trouble = true};
     if (!find_session(request, &game, &filter.session_id, error)) return NULL;
     filter.game_id = game.id;
-    cJSON *events = store_events(request->store, &filter, error);
+    Scope scope = {game.id, .session = request_text(request, "session", NULL)};
+    cJSON *notices = notices_of_scope(request, &scope, NULL, error);
+    cJSON *events = notices ? store_events(request->store, &filter, error) : NULL;
     cJSON *detail = events ? store_session_detail(request->store, filter.session_id, error) : NULL;
     json_put(detail, "events", events);
+    json_put(detail, "notices", notices);
     return detail;
 }
 

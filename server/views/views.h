@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/api/api.h"
-#include "server/store/views.h"
+#include "server/outcomes/rounds.h"
 
 /* How long a view may spend reading blocks before it answers with what it has. */
 enum { VIEW_READING_MS = 250 };
@@ -15,14 +15,19 @@ const char *query_needs(const Request *request, const char *name, Error *error);
 bool query_paging(const Request *request, Paging *out, Error *error);
 /* Finds the game too. */
 bool query_round_filter(const Request *request, RoundFilter *out, Error *error);
+/* Reads the filter, and loads its rounds. */
+bool query_rounds(const Request *request, RoundFilter *filter, Rounds *out, Error *error);
+/* An array of sentences on the hits of a site that the filter's sessions lack. */
+cJSON *query_notices(const Request *request, const RoundFilter *filter, const char *key,
+                     Error *error);
 /* Finds the site whose key is the argument `name`. */
 bool query_site(const Request *request, int64_t game_id, const char *name, Site *out, Error *error);
 /* The place among a site's values of one that is a number or a bool. */
 bool query_site_value(const Site *site, const char *name, int *out, Error *error);
 
-/* Each round's `win_rate`, `seconds` or `metric.NAME`, with NaN where it has none. */
-const double *query_outcome(const Request *request, int64_t game_id, const RoundSet *set,
-                            const char *outcome, Error *error);
+/* The answer of the view `departures`, for rounds that were loaded with `finds_last`. `risk` is how
+ * often it may name a level that is no worse than the rest. */
+cJSON *departures_json(const Rounds *rounds, double risk);
 
 /* These last as long as the request. */
 BlockReader *request_block_reader(const Request *request);
@@ -42,8 +47,8 @@ bool sampler_read(const Request *request, Sampler *sampler, BlockIds blocks, Err
 typedef cJSON *View(Request *request, Error *error);
 
 View view_live, view_events;                                          /* live.c */
-View view_facets, view_groups, view_compare, view_departures;         /* summaries.c */
-View view_timeline, view_response;                                    /* trends.c */
+View view_facets, view_groups, view_compare;                          /* summaries.c */
+View view_attention, view_departures, view_timeline, view_response;   /* each in its own */
 View view_sessions, view_session, view_rounds, view_round, view_hits; /* sessions.c */
 View view_histogram, view_heatmap;                                    /* explore.c */
 View view_pointcuts, view_sites, view_site;                           /* sites.c */

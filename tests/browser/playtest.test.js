@@ -81,11 +81,10 @@ test("watch a bot, make the game harder, see that it is, and revert", async (con
   };
   const [before, after] = [await rate(0), await rate(1)];
   await page.getByRole("listitem", { name: "Revision 1" }).getByText("Did it help?").click();
-  await shows(
-    card(page, "Side by side"),
-    new RegExp(`Win rate fell from ${before} to ${after}\\.`),
-  );
-  await shows(card(page, "What changed between them"), /ships\s+2\s+→\s+1/);
+  await shows(card(page, "Side by side"), /Win rate fell from \d+% to \d+%\./);
+  await shows(card(page, "Who played"), new RegExp(`win rate went from ${before} to ${after}\\.`));
+  await shows(card(page, "What the rounds ran with"), /ships\s+Normal\s+2\s+1/);
+  await shows(card(page, "What was published between them"), /ships\s+2\s+→\s+1/);
 
   await follow(page, "Against a parameter");
   await becomes(

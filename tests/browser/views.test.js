@@ -132,15 +132,23 @@ test("Rounds gives intervals, admits to too few rounds, and finds where players 
   await shows(page.locator("main"), /No level stands out yet/);
 
   await run.sandbox.gamespect("set", "damage=2");
-  const next = run.duel("bot-2", { GAMESPECT_MODE: "lockstep" });
-  await next.rounds("2", true, false, false);
+  const other = run.duel("bot-2", { GAMESPECT_MODE: "lockstep" });
+  await other.rounds("2", ...times(7, true), ...times(5, false));
   await follow(page, "Compare revisions");
+  await shows(card(page, "Side by side"), /Not comparable\.\s+No player played the same level/);
+  const next = run.duel("bot-1", { GAMESPECT_MODE: "lockstep" });
+  await next.rounds("2", true, false, false);
   await shows(
     card(page, "Side by side"),
-    /too few rounds to tell[^]*21 on Defaults and 3 on Revision 1/,
+    /too few rounds to tell[^]*20 on Defaults and 3 on Revision 1/,
   );
   await next.rounds("2", ...times(6, true), ...times(3, false));
-  await shows(card(page, "Side by side"), /from 71% to 58%, which chance alone could do/);
+  await shows(card(page, "Side by side"), /from 75% to 58%, which chance alone could do/);
+  await shows(
+    card(page, "Who played"),
+    /1 player played both, 0 only Defaults and 1 only Revision 1/,
+  );
+  await shows(card(page, "What the rounds ran with"), /damage\s+Normal\s+1\s+2/);
 
   await follow(page, "Overview");
   await press(page, "Player");

@@ -5,6 +5,7 @@
  * The server summarises and pages: no answer grows with the number of hits or rounds stored.
  * A member that has no value is null, never absent, unless it is marked optional.
  */
+import type { Attention, Comparison, Departures, Response } from "./findings";
 
 /** Unix milliseconds. */
 export type Time = number;
@@ -23,8 +24,12 @@ export type SessionStatus = "live" | "ended" | "crashed" | "lost";
 export type Phase = "before" | "during" | "after" | "report";
 export type ValueType = "bool" | "int" | "uint" | "float" | "string";
 
+export type Audience = "people" | "bots" | "trials";
+
 /** Limits a view to some rounds. Each is an exact match, and all that are given must hold. */
 export interface RoundFilter {
+  /** Without it, the facets' `audience`. */
+  audience?: Audience;
   player?: string;
   label?: string;
   difficulty?: string;
@@ -32,6 +37,9 @@ export interface RoundFilter {
   /** A build's id. */
   build?: string;
 }
+
+/** Sentences on the hits that an answer lacks: those sampled out, muted, dropped or pruned. */
+export type Notices = string[];
 
 /** `limit` is 50 unless given, and at most 200. */
 export interface Paging {
@@ -66,6 +74,11 @@ export interface Facets {
   builds: Build[];
   /** The names of the metrics that are numbers or bools: at most 32. */
   metrics: string[];
+  /** How many more there are, for each of those lists that is cut short. */
+  left_out: Record<string, number>;
+  /** Those that have played a round, and the one that views show unless asked for another. */
+  audiences: Audience[];
+  audience: Audience;
 }
 
 /* Live */
@@ -174,6 +187,7 @@ export interface PatternCensus {
   started: number;
   /** The share of the hits that was read. */
   coverage: number;
+  notices: Notices;
 }
 
 /* Rounds */
@@ -182,8 +196,8 @@ export interface PatternCensus {
 export type Outcome = string;
 
 /**
- * A mean of `n` finite values with its 95% interval: Wilson's for a rate, and Student's for the
- * rest. `mean` is null when `n` is 0, and the interval is when there is too little to give one.
+ * A mean of `n` finite values with its 95% interval, whose unit is the player where there are
+ * several. `mean` is null when `n` is 0, and the interval is when there is too little to give one.
  * A win rate counts only rounds that were won or lost, and a duration only finished ones.
  */
 export interface Estimate {
@@ -199,6 +213,8 @@ export interface Summary {
   players: number;
   /** Rounds that were abandoned or crashed. */
   unfinished: number;
+  /** Rounds with a value that the tuner chose. */
+  tuned: number;
   /** By outcome: `win_rate`, `seconds` and each of the facets' metrics that these rounds have. */
   outcomes: Record<Outcome, Estimate>;
 }
@@ -216,9 +232,11 @@ export interface Timeline {
   slices: { first: number; last: number; from: Time; to: Time; estimate: Estimate }[];
   /** The first round that began with each revision: the 40 newest, oldest first. */
   marks: { revision: number; round: number }[];
+  /** How many older revisions have no mark. */
+  unmarked: number;
 }
 
-/** How an outcome differs from revision `a` to revision `b`. */
+/** How an outcome differs from one side to another. */
 export interface Difference {
   /** b - a, with Newcombe's interval for a rate and Welch's for the rest. */
   change: number | null;
@@ -231,42 +249,6 @@ export interface Difference {
   verdict: "higher" | "lower" | "unclear" | "too_few";
   /** Rounds on each side that would show a change of this size (80% power). Null for no change. */
   needed: number | null;
-}
-
-export interface Comparison {
-  a: Summary;
-  b: Summary;
-  /** For each outcome that either side has. */
-  differences: Record<Outcome, Difference>;
-}
-
-/** An outcome against the value that a parameter had when each round began. */
-export interface Response {
-  /**
-   * One for each value, in order. Past 24 different numbers, 24 bins of about as many rounds
-   * each, whose `value` is the mean and whose ends are `from` and `to`.
-   */
-  points: { value: Scalar; from: Scalar; to: Scalar; estimate: Estimate }[];
-}
-
-/** Where players stop. Sessions that are still live are left out. */
-export interface Departures {
-  sessions: number;
-  /** By label, in natural order: at most 200. */
-  rows: {
-    label: string;
-    /** Sessions that played it. */
-    reached: number;
-    /** Those whose last round it was, by how that round ended. */
-    after_win: number;
-    after_loss: number;
-    /** The round finished, neither won nor lost. */
-    no_result: number;
-    abandoned: number;
-    crashed: number;
-    /** (after_loss + abandoned) / reached. */
-    gave_up: Estimate;
-  }[];
 }
 
 /* Sessions */
@@ -314,6 +296,7 @@ export interface SessionDetail extends Session {
   sites: { key: SiteKey; function: string; phase: Phase; aspect: string; seen: number }[];
   /** Its 50 newest alerts and faults, newest first. */
   events: GameEvent[];
+  notices: Notices;
 }
 
 export interface Hit {
@@ -373,6 +356,7 @@ interface Counted {
    * in time, the server reads an even spread of those that hold the site.
    */
   coverage: number;
+  notices: Notices;
 }
 
 export interface Histogram extends Counted {
@@ -478,10 +462,11 @@ export interface Views {
   compare: { query: RoundFilter & { a: number; b: number }; answer: Comparison };
   /** `param` is a parameter's name, or one cell of a table such as `boss_health[2][3]`. */
   response: { query: RoundFilter & { outcome: Outcome; param: string }; answer: Response };
-  departures: { query: Omit<RoundFilter, "label">; answer: Departures };
+  attention: { query: RoundFilter; answer: Attention };
+  departures: { query: RoundFilter; answer: Departures };
   /** Newest first. */
   sessions: {
-    query: Paging & { player?: string; build?: string; status?: SessionStatus };
+    query: Paging & Pick<RoundFilter, "audience" | "player" | "build"> & { status?: SessionStatus };
     answer: Page<Session>;
   };
   session: { query: { session: string }; answer: SessionDetail };

@@ -25,5 +25,5 @@ export function useFacets(): Answer<Facets> {
 
 /** The busiest join points, for pickers. */
 export function useSites(): Answer<Page<Site>> {
-  return useView("sites", { limit: 200 }, ["manifest", "hits"], 2000);
+  return useView("sites", { limit: 200 }, ["manifest", "hits", "values"], 2000);
 }

@@ -1,11 +1,41 @@
 /** The filters that every view of rounds shares. They live in the address. */
 import type { VNode } from "preact";
-import type { Facets, RoundFilter } from "../api/types";
+import type { Audience, Facets, RoundFilter } from "../api/types";
 import { setQuery, useAddress, wholeNumber } from "../app/address";
-import { Filter, plainChoices, type Choice } from "./controls";
-import { buildName, levelName, measure, revisionName } from "./format";
+import { Filter, plainChoices, Select, type Choice } from "./controls";
+import { buildName, count, levelName, listed, measure, revisionName } from "./format";
 
-export type FilterName = keyof RoundFilter;
+export type FilterName = Exclude<keyof RoundFilter, "audience">;
+
+const AUDIENCES: Record<Audience, string> = {
+  people: "People",
+  bots: "Bots",
+  trials: "Trials of tune",
+};
+
+/** The audience that the address asks for. Without one, the server chooses. */
+export function useAudience(): Audience | undefined {
+  const asked = useAddress().query.audience;
+  return (Object.keys(AUDIENCES) as Audience[]).find((audience) => audience === asked);
+}
+
+/** One audience is always on show, since a mean over people and bots says nothing of either. */
+export function AudiencePicker({ facets }: { facets: Facets }): VNode {
+  const offered = new Set([facets.audience, ...facets.audiences, useAudience()]);
+  return (
+    <Select
+      label="Played by"
+      value={useAudience() ?? facets.audience}
+      choices={Object.entries(AUDIENCES).filter(([audience]) => offered.has(audience as Audience))}
+      onChange={(audience) => setQuery({ audience, offset: null })}
+    />
+  );
+}
+
+function Unlisted({ facets }: { facets: Facets }): VNode | null {
+  const lists = Object.entries(facets.left_out).map(([name, more]) => `${name} (${count(more)})`);
+  return lists.length ? <span class="quiet">Too many to list: more {listed(lists)}.</span> : null;
+}
 
 export function revisionChoices(facets: Facets): Choice[] {
   return facets.revisions.map(({ revision }) => [String(revision), revisionName(revision)]);
@@ -41,7 +71,8 @@ export function useRoundFilter(names = ALL_FILTERS): RoundFilter {
   const { query } = useAddress();
   const read = (name: FilterName): unknown =>
     name === "revision" ? wholeNumber(query[name]) : query[name];
-  return Object.fromEntries(names.map((name) => [name, read(name)]));
+  const filter = Object.fromEntries(names.map((name) => [name, read(name)]));
+  return { ...filter, audience: useAudience() };
 }
 
 export function RoundFilters(props: { facets: Facets; names?: FilterName[] }): VNode {
@@ -50,6 +81,7 @@ export function RoundFilters(props: { facets: Facets; names?: FilterName[] }): V
   const cleared = Object.fromEntries([...names, "offset"].map((name) => [name, null]));
   return (
     <div class="filters" role="group" aria-label="Filters">
+      <AudiencePicker facets={facets} />
       {names.map((name) => (
         <Filter
           key={name}
@@ -63,6 +95,7 @@ export function RoundFilters(props: { facets: Facets; names?: FilterName[] }): V
           Clear filters
         </button>
       )}
+      <Unlisted facets={facets} />
     </div>
   );
 }

@@ -59,6 +59,17 @@ export function Notice({ tone, children }: Parent & { tone: Tone }): VNode {
   );
 }
 
+/** What an answer leaves out, in the server's words. */
+export function Notices({ notices }: { notices: string[] }): VNode | null {
+  return notices.length === 0 ? null : (
+    <Notice tone="warn">
+      {notices.map((words) => (
+        <p key={words}>{words}</p>
+      ))}
+    </Notice>
+  );
+}
+
 export function Stats({ children }: Parent): VNode {
   return <dl class="stats">{children}</dl>;
 }

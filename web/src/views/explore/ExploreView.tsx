@@ -7,7 +7,7 @@ import { drawable } from "../../charts/Plot";
 import { Select, type Choice } from "../../parts/controls";
 import { outcomeChoices, RoundFilters, useRoundFilter } from "../../parts/filters";
 import { amount, count, plural } from "../../parts/format";
-import { Card, Empty, Loaded, playCommand, Screen, Stat, Stats } from "../../parts/layout";
+import { Card, Empty, Loaded, Notices, playCommand, Screen, Stat, Stats } from "../../parts/layout";
 import { numericValues, siteChoices } from "../../parts/sites";
 
 /** Counting reads many hits, so it is not done again for every one that arrives. */
@@ -80,7 +80,8 @@ function Coverage(
   );
 }
 
-function NothingCounted(): VNode {
+function NothingCounted({ notices }: { notices: string[] }): VNode {
+  if (notices.length > 0) return <Empty title="None of these hits is stored" />;
   return (
     <Empty title="Nothing to count" command={playCommand()}>
       No number that passes these filters is stored. Play some more, or widen them.
@@ -93,6 +94,7 @@ function Distribution({ query, source }: ChartProps): VNode {
     <Loaded answer={useView("histogram", query, ["hits", "round"], PACE)}>
       {(answer) => (
         <>
+          <Notices {...answer} />
           {answer.x && answer.stats ? (
             <>
               <Stats>
@@ -109,7 +111,7 @@ function Distribution({ query, source }: ChartProps): VNode {
               />
             </>
           ) : (
-            <NothingCounted />
+            <NothingCounted {...answer} />
           )}
           <Coverage {...answer} noun={source.noun} />
         </>
@@ -133,6 +135,7 @@ function Density({ query, source, y }: ChartProps & { y: string }): VNode {
     >
       {(answer) => (
         <>
+          <Notices {...answer} />
           {answer.x && answer.y ? (
             <HeatPlot
               names={names}
@@ -144,7 +147,7 @@ function Density({ query, source, y }: ChartProps & { y: string }): VNode {
               map={map}
             />
           ) : (
-            <NothingCounted />
+            <NothingCounted {...answer} />
           )}
           <div class="row apart">
             <Coverage {...answer} noun={source.noun} />

@@ -7,7 +7,7 @@ import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
 import { useGame } from "../../app/game";
 import { Filter, plainChoices, Segments, type Choice } from "../../parts/controls";
 import { Events } from "../../parts/Events";
-import { clock, plural } from "../../parts/format";
+import { clock, count, listed, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Card, Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
 import { siteChoices } from "../../parts/sites";
@@ -48,6 +48,22 @@ function Dropped({ live }: { live: Live }): VNode | null {
       <b>{plural(dropped, "hit was", "hits were")} dropped</b> because games made them faster than
       they could be sent. They are counted but missing from charts; play and round results are not
       affected. <a href={link("/join-points")}>Mute or sample the noisy join point.</a>
+    </Notice>
+  );
+}
+
+function Thinned({ sites }: { sites: Site[] }): VNode | null {
+  const names = sites
+    .filter(({ sampling }) => sampling !== 1)
+    .map(
+      (site) => `${site.function} (${site.sampling ? `1 in ${count(site.sampling)}` : "muted"})`,
+    );
+  if (names.length === 0) return null;
+  const named = names.length > 5 ? [...names.slice(0, 4), `${names.length - 4} more`] : names;
+  return (
+    <Notice tone="plain">
+      The charts show only stored hits, and <a href={link("/join-points")}>not all are stored</a>:{" "}
+      {listed(named)}.
     </Notice>
   );
 }
@@ -115,6 +131,7 @@ export function LiveView(): VNode {
           return (
             <>
               <Dropped live={data} />
+              <Thinned sites={sites} />
               <Card
                 title="Playing now"
                 about={away && `As it was at ${clock(data.now)}, when the server last answered.`}

@@ -15,7 +15,7 @@ import {
   plural,
   revisionName,
 } from "../../parts/format";
-import { Card, Empty, Loaded, Screen } from "../../parts/layout";
+import { Card, Empty, Loaded, Notices, Screen } from "../../parts/layout";
 import { Table, type Column } from "../../parts/Table";
 import { moveKey, moveRows, stateRows, type MoveRow, type StateRow } from "./census";
 import { Diagram } from "./Diagram";
@@ -112,7 +112,8 @@ function Compared(props: { pattern: Pattern; census: PatternCensus; revision: nu
 
 function summary({ started, coverage, states }: PatternCensus): string {
   const sample = ` The numbers are from an even sample of ${percent(coverage)} of them.`;
-  const unknown = " Live counts need every transition, and some are muted, dropped or too many.";
+  const unknown =
+    " Live counts need every transition, and a running game has had some muted, sampled, dropped or pruned, or has too many.";
   return (
     `${plural(started, "instance")} started.` +
     (coverage < 1 ? sample : "") +
@@ -136,6 +137,7 @@ function Behaviour({ pattern, facets }: { pattern: Pattern; facets: Facets }): V
     <Loaded answer={answer}>
       {(census) => (
         <>
+          <Notices {...census} />
           <Card title={pattern.name} about={summary(census)} actions={picker}>
             <Diagram
               name={pattern.name}

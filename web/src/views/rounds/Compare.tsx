@@ -1,96 +1,149 @@
 import type { VNode } from "preact";
-import type { Comparison, Difference } from "../../api/types";
+import type { Comparison, RanWith, Seen } from "../../api/findings";
 import { useView } from "../../api/views";
 import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
 import { useGame } from "../../app/game";
 import { Select, type Choice } from "../../parts/controls";
-import { outcomeChoices, revisionChoices } from "../../parts/filters";
-import { count, measure, plural, revisionName } from "../../parts/format";
-import { FEW_ROUNDS, Interval } from "../../parts/Interval";
-import { Badge, Card, Empty, Loaded, Notice, type Tone } from "../../parts/layout";
+import { revisionChoices } from "../../parts/filters";
+import { count, exact, listed, measure, plural, reported, revisionName } from "../../parts/format";
+import { Interval } from "../../parts/Interval";
+import { Badge, Card, Empty, Loaded, Notice } from "../../parts/layout";
 import { Name, Table, type Column } from "../../parts/Table";
 import { Between } from "../tune/Changes";
-import type { PartProps } from "./shared";
+import { FirstOf, type PartProps } from "./shared";
+import { Caveats, inWords, signed, toneOf, VerdictBadge } from "./verdicts";
 
-const VERDICTS: Record<Difference["verdict"], [string, Tone]> = {
-  higher: ["Higher", "accent"],
-  lower: ["Lower", "accent"],
-  unclear: ["Cannot tell", "plain"],
-  too_few: ["Too few rounds", "warn"],
-};
-
-/** The answer to "did it help?", for someone who does not read intervals. */
-function inWords(comparison: Comparison, outcome: string, [a, b]: string[]): [string, string] {
-  const { name, show, showChange } = measure(outcome);
-  const [before, after] = [comparison.a.outcomes[outcome], comparison.b.outcomes[outcome]];
-  const { verdict, low, high, needed } = comparison.differences[outcome] ?? { verdict: "too_few" };
-  if (verdict === "too_few" || !before || !after || low == null || high == null) {
-    return [
-      "There are too few rounds to tell.",
-      `That takes at least ${FEW_ROUNDS} finished rounds on each side. So far there are ${count(before?.n ?? 0)} on ${a} and ${count(after?.n ?? 0)} on ${b}.`,
-    ];
-  }
-  const move = `from ${show(before.mean)} to ${show(after.mean)}`;
-  if (verdict === "unclear") {
-    const reachable = needed && needed < 100_000;
-    return [
-      reachable ? "There are too few rounds to tell." : "No difference shows.",
-      `${name} went ${move}, which chance alone could do. ` +
-        (reachable
-          ? `A change of this size takes about ${plural(needed, "round")} on each side to show.`
-          : `Any real change is likely under ${showChange(Math.max(-low, high))}.`),
-    ];
-  }
-  const [least, most] = [Math.abs(low), Math.abs(high)].sort((x, y) => x - y);
-  return [
-    `${name} ${verdict === "higher" ? "rose" : "fell"} ${move}.`,
-    `That is more than chance would explain: the real change is likely between ${showChange(least!)} and ${showChange(most!)}.`,
-  ];
+interface Props {
+  comparison: Comparison;
+  names: [string, string];
 }
 
-function signed(outcome: string, change: number | null): string {
-  return change === null
-    ? ""
-    : `${change < 0 ? "−" : "+"}${measure(outcome).showChange(Math.abs(change))}`;
-}
-
-function SideBySide(props: { comparison: Comparison; outcomes: string[]; names: string[] }): VNode {
-  const { comparison, names } = props;
-  const outcomes = props.outcomes.filter((outcome) => outcome in comparison.differences);
-  // A game that has no winning or losing is judged by how long it is played.
-  const decided = [comparison.a, comparison.b].some((side) => side.outcomes.win_rate?.n);
-  const lead = decided ? "win_rate" : "seconds";
-  const [headline, detail] = inWords(comparison, lead, names);
-  const side = (summary: Comparison["a"], name: string | undefined): Column<string> => ({
-    title: `${name}, ${plural(summary.rounds, "round")}`,
-    cell: (outcome: string) => (
-      <Interval estimate={summary.outcomes[outcome]} measure={measure(outcome)} />
+function SideBySide({ comparison, names }: Props): VNode {
+  const { lead, differences } = comparison;
+  const [headline, detail] = inWords(comparison, names);
+  const side = (end: "from" | "to", name: string): Column<string> => ({
+    title: `${name}, ${plural(differences[lead]![end].n, "round")} compared`,
+    cell: (outcome) => (
+      <Interval estimate={differences[outcome]![end]} measure={measure(outcome)} />
     ),
   });
-  const verdict = (outcome: string): VNode => {
-    const [name, tone] = VERDICTS[comparison.differences[outcome]!.verdict];
-    return <Badge tone={tone}>{name}</Badge>;
-  };
   return (
     <>
-      <Notice tone={VERDICTS[comparison.differences[lead]?.verdict ?? "too_few"][1]}>
+      <Notice tone={toneOf(differences[lead]!.verdict)}>
         <h3>{headline}</h3>
         {detail}
+        <Caveats difference={differences[lead]!} outcome={lead} same={comparison.ran_with.same} />
       </Notice>
       <Table
-        rows={outcomes}
+        rows={Object.keys(differences)}
         columns={[
           { title: "Outcome", cell: (outcome) => <Name text={measure(outcome).name} /> },
-          side(comparison.a, names[0]),
-          side(comparison.b, names[1]),
+          side("from", names[0]),
+          side("to", names[1]),
           {
             title: "Change",
             numeric: true,
-            cell: (outcome) => signed(outcome, comparison.differences[outcome]!.change),
+            cell: (outcome) => signed(outcome, differences[outcome]!.change),
           },
-          { title: "Verdict", cell: verdict },
+          {
+            title: "Verdict",
+            cell: (outcome) => <VerdictBadge verdict={differences[outcome]!.verdict} />,
+          },
         ]}
       />
+    </>
+  );
+}
+
+function Values({ seen }: { seen: Seen | null }): VNode {
+  if (!seen) return <span class="quiet">Not declared</span>;
+  const ends = [...new Set([seen.low, seen.high])].flatMap((end) =>
+    end === null ? [] : reported(end),
+  );
+  return (
+    <>
+      <Name text={[ends.join(" to "), ...seen.others.map(exact)].filter(Boolean).join(", ")} />{" "}
+      {seen.tuned > 0 && <Badge tone="warn">The tuner chose it</Badge>}
+    </>
+  );
+}
+
+function WhatRan({ ranWith, names }: { ranWith: RanWith; names: Props["names"] }): VNode {
+  const { values, total } = ranWith;
+  const code = [ranWith.builds && "build", ranWith.advice && "advice"].filter(
+    (each) => each !== false,
+  );
+  return (
+    <>
+      {values.length === 0 ? (
+        <p class="padded">No value differs at a difficulty that both sides played.</p>
+      ) : (
+        <Table
+          rows={values}
+          columns={[
+            { title: "Value", sort: ({ key }) => key, cell: ({ key }) => <Name text={key} /> },
+            {
+              title: "Difficulty",
+              sort: ({ difficulty }) => difficulty,
+              cell: ({ difficulty }) => <Name text={difficulty} />,
+            },
+            { title: names[0], cell: ({ a }) => <Values seen={a} /> },
+            { title: names[1], cell: ({ b }) => <Values seen={b} /> },
+          ]}
+        />
+      )}
+      <FirstOf shown={values.length} total={total} nouns="values" />
+      {ranWith.sampled && <p class="quiet padded">The ranges are from a sample of the rounds.</p>}
+      {code.length > 0 && <p class="padded">They did not all have the same {listed(code)}.</p>}
+    </>
+  );
+}
+
+function WhoPlayed({ comparison, names }: Props): VNode {
+  const { both, only_a, only_b, rows } = comparison.players;
+  const shown = measure(comparison.lead);
+  type Row = (typeof rows)[number];
+  const side = (end: "a" | "b", name: string): Column<Row>[] => [
+    {
+      title: `Rounds, ${name}`,
+      numeric: true,
+      sort: (row) => row[end].n,
+      cell: (row) => count(row[end].n),
+    },
+    {
+      title: `${shown.name}, ${name}`,
+      sort: (row) => row[end].mean,
+      cell: (row) => <Interval estimate={row[end]} measure={shown} />,
+    },
+  ];
+  const [before, after] = [comparison.a, comparison.b].map(({ outcomes }) =>
+    shown.show(outcomes[comparison.lead]?.mean ?? null),
+  );
+  return (
+    <>
+      <p class="padded">
+        {plural(both, "player")} played both, {count(only_a)} only {names[0]} and {count(only_b)}{" "}
+        only {names[1]}.{" "}
+        {both + Math.min(only_a, only_b) > 0 &&
+          `Over all their rounds, whoever played what, the ${shown.name.toLowerCase()} went from ${before} to ${after}.`}
+      </p>
+      {rows.length > 0 && (
+        <Table
+          rows={rows}
+          rowKey={({ player }) => player}
+          columns={[
+            {
+              title: "Player",
+              sort: (row) => row.player,
+              cell: (row) => <Name text={row.player} />,
+            },
+            ...side("a", names[0]),
+            ...side("b", names[1]),
+            { title: "Compared", cell: ({ compared }) => (compared ? "Yes" : "No") },
+          ]}
+        />
+      )}
+      <FirstOf shown={rows.length} total={both + only_a + only_b} nouns="players" />
     </>
   );
 }
@@ -133,25 +186,32 @@ export function Compare({ facets, filter }: PartProps): VNode {
       />
     </>
   );
-  const outcomes = outcomeChoices(facets).map(([outcome]) => outcome);
+  const names: Props["names"] = [revisionName(a), revisionName(b)];
   return (
     <>
       <Card
         title="Side by side"
-        about="Means with their 95% intervals. Who played each revision matters too: filter to compare like with like."
+        about="Each player is set against themselves, on the same level and difficulty. Intervals are 95%."
         actions={pickers}
       >
         <Loaded answer={answer}>
-          {(comparison) => (
-            <SideBySide
-              comparison={comparison}
-              outcomes={outcomes}
-              names={[a, b].map(revisionName)}
-            />
-          )}
+          {(comparison) => <SideBySide comparison={comparison} names={names} />}
         </Loaded>
       </Card>
-      <Card title="What changed between them">
+      {answer.data && !answer.error && (
+        <>
+          <Card title="What the rounds ran with" about="The values that differ, as rounds began.">
+            <WhatRan ranWith={answer.data.ran_with} names={names} />
+          </Card>
+          <Card title="Who played">
+            <WhoPlayed comparison={answer.data} names={names} />
+          </Card>
+        </>
+      )}
+      <Card
+        title="What was published between them"
+        about="A value that is not also listed above had no part in these rounds, or the tuner or a cohort overrode it."
+      >
         <Between a={a} b={b} />
       </Card>
     </>

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import type { Departures as Answer } from "../../api/types";
+import type { Departures as Answer, WorstLevel } from "../../api/findings";
 import { useView } from "../../api/views";
 import { count, levelName, percent, plural } from "../../parts/format";
-import { FEW_ROUNDS, Interval } from "../../parts/Interval";
+import { Interval } from "../../parts/Interval";
 import { Card, Empty, Loaded, Notice } from "../../parts/layout";
 import { Name, Table } from "../../parts/Table";
-import type { PartProps } from "./shared";
+import { FirstOf, type PartProps } from "./shared";
 
 type Row = Answer["rows"][number];
 
@@ -39,37 +39,34 @@ function Fates({ row, most }: { row: Row; most: number }): VNode {
   );
 }
 
-/** One of many levels is always the worst, so it is named only three standard errors above the rest. */
-function Verdict({ rows }: { rows: Row[] }): VNode | null {
-  const worst = rows.reduce((a, b) => ((b.gave_up.low ?? 0) > (a.gave_up.low ?? 0) ? b : a));
-  const others = rows.filter((row) => row !== worst);
-  if (others.length === 0) return null;
-  const sum = (of: (row: Row) => number): number => others.reduce((all, row) => all + of(row), 0);
-  const reached = sum((row) => row.reached);
-  const elsewhere = sum(gaveUp) / reached;
-  const overall = (sum(gaveUp) + gaveUp(worst)) / (reached + worst.reached);
-  const error = Math.sqrt(overall * (1 - overall) * (1 / worst.reached + 1 / reached));
-  if (worst.reached < FEW_ROUNDS || gaveUp(worst) / worst.reached - elsewhere <= 3 * error) {
-    return (
-      <Notice tone="plain">
-        <h3>No level stands out yet.</h3>
-        With this many sessions, chance alone could explain the differences.
-      </Notice>
-    );
-  }
+export function GivingUp({ worst }: { worst: WorstLevel }): VNode {
   return (
-    <Notice tone="accent">
+    <>
       <h3>
         Players give up most at <Name text={levelName(worst.label)} />.
       </h3>
-      Of {plural(worst.reached, "session")} that reached it, {count(gaveUp(worst))} ended there on a
-      loss or in the middle of a round: {percent(worst.gave_up.mean)}, against {percent(elsewhere)}{" "}
+      Of {plural(worst.reached, "session")} that reached it, {count(worst.gave_up)} ended there on a
+      loss or in the middle of a round: {percent(worst.share)}, against {percent(worst.elsewhere)}{" "}
       at other levels.
+    </>
+  );
+}
+
+function Verdict({ worst }: Answer): VNode {
+  return worst ? (
+    <Notice tone="accent">
+      <GivingUp worst={worst} />
+    </Notice>
+  ) : (
+    <Notice tone="plain">
+      <h3>No level stands out yet.</h3>
+      With this many sessions, chance alone could explain the differences.
     </Notice>
   );
 }
 
-function Funnel({ rows }: Answer): VNode {
+function Funnel(answer: Answer): VNode {
+  const { rows, total } = answer;
   if (rows.length === 0) {
     return (
       <Empty title="No session has ended yet">
@@ -80,22 +77,33 @@ function Funnel({ rows }: Answer): VNode {
   const most = Math.max(...rows.map((row) => row.reached));
   return (
     <>
-      <Verdict rows={rows} />
+      {total > 1 && <Verdict {...answer} />}
       <Table
         rows={rows}
         columns={[
-          { title: "Level", cell: (row) => <Name text={levelName(row.label)} /> },
-          { title: "Reached", numeric: true, cell: (row) => count(row.reached) },
+          {
+            title: "Level",
+            sort: (row) => row.label,
+            cell: (row) => <Name text={levelName(row.label)} />,
+          },
+          {
+            title: "Reached",
+            numeric: true,
+            sort: (row) => row.reached,
+            cell: (row) => count(row.reached),
+          },
           { title: "What they did next", cell: (row) => <Fates row={row} most={most} /> },
-          { title: "Gave up", numeric: true, cell: (row) => count(gaveUp(row)) },
+          { title: "Gave up", numeric: true, sort: gaveUp, cell: (row) => count(gaveUp(row)) },
           {
             title: "Share that gave up",
+            sort: (row) => row.gave_up.mean,
             cell: (row) => (
               <Interval estimate={row.gave_up} measure={{ show: percent, range: [0, 1] }} />
             ),
           },
         ]}
       />
+      <FirstOf shown={rows.length} total={total} nouns="levels" />
       <ul class="legend">
         {FATES.map(({ name, color }) => (
           <li key={name}>
@@ -111,7 +119,7 @@ export function Departures({ filter }: PartProps): VNode {
   return (
     <Card
       title="Where sessions end"
-      about="A session gives up when its last round was lost, or left unfinished."
+      about="A session gives up when its very last round was lost, or left unfinished."
     >
       <Loaded answer={useView("departures", filter, ["session"], 2000)}>
         {(answer) => <Funnel {...answer} />}

@@ -17,6 +17,7 @@ import {
 import { FEW_ROUNDS, Interval, intervalText } from "../../parts/Interval";
 import { Card, Loaded, Stat, Stats } from "../../parts/layout";
 import { Name, Table, type Column } from "../../parts/Table";
+import { Attention } from "./Attention";
 import { NoRounds, OutcomePicker, type PartProps } from "./shared";
 
 const GROUPINGS: Record<Grouping, { title: string; name(key: string): string }> = {
@@ -41,7 +42,11 @@ function Totals({ all }: { all: Summary }): VNode {
   };
   return (
     <Stats>
-      <Stat name="Rounds" value={count(all.rounds)} note={`by ${plural(all.players, "player")}`} />
+      <Stat
+        name="Rounds"
+        value={count(all.rounds)}
+        note={`by ${plural(all.players, "player")}${all.tuned ? `, ${count(all.tuned)} moved by the tuner` : ""}`}
+      />
       {stat("win_rate")}
       {stat("seconds")}
       <Stat
@@ -131,17 +136,18 @@ export function Overview(props: PartProps): VNode {
   );
   return (
     <>
+      <Attention {...props} />
       <Loaded answer={groups}>{({ all }) => <Totals all={all} />}</Loaded>
       <Card
         title="Over time"
-        about="Dashed lines mark where each revision was first played. The band is the 95% interval."
+        about={`Dashed lines mark where ${timeline.data?.unmarked ? `each of the newest ${timeline.data.marks.length} revisions` : "each revision"} was first played. The band is the 95% interval.`}
         actions={<OutcomePicker {...props} />}
       >
         <Loaded answer={timeline}>{(data) => <Trend timeline={data} outcome={outcome} />}</Loaded>
       </Card>
       <Card
         title="Breakdown"
-        about={`Means with their 95% intervals. Those from under ${FEW_ROUNDS} rounds are grey.`}
+        about={`Means with their 95% intervals, which are wide while few have played. Those from under ${FEW_ROUNDS} rounds are grey.`}
         actions={picker}
       >
         <Loaded answer={groups}>

@@ -1,60 +1,167 @@
 import type { VNode } from "preact";
 import type { Param } from "../../api/core";
-import type { Response as Points } from "../../api/types";
+import type { Response as Points } from "../../api/findings";
 import { useView } from "../../api/views";
 import { link, setQuery, useAddress } from "../../app/address";
 import { useGame } from "../../app/game";
 import { EstimatePlot } from "../../charts/EstimatePlot";
 import { drawable } from "../../charts/Plot";
-import { plainChoices, Select } from "../../parts/controls";
-import { amount, count, exact, measure } from "../../parts/format";
+import { plainChoices, Segments, Select } from "../../parts/controls";
+import { amount, count, exact, measure, plural } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Card, Loaded, Notice } from "../../parts/layout";
-import { Name, Table } from "../../parts/Table";
+import { Name, Table, type Column } from "../../parts/Table";
 import { NoParams } from "../tune/NoParams";
 import { axisIndexes, cellKey } from "../tune/params";
-import { NoRounds, OutcomePicker, type PartProps } from "./shared";
+import { FirstOf, NoRounds, OutcomePicker, SplitLink, type PartProps } from "./shared";
+import { signed, VerdictBadge } from "./verdicts";
 
-function valueText({ value, from, to }: Points["points"][number]): string {
+type Point = Points["points"][number];
+
+function valueText({ value, from, to }: Point): string {
   return from === to ? exact(value) : `${amount(drawable(from))} to ${amount(drawable(to))}`;
 }
 
-function Against(props: { answer: Points; name: string; outcome: string }): VNode {
-  const { name } = props;
-  const shown = measure(props.outcome);
-  const points = props.answer.points.filter(({ estimate }) => estimate.n > 0);
+interface Props {
+  answer: Points;
+  name: string;
+  outcome: string;
+}
+
+/** A round step of about a quarter of the values played, or less, to quote a slope for. */
+function stepOf(points: Point[]): number {
+  const numbers = points.flatMap(({ from, to }) =>
+    [drawable(from) ?? [], drawable(to) ?? []].flat(),
+  );
+  const step = 10 ** Math.floor(Math.log10((Math.max(...numbers) - Math.min(...numbers)) / 2));
+  return numbers.every(Number.isInteger) ? Math.max(1, step) : step;
+}
+
+function slopeInWords({ answer, name, outcome }: Props): [string, string] {
+  const { verdict, change, low, high, rounds, players } = answer.slope;
+  if (verdict === "not_comparable") {
+    return [
+      "Not comparable.",
+      `No player has played one level and difficulty with two values of ${name}, so the means below may only show who played what.`,
+    ];
+  }
+  if (change === null || low === null || high === null) {
+    return [
+      "There are too few rounds to tell.",
+      `Only ${plural(rounds, "round")} set a player against themselves with another ${name}.`,
+    ];
+  }
+  const step = stepOf(answer.points);
+  const [by, least, most] = [change, low, high].map((each) => signed(outcome, each * step));
+  const shown = measure(outcome).name;
+  return [
+    verdict === "unclear"
+      ? `Cannot tell what ${name} does.`
+      : `${shown} ${verdict === "higher" ? "rises" : "falls"} as ${name} grows.`,
+    `For the same player, level and difficulty, each ${amount(step)} more comes with ${by} (likely ${least} to ${most}). That is from ${plural(rounds, "round")} by ${plural(players, "player")}.`,
+  ];
+}
+
+function Slope(props: Props): VNode {
+  const [headline, detail] = slopeInWords(props);
+  const { slope, tuned } = props.answer;
+  return (
+    <Notice tone={["higher", "lower"].includes(slope.verdict) ? "accent" : "plain"}>
+      <h3>{headline}</h3>
+      {detail}
+      {tuned > 0 && (
+        <p>
+          The tuner chose the value in {plural(tuned, "round")}, from how earlier ones went, which
+          can bend the slope. <SplitLink>A split measures it cleanly.</SplitLink>
+        </p>
+      )}
+    </Notice>
+  );
+}
+
+function columnsOf({ answer, name, outcome }: Props): Column<Point>[] {
+  const shown = measure(outcome);
+  const columns: Column<Point>[] = [
+    {
+      title: name,
+      sort: (point) => answer.points.indexOf(point),
+      cell: (point) => <Name text={valueText(point)} />,
+    },
+    {
+      title: "Rounds",
+      numeric: true,
+      sort: ({ estimate }) => estimate.n,
+      cell: ({ estimate }) => count(estimate.n),
+    },
+    {
+      title: "Players",
+      numeric: true,
+      sort: ({ players }) => players,
+      cell: ({ players }) => count(players),
+    },
+    {
+      title: `${shown.name}, whoever played`,
+      sort: ({ estimate }) => estimate.mean,
+      cell: ({ estimate }) => <Interval estimate={estimate} measure={shown} />,
+    },
+  ];
+  if (!answer.points.some(({ versus }) => versus)) return columns;
+  const against = ({ versus }: Point): VNode =>
+    versus ? (
+      <>
+        {signed(outcome, versus.change)} <VerdictBadge verdict={versus.verdict} />
+      </>
+    ) : (
+      <span class="quiet">The others are set against this</span>
+    );
+  return [...columns, { title: "Like with like", cell: against }];
+}
+
+function Against(props: Props): VNode {
+  const { name, answer } = props;
+  const { points } = answer;
+  const plain = useAddress().query.plot === "means";
   if (points.length === 0) return <NoRounds outcome={props.outcome} />;
   const numeric = points.every(({ value }) => drawable(value) !== null);
+  const hasFit = numeric && points.every(({ fitted }) => fitted);
+  const showsFit = hasFit && !plain;
   return (
     <>
-      {points.length === 1 && (
+      {points.length === 1 ? (
         <Notice tone="plain">
           All of these rounds had the same {name}. <a href={link("/tune")}>Try another value</a> to
           see what it does.
         </Notice>
+      ) : (
+        numeric && <Slope {...props} />
+      )}
+      {hasFit && (
+        <div class="row padded">
+          <Segments
+            label="Plot"
+            value={plain ? "means" : "slope"}
+            choices={[
+              ["slope", "Within each player"],
+              ["means", "Whoever played"],
+            ]}
+            onChange={(plot) => setQuery({ plot: plot === "means" ? plot : null })}
+          />
+        </div>
       )}
       <EstimatePlot
-        kind="whiskers"
+        key={showsFit}
+        kind={showsFit ? "band" : "whiskers"}
         xAxis={`${name} when the round began`}
-        measure={shown}
+        measure={measure(props.outcome)}
         names={numeric ? undefined : points.map(valueText)}
         points={points.map((point, index) => ({
           x: numeric ? Number(point.value) : index,
           title: `${name} ${valueText(point)}`,
-          estimate: point.estimate,
+          estimate: showsFit ? point.fitted! : point.estimate,
         }))}
       />
-      <Table
-        rows={points}
-        columns={[
-          { title: name, cell: (point) => <Name text={valueText(point)} /> },
-          { title: "Rounds", numeric: true, cell: ({ estimate }) => count(estimate.n) },
-          {
-            title: shown.name,
-            cell: ({ estimate }) => <Interval estimate={estimate} measure={shown} />,
-          },
-        ]}
-      />
+      <Table rows={points} columns={columnsOf(props)} />
+      <FirstOf shown={points.length} total={answer.total} nouns="values" />
     </>
   );
 }
@@ -89,7 +196,7 @@ function ParamResponse(props: PartProps & { param: Param; params: Param[] }): VN
   return (
     <Card
       title="Outcome against a parameter"
-      about="Whiskers are 95% intervals. Difficulties differ in more than one value, so filter to one."
+      about="What a value does is told from rounds of one player, level and difficulty. Intervals are 95%."
       actions={pickers}
     >
       <Loaded answer={answer}>

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import type { Facets, Outcome, RoundFilter } from "../../api/types";
-import { setQuery } from "../../app/address";
+import { link, setQuery } from "../../app/address";
 import { Select } from "../../parts/controls";
 import { outcomeChoices } from "../../parts/filters";
+import { count } from "../../parts/format";
 import { Empty } from "../../parts/layout";
 
 /** What each part of the Rounds view is given. */
@@ -21,6 +22,19 @@ export function OutcomePicker({ facets, outcome }: PartProps): VNode {
       onChange={(choice) => setQuery({ outcome: choice })}
     />
   );
+}
+
+/** Says so when a table is cut short. */
+export function FirstOf(props: { shown: number; total: number; nouns: string }): VNode | null {
+  return props.total <= props.shown ? null : (
+    <p class="quiet padded">
+      These are the first {count(props.shown)} of {count(props.total)} {props.nouns}.
+    </p>
+  );
+}
+
+export function SplitLink({ children }: { children: string }): VNode {
+  return <a href={link("/cohorts")}>{children}</a>;
 }
 
 export function NoRounds({ outcome }: { outcome?: Outcome }): VNode {

@@ -32,7 +32,7 @@ function HitValues({ values }: Hit): VNode {
   );
 }
 
-function HitPage({ page }: { page: Hits }): VNode {
+function HitPage({ page, session }: { page: Hits; session: SessionDetail }): VNode {
   const threads = page.rows.some((hit) => hit.thread !== 1);
   const turn = (to: string | null): void => go(linkHere({ cursor: to }));
   return (
@@ -52,11 +52,13 @@ function HitPage({ page }: { page: Hits }): VNode {
         />
       ) : (
         <Empty
-          title={page.next ? "None in this stretch of the session" : "No hits were stored here"}
+          title={page.next ? "None in this stretch of the session" : "No hits are stored here"}
         >
           {page.next
             ? "Go on to search the next."
-            : "Those of a muted join point are counted, and not stored."}
+            : session.notices.length > 0
+              ? "The notice above says what became of the session's hits."
+              : "None ran."}
         </Empty>
       )}
       {(page.previous ?? page.next) && (
@@ -91,7 +93,7 @@ export function HitList({ session, round }: { session: SessionDetail; round?: nu
   );
   return (
     <Card title={round === undefined ? "Hits" : `Hits in round ${round}`} actions={picker}>
-      <Loaded answer={answer}>{(page) => <HitPage page={page} />}</Loaded>
+      <Loaded answer={answer}>{(page) => <HitPage page={page} session={session} />}</Loaded>
     </Card>
   );
 }

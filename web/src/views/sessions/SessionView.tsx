@@ -15,11 +15,14 @@ import {
   revisionName,
   stopwatch,
 } from "../../parts/format";
-import { Card, Loaded, Screen, Stat, Stats } from "../../parts/layout";
+import { Card, Loaded, Notices, Screen, Stat, Stats } from "../../parts/layout";
 import { Name } from "../../parts/Table";
 import { HitList } from "./HitList";
 import { fateOf, RoundList } from "./RoundList";
 import { StatusBadge } from "./status";
+
+/** As many as the server gives. */
+const [MOST_EVENTS, MOST_CHANGES] = [50, 1000];
 
 function Values({ params }: { params: Record<string, ParamValue> }): VNode {
   return (
@@ -65,6 +68,11 @@ function RoundValues({ session, round }: { session: SessionDetail; round: number
           <Values params={change.params} />
         </div>
       ))}
+      {changes.length === MOST_CHANGES && (
+        <p class="quiet padded">
+          These are the first {count(MOST_CHANGES)} changes. An export has them all.
+        </p>
+      )}
     </>
   );
   return (
@@ -87,6 +95,7 @@ function Details({ session }: { session: SessionDetail }): VNode {
   );
   return (
     <>
+      <Notices {...session} />
       <Stats>
         <Stat name="Length" value={duration(session.seconds)} note="by the clock" />
         <Stat
@@ -111,7 +120,13 @@ function Details({ session }: { session: SessionDetail }): VNode {
         {chosen !== undefined && <RoundValues session={session} round={chosen} />}
       </div>
       {events.length > 0 && (
-        <Card title={chosen === undefined ? "Alerts and faults" : `Alerts in round ${chosen}`}>
+        <Card
+          title={chosen === undefined ? "Alerts and faults" : `Alerts in round ${chosen}`}
+          about={
+            session.events.length === MOST_EVENTS &&
+            `From the session's ${MOST_EVENTS} newest. SQL has them all.`
+          }
+        >
           <Events events={events} />
         </Card>
       )}

@@ -3,6 +3,7 @@ import type { Page, Session, SessionStatus } from "../../api/types";
 import { useFacets, useView } from "../../api/views";
 import { link, useAddress } from "../../app/address";
 import { Filter, Pager, plainChoices, usePaging } from "../../parts/controls";
+import { AudiencePicker, useAudience } from "../../parts/filters";
 import { buildName, count, dateTime, duration } from "../../parts/format";
 import { Empty, Loaded, playCommand, Screen } from "../../parts/layout";
 import { Name, Table, Trouble } from "../../parts/Table";
@@ -61,11 +62,17 @@ function SessionList(): VNode {
   const facets = useFacets().data;
   const filter = { player, build, status: status as SessionStatus | undefined };
   const paging = usePaging();
-  const answer = useView("sessions", { ...filter, ...paging }, ["session", "round", "hits"]);
+  const audience = useAudience();
+  const answer = useView("sessions", { ...filter, ...paging, audience }, [
+    "session",
+    "round",
+    "hits",
+  ]);
   const filtered = Object.values(filter).some((value) => value !== undefined);
   return (
     <Screen title="Sessions" about={`Each run of the game${paging.sort ? "" : ", newest first"}.`}>
       <div class="filters" role="group" aria-label="Filters">
+        {facets && <AudiencePicker facets={facets} />}
         <Filter name="player" label="Player" choices={plainChoices(facets?.players ?? [])} />
         <Filter
           name="build"

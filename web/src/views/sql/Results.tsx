@@ -5,7 +5,7 @@ import { useFailure } from "../../api/failure";
 import { apiPath, fetchOk, Refusal, request } from "../../api/http";
 import { useGame } from "../../app/game";
 import { count } from "../../parts/format";
-import { Card, Empty, Notice } from "../../parts/layout";
+import { Card, Empty, Notice, Notices } from "../../parts/layout";
 import { Name, Table } from "../../parts/Table";
 
 type Cell = string | number | bigint | null;
@@ -14,6 +14,7 @@ interface Result {
   columns: string[];
   rows: Cell[][];
   more: boolean;
+  notices: string[];
 }
 
 interface Task {
@@ -131,7 +132,10 @@ export function Results({ query }: { query: string }): VNode {
       ) : run.failure ? (
         <Notice tone="bad">{run.failure}</Notice>
       ) : result ? (
-        <Rows {...result} />
+        <>
+          <Notices {...result} />
+          <Rows {...result} />
+        </>
       ) : (
         <p class="quiet padded">The query was stopped before it had an answer.</p>
       )}

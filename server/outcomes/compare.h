@@ -1,0 +1,58 @@
+/* Comparing two groups of rounds, like with like. docs/statistics.md gives the method.
+ *
+ * A cell is one player's rounds on one level at one difficulty. The two groups are the sides. */
+#pragma once
+
+#include "server/outcomes/rounds.h"
+
+typedef struct {
+    uint32_t place; /* In the set. */
+    double x;       /* Its side, 0 or 1; or for a slope, any number. */
+    const RoundRow *row;
+} Entry;
+
+/* Rounds arranged by difficulty, level, player and then time, so that a cell is one run. */
+typedef struct {
+    const Rounds *rounds;
+    LIST(Entry) entries;
+} Cells;
+
+Cells cells_of_sides(const Rounds *rounds, const Group *a, const Group *b);
+/* For entries that the caller has added. */
+void cells_arrange(Cells *cells);
+/* Where the cell that starts at `first` ends. */
+size_t cells_end(const Cells *cells, size_t first);
+
+typedef enum {
+    BASIS_NONE,
+    BASIS_SAME_PLAYERS,      /* The cells that have rounds on both sides. */
+    BASIS_DIFFERENT_PLAYERS, /* Players on one side only, on the levels that both sides played. */
+} Basis;
+
+typedef struct {
+    const char *verdict; /* higher, lower, unclear, too_few or not_comparable */
+    Basis basis;
+    Interval change, means[2];
+    Group compared[2]; /* The rounds that it rests on. */
+    bool practice;     /* Inside the sides, the outcome was already moving the same way. */
+} Difference;
+
+/* `risk` is how often it may find a change where there is none. */
+Difference compare_outcome(const Cells *cells, const Outcome *outcome, double risk);
+static inline bool difference_is_real(const Difference *difference) {
+    return difference->verdict[0] == 'h' || difference->verdict[0] == 'l';
+}
+/* The outcome that a comparison is about: the win rate, or in a game with none, the seconds. */
+const Outcome *compare_lead(const Cells *cells);
+
+/* The caller owns these. */
+
+/* {change, low, high, verdict, needed, basis, from, to, practice} */
+cJSON *difference_json(const Difference *difference);
+/* Who played each side: {both, only_a, only_b, rows: [{player, a, b, compared}]}. */
+cJSON *compare_players_json(const Cells *cells, const Outcome *outcome,
+                            const Difference *difference);
+
+/* ran_with.c: what differed between the rounds that were compared, or if none could be, between
+ * the sides. Gives {values, total, sampled, builds, advice, same}. */
+cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *error);
