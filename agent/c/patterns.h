@@ -14,8 +14,8 @@ enum { GS_OBJECT, GS_STATE_NOW, GS_AGE, GS_DELAYED = 4, GS_PATTERN = 6, GS_SERIA
 enum { GS_DELAY = 1 };
 /* An instance's: the one that came after it last time, its neighbours, and its bucket's next. */
 enum { GS_HINT = -1, GS_NEWER = -2, GS_OLDER = -3, GS_CHAIN = -4, GS_WAITING = -5 };
-/* A letter's. A box keeps the ends of its queue in the first two. */
-enum { GS_NEXT = -1, GS_TO = -2, GS_LAST = -2, GS_TO_SERIAL = -3, GS_SLOTS = -4 };
+/* A letter's. A box keeps the ends of its queue and its length in the first three. */
+enum { GS_NEXT = -1, GS_TO = -2, GS_LAST = -2, GS_TO_SERIAL = -3, GS_QUEUED = -3, GS_SLOTS = -4 };
 
 enum {
     GS_PATTERNS = 256,
@@ -37,7 +37,7 @@ typedef struct gs_table {
 
 typedef struct gs_store {
     gs_table gs_tables[GS_PATTERNS];
-    gs_int gs_serial, gs_room, gs_room_left, gs_letters, gs_spare_letter;
+    gs_int gs_serial, gs_room, gs_room_left, gs_delayed_letters, gs_spare_letter;
     int gs_busy;
 } gs_store;
 
@@ -177,11 +177,9 @@ GS_INLINE gs_int gs_new_letter(gs_store *gs_all, gs_int gs_slots) {
     gs_int gs_it = gs_all->gs_spare_letter;
     if (gs_it)
         gs_all->gs_spare_letter = *gs_word(gs_it, GS_NEXT);
-    else if (gs_all->gs_letters == GS_MAX_LETTERS || !(gs_it = gs_new_row(gs_all, gs_slots)))
+    else if (!(gs_it = gs_new_row(gs_all, gs_slots)))
         return 0;
-    else
-        gs_all->gs_letters++;
-    *gs_word(gs_it, GS_NEXT) = 0;
+    *gs_word(gs_it, GS_NEXT) = *gs_word(gs_it, GS_QUEUED) = 0;
     *gs_word(gs_it, GS_SLOTS) = gs_slots;
     return gs_it;
 }
@@ -210,6 +208,7 @@ GS_APART_HELPER void gs_end_instance(gs_int gs_it) {
         *(gs_older ? gs_word(gs_older, GS_NEWER) : &gs_own->gs_oldest) = gs_newer;
         *(gs_newer ? gs_word(gs_newer, GS_OLDER) : &gs_own->gs_newest) = gs_older;
         while (*gs_delayed) *gs_delayed = gs_free_letter(gs_all, *gs_delayed);
+        gs_all->gs_delayed_letters -= *gs_word(gs_it, GS_WAITING);
         GS_POKE(gs_word(gs_it, GS_OBJECT), 0);
         GS_POKE(gs_word(gs_it, GS_STATE_NOW), -1);
         *gs_word(gs_it, GS_SERIAL) = 0;
@@ -233,13 +232,18 @@ GS_APART_HELPER gs_int gs_box(gs_int gs_slots) {
 GS_INLINE void gs_queue(gs_int gs_own, gs_int gs_letter) {
     gs_int gs_last = *gs_word(gs_own, GS_NEXT) ? *gs_word(gs_own, GS_LAST) : gs_own;
     *gs_word(gs_letter, GS_NEXT) = 0;
+    ++*gs_word(gs_own, GS_QUEUED);
     *gs_word(gs_last, GS_NEXT) = *gs_word(gs_own, GS_LAST) = gs_letter;
 }
 
 GS_INLINE int gs_post_one(gs_store *gs_all, gs_int gs_own, gs_int gs_to) {
     int gs_at_once = *gs_word(gs_own, GS_DELAY) < 0;
     gs_int gs_letter, *gs_hook = gs_word(gs_to, GS_DELAYED);
-    if (!gs_at_once && *gs_word(gs_to, GS_WAITING) == GS_MAX_WAITING) return 0;
+    if (*gs_word(gs_to, GS_STATE_NOW) < 0) return 1;
+    if (gs_at_once ? *gs_word(gs_own, GS_QUEUED) >= GS_MAX_LETTERS
+                   : *gs_word(gs_to, GS_WAITING) == GS_MAX_WAITING ||
+                         gs_all->gs_delayed_letters == GS_MAX_LETTERS)
+        return 0;
     if (!(gs_letter = gs_new_letter(gs_all, *gs_word(gs_own, GS_SLOTS)))) return 0;
     gs_copy_letter(gs_letter, gs_own);
     *gs_word(gs_letter, GS_TO) = gs_to;
@@ -256,6 +260,7 @@ GS_INLINE int gs_post_one(gs_store *gs_all, gs_int gs_own, gs_int gs_to) {
     *gs_word(gs_letter, GS_NEXT) = *gs_hook;
     *gs_hook = gs_letter;
     ++*gs_word(gs_to, GS_WAITING);
+    gs_all->gs_delayed_letters++;
     return 1;
 }
 
@@ -279,6 +284,7 @@ GS_APART_HELPER void gs_due(gs_int gs_own, gs_int gs_it, double gs_time) {
         gs_int gs_letter = *gs_delayed;
         *gs_delayed = *gs_word(gs_letter, GS_NEXT);
         --*gs_word(gs_it, GS_WAITING);
+        gs_all->gs_delayed_letters--;
         gs_queue(gs_own, gs_letter);
     }
     gs_let_go(gs_all);
@@ -289,6 +295,7 @@ GS_APART_HELPER gs_int gs_take(gs_int gs_own) {
     gs_store *gs_all = *gs_first ? gs_hold() : 0;
     if (!gs_all) return 0;
     for (; *gs_first && !gs_to; *gs_first = gs_free_letter(gs_all, *gs_first)) {
+        --*gs_word(gs_own, GS_QUEUED);
         gs_to = *gs_word(*gs_first, GS_TO);
         if (*gs_word(gs_to, GS_SERIAL) != *gs_word(*gs_first, GS_TO_SERIAL)) gs_to = 0;
         gs_copy_letter(gs_own, *gs_first);

@@ -20,8 +20,8 @@ partial struct GsRun
         Common("identities", new System.Runtime.CompilerServices.ConditionalWeakTable<object, long[]>());
     static readonly Generic.Dictionary<long, System.WeakReference> objects = Common("objects", new Generic.Dictionary<long, System.WeakReference>());
 
-    const int Serials = 0, Identities = 1, SweepAt = 2;
-    static readonly long[] counts = Common("counts", new long[3]);
+    const int Serials = 0, Identities = 1, SweepAt = 2, Delayed = 3, Collections = 4;
+    static readonly long[] counts = Common("counts", new long[5]);
 
     // A letter is a copy of the box, followed by the instance that it is for and that one's serial.
     long[] box;
@@ -100,13 +100,23 @@ partial struct GsRun
         counts[SweepAt] = objects.Count + System.Math.Min(objects.Count + 64, 4096);
     }
 
+    // At a limit, it makes what room the collector has freed since the last time.
+    void MakeRoom()
+    {
+        if (counts[Collections] == System.GC.CollectionCount(0)) return;
+        counts[Collections] = System.GC.CollectionCount(0);
+        Sweep();
+    }
+
     public long Instance(long pattern, long identity, long starts, long width)
     {
         long row;
         lock (slots)
         {
             var instances = byIdentity[pattern];
-            if (instances.TryGetValue(identity, out row) || starts == 0 || instances.Count == MaxInstances) return row;
+            if (instances.TryGetValue(identity, out row) || starts == 0) return row;
+            if (instances.Count == MaxInstances) MakeRoom();
+            if (instances.Count == MaxInstances) return 0;
             row = spares.Count > Resting ? spares.Dequeue() : slots.Count;
             if (row == slots.Count) slots.Add(null);
             long[] own = slots[(int)row] = new long[width];
@@ -132,6 +142,7 @@ partial struct GsRun
             if (own[StateSlot] < 0) return;
             byIdentity[own[PatternSlot]].Remove(own[ObjectSlot]);
             bySerial[own[PatternSlot]].Remove(own[SerialSlot]);
+            counts[Delayed] -= own[DelayedSlot];
             waiting.Remove(row);
             spares.Enqueue(row);
             own[ObjectSlot] = own[SerialSlot] = own[DelayedSlot] = 0;
@@ -150,6 +161,7 @@ partial struct GsRun
 
     bool PostOne(long row)
     {
+        if (SlotInt(row, StateSlot) < 0) return true;
         long[] letter = box;
         System.Array.Resize(ref letter, box.Length + 2);
         letter[box.Length] = row;
@@ -162,7 +174,8 @@ partial struct GsRun
         }
         if (!waiting.ContainsKey(row)) waiting[row] = new Generic.List<long[]>();
         var own = waiting[row];
-        if (own.Count == MaxWaiting) return false;
+        if (own.Count == MaxWaiting || counts[Delayed] == MaxLetters) return false;
+        counts[Delayed]++;
         // Times are never negative, so their bits are in their order.
         long due = letter[DelaySlot] = Bits(SlotFloat(row, AgeSlot) + SlotFloat(TheBox, DelaySlot));
         own.Insert(own.FindLastIndex(other => other[DelaySlot] <= due) + 1, letter);
@@ -174,6 +187,7 @@ partial struct GsRun
     {
         lock (slots)
         {
+            if (counts[Delayed] == MaxLetters) MakeRoom();
             if (only != 0) return PostOne(only);
             foreach (long row in bySerial[pattern].Values)
                 if (!IsCollected(SlotInt(row, ObjectSlot)) && !PostOne(row)) return false;
@@ -188,6 +202,7 @@ partial struct GsRun
         {
             if (!waiting.TryGetValue(row, out own)) return;
             for (; own.Count > 0 && FromBits(own[0][DelaySlot]) <= time; own.RemoveAt(0)) letters.Enqueue(own[0]);
+            counts[Delayed] -= SlotInt(row, DelayedSlot) - own.Count;
             PutInt(row, DelayedSlot, own.Count);
         }
     }

@@ -1,23 +1,37 @@
 -- The agent's rules for rounds, the session, vars and random(), for a game that has no agent.
-local unit, shared = ...
+local unit, shared, lua = ...
 
-local function seconds_now()
-  local love = package and package.loaded.love
-  return love and love.timer and love.timer.getTime() or os and os.time() or 0
+local floor, lower, xor = lua.math.floor, lua.string.lower, lua.bits.bit_xor
+local seconds_now = lua.seconds
+
+-- LuaJIT's numbers hold 53 bits, so 64 are four digits of 16 here, the lowest first.
+local DIGIT = 65536
+
+local function times(a, b)
+  local product, sum = {}, 0
+  for at = 1, 4 do
+    for part = 1, at do sum = sum + a[part] * b[at + 1 - part] end
+    product[at], sum = sum % DIGIT, floor(sum / DIGIT)
+  end
+  return product
 end
 
--- SplitMix64 of the number of draws, as in the agent. The two Luas share no syntax for it.
-local mix = load(math.tointeger and [[
-  local x = ... * 0x9e3779b97f4a7c15
-  x = (x ~ x >> 30) * 0xbf58476d1ce4e5b9
-  x = (x ~ x >> 27) * 0x94d049bb133111eb
-  return (x ~ x >> 31) >> 11
-]] or [[
-  local bit, x = require("bit"), ... * 0x9e3779b97f4a7c15ULL
-  x = bit.bxor(x, bit.rshift(x, 30)) * 0xbf58476d1ce4e5b9ULL
-  x = bit.bxor(x, bit.rshift(x, 27)) * 0x94d049bb133111ebULL
-  return tonumber(bit.rshift(bit.bxor(x, bit.rshift(x, 31)), 11))
-]])
+-- x ~ x >> count, for a count from 16 to 31.
+local function stir(x, count)
+  for at = 1, 3 do
+    x[at] = xor(x[at], floor((x[at + 1] + (x[at + 2] or 0) * DIGIT) / 2 ^ (count - 16)) % DIGIT)
+  end
+  return x
+end
+
+-- The top 53 bits of SplitMix64 of the number of draws, as in the agent.
+local function mix(drawn)
+  local x = times({ drawn % DIGIT, floor(drawn / DIGIT) % DIGIT, floor(drawn / 2 ^ 32), 0 },
+    { 0x7c15, 0x7f4a, 0x79b9, 0x9e37 })
+  x = times(stir(x, 30), { 0xe5b9, 0x1ce4, 0x476d, 0xbf58 })
+  x = stir(times(stir(x, 27), { 0x11eb, 0x1331, 0x49bb, 0x94d0 }), 31)
+  return ((x[4] * DIGIT + x[3]) * DIGIT + x[2]) * 32 + floor(x[1] / 2048)
+end
 
 -- A game that declares no rounds is one round, which starts with the program.
 shared.game = shared.game or {
@@ -77,8 +91,8 @@ function agent.set_player(name)
 end
 
 function agent.set_difficulty(name)
-  for _, difficulty in ipairs(unit.difficulties) do
-    if difficulty.name:lower() == name:lower() then
+  for _, difficulty in lua.ipairs(unit.difficulties) do
+    if lower(difficulty.name) == lower(name) then
       choose("difficulty", difficulty)
       return true
     end

@@ -1,8 +1,8 @@
 -- The gs_run of pushed advice: `run`'s functions, behind checks of all that they are given. `unit`
 -- describes the pushed aspects, and `pass_on` raises an error as the game's own.
-local run, unit, membrane, refuse, pass_on = ...
+local lua, run, unit, membrane, refuse, pass_on = ...
 
-local next, pcall, select, type = next, pcall, select, type
+local next, pcall, select, type = lua.next, lua.pcall, lua.select, lua.type
 local wrap, unwrap, seal, unseal = membrane.wrap, membrane.unwrap, membrane.seal, membrane.unseal
 
 local facade = { type = function(value) return type(value) end }
@@ -17,7 +17,7 @@ local checks = {
 
 local function check(letters, ...)
   for at = 1, #letters do
-    if not checks[letters:sub(at, at)]((select(at, ...))) then refuse() end
+    if not checks[lua.string.sub(letters, at, at)]((select(at, ...))) then refuse() end
   end
 end
 
@@ -36,7 +36,7 @@ local signatures = {
   snssn = "transition",
 }
 for letters, names in next, signatures do
-  for name in names:gmatch("%S+") do
+  for name in lua.string.gmatch(names, "%S+") do
     facade[name] = function(...)
       check(letters, ...)
       return run[name](...)

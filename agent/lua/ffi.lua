@@ -1,10 +1,11 @@
 -- The agent for LuaJIT, through its FFI so that advice stays in compiled traces. module.c gives Lua
 -- 5.4 the same functions. A type is a letter: b, i, f or s.
-local unit = ...
+local unit, lua, ffi, folders = ...
 
-local ffi = require("ffi")
-local ipairs, tonumber, type = ipairs, tonumber, type
+local ipairs, pcall, tonumber, type = lua.ipairs, lua.pcall, lua.tonumber, lua.type
+local find, format, gsub, sub = lua.string.find, lua.string.format, lua.string.gsub, lua.string.sub
 
+if not lua.load then lua.error("the game's Lua has no load", 0) end
 if not pcall(ffi.typeof, "gs_lua_binding") then
   ffi.cdef([[
     typedef union gs_lua_value {
@@ -41,10 +42,11 @@ if not pcall(ffi.typeof, "gs_lua_binding") then
   ]])
 end
 
--- By its bare name first: a woven host has loaded the agent already, and there must be only one.
-local found, C = pcall(ffi.load, "libgamespect.so")
-if not found then found, C = pcall(ffi.load, unit.packed .. "/libgamespect.so") end
-if not found then C = ffi.load(unit.library .. "/libgamespect.so") end
+local found, C
+for _, folder in ipairs(folders) do
+  if not found then found, C = pcall(ffi.load, folder .. "libgamespect.so") end
+end
+if not found then lua.error(C, 0) end
 local binding = C.gs_script_register(unit.abi, unit.aspects, unit.fragment, unit.game, unit.folder)
 if binding == nil then return nil end
 
@@ -132,18 +134,18 @@ local values = ffi.new("gs_lua_value[64]")
 for index, letters in ipairs(unit.sites) do
   local names, body = "", ""
   for at = 0, #letters - 1 do
-    local store = stores[letters:sub(at + 1, at + 1)] .. " else absent = absent + 2ULL ^ $ end "
-    names, body = names .. "v" .. at .. ", ", body .. store:gsub("%$", at)
+    local store = stores[sub(letters, at + 1, at + 1)] .. " else absent = absent + 2ULL ^ $ end "
+    names, body = names .. "v" .. at .. ", ", body .. gsub(store, "%$", at)
   end
-  local source = ([[
+  local source = format([[
     local C, binding, values, type = ...
     local site, count, has_text = %d, %d, %s
     return function(%s round)
       local absent = 0 %s
       if round or has_text then C.gs_hit_any(binding, site, absent, values, round or 0) return end
       C.gs_script_hit(binding, site, absent, values, count)
-    end]]):format(index - 1, #letters, letters:find("s") ~= nil, names, body)
-  agent["hit" .. index - 1] = load(source)(C, binding, values, type)
+    end]], index - 1, #letters, find(letters, "s") ~= nil, names, body)
+  agent["hit" .. index - 1] = lua.load(source)(C, binding, values, type)
 end
 
 return agent

@@ -2,17 +2,18 @@
 -- Through one it reads and writes any scalar, but reaches other values only by a number or by one
 -- of the `members` that the built aspects name. `refuse` raises the error that switches the advice
 -- off.
-local members, refuse = ...
+local lua, members, refuse = ...
 
-local rawequal, select, setmetatable, type = rawequal, select, setmetatable, type
+local next, rawequal, select, type = lua.next, lua.rawequal, lua.select, lua.type
+local sub, with_metatable = lua.string.sub, lua.with_metatable
 
 local scalars = { ["nil"] = true, boolean = true, number = true, string = true }
-local stand_ins, reals = setmetatable({}, { __mode = "kv" }), setmetatable({}, { __mode = "k" })
+local stand_ins, reals = with_metatable({}, { __mode = "kv" }), with_metatable({}, { __mode = "k" })
 local membrane, behaviour = {}, {}
 
 function membrane.wrap(value)
   if scalars[type(value)] then return value end
-  local stand_in = stand_ins[value] or setmetatable({}, behaviour)
+  local stand_in = stand_ins[value] or with_metatable({}, behaviour)
   stand_ins[value], reals[stand_in] = stand_in, value
   return stand_in
 end
@@ -33,7 +34,7 @@ function membrane.unwrap_all(...) return each(membrane.unwrap, select("#", ...),
 -- A number indexes LuaJIT's pointers as it does C's.
 function membrane.owner(stand_in, key)
   local owner = reals[stand_in]
-  if not owner or type(key) == "string" and key:sub(1, 2) == "__" then refuse() end
+  if not owner or type(key) == "string" and sub(key, 1, 2) == "__" then refuse() end
   if type(owner) == "cdata" and type(key) ~= "string" then
     refuse("this needs a rebuild: it indexes a pointer")
   end
@@ -42,7 +43,7 @@ end
 
 local function check_named(key, value)
   if scalars[type(value)] or type(key) ~= "string" or members[key] then return end
-  refuse("this needs a rebuild: the built aspects do not name '" .. key:sub(1, 80) .. "'")
+  refuse("this needs a rebuild: the built aspects do not name '" .. sub(key, 1, 80) .. "'")
 end
 
 function behaviour.__index(stand_in, key)
@@ -64,12 +65,12 @@ function behaviour.__newindex(stand_in, key, value)
 end
 
 -- For the runtime's own tables, which advice only hands back.
-local sealed, contents = setmetatable({}, { __mode = "kv" }), setmetatable({}, { __mode = "k" })
+local sealed, contents = with_metatable({}, { __mode = "kv" }), with_metatable({}, { __mode = "k" })
 local inert = { __newindex = function() refuse() end }
 
 function membrane.seal(value)
   if type(value) ~= "table" then return value end
-  local seal = sealed[value] or setmetatable({}, inert)
+  local seal = sealed[value] or with_metatable({}, inert)
   sealed[value], contents[seal] = seal, value
   return seal
 end
@@ -84,7 +85,7 @@ function membrane.read_only(values)
   for key, value in next, values do
     copy[key] = type(value) == "table" and membrane.read_only(value) or value
   end
-  return setmetatable({}, { __index = copy, __newindex = inert.__newindex })
+  return with_metatable({}, { __index = copy, __newindex = inert.__newindex })
 end
 
 return membrane

@@ -1,16 +1,23 @@
 -- Patterns' instances and messages, as agent/c/patterns.h keeps them for C. An instance or
 -- a box is a table of its slots, and 0 when there is none.
-local run, shared = ...
+local run, shared, lua = ...
 
-local next, setmetatable, type = next, setmetatable, type
-local insert, remove = table.insert, table.remove
+local next, type, with_metatable = lua.next, lua.type, lua.with_metatable
+local insert, remove = lua.table.insert, lua.table.remove
 
 local OBJECT, STATE, AGE, DELAYED, PATTERN, SERIAL = 0, 1, 2, 4, 6, 7
 local DELAY, ENDED, FIND = 1, -1, 0
 local MAX_INSTANCES, MAX_LETTERS, MAX_WAITING = 65536, 262144, 1024
 local WEAK_VALUES = { __mode = "v" }
 
-shared.patterns = shared.patterns or { serial = 0, handles = setmetatable({}, { __mode = "k" }) }
+-- `canary` holds a table that nothing else does, so it is empty once the collector has run.
+shared.patterns = shared.patterns or {
+  serial = 0,
+  delayed = 0,
+  all = {},
+  handles = with_metatable({}, { __mode = "k" }),
+  canary = with_metatable({}, WEAK_VALUES),
+}
 local patterns, handles = shared.patterns, shared.patterns.handles
 
 local zeros = { b = false, i = 0, f = 0.0, s = "" }
@@ -22,7 +29,7 @@ function run.identity(object)
   local kind = type(object)
   if not object or object ~= object then return 0 end
   if kind == "number" or kind == "string" or kind == "boolean" then return object end
-  handles[object] = handles[object] or setmetatable({ object }, WEAK_VALUES)
+  handles[object] = handles[object] or with_metatable({ object }, WEAK_VALUES)
   return handles[object]
 end
 
@@ -33,18 +40,19 @@ end
 
 -- A pattern's instances are a ring, from the oldest to the newest, that passes through the pattern.
 local function pattern_at(index)
-  local pattern = patterns[index]
+  local pattern = patterns.all[index]
   if pattern then return pattern end
   pattern = { instances = {}, count = 0, sweep_at = 64 }
-  pattern.newer, pattern.older, patterns[index] = pattern, pattern, pattern
+  pattern.newer, pattern.older, patterns.all[index] = pattern, pattern, pattern
   return pattern
 end
 
 function run.end_instance(instance)
   if instance[STATE] == ENDED then return end
-  local pattern = patterns[instance[PATTERN]]
+  local pattern = patterns.all[instance[PATTERN]]
   instance.older.newer, instance.newer.older = instance.newer, instance.older
   pattern.instances[instance[OBJECT]], pattern.count = nil, pattern.count - 1
+  patterns.delayed = patterns.delayed - #(instance.waiting or "")
   instance[OBJECT], instance[STATE], instance[DELAYED], instance.waiting = 0, ENDED, 0, nil
 end
 
@@ -56,8 +64,14 @@ local function sweep(pattern)
   for _, instance in next, pattern.instances do
     if is_collected(instance) then run.end_instance(instance) end
   end
-  pattern.sweep_at = run.min(2 * pattern.count + 64, MAX_INSTANCES)
-  if pattern.count == MAX_INSTANCES then pattern.sweep_at = pattern.count + 1 end
+  pattern.sweep_at = 2 * pattern.count + 64
+end
+
+-- At a limit, it makes what room the collector has freed since the last time.
+local function make_room()
+  if patterns.canary[1] then return end
+  patterns.canary[1] = {}
+  for _, pattern in next, patterns.all do sweep(pattern) end
 end
 
 function run.instance(index, identity, lookup)
@@ -65,6 +79,7 @@ function run.instance(index, identity, lookup)
   local instance = pattern.instances[identity]
   if instance or lookup == FIND then return instance or 0 end
   if pattern.count >= pattern.sweep_at then sweep(pattern) end
+  if pattern.count == MAX_INSTANCES then make_room() end
   if pattern.count == MAX_INSTANCES then return 0 end
   patterns.serial, pattern.count = patterns.serial + 1, pattern.count + 1
   instance = { [OBJECT] = identity, [PATTERN] = index, [SERIAL] = patterns.serial }
@@ -101,7 +116,8 @@ local function post_one(box, instance)
     return true
   end
   local waiting = instance.waiting or {}
-  if #waiting == MAX_WAITING then return false end
+  if #waiting == MAX_WAITING or patterns.delayed == MAX_LETTERS then return false end
+  patterns.delayed = patterns.delayed + 1
   letter[DELAY] = (instance[AGE] or 0.0) + box[DELAY]
   local at = #waiting
   while at > 0 and waiting[at][DELAY] > letter[DELAY] do
@@ -113,7 +129,8 @@ local function post_one(box, instance)
 end
 
 function run.post(box, index, only)
-  if only ~= 0 then return post_one(box, only) end
+  if patterns.delayed == MAX_LETTERS then make_room() end
+  if only ~= 0 then return only[STATE] == ENDED or post_one(box, only) end
   local pattern = pattern_at(index)
   local instance = pattern.newer
   while instance ~= pattern do
@@ -127,6 +144,7 @@ function run.due(box, instance, time)
   local waiting = instance.waiting
   while waiting and waiting[1] and waiting[1][DELAY] <= time do
     enqueue(box, remove(waiting, 1))
+    patterns.delayed = patterns.delayed - 1
   end
   instance[DELAYED] = waiting and #waiting or 0
 end

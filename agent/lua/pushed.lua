@@ -2,12 +2,11 @@
 -- closures, and the means to reach the names that stand beside it. Each phase follows the chain
 -- that has been pushed to it, or else the compiled one. `parts` has the other files of this
 -- folder.
-local run, shared, unit, parts = ...
+local run, shared, lua, unit, parts = ...
 
-local error, load, next, pcall, rawget = error, load, next, pcall, rawget
-local select, setmetatable, type = select, setmetatable, type
-local insert, unpack = table.insert, table.unpack or unpack
-local clock = os and os.clock or function() return 0 end
+local error, load, next, pcall = lua.error, lua.load, lua.next, lua.pcall
+local rawget, select, type, unpack = lua.rawget, lua.select, lua.type, lua.unpack
+local insert, clock = lua.table.insert, lua.clock
 
 local BEFORE, DURING, AFTER = 1, 2, 3
 local MAX_STEPS, MAX_SECONDS, STEPS_BETWEEN_CHECKS = 2000000, 5, 256
@@ -16,20 +15,19 @@ local REFUSAL, GAMES_OWN = "gamespect refuses", "gamespect passes on"
 local function refuse(why) error({ [REFUSAL] = why }, 0) end
 local function pass_on(problem) error({ [GAMES_OWN] = true, problem }, 0) end
 
-shared.membrane = shared.membrane or parts.membrane(unit.members, refuse)
+shared.membrane = shared.membrane or parts.membrane(lua, unit.members, refuse)
 local membrane = shared.membrane
 local wrap_all, unwrap_all = membrane.wrap_all, membrane.unwrap_all
 
 -- Pushed aspects are a unit of their own, which shares only the patterns' instances.
 local function open_program(pushed)
   pushed.abi, pushed.game = unit.abi, unit.game
-  pushed.file, pushed.library = unit.file, unit.library
   local own = { patterns = shared.patterns }
-  local agent = parts.connect(pushed, own, parts.open_with_ffi)
+  local agent = lua.connect(pushed, own)
   if not agent then return nil end
-  local own_run = parts.runtime(agent, own)
-  if parts.add_patterns then parts.add_patterns(own_run, own) end
-  return { run = own_run, facade = parts.facade(own_run, pushed, membrane, refuse, pass_on) }
+  local own_run = parts.runtime(agent, own, lua)
+  if parts.add_patterns then parts.add_patterns(own_run, own, lua) end
+  return { run = own_run, facade = parts.facade(lua, own_run, pushed, membrane, refuse, pass_on) }
 end
 
 local function switch_off(piece, why)
@@ -40,16 +38,19 @@ end
 
 -- Code that is a whole chunk by itself cannot close the function that it is wrapped in.
 local function compile(piece, list)
-  local code = parts.screen(piece.lua)
-  local wrapped = code and load(code, "=", "t", {}) and load(
-    "return function(gs_run, gs_game, gs_step, gs_next" .. list .. ") " .. code .. " end",
-    "=", "t", {})
+  local code = parts.screen(lua, piece.lua)
+  local wrapped = code and load(code)
+    and load("return function(gs_run, gs_game, gs_step, gs_next" .. list .. ") " .. code .. " end")
   piece.go = wrapped and wrapped() or true
   if not wrapped then switch_off(piece, "Lua cannot load it") end
 end
 
 local function read_chains(text, join)
-  local pushed = load(text, "=", "t", {})()
+  if not (load and rawget and lua.rawequal) then
+    run.alert(0, 0, "Pushed advice is switched off: the game's Lua lacks load or rawget")
+    return {}
+  end
+  local pushed = load(text)()
   if shared.program_hash ~= pushed.hash then
     shared.program_hash, shared.program = pushed.hash, open_program(pushed)
   end
@@ -87,7 +88,7 @@ local function chain_of(join, phase)
 end
 
 local function game_of(join)
-  join.game = join.game or setmetatable({}, {
+  join.game = join.game or lua.with_metatable({}, {
     __index = function(_, name) return membrane.wrap(join.get(name)) end,
     __newindex = function(_, name, value) join.set(name, membrane.unwrap(value)) end,
   })

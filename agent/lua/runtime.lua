@@ -1,14 +1,13 @@
 -- What woven advice calls, as gs_run. `run` starts with the functions of an agent, real or baked,
 -- and `shared` is the same table for every file that was woven from the same aspects.
-local run, shared = ...
+local run, shared, lua = ...
 
-local error, getmetatable, next, pcall, select = error, getmetatable, next, pcall, select
-local tonumber, tostring, type = tonumber, tostring, type
+local error, next, pcall, select = lua.error, lua.next, lua.pcall, lua.select
+local tonumber, tostring, type, unpack = lua.tonumber, lua.tostring, lua.type, lua.unpack
+local math, string, running, status = lua.math, lua.string, lua.running, lua.status
 local abs, floor, fmod, huge = math.abs, math.floor, math.fmod, math.huge
 local find, format, gsub, match = string.find, string.format, string.gsub, string.match
-local sub, unpack = string.sub, table.unpack or unpack
-local running, status = coroutine.running, coroutine.status
-local number_type, to_integer = math.type, math.tointeger
+local sub, number_type, to_integer = string.sub, math.type, math.tointeger
 local fault = run.fault
 
 local DIVIDE, NULL, NAN, CLAMP, TYPE = 1, 2, 4, 5, 8
@@ -23,14 +22,10 @@ function run.max(a, b) return b > a and b or a end
 function run.floor(x) return x == 0 and x or floor(x) * 1.0 end
 function run.truncate(x) return x < 0 and -run.floor(-x) or run.floor(x) end
 
--- Lua 5.4 has integers. LuaJIT has only floats, and would not parse 5.4's operators.
-local operations = { bit_and = "&", bit_or = "|", bit_xor = "~", shift_left = "<<" }
+for name, operation in next, lua.bits do run[name] = operation end
+
+-- Lua 5.4 has integers, and LuaJIT only floats.
 if to_integer then
-  for name, mark in next, operations do
-    run[name] = load("local a, b = ... return a " .. mark .. " b")
-  end
-  run.shift_right = load("local a, b = ... return a < 0 and ~(~a >> b) or a >> b")
-  run.exact_quotient = load("local a, b = ... return a // b")
   run.whole = to_integer
   run.int_text = tostring
 
@@ -39,14 +34,6 @@ if to_integer then
     return number_type(old) ~= "float" and 1 / x ~= -huge and to_integer(x) or x
   end
 else
-  local bit = bit or require("bit")
-  local zero = load("return 0LL")()
-  operations = { bit_and = bit.band, bit_or = bit.bor, bit_xor = bit.bxor, shift_left = bit.lshift }
-  operations.shift_right = bit.arshift
-  for name, operation in next, operations do
-    run[name] = function(a, b) return tonumber(operation(zero + a, b)) end
-  end
-  function run.exact_quotient(a, b) return a / b + 0 end
   function run.whole(x) return floor(x) == x and abs(x) < 2 ^ 63 and x + 0 end
   function run.int_text(x) return format("%.0f", x) end
   function run.like(_, x) return x end
@@ -95,7 +82,7 @@ function run.join(a, b) return run.cut(a .. b) end
 -- As C's "%.14g", which takes a tie to the even digit where LuaJIT takes it up.
 function run.float_text(x)
   if x ~= x then return "nan" end
-  local kept, power = match(format("%.40e", x), "^(.-[02468])5" .. ("0"):rep(26) .. "(e.*)")
+  local kept, power = match(format("%.40e", x), "^(.-[02468])5" .. string.rep("0", 26) .. "(e.*)")
   if kept then x = tonumber(kept .. power) end
   return (gsub(format("%.14g", x), "[^%w+-]+", "."))
 end
@@ -139,15 +126,12 @@ function run.has(owner, key) return owner ~= nil and pcall(read, owner, key) end
 function run.store(owner, key, value) return owner ~= nil and pcall(write, owner, key, value) end
 
 function run.callable(value)
-  if type(value) == "function" or type(value) == "cdata" then return true end
-  local meta = getmetatable(value)
-  return type(meta) == "table" and meta.__call
+  return type(value) == "function" or type(value) == "cdata" or lua.has_call(value)
 end
 
 -- Advice does not run again while it is inside a call of its own, unless that call has yielded.
 shared.callers = shared.callers or {}
 local callers, MAIN, WEAK = shared.callers, true, { __mode = "k" }
-local setmetatable = setmetatable
 
 function run.is_calling(advice)
   if not callers[advice] then return false end
@@ -160,7 +144,7 @@ function run.is_calling(advice)
 end
 
 function run.call(advice, callee, ...)
-  local threads, thread = callers[advice] or setmetatable({}, WEAK), running() or MAIN
+  local threads, thread = callers[advice] or lua.with_metatable({}, WEAK), running() or MAIN
   callers[advice], threads[thread] = threads, true
   local ok, result = pcall(callee, ...)
   threads[thread] = nil

@@ -2,9 +2,9 @@
 --
 -- What passes has no way to call anything but gs_run's functions and gs_next, to make a function, a
 -- table or a longer string, or to jump without paying gs_step. Gives the code to load, or nil.
-local code = ...
+local lua, code = ...
 
-local concat = table.concat
+local concat, string = lua.table.concat, lua.string
 local find, gmatch, match, sub = string.find, string.gmatch, string.match, string.sub
 
 local function set_of(words)

@@ -258,3 +258,29 @@ describe("weaving C#", { concurrency: 2 }, () => {
     assert.match(stderr, /note: 'Modern::Other::secret' is not public/);
   });
 });
+
+test("a full table of instances has room again once its objects are collected", async (t) => {
+  const box = new Sandbox(t, {
+    "a.gs": "Pattern P for (Ship *who) { on Poke(who) { Seen += 1; } }",
+    "src/Game.cs": `using System;
+      class Ship { }
+      class Game
+      {
+          public static int Seen;
+          static void Poke(Ship who) { }
+          static void Wave()
+          {
+              var kept = new Ship[65540];
+              for (int i = 0; i < kept.Length; i++) Poke(kept[i] = new Ship());
+              Console.WriteLine(Seen);
+              Array.Clear(kept, 0, kept.Length);
+          }
+          static void Main() { Wave(); GC.Collect(); Wave(); }
+      }`,
+  });
+  await box.gamespect("weave", "-a", "a.gs", "--bake", "-o", "out", "src");
+  await compile(box, "-recurse:out/*.cs");
+  const [first, both] = (await play(box)).map(Number);
+  assert.equal(first, 65536);
+  assert.ok(both > 131000, `${both}: the collector may hold on to a few`);
+});

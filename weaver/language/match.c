@@ -34,6 +34,15 @@ bool match_type(TypeName wanted, const HostType *type) {
            host_is_named(type->target, wanted.name);
 }
 
+/* The type of a parameter that only a spec declares. It is known by its spelling, which is what a
+ * stored manifest keeps of it. */
+static const HostType implied = {HOST_DYNAMIC, .spelling = "whatever the engine passes"};
+
+static bool is_implied(const HostParameter *parameter) {
+    return parameter->type->kind == HOST_DYNAMIC &&
+           !strcmp(parameter->type->spelling, implied.spelling);
+}
+
 /* The first position, from 1, where the two differ, or 0. */
 static size_t first_misfit(const Signature *signature, const HostFunction *function) {
     size_t listed = signature->formals.count, count = function->parameters.count;
@@ -41,7 +50,8 @@ static size_t first_misfit(const Signature *signature, const HostFunction *funct
         if (i == count ||
             !match_type(signature->formals.items[i].type, function->parameters.items[i].type))
             return i + 1;
-    return listed < count && !signature->open ? listed + 1 : 0;
+    bool rest = listed < count && !is_implied(&function->parameters.items[listed]);
+    return rest && !signature->open ? listed + 1 : 0;
 }
 
 static bool in_files(Names globs, const char *path) {
@@ -71,6 +81,28 @@ bool match_name(const AspectSet *set, Language language, const char *name, const
                 if (route_names(route.pattern, name) && match_covers(advice, path)) return true;
     }
     return false;
+}
+
+size_t match_imply_parameters(Arena *arena, const AspectSet *set, HostFunction *function) {
+    size_t declared = function->parameters.count;
+    for (size_t i = 0; i < set->advice.count; i++) {
+        const Advice *advice = set->advice.items[i];
+        for (size_t j = 0; j < advice->names.count; j++)
+            for (Route route =
+                     route_start(set, advice, &advice->names.items[j], function->language);
+                 route_next(&route);) {
+                if (!route.spec || route_is_dispatcher(&route) ||
+                    !route_names(route.pattern, function->name))
+                    continue;
+                const Signature *signature = route_signature(&route);
+                for (size_t at = function->parameters.count; at < signature->formals.count; at++) {
+                    const char *name = signature->formals.items[at].name.text;
+                    LIST_PUSH(arena, &function->parameters,
+                              (HostParameter){name ? name : "", &implied});
+                }
+            }
+    }
+    return function->parameters.count - declared;
 }
 
 static bool is_named(const Argument *arguments, size_t count, const char *name) {

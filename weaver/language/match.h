@@ -28,6 +28,10 @@ bool match_type(TypeName wanted, const HostType *type);
  * types. `name` is qualified with "::". */
 bool match_name(const AspectSet *set, Language language, const char *name, const char *path);
 
+/* For a language in which a function may leave out its last parameters: adds those that a spec
+ * gives it, and returns how many. A pointcut need not list them. */
+size_t match_imply_parameters(Arena *arena, const AspectSet *set, HostFunction *function);
+
 /* The advice for a function, each piece at most once, in the order of weaving: BEFORE runs in this
  * order, DURING nests with the first outermost, and AFTER runs in reverse. For a dispatcher it also
  * gives the advice for its scripts. */

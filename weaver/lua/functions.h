@@ -10,6 +10,8 @@ typedef struct {
     HostFunction host;
     TSNode node;          /* A function_declaration or a function_definition. */
     bool is_method;       /* Declared with a colon, so that `self` is not in its parameter list. */
+    bool is_crowded;      /* Its body has no room for one more upvalue. */
+    size_t implied;       /* How many of its last parameters only a spec declares. */
     struct LuaBody *body; /* See usage.h. */
 } LuaFunction;
 
@@ -17,6 +19,8 @@ typedef struct {
     const Source *source;
     TSNode root;
     LIST(LuaFunction *) functions; /* In the order in which they start. None is nameless. */
+    /* It may replace a part of Lua's library, or run a script in an environment without it. */
+    bool endangers_library;
 } LuaFile;
 
 /* Parses the source, which must outlive `out`. When it does not parse, says where and returns

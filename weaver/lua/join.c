@@ -22,7 +22,8 @@ typedef struct {
     LuaJoin *join;
     LuaAdviceList advice;
     LuaFrame frame;
-    const char *list; /* Every parameter, `self` and `...` too. */
+    const char *list;     /* Every parameter, `self` and `...` too. */
+    const char *own_list; /* The same without the implied ones, which the body does not declare. */
 } Joint;
 
 static void insert(LuaJoin *join, size_t offset, const char *text) {
@@ -35,19 +36,31 @@ static void name_parameters(Joint *joint, const LuaFunction *function) {
     LuaJoin *join = joint->join;
     const HostFunction *host = &function->host;
     TreeNodes nodes = tree_children(join->arena, tree_field(function->node, "parameters"));
+    size_t declared = host->parameters.count - function->implied;
     joint->list = host->self ? "self" : "";
-    for (size_t i = 0; i < host->parameters.count; i++) {
+    for (size_t i = 0; i < declared; i++) {
         const char *name = host->parameters.items[i].name;
         size_t twin = i + 1;
-        while (twin < host->parameters.count &&
-               strcmp(host->parameters.items[twin].name, name) != 0)
-            twin++;
-        if (twin < host->parameters.count) {
+        while (twin < declared && strcmp(host->parameters.items[twin].name, name) != 0) twin++;
+        if (twin < declared) {
             const char *suffix = arena_printf(join->arena, "_gs%zu", i + 1);
             insert(join, ts_node_end_byte(nodes.items[i + (host->self && !function->is_method)]),
                    suffix);
             name = arena_printf(join->arena, "%s%s", name, suffix);
         }
+        LIST_PUSH(join->arena, &joint->frame.arguments, name);
+        joint->list = lua_list(join->arena, joint->list, name);
+    }
+    joint->own_list = host->variadic ? lua_list(join->arena, joint->list, "...") : joint->list;
+
+    /* The engine passes the implied ones, so they are added under names that hide nothing. */
+    size_t end = host->variadic ? ts_node_start_byte(nodes.items[nodes.count - 1])
+                                : ts_node_end_byte(tree_field(function->node, "parameters")) - 1;
+    for (size_t i = declared; i < host->parameters.count; i++) {
+        const char *name = arena_printf(join->arena, "gs_implied%zu", i + 1);
+        const char *before = !host->variadic && (nodes.count || i) ? ", " : "";
+        insert(join, end,
+               arena_printf(join->arena, "%s%s%s", before, name, host->variadic ? ", " : ""));
         LIST_PUSH(join->arena, &joint->frame.arguments, name);
         joint->list = lua_list(join->arena, joint->list, name);
     }
@@ -106,7 +119,7 @@ static void print_wrapper(Joint *joint, LuaCode *code) {
         print_advice(joint, code, joint->advice.items[i], closure_call(joint, ++depth));
         lua_code_end(code);
     }
-    lua_code_line(code, "gs_body = function(%s)", joint->list);
+    lua_code_line(code, "gs_body = function(%s)", joint->own_list);
 }
 
 /* Under --hot the wrapper hands all to the runtime, and each piece of advice is a closure. */
@@ -137,7 +150,7 @@ static void print_hot_wrapper(Joint *joint, const LuaFunction *function, LuaCode
     join->sites.items[join->sites.count - 1].join = json;
     code->depth--;
     lua_code_line(code, "}");
-    lua_code_line(code, "gs_join.body = function(%s)", joint->list);
+    lua_code_line(code, "gs_join.body = function(%s)", joint->own_list);
 }
 
 /* Declares the closures around the function. Returns what must precede the wrapper's statements. */
@@ -173,7 +186,8 @@ void lua_join_function(LuaJoin *join, const LuaFunction *function, LuaAdviceList
     if (join->aspects->hot) {
         head = enclose(&joint, function);
         print_hot_wrapper(&joint, function, &code);
-    } else if (count_phase(advice, PHASE_BEFORE) == advice.count) {
+    } else if (count_phase(advice, PHASE_BEFORE) == advice.count && !function->is_crowded &&
+               !(function->implied && function->host.variadic)) {
         print_phase(&joint, &code, PHASE_BEFORE);
     } else {
         head = enclose(&joint, function);
@@ -207,7 +221,7 @@ void lua_join_finish(LuaJoin *join, const char *setup) {
         arena_printf(join->arena,
                      "\nend%s\n\n"
                      "-- gamespect wove this file. The advice above is kept to one line, so that "
-                     "line numbers stay.\n-- Here it is again, for reading.\n%s\n%s%s%s\n",
+                     "line numbers stay.\n-- Here it is again, for reading.\n%s\n%sdo\n%send\n%s\n",
                      jumps ? " do return end" : "", lua_code_readable(&join->readable, "-- "),
                      jumps ? "::gs_setup::\n" : "", setup,
                      jumps ? "goto gs_game" : "return gs_game(...)"));

@@ -25,8 +25,6 @@ static void print_unit(LuaCode *code, const ScriptRequest *request, const LuaJoi
     const AspectSet *set = join->aspects;
     lua_code_line(code, "abi = %d,", GS_ABI);
     print_string(code, "game", request->game);
-    print_string(code, "file", join->source->name);
-    print_string(code, "library", request->library);
     print_string(code, "aspects", manifest_aspects(arena, set));
     const char *fragment = manifest_fragment(arena, set, LANGUAGE_LUA, join->source->name,
                                              join->sites.items, join->sites.count);
@@ -60,12 +58,10 @@ static void print_hot(LuaCode *code, const AspectSet *set) {
     for (size_t i = 0; i < set->hot->members.all.count; i++)
         lua_code_line(code, "unit.members%s = true",
                       lua_key(code->arena, set->hot->members.all.items[i]));
-    lua_code_line(
-        code,
-        "local parts = { runtime = runtime, connect = connect, open_with_ffi = open_with_ffi,");
+    lua_code_line(code, "local parts = { runtime = runtime,");
     lua_code_line(code, "  screen = screen, membrane = membrane, facade = facade%s }",
                   set->behaviour->patterns.count ? ", add_patterns = add_patterns" : "");
-    lua_code_line(code, "if gs_run then add_pushed(gs_run, loaded[key], unit, parts) end");
+    lua_code_line(code, "if gs_run then add_pushed(gs_run, shared, lua, unit, parts) end");
 }
 
 static const char *constant(Arena *arena, const Param *param, Value value) {
@@ -106,28 +102,44 @@ static void print_baked_unit(LuaCode *code, const AspectSet *set) {
     lua_code_line(code, "},");
 }
 
+/* Declares `lua`: what library.lua has kept for files that were woven alike, or takes now. */
+static void print_library(LuaCode *code, const ScriptRequest *request, const LuaJoin *join) {
+    bool baked = join->aspects->baked;
+    print_part(code, "library", "library.lua");
+    print_part(code, "bits", "bits.lua");
+    print_part(code, "connect", baked ? "baked.lua" : "connect.lua");
+    if (!baked) print_part(code, "open_with_ffi", "ffi.lua");
+    lua_code_line(code, "local key, place = \"gamespect %s %s\", {", baked ? "baked" : "live",
+                  join->aspects->hash);
+    code->depth++;
+    print_string(code, "file", join->source->name);
+    if (!baked) print_string(code, "library", request->library);
+    code->depth--;
+    lua_code_line(code, "}");
+    lua_code_line(code, "local lua = (\"\")[key]");
+    lua_code_open(code, "if not lua or lua.key ~= key then");
+    lua_code_line(code, "lua = library(key, place, { bits = bits, connect = connect%s })",
+                  baked ? "" : ", open_with_ffi = open_with_ffi");
+    lua_code_end(code);
+}
+
 const char *lua_setup(const ScriptRequest *request, const LuaJoin *join) {
     const AspectSet *set = join->aspects;
     LuaCode code = {.arena = join->arena};
-    lua_code_line(&code, "do");
+    print_library(&code, request, join);
+    if (!join->sites.count) return lua_code_readable(&code, "");
+
     bool has_patterns = set->behaviour->patterns.count > 0;
     print_part(&code, "runtime", "runtime.lua");
     if (has_patterns) print_part(&code, "add_patterns", "patterns.lua");
-    print_part(&code, "connect", set->baked ? "baked.lua" : "connect.lua");
-    if (!set->baked) print_part(&code, "open_with_ffi", "ffi.lua");
-
     lua_code_open(&code, "local unit = {");
     set->baked ? print_baked_unit(&code, set) : print_unit(&code, request, join);
     code.depth--;
     lua_code_line(&code, "}");
-    lua_code_line(&code, "local loaded, key = package and package.loaded or {}, \"%s %s\"",
-                  set->baked ? "baked aspects" : "aspects", set->hash);
-    lua_code_line(&code, "loaded[key] = loaded[key] or {}");
-    lua_code_line(&code, "local agent = connect(unit, loaded[key]%s)",
-                  set->baked ? "" : ", open_with_ffi");
-    lua_code_line(&code, "gs_run = agent and runtime(agent, loaded[key])");
-    if (has_patterns) lua_code_line(&code, "if gs_run then add_patterns(gs_run, loaded[key]) end");
+    lua_code_line(&code, "local shared = lua and lua.shared");
+    lua_code_line(&code, "local agent = lua and lua.connect(unit, shared)");
+    lua_code_line(&code, "gs_run = agent and runtime(agent, shared, lua)");
+    if (has_patterns) lua_code_line(&code, "if gs_run then add_patterns(gs_run, shared, lua) end");
     if (set->hot) print_hot(&code, set);
-    lua_code_line(&code, "end");
     return lua_code_readable(&code, "");
 }

@@ -10,3 +10,8 @@ const char *lua_syntax_plain(Arena *arena, const char *bytes, size_t length);
 size_t lua_syntax_start(const char *bytes, size_t length);
 /* Why the plain text does not compile, and on which line, or NULL. It is never run. */
 const char *lua_syntax_error(Arena *arena, const char *plain, size_t length, unsigned *line);
+
+/* LuaJIT's limits are those of Lua 5.4, but for this one. */
+enum { LUAJIT_MAX_UPVALUES = 60 };
+/* The line of a function that is past it, or 0. */
+unsigned lua_syntax_crowded(const char *plain, size_t length);

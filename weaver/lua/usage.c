@@ -15,6 +15,7 @@ typedef struct {
     size_t next_function;
     LuaName *locals;
     Returns returns;
+    bool endangers;
 } Walk;
 
 static int by_name(const void *a, const void *b) {
@@ -88,11 +89,29 @@ static const char *last_part(const char *qualified) {
     return colon ? colon + 1 : qualified;
 }
 
+static bool is_global_among(const Walk *walk, TSNode node, const char *names) {
+    if (!tree_is(node, "identifier")) return false;
+    const char *name = text(walk, node);
+    return strstr(names, arena_printf(walk->arena, " %s ", name)) &&
+           !lua_locals_find(walk->locals, name);
+}
+
+/* Notes an assignment to a name of Lua's library that the runtime uses, or to a field of one. */
+static void note_assigned(Walk *walk, TSNode place) {
+    static const char library[] =
+        " _VERSION bit coroutine debug error getmetatable io ipairs load loadstring math next os "
+        "package pcall print rawequal rawget require select setmetatable string table tonumber "
+        "tostring type unpack ";
+    while (!ts_node_is_null(tree_field(place, "table"))) place = tree_field(place, "table");
+    walk->endangers |= is_global_among(walk, place, library);
+}
+
 /* Visits a variable or a field, and gives its entry, or NULL when its key is worked out. */
 static LuaName *visit_place(Walk *walk, TSNode node) {
     if (tree_is(node, "identifier")) {
         const char *name = text(walk, node);
         LuaName *local = (LuaName *)lua_locals_find(walk->locals, name);
+        walk->endangers |= is_global_among(walk, node, " _ENV _G getfenv load loadfile setfenv ");
         return local ? local : mention(walk, &walk->usage->globals, name);
     }
     TSNode table = tree_field(node, "table");
@@ -119,6 +138,7 @@ static void visit_assignment(Walk *walk, TSNode node, bool declares) {
     for (size_t i = 0; i < values.count; i++) visit(walk, values.items[i]);
     for (size_t i = 0, at = 0; i < places.count; i++) {
         TSNode place = places.items[i];
+        if (!declares) note_assigned(walk, place);
         if (walk->locals && tree_is(place, "attribute"))
             walk->locals->is_const = true;
         else
@@ -162,10 +182,12 @@ static void describe(Walk *walk, LuaFunction *function, TSNode block) {
 
 static void visit_function(Walk *walk, TSNode node) {
     TSNode name = tree_field(node, "name"), block = tree_field(node, "body");
-    if (tree_is(ts_node_child(node, 0), "local"))
+    if (tree_is(ts_node_child(node, 0), "local")) {
         declare(walk, text(walk, name));
-    else if (!ts_node_is_null(name))
+    } else if (!ts_node_is_null(name)) {
+        note_assigned(walk, name);
         give(walk, visit_place(walk, name), (TSNode){0});
+    }
 
     LuaFunction *function = NULL;
     if (walk->next_function < walk->file->functions.count &&
@@ -226,8 +248,10 @@ static void visit(Walk *walk, TSNode node) {
         visit_children(walk, node);
 }
 
-void lua_usage_add(LuaUsage *usage, const LuaFile *file) {
-    visit(&(Walk){.usage = usage, .arena = usage->arena, .file = file}, file->root);
+void lua_usage_add(LuaUsage *usage, LuaFile *file) {
+    Walk walk = {.usage = usage, .arena = usage->arena, .file = file};
+    visit(&walk, file->root);
+    file->endangers_library = walk.endangers;
 }
 
 static void keep(void *name) { (void)name; }

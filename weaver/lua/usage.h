@@ -31,8 +31,9 @@ struct LuaBody {
     HostType result;
 };
 
-/* Gives each of the file's functions its `body`, and the type of its result. */
-void lua_usage_add(LuaUsage *usage, const LuaFile *file);
+/* Gives each of the file's functions its `body`, and the type of its result, and finds
+ * whether the file endangers the library. */
+void lua_usage_add(LuaUsage *usage, LuaFile *file);
 void lua_usage_free(LuaUsage *usage);
 
 const LuaName *lua_names_find(const LuaNames *names, const char *name);
