@@ -103,8 +103,10 @@ partial struct GsRun
     // At a limit, it makes what room the collector has freed since the last time.
     void MakeRoom()
     {
-        if (counts[Collections] == System.GC.CollectionCount(0)) return;
-        counts[Collections] = System.GC.CollectionCount(0);
+        // Mono does not count a full collection among those of the youngest objects.
+        long done = System.GC.CollectionCount(0) + System.GC.CollectionCount(System.GC.MaxGeneration);
+        if (counts[Collections] == done) return;
+        counts[Collections] = done;
         Sweep();
     }
 
