@@ -95,6 +95,12 @@ static void add_forced(Flags *flags, const char *header) {
     add_all(flags, (const char *[]){"-Xclang", "-include", "-Xclang", header}, 4);
 }
 
+/* clang tells a source of its sanitizers through __has_feature, and not with macros. */
+static bool shows_in_features(const CCompile *compile, const char *flag) {
+    return compile->toolchain && compile->toolchain->is_clang &&
+           fnmatch("-f*sanitize=*", flag, 0) == 0;
+}
+
 static void add_given(Flags *flags) {
     const CCompile *compile = flags->compile;
     for (size_t i = 0; i < compile->flags.count; i++) {
@@ -116,11 +122,8 @@ static void add_given(Flags *flags) {
                 add_forced(flags, value);
             else
                 add_all(flags, (const char *[]){with_value[option], value + (value[0] == '=')}, 2);
-        } else if (fits_any(flag, kept, COUNT_OF(kept))) {
+        } else if (fits_any(flag, kept, COUNT_OF(kept)) || shows_in_features(compile, flag)) {
             add(flags, flag);
-        } else if (compile->toolchain && compile->toolchain->is_clang &&
-                   fnmatch("-f*sanitize=*", flag, 0) == 0) {
-            add(flags, flag); /* For __has_feature. */
         }
     }
 }

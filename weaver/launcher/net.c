@@ -145,7 +145,7 @@ void net_check(Weaver *weaver, const Unit *unit, const char *reason) {
 
     /* A unit that cannot be preprocessed does not compile either, and the compiler will say why. */
     Compiled compiled = {0};
-    if (!preprocess(&net, &compiled)) return;
+    if (!preprocess(&net, &compiled) || !compiled.origins.count) return;
     bool reported = false;
     for (size_t i = 0; i < all.count; i++)
         reported |= report_missed(weaver, &net, &compiled, &all.items[i]);
