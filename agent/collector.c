@@ -8,6 +8,7 @@
 #include "agent/fork.h"
 #include "agent/journal.h"
 #include "agent/lanes.h"
+#include "agent/mirror.h"
 #include "agent/pace.h"
 #include "schemas/spool/trim.h"
 
@@ -59,10 +60,8 @@ static bool drain(Ring *ring, bool however_little) {
 
 static bool collect(bool everything) {
     uint32_t asked = LOAD(pace.asked);
-    if (everything || asked != pace.ready) {
-        if (!journal_harvest(&harvest)) return false;
-        STORE(pace.ready, asked);
-    }
+    if (!journal_harvest(&harvest)) return false;
+    STORE(pace.ready, asked);
     for (uint32_t i = 0; i < LOAD(agent.mapped.ring_count); i++) {
         Ring *ring = LOAD(agent.mapped.rings[i]);
         if (ring && !drain(ring, everything)) return false;
@@ -112,6 +111,7 @@ static void *run(void *unused) {
         if (due) flush_at = now + FLUSH_MS;
         if (due || !stuck) stuck = !collect(due);
         if (due) collect_counts(now);
+        if (due) mirror_keep_ready();
         tell_of_disk();
         if (appended != agent.folder.appends || ready != pace.ready || delivery_is_due(now))
             delivery_wake();

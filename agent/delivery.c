@@ -4,8 +4,8 @@
 
 #include "agent/agent.h"
 #include "agent/courier.h"
+#include "agent/destination.h"
 #include "agent/pace.h"
-#include "agent/saved.h"
 #include "schemas/spool/follow.h"
 
 enum { FIRST_RETRY_MS = 50, LAST_RETRY_MS = 1000, DENIED_RETRY_MS = 30000, SAVE_MS = 500 };
@@ -48,7 +48,8 @@ static void retry_later(uint64_t now, bool denied) {
     connect_at = now + (denied ? DENIED_RETRY_MS : retry_ms - system_steady_ns() % (retry_ms / 4));
     retry_ms = retry_ms * 2 < LAST_RETRY_MS ? retry_ms * 2 : LAST_RETRY_MS;
     address_count = 0;
-    STORE(pace.refused, denied);
+    destination_is_away();
+    STORE(pace.refused, denied || own.link.is_misplaced || !agent.settings.has_server);
     STORE(pace.unreachable, last_attempt);
     pace_announce();
 }
@@ -58,14 +59,14 @@ static void after_closing(uint64_t now) {
     courier_stop(&own);
     STORE(pace.connected, false);
     if (own.done) return;
-    if (!was_open && !own.link.denied && ++address < address_count)
+    if (!was_open && !own.link.denied && !own.link.is_misplaced && ++address < address_count)
         connect_at = now;
     else
         retry_later(now, own.link.denied);
 }
 
 static void connect_own(void) {
-    if (!address_count) {
+    if (!address_count && agent.settings.has_server) {
         address = 0;
         address_count = link_resolve();
     }
@@ -106,7 +107,7 @@ static void tend_earlier(void) {
     if (strcmp(id, agent.folder.id) == 0) return;
     SpoolReader *reader = spool_open(agent.folder.spool, id, NULL);
     bool reachable = own.link.state == LINK_OPEN || own.done;
-    if (reader && reachable && strcmp(spool_game(reader), agent.game) == 0)
+    if (reader && reachable && destination_takes(reader))
         courier_start(&earlier, reader, address);
     else
         spool_close(reader, false);
@@ -116,7 +117,7 @@ static void tend_saved_values(uint64_t now) {
     if (!own.has_new_values || (now < save_at && !LOAD(agent.exiting))) return;
     own.has_new_values = false;
     save_at = now + SAVE_MS;
-    saved_keep_values();
+    destination_save_values();
 }
 
 void delivery_run(void) {
@@ -140,7 +141,10 @@ void delivery_run(void) {
 
 bool delivery_prepare(void) {
     own.is_own = true;
-    if (agent.settings.has_server && link_prepare()) return true;
+    own.link.admit = destination_admit;
+    earlier.link.admit = destination_is;
+    if (link_prepare()) return true;
+    destination_is_away();
     STORE(due, UINT64_MAX);
     STORE(pace.refused, true);
     return false;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Returns whether there is a server to deliver to. */
+/* Returns whether it can run. */
 bool delivery_prepare(void);
 /* Never returns. */
 void delivery_run(void);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "agent/agent.h"
+#include "agent/collector.h"
+#include "agent/mirror.h"
 
 enum { LOG_SIZE = 128 << 10 };
 
@@ -56,6 +58,7 @@ static bool add_page(size_t room) {
 
 static bool append(Stream stream, const char *message, size_t length) {
     size_t size = sizeof(Frame) + length;
+    bool is_alone = !newest || LOAD(newest->log->tail) == newest->log->head;
     if ((!newest || newest->log->capacity - newest->log->head < size) && !add_page(size))
         return false;
     Log *log = newest->log;
@@ -64,6 +67,7 @@ static bool append(Stream stream, const char *message, size_t length) {
     memcpy(at, &frame, sizeof frame);
     memcpy(at + sizeof frame, message, length);
     PUBLISH(log->head, log->head + size);
+    if (!mirror_add(&frame, message, is_alone)) collector_wake();
     return true;
 }
 

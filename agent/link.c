@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "agent/agent.h"
+#include "base/hash.h"
 #include "schemas/block.h"
 #include "schemas/certificate.h"
 
@@ -23,6 +24,14 @@ static int add_key(struct lws *connection, unsigned char **at, size_t room) {
     int length = snprintf(value, sizeof value, "Bearer %s", agent.settings.key);
     return lws_add_http_header_by_name(connection, (const unsigned char *)"Authorization:",
                                        (const unsigned char *)value, length, at, *at + room);
+}
+
+static int check_store(Link *link, struct lws *connection) {
+    char identity[TEXT_SIZE];
+    int length = lws_hdr_custom_copy(connection, identity, sizeof identity, ENDPOINT_STORE_HEADER,
+                                     (int)strlen(ENDPOINT_STORE_HEADER));
+    uint64_t store = length > 0 ? hash_bytes(HASH_START, identity, (size_t)length) : 0;
+    return link->is_misplaced = !link->admit(store);
 }
 
 static int receive(Link *link, const void *bytes, size_t length) {
@@ -94,6 +103,7 @@ static int on_event(struct lws *connection, enum lws_callback_reasons event, voi
     if (!link) return 0;
     switch (event) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: return add_key(connection, data, length);
+    case LWS_CALLBACK_CLIENT_FILTER_PRE_ESTABLISH: return check_store(link, connection);
     case LWS_CALLBACK_CLIENT_RECEIVE: return receive(link, data, length);
     case LWS_CALLBACK_CLIENT_WRITEABLE: return send_next(link);
     case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
@@ -189,7 +199,7 @@ void link_connect(Link *link, size_t address) {
         .opaque_user_data = link,
     };
     link->state = LINK_CONNECTING;
-    link->closing = link->denied = false;
+    link->closing = link->denied = link->is_misplaced = false;
     if (!info.vhost || !lws_client_connect_via_info(&info)) forget_connection(link);
 }
 

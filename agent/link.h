@@ -9,14 +9,17 @@ enum { LINK_MAX_MESSAGE = 4 << 20 };
 typedef enum { LINK_CLOSED, LINK_CONNECTING, LINK_OPEN } LinkState;
 
 typedef struct Link {
+    /* Whether to go on with the store that has answered: the hash of its identity, or 0. */
+    bool (*admit)(uint64_t store);
     /* Gives the next message to send, if there is one yet. */
     bool (*next)(struct Link *link, const char **bytes, size_t *length);
     /* Takes a message over. */
     void (*receive)(struct Link *link, cJSON *message);
 
     LinkState state;
-    bool closing; /* Set this, and call link_send, to hang up. */
-    bool denied;  /* Trying again soon cannot help. */
+    bool closing;      /* Set this, and call link_send, to hang up. */
+    bool denied;       /* Trying again soon cannot help. */
+    bool is_misplaced; /* It was not admitted. */
     struct lws *connection;
     Text in, out;
 } Link;

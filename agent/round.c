@@ -92,6 +92,8 @@ void round_open_implicit(void) {
     if (!begun) open_round(0, NULL);
 }
 
+bool round_has_begun(void) { return begun || record->open || record->has_seconds; }
+
 static void close_unended(void) {
     close_round(record->status == ROUND_CANCELLED ? ROUND_CANCELLED : ROUND_ABANDONED);
 }

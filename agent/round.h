@@ -15,6 +15,8 @@ void round_inherit(RoundRecord *mapped);
 
 /* Opens round 0, which stands for the session in a game with no rounds. */
 void round_open_implicit(void);
+/* Whether any has, round 0 included. */
+bool round_has_begun(void);
 void round_close_at_exit(void);
 /* Reports the parameters that just changed, if a round is open. */
 void round_tell_change(const cJSON *values);

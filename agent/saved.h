@@ -2,11 +2,12 @@
  * concern: the game then has a new player, or its defaults. */
 #pragma once
 
-#include "base/json.h"
+#include "schemas/spool/label.h"
 
 /* The default player, interned. It is made on first use. Needs the agent's lock. */
 const char *saved_player(void);
-/* The last `values` message that this game was sent, or NULL. */
-cJSON *saved_values(void);
-/* Saves the latest one. For the agent's own threads, without the lock. */
-void saved_keep_values(void);
+/* Gives the last `values` message that a label's project was sent at its address, or NULL, and
+ * fills in the store that was last met there. */
+cJSON *saved_read(Label *label);
+/* `values` is JSON. For the agent's own threads, without the lock. */
+void saved_write(const Label *label, const char *values);

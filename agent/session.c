@@ -7,11 +7,13 @@
 
 #include "agent/code.h"
 #include "agent/collector.h"
+#include "agent/destination.h"
 #include "agent/fork.h"
 #include "agent/intern.h"
 #include "agent/journal.h"
 #include "agent/lanes.h"
 #include "agent/layers.h"
+#include "agent/mirror.h"
 #include "agent/pace.h"
 #include "agent/params.h"
 #include "agent/round.h"
@@ -55,6 +57,7 @@ static bool create_folder(void) {
 
 bool session_make_files(void) {
     if (!create_folder()) return false;
+    mirror_open();
     agent.mapped.board = disk_map_new(agent.folder.memory, "board", 0, sizeof(Board));
     if (agent.mapped.board)
         agent.mapped.board->magic = MAPPED_MAGIC;
@@ -79,6 +82,7 @@ bool session_say_hello(void) {
     text_add(out, text_string(&build));
     age_describe_start(out, (int64_t)agent_now());
     text_printf(out, ",\"secret\":\"%016" PRIx64 "%016" PRIx64 "\"", secret[0], secret[1]);
+    destination_describe(out);
     journal_string("game", agent.game);
     journal_string("player", values_player());
     journal_string("difficulty", values_difficulty());
@@ -89,8 +93,7 @@ bool session_say_hello(void) {
     return journal_end(STREAM_HEAD);
 }
 
-static void start_reporting(const cJSON *aspects) {
-    code_describe(&build, aspects);
+static void start_reporting(void) {
     if (build.failed || !session_make_files()) return;
     if (!session_say_hello()) {
         session_discard_files();
@@ -125,9 +128,13 @@ void session_start(const cJSON *aspects) {
     layers_start(settings->set);
     bool off = settings->mode == MODE_OFF;
     values_start(settings->player || off ? settings->player : saved_player(), aspects);
-    /* Saved values may be another database's, which a run that must repeat cannot risk. */
-    if (settings->mode == MODE_LIVE) values_receive(saved_values());
-    if (!off) start_reporting(aspects);
+    if (off) return;
+    code_describe(&build, aspects);
+    /* An interpreter's own folder and build say nothing of the game that it runs. */
+    bool is_script = script_name || script_folder;
+    destination_find(aspects, is_script ? NULL : build.data, is_script ? script_folder : folder);
+    start_reporting();
+    destination_recall_values();
 }
 
 void session_settle(void) {

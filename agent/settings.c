@@ -63,7 +63,9 @@ static bool read_mode(const Given *given, void *out, Error *error) {
 
 static bool read_server(const Given *given, void *out, Error *error) {
     Settings *settings = out;
-    return settings->has_server = endpoint_parse(given->text, &settings->server, error);
+    bool ok = endpoint_parse(given->text, &settings->server, error);
+    settings->has_server = ok && settings->server.port;
+    return ok;
 }
 
 static bool read_audience(const Given *given, void *out, Error *error) {
@@ -102,6 +104,7 @@ static const struct {
     {PREFIX "SET", read_string, offsetof(Settings, set)},
     {PREFIX "SPOOL", read_path, offsetof(Settings, spool)},
     {PREFIX "SPOOL_MB", read_megabytes, offsetof(Settings, spool_limit)},
+    {PREFIX "SAVED", read_path, offsetof(Settings, saved)},
     {PREFIX "KEY", read_key, offsetof(Settings, key)},
     {PREFIX "CA", read_file_path, offsetof(Settings, authorities)},
     {PREFIX "BUILD", read_name, offsetof(Settings, build)},
@@ -154,26 +157,30 @@ static bool read_line(char *line, Given place, Given *givens, Error *error) {
                      suggestion.typed, suggestion.best);
 }
 
-static void read_conf(const char *path, const char *folder, Text *text, Given *givens) {
+/* Returns whether all of it was understood. */
+static bool read_conf(const char *path, const char *folder, Text *text, Given *givens) {
     Error error;
-    if (!disk_status(path).exists) return;
+    if (!disk_status(path).exists) return true;
     if (!file_read(path, MAX_CONF_SIZE, text, &error)) {
         agent_warn("%s", error.message);
-        return;
+        return false;
     }
-    if (!text->length) return;
+    if (!text->length) return true;
     if (memchr(text->data, '\0', text->length)) {
         agent_warn("%s is not UTF-8 text; if it is UTF-16, save it again as UTF-8", path);
-        return;
+        return false;
     }
+    bool understood = true;
     char *next = text->data + (strncmp(text->data, "\xef\xbb\xbf", 3) ? 0 : 3);
     for (int number = 1; *next; number++) {
         char *line = next, *end = line + strcspn(line, "\r\n");
         next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
-        if (!read_line(line, (Given){.folder = folder, .line = number}, givens, &error))
-            agent_warn("%s:%d: %s", path, number, error.message);
+        if (read_line(line, (Given){.folder = folder, .line = number}, givens, &error)) continue;
+        agent_warn("%s:%d: %s", path, number, error.message);
+        understood = false;
     }
+    return understood;
 }
 
 static void find_state(Settings *out) {
@@ -185,26 +192,40 @@ static void find_state(Settings *out) {
         disk_join(path, home, ".local/state/gamespect");
     else
         return;
-    if (read_path(&(Given){.text = path}, &out->state, NULL))
-        read_path(&(Given){.text = "spool", .folder = out->state}, &out->spool, NULL);
+    if (!read_path(&(Given){.text = path}, &out->state, NULL)) return;
+    read_path(&(Given){.text = "spool", .folder = out->state}, &out->spool, NULL);
+    read_path(&(Given){.text = "saved", .folder = out->state}, &out->saved, NULL);
+}
+
+/* Whatever holds the default address is a stranger to a game that was meant for another. */
+static void choose_server(Settings *out, bool has_key, bool understood) {
+    if (!has_key && understood)
+        out->has_server = endpoint_parse("ws://127.0.0.1:7341", &out->server, NULL);
+    else if (out->mode != MODE_OFF)
+        agent_warn("the settings have %s but no server, so sessions stay in the spool until "
+                   "GAMESPECT_SERVER is set",
+                   has_key ? "a key" : "a mistake");
 }
 
 void settings_load(Settings *out, const char *game_folder) {
     *out = (Settings){.spool_limit = (uint64_t)DEFAULT_SPOOL_MB << 20};
-    out->has_server = endpoint_parse("ws://127.0.0.1:7341", &out->server, NULL);
     find_state(out);
 
     char conf[DISK_PATH_SIZE], working[DISK_PATH_SIZE];
     Given givens[SETTING_COUNT] = {0};
     Text text = {0};
-    read_conf(disk_join(conf, game_folder, "gamespect.conf"), game_folder, &text, givens);
+    bool understood =
+        read_conf(disk_join(conf, game_folder, "gamespect.conf"), game_folder, &text, givens);
     system_working_folder(working, sizeof working);
 
+    bool names_server = false, names_key = false;
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         const char *variable = secure_getenv(table[i].variable);
         Given given = variable && *variable ? (Given){variable, working, 0} : givens[i];
         Error error;
         if (!given.text || !*given.text) continue;
+        names_server |= table[i].read == read_server;
+        names_key |= table[i].read == read_key;
         if (table[i].read(&given, (char *)out + table[i].offset, &error)) continue;
         if (given.line)
             agent_warn("%s:%d: %s: %s", conf, given.line, table[i].variable, error.message);
@@ -212,4 +233,5 @@ void settings_load(Settings *out, const char *game_folder) {
             agent_warn("%s: %s", table[i].variable, error.message);
     }
     text_free(&text);
+    if (!names_server) choose_server(out, names_key, understood);
 }

@@ -13,10 +13,10 @@ typedef struct {
     Mode mode;
     Audience audience;
     bool no_tuner;
-    bool has_server; /* False when the address was wrong. */
+    bool has_server; /* False when there is no usable address. */
     Endpoint server;
     const char *player, *difficulty, *set, *key, *build, *trial;
-    const char *spool, *authorities;
+    const char *spool, *saved, *authorities;
     const char *state; /* gamespect's part of the user's state folder. */
     uint64_t seed;
     uint64_t spool_limit; /* In bytes. */

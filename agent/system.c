@@ -7,6 +7,7 @@
 #include <netdb.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -92,6 +93,14 @@ void system_program_path(char *out, size_t size) {
 
 void system_working_folder(char *out, size_t size) {
     if (!getcwd(out, size)) *out = '\0';
+}
+
+void system_dirty(void *pages, size_t size) { madvise(pages, size, MADV_POPULATE_WRITE); }
+
+bool system_copy_in(void *to, const struct iovec *pieces, size_t count) {
+    struct iovec whole = {to, 0};
+    for (size_t i = 0; i < count; i++) whole.iov_len += pieces[i].iov_len;
+    return process_vm_writev(gettid(), pieces, count, &whole, 1, 0) == (ssize_t)whole.iov_len;
 }
 
 uint64_t system_error_stream(void) {

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/uio.h>
 
 uint64_t system_steady_ns(void);
 static inline uint64_t system_steady_ms(void) { return system_steady_ns() / 1000000; }
@@ -43,6 +44,11 @@ bool system_child_may_thread(void);
 /* Each gives an empty string if it fails. */
 void system_program_path(char *out, size_t size);
 void system_working_folder(char *out, size_t size);
+
+/* Writing to a mapped file on a full or failing disk raises SIGBUS. These fail instead. The first
+ * makes its pages writable and dirty, and changes no byte. */
+void system_dirty(void *pages, size_t size);
+bool system_copy_in(void *to, const struct iovec *pieces, size_t count);
 
 /* A number for the file that descriptor 2 is, or 0 if it is closed. */
 uint64_t system_error_stream(void);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "base/number.h"
 
 static const struct {
@@ -57,4 +58,22 @@ bool endpoint_parse(const char *text, Endpoint *out, Error *error) {
     const char *last = strrchr(out->path, '/');
     if (!last || strcmp(last, route) != 0) memcpy(out->path + path, route, sizeof route);
     return read_authority(out, error);
+}
+
+static bool is_localhost(const char *host) {
+    return text_equal_folded(host, "localhost") || !strcmp(host, "127.0.0.1") ||
+           !strcmp(host, "::1");
+}
+
+bool endpoint_is_local(const Endpoint *endpoint) {
+    const char *host = endpoint->host;
+    return is_localhost(host) || (!strncmp(host, "127.", 4) && !host[strspn(host, ".0123456789")]);
+}
+
+uint64_t endpoint_hash(const Endpoint *endpoint) {
+    uint64_t hash = hash_bytes(HASH_START, &endpoint->port, sizeof endpoint->port);
+    for (const char *at = is_localhost(endpoint->host) ? "" : endpoint->host; *at; at++)
+        hash =
+            hash_bytes(hash, &(int){*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at}, sizeof(int));
+    return hash_string(hash, endpoint->path);
 }

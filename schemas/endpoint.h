@@ -1,7 +1,12 @@
 /* Where a game reports to. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/error.h"
+
+/* In the answer to an agent's handshake, this header holds the identity of the server's store. */
+#define ENDPOINT_STORE_HEADER "gamespect-store:"
 
 typedef struct {
     bool secure;
@@ -15,3 +20,7 @@ typedef struct {
  * prefix that a reverse proxy serves gamespect under. The error never repeats the text, which may
  * hold a token. */
 bool endpoint_parse(const char *text, Endpoint *out, Error *error);
+/* Whether it is on the game's own machine. */
+bool endpoint_is_local(const Endpoint *endpoint);
+/* The same for any two ways of writing one address. */
+uint64_t endpoint_hash(const Endpoint *endpoint);

@@ -122,14 +122,14 @@ static void *map(int file, size_t size, int flags) {
 void *disk_map_new(const char *folder, const char *name, uint32_t number, size_t size) {
     char path[DISK_PATH_SIZE];
     disk_name(path, folder, name, number);
-    int file = *folder && disk_allows(size) ? open_high(path, O_RDWR | O_CREAT | O_EXCL) : -1;
+    int file = *folder ? open_high(path, O_RDWR | O_CREAT | O_EXCL) : -1;
     if (file >= 0) {
         /* A file that was only sized would kill the game with SIGBUS once tmpfs filled up. */
-        bool reserved = posix_fallocate(file, 0, (off_t)size) == 0;
+        bool reserved = disk_allows(size) && posix_fallocate(file, 0, (off_t)size) == 0;
         void *memory = reserved ? map(file, size, MAP_SHARED) : NULL;
+        if (!memory) (void)!ftruncate(file, 0);
         disk_close(file);
         if (memory) return memory;
-        disk_remove(path);
     }
     return map(-1, size, MAP_PRIVATE | MAP_ANONYMOUS);
 }

@@ -43,7 +43,8 @@ int disk_lock_as_owner(const char *path);
 int disk_lock_as_reader(const char *path);
 
 /* Zeroed memory that outlives the process in the file `folder`/`name`-`number`. Where no such file
- * can be had it is plain memory. Safe in a signal handler. */
+ * can be had it is plain memory, and the file is left empty to show that. Safe in a signal handler.
+ */
 void *disk_map_new(const char *folder, const char *name, uint32_t number, size_t size);
 /* A private copy of such a file. */
 void *disk_map_copy(const char *folder, const char *name, uint32_t number, size_t *size);

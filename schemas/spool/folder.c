@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/number.h"
 
 enum { SEGMENT_SIZE = 1 << 20, MAX_SEGMENTS = 1 << 20, LEFTOVER_SECONDS = 60 };
@@ -146,6 +147,12 @@ void folder_release(Folder *folder) {
     folder->disk_lock = folder->memory_lock = -1;
 }
 
+bool folder_add_flag(const Folder *folder, const char *prefix, uint64_t hash) {
+    char path[DISK_PATH_SIZE], digits[HASH_TEXT_SIZE];
+    snprintf(path, sizeof path, "%s/%s%s", folder->disk, prefix, hash_format(hash, digits));
+    return disk_write(path, true, 0, NULL, 0);
+}
+
 static void remove_mapped(void *context, const char *name) {
     char path[DISK_PATH_SIZE];
     if (!strncmp(name, "ring-", 5) || !strncmp(name, "sites-", 6) || !strncmp(name, "log-", 4) ||
@@ -235,4 +242,19 @@ bool spool_list(const char *spool, Text *ids, Error *error) {
     bool failed = listing.found.failed || ids->failed;
     text_free(&listing.found);
     return !failed || error_no_memory(error);
+}
+
+SpoolCensus spool_census(const char *spool) {
+    SpoolCensus census = {0};
+    Text ids = {0};
+    spool_list(spool, &ids, NULL);
+    for (size_t at = 0; at < ids.length; at += SPOOL_ID_SIZE) {
+        Folder folder;
+        Error error = {0};
+        census.over += folder_claim(&folder, spool, ids.data + at, &error);
+        census.running += error.kind == ERROR_CONFLICT;
+        folder_release(&folder);
+    }
+    text_free(&ids);
+    return census;
 }

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t first, last; /* Segments count from 1. Readers on other threads watch these. */
     uint64_t size;        /* Of the last one, or 0 when no more may be added to it. */
     bool in_memory;       /* Where the last one is. */
+    uint32_t recent;      /* The number that stands for the recent frames, or 0. */
 } StreamFiles;
 
 typedef struct {
@@ -38,6 +39,9 @@ void folder_release(Folder *folder);
 /* Removes the mapped files, once all that they held is in segments. */
 void folder_forget_mapped(const Folder *folder);
 void folder_destroy(const Folder *folder);
+
+/* Makes an empty file whose name is a prefix and a hash. Fails if that is there already. */
+bool folder_add_flag(const Folder *folder, const char *prefix, uint64_t hash);
 
 /* Finds the lowest and highest N of the files `name`-N in a folder, widening what `first` and
  * `last` hold unless `last` is 0. Returns their bytes. */

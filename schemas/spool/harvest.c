@@ -56,7 +56,7 @@ bool harvest_log(Harvest *harvest, Log *log) {
         Stream stream = STREAM_HEAD;
         size_t length = run_length(frames, head - log->tail, &stream);
         if (length && !segment_append(harvest->folder, stream, frames, length)) return false;
-        log->tail = length ? log->tail + length : head;
+        STORE(log->tail, length ? log->tail + length : head);
     }
     return true;
 }
@@ -98,6 +98,11 @@ void round_record_print(Text *out, const RoundRecord *round, uint64_t time) {
     text_add(out, ",\"metrics\":{");
     print_metrics(out, round);
     text_add(out, "}}");
+}
+
+void end_print(Text *out, uint64_t time, bool in_good_order, bool is_incomplete) {
+    text_printf(out, "{\"type\":\"end\",\"time\":%" PRIu64 ",\"status\":\"%s\"%s}", time,
+                in_good_order ? "ended" : "crashed", is_incomplete ? ",\"incomplete\":true" : "");
 }
 
 bool harvest_alerts(Harvest *harvest, uint64_t until) {
@@ -212,7 +217,8 @@ bool harvest_finish(Harvest *harvest) {
         if (!harvest_put(harvest, STREAM_EVENTS)) return false;
     }
     if (!harvest_counts(harvest, STREAM_TOTALS)) return false;
-    text_printf(harvest_begin(harvest), "{\"type\":\"end\",\"time\":%" PRIu64 ",\"status\":\"%s\"}",
-                board->time, board->ended ? "ended" : "crashed");
-    return harvest_put(harvest, STREAM_END);
+    end_print(harvest_begin(harvest), board->time, board->ended, harvest->is_incomplete);
+    if (!harvest_put(harvest, STREAM_END)) return false;
+    if (!harvest->is_incomplete) segment_remove_recent(harvest->folder);
+    return true;
 }

@@ -19,6 +19,7 @@ typedef struct {
     BlockWriter *writer;
     uint32_t *block_sites; /* The id of each hit in the block being made. */
     Text out;
+    bool is_incomplete; /* Some of what the game had mapped was plain memory, and is gone. */
 } Harvest;
 
 void harvest_free(Harvest *harvest);
@@ -41,6 +42,8 @@ bool harvest_finish(Harvest *harvest);
 
 /* Adds the `round_end` message of a round. */
 void round_record_print(Text *out, const RoundRecord *round, uint64_t time);
+/* Adds the `end` message of a session. */
+void end_print(Text *out, uint64_t time, bool in_good_order, bool is_incomplete);
 
 /* Harvests a claimed session whose game crashed, and frees its mapped files. */
 bool salvage(Folder *folder, Error *error);

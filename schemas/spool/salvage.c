@@ -11,15 +11,17 @@ typedef struct {
     Mapped mapped;
     size_t board_size, table_sizes[MAX_TABLES], ring_sizes[MAX_RINGS];
     const char *path;
-    bool failed;
+    bool failed, is_incomplete;
 } Remains;
 
-/* Gives NULL for a file that the game had not finished making. */
+/* Gives NULL for a file that the game had not finished making, or had no room for. */
 static void *map_file(Remains *remains, const char *name, uint32_t number, size_t least,
                       size_t *size) {
     uint64_t *magic = disk_map_copy(remains->path, name, number, size);
     if (!magic && *size) remains->failed = true;
     if (magic && *size >= least && *magic == MAPPED_MAGIC) return magic;
+    char path[DISK_PATH_SIZE];
+    remains->is_incomplete |= disk_status(disk_name(path, remains->path, name, number)).exists;
     disk_unmap(magic, *size);
     return NULL;
 }
@@ -55,8 +57,9 @@ static bool salvage_mapped(Remains *remains, Folder *folder) {
     for (uint32_t i = 0; i < MAX_RINGS; i++) mapped->rings[i] = map_ring(remains, i);
 
     Harvest harvest = {.mapped = mapped, .folder = folder};
-    bool ok = salvage_logs(remains, &harvest) && !remains->failed &&
-              (!mapped->board || harvest_finish(&harvest));
+    bool ok = salvage_logs(remains, &harvest) && !remains->failed;
+    harvest.is_incomplete = remains->is_incomplete;
+    ok = ok && (!mapped->board || harvest_finish(&harvest));
     harvest_free(&harvest);
 
     disk_unmap(mapped->board, remains->board_size);

@@ -8,13 +8,7 @@
 
 enum { SPOOL_VERSION = 1 };
 
-typedef struct {
-    char magic[7];
-    uint8_t version;
-    uint64_t start; /* The frames before this offset are stored. */
-} SegmentHeader;
-
-static const SegmentHeader fresh = {"gsspool", SPOOL_VERSION, sizeof fresh};
+const SegmentHeader segment_header = {"gsspool", SPOOL_VERSION, sizeof segment_header};
 
 /* Every byte of every hit passes through here twice, so it takes them eight at a time. */
 Frame frame_for(Stream stream, const void *message, size_t length) {
@@ -38,6 +32,8 @@ static char *segment_path(char out[DISK_PATH_SIZE], const Folder *folder, bool i
 /* Gives the path on disk for a segment that is nowhere. */
 static char *segment_find(char out[DISK_PATH_SIZE], const Folder *folder, Stream stream,
                           uint32_t number) {
+    if (number == folder->streams[stream].recent)
+        return disk_name(out, folder->disk, RECENT_NAME, 0);
     if (*folder->memory && disk_status(segment_path(out, folder, true, stream, number)).exists)
         return out;
     return segment_path(out, folder, false, stream, number);
@@ -48,13 +44,13 @@ static bool start_segment(Folder *folder, Stream stream, bool in_memory, const v
     StreamFiles *files = &folder->streams[stream];
     char path[DISK_PATH_SIZE];
     segment_path(path, folder, in_memory, stream, files->last + 1);
-    if (!disk_write(path, true, 0, &fresh, sizeof fresh) ||
-        !disk_write(path, false, sizeof fresh, frames, length)) {
+    if (!disk_write(path, true, 0, &segment_header, sizeof segment_header) ||
+        !disk_write(path, false, sizeof segment_header, frames, length)) {
         if (!in_memory) folder->disk_errno = errno;
         disk_remove(path);
         return false;
     }
-    files->size = sizeof fresh + length;
+    files->size = sizeof segment_header + length;
     files->in_memory = in_memory;
     ADD(files->last, 1);
     return true;
@@ -90,13 +86,24 @@ void segment_settle(Folder *folder, SpoolMark mark) {
     if (mark.stream != STREAM_EVENTS && mark.stream != STREAM_HITS) return;
     for (uint32_t first; (first = LOAD(folder->streams[mark.stream].first)) < mark.segment;)
         segment_remove(folder, mark.stream, first);
+    if (mark.segment == folder->streams[mark.stream].recent) return;
     char path[DISK_PATH_SIZE];
     disk_write(segment_find(path, folder, mark.stream, mark.segment), false,
                offsetof(SegmentHeader, start), &mark.offset, sizeof mark.offset);
 }
 
+void segment_include_recent(Folder *folder) {
+    for (Stream stream = STREAM_HEAD; stream <= STREAM_EVENTS; stream++)
+        folder->streams[stream].recent = ++folder->streams[stream].last;
+}
+
+void segment_remove_recent(const Folder *folder) {
+    char path[DISK_PATH_SIZE];
+    disk_remove(disk_name(path, folder->disk, RECENT_NAME, 0));
+}
+
 static bool is_segment(const SegmentHeader *header) {
-    return memcmp(header->magic, fresh.magic, sizeof fresh.magic) == 0;
+    return memcmp(header->magic, segment_header.magic, sizeof segment_header.magic) == 0;
 }
 
 bool segment_check_version(const Folder *folder, Error *error) {
@@ -141,15 +148,18 @@ static bool cursor_open(Cursor *cursor, const Folder *folder) {
 static bool cursor_frame(Cursor *cursor) {
     Frame frame;
     uint64_t at = cursor->mark.offset;
-    if (!cursor_read(cursor, at, &frame, sizeof frame)) return false;
-    if (frame.length == 0 || frame.length > FRAME_MAX_MESSAGE) return false;
+    for (;; at += sizeof frame + frame.length) {
+        if (!cursor_read(cursor, at, &frame, sizeof frame)) return false;
+        if (frame.length == 0 || frame.length > FRAME_MAX_MESSAGE) return false;
+        if (frame.stream == cursor->mark.stream) break;
+    }
     text_clear(&cursor->message);
     char *room = text_reserve(&cursor->message, frame.length);
     cursor->failed = !room;
     if (!room || !cursor_read(cursor, at + sizeof frame, room, frame.length)) return false;
     if (frame_for(cursor->mark.stream, room, frame.length).check != frame.check) return false;
     text_commit(&cursor->message, frame.length);
-    cursor->mark.offset += sizeof frame + frame.length;
+    cursor->mark.offset = at + sizeof frame + frame.length;
     return true;
 }
 

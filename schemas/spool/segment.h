@@ -8,6 +8,18 @@
 enum { FRAME_MAX_MESSAGE = 16 << 20 };
 
 typedef struct {
+    char magic[7];
+    uint8_t version;
+    uint64_t start; /* The frames before this offset are stored. */
+} SegmentHeader;
+
+extern const SegmentHeader segment_header;
+
+/* The file `recent-0` is laid out as a segment, and has the latest frames of both the head and the
+ * events, some of which their own segments may lack. It is removed once they are known not to. */
+#define RECENT_NAME "recent"
+
+typedef struct {
     uint32_t length, stream, check;
 } Frame;
 
@@ -22,6 +34,10 @@ void segment_seal(Folder *folder, Stream stream);
 uint64_t segment_remove(Folder *folder, Stream stream, uint32_t number);
 /* Removes the segments before a mark, and has readers of its own start there. */
 void segment_settle(Folder *folder, SpoolMark mark);
+/* Has cursors read the recent frames as one more segment of their streams. Nothing is added after.
+ */
+void segment_include_recent(Folder *folder);
+void segment_remove_recent(const Folder *folder);
 /* Whether a session was spooled in the form that this version reads. */
 bool segment_check_version(const Folder *folder, Error *error);
 

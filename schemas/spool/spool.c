@@ -14,9 +14,10 @@ struct SpoolReader {
     Folder claimed;
     Cursor cursors[STREAM_COUNT];
     bool waiting[STREAM_COUNT]; /* The cursor holds a message that was not yet given. */
-    bool failed, greeted, ended;
+    bool failed, greeted, ended, has_label;
+    Label label;
     uint64_t latest; /* The time of the last hit. */
-    char game[TEXT_SIZE], end[80];
+    char game[TEXT_SIZE];
 };
 
 static void start_cursors(SpoolReader *reader, Folder *folder) {
@@ -31,6 +32,15 @@ SpoolReader *spool_follow(Folder *folder) {
     return reader;
 }
 
+/* A crash may have left any message in the spool twice, which only `hello` must not be. */
+static bool read_next(SpoolReader *reader, Cursor *cursor, uint32_t last) {
+    static const char hello[] = "{\"type\":\"hello\"";
+    while (cursor_next(cursor, reader->folder, last))
+        if (!reader->greeted || strncmp(cursor->message.data, hello, strlen(hello)) != 0)
+            return true;
+    return false;
+}
+
 /* Finds the stream whose message comes next. A message is written after all that it depends on,
  * which lies in the streams before its own; so looking from the last to the first misses none. */
 static Stream peek(SpoolReader *reader) {
@@ -39,8 +49,7 @@ static Stream peek(SpoolReader *reader) {
     for (Stream stream = STREAM_COUNT; stream-- > 0;) {
         Cursor *cursor = &reader->cursors[stream];
         uint32_t last = LOAD(reader->folder->streams[stream].last);
-        if (!reader->waiting[stream])
-            reader->waiting[stream] = cursor_next(cursor, reader->folder, last);
+        if (!reader->waiting[stream]) reader->waiting[stream] = read_next(reader, cursor, last);
         if (reader->waiting[stream]) next = stream;
         reader->failed |= cursor->failed;
     }
@@ -65,6 +74,7 @@ static bool read_hello(SpoolReader *reader, Error *error) {
     cJSON *hello = json_parse(message->data, message->length, error);
     if (!hello) return error_prefix(error, "%s", path);
     snprintf(reader->game, sizeof reader->game, "%s", json_get_string(hello, "game", ""));
+    reader->has_label = label_read(hello, reader->folder, &reader->label);
     bool ok = json_put(hello, "replay", cJSON_CreateTrue());
     text_clear(message);
     json_print(message, hello);
@@ -78,6 +88,7 @@ SpoolReader *spool_open(const char *spool, const char *id, Error *error) {
     Folder *folder = &reader->claimed;
     bool ok = folder_claim(folder, spool, id, error) && segment_check_version(folder, error) &&
               salvage(folder, error);
+    segment_include_recent(folder);
     start_cursors(reader, folder);
     if (ok && read_hello(reader, error)) return reader;
     spool_close(reader, false);
@@ -85,14 +96,20 @@ SpoolReader *spool_open(const char *spool, const char *id, Error *error) {
 }
 
 const char *spool_game(const SpoolReader *reader) { return reader->game; }
+const Label *spool_label(const SpoolReader *reader) {
+    return reader->has_label ? &reader->label : NULL;
+}
+const Folder *spool_folder(const SpoolReader *reader) { return reader->folder; }
 bool spool_failed(const SpoolReader *reader) { return reader->failed; }
 
-/* A session whose mapped files went with a power cut, or stayed on another machine, has no end. */
+/* A session whose mapped files went with a restart, or stayed on another machine, has no end. */
 static bool make_up_end(SpoolReader *reader, SpoolMessage *out) {
     if (reader->failed || reader->folder != &reader->claimed) return false;
-    snprintf(reader->end, sizeof reader->end,
-             "{\"type\":\"end\",\"time\":%" PRIu64 ",\"status\":\"crashed\"}", reader->latest);
-    *out = (SpoolMessage){reader->end, strlen(reader->end), {.stream = STREAM_END}};
+    Text *end = &reader->cursors[STREAM_END].message;
+    text_clear(end);
+    end_print(end, reader->latest, false, true);
+    if ((reader->failed = end->failed)) return false;
+    *out = (SpoolMessage){end->data, end->length, {.stream = STREAM_END}};
     reader->ended = true;
     return true;
 }
@@ -105,6 +122,7 @@ static bool finish_hello(SpoolReader *reader) {
     cJSON *end = reader->waiting[STREAM_END] ? json_parse(last->data, last->length, NULL) : NULL;
     Text finished = {0};
     if (end) json_put(hello, "lasted", json_int(json_get_int(end, "time", 0)));
+    label_remove(hello);
     if (hello && age_put(hello)) json_print(&finished, hello);
     cJSON_Delete(hello);
     cJSON_Delete(end);

@@ -44,6 +44,12 @@ typedef struct SpoolReader SpoolReader;
 /* Adds each session's id to `ids`, in SPOOL_ID_SIZE bytes, oldest first. */
 bool spool_list(const char *spool, Text *ids, Error *error);
 
+/* How many sessions are in use, and how many are not. */
+typedef struct {
+    size_t running, over;
+} SpoolCensus;
+SpoolCensus spool_census(const char *spool);
+
 /* Claims a session, and if it crashed, recovers what was still in its rings. The error is
  * ERROR_CONFLICT while its game runs or another reader has it, and ERROR_NOT_FOUND when it is gone
  * or holds nothing. */

@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "schemas/endpoint.h"
 #include "server/edge/access.h"
 #include "server/edge/response.h"
 #include "server/edge/writer.h"
@@ -32,6 +33,15 @@ static int check(struct lws *wsi, Visit *visit) {
         error_set(&error, ERROR_NOT_FOUND, "agents connect to /agent");
     arena_free(&arena);
     return refusal ? response_refuse_upgrade(wsi, refusal, &error) : 0;
+}
+
+/* An agent must know which database this is before it sends anything. */
+static int name_store(struct lws *wsi, struct lws_process_html_args *room) {
+    const char *identity = server_of(wsi)->identity;
+    return lws_add_http_header_by_name(wsi, (const unsigned char *)ENDPOINT_STORE_HEADER,
+                                       (const unsigned char *)identity, (int)strlen(identity),
+                                       (unsigned char **)&room->p,
+                                       (unsigned char *)room->p + room->max_len);
 }
 
 static void drop_message(Visit *visit) {
@@ -81,6 +91,7 @@ int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     Visit *visit = user;
     switch (reason) {
     case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check(wsi, visit);
+    case LWS_CALLBACK_ADD_HEADERS: return name_store(wsi, in);
     case LWS_CALLBACK_ESTABLISHED:
         lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, HELLO_SECONDS);
         visit->link = writer_link(server_of(wsi)->writer, wsi, &visit->pass.guest->grant);

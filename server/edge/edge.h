@@ -10,7 +10,7 @@
 struct Server {
     Arena arena;
     Hub hub;
-    const char *db;
+    const char *db, *identity;
     Venue venue;
     Lookout *lookout;
     Lobby lobby;

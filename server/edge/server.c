@@ -82,7 +82,8 @@ static bool make_token(Server *server, Store *store, const ServerOptions *option
 static bool open_store(Server *server, const ServerOptions *options, Error *error) {
     server->db = arena_strdup(&server->arena, options->db);
     Store *store = store_open(server->db, STORE_CREATE, error);
-    if (!store || !make_token(server, store, options, error)) {
+    server->identity = store ? store_identity(store, &server->arena, error) : NULL;
+    if (!server->identity || !make_token(server, store, options, error)) {
         store_close(store);
         return false;
     }

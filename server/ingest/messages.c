@@ -274,7 +274,7 @@ static bool on_end(Reading *reading) {
     bool crashed = strcmp(reading_word(reading, "status", "ended, crashed"), "crashed") == 0;
     return !reading->failed &&
            store_end_session(reading->ingest->store, &reading->reporter->session, time, crashed,
-                             reading->error);
+                             json_get_bool(reading->json, "incomplete", false), reading->error);
 }
 
 static const struct {

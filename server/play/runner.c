@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -24,7 +25,7 @@ struct Runner {
     Server *server; /* Or NULL, when it is another process. */
     Address address;
     const char *spool;
-    bool owns_spool;
+    double deadline; /* The latest run's, which also holds for a daemon that it leaves. */
     Strings settings;
     LIST(Child) children;
     sigset_t awaited, mask_before;
@@ -63,14 +64,14 @@ static bool find_server(Runner *runner, const RunnerOptions *options, Error *err
            address_parse(&runner->arena, server_authority(runner->server), &runner->address, error);
 }
 
-/* A spool of its own keeps other playtests' leftovers out of this one's database. */
+/* With a folder of its own for the spool and saved values, it takes nothing that other runs have
+ * left, and leaves them nothing. */
 static bool find_spool(Runner *runner, Error *error) {
-    runner->spool = variable("GAMESPECT_SPOOL", NULL);
-    if (runner->spool) return true;
-    char *path =
-        arena_printf(&runner->arena, "%s/gamespect-play-XXXXXX", variable("TMPDIR", "/tmp"));
-    runner->spool = mkdtemp(path);
-    runner->owns_spool = runner->spool;
+    const char *given = variable("GAMESPECT_SPOOL", NULL);
+    if (given && !folder_make(given, error)) return false;
+    char *path = arena_printf(&runner->arena, "%s/gamespect-play-XXXXXX",
+                              given ? given : variable("TMPDIR", "/tmp"));
+    if (mkdtemp(path)) runner->spool = arena_defer(&runner->arena, free, realpath(path, NULL));
     return runner->spool || error_from_errno(error, "cannot make the folder %s", path);
 }
 
@@ -86,6 +87,7 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
         return NULL;
     }
     await_signals(runner);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (!find_server(runner, options, error) || !find_spool(runner, error)) {
         runner_close(runner, NULL);
         return NULL;
@@ -94,6 +96,7 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
                 runner->address.secure ? "GAMESPECT_SERVER=wss://" : "GAMESPECT_SERVER=ws://",
                 runner->address.authority);
     add_setting(runner, "GAMESPECT_SPOOL=", runner->spool);
+    add_setting(runner, "GAMESPECT_SAVED=", runner->spool);
     add_setting(runner, "GAMESPECT_MODE=", variable("GAMESPECT_MODE", "lockstep"));
     add_setting(runner, "GAMESPECT_AUDIENCE=", variable("GAMESPECT_AUDIENCE", "bots"));
     return runner;
@@ -106,6 +109,7 @@ bool runner_start(Runner *runner, const Run *run, Error *error) {
                    .deadline =
                        run->limit_seconds > 0 ? steady_seconds() + run->limit_seconds : INFINITY};
     if (!spawn_game(run, &runner->settings, &runner->mask_before, &child.pid, error)) return false;
+    runner->deadline = child.deadline;
     LIST_PUSH(&runner->arena, &runner->children, child);
     return true;
 }
@@ -143,11 +147,11 @@ static bool take_signal(Runner *runner, double patience) {
     return true;
 }
 
-static bool reap(Runner *runner, RunResult *out) {
+/* Fails for a process that a run had left behind. */
+static bool end_run(Runner *runner, pid_t pid, int status, RunResult *out) {
     for (size_t i = 0; i < runner->children.count; i++) {
         Child *child = &runner->children.items[i];
-        int status;
-        if (waitpid(child->pid, &status, WNOHANG) <= 0) continue;
+        if (child->pid != pid) continue;
         int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         *out = (RunResult){child->number, signal ? 128 + signal : WEXITSTATUS(status), signal,
                            child->timed_out, steady_seconds() - child->started};
@@ -157,9 +161,35 @@ static bool reap(Runner *runner, RunResult *out) {
     return false;
 }
 
+static bool reap(Runner *runner, RunResult *out) {
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
+        if (end_run(runner, pid, status, out)) return true;
+    return false;
+}
+
+static bool has_orphans(void) {
+    pid_t pid;
+    while ((pid = waitpid(-1, NULL, WNOHANG)) > 0) continue;
+    return pid == 0;
+}
+
+/* A game that daemonises outlives its run, and then is this process's child. So is any helper that
+ * a game leaves running, which is why one that begins no session is not waited for long. */
+static void await_daemons(Runner *runner) {
+    static const double grace = 2, step = 0.1;
+    for (double until = steady_seconds() + grace; has_orphans(); take_signal(runner, step)) {
+        if (spool_census(runner->spool).running) until = steady_seconds() + 2 * step;
+        if (runner->interrupted || steady_seconds() >= fmin(until, runner->deadline)) break;
+    }
+}
+
 bool runner_wait(Runner *runner, RunResult *out, Error *error) {
     if (!runner->children.count) return error_set(error, ERROR_INVALID, "no game is running");
     while (!reap(runner, out)) take_signal(runner, enforce_limits(runner));
+    /* A daemon's parent leaves its session behind, as a crash does, but with no bad status. */
+    if (!out->status && !runner->children.count && spool_census(runner->spool).over)
+        await_daemons(runner);
     bool left, ok = deliver_spool(runner->spool, &runner->address, &left, error);
     while (take_signal(runner, 0)) continue;
     return ok;
@@ -170,9 +200,13 @@ bool runner_close(Runner *runner, Error *error) {
         signal_child(&runner->children.items[i], SIGKILL);
         waitpid(runner->children.items[i].pid, NULL, 0);
     }
+    if (runner->spool) await_daemons(runner);
     bool left = false;
     bool ok = !runner->spool || deliver_spool(runner->spool, &runner->address, &left, error);
-    if (runner->owns_spool && !left) folder_remove(runner->spool, NULL);
+    if (ok && left)
+        ok = error_set(error, ERROR_CONFLICT,
+                       "a game is still running, and its session stays in %s", runner->spool);
+    if (runner->spool && !left) folder_remove(runner->spool, NULL);
     if (runner->server) server_stop(runner->server);
     pthread_sigmask(SIG_SETMASK, &runner->mask_before, NULL);
     arena_free(&runner->arena);

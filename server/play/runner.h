@@ -1,7 +1,7 @@
 /* Runs games against a server, several at once, and sees that all they report is stored.
  *
- * A runner takes over SIGCHLD, SIGINT, SIGTERM and SIGHUP while it is open, so open it before
- * starting any thread, and use it from that one thread. */
+ * A runner takes over SIGCHLD, SIGINT, SIGTERM and SIGHUP while it is open, and reaps every child.
+ * So open it before starting any thread, and use it from that one thread. */
 #pragma once
 
 #include <stdint.h>

@@ -60,8 +60,9 @@ void sql_copy_table(Store *from, Store *to, const char *table) {
     arena_free(arena);
 }
 
-/* A server that was only tried out has left nothing but the token that it printed. */
+/* A server that was only tried out has left only an identity, and the token that it printed. */
 static void require_empty(Store *to, Arena *arena, Strings tables) {
+    SQL_RUN(to, "DELETE FROM store_identity");
     SQL_RUN(to, "DELETE FROM grants WHERE name = ?1 AND game IS NULL", GRANT_PRINTED);
     for (size_t i = 0; i < tables.count; i++)
         if (!is_passing(tables.items[i]) &&

@@ -97,6 +97,14 @@ Store *store_open(const char *address, StoreOpening opening, Error *error) {
     return NULL;
 }
 
+const char *store_identity(Store *store, Arena *arena, Error *error) {
+    const char *token = "";
+    store_begin(store, STORE_READ);
+    Rows *rows = SQL_QUERY(store, "SELECT token FROM store_identity");
+    while (sql_next(rows)) token = sql_copy(rows, 0, arena);
+    return store_end(store, true, error) ? token : NULL;
+}
+
 void store_close(Store *store) {
     if (!store) return;
     sql_forget_statements(store);

@@ -115,11 +115,14 @@ bool store_set_state(Store *store, const Session *session, const SessionState *s
 }
 
 bool store_end_session(Store *store, const Session *session, int64_t time, bool crashed,
-                       Error *error) {
+                       bool incomplete, Error *error) {
     store_begin(store, STORE_WRITE);
     sql_session_reached(store, session, time);
     SQL_RUN(store, "UPDATE sessions SET status = ?2 WHERE id = ?1 AND status <> 'ended'",
             session->id, crashed ? "crashed" : "ended");
+    SQL_RUN(store,
+            "UPDATE sessions SET incomplete = ?2 WHERE id = ?1 AND coalesce(incomplete, 1) = 1",
+            session->id, incomplete);
     if (SQL_CHANGED(store,
                     "UPDATE rounds SET status = ?2, end_time = max(?3, begin_time),"
                     " seconds = max(?3 - begin_time, 0) / 1000.0, presumed = 1"

@@ -51,9 +51,10 @@ typedef struct {
 
 bool store_set_state(Store *store, const Session *session, const SessionState *state, Error *error);
 /* A round that is still open ends with the session, with no outcome. A crash may only be presumed,
- * by one who reads a copy of the spool, so whatever the game itself says later replaces it. */
+ * by one who reads a copy of the spool, so whatever the game itself says later replaces it.
+ * `incomplete` says that its last hits were lost, and holds only if every end says so. */
 bool store_end_session(Store *store, const Session *session, int64_t time, bool crashed,
-                       Error *error);
+                       bool incomplete, Error *error);
 /* The connection closed, so the session is lost unless it has ended or connected again. */
 bool store_leave_session(Store *store, const Session *session, Error *error);
 

@@ -25,6 +25,8 @@ const char *store_public_name(Arena *arena, const char *address);
 /* Brings an older database up to date. A newer one, or another program's, is refused untouched. */
 Store *store_open(const char *address, StoreOpening opening, Error *error);
 void store_close(Store *store);
+/* What tells this database from any other. Its backups and copies have the same. */
+const char *store_identity(Store *store, Arena *arena, Error *error);
 /* Whether operations fail because the file was deleted or replaced after it was opened. */
 bool store_is_gone(const Store *store);
 

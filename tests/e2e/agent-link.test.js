@@ -55,9 +55,11 @@ test("an idle game's agent sleeps, with a server or without", async (t) => {
 test("with no server a game plays on the last values, except in off and lockstep", async (t) => {
   const server = await StandIn.start(t);
   const box = sandbox(t);
-  const show = async (env) => (await box.run(game, ["show"], { env })).stdout;
+  const show = async (env) =>
+    (await box.run(game, ["show"], { env: { ...server.env, ...env } })).stdout;
   server.set(1, { damage: 4 });
   assert.equal(await show(server.lockstep), "damage=4 shields=3\n");
+  server.stop();
   assert.equal(await show({}), "damage=4 shields=3\n");
   assert.equal(await show({ GAMESPECT_MODE: "off" }), "damage=1 shields=3\n");
   assert.equal(await show({ GAMESPECT_MODE: "lockstep" }), "damage=1 shields=3\n");
@@ -141,9 +143,11 @@ test("a stalled server or handshake never holds a live game up", async (t) => {
 test("a lookup that never ends loses no hit, and does not hold up the exit", async (t) => {
   const box = sandbox(t);
   const stuck = await buildGame(box, "game", "stuck_lookup.c");
-  await box.run(stuck, ["hit=1000"], { env: { GAMESPECT_SERVER: "ws://tuning.invalid" } });
   const server = await StandIn.start(t);
-  await box.run(game, ["hit=1"], { env: server.lockstep });
+  await box.run(stuck, ["hit=1000"], { env: server.env });
+  assert.equal(server.requests.length, 0);
+  fs.copyFileSync(game, stuck);
+  await box.run(stuck, ["hit=1"], { env: server.lockstep });
   assert.deepEqual([...server.sessions.values()].map(({ hits }) => hits).sort(), [1, 1000]);
 });
 
@@ -229,10 +233,11 @@ test("wss checks the certificate and the name in it", async (t) => {
   assert.match(await play(right, { GAMESPECT_CA: "missing.pem" }), /missing.pem/);
   assert.equal(right.requests.length + other.requests.length, 0);
 
-  assert.equal(await play(right, { GAMESPECT_CA: "right.pem" }), "");
+  assert.match(await play(right, { GAMESPECT_CA: "right.pem" }), /^[^\n]* another server[^\n]*\n$/);
   assert.equal(
     await play(right, { SSL_CERT_FILE: "right.pem", GAMESPECT_SERVER: byName(right) }),
     "",
   );
-  assert.equal([...right.sessions.values()].filter((session) => session.hits === 1).length, 6);
+  assert.equal([...right.sessions.values()].filter((session) => session.hits === 1).length, 4);
+  assert.equal(fs.readdirSync(box.path("spool")).length, 2);
 });

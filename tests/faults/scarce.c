@@ -1,6 +1,7 @@
 /* Linked into a game, this fails a call that the agent, or a library for it, makes for memory, a
  * file, a thread or a write. FAIL_IN names a thread, and FAIL_AT counts that thread's calls from 1.
- * With FAIL_ON, every later call fails too, on any thread. It says so on standard output. */
+ * With FAIL_ON, every later call fails too, on any thread. It says so by making the folder
+ * `failed`, since the agent's threads have no standard output. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -32,7 +33,7 @@ static int fails(int cause) {
         char thread[16];
         prctl(PR_GET_NAME, thread);
         if (strcmp(thread, getenv("FAIL_IN")) != 0 || ++calls != atol(at)) return 0;
-        syscall(SYS_write, STDOUT_FILENO, "failed\n", 7);
+        syscall(SYS_mkdirat, AT_FDCWD, "failed", 0700);
         failing = getenv("FAIL_ON") != NULL;
     }
     errno = cause;

@@ -1,5 +1,6 @@
 // Fails the agent's first call for memory or a write, then its second, and so on, in each thread.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { after, test } from "node:test";
 import { sandbox, spooled, StandIn } from "../e2e/agent/support.js";
 import { build, long, root, Sandbox } from "../support/sandbox.js";
@@ -52,7 +53,8 @@ async function failInTurn(box, env, first, step) {
     const { status, signal, stdout } = await finish(box, [], { ...env, FAIL_AT: at });
     assert.equal(signal ?? status, 0, `with call ${at} failing`);
     assert.match(stdout, /sum=387/, `with call ${at} failing`);
-    if (stdout.includes("failed")) last = at;
+    if (fs.existsSync(box.path("failed"))) last = at;
+    fs.rmSync(box.path("failed"), { recursive: true, force: true });
   }
   return last;
 }

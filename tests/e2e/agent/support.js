@@ -27,8 +27,8 @@ export function spooled(box) {
   return fs.existsSync(spool) ? fs.readdirSync(spool) : [];
 }
 
-/** Closing a sandbox removes its spool, but not the rings that its games left on tmpfs. */
-function removeRings(box) {
+/** Removes what a sandbox's games left on tmpfs, as a restart does and closing it does not. */
+export function removeRings(box) {
   for (const id of spooled(box))
     fs.rmSync(`/dev/shm/gamespect-${process.geteuid()}/${id}`, { recursive: true, force: true });
 }
@@ -70,10 +70,11 @@ export class StandIn {
     self.port = server.address().port;
     self.env = { GAMESPECT_SERVER: `${tls ? "wss" : "ws"}://127.0.0.1:${self.port}` };
     self.lockstep = { ...self.env, GAMESPECT_MODE: "lockstep" };
-    context.after(() => {
+    self.stop = () => {
       for (const socket of self.sockets.clients) socket.terminate();
       server.close();
-    });
+    };
+    context.after(self.stop);
     return self;
   }
 

@@ -68,9 +68,31 @@ START_TEST(names_a_wide_encoding) {
 }
 END_TEST
 
+static const struct {
+    const char *conf, *said;
+} without_address[] = {
+    {"key = k-1\n", "the settings have a key but no server"},
+    {"sever = wss://tuning.test\nkey = k-1\n", "the settings have a key but no server"},
+    {"server =\nkey = two words\n", "the settings have a key but no server"},
+    {"wss://tuning.test\n", "the settings have a mistake but no server"},
+    {"server = wss://tuning.test:http\n", "the port must be a number"},
+};
+
+START_TEST(takes_the_default_address_only_if_no_other_was_meant) {
+    clearenv();
+    const char *conf = without_address[_i].conf;
+    ck_assert(!load(conf, strlen(conf)).has_server);
+    ck_assert_contains(rig_warnings(), without_address[_i].said);
+    Settings plain = load("player = bot", 12);
+    ck_assert(plain.has_server && plain.server.port == 7341);
+}
+END_TEST
+
 void unit_tests(TCase *tests) {
     tcase_add_loop_test(tests, reads_a_file_as_people_save_it, 0, COUNT_OF(alike));
     tcase_add_test(tests, lets_a_variable_win);
     tcase_add_test(tests, names_each_mistake);
+    tcase_add_loop_test(tests, takes_the_default_address_only_if_no_other_was_meant, 0,
+                        COUNT_OF(without_address));
     tcase_add_test(tests, names_a_wide_encoding);
 }

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -164,6 +165,54 @@ START_TEST(ends_a_session_that_lost_its_rings_and_its_last_write) {
 }
 END_TEST
 
+static int rounds_before_crash;
+
+static void win_and_crash(void) {
+    gs_binding *game = rig_bind();
+    for (int round = 1; round <= rounds_before_crash; round++) {
+        gs_round_begin(NULL);
+        rig_hit(game, 0, round);
+        gs_round_record_int("number", round);
+        gs_round_end(true);
+        if (round % 50 == 0) usleep(100000);
+    }
+    raise(SIGKILL);
+}
+
+START_TEST(keeps_results_through_a_crash_and_a_restart) {
+    rig_set_up("live");
+    rounds_before_crash = (int[]){1, 20, 151}[_i];
+    ck_assert_int_eq(rig_run(win_and_crash), SIGKILL);
+    ck_assert(folder_remove(memory_folder(session_id(0)), NULL));
+    Report report = {0};
+    report_read_spool(&report);
+    ck_assert(report_find(&report, "hello", 0) == report.messages.items[0]);
+    ck_assert(!report_find(&report, "hello", 1) && report_find(&report, "manifest", 1));
+    int64_t results = 0;
+    const cJSON *end;
+    for (int i = 0; (end = report_find(&report, "round_end", i)); i++)
+        results += json_get_int(json_get(end, "metrics"), "number", 0) == results + 1;
+    ck_assert_int_eq(results, rounds_before_crash);
+    ck_assert(json_get_bool(report_find(&report, "end", 0), "incomplete", false));
+}
+END_TEST
+
+/* A limit on file size stands in for a tmpfs with no room for the ring. */
+static void crash_with_a_ring_in_plain_memory(void) {
+    rig_bind();
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, 1 << 20}) == 0);
+    play_and_crash();
+}
+
+START_TEST(says_so_only_when_a_crash_has_lost_hits) {
+    rig_set_up("live");
+    Report whole = rig_play(play_and_crash, SIGKILL);
+    ck_assert(!json_get(report_find(&whole, "end", 0), "incomplete"));
+    Report cut = rig_play(crash_with_a_ring_in_plain_memory, SIGKILL);
+    ck_assert(json_get_bool(report_find(&cut, "end", 0), "incomplete", false));
+}
+END_TEST
+
 static void scribble(void *folder, const char *name) {
     char path[DISK_PATH_SIZE];
     uint64_t size = disk_status(disk_join(path, folder, name)).size;
@@ -208,6 +257,8 @@ void unit_tests(TCase *tests) {
     tcase_add_test(tests, drops_the_oldest_hits_past_the_limit);
     tcase_add_test(tests, keeps_hits_in_memory_when_the_disk_refuses_them);
     tcase_add_test(tests, ends_a_session_that_lost_its_rings_and_its_last_write);
+    tcase_add_loop_test(tests, keeps_results_through_a_crash_and_a_restart, 0, 3);
+    tcase_add_test(tests, says_so_only_when_a_crash_has_lost_hits);
     tcase_add_loop_test(tests, reads_damaged_files_without_harm, 0, 20);
     tcase_add_test(tests, names_both_versions);
 }
