@@ -97,7 +97,7 @@ test("what cannot be woven says why", async (t) => {
     ["struct A { A() = default; };", "BEFORE A::A();", /is defaulted/],
     ["consteval int b() { return 1; }", "BEFORE b();", /is consteval/],
     ["auto c(int n) { if (!n) return 0; return c(n - 1); }", "AFTER c(*);", /calls itself/],
-    ["struct D { D(); D(D &&) = delete; }; D d() { return {}; }", "AFTER d();", /nor moved/],
+    ["struct D { D(); D(D &&) = delete; }; D d() { return {}; }", "DURING d() {}", /nor moved/],
     ["int &e(int &n) { return n; }", "AFTER e(*) { result = 1; }", /replaces a result/],
     [
       "class F { int own; }; void f(F *it) {}",

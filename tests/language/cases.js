@@ -8,6 +8,7 @@
 //   // error: TEXT                         weaving fails on this line, with this in the message
 //   // env: NAME=VALUE                     a setting for the game
 import fs from "node:fs";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const folder = new URL("cases/", import.meta.url);
@@ -32,8 +33,9 @@ const readers = {
   env: (text) => text.split(/=(.*)/, 2),
 };
 
-function readCase(name) {
-  const path = fileURLToPath(new URL(name, folder));
+/** Takes a name in the folder of cases, or any whole path. */
+export function readCase(name) {
+  const path = resolve(fileURLToPath(folder), name);
   const expected = Object.fromEntries(Object.keys(readers).map((word) => [word, []]));
   for (const [index, line] of fs.readFileSync(path, "utf8").split("\n").entries()) {
     const [, word, text] = /\/\/ ([a-z]+): (.*)$/.exec(line) ?? [];

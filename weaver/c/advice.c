@@ -222,6 +222,15 @@ static void print_loop(Printer *printer, const Step *step) {
     c_code_line(&printer->code, "}");
 }
 
+/* Where the result goes straight to the caller, all that follows becomes a lambda. */
+static void print_proceed(Printer *printer) {
+    const CAdvice *advice = printer->advice;
+    if (advice->frame->way)
+        cpp_print_pass_on(&printer->code, advice->frame, advice->proceed);
+    else
+        c_code_line(&printer->code, "%s(gs_call);", advice->proceed);
+}
+
 static void print_step(Printer *printer, const Step *step) {
     CCode *code = &printer->code;
     switch (step->kind) {
@@ -231,7 +240,7 @@ static void print_step(Printer *printer, const Step *step) {
     case STEP_CALL: print_call(printer, step); break;
     case STEP_SERVICE: print_service(printer, step); break;
     case STEP_REPORT: print_report(printer, step); break;
-    case STEP_PROCEED: c_code_line(code, "%s(gs_call);", printer->advice->proceed); break;
+    case STEP_PROCEED: print_proceed(printer); break;
     case STEP_LEAVE: c_code_line(code, "goto gs_finish;"); break;
     case STEP_EXIT: c_code_line(code, "goto gs_past_%zu;", step->slot); break;
     case STEP_SCOPE:
@@ -309,8 +318,10 @@ static void start(Printer *printer) {
     }
     c_code_line(code, "if (%s!gs_run_start(&gs_now, &%s, %zu)) {", guarded, advice->unit,
                 advice->site);
-    if (advice->proceed) c_code_line(code, "%s(gs_outer);", advice->proceed);
-    c_code_line(code, "return;");
+    bool passes_on = advice->proceed && advice->frame->way;
+    if (advice->proceed)
+        c_code_line(code, "%s%s(gs_outer);", passes_on ? "return " : "", advice->proceed);
+    if (!passes_on) c_code_line(code, "return;");
     c_code_line(code, "}");
     if (lowered->reads_params) c_code_line(code, "gs_run_refresh(&gs_now);");
     if (advice->proceed && advice->frame->has_result)
@@ -360,10 +371,11 @@ const char *c_advice_print(Arena *arena, CAdvice *advice) {
     print_block(&printer, lowered->body);
     if (lowered->leaves) c_code_add(code, "gs_finish:\n");
     /* A reference has no zero, and nor have some classes. */
-    if (advice->proceed && advice->frame->keeps_result)
+    if (advice->proceed && advice->frame->keeps_result && !advice->frame->way)
         c_code_line(code, "if (!gs_call->gs_result->gs_make()) %s(gs_call);", advice->proceed);
     print_block(&printer, lowered->finish);
     finish(&printer);
+    if (advice->proceed && advice->frame->way) c_code_line(code, "});");
     c_code_line(code, "}");
     return c_code_finish(code);
 }

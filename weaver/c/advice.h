@@ -30,6 +30,8 @@ typedef struct {
     CArgument *arguments;
     bool has_result;
     bool keeps_result; /* In C++, in place of that: it points at a gs_kept. */
+    /* The same, where DURING advice and the body return the result itself: its gs_way_for. */
+    const char *way;
 } CFrame;
 
 typedef struct {

@@ -59,7 +59,26 @@ static Strings member_names(const CClasses *found, const HostType *type) {
 typedef struct {
     CClasses *found;
     bool fields;
+    NameSet called; /* The methods that the function's advice calls, by method_key. */
 } Search;
+
+static const char *method_key(Arena *arena, const HostType *owner, const HostSymbol *method) {
+    const char *key = key_of(arena, owner);
+    return arena_printf(arena, "%s %s", key ? key : "", method->name);
+}
+
+/* Advice calls an operator, or a method's check, without writing its name. */
+static void note_calls(Search *search, Block block) {
+    Arena *arena = search->found->arena;
+    for (size_t i = 0; i < block.count; i++) {
+        const Step *step = block.items[i];
+        if (step->kind == STEP_CALL && step->value->op == OP_FIELD)
+            names_number(arena, &search->called,
+                         method_key(arena, step->value->a->host, step->value->symbol));
+        note_calls(search, step->body);
+        note_calls(search, step->otherwise);
+    }
+}
 
 static void open_class(const Search *search, CClass *class);
 
@@ -98,8 +117,12 @@ static void add_place(const Search *search, const HostType *type, bool is_const,
 /* A union's members could make a pointer of a number, and a constant object may have no address.
  * So those, like functions, are offered only where the aspects have shown that they are safe. */
 static void add_named(const Search *search, CNames *list, const char *name, const HostSymbol *first,
-                      bool is_const) {
-    bool is_named = strchr(name, ':') || hot_names(search->found->set, name);
+                      const CClass *owner) {
+    bool is_const = owner && owner->is_const;
+    bool is_named =
+        strchr(name, ':') || hot_names(search->found->set, name) ||
+        (owner && first &&
+         names_have(&search->called, method_key(search->found->arena, owner->type, first)));
     for (const HostSymbol *symbol = first; symbol; symbol = symbol->overload) {
         const HostType *type = symbol->type;
         bool is_plain = symbol->kind != SYMBOL_FUNCTION && !symbol->overlaps &&
@@ -122,7 +145,7 @@ static void open_class(const Search *search, CClass *class) {
     Strings names = member_names(search->found, type);
     for (size_t i = 0; i < names.count; i++)
         add_named(search, &class->members, names.items[i], host->member(host, type, names.items[i]),
-                  class->is_const);
+                  class);
 }
 
 static void add_named_type(const Search *search, const HostFunction *function, TypeName name) {
@@ -144,8 +167,9 @@ static void add_patterns(const Search *search, const HostFunction *function) {
     }
 }
 
-void c_classes_find(CClasses *found, const HostFunction *function, bool fields) {
-    Search search = {found, fields};
+void c_classes_find(CClasses *found, const HostFunction *function, Lowerings woven, bool fields) {
+    Search search = {found, .fields = fields};
+    for (size_t i = 0; i < woven.count; i++) note_calls(&search, woven.items[i]->body);
     Host *host = &found->host->host;
     for (size_t i = 0; i < function->parameters.count; i++)
         add_place(&search, function->parameters.items[i].type, false, true);
@@ -161,5 +185,5 @@ void c_classes_find(CClasses *found, const HostFunction *function, bool fields) 
             names_number(found->arena, &names, lists[i].items[j]);
     for (size_t i = 0; i < names.all.count; i++)
         add_named(&search, &found->globals, names.all.items[i],
-                  host->find(host, function, names.all.items[i]), false);
+                  host->find(host, function, names.all.items[i]), NULL);
 }

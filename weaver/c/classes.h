@@ -3,6 +3,7 @@
 #pragma once
 
 #include "weaver/c/host.h"
+#include "weaver/language/dispatch.h"
 
 typedef struct {
     const char *name; /* As advice writes it. */
@@ -28,6 +29,6 @@ typedef struct {
 
 /* Start with the first three, and the rest zeroed. Without `fields`, only what the aspects name is
  * found of each object. */
-void c_classes_find(CClasses *found, const HostFunction *function, bool fields);
+void c_classes_find(CClasses *found, const HostFunction *function, Lowerings woven, bool fields);
 /* The number of a class, or -1. */
 int c_classes_number(const CClasses *found, const HostType *type, bool is_const);

@@ -17,6 +17,11 @@ const char *c_hot_unless(const CHot *hot, const char *scope, Phase phase, const 
                         address, phase);
 }
 
+const char *c_hot_is_pushed(const CHot *hot, Phase phase) {
+    return arena_printf(hot->splice->unit->arena, "gs_first_pushed(&%s, %zu)",
+                        c_prelude_unit(hot->splice), 3 * (hot->splice->join_count - 1) + phase);
+}
+
 enum { REACH, PUSHED, ONWARD };
 
 static const char *head(const CHot *hot, int helper) {

@@ -29,6 +29,8 @@ bool c_hot_applies(const CUnit *unit, Lowerings advice);
 const char *c_hot_inside(const CHot *hot, const char *inside);
 /* The head of a block that runs unless a chain has. `scope` qualifies the helper's name. */
 const char *c_hot_unless(const CHot *hot, const char *scope, Phase phase, const char *address);
+/* A test of whether a phase has a chain. Call it after c_hot_print. */
+const char *c_hot_is_pushed(const CHot *hot, Phase phase);
 void c_hot_declare(const CHot *hot, CCode *code);
 /* Call it after printing the advice, with the host still in the function. */
 const char *c_hot_print(const CHot *hot);

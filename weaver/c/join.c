@@ -243,6 +243,8 @@ void c_join_disguise(const CUnit *unit, const HostFunction *function, const char
     const char *const macros[][3] = {
         {"__func__", "", c_quote(unit->arena, name)},
         {"__FUNCTION__", "", c_quote(unit->arena, name)},
+        {"__builtin_FUNCTION", "()",
+         arena_printf(unit->arena, "(&*%s)", c_quote(unit->arena, name))},
         {"__PRETTY_FUNCTION__", "", pretty},
         {"__builtin_va_start", "(gs_list, gs_last)",
          function->variadic ? "((void)(gs_last), __builtin_va_copy(gs_list, *gs_rest))" : NULL},

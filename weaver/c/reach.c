@@ -7,6 +7,7 @@
 #include "schemas/reach.h"
 #include "weaver/c/classes.h"
 #include "weaver/c/cpp/function.h"
+#include "weaver/c/cpp/print.h"
 #include "weaver/c/cpp/types.h"
 #include "weaver/language/joinpoint.h"
 #include "weaver/language/pattern.h"
@@ -215,6 +216,7 @@ static void add_calls(Reach *reach, cJSON *entry, Place place) {
                                 text_of(reach, argument));
         }
         const char *call = arena_printf(reach->join.arena, "%s(%s)", callee, list);
+        if (type->target->is_given) call = cpp_call_address(reach->join.arena, type->target, call);
         if (gives) {
             give(reach, gives, call);
         } else {
@@ -347,7 +349,7 @@ const cJSON *c_reach_print(CCode *code, CAdvice *advice, CHost *host, Lowerings 
                    .code = code,
                    .advice = advice,
                    .is_cpp = host->unit->cpp_year != 0};
-    c_classes_find(&reach.found, function, is_singled_out(woven));
+    c_classes_find(&reach.found, function, woven, is_singled_out(woven));
     joinpoint_start(&reach.join, function, woven, phases);
     cJSON *json = reach.join.json, *classes = cJSON_AddArrayToObject(json, "classes");
     reach.operations = cJSON_AddArrayToObject(json, "operations");

@@ -45,7 +45,7 @@ struct HostType { /* NOLINT(*.Padding): grouped for the reader. */
      * way down, then the tag or the built-in name. {"mobj_t", "mobj_s"}, {"byte", "unsigned char"}.
      */
     Strings names;
-    bool is_const;
+    bool is_const;     /* Of a function: it is a const method. */
     bool is_reference; /* A C++ reference, or a `ref` or `out` parameter. */
 
     int bits; /* HOST_INT: the width, which for a bit-field is the field's. HOST_FLOAT too. */
@@ -58,6 +58,10 @@ struct HostType { /* NOLINT(*.Padding): grouped for the reader. */
     HostTypes parameters; /* HOST_FUNCTION. */
     size_t optional;      /* How many of the last parameters have defaults. */
     bool variadic;        /* Also a C function with no prototype. */
+
+    /* A HOST_POINTER that stands for the object, or the reference, that a call gives. It is null
+     * only when a fault kept the call from being made. */
+    bool is_given;
 
     /* A HOST_ARRAY or HOST_RECORD of `target`s, whose length is known when the game runs. */
     bool is_counted;
@@ -103,6 +107,10 @@ typedef struct HostSymbol { /* NOLINT(*.Padding): grouped for the reader. */
     bool overlaps;     /* It is in a union. */
     bool takes_owner;  /* A dynamic value's member that is called as a method. */
     const char *fixed; /* Why it cannot be assigned, when its kind and type do not say. */
+    /* The method of the same object that says whether this one can be called, or NULL. It takes the
+     * same key; or it gives the size that an index must be below; or for a method that takes
+     * nothing, it is true. */
+    const char *check;
     const struct HostSymbol *overload; /* The next function of the same name. */
     void *handle;
 } HostSymbol;

@@ -32,6 +32,7 @@ cJSON *joinpoint_type(JoinPoint *join, const HostType *type) {
     put_flag(json, "char", type->is_char);
     put_flag(json, "variadic", type->variadic);
     put_flag(json, "counted", type->is_counted);
+    put_flag(json, "given", type->is_given);
     put_number(json, "bits", type->bits);
     put_number(json, "length", type->length);
     put_number(json, "optional", (int64_t)type->optional);
@@ -65,6 +66,7 @@ cJSON *joinpoint_add_symbol(JoinPoint *join, cJSON *list, const char *name,
     put_number(json, "kind", symbol->kind);
     put_flag(json, "bit_field", symbol->is_bit_field);
     put_flag(json, "takes_owner", symbol->takes_owner);
+    if (symbol->check) json_put(json, "check", json_string(symbol->check));
     if (symbol->fixed) json_put(json, "fixed", json_string(symbol->fixed));
     return json_push(list, json) ? json : NULL;
 }

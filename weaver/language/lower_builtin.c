@@ -78,6 +78,8 @@ static const Node *call_len(Call call) {
     if (of.node->host && of.node->host->is_counted)
         return emit_read(lowering, emit_node(lowering, OP_LENGTH, TYPE_INT, of.node, NULL),
                          of.guards);
+    const Node *length = object_length(lowering, of);
+    if (length) return length;
     if (!operand_is(of, HOST_DYNAMIC))
         return operand_fail(lowering, of.span, "the length of %s is not known",
                             operand_describe(lowering, of))

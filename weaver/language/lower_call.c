@@ -37,8 +37,21 @@ static int affinity(Operand argument, const HostType *type) {
     return type->bits >= 32 ? 3 : 2;
 }
 
-static const HostSymbol *choose_overload(const HostSymbol *first, const Operand *arguments,
-                                         size_t count) {
+/* Whether a place is const, or is part of something that is. */
+static bool is_in_const(const Node *place) {
+    if (place->host->is_const && place->host->kind != HOST_POINTER) return true;
+    bool is_part = place->op == OP_FIELD
+                       ? !place->host->is_reference
+                       : place->op == OP_ELEMENT && place->a->host->kind != HOST_POINTER;
+    return is_part && is_in_const(place->a);
+}
+
+/* Of two methods that suit the arguments alike, the compiler takes the one as const as its object.
+ */
+static const HostSymbol *choose_overload(const HostSymbol *first, const Invocation *call,
+                                         bool is_const) {
+    const Operand *arguments = call->arguments;
+    size_t count = call->count;
     const HostSymbol *best = first;
     int best_score = -1;
     for (const HostSymbol *symbol = first; symbol; symbol = symbol->overload) {
@@ -50,6 +63,7 @@ static const HostSymbol *choose_overload(const HostSymbol *first, const Operand 
             int own = affinity(arguments[i], type->parameters.items[i]);
             score = own ? score + own : -1;
         }
+        if (score >= 0) score = 2 * score + (type->is_const == is_const);
         if (score <= best_score) continue;
         best = symbol;
         best_score = score;
@@ -102,60 +116,89 @@ static Operand pass(Lowering *lowering, Operand argument, const HostType *type) 
     return argument;
 }
 
-static Operand emit_call(Lowering *lowering, const Expression *call, Operand callee,
-                         const Operand *arguments) {
-    const HostType *type = callee.node->host;
+/* Sends further steps to where the method's check has passed, and keeps its argument the same for
+ * the two of them. */
+static void enter_check(Lowering *lowering, Invocation *call, const Node *target) {
+    Operand *argument = call->count ? ARENA_NEW(lowering->arena, Operand) : NULL;
+    if (argument) *argument = operand_hold(lowering, call->arguments[0]);
+    call->arguments = argument;
+    emit_guarded(lowering, call->callee.guards, target);
+    call->callee.guards = NULL;
+    emit_guarded(lowering, object_check(lowering, call->callee, argument), target);
+}
+
+static Operand emit_call(Lowering *lowering, Invocation call) {
+    const Node *callee = call.callee.node, *target = NULL;
+    const HostType *type = callee->host;
     bool dynamic = type->kind == HOST_DYNAMIC;
-    const Guard *guards = callee.guards;
+    const HostType *result = dynamic ? type : type->target;
+    if (result->kind != HOST_VOID && !call.is_discarded)
+        target = emit_local(lowering, NULL, TYPE_GAME, result);
+    Block *outer = lowering->block;
+    if (callee->op == OP_FIELD && callee->symbol->check && call.count <= 1)
+        enter_check(lowering, &call, target);
+
+    const Guard *guards = call.callee.guards;
     Nodes passed = {0};
-    for (size_t i = 0; i < call->arguments.count; i++) {
+    for (size_t i = 0; i < call.count; i++) {
         const HostType *wanted = i < type->parameters.count ? type->parameters.items[i]
                                  : dynamic                  ? type
                                                             : NULL;
-        Operand argument = pass(lowering, arguments[i], wanted);
+        Operand argument = pass(lowering, call.arguments[i], wanted);
         guards = join_guards(lowering, guards, argument.guards);
         LIST_PUSH(lowering->arena, &passed, argument.node);
     }
-
-    const HostType *result = dynamic ? type : type->target;
-    const Node *target = NULL;
-    if (result->kind != HOST_VOID && call != lowering->discarded)
-        target = emit_local(lowering, NULL, TYPE_GAME, result);
-    Block *outer = emit_guarded(lowering, guards, target);
-    emit_step(lowering, STEP_CALL, target, callee.node)->arguments = passed;
+    emit_guarded(lowering, guards, target);
+    emit_step(lowering, STEP_CALL, target, callee)->arguments = passed;
     emit_refresh(lowering);
     lowering->block = outer;
-    return operand_of(target ? target : emit_zero(lowering, TYPE_VOID, NULL), call->span);
+
+    Operand given = operand_of(target ? target : emit_zero(lowering, TYPE_VOID, NULL), call.span);
+    /* A reference is what it refers to, but an object stays a pointer. */
+    bool is_place = operand_is_given(given) && result->target->kind != HOST_RECORD;
+    return is_place ? lower_deref(lowering, given) : given;
 }
 
-Operand lower_call(Lowering *lowering, const Expression *call) {
-    Operand callee;
-    if (lower_action_call(lowering, call, &callee) || lower_builtin_call(lowering, call, &callee))
-        return callee;
-    callee = lower_value(lowering, call->a);
-    const Operand *arguments = lower_arguments(lowering, call);
-    if (operand_is_unknown(callee)) return operand_unknown(lowering, call->span);
+static void choose_callee(Lowering *lowering, Invocation *call) {
+    const Node *node = call->callee.node;
+    if (!node->symbol || !node->symbol->overload) return;
+    const HostSymbol *symbol = choose_overload(node->symbol, call, node->a && is_in_const(node->a));
+    call->callee.node = lower_symbol(lowering, node->op, symbol, node->a, call->span).node;
+}
 
-    const HostSymbol *symbol = callee.node->symbol;
+Operand lower_invoke(Lowering *lowering, Invocation call) {
+    choose_callee(lowering, &call);
+    const HostType *type = call.callee.node->host;
+    if (call.count + type->optional >= type->parameters.count) return emit_call(lowering, call);
+    return operand_fail(lowering, call.span, "'%s' takes more arguments",
+                        call.callee.node->symbol->name);
+}
+
+Operand lower_call(Lowering *lowering, const Expression *written) {
+    Operand callee;
+    if (lower_action_call(lowering, written, &callee) ||
+        lower_builtin_call(lowering, written, &callee))
+        return callee;
+    callee = lower_value(lowering, written->a);
+    Invocation call = {callee, lower_arguments(lowering, written), written->arguments.count,
+                       written == lowering->discarded, written->span};
+    if (operand_is_unknown(callee)) return operand_unknown(lowering, call.span);
+
     if (operand_is(callee, HOST_DYNAMIC)) {
         const Node *is_set = emit_node(lowering, OP_IS_SET, TYPE_BOOL, callee.node, NULL);
-        callee.guards = emit_guard(lowering, callee.guards, is_set, FAULT_NULL);
-        return emit_call(lowering, call, callee, arguments);
+        call.callee.guards = emit_guard(lowering, callee.guards, is_set, FAULT_NULL);
+        return emit_call(lowering, call);
     }
-    if (operand_is(callee, HOST_POINTER) && callee.node->host->target->kind == HOST_FUNCTION) {
-        callee = lower_deref(lowering, callee);
-    } else if (!operand_is(callee, HOST_FUNCTION)) {
+    if (operand_is(callee, HOST_POINTER) && callee.node->host->target->kind == HOST_FUNCTION)
+        call.callee = lower_deref(lowering, callee);
+    else if (!operand_is(callee, HOST_FUNCTION))
         return operand_fail(lowering, callee.span, "cannot call %s",
                             operand_describe(lowering, callee));
-    } else if (symbol && symbol->overload) {
-        symbol = choose_overload(symbol, arguments, call->arguments.count);
-        callee.node =
-            lower_symbol(lowering, callee.node->op, symbol, callee.node->a, callee.span).node;
-    }
-    const HostType *type = callee.node->host;
+    choose_callee(lowering, &call);
+    const HostType *type = call.callee.node->host;
     size_t listed = type->parameters.count;
-    if (!lower_check_count(lowering, call, listed - type->optional,
+    if (!lower_check_count(lowering, written, listed - type->optional,
                            type->variadic ? SIZE_MAX : listed))
-        return operand_unknown(lowering, call->span);
-    return emit_call(lowering, call, callee, arguments);
+        return operand_unknown(lowering, call.span);
+    return emit_call(lowering, call);
 }

@@ -41,6 +41,11 @@ bool operand_is_null(Operand operand) {
     return operand.node->type == TYPE_GAME && operand.node->op == OP_CONSTANT;
 }
 
+bool operand_is_given(Operand operand) {
+    const Node *node = operand.node;
+    return node->op == OP_LOCAL && !node->local->name && node->host && node->host->is_given;
+}
+
 const char *operand_describe(Lowering *lowering, Operand operand) {
     static const char *const words[] = {"nothing", "a bool", "an int", "a float", "a string"};
     if (operand_is_null(operand)) return "null";
@@ -118,6 +123,7 @@ Operand operand_plain(Lowering *lowering, Operand operand) {
 }
 
 const Node *as_bool(Lowering *lowering, Operand operand) {
+    if (!operand_is(operand, HOST_STRING)) operand = object_truth(lowering, operand);
     operand = operand_load(lowering, operand);
     const Node *node = operand.node;
     if (node->type == TYPE_BOOL) return node;

@@ -90,7 +90,7 @@ Block *emit_guarded(Lowering *lowering, const Guard *guards, const Node *zeroed)
     Block *outer = emit_guarded(lowering, guards->earlier, zeroed);
     Step *step = emit_step(lowering, STEP_IF, NULL, guards->test);
     lowering->block = &step->otherwise;
-    emit_fault(lowering, guards->fault);
+    if (guards->fault != FAULT_NONE) emit_fault(lowering, guards->fault);
     /* In a loop the local may still hold an earlier value. A record has no zero to take. */
     if (zeroed &&
         (!zeroed->host || (zeroed->host->kind != HOST_RECORD && zeroed->host->kind != HOST_OPAQUE)))

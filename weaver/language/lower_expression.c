@@ -101,6 +101,14 @@ static Operand order(Lowering *lowering, Op op, Operand a, Operand b) {
 
 static Operand equal(Lowering *lowering, Op op, Operand a, Operand b) {
     bool nulls = operand_is_null(a) || operand_is_null(b);
+    Operand other = operand_is_null(a) ? b : a;
+    if (nulls && operand_is_given(other) && object_target(lowering, lower_deref(lowering, other)))
+        other = lower_deref(lowering, other);
+    if (nulls && object_target(lowering, other)) {
+        const Node *is_set = as_bool(lowering, other);
+        return operand_of(
+            op == OP_EQUAL ? emit_node(lowering, OP_NOT, TYPE_BOOL, is_set, NULL) : is_set, a.span);
+    }
     bool texts = (operand_is_text(a) || a.choices) && (operand_is_text(b) || b.choices);
     if ((a.choices || b.choices) && is_choice_like(a) && is_choice_like(b))
         return operand_of(compare_choices(lowering, op, a, b), a.span);

@@ -1,11 +1,15 @@
 /* Walking to a place in the game, and gathering the checks that make the walk safe. */
 #include "weaver/language/lowering.h"
 
+/* A handle may point at another, even without end. */
+enum { MAX_HANDLES = 4 };
+
 static Operand guard_null(Lowering *lowering, Operand operand) {
     const Node *node = operand.node;
     if (node->op == OP_ADDRESS || node->op == OP_THIS) return operand;
-    operand.guards = emit_guard(lowering, operand.guards,
-                                emit_node(lowering, OP_IS_SET, TYPE_BOOL, node, NULL), FAULT_NULL);
+    operand.guards =
+        emit_guard(lowering, operand.guards, emit_node(lowering, OP_IS_SET, TYPE_BOOL, node, NULL),
+                   operand_is_given(operand) ? FAULT_NONE : FAULT_NULL);
     return operand;
 }
 
@@ -16,6 +20,7 @@ static bool points_at_data(Operand operand) {
 
 Operand lower_deref(Lowering *lowering, Operand pointer) {
     if (operand_is_unknown(pointer)) return operand_unknown(lowering, pointer.span);
+    pointer = object_pointer(lowering, pointer);
     if (!points_at_data(pointer))
         return operand_fail(lowering, pointer.span, "cannot read through %s",
                             operand_describe(lowering, pointer));
@@ -73,6 +78,22 @@ static const HostSymbol *dynamic_member(Lowering *lowering, const HostType *owne
     return symbol;
 }
 
+/* Through a handle, `.` prefers the handle's own members and `->` those of what it points at. */
+static Operand holder_of(Lowering *lowering, Operand owner, const Expression *member) {
+    Host *host = lowering->host;
+    const char *name = member->name.text;
+    bool prefers_own = !member->mark || *member->mark == '.';
+    for (int depth = 0; depth < MAX_HANDLES; depth++) {
+        if (!operand_is(owner, HOST_RECORD) || lowering->rehearsal) break;
+        bool has_own = host->member(host, owner.node->host, name);
+        if (has_own && prefers_own) break;
+        const HostType *target = object_target(lowering, owner);
+        if (!target || (has_own && !host->member(host, target, name))) break;
+        owner = lower_deref(lowering, owner);
+    }
+    return owner;
+}
+
 Operand lower_member(Lowering *lowering, const Expression *expression) {
     Operand owner;
     if (lower_bound_name(lowering, expression, &owner) ||
@@ -80,7 +101,12 @@ Operand lower_member(Lowering *lowering, const Expression *expression) {
         lower_builtin_member(lowering, expression, &owner))
         return owner;
     owner = lower_value(lowering, expression->a);
-    if (operand_is(owner, HOST_POINTER)) owner = lower_deref(lowering, owner);
+    Expression written = *expression;
+    if (operand_is(owner, HOST_POINTER)) {
+        if (!operand_is_given(owner)) written.mark = ".";
+        owner = lower_deref(lowering, owner);
+    }
+    owner = holder_of(lowering, owner, &written);
     if (operand_is_unknown(owner)) return operand_unknown(lowering, expression->span);
 
     Name name = expression->name;
@@ -172,6 +198,7 @@ Operand lower_index(Lowering *lowering, const Expression *expression) {
         return operand_unknown(lowering, expression->span);
 
     owner = lower_counted(lowering, owner);
+    if (object_index(lowering, owner, index, expression->span, &owner)) return owner;
     /* What a C# object's indexer takes and gives is left to the compiler. */
     bool dynamic =
         operand_is(owner, HOST_DYNAMIC) ||

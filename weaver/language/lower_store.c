@@ -51,6 +51,8 @@ static Operand as_pointer(Lowering *lowering, Operand operand, const HostType *t
     if (operand_is(operand, HOST_DYNAMIC))
         return cast(lowering, emit_read(lowering, node, operand.guards), type, operand.span);
     if (operand_is(operand, HOST_FUNCTION)) operand = lower_address(lowering, operand);
+    if (operand.node->host && !same_host_type(operand.node->host, type->target))
+        operand = object_pointer(lowering, operand);
     if (!operand_is(operand, HOST_POINTER) && !operand_is(operand, HOST_ARRAY)) {
         bool near = node->host && same_host_type(node->host, type->target);
         return refuse(lowering, operand, type, near ? "; take its address with &" : "");
@@ -171,8 +173,10 @@ static bool add_to_var(Lowering *lowering, Operand target, const char *mark, Ope
 
 /* A string var is copied out when it is read, so as a target it is found apart. */
 static Operand lower_target(Lowering *lowering, const Expression *expression) {
-    return expression->kind == EXPRESSION_NAME ? lower_name(lowering, expression)
-                                               : lower_value(lowering, expression);
+    if (expression->kind == EXPRESSION_NAME) return lower_name(lowering, expression);
+    Operand target = lower_value(lowering, expression);
+    bool refers = operand_is_given(target) && target.node->host->target->is_reference;
+    return refers ? lower_deref(lowering, target) : target;
 }
 
 /* The value comes first and then the place, so a call cannot undo the place's checks. */

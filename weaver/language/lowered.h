@@ -29,7 +29,8 @@ typedef enum {
 
 /* The numbers are the agent's. */
 typedef enum {
-    FAULT_DIVIDE = 1,
+    FAULT_NONE, /* Of a test that fails only after another fault has been counted. */
+    FAULT_DIVIDE,
     FAULT_NULL,
     FAULT_INDEX,
     FAULT_NAN,

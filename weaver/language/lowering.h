@@ -29,6 +29,15 @@ typedef struct {
     bool lasting; /* A string that is never freed. */
 } Operand;
 
+/* A call of one of the game's functions, whose overload is still to be chosen. */
+typedef struct {
+    Operand callee;
+    const Operand *arguments;
+    size_t count;
+    bool is_discarded;
+    Span span;
+} Invocation;
+
 typedef struct {
     const Local *local;
     int depth;
@@ -149,6 +158,8 @@ bool operand_is(Operand operand, HostKind kind);
 bool operand_is_unknown(Operand operand);
 bool operand_is_text(Operand operand);
 bool operand_is_null(Operand operand);
+/* It is a call's own value, and HostType's `is_given`. */
+bool operand_is_given(Operand operand);
 const char *operand_describe(Lowering *lowering, Operand operand);
 /* Reads the game's bool or number as ours, and leaves anything else as it is. */
 Operand operand_load(Lowering *lowering, Operand operand);
@@ -218,6 +229,17 @@ Operand lower_address(Lowering *lowering, Operand place);
 Operand lower_member(Lowering *lowering, const Expression *expression);
 Operand lower_index(Lowering *lowering, const Expression *expression);
 
+/* lower_object.c. A *handle* is an object with an operator->. What is not the kind of object that
+ * one of these is for gives false or NULL, or comes back as it is. */
+/* Asks a method's `check`. `argument` is the call's only one, or NULL. */
+const Guard *object_check(Lowering *lowering, Operand callee, const Operand *argument);
+bool object_index(Lowering *lowering, Operand owner, Operand index, Span span, Operand *out);
+const Node *object_length(Lowering *lowering, Operand object);
+/* What a handle points at, its pointer, and something that is true when it is set. */
+const HostType *object_target(Lowering *lowering, Operand handle);
+Operand object_pointer(Lowering *lowering, Operand handle);
+Operand object_truth(Lowering *lowering, Operand handle);
+
 /* lower_expression.c */
 /* lower_value refuses what has no value: a whole table, or a call that gives nothing. */
 Operand lower_operand(Lowering *lowering, const Expression *expression);
@@ -227,6 +249,7 @@ Operand lower_operator(Lowering *lowering, const char *mark, Operand a, Operand 
 const Node *lower_arithmetic(Lowering *lowering, Op op, Operand a, Operand b);
 
 /* lower_call.c and lower_builtin.c. The last three say whether it was theirs to lower. */
+Operand lower_invoke(Lowering *lowering, Invocation call);
 Operand lower_call(Lowering *lowering, const Expression *call);
 Operand *lower_arguments(Lowering *lowering, const Expression *call);
 bool lower_check_count(Lowering *lowering, const Expression *call, size_t least, size_t most);

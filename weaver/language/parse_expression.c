@@ -116,6 +116,7 @@ static const Expression *parse_postfix(Parser *parser) {
         Expression next = {.a = left};
         if (parser_accept(parser, ".") || parser_accept(parser, "->")) {
             next.kind = EXPRESSION_MEMBER;
+            next.mark = token_is(parser->token - 1, ".") ? "." : "->";
             next.name = parse_word(parser, "a field's name");
         } else if (parser_accept(parser, "[")) {
             next.kind = EXPRESSION_INDEX;

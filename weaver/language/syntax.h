@@ -6,7 +6,7 @@
 typedef enum {
     EXPRESSION_LITERAL, /* `literal`: a bool, number or string. */
     EXPRESSION_NAME,    /* `name`, which starts with "::" when it must be the game's. */
-    EXPRESSION_MEMBER,  /* a.name */
+    EXPRESSION_MEMBER,  /* a mark name, where the mark is "." or "->" */
     EXPRESSION_INDEX,   /* a[b] */
     EXPRESSION_CALL,    /* a(arguments) */
     EXPRESSION_UNARY,   /* mark a */

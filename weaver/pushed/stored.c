@@ -60,6 +60,7 @@ static const HostType *read_type(const Stored *stored, const cJSON *json) {
                        .is_char = json_get_bool(json, "char", false),
                        .length = within(json, "length", INT64_MAX),
                        .variadic = json_get_bool(json, "variadic", false),
+                       .is_given = json_get_bool(json, "given", false),
                        .is_counted = json_get_bool(json, "counted", false),
                        .bases = strings_of(arena, json_get(json, "bases")),
                        .likely = (HostKind)within(json, "likely", HOST_OPAQUE),
@@ -87,6 +88,7 @@ static HostSymbol *read_symbol(const Stored *stored, const cJSON *json) {
                            .is_bit_field = json_get_bool(json, "bit_field", false),
                            .takes_owner = json_get_bool(json, "takes_owner", false),
                            .fixed = json_get_string(json, "fixed", NULL),
+                           .check = json_get_string(json, "check", NULL),
                            .handle = (void *)json};
     /* In Lua, what is known of a value's members goes with its name. */
     if (symbol->type->kind == HOST_DYNAMIC) {

@@ -18,6 +18,7 @@ static void object_to(Arena *arena, CppAudit *audit, unsigned line, const char *
 static void audit_node(Arena *arena, CppAudit *audit, const Node *node) {
     if (!node) return;
     if (node->op == OP_ARGUMENT) audit->names[node->value.i] = true;
+    audit->names_result |= node->op == OP_RESULT;
     audit->names_object |=
         node->op == OP_THIS || (node->op == OP_GLOBAL && strstr(node->symbol->name, "gs_this->"));
     const Node *a = node->a;
@@ -48,6 +49,7 @@ static void audit_copy(Arena *arena, CppAudit *audit, unsigned line, const HostT
 static void audit_step(Arena *arena, CppAudit *audit, const Step *step) {
     const Node *target = step->target;
     if (step->kind == STEP_SET && target->type == TYPE_GAME) {
+        audit->sets_result |= target->op == OP_RESULT;
         if (target->op == OP_RESULT &&
             (target->host->is_reference || cpp_type_holder(target->host)))
             object_to(arena, audit, step->line,
@@ -85,11 +87,38 @@ static int audit_block(Arena *arena, CppAudit *audit, Block block, int after) {
     return after;
 }
 
+static bool holds(const Step *step, StepKind kind) {
+    bool found = step->kind == kind;
+    for (size_t i = 0; i < step->body.count; i++) found |= holds(step->body.items[i], kind);
+    for (size_t i = 0; i < step->otherwise.count; i++)
+        found |= holds(step->otherwise.items[i], kind);
+    return found;
+}
+
+/* Before the body has run, the result is a zero that only a kept one has. */
+static bool is_transparent(Arena *arena, const Lowered *lowered) {
+    Block body = lowered->body;
+    CppAudit before = {
+        .names = arena_alloc(arena, lowered->match.function->parameters.count, sizeof(bool))};
+    bool has_proceeded = false;
+    for (size_t i = 0; i < body.count; i++) {
+        const Step *step = body.items[i];
+        if (step->kind == STEP_PROCEED && !has_proceeded)
+            has_proceeded = true;
+        else if (holds(step, STEP_PROCEED) || holds(step, has_proceeded ? STEP_CALL : STEP_LEAVE))
+            return false;
+        if (!has_proceeded)
+            audit_block(arena, &before, (Block){.items = &body.items[i], .count = 1}, 0);
+    }
+    return has_proceeded && !before.names_result;
+}
+
 CppAudit cpp_audit(Arena *arena, const Lowered *lowered) {
     size_t count = lowered->match.function->parameters.count;
     CppAudit audit = {.names = arena_alloc(arena, count, sizeof(bool))};
     audit.proceeds = audit_block(arena, &audit, lowered->body, 0);
     audit_block(arena, &audit, lowered->finish, 0);
+    audit.is_transparent = is_transparent(arena, lowered);
     for (size_t i = 0; i < lowered->locals.count; i++)
         audit_local(arena, &audit, lowered->locals.items[i]->host);
     return audit;

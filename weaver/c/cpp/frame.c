@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weaver/c/cpp/function.h"
+#include "weaver/c/cpp/print.h"
 #include "weaver/c/cpp/types.h"
 
 static bool wraps(const CppFrame *frame) { return frame->plan.form >= CPP_LAMBDA; }
@@ -21,7 +22,12 @@ static const char *next_inside(const CppFrame *frame, size_t first) {
     for (size_t i = first; i < frame->advice.count; i++)
         if (frame->advice.items[i]->match.advice->phase == PHASE_DURING)
             return advice_name(frame, frame->advice.items[i]);
-    return "gs_proceed";
+    return frame->plan.way ? "gs_give" : "gs_proceed";
+}
+
+static unsigned hot_phases(const CppFrame *frame) {
+    if (!wraps(frame)) return 1U << PHASE_BEFORE;
+    return frame->plan.can_keep ? EVERY_PHASE : EVERY_PHASE & ~(1U << PHASE_DURING);
 }
 
 void cpp_frame_start(CppFrame *frame, bool is_hot) {
@@ -34,6 +40,8 @@ void cpp_frame_start(CppFrame *frame, bool is_hot) {
                  .arguments = arena_alloc(arena, function->parameters.count, sizeof(CArgument)),
                  .has_result = has_result && is_plain,
                  .keeps_result = has_result && !is_plain};
+    if (frame->plan.way)
+        frame->frame.way = arena_printf(arena, "gs_way_for<gs_result_type, %s>", frame->plan.way);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const HostType *type = function->parameters.items[i].type;
         frame->frame.arguments[i] = (CArgument){
@@ -47,13 +55,14 @@ void cpp_frame_start(CppFrame *frame, bool is_hot) {
                             .proceed = "gs_proceed",
                             .linkage = "static ",
                             .suffix = "",
-                            .phases = wraps(frame) ? EVERY_PHASE : 1U << PHASE_BEFORE};
+                            .phases = hot_phases(frame)};
     CCode code = {.arena = arena};
     for (size_t i = 0; i < frame->advice.count; i++) {
         const Lowered *lowered = frame->advice.items[i];
+        bool gives = frame->plan.way && lowered->match.advice->phase == PHASE_DURING;
         const char *head =
-            arena_printf(arena, "static %svoid %s", lowered->calls_game ? "GS_APART " : "",
-                         advice_name(frame, lowered));
+            arena_printf(arena, "static %s%s %s", lowered->calls_game ? "GS_APART " : "",
+                         gives ? "gs_result_type" : "void", advice_name(frame, lowered));
         const char *inside = next_inside(frame, i + 1);
         c_code_add(&code, c_join_print_advice(frame->splice, lowered, &frame->frame, head,
                                               is_hot ? c_hot_inside(&frame->hot, inside) : inside));
@@ -66,7 +75,7 @@ void cpp_frame_start(CppFrame *frame, bool is_hot) {
 bool cpp_frame_passes(const CppFrame *frame, size_t index) {
     if (frame->plan.form != CPP_LAMBDA) return frame->plan.form == CPP_REENTRY;
     return frame->function->parameters.items[index].name[0] &&
-           (!frame->frame.arguments[index].by_address || frame->plan.passing[index] != CPP_SHARED);
+           (!frame->frame.arguments[index].by_address || frame->plan.passing[index] >= CPP_MOVED);
 }
 
 static bool holds(const CppFrame *frame, size_t index) {
@@ -77,7 +86,9 @@ void cpp_frame_call(const CppFrame *frame, CCode *code, Phase phase, const char 
     size_t count = frame->advice.count;
     bool is_hot = frame->hot.phases & 1U << phase;
     if (is_hot) c_code_line(code, "%s {", c_hot_unless(&frame->hot, "gs_frame::", phase, address));
-    if (phase == PHASE_DURING) c_code_line(code, "%s(%s);", next_inside(frame, 0), address);
+    if (phase == PHASE_DURING)
+        c_code_line(code, "%s(%s);", frame->plan.way ? "gs_proceed" : next_inside(frame, 0),
+                    address);
     for (size_t i = 0; phase != PHASE_DURING && i < count; i++) {
         const Lowered *lowered = frame->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
         if (lowered->match.advice->phase == phase)
@@ -128,6 +139,11 @@ static const char *own_callee(const CppFrame *frame) {
     return name;
 }
 
+/* Pushed DURING advice may replace any result. */
+static bool may_keep(const CppFrame *frame) {
+    return !frame->plan.way || frame->hot.phases & 1U << PHASE_DURING;
+}
+
 static void print_proceed(const CppFrame *frame, CCode *code) {
     Arena *arena = frame->arena;
     const char *list = "";
@@ -142,6 +158,9 @@ static void print_proceed(const CppFrame *frame, CCode *code) {
         c_code_line(code, "return &gs_own;");
         c_code_line(code, "}");
     }
+    if (frame->plan.way)
+        c_code_line(code, "static gs_result_type gs_give(gs_frame *gs_call) { return %s; }", call);
+    if (!may_keep(frame)) return;
     c_code_line(code, "static void gs_proceed(gs_frame *gs_call) {");
     if (reenters) c_code_line(code, "gs_reentry gs_inside(gs_flag());");
     if (!frame->frame.keeps_result)
@@ -155,6 +174,16 @@ static void print_proceed(const CppFrame *frame, CCode *code) {
     c_code_line(code, "}");
 }
 
+static void print_pass_on(const CppFrame *frame, CCode *code) {
+    if (may_keep(frame))
+        c_code_line(code, "if (!gs_movable<gs_result_type>::gs_is || !%s) {",
+                    c_hot_is_pushed(&frame->hot, PHASE_DURING));
+    cpp_print_pass_on(code, &frame->frame, next_inside(frame, 0));
+    cpp_frame_call(frame, code, PHASE_AFTER, "gs_call");
+    c_code_line(code, "});");
+    if (may_keep(frame)) c_code_line(code, "}");
+}
+
 /* It is a function of its own because a constexpr one could not hold the result's room. */
 static void print_around(const CppFrame *frame, CCode *code) {
     c_code_line(code, "static gs_result_type gs_around(gs_frame *gs_call) {");
@@ -162,10 +191,19 @@ static void print_around(const CppFrame *frame, CCode *code) {
         c_code_line(code, "gs_kept<gs_result_type> gs_room;");
         c_code_line(code, "gs_call->gs_result = &gs_room;");
     }
-    for (Phase phase = PHASE_BEFORE; phase <= PHASE_AFTER; phase++)
-        cpp_frame_call(frame, code, phase, "gs_call");
-    if (frame->frame.keeps_result) c_code_line(code, "return gs_room.gs_take();");
-    if (frame->frame.has_result) c_code_line(code, "return gs_call->gs_result;");
+    cpp_frame_call(frame, code, PHASE_BEFORE, "gs_call");
+    if (frame->plan.way) print_pass_on(frame, code);
+    if (may_keep(frame)) {
+        cpp_frame_call(frame, code, PHASE_DURING, "gs_call");
+        cpp_frame_call(frame, code, PHASE_AFTER, "gs_call");
+        if (frame->plan.way)
+            c_code_line(
+                code,
+                "return gs_take_pushed(gs_room, gs_tag<gs_movable<gs_result_type>::gs_is>());");
+        else if (frame->frame.keeps_result)
+            c_code_line(code, "return gs_room.gs_take();");
+        if (frame->frame.has_result) c_code_line(code, "return gs_call->gs_result;");
+    }
     c_code_line(code, "}");
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "weaver/c/cpp/lookup.h"
+#include "weaver/c/cpp/passing.h"
 #include "weaver/c/cpp/types.h"
 
 static enum CXCursorKind kind_of(CXCursor function) {
@@ -26,6 +28,71 @@ bool cpp_parameter_is_const(const CDefinition *definition, size_t index) {
     CXType type = clang_getCanonicalType(clang_getCursorType(definition->parameters.items[index]));
     return clang_isConstQualifiedType(type) &&
            clang_getArrayElementType(type).kind == CXType_Invalid;
+}
+
+/* Inside a partial specialization, libclang spells the class's own name with arguments that have no
+ * names. The bare name means the same there. */
+static const char *with_own_classes(Arena *arena, CXCursor function, const char *spelling) {
+    for (CXCursor at = clang_getCursorSemanticParent(function); c_is_class(at);
+         at = clang_getCursorSemanticParent(at)) {
+        if (at.kind != CXCursor_ClassTemplatePartialSpecialization) continue;
+        const char *whole = cpp_type_as_written(arena, clang_getCursorType(at));
+        const char *name = cpp_own_name(arena, at),
+                   *own = strstr(whole, arena_printf(arena, "%s<", name));
+        for (const char *found; own && (found = strstr(spelling, own));)
+            spelling = arena_printf(arena, "%.*s%s%s", (int)(found - spelling), spelling, name,
+                                    found + strlen(own));
+    }
+    return spelling;
+}
+
+/* A parameter or a member may hide a name that stood before the function's own, as in
+ * `node *next(node *node)`. */
+static bool is_hidden(Arena *arena, const CDefinition *definition, CXType type) {
+    while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
+           type.kind == CXType_RValueReference)
+        type = clang_getPointeeType(type);
+    CXCursor named = clang_getTypeDeclaration(type);
+    if (!clang_isDeclaration(named.kind)) return false;
+    const char *name = cpp_own_name(arena, named);
+    for (size_t i = 0; i < definition->host.parameters.count; i++)
+        if (!strcmp(definition->host.parameters.items[i].name, name)) return true;
+    CXCursor class = clang_getCursorSemanticParent(definition->cursor);
+    if (!c_is_class(class) || c_is_class(clang_getCursorSemanticParent(named))) return false;
+    CppClass own = {class, clang_getCanonicalType(clang_getCursorType(class))};
+    return cpp_look_in_class(arena, own, name).count;
+}
+
+static const char *reference_mark(CXType canonical) {
+    return canonical.kind == CXType_LValueReference   ? " &"
+           : canonical.kind == CXType_RValueReference ? " &&"
+                                                      : "";
+}
+
+static const char *from_root(Arena *arena, CXType type) {
+    type = clang_getCanonicalType(type);
+    const HostType *described =
+        cpp_type_describe(arena, clang_getNonReferenceType(type), NULL, NULL);
+    const HostType *holder = cpp_type_holder(described);
+    const char *name = c_type_name(arena, holder ? holder : described);
+    if (!name) return NULL;
+    return arena_printf(arena, "%s%s%s", name,
+                        clang_isConstQualifiedType(clang_getNonReferenceType(type)) ? " const" : "",
+                        reference_mark(type));
+}
+
+const char *cpp_result_type(Arena *arena, const CDefinition *definition) {
+    CXType type = clang_getCursorResultType(definition->cursor);
+    const char *rooted = is_hidden(arena, definition, type) ? from_root(arena, type) : NULL;
+    if (rooted) return rooted;
+    const char *spelling =
+        with_own_classes(arena, definition->cursor, cpp_type_as_written(arena, type));
+    /* A deduced class may be one that the body itself defines. */
+    CXType canonical = clang_getCanonicalType(type);
+    bool is_local =
+        cpp_is_deduced(type) && clang_getNonReferenceType(canonical).kind == CXType_Record;
+    if (!is_local && c_type_is_speakable(spelling)) return spelling;
+    return arena_printf(arena, "auto%s", reference_mark(canonical));
 }
 
 static const HostType *describe_self(Arena *arena, CXCursor function) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/c/cpp/containers.h"
 #include "weaver/c/cpp/function.h"
 #include "weaver/c/cpp/lookup.h"
 #include "weaver/c/cpp/types.h"
@@ -71,6 +72,8 @@ static HostSymbol *symbols_of(CHost *host, CppMembers found, const HostType *obj
         if (again || !is_usable(host, member, object)) continue;
         HostSymbol *symbol = symbol_of(host->unit->arena, member, name, witness);
         if (symbol->kind == SYMBOL_FUNCTION) symbol->overload = first;
+        if (symbol->kind == SYMBOL_FUNCTION && object)
+            cpp_container_refine(host->unit->arena, cpp_type_class(object), member, symbol);
         first = symbol;
     }
     if (first) host->excuse = NULL;
@@ -136,6 +139,7 @@ static const HostSymbol *member(Host *base, const HostType *owner, const char *n
     Arena *arena = host->unit->arena;
     CppClass class = cpp_type_class(owner);
     if (!c_is_class(class.cursor)) return NULL;
+    name = cpp_container_method(arena, class, name);
     CppMembers found = cpp_look_in_class(arena, class, name);
     if (!found.count && clang_Cursor_isNull(clang_getCursorDefinition(class.cursor)))
         host->excuse = arena_printf(arena, "%s does not see the members of '%s'",

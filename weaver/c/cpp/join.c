@@ -62,17 +62,9 @@ static void join_coroutine(const CppFrame *frame, Sides *sides) {
     c_code_line(&sides->before, "}();");
 }
 
-static const char *result_as_written(const CppFrame *frame) {
-    CXType type = clang_getCursorResultType(frame->definition->cursor);
-    const char *spelling = cpp_type_as_written(frame->arena, type);
-    /* A deduced class may be one that the body itself defines. */
-    bool is_local = type.kind == CXType_Auto && clang_getCanonicalType(type).kind == CXType_Record;
-    return is_local || !c_type_is_speakable(spelling) ? "auto" : spelling;
-}
-
 static void join_by_reentry(const CppFrame *frame, Sides *sides) {
     CCode *code = &sides->before;
-    const char *result = result_as_written(frame);
+    const char *result = cpp_result_type(frame->arena, frame->definition);
     c_code_line(code,
                 strpbrk(result, "([") && !frame->function->result->is_reference
                     ? "typedef __typeof__(%s) gs_result_type;"
@@ -102,10 +94,22 @@ static void disguise(const CppFrame *frame, Sides *sides) {
                     frame->plan.is_constexpr ? NULL : "gs_pretty", code, &sides->after);
 }
 
+static void move_returned(const CppFrame *frame, size_t index) {
+    const CUnit *unit = frame->splice->unit;
+    const char *name = frame->function->parameters.items[index].name;
+    CCursors uses = cpp_returns_of(frame->arena, frame->definition, index);
+    for (size_t i = 0; i < uses.count; i++) {
+        c_splice_words(frame->splice, c_unit_start(unit, uses.items[i]).offset,
+                       arena_printf(frame->arena, " GS_MOVE(decltype(%s), ", name));
+        c_splice_words(frame->splice, c_unit_end(unit, uses.items[i]).offset, ")");
+    }
+}
+
 static void join_by_lambda(const CppFrame *frame, Sides *sides) {
     Arena *arena = frame->arena;
     const char *formals = "", *actuals = "";
     for (size_t i = 0; i < frame->function->parameters.count; i++) {
+        if (frame->plan.passing[i] == CPP_RETURNED) move_returned(frame, i);
         if (!cpp_frame_passes(frame, i)) continue;
         const char *name = frame->function->parameters.items[i].name,
                    *comma = formals[0] ? ", " : "";
@@ -117,7 +121,7 @@ static void join_by_lambda(const CppFrame *frame, Sides *sides) {
     }
     disguise(frame, sides);
     c_code_line(&sides->before, "auto gs_body = [&](%s) %s-> %s", formals,
-                frame->definition->attributes, result_as_written(frame));
+                frame->definition->attributes, cpp_result_type(arena, frame->definition));
     c_code_line(&sides->after, "typedef decltype(gs_body(%s)) gs_result_type;", actuals);
     if (frame->plan.is_constexpr)
         print_return(frame, &sides->after, "if (__builtin_is_constant_evaluated()) ",

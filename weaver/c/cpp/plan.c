@@ -6,6 +6,7 @@
 #include "weaver/c/cpp/audit.h"
 #include "weaver/c/cpp/function.h"
 #include "weaver/c/cpp/types.h"
+#include "weaver/c/hot.h"
 
 typedef struct {
     Arena *arena;
@@ -14,6 +15,8 @@ typedef struct {
     CLowerings advice;
     CppPlan plan;
     bool has_during, has_after;
+    bool is_hot; /* It leaves room for pushed DURING advice. */
+    bool names_result, must_keep;
     int proceeds;     /* The most times that the body may run. */
     bool *read_later; /* For each parameter: advice may read it after the body has run. */
 } Planning;
@@ -47,49 +50,55 @@ static void read_advice(Planning *planning) {
         if (phase_of(lowered) == PHASE_BEFORE) continue;
         planning->has_during |= phase_of(lowered) == PHASE_DURING;
         planning->has_after |= phase_of(lowered) == PHASE_AFTER;
+        planning->names_result |= audit.names_result;
+        planning->must_keep |=
+            audit.sets_result ||
+            (phase_of(lowered) == PHASE_DURING &&
+             (!audit.is_transparent || c_hot_applies(planning->unit, planning->advice)));
         if (audit.proceeds > planning->proceeds) planning->proceeds = audit.proceeds;
         for (size_t j = 0; j < planning->definition->parameters.count; j++)
             planning->read_later[j] |= audit.names[j];
     }
 }
 
-/* A lambda would copy a parameter that it has only captured and then returns. */
-static CppPassing passing_of(const Planning *planning, CCursors returns, size_t index) {
-    const CDefinition *definition = planning->definition;
-    CXCursor parameter = definition->parameters.items[index];
-    CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
-    if (type.kind == CXType_LValueReference) return CPP_SHARED;
-    if (type.kind != CXType_RValueReference &&
-        (planning->read_later[index] || planning->proceeds > 1) &&
-        cpp_can_make(planning->arena, type, CPP_COPY))
-        return CPP_LENT;
-    for (size_t i = 0; !cpp_type_is_scalar(definition->host.result) && i < returns.count; i++)
-        if (uses_of(planning->arena, returns.items[i], parameter).count &&
-            cpp_can_make(planning->arena, type, CPP_MOVE))
-            return CPP_MOVED;
-    return CPP_SHARED;
+/* With this flag, the compiler makes every move that the language lets it. */
+static bool elides(const CUnit *unit) {
+    Strings flags = unit->request->compile.flags;
+    bool does = true;
+    for (size_t i = 0; i < flags.count; i++)
+        if (!strcmp(flags.items[i], "-felide-constructors") ||
+            !strcmp(flags.items[i], "-fno-elide-constructors"))
+            does = flags.items[i][2] == 'e';
+    return does;
 }
 
-static bool is_deduced(CXType type) {
-    for (; type.kind != CXType_Invalid; type = clang_getPointeeType(type))
-        if (type.kind == CXType_Auto) return true;
-    return false;
+static void choose_way(Planning *planning) {
+    const HostType *result = planning->definition->host.result;
+    if (planning->plan.form != CPP_LAMBDA || planning->must_keep || result->kind == HOST_VOID ||
+        result->is_reference || cpp_type_is_scalar(result))
+        return;
+    planning->plan.way = planning->names_result   ? "GS_NAMED"
+                         : elides(planning->unit) ? "GS_BEST"
+                                                  : "GS_UNNAMED";
 }
 
 static void check_wrapping(Planning *planning) {
     const CDefinition *definition = planning->definition;
     CXType result = clang_getCursorResultType(definition->cursor);
-    if (!cpp_can_make(planning->arena, result, CPP_MOVE))
+    planning->plan.can_keep = cpp_can_make(planning->arena, result, CPP_MOVE);
+    if (!planning->plan.can_keep &&
+        (!planning->plan.way || planning->names_result || planning->is_hot))
         refuse(planning,
-               "its result can be neither copied nor moved, so it takes only BEFORE advice");
-    if (is_deduced(result) && uses_of(planning->arena, definition->body, definition->cursor).count)
+               "its result can be neither copied nor moved, so advice cannot read or give it");
+    if (cpp_is_deduced(result) &&
+        uses_of(planning->arena, definition->body, definition->cursor).count)
         refuse(planning,
                "it calls itself and its result is 'auto'; write the type out, or use BEFORE");
     if (planning->plan.form == CPP_LAMBDA) return;
     const char *what = cpp_is_special(definition->cursor) ? "a constructor or destructor"
                        : definition->host.variadic || definition->has_pack ? "a variadic function"
-                       : is_deduced(result) ? "a function whose result is 'auto'"
-                                            : NULL;
+                       : cpp_is_deduced(result) ? "a function whose result is 'auto'"
+                                                : NULL;
     if (what)
         refuse(planning,
                arena_printf(planning->arena, "this advice on %s needs -std=c++%s; use BEFORE", what,
@@ -116,20 +125,22 @@ static void choose_form(Planning *planning) {
     const CDefinition *definition = planning->definition;
     if (!planning->has_during && (!planning->has_after || definition->never_returns)) return;
     /* libclang drops a statement that it does not understand, so the text is asked as well. */
-    CCursors returns = c_descendants(planning->arena, definition->body, CXCursor_ReturnStmt);
+    CCursors returns = cpp_own_returns(planning->arena, definition);
     bool runs_to_end = definition->host.result->kind == HOST_VOID && !returns.count &&
                        !text_has(definition, definition->open, definition->close, "return;");
     bool has_lambdas = planning->unit->cpp_year >= (planning->plan.is_constexpr ? 2017 : 2011);
     bool lends = false;
     for (size_t i = 0; i < definition->parameters.count; i++) {
         if (cpp_type_is_scalar(definition->host.parameters.items[i].type)) continue;
-        planning->plan.passing[i] = passing_of(planning, returns, i);
+        planning->plan.passing[i] = cpp_passing_of(
+            planning->unit, definition, i, planning->read_later[i] || planning->proceeds > 1);
         lends |= planning->plan.passing[i] == CPP_LENT;
     }
     if (runs_to_end && !planning->has_during &&
         (!lends || (!has_lambdas && cpp_is_special(definition->cursor))))
         return;
     planning->plan.form = has_lambdas ? CPP_LAMBDA : CPP_REENTRY;
+    choose_way(planning);
     check_wrapping(planning);
 }
 
@@ -215,6 +226,7 @@ CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, CLowerings ad
                          definition,
                          advice,
                          .has_during = wraps,
+                         .is_hot = wraps,
                          .proceeds = 1,
                          .read_later = arena_alloc(arena, count, sizeof(bool))};
     CppPlan *plan = &planning.plan;

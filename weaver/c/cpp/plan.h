@@ -1,6 +1,7 @@
 /* Chooses how advice is joined to a C++ function, or says why it cannot be. */
 #pragma once
 
+#include "weaver/c/cpp/passing.h"
 #include "weaver/c/join.h"
 
 typedef enum {
@@ -14,13 +15,14 @@ typedef enum {
     CPP_REENTRY,
 } CppForm;
 
-/* How a parameter that is not a scalar gets to the body. */
-typedef enum { CPP_SHARED, CPP_MOVED, CPP_LENT } CppPassing;
-
 typedef struct {
     CppForm form;
     bool is_constexpr;
     CppPassing *passing; /* For each parameter. */
+    /* Where no advice replaces a result that is not a scalar, it goes straight to the caller, in
+     * this one of the ways of objects.h. Otherwise NULL: it is kept, and then moved. */
+    const char *way;
+    bool can_keep; /* The result can be moved, as DURING advice that is pushed would need. */
 
     /* A constructor's advice that assigns what its initializers read must run inside them, in
      * front of the name that lies from `early_start` to `early_end`. */

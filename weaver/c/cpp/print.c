@@ -146,16 +146,19 @@ void cpp_declare_local(CCode *code, CAdvice *advice, const Local *local) {
                 object->is_reference ? " const &" : "", name);
 }
 
+const char *cpp_call_address(Arena *arena, const HostType *pointer, const char *call) {
+    return arena_printf(arena, "(%s)__builtin_addressof(%s)", c_type_name(arena, pointer), call);
+}
+
 const char *cpp_call_value(Arena *arena, const Step *step, const char *call) {
     const HostType *type = step->target->host, *object = returned_by(type);
     if (type->kind == HOST_DYNAMIC)
         return arena_printf(arena, "gs_any(&gs_now, %u, %s)", step->line, call);
-    if (!object) return call;
+    if (!object) return type->is_given ? cpp_call_address(arena, type, call) : call;
     const char *kept =
         arena_printf(arena, "(%s_kept, %s)", c_local_name(arena, step->target->local), call);
-    return arena_printf(arena,
-                        cpp_type_holder(object) ? "(%s)%s.get()" : "(%s)__builtin_addressof(%s)",
-                        c_type_name(arena, type), kept);
+    if (!cpp_type_holder(object)) return cpp_call_address(arena, type, kept);
+    return arena_printf(arena, "(%s)%s.get()", c_type_name(arena, type), kept);
 }
 
 const char *cpp_argument(Arena *arena, CAdvice *advice, const Step *call, const Node *argument) {
@@ -190,6 +193,14 @@ void cpp_print_set(CCode *code, CAdvice *advice, const Node *target, const Node 
     } else {
         c_code_line(code, "%s = %s;", to, c_expression(arena, advice, value));
     }
+}
+
+void cpp_print_pass_on(CCode *code, const CFrame *frame, const char *inside) {
+    c_code_line(code, "auto gs_inside = [gs_call]() -> gs_result_type { return %s(gs_call); };",
+                inside);
+    c_code_line(code,
+                "return gs_pass_on<gs_result_type>(%s(), *gs_call->gs_result, gs_inside, [&] {",
+                frame->way);
 }
 
 const char *cpp_other_instances(Arena *arena, CAdvice *advice) {

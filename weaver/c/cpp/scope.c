@@ -155,6 +155,15 @@ static bool makes(CXCursor constructor, CppMaking making) {
            (making == CPP_MOVE && clang_CXXConstructor_isMoveConstructor(constructor));
 }
 
+/* A class that declares one is given no move, only a copy. */
+static bool has_destructor(CppMembers members, CppClass class) {
+    for (size_t i = 0; i < members.count; i++)
+        if (members.items[i].cursor.kind == CXCursor_Destructor &&
+            clang_equalCursors(members.items[i].owner.cursor, class.cursor))
+            return true;
+    return false;
+}
+
 static bool can_make(Arena *arena, CXType type, CppMaking making, int depth) {
     CppClass class = cpp_class_of(type);
     if (!c_is_class(class.cursor) || depth == MAX_DEPTH) return true;
@@ -163,12 +172,13 @@ static bool can_make(Arena *arena, CXType type, CppMaking making, int depth) {
         strstr(c_string(arena, clang_getTypeSpelling(class.type)), "std::unique_ptr<"))
         return false;
     CppMembers members = cpp_members(arena, class);
+    CppMaking of_parts = making == CPP_MOVE && has_destructor(members, class) ? CPP_COPY : making;
     bool declared = false, parts_can = true;
     for (size_t i = 0; i < members.count; i++) {
         const CppMember *member = &members.items[i];
         CXCursor cursor = member->cursor;
         if (cursor.kind == CXCursor_FieldDecl && making != CPP_DEFAULT)
-            parts_can &= can_make(arena, clang_getCursorType(cursor), making, depth + 1);
+            parts_can &= can_make(arena, clang_getCursorType(cursor), of_parts, depth + 1);
         if (!clang_equalCursors(member->owner.cursor, class.cursor)) continue;
         if (making == CPP_DEFAULT && cursor.kind == CXCursor_FunctionTemplate &&
             clang_getTemplateCursorKind(cursor) == CXCursor_Constructor)

@@ -185,7 +185,7 @@ static HostType *describe_dependent(Arena *arena, CXType type, const char *witne
 }
 
 /* A smart pointer is passed only as itself, and never made from a plain one. */
-static const HostType *describe_passed(Arena *arena, CXType type, const CppClass *instance) {
+const HostType *cpp_type_describe_passed(Arena *arena, CXType type, const CppClass *instance) {
     HostType *passed = cpp_type_describe_parameter(arena, type, NULL);
     if (instance && passed->kind != HOST_RECORD && !inner(passed)->name)
         passed = cpp_type_describe(arena, type, NULL, instance);
@@ -194,32 +194,43 @@ static const HostType *describe_passed(Arena *arena, CXType type, const CppClass
     return inner(passed)->holder ? inner(passed)->holder : passed;
 }
 
-/* A call that its null checks prevent has no object to give, so objects come as pointers. */
-static const HostType *describe_returned(Arena *arena, CXType type, const CppClass *instance) {
-    HostType *result = cpp_type_describe(arena, type, NULL, instance);
+/* A call that its checks prevent has no object or place to give, so those come as pointers. A const
+ * number is copied at once, since it may be one of the call's own arguments. */
+const HostType *cpp_type_as_result(Arena *arena, const HostType *result, bool is_lvalue) {
     if (result->kind != HOST_VOID && !inner(result)->name) return &host_dynamic;
-    if (result->kind != HOST_RECORD && !inner(result)->holder) return result;
-    CType *pointer = type_new(arena, HOST_POINTER, type);
+    bool is_object = result->kind == HOST_RECORD || inner(result)->holder;
+    bool is_place = is_lvalue && !result->is_const && result->kind != HOST_FUNCTION;
+    if (result->kind == HOST_DYNAMIC || (!is_object && !is_place)) return result;
+    CType *pointer = type_new(arena, HOST_POINTER, inner(result)->canonical);
+    pointer->host.spelling = result->spelling;
+    pointer->host.names = result->is_reference ? (Strings){0} : result->names;
+    pointer->host.is_const = false;
+    pointer->host.is_given = !inner(result)->holder;
     point_at(arena, pointer, inner(result)->holder ? result->target : result);
-    pointer->returned = result;
+    if (!is_lvalue || inner(result)->holder) pointer->returned = result;
     return &pointer->host;
 }
 
 static void describe_function(Arena *arena, HostType *host, CXType type, const CppClass *instance) {
     host->kind = HOST_FUNCTION;
-    host->target = describe_returned(arena, clang_getResultType(type), instance);
+    CXType result = clang_getResultType(type);
+    host->target =
+        cpp_type_as_result(arena, cpp_type_describe(arena, result, NULL, instance),
+                           clang_getCanonicalType(result).kind == CXType_LValueReference);
     host->variadic = clang_isFunctionTypeVariadic(type);
     for (int i = 0; i < clang_getNumArgTypes(type); i++) {
         CXType parameter = clang_getArgType(type, (unsigned)i);
         if (c_type_is_pack(arena, parameter))
             host->variadic = true;
         else
-            LIST_PUSH(arena, &host->parameters, describe_passed(arena, parameter, instance));
+            LIST_PUSH(arena, &host->parameters,
+                      cpp_type_describe_passed(arena, parameter, instance));
     }
 }
 
 HostType *cpp_type_describe_callee(Arena *arena, CXCursor function, const CppClass *instance) {
     HostType *host = cpp_type_describe(arena, clang_getCursorType(function), NULL, instance);
+    host->is_const = clang_CXXMethod_isConst(function);
     CCursors parameters = c_parameters(arena, function);
     for (size_t i = 0; i < parameters.count; i++)
         host->optional += strstr(c_declaration_text(arena, parameters.items[i]), " = ") != NULL;

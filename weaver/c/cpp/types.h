@@ -15,6 +15,9 @@ HostType *cpp_type_describe(Arena *arena, CXType type, const char *witness,
 /* The same for a parameter, which is a pointer in place of an array or a function. */
 HostType *cpp_type_describe_parameter(Arena *arena, CXType type, const char *witness);
 HostType *cpp_type_describe_class(Arena *arena, CppClass class, const char *witness);
+/* What a function that advice calls takes; and what it gives, which may be an lvalue reference. */
+const HostType *cpp_type_describe_passed(Arena *arena, CXType type, const CppClass *instance);
+const HostType *cpp_type_as_result(Arena *arena, const HostType *result, bool is_lvalue);
 /* A function that advice may call. */
 HostType *cpp_type_describe_callee(Arena *arena, CXCursor function, const CppClass *instance);
 
