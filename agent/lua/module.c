@@ -6,6 +6,7 @@
 
 #include "agent/include/gamespect_abi.h"
 #include "schemas/site.h"
+#include "schemas/spool/atomics.h"
 
 /* Each of these functions has the binding as its first upvalue. */
 static gs_binding *binding_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
@@ -108,7 +109,7 @@ static bool are_numbers(lua_State *L) {
 static int params(lua_State *L) {
     if (!are_numbers(L)) return 0;
     ParamReader *reader = lua_touserdata(L, lua_upvalueindex(READER));
-    const gs_value *snapshot = gs_params(reader->binding);
+    const gs_value *snapshot = LOAD(*reader->binding->params);
     if (snapshot != reader->seen) {
         lua_settop(L, 0);
         lua_newtable(L);

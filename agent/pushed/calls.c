@@ -187,7 +187,7 @@ static int proceed(lua_State *L) {
     return lua.yieldk(L, 0, 0, NULL);
 }
 
-static int refresh(lua_State *L) { return gs_run_refresh(now(L)), 0; }
+static int refresh(lua_State *L) { return run_refresh(now(L)), 0; }
 static int alert(lua_State *L) { return gs_run_alert(now(L), line(L), take_text(L, 2)), 0; }
 static int draw(lua_State *L) { return push_float(L, gs_random()); }
 static int round_begin(lua_State *L) { return gs_round_begin(take_text(L, 1)), 0; }

@@ -153,7 +153,7 @@ static void start(Run *run, const Piece *piece, gs_reach *reach, void *frame) {
     run->failure = NULL;
     run->steps = run->identity_count = run->box = 0;
     memset(run->classes, 0xff, piece->registers * sizeof *run->classes);
-    gs_run_refresh(&run->now);
+    run_refresh(&run->now);
     hand_over(run);
 }
 

@@ -6,6 +6,7 @@
 
 #include "agent/pushed/library.h"
 #include "agent/pushed/program.h"
+#include "schemas/spool/atomics.h"
 
 /* The compiled advice's own runtime, so that the two cannot differ. */
 /* clang-format off */
@@ -75,6 +76,8 @@ bool machine_charge(Run *run, unsigned steps);
 extern const luaL_Reg value_calls[], object_calls[], instance_calls[];
 
 static inline Run *run_of(lua_State *L) { return *(Run **)lua_getextraspace(L); }
+/* gs_run_refresh, as one of the agent's own atomics. */
+static inline void run_refresh(gs_run *now) { now->gs_snapshot = LOAD(*now->gs_bound->params); }
 _Noreturn void run_fail(lua_State *L, const char *why);
 /* Each fails the run unless the argument is what it asks for. */
 gs_int take_int(lua_State *L, int at);

@@ -10,17 +10,9 @@
 
 #include "agent/include/gamespect_abi.h"
 #include "schemas/site.h"
+#include "schemas/spool/atomics.h"
 
 #define MAPPED_MAGIC UINT64_C(0x0170616d7367) /* "gsmap", then the version. */
-
-/* Woven code shares these fields and may be C89, so they are plain, and each access says its
- * order. */
-#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_SEQ_CST)
-#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_SEQ_CST)
-#define PUBLISH(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
-#define ADD(place, value) __atomic_add_fetch(&(place), value, __ATOMIC_SEQ_CST)
-#define SWAP(place, value) __atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
-#define CLAIM(place, expected, value) __sync_bool_compare_and_swap(&(place), expected, value)
 
 enum {
     TEXT_SIZE = VALUE_MAX_STRING + 1,
