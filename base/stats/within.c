@@ -34,12 +34,13 @@ void within_add(Within *within, Stratum stratum) {
     within->noise[2] += scale * stratum.xx;
 }
 
-/* Solves (xy - s xx)² = t² variance(s) for the slope s. */
+/* Solves (xy - s xx)² = z² variance(s) for the slope s. Shuffling has that variance exactly, so no
+ * degrees of freedom are lost in estimating it. */
 Interval within_slope(const Within *within, double risk) {
     if (within->strata == 0) return (Interval){NAN, NAN, NAN};
     double slope = within->xy / within->xx;
-    double t = student_point(risk / 2, (double)(within->n - within->strata));
-    double scale = pow(t / within->xx, 2), a = 1 - scale * within->noise[2];
+    double z = student_point(risk / 2, INFINITY);
+    double scale = pow(z / within->xx, 2), a = 1 - scale * within->noise[2];
     if (!(a > 0)) return (Interval){slope, NAN, NAN};
 
     /* About the estimate, so that nothing large cancels. */

@@ -54,5 +54,5 @@ cJSON *compare_players_json(const Cells *cells, const Outcome *outcome,
                             const Difference *difference);
 
 /* ran_with.c: what differed between the rounds that were compared, or if none could be, between
- * the sides. Gives {values, total, sampled, builds, advice, same}. */
+ * the sides. Gives {values, total, sampled, tuned, builds, advice, same}. */
 cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *error);

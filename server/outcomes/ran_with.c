@@ -8,7 +8,7 @@
 #include "server/outcomes/compare.h"
 #include "server/values/balance.h"
 
-enum { MOST_ROWS = 50, MOST_WORDS = 8, MOST_SETS = 4000 };
+enum { MOST_ROWS = 50, MOST_WORDS = 8, MOST_SETS = 4000, BOTH_SIDES = 3 };
 
 /* What one cell of a parameter has been on one side: a range of numbers, or some other values. */
 typedef struct {
@@ -211,12 +211,17 @@ cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *er
 
     cJSON *json = cJSON_CreateObject(), *rows = cJSON_CreateArray();
     size_t total = 0;
-    for (size_t i = 0; i < usage.list.count; i++)
-        if (played[usage.list.items[i].difficulty] == 3)
-            total += add_rows(rows, rounds, &balance, &usage.list.items[i]);
+    bool tuned = false;
+    for (size_t i = 0; i < usage.list.count; i++) {
+        const Used *used = &usage.list.items[i];
+        if (played[used->difficulty] != BOTH_SIDES) continue;
+        total += add_rows(rows, rounds, &balance, used);
+        tuned |= used->tuned[0] || used->tuned[1];
+    }
     json_put(json, "values", rows);
     json_put(json, "total", json_uint(total));
     json_put(json, "sampled", cJSON_CreateBool(usage.sampled));
+    json_put(json, "tuned", cJSON_CreateBool(tuned));
     json_put(json, "builds", cJSON_CreateBool(builds));
     json_put(json, "advice", cJSON_CreateBool(advice));
     json_put(json, "same",

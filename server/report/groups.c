@@ -83,12 +83,13 @@ static void add_questions(Questions *questions, const Rounds *rounds, const Grou
     }
 }
 
-/* The lead outcome of all rounds is judged by itself. The other rows share one risk, or one of
- * them would always seem to have changed. */
+/* The lead outcome of all rounds is judged by itself. The other outcomes share one risk, and the
+ * labels' rows another, or one of them would always seem to have changed. */
 bool report_compare(const Report *report, cJSON *against, Error *error) {
     const Rounds *rounds = &report->rounds;
     Questions questions = {0};
     add_questions(&questions, rounds, &report->against.rounds, &report->side.rounds);
+    size_t of_all = questions.count;
     Groups labels = list_groups(report, BY_LABEL);
     Groups before = rounds_gather(rounds, &report->against.rounds, BY_LABEL);
     for (size_t i = 0; labels.count > 1 && before.count && i < labels.count; i++) {
@@ -100,10 +101,11 @@ bool report_compare(const Report *report, cJSON *against, Error *error) {
     Cells cells = cells_of_sides(rounds, &report->against.rounds, &report->side.rounds);
     const Outcome *lead = compare_lead(&cells);
     Difference of_lead = compare_outcome(&cells, lead, ESTIMATE_RISK);
-    double risk = ESTIMATE_RISK / (double)(questions.count - (questions.count > 1));
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < questions.count; i++) {
         const Question *asked = &questions.items[i];
+        size_t sharing = asked->label ? questions.count - of_all : of_all - (of_all > 1);
+        double risk = ESTIMATE_RISK / (double)sharing;
         Difference difference = !asked->label && asked->outcome == lead
                                     ? of_lead
                                     : compare_outcome(&asked->cells, asked->outcome, risk);

@@ -30,6 +30,8 @@ static const char *explain(const Sheet *sheet, const cJSON *against) {
         text_add(note, " No player played the same level and difficulty on both sides.");
     if (json_get_bool(json_get(against, "ran_with"), "same", false))
         text_add(note, " They ran with the same values, so no edit explains a change.");
+    if (json_get_bool(json_get(against, "ran_with"), "tuned", false))
+        text_add(note, " The tuner chose some of their values, so a change may be its doing.");
     if (json_get_bool(lead, "practice", false))
         text_printf(note,
                     " On each side, %s was already moving that way from round to round, so "

@@ -31,7 +31,9 @@ typedef struct {
     Point *points;
     size_t count, numbers; /* The numbers come first. */
     Interval slope;
-    double centre, level; /* The mean value and outcome of the rounds that the slope rests on. */
+    /* The mean value, and the mean outcome, of the rounds that the slope rests on. */
+    double centre;
+    Interval level;
 } Response;
 
 /* Numbers come first, then the other values by their text. */
@@ -128,7 +130,7 @@ static cJSON *fit_slope(Response *response) {
     }
     response->slope = within_slope(&within, ESTIMATE_RISK);
     response->centre = all.x;
-    response->level = all.y;
+    response->level = estimate_interval(&(Tally){all.n, all.y, all.yy}, response->outcome.kind);
     if (within.n < 2 * FEWEST_TO_COMPARE) response->slope.low = response->slope.high = NAN;
     cJSON *json = interval_json("change", response->slope);
     json_put(json, "verdict",
@@ -146,14 +148,17 @@ static double possible(const Response *response, double value) {
                                  : fmin(fmax(value, 0), kind == ESTIMATE_RATE ? 1 : INFINITY);
 }
 
-/* Where the slope, and the ends of its interval, put the outcome at a value. */
+/* Where the slope puts the outcome at a value. Doubt of the slope adds to that of the level. */
 static cJSON *fitted_json(const Response *response, double value, size_t count) {
-    if (isnan(response->slope.low) || isnan(value)) return cJSON_CreateNull();
-    double far = value - response->centre;
-    double one = possible(response, response->level + far * response->slope.low);
-    double other = possible(response, response->level + far * response->slope.high);
-    double mean = possible(response, response->level + far * response->slope.value);
-    cJSON *json = interval_json("mean", (Interval){mean, fmin(one, other), fmax(one, other)});
+    Interval slope = response->slope, level = response->level;
+    if (isnan(slope.low) || isnan(value)) return cJSON_CreateNull();
+    double far = value - response->centre, mean = level.value + far * slope.value;
+    double one = far * (slope.low - slope.value), other = far * (slope.high - slope.value);
+    double low = mean - hypot(fmin(one, other), level.value - level.low);
+    double high = mean + hypot(fmax(one, other), level.high - level.value);
+    cJSON *json =
+        interval_json("mean", (Interval){possible(response, mean), possible(response, low),
+                                         possible(response, high)});
     json_put(json, "n", json_uint(count));
     return json;
 }

@@ -28,21 +28,25 @@ test("Rounds opens with what needs attention, and leads to the figures", async (
   assert.deepEqual(await page.locator("html, .stats dd, .notice").evaluateAll(tooWide), []);
 
   await run.sandbox.gamespect("set", "damage=4");
-  const eased = { revision: 1, params: { damage: 0.5 }, tuned: ["damage"] };
+  const eased = { revision: 1, params: { damage: 0.5 } };
   await game.play(everyone([13, 13, 12, 13], eased));
   await game.play(record(14, 0, { ...eased, player: "<b>eve</b>", label: "1" }));
   await shows(attention, /^[^3]*<b>eve<\/b> is stuck at Level 1\.[^]*Revision 1 helped at Level 3/);
   await follow(page, "Compare them");
   await shows(card(page, "Side by side"), /Win rate rose from 10% to 60%\./);
-  await becomes(
-    () => cells(card(page, "What the rounds ran with")),
-    [["damage", "Normal", "2", "0.5 The tuner chose it"]],
-  );
+  const ranWith = () => cells(card(page, "What the rounds ran with"));
+  await becomes(ranWith, [["damage", "Normal", "2", "0.5"]]);
 
   await follow(page, "Against a parameter");
   await shows(page.locator("main"), /Win rate falls as damage grows\.[^]*0\.1 more comes with −3/);
 
+  await game.play(
+    record(2, 1, { ...eased, label: "3", params: { damage: 0.6 }, tuned: ["damage"] }),
+  );
+  await follow(page, "Compare revisions");
+  await becomes(ranWith, [["damage", "Normal", "2", "0.5 to 0.6 The tuner chose it"]]);
   await page.goto(`${run.origin}/rounds`);
+  await shows(attention, /Win rate rose with revision 1 at Level 3[^]*The tuner chose some/);
   await page.getByRole("combobox", { name: "Played by" }).selectOption({ label: "Bots" });
   await shows(attention, /Normal is too easy\.[^]*30 rounds/);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { request } from "../support/reporter.js";
-import { gamespect, Sandbox, until } from "../support/sandbox.js";
+import { gameFlags, gamespect, Sandbox, until } from "../support/sandbox.js";
 
 const ASPECT = `game "brawl";
 Aspect Brawl {
@@ -183,4 +183,18 @@ test("Compare and a check say when the tuner chose the values", async (t) => {
   assert.equal(refused.status, 1);
   assert.match(refused.stderr, /the tuner moved .* play --no-tuner.* --tuned/);
   assert.equal((await run(...check, "--tuned")).status, 0);
+});
+
+test("a fraction is no win where a template gives it, either", async (t) => {
+  const box = new Sandbox(t, {
+    "a.gs": "Aspect A { AFTER score(*) { round.begin(); round.end(result); } }",
+    "a.cpp": `template <class T> T score(T value) { return value; }
+      int main() { score(0.5); score(1.0f); score(0); score(true); score("text"); }`,
+  });
+  await box.gamespect("cc", "-a", "a.gs", "g++", ...gameFlags, "a.cpp", "-o", "game");
+  await box.gamespect("play", "--", "./game");
+  assert.deepEqual(
+    (await box.export("rounds")).map(({ won }) => won),
+    [null, true, false, true, true],
+  );
 });

@@ -9,16 +9,17 @@ SELECT value AS n, value * 3600000 AS earlier, value * (SELECT max(id) FROM sess
 FROM generate_series(1, 99);
 
 INSERT INTO sessions (id, uid, game_id, build_id, player, difficulty, started, elapsed, status, hits,
-                      size)
+                      size, audience)
 SELECT id + c.session, lower(hex(randomblob(16))), game_id, build_id, 'bot-' || (n * 10 + id % 10),
-       difficulty, started - earlier, elapsed, status, hits, size
+       difficulty, started - earlier, elapsed, status, hits, size, audience
 FROM copies c CROSS JOIN sessions;
 
 INSERT INTO rounds (id, session_id, number, whole, game_id, build_id, player, label, difficulty,
-                    revision, param_set_id, started, begin_time, end_time, status, won, seconds, metrics)
+                    revision, param_set_id, started, begin_time, end_time, status, won, seconds, metrics,
+                    audience)
 SELECT id + c.round, session_id + c.session, number, whole, game_id, build_id,
        'bot-' || (n * 10 + session_id % 10), label, difficulty, revision, param_set_id,
-       started - earlier, begin_time, end_time, status, won, seconds, metrics
+       started - earlier, begin_time, end_time, status, won, seconds, metrics, audience
 FROM copies c CROSS JOIN rounds;
 
 INSERT INTO round_metrics (round_id, name, game_id, value)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/stats/distribution.h"
+#include "base/stats/within.h"
 #include "tests/support/unit.h"
 
 static Tally rate(int won, int of) {
@@ -146,7 +147,42 @@ START_TEST(a_sequence_can_be_looked_at_again_and_again) {
 }
 END_TEST
 
+/* Berkeley's admissions of 1973, by department. R's mantelhaen.test, with no correction for
+ * continuity, gives a chi-squared of 1.5246. At that test's own risk, the interval ends at 0. */
+START_TEST(strata_match_the_published_test) {
+    static const int admitted[][4] = {{512, 825, 89, 108},  {353, 560, 17, 25},
+                                      {120, 325, 202, 593}, {138, 417, 131, 375},
+                                      {53, 191, 94, 393},   {22, 373, 24, 341}};
+    Within within = {0};
+    for (size_t i = 0; i < COUNT_OF(admitted); i++) {
+        Tally men = rate(admitted[i][0], admitted[i][1]),
+              women = rate(admitted[i][2], admitted[i][3]);
+        within_add(&within, stratum_of_two(&men, &women));
+    }
+    Interval change = within_change(&within, ESTIMATE_RATE, erfc(sqrt(1.5246 / 2)));
+    ck_assert_double_gt(change.value, 0.01);
+    ck_assert_double_eq_tol(change.low, 0, 1e-6);
+}
+END_TEST
+
+START_TEST(a_slope_ignores_where_its_strata_stand) {
+    Within within = {0}, all_won = {0};
+    for (int player = 0; player < 3; player++) {
+        Stratum stratum = {0};
+        for (int i = 0; i < 8; i++) stratum_add(&stratum, player + i / 8.0, 100 * player - i);
+        within_add(&within, stratum);
+        Tally wins = rate(10, 10);
+        within_add(&all_won, stratum_of_two(&wins, &wins));
+    }
+    assert_interval(within_slope(&within, 0.05), -8, -8, 1e-5);
+    /* Wilson's lower end for 30 in 30 is 0.8865. */
+    assert_interval(within_change(&all_won, ESTIMATE_RATE, 0.05), -0.1135, 0.1135, 1e-4);
+}
+END_TEST
+
 void unit_tests(TCase *tests) {
+    tcase_add_test(tests, strata_match_the_published_test);
+    tcase_add_test(tests, a_slope_ignores_where_its_strata_stand);
     tcase_add_test(tests, students_t_is_exact);
     tcase_add_test(tests, intervals_stay_inside_what_is_possible);
     tcase_add_test(tests, players_are_the_unit_of_an_interval);

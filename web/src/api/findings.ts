@@ -28,6 +28,8 @@ export interface RanWith {
   total: number;
   /** There were too many sets of values to read them all. */
   sampled: boolean;
+  /** The tuner chose some of them. */
+  tuned: boolean;
   /** Whether the rounds span several builds, and several sets of pushed advice. */
   builds: boolean;
   advice: boolean;
@@ -128,7 +130,8 @@ export type Finding =
       outcome: Outcome;
       difference: Matched;
       target: number | null;
-    } & Partial<Level>);
+    } & Pick<RanWith, "tuned" | "builds"> &
+      Partial<Level>);
 
 export interface Attention {
   /** Up to three of each kind, and how many more were found. */

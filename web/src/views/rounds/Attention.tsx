@@ -27,7 +27,8 @@ function Level({ label, difficulty }: { label: string; difficulty?: string }): V
 function tellChange(finding: Finding & { kind: "change" }): Telling {
   const { a, b, label, difficulty, outcome, difference, target } = finding;
   const [was, is] = [difference.from, difference.to].map(({ mean }) => Math.abs(mean! - target!));
-  const doubtful = difference.practice || difference.basis !== "same_players";
+  const doubtful =
+    finding.tuned || finding.builds || difference.practice || difference.basis !== "same_players";
   const helped = target !== null && is! < was!;
   const moved = `${measure(outcome).name} ${difference.verdict === "higher" ? "rose" : "fell"}`;
   const headline =
@@ -50,7 +51,7 @@ function tellChange(finding: Finding & { kind: "change" }): Telling {
         </h3>
         {moved} {fromTo(outcome, difference)}, like with like.
         {target !== null && ` The goal is ${percent(target)}.`}
-        <Caveats difference={difference} outcome={outcome} />
+        <Caveats difference={difference} outcome={outcome} ranWith={finding} />
       </>
     ),
     link: {

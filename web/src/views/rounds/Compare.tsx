@@ -23,16 +23,15 @@ function SideBySide({ comparison, names }: Props): VNode {
   const [headline, detail] = inWords(comparison, names);
   const side = (end: "from" | "to", name: string): Column<string> => ({
     title: `${name}, ${plural(differences[lead]![end].n, "round")} compared`,
-    cell: (outcome) => (
-      <Interval estimate={differences[outcome]![end]} measure={measure(outcome)} />
-    ),
+    numeric: true,
+    cell: (outcome) => measure(outcome).show(differences[outcome]![end].mean),
   });
   return (
     <>
       <Notice tone={toneOf(differences[lead]!.verdict)}>
         <h3>{headline}</h3>
         {detail}
-        <Caveats difference={differences[lead]!} outcome={lead} same={comparison.ran_with.same} />
+        <Caveats difference={differences[lead]!} outcome={lead} ranWith={comparison.ran_with} />
       </Notice>
       <Table
         rows={Object.keys(differences)}
@@ -44,6 +43,13 @@ function SideBySide({ comparison, names }: Props): VNode {
             title: "Change",
             numeric: true,
             cell: (outcome) => signed(outcome, differences[outcome]!.change),
+          },
+          {
+            title: "Likely between",
+            cell: (outcome) => {
+              const { low, high } = differences[outcome]!;
+              return low !== null && `${signed(outcome, low)} and ${signed(outcome, high)}`;
+            },
           },
           {
             title: "Verdict",
@@ -191,7 +197,7 @@ export function Compare({ facets, filter }: PartProps): VNode {
     <>
       <Card
         title="Side by side"
-        about="Each player is set against themselves, on the same level and difficulty. Intervals are 95%."
+        about="Each player is set against themselves, on the same level and difficulty. Lesser outcomes need stronger evidence, since one of many would move by chance."
         actions={pickers}
       >
         <Loaded answer={answer}>

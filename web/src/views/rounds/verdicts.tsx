@@ -1,6 +1,6 @@
 /** A difference in words, for someone who does not read intervals. */
 import type { VNode } from "preact";
-import type { Comparison, Matched } from "../../api/findings";
+import type { Comparison, Matched, RanWith } from "../../api/findings";
 import { count, measure, plural } from "../../parts/format";
 import { FEW_ROUNDS } from "../../parts/Interval";
 import { Badge, type Tone } from "../../parts/layout";
@@ -70,15 +70,27 @@ export function inWords(comparison: Comparison, [a, b]: string[]): [string, stri
 }
 
 /** What else than an edit could be behind a difference. */
-export function Caveats(props: { difference: Matched; outcome: string; same?: boolean }): VNode {
+export function Caveats(props: {
+  difference: Matched;
+  outcome: string;
+  ranWith: Partial<RanWith>;
+}): VNode {
   const { basis, practice } = props.difference;
+  const { same, tuned, builds } = props.ranWith;
   return (
     <>
-      {props.same && (
+      {same && (
         <p>
           <b>These rounds all ran with the same values</b>, so no edit explains a difference.
         </p>
       )}
+      {tuned && (
+        <p>
+          <b>The tuner chose some of the values</b>, so a difference may be its doing and not the
+          revision's.
+        </p>
+      )}
+      {builds && <p>These rounds are from more than one build, which may differ too.</p>}
       {basis === "different_players" && (
         <p>
           Different players played each side, so this holds only if the two groups are alike.{" "}
