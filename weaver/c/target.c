@@ -105,6 +105,7 @@ static bool weave(Arena *arena, const CRequest *request, Diagnostics *diagnostic
     Weaving weaving = {.diagnostics = diagnostics};
     CUnit *unit = &weaving.unit;
     if (!c_unit_parse(arena, request, unit, error)) return false;
+    out->doubt = unit->doubt;
     out->coverage = c_coverage(unit);
     CDefinitions definitions = c_definitions_find(unit);
     c_host_start(&weaving.host, unit, definitions);

@@ -80,6 +80,7 @@ typedef struct {
 } CCoverage;
 
 typedef struct {
+    const char *doubt; /* The first error that was left for the compiler to judge, or NULL. */
     CCoverage coverage;
     LIST(CWovenFile) files;
     LIST(CFunction) functions; /* All of them, matched or not. */

@@ -145,18 +145,22 @@ static bool spoils_weaving(const CUnit *unit, CXDiagnostic diagnostic) {
     return place.file && place.file->name && !is_in_function(unit, place);
 }
 
-static bool check_parse(const CUnit *unit, Error *error) {
+static const char *describe(const CUnit *unit, CXDiagnostic diagnostic) {
+    const char *message = c_string(unit->arena, clang_getDiagnosticSpelling(diagnostic));
+    CPlace place = c_unit_place(unit, clang_getDiagnosticLocation(diagnostic));
+    if (!place.file)
+        return arena_printf(unit->arena, "%s: %s", unit->request->compile.source, message);
+    return arena_printf(unit->arena, "%s:%u: %s", place.file->spelled, place.line, message);
+}
+
+static bool check_parse(CUnit *unit, Error *error) {
     bool sound = true;
     for (unsigned i = 0; sound && i < clang_getNumDiagnostics(unit->parsed); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
-        if (spoils_weaving(unit, diagnostic)) {
-            const char *message = c_string(unit->arena, clang_getDiagnosticSpelling(diagnostic));
-            CPlace place = c_unit_place(unit, clang_getDiagnosticLocation(diagnostic));
-            const char *source = unit->request->compile.source;
-            sound = place.file ? error_set(error, ERROR_INVALID, "%s:%u: %s", place.file->spelled,
-                                           place.line, message)
-                               : error_set(error, ERROR_INVALID, "%s: %s", source, message);
-        }
+        if (spoils_weaving(unit, diagnostic))
+            sound = error_set(error, ERROR_INVALID, "%s", describe(unit, diagnostic));
+        else if (!unit->doubt && clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Error)
+            unit->doubt = describe(unit, diagnostic);
         clang_disposeDiagnostic(diagnostic);
     }
     return sound;

@@ -100,16 +100,24 @@ static void note_functions(Sources *sources, const CWeave *weave) {
     }
 }
 
+/* No compile follows here, so the compiler is asked whether it takes what libclang did not. */
+static bool settle_doubt(Arena *arena, const Unit *unit, Error *error) {
+    Answer answer;
+    if (!unit->weave.doubt || unit_ask(arena, unit, "-fsyntax-only", &answer)) return true;
+    return error_set(error, ERROR_INVALID, "%s", unit->weave.doubt);
+}
+
 static void parse_entry(Sources *sources, Entry *entry) {
     Weaver *weaver = sources->job->weaver;
     const Survey *survey = &entry->unit.survey;
     Error cause = {0};
     entry->parsed = true;
-    if (unit_weave(weaver, &entry->unit, &sources->woven, &cause)) {
+    bool matters = entry->named || unit_is_named(weaver, survey);
+    if (unit_weave(weaver, &entry->unit, &sources->woven, &cause) &&
+        (!matters || settle_doubt(sources->arena, &entry->unit, &cause))) {
         note_functions(sources, &entry->unit.weave);
         return;
     }
-    bool matters = entry->named || unit_is_named(weaver, survey);
     unit_report_unparsed(weaver, survey, &cause, matters);
     sources->job->findings.incomplete |= matters;
     if (!sources->job->build)

@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "weaver/launcher/clues.h"
-#include "weaver/launcher/path.h"
-#include "weaver/launcher/question.h"
 
 /* What libclang made of a line. */
 typedef enum { LINE_UNREAD, LINE_READ, LINE_IN_FUNCTION } LineState;
@@ -84,16 +82,9 @@ static const SurveyFile *file_marked(const Net *net, const char *spelled) {
 
 static bool preprocess(const Net *net, Compiled *out) {
     Arena *arena = net->arena;
-    const Invocation *invocation = net->unit->invocation;
     const Survey *survey = &net->unit->survey;
-    Strings question = {0};
-    strings_append(arena, &question, invocation->compiler);
-    strings_append(arena, &question, net->unit->flags);
-    question_add(arena, &question,
-                 (const char *[]){"-w", "-E", survey->is_cpp ? "-xc++" : "-xc",
-                                  survey_source_path(survey), NULL});
     Answer answer;
-    if (!question_ask(arena, invocation, question, &answer)) return false;
+    if (!unit_ask(arena, net->unit, "-E", &answer)) return false;
 
     Text *text = arena_text(arena);
     Origin origin = {0};

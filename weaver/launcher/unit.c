@@ -179,6 +179,16 @@ bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
     return true;
 }
 
+bool unit_ask(Arena *arena, const Unit *unit, const char *stage_flag, Answer *out) {
+    Strings question = {0};
+    strings_append(arena, &question, unit->invocation->compiler);
+    strings_append(arena, &question, unit->flags);
+    question_add(arena, &question,
+                 (const char *[]){"-w", stage_flag, unit->survey.is_cpp ? "-xc++" : "-xc",
+                                  survey_source_path(&unit->survey), NULL});
+    return question_ask(arena, unit->invocation, question, out);
+}
+
 void unit_report_unparsed(Weaver *weaver, const Survey *survey, const Error *cause, bool is_error) {
     weaver->diagnostics.lenient = !is_error;
     diagnose_error(&weaver->diagnostics, (Span){0}, "cannot weave %s: %s", survey->source->spelled,

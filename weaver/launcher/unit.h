@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weaver/c/target.h"
+#include "weaver/launcher/question.h"
 #include "weaver/launcher/survey.h"
 #include "weaver/launcher/weaver.h"
 
@@ -42,6 +43,8 @@ const CTarget *unit_target(Error *error);
  * with ERROR_SYSTEM, that libclang is missing. What is wrong with advice goes to the diagnostics.
  */
 bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error);
+/* Runs the compiler on the unit's source with one more flag, such as -E, as question_ask does. */
+bool unit_ask(Arena *arena, const Unit *unit, const char *stage_flag, Answer *out);
 /* A unit that only a wildcard could match is left as it is, with a warning. */
 void unit_report_unparsed(Weaver *weaver, const Survey *survey, const Error *cause, bool is_error);
 
