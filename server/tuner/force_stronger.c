@@ -67,6 +67,8 @@ static void add_lever(Arena *arena, const Balance *balance, const Layer *only, c
             : arena_printf(arena, "the tuner will set it once a round is played (goal '%s')", goal);
     cJSON *entry = add_entry(list, tuning->path.levers[lever].param->name, "tuner", arena);
     json_put(entry, "goal", json_string(goal));
+    json_put(entry, "per", json_string(goal_scope_name(tuning->goal.scope)));
+    json_put(entry, "chosen", json_string(text_string(ranges)));
     json_put(entry, "active", cJSON_CreateBool(ranges->length > 0));
     json_put(entry, "text", json_string(text));
 }

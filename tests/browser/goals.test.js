@@ -51,7 +51,7 @@ test("follow each player toward a goal, and pause, pin and change it", async (co
   await press(page, "Change");
   await box(page, "Target (%)").fill("100");
   await press(page, "Save");
-  await shows(page.getByRole("alert"), /Nothing was saved: a target for win_rate/);
+  await shows(page.getByRole("alert"), /Nothing was saved: in “Target \(%\)”, enter 2% to 98%\./);
   await box(page, "Target (%)").fill("57,5 %");
   await press(page, "Save");
   await shows(goal, /Differs from the aspect files/);

@@ -1,10 +1,9 @@
 // What one audience does moves nothing for another.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
-import { gamespect, root } from "../support/sandbox.js";
-import { LOST, rounds, tables, WON } from "./tuner/support.js";
+import { gamespect } from "../support/sandbox.js";
+import { aspect, LOST, rounds, tables, WON } from "./tuner/support.js";
 
 const setUp = tables();
 const BOTS = { GAMESPECT_AUDIENCE: "bots" };
@@ -89,8 +88,7 @@ test("play --no-tuner runs the designer's values, and teaches the tuner nothing"
 test("pull takes the tuner's values for people, unless it is asked for the bots'", async (t) => {
   const table = await setUp(t);
   const { box } = table;
-  const source = fs.readFileSync(path.join(root, "tests/e2e/tuner/tuned.gs"), "utf8");
-  box.write({ "tuned.gs": source });
+  box.write({ "tuned.gs": fs.readFileSync(aspect) });
   await table.next();
   await box.gamespect("goal", "add", "seconds = 20, lowered by pace");
   const pull = (...options) => box.run(gamespect, ["pull", "-n", ...options, "tuned.gs"]);

@@ -11,9 +11,10 @@ export const [LOST, WON, PLAYED] = [0, 1, 2];
 export const rounds = (count, result, label = "one") =>
   Array.from({ length: count }, () => [`begin ${label}`, `end ${result}`]).flat();
 
-export function weaveTuned(box) {
-  const aspect = path.join(root, "tests/e2e/tuner/tuned.gs");
-  return box.weave(aspect, [path.join(root, "tests/browser/duel/duel.c")]);
+export const aspect = path.join(root, "tests/e2e/tuner/tuned.gs");
+
+export function weaveTuned(box, options) {
+  return box.weave(aspect, [path.join(root, "tests/browser/duel/duel.c")], options);
 }
 
 export class Table {

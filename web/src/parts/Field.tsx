@@ -22,9 +22,3 @@ export function Field(props: {
     </label>
   );
 }
-
-/** What is not a number stays text, for the server to refuse in its own words. */
-export function typedNumber(text: string): number | string {
-  const number = Number(text.replace(/,(?!\d{3}\b)/, "."));
-  return text.trim() && Number.isFinite(number) ? number : text;
-}

@@ -62,7 +62,7 @@ export function Table<Row>(props: {
               class={props.selected?.(row) ? "selected" : undefined}
             >
               {props.columns.map((column, index) => (
-                <td key={index} class={align(column)}>
+                <td key={index} class={align(column)} data-title={column.title}>
                   {column.cell(row)}
                 </td>
               ))}

@@ -20,7 +20,11 @@ export function useAudience(): Audience | undefined {
 }
 
 /** One audience is always on show, since a mean over people and bots says nothing of either. */
-export function AudiencePicker({ facets }: { facets: Facets }): VNode {
+export function AudiencePicker({
+  facets,
+}: {
+  facets: Pick<Facets, "audience" | "audiences">;
+}): VNode {
   const offered = new Set([facets.audience, ...facets.audiences, useAudience()]);
   return (
     <Select

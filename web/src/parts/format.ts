@@ -134,6 +134,11 @@ export function measure(outcome: Outcome): Measure {
   return { name, axis: `${name} (as recorded)`, show: amount, showChange: amount };
 }
 
+/** The server's messages are clauses, with no capital and no full stop. */
+export function sentence(clause: string): string {
+  return clause.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?]$/, "$&.");
+}
+
 /** "a, b and c". */
 export function listed(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);

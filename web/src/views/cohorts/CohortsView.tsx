@@ -1,154 +1,83 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Difference, Estimate, ParamValue, Time } from "../../api/types";
 import { useRoute } from "../../api/views";
+import { Editing, ViewOnly } from "../../app/access";
 import { setQuery, useAddress, wholeNumber } from "../../app/address";
 import { Select } from "../../parts/controls";
-import { amount, count, dateTime, exact, listed, measure, percent } from "../../parts/format";
-import { plural, type Measure } from "../../parts/format";
-import { Interval } from "../../parts/Interval";
-import { Badge, Card, Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
+import { dateTime, exact, listed, percent, sentence } from "../../parts/format";
+import { Badge, Card, Empty, Loaded, Notice, Screen } from "../../parts/layout";
+import { useStronger } from "../../parts/Stronger";
 import { Name, Table } from "../../parts/Table";
 import { useSender } from "../goals/api";
+import type { Cohort, Split, Splits } from "./api";
+import { Outcomes } from "./Outcomes";
 import { SplitForm } from "./SplitForm";
 
-interface Split {
-  split: number;
-  name: string;
-  cohorts: { name: string; share: number; advice?: number; values: Record<string, ParamValue> }[];
-  created: Time;
-  stopped: Time | null;
-}
-
-/** Each estimate's sample is of players, not rounds. */
-interface Compared {
-  outcome: string;
-  cohorts: { estimate: Estimate; difference: Difference | null }[];
-}
-
-function measureOf(outcome: string): Measure {
-  if (outcome !== "rounds") return measure(outcome);
-  return { name: "Rounds played", axis: "Rounds", show: amount, showChange: amount };
-}
-
-/** The interval of a mean of few players' rates can reach past what a rate can be. */
-function within(estimate: Estimate, { range }: Measure): Estimate {
-  if (!range || estimate.low === null || estimate.high === null) return estimate;
-  const [low, high] = [Math.max(estimate.low, range[0]), Math.min(estimate.high, range[1])];
-  return { ...estimate, low, high };
-}
-
-function Verdict(props: { difference: Difference; measure: Measure }): VNode {
-  const { verdict, low, high, needed } = props.difference;
-  if (verdict === "too_few" || low === null || high === null)
-    return <Badge tone="warn">Too few players</Badge>;
-  if (verdict === "unclear") {
-    const hope = needed && needed < 100_000 ? `: needs ${count(needed)} players each` : "";
-    return <Badge>Cannot tell{hope}</Badge>;
-  }
-  const sizes = [Math.abs(low), Math.abs(high)].sort((a, b) => a - b);
-  return (
-    <Badge tone="accent">
-      {verdict === "higher" ? "Higher" : "Lower"} by{" "}
-      {sizes.map((size) => props.measure.showChange(size)).join(" to ")}
-    </Badge>
-  );
-}
-
-function Outcomes({ split, outcomes }: { split: Split; outcomes: Compared[] }): VNode {
-  if (outcomes.length === 0) {
-    return (
-      <Empty title="No one has finished a round in this split" command={playCommand()}>
-        Each player joins a cohort at their next round, and stays in it.
-      </Empty>
-    );
-  }
-  const players = outcomes.find(({ outcome }) => outcome === "rounds")?.cohorts;
-  const cell = (row: Compared, index: number): VNode => {
-    const { estimate, difference } = row.cohorts[index]!;
-    const scale = measureOf(row.outcome);
-    return (
-      <span class="row">
-        <Interval estimate={within(estimate, scale)} measure={scale} />
-        {difference && <Verdict difference={difference} measure={scale} />}
-      </span>
-    );
-  };
-  return (
-    <Table
-      rows={outcomes}
-      columns={[
-        { title: "Outcome", cell: (row) => <Name text={measureOf(row.outcome).name} /> },
-        ...split.cohorts.map(({ name }, index) => ({
-          title: `${name}, ${plural(players?.[index]?.estimate.n ?? 0, "player")}`,
-          cell: (row: Compared) => cell(row, index),
-        })),
-      ]}
-    />
-  );
-}
-
-function Results({ split }: { split: Split }): VNode {
+function Cohorts({ all, split }: { all: Splits; split: Split }): VNode {
   const { send, problem } = useSender();
-  const answer = useRoute<{ outcomes: Compared[] }>("cohorts/comparison", { split: split.split }, [
-    "round",
-  ]);
+  const running = !split.stopped;
+  const tuned = useStronger().flatMap(({ source, param }) => (source === "tuner" ? param : []));
   const shares = split.cohorts.reduce((sum, { share }) => sum + share, 0);
-  const values = ({ values, advice }: Split["cohorts"][number]): string =>
+  const mark = (key: string): string =>
+    running && !all.disabled && tuned.includes(key) ? " (the tuner overrides this)" : "";
+  const values = ({ values, advice }: Cohort): string =>
     listed([
       ...(advice === undefined ? [] : [`the advice of revision ${advice}`]),
-      ...Object.entries(values).map(([key, value]) => `${key} = ${exact(value)}`),
+      ...Object.entries(values).map(([key, value]) => `${key} = ${exact(value)}${mark(key)}`),
     ]);
   const stop = (): void => {
-    if (confirm("Stop this split? Its results are kept.")) void send("cohorts/stop", {});
+    if (confirm(`Stop “${split.name}”? Its results are kept.`))
+      void send("cohorts/stop", { was: split.split });
   };
+  const actions = (
+    <Editing>
+      {all.disabled && <Badge tone="bad">Disabled</Badge>}
+      <button onClick={stop}>Stop</button>
+    </Editing>
+  );
+  const began = dateTime(split.created);
   return (
-    <>
-      <Card
-        title={split.name}
-        about={
-          split.stopped
-            ? `Ran from ${dateTime(split.created)} to ${dateTime(split.stopped)}.`
-            : `Running since ${dateTime(split.created)}.`
-        }
-        actions={!split.stopped && <button onClick={stop}>Stop</button>}
-      >
-        {problem && <Notice tone="bad">{problem}</Notice>}
-        <Table
-          rows={split.cohorts}
-          columns={[
-            { title: "Cohort", cell: (row) => <Name text={row.name} /> },
-            { title: "Share of players", cell: (row) => percent(row.share / shares) },
-            {
-              title: "Values",
-              cell: (row) => <span class="prose">{values(row) || "The game’s own"}</span>,
-            },
-          ]}
-        />
-      </Card>
-      <Card
-        title="Outcomes"
-        about="Means with their 95% intervals, against the first cohort. Each player counts once, however much they play."
-      >
-        <Loaded answer={answer}>
-          {({ outcomes }) => <Outcomes split={split} outcomes={outcomes} />}
-        </Loaded>
-      </Card>
-    </>
+    <Card
+      title={split.name}
+      about={
+        split.stopped
+          ? `Ran from ${began} to ${dateTime(split.stopped)}.`
+          : `${all.disabled ? "Started" : "Running since"} ${began}.`
+      }
+      actions={running && actions}
+    >
+      {problem && <Notice tone="bad">{sentence(problem)}</Notice>}
+      {running && all.disabled && <Notice tone="bad">{sentence(all.disabled)}</Notice>}
+      {running &&
+        all.warnings.map((warning) => (
+          <Notice key={warning} tone="warn">
+            {sentence(warning)}
+          </Notice>
+        ))}
+      <Table
+        rows={split.cohorts}
+        columns={[
+          { title: "Cohort", cell: (row) => <Name text={row.name} /> },
+          { title: "Share of players", cell: (row) => percent(row.share / shares) },
+          {
+            title: "Values",
+            cell: (row) => <span class="prose">{values(row) || "The game’s own"}</span>,
+          },
+        ]}
+      />
+    </Card>
   );
 }
 
 export function CohortsView(): VNode {
-  const answer = useRoute<{ splits: Split[] }>("cohorts", {}, ["goals"], 250);
+  const answer = useRoute<Splits>("cohorts", {}, ["goals", "values", "manifest"], 250);
   const [adding, setAdding] = useState(false);
-  const [warnings, setWarnings] = useState<string[]>([]);
   const asked = wholeNumber(useAddress().query.split);
   const splits = answer.data?.splits ?? [];
   const shown = splits.find(({ split }) => split === asked) ?? splits[0];
 
-  function done(raised: string[] = []): void {
+  function done(): void {
     setAdding(false);
-    setWarnings(raised);
     setQuery({ split: null });
   }
 
@@ -162,7 +91,23 @@ export function CohortsView(): VNode {
           onChange={(split) => setQuery({ split })}
         />
       )}
-      <button onClick={() => setAdding(true)}>Split the players</button>
+      <Editing>
+        <button onClick={() => setAdding(true)}>Split the players</button>
+      </Editing>
+    </>
+  );
+  const body = (all: Splits): VNode => (
+    <>
+      {adding && <SplitForm running={splits.find(({ stopped }) => !stopped)} done={done} />}
+      {shown && <Cohorts key={shown.split} all={all} split={shown} />}
+      {shown && <Outcomes key={`outcomes ${shown.split}`} split={shown} />}
+      {!shown && !adding && (
+        <section class="card">
+          <Empty title="The players have not been split">
+            Split them to try two or more sets of values at once.
+          </Empty>
+        </section>
+      )}
     </>
   );
   return (
@@ -171,27 +116,10 @@ export function CohortsView(): VNode {
       about="Give groups of players different values, and see which play better."
       actions={actions}
     >
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          Started, but {warning}.
-        </Notice>
-      ))}
-      {adding && <SplitForm running={splits.find(({ stopped }) => !stopped)?.name} done={done} />}
-      <Loaded answer={answer}>
-        {() =>
-          shown ? (
-            <Results key={shown.split} split={shown} />
-          ) : (
-            !adding && (
-              <section class="card">
-                <Empty title="The players have not been split">
-                  Split them to try two or more sets of values at once.
-                </Empty>
-              </section>
-            )
-          )
-        }
-      </Loaded>
+      <ViewOnly />
+      <div class="tuning">
+        <Loaded answer={answer}>{body}</Loaded>
+      </div>
     </Screen>
   );
 }

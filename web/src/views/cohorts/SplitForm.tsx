@@ -1,12 +1,18 @@
 /** Starts a split: a line for each cohort, with a field for each parameter that differs. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Param } from "../../api/core";
 import { useGame } from "../../app/game";
+import { Conflict, overtaken, Settle } from "../../parts/conflicts";
 import { plainChoices, Select } from "../../parts/controls";
-import { Field, typedNumber } from "../../parts/Field";
+import { Field } from "../../parts/Field";
 import { exact } from "../../parts/format";
 import { Card, Notice } from "../../parts/layout";
+import { Overrides, useStronger } from "../../parts/Stronger";
+import { Name } from "../../parts/Table";
 import { useSender } from "../goals/api";
+import { isNumeric, readNumber } from "../tune/params";
+import type { Split } from "./api";
 
 const MAX_COHORTS = 8;
 
@@ -21,24 +27,50 @@ function newDraft(index: number): Draft {
   return { name: "ABCDEFGH"[index]!, share: "1", advice: "", values: new Map() };
 }
 
-export function SplitForm(props: { running?: string; done: (warnings?: string[]) => void }): VNode {
+/** Numbers are read as in Tune. Anything else stays text, which the server reads as `set` would. */
+function readDraft(draft: Draft, params: Param[], problems: string[]): object {
+  const number = (label: string, type: Param["type"], text: string): unknown => {
+    const reading = readNumber({ type }, text);
+    if ("value" in reading) return reading.value;
+    problems.push(`in “${label}” of cohort ${draft.name}, ${reading.problem.toLowerCase()}.`);
+    return text;
+  };
+  const values = params.flatMap((param) => {
+    const text = draft.values.get(param.name) ?? "";
+    const isNumber = isNumeric(param) && !text.trim().startsWith("[");
+    return text.trim()
+      ? [[param.name, isNumber ? number(param.name, param.type, text) : text] as const]
+      : [];
+  });
+  return {
+    name: draft.name.trim(),
+    share: number("Share", "float", draft.share.replace(/%\s*$/, "")),
+    advice: draft.advice.trim() ? number("Advice of revision", "int", draft.advice) : undefined,
+    values: Object.fromEntries(values),
+  };
+}
+
+export function SplitForm(props: { running?: Split; done: () => void }): VNode {
+  const { running } = props;
   const game = useGame();
-  const { send, problem } = useSender();
+  const { send, refuse, problem, busy } = useSender();
   const [name, setName] = useState("");
   const [params, setParams] = useState<string[]>([]);
   const [drafts, setDrafts] = useState([0, 1].map(newDraft));
   const unused = game.params.map((param) => param.name).filter((each) => !params.includes(each));
+  const tuned = useStronger().filter(
+    ({ source, param }) => source === "tuner" && params.includes(param),
+  );
+  // Starting replaces the split that is running, which must be the one that the person knew of.
+  const [was, setWas] = useState(running?.split ?? null);
+  const conflict = running && !busy && overtaken({ was, now: running.split, mine: null });
 
   async function start(event: Event): Promise<void> {
     event.preventDefault();
-    const cohorts = drafts.map((draft) => ({
-      name: draft.name.trim(),
-      share: typedNumber(draft.share),
-      advice: draft.advice.trim() ? typedNumber(draft.advice) : undefined,
-      values: Object.fromEntries([...draft.values].filter(([, text]) => text.trim())),
-    }));
-    const answer = await send<{ warnings: string[] }>("cohorts", { name: name.trim(), cohorts });
-    if (answer) props.done(answer.warnings);
+    const problems: string[] = [];
+    const cohorts = drafts.map((draft) => readDraft(draft, game.params, problems));
+    if (problems[0]) return refuse(problems[0]);
+    if (await send("cohorts", { name: name.trim(), cohorts, was })) props.done();
   }
 
   function fields(draft: Draft, index: number): VNode {
@@ -103,10 +135,21 @@ export function SplitForm(props: { running?: string; done: (warnings?: string[])
             </button>
           )}
         </div>
-        {props.running && <Notice tone="warn">Starting this stops “{props.running}”.</Notice>}
+        <Overrides named entries={tuned} />
+        {conflict && (
+          <Conflict count={1} noun="split">
+            <p>
+              <Name text={running.author || "Someone"} /> has started “{running.name}”, which yours
+              would stop. <Settle keep={() => setWas(running.split)} take={props.done} />
+            </p>
+          </Conflict>
+        )}
+        {running && !conflict && <Notice tone="warn">Starting this stops “{running.name}”.</Notice>}
         {problem && <Notice tone="bad">Nothing was started: {problem}</Notice>}
         <div class="row">
-          <button class="primary">Start</button>
+          <button class="primary" disabled={busy || conflict}>
+            Start
+          </button>
           <button type="button" onClick={() => props.done()}>
             Cancel
           </button>

@@ -1,11 +1,15 @@
-/** Adds a goal, or changes one. The server judges it, by the rules of the aspect files. */
+/** Adds a goal, or changes one. The server has the last word, by the rules of the aspect files. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useFacets } from "../../api/views";
+import { Editing } from "../../app/access";
+import { Conflict, Settle, useForm, type Form } from "../../parts/conflicts";
 import { Select, type Choice } from "../../parts/controls";
-import { Field, typedNumber } from "../../parts/Field";
+import { Field } from "../../parts/Field";
 import { Card, Notice } from "../../parts/layout";
 import { measureOf, useSender, type Goal, type Goals, type Scope } from "./api";
+import { boxesOf, difficultiesOf, labelOf, memberOf, paramsOf, settingsOf } from "./boxes";
+import type { Box, Boxes } from "./boxes";
 
 const SCOPES: Choice[] = [
   ["player", "Each player"],
@@ -18,115 +22,119 @@ const EFFECTS: Choice[] = [
   ["raised_by", "More raises it"],
 ];
 
-function asPercent(share: number): string {
-  return String(Number((share * 100).toPrecision(12)));
-}
-
-function fromPercent(text: string): number | string {
-  const number = typedNumber(text.replace(/%\s*$/, ""));
-  return typeof number === "number" ? Number((number / 100).toPrecision(12)) : number;
-}
-
-function effectsOf(goal: Goal | undefined): Map<string, string | undefined> {
-  return new Map([
-    ...(goal?.lowered_by ?? []).map((name) => [name, "lowered_by"] as const),
-    ...(goal?.raised_by ?? []).map((name) => [name, "raised_by"] as const),
-  ]);
+function Conflicts(props: { form: Form<Boxes>; theirs: Boxes; subject: string }): VNode {
+  const { form, theirs, subject } = props;
+  const say = (box: Box, text = ""): string =>
+    box.startsWith("move ")
+      ? (EFFECTS.find(([effect]) => effect === text)?.[1] ?? "Stays")
+      : text || "empty";
+  return (
+    <Conflict count={form.conflicts.length} noun="setting">
+      {form.conflicts.map((box) => (
+        <p key={box}>
+          {labelOf(box, subject)}: theirs is <b>{say(box, theirs[box])}</b>, and yours is{" "}
+          <b>{say(box, form.values[box])}</b>.{" "}
+          <Settle keep={() => form.keepMine([box])} take={() => form.takeTheirs([box])} />
+        </p>
+      ))}
+    </Conflict>
+  );
 }
 
 export function GoalForm(props: { all: Goals; goal?: Goal; done: (name?: string) => void }): VNode {
   const { all, goal } = props;
-  const { send, problem } = useSender();
+  const { send, refuse, problem, busy } = useSender();
   const metrics = useFacets().data?.metrics ?? [];
   const [subject, setSubject] = useState(goal?.subject ?? "win_rate");
   const [per, setPer] = useState<Scope>(goal?.per ?? "player");
-  const isRate = subject === "win_rate";
-  const [write, read] = isRate ? [asPercent, fromPercent] : [String, typedNumber];
-  const [target, setTarget] = useState(goal ? write(goal.target) : "");
-  const [targets, setTargets] = useState(
-    new Map(Object.entries(goal?.targets ?? {}).map(([name, own]) => [name, write(own)])),
-  );
-  const [effects, setEffects] = useState(effectsOf(goal));
-  const [step, setStep] = useState(asPercent(goal?.step ?? 0.1));
+  const published = boxesOf(all, goal);
+  const form = useForm(published);
+  const boxes = form.values;
 
   const name = per === "everyone" ? subject : `${subject} per ${per}`;
-  const taken = !goal && all.goals.some((other) => other.name === name);
-  const unit = isRate ? " (%)" : subject === "seconds" ? " (s)" : "";
-  const having = (effect: string): string[] =>
-    [...effects.keys()].filter((param) => effects.get(param) === effect);
+  const exists = all.goals.some((other) => other.name === name);
+  const [taken, removed] = [!goal && exists, goal && !exists];
 
+  /** Sends only what was edited, along with what that was when the person looked at it. */
   async function save(event: Event): Promise<void> {
     event.preventDefault();
-    const own = [...targets].filter(([, text]) => text.trim());
-    const saved = await send("goals", {
-      subject,
-      per,
-      target: read(target),
-      targets: Object.fromEntries(own.map(([difficulty, text]) => [difficulty, read(text)])),
-      lowered_by: having("lowered_by"),
-      raised_by: having("raised_by"),
-      step: fromPercent(step),
-    });
-    if (saved) props.done(name);
+    const settings = settingsOf(boxes, subject, goal);
+    if (typeof settings === "string") return refuse(settings);
+    const members = form.edited.flatMap(memberOf);
+    const part = (whole: typeof settings): object =>
+      Object.fromEntries(members.map((member) => [member, whole[member]]));
+    const body =
+      goal && exists ? { ...part(settings), was: part(goal) } : { ...settings, was: null };
+    if (await send("goals", { subject, per, ...body })) props.done(name);
   }
 
+  const field = (box: Box, placeholder?: string): VNode => (
+    <Field
+      key={box}
+      label={labelOf(box, subject)}
+      placeholder={placeholder}
+      required={placeholder === undefined}
+      value={boxes[box] ?? ""}
+      onChange={(text) => form.set(box, text)}
+    />
+  );
   return (
     <Card title={goal ? "Change this goal" : "A new goal"}>
       <form class="form" onSubmit={(event) => void save(event)}>
-        {!goal && (
-          <div class="row">
-            <Select
-              label="Subject"
-              value={subject}
-              choices={["win_rate", "seconds", ...metrics].map((each) => [
-                each,
-                measureOf({ subject: each }).name,
-              ])}
-              onChange={(value) => setSubject(value!)}
-            />
-            <Select
-              label="Holds for"
-              value={per}
-              choices={SCOPES}
-              onChange={(value) => setPer(value as Scope)}
-            />
-          </div>
-        )}
-        <div class="row">
-          <Field label={`Target${unit}`} value={target} onChange={setTarget} required />
-          {[...new Set([...all.difficulties, ...targets.keys()])].map((difficulty) => (
-            <Field
-              key={difficulty}
-              label={`On ${difficulty}`}
-              placeholder={target}
-              value={targets.get(difficulty) ?? ""}
-              onChange={(text) => setTargets(new Map(targets).set(difficulty, text))}
-            />
-          ))}
-          <Field label="Largest step (% of range)" value={step} onChange={setStep} required />
-        </div>
-        <h3>Which parameters may move, and what they do to it</h3>
-        <div class="row">
-          {[...new Set([...all.movable, ...effects.keys()])].map((param) => (
-            <Select
-              key={param}
-              label={param}
-              none="Stays"
-              value={effects.get(param)}
-              choices={EFFECTS}
-              onChange={(effect) => setEffects(new Map(effects).set(param, effect))}
-            />
-          ))}
-          {all.movable.length === 0 && (
-            <p class="quiet">None can: a goal moves only a number that has a range.</p>
+        <Editing>
+          {!goal && (
+            <div class="row">
+              <Select
+                label="Subject"
+                value={subject}
+                choices={["win_rate", "seconds", ...metrics].map((each) => [
+                  each,
+                  measureOf({ subject: each }).name,
+                ])}
+                onChange={(value) => setSubject(value!)}
+              />
+              <Select
+                label="Holds for"
+                value={per}
+                choices={SCOPES}
+                onChange={(value) => setPer(value as Scope)}
+              />
+            </div>
           )}
-        </div>
+          <div class="row">
+            {field("target")}
+            {difficultiesOf(boxes).map((each) => field(`on ${each}`, boxes.target))}
+            {field("step")}
+          </div>
+          <h3>Which parameters may move, and what they do to it</h3>
+          <div class="row">
+            {paramsOf(boxes).map((param) => (
+              <Select
+                key={param}
+                label={param}
+                none="Stays"
+                value={boxes[`move ${param}`] || undefined}
+                choices={EFFECTS}
+                onChange={(effect) => form.set(`move ${param}`, effect ?? "")}
+              />
+            ))}
+            {all.movable.length === 0 && (
+              <p class="quiet">None can: a goal moves only a number that has a range.</p>
+            )}
+          </div>
+        </Editing>
         {taken && <Notice tone="warn">There is a goal for this already. Change that one.</Notice>}
+        {removed && <Notice tone="warn">This goal was removed while you were editing.</Notice>}
+        {form.conflicts.length > 0 && (
+          <Conflicts form={form} theirs={published} subject={subject} />
+        )}
         {problem && <Notice tone="bad">Nothing was saved: {problem}</Notice>}
         <div class="row">
-          <button class="primary" disabled={taken}>
-            Save
-          </button>
+          <Editing>
+            <button class="primary" disabled={taken || busy || form.conflicts.length > 0}>
+              {removed ? "Add it again" : "Save"}
+            </button>
+          </Editing>
           <button type="button" onClick={() => props.done()}>
             Cancel
           </button>

@@ -1,122 +1,27 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useRoute } from "../../api/views";
+import type { Audience } from "../../api/types";
+import { useFacets, useRoute } from "../../api/views";
+import { Editing, ViewOnly } from "../../app/access";
 import { go, link, setQuery, useAddress } from "../../app/address";
-import { plainChoices, Segments, Select, Tabs, type Choice } from "../../parts/controls";
-import { count, listed, percent, plural } from "../../parts/format";
-import { Badge, Card, Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
-import { measureOf, NEWS, targetOf, useSender, type Goal, type Goals } from "./api";
+import { plainChoices, Select, Tabs } from "../../parts/controls";
+import { AudiencePicker, useAudience } from "../../parts/filters";
+import { count, plural } from "../../parts/format";
+import { Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
+import { measureOf, NEWS, targetOf, titleOf, type Goal, type Goals } from "./api";
 import { GoalForm } from "./GoalForm";
 import { NOUNS, Progress } from "./Progress";
+import { Statement } from "./Statement";
 
-const MODES: Choice[] = [
-  ["on", "On"],
-  ["suggest", "Suggest only"],
-  ["paused", "Paused"],
-];
-
-const MODE_NOTES = {
-  on: "The tuner sets these between rounds.",
-  suggest: "The tuner says what it would choose. Games run on your own values.",
-  paused: "The tuner goes on learning, and leaves these where it last put them.",
-};
-
-function title(goal: Goal): string {
-  const scope = { player: " for each player", label: " on each level", everyone: "" }[goal.per];
-  return measureOf(goal).name + scope;
-}
-
-function targetsText(goal: Goal): string {
-  const { show } = measureOf(goal);
-  const own = Object.entries(goal.targets).map(([name, target]) => `${show(target)} on ${name}`);
-  return `The target is ${show(goal.target)}${own.length ? `, but ${listed(own)}` : ""}.`;
-}
-
-function Statement(props: { goal: Goal; pins: string[]; edit: () => void }): VNode {
-  const { goal } = props;
-  const { send, problem } = useSender();
-  const ask = (question: string, route: string) => (): void => {
-    if (confirm(question)) void send(route, { goal: goal.name });
-  };
-  const lever = (param: string, effect: string): VNode => (
-    <li key={param} class="row">
-      <code>{param}</code>
-      <span class="quiet">{effect} it</span>
-      <label class="check">
-        <input
-          type="checkbox"
-          aria-label={`Pin ${param}`}
-          checked={props.pins.includes(param)}
-          onChange={(event) =>
-            void send("goals/pin", { param, pinned: event.currentTarget.checked })
-          }
-        />
-        Pin to my value
-      </label>
-    </li>
-  );
-  const levers = [
-    ...goal.lowered_by.map((param) => lever(param, "lowers")),
-    ...goal.raised_by.map((param) => lever(param, "raises")),
-  ];
-  const actions = (
-    <>
-      {goal.source !== "file" && <Badge tone="warn">Differs from the aspect files</Badge>}
-      <Segments
-        label="Mode"
-        value={goal.mode}
-        choices={MODES}
-        onChange={(mode) => void send("goals", { subject: goal.subject, per: goal.per, mode })}
-      />
-      <button onClick={props.edit}>Change</button>
-      {goal.source === "edited" && (
-        <button onClick={ask("Go back to the goal in the aspect files?", "goals/discard")}>
-          Undo changes
-        </button>
-      )}
-      {goal.source === "added" && (
-        <button onClick={ask("Remove this goal?", "goals/discard")}>Remove</button>
-      )}
-      <button
-        disabled={goal.progress.length === 0}
-        onClick={ask("Forget all that was learned, and go back to your values?", "goals/forget")}
-      >
-        Start again
-      </button>
-    </>
-  );
-  return (
-    <Card
-      title={title(goal)}
-      about={`${goal.description ?? ""} ${targetsText(goal)}`}
-      actions={actions}
-    >
-      {problem && <Notice tone="bad">{problem}</Notice>}
-      {goal.notices.map((notice) => (
-        <Notice key={notice} tone="warn">
-          {notice[0]!.toUpperCase() + notice.slice(1)}.
-        </Notice>
-      ))}
-      <div class="padded">
-        <ul class="levers">{levers}</ul>
-        <p class="quiet">
-          {levers.length
-            ? `${MODE_NOTES[goal.mode]} A round moves each by at most ${percent(goal.step)} of its range.`
-            : "It names no parameter, so nothing moves between rounds."}
-        </p>
-      </div>
-    </Card>
-  );
-}
-
-function Standing({ goal }: { goal: Goal }): VNode {
+function Standing({ goal, audience }: { goal: Goal; audience: Audience }): VNode {
   const asked = useAddress().query.difficulty;
   const progress = goal.progress.find((each) => each.difficulty === asked) ?? goal.progress[0];
   if (!progress) {
     return (
       <section class="card">
         <Empty title="No round has taught it anything yet" command={playCommand()}>
-          It learns from each round that is played to its end.
+          It learns from each round that {audience} play to its end. What bots do moves nothing for
+          people.
         </Empty>
       </section>
     );
@@ -134,39 +39,34 @@ function Standing({ goal }: { goal: Goal }): VNode {
           onChange={(to) => setQuery({ difficulty: to, member: null, offset: null })}
         />
         <span class="quiet">
-          {plural(rounds, "round")} against a target of{" "}
+          {plural(rounds, "round")} by {audience}, against a target of{" "}
           {measureOf(goal).show(targetOf(goal, difficulty))}.
           {!alone && ` On target: ${count(on_target)} of ${plural(members, noun)}.`}
         </span>
       </div>
-      {unreachable > 0 && (
+      {unreachable > 0 && goal.moves.length > 0 && (
         <Notice tone="warn">
           The goal cannot be reached{!alone && ` for ${plural(unreachable, noun)}`}. Widen a range,
           or give it another parameter to move.
         </Notice>
       )}
-      <Progress key={difficulty} goal={goal} difficulty={difficulty} />
-    </>
-  );
-}
-
-function Chosen({ all, goal }: { all: Goals; goal: Goal }): VNode {
-  const [editing, setEditing] = useState(false);
-  return (
-    <>
-      {editing ? (
-        <GoalForm all={all} goal={goal} done={() => setEditing(false)} />
-      ) : (
-        <Statement goal={goal} pins={all.pins} edit={() => setEditing(true)} />
-      )}
-      {goal.lowered_by.length + goal.raised_by.length > 0 && <Standing goal={goal} />}
+      <Progress
+        key={`${audience} ${difficulty}`}
+        goal={goal}
+        audience={audience}
+        difficulty={difficulty}
+      />
     </>
   );
 }
 
 function Body({ all }: { all: Goals }): VNode {
   const { path, query } = useAddress();
-  const goal = all.goals.find(({ name }) => name === query.goal) ?? all.goals[0];
+  const find = (name?: string): Goal | undefined => all.goals.find((each) => each.name === name);
+  // The form stays open on its own goal, even if someone else removes that.
+  const [opened, setOpened] = useState<Goal>();
+  const editing = opened?.name === query.goal ? opened : undefined;
+  const goal = find(query.goal) ?? editing ?? all.goals[0];
   if (path[1] === "new")
     return <GoalForm all={all} done={(name) => go(link("/goals", { goal: name }))} />;
   if (!goal) {
@@ -180,27 +80,52 @@ function Body({ all }: { all: Goals }): VNode {
     );
   }
   const tabs = all.goals.map((each) => ({
-    name: title(each),
-    href: link("/goals", { goal: each.name }),
+    name: titleOf(each),
+    href: link("/goals", { goal: each.name, audience: query.audience }),
     current: each === goal,
   }));
+  const edit = (): void => {
+    setQuery({ goal: goal.name });
+    setOpened(goal);
+  };
   return (
     <>
       {tabs.length > 1 && <Tabs tabs={tabs} />}
-      <Chosen key={goal.name} all={all} goal={goal} />
+      {editing ? (
+        <GoalForm all={all} goal={goal} done={() => setOpened(undefined)} />
+      ) : (
+        <Statement key={`about ${goal.name}`} all={all} goal={goal} edit={edit} />
+      )}
+      {find(goal.name) && goal.lowered_by.length + goal.raised_by.length > 0 && (
+        <Standing key={goal.name} goal={goal} audience={all.audience} />
+      )}
     </>
   );
 }
 
 export function GoalsView(): VNode {
-  const answer = useRoute<Goals>("goals", {}, NEWS, 250);
+  const answer = useRoute<Goals>("goals", { audience: useAudience() }, NEWS, 250);
+  const facets = useFacets().data;
+  const actions = (
+    <>
+      {facets && answer.data && (
+        <AudiencePicker facets={{ ...facets, audience: answer.data.audience }} />
+      )}
+      <Editing>
+        <button onClick={() => go(link("/goals/new"))}>Add a goal</button>
+      </Editing>
+    </>
+  );
   return (
     <Screen
       title="Goals"
       about="Say what should be true. The server moves parameters between rounds until it is."
-      actions={<button onClick={() => go(link("/goals/new"))}>Add a goal</button>}
+      actions={actions}
     >
-      <Loaded answer={answer}>{(all) => <Body all={all} />}</Loaded>
+      <ViewOnly />
+      <div class="tuning">
+        <Loaded answer={answer}>{(all) => <Body all={all} />}</Loaded>
+      </div>
     </Screen>
   );
 }

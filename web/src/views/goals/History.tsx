@@ -1,6 +1,7 @@
 /** One player or level, round by round: the estimate, the values, and each decision. */
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Audience } from "../../api/types";
 import { useRoute } from "../../api/views";
 import { link } from "../../app/address";
 import { EstimatePlot } from "../../charts/EstimatePlot";
@@ -58,9 +59,14 @@ function ended({ session, ended: time }: Decision): VNode | string {
   return session && time ? <a href={link(`/sessions/${session}`)}>{dateTime(time)}</a> : NOTHING;
 }
 
-export function History(props: { goal: Goal; difficulty: string; member: string }): VNode {
-  const { goal, difficulty, member } = props;
-  const query = { goal: goal.name, difficulty, member, limit: ROUNDS_SHOWN };
+export function History(props: {
+  goal: Goal;
+  audience: Audience;
+  difficulty: string;
+  member: string;
+}): VNode {
+  const { goal, audience, difficulty, member } = props;
+  const query = { goal: goal.name, audience, difficulty, member, limit: ROUNDS_SHOWN };
   const answer = useRoute<{ decisions: Decision[] }>("goals/decisions", query, NEWS);
   const rounds = sinceStart(answer.data?.decisions ?? []);
   const mean = rounds.reduce((sum, { observed }) => sum + Number(observed), 0) / rounds.length;

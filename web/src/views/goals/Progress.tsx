@@ -1,6 +1,7 @@
 /** How each player or level stands against a goal, and one of them round by round. */
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Audience } from "../../api/types";
 import { useRoute } from "../../api/views";
 import { linkHere, setQuery, useAddress } from "../../app/address";
 import { Pager, usePaging } from "../../parts/controls";
@@ -8,8 +9,8 @@ import { count, listed, NOTHING } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Badge, Card, Loaded, type Tone } from "../../parts/layout";
 import { Name, Table } from "../../parts/Table";
-import { estimateOf, measureOf, memberName, NEWS } from "./api";
-import type { Decision, Goal, Levers, Members, Status } from "./api";
+import { estimateOf, measureOf, memberName, NEWS, targetOf } from "./api";
+import type { Goal, Levers, Member, Members, Status } from "./api";
 import { History } from "./History";
 
 const STATUSES: Record<Status, [string, Tone]> = {
@@ -18,12 +19,13 @@ const STATUSES: Record<Status, [string, Tone]> = {
   unreachable: ["Out of reach", "bad"],
 };
 
-export const NOUNS = { player: "Player", label: "Level", everyone: "Audience" };
+export const NOUNS = { player: "Player", label: "Level", everyone: "Who" };
 
 const PAGE_SIZE = 10;
 
 interface Props {
   goal: Goal;
+  audience: Audience;
   difficulty: string;
 }
 
@@ -31,9 +33,18 @@ function leversText(levers: Levers): string {
   return listed(Object.entries(levers).map(([name, value]) => `${name} = ${value}`)) || NOTHING;
 }
 
-function StatusBadge({ status }: Decision): VNode {
-  const [name, tone] = STATUSES[status];
-  return <Badge tone={tone}>{name}</Badge>;
+function leversCell(levers: Levers): VNode {
+  return <span class="prose">{leversText(levers)}</span>;
+}
+
+/** Nothing is "adjusting" under a goal that moves nothing. */
+function statusOf(goal: Goal, difficulty: string, { now }: Member): VNode {
+  const [name, tone] = STATUSES[now.status];
+  const moving = goal.moves.length > 0 && (goal.mode === "on" || now.status === "unreachable");
+  if (moving || now.status === "on_target") return <Badge tone={tone}>{name}</Badge>;
+  const target = targetOf(goal, difficulty);
+  const misses = target < now.low || target > now.high;
+  return misses ? <Badge tone="warn">Off target</Badge> : <Badge>Too early to tell</Badge>;
 }
 
 function typicalText({ per }: Goal, { typical }: Members): string {
@@ -44,9 +55,9 @@ function typicalText({ per }: Goal, { typical }: Members): string {
   return `${start} After 30 rounds, a typical one needs ${leversText(typical.practised)}.`;
 }
 
-export function Progress({ goal, difficulty }: Props): VNode {
+export function Progress({ goal, audience, difficulty }: Props): VNode {
   const { search, member: asked } = useAddress().query;
-  const query = { goal: goal.name, difficulty, search, ...usePaging(PAGE_SIZE) };
+  const query = { goal: goal.name, audience, difficulty, search, ...usePaging(PAGE_SIZE) };
   const answer = useRoute<Members>("goals/members", query, NEWS);
   const members = answer.data?.members ?? [];
   // While people play, the list keeps changing its order, and the plot must not follow that.
@@ -89,14 +100,22 @@ export function Progress({ goal, difficulty }: Props): VNode {
                   {
                     title: "Estimate",
                     cell: (row) => (
-                      <Interval estimate={estimateOf(row)} measure={measureOf(goal)} />
+                      <Interval
+                        estimate={estimateOf({ ...row, ...row.now })}
+                        measure={measureOf(goal)}
+                      />
                     ),
                   },
-                  { title: "Status", cell: StatusBadge },
-                  {
-                    title: goal.mode === "suggest" ? "Suggested" : "Next round",
-                    cell: (row) => leversText(row.chosen),
-                  },
+                  { title: "Status", cell: (row) => statusOf(goal, difficulty, row) },
+                  { title: "Next round", cell: (row) => leversCell(row.now.next) },
+                  ...(goal.mode === "suggest"
+                    ? [
+                        {
+                          title: "Suggested",
+                          cell: (row: Member) => leversCell(row.now.suggested ?? {}),
+                        },
+                      ]
+                    : []),
                 ]}
               />
               {total === 0 && <p class="padded quiet">No name holds that text.</p>}
@@ -105,7 +124,9 @@ export function Progress({ goal, difficulty }: Props): VNode {
           )}
         </Loaded>
       </Card>
-      {member !== undefined && <History goal={goal} difficulty={difficulty} member={member} />}
+      {member !== undefined && (
+        <History goal={goal} audience={audience} difficulty={difficulty} member={member} />
+      )}
     </>
   );
 }

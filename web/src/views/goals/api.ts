@@ -1,9 +1,10 @@
 /** What the server says of goals, and how this view changes them. See docs/tuning.md. */
 import { useState } from "preact/hooks";
 import { explain, post } from "../../api/http";
-import type { Estimate, Time } from "../../api/types";
+import type { Audience, Estimate, Time } from "../../api/types";
 import { useGame } from "../../app/game";
 import { levelName, measure, type Measure } from "../../parts/format";
+import { SCOPES } from "../../parts/Stronger";
 import { author } from "../tune/publishing";
 
 export type Scope = "player" | "label" | "everyone";
@@ -25,6 +26,8 @@ export interface Goal {
   mode: Mode;
   source: "file" | "edited" | "added";
   notices: string[];
+  /** Those of its parameters that are neither pinned nor another goal's. */
+  moves: string[];
   /** One for each difficulty that was played, the busiest first. */
   progress: {
     difficulty: string;
@@ -37,6 +40,8 @@ export interface Goal {
 
 export interface Goals {
   goals: Goal[];
+  /** Whose progress is given. */
+  audience: Audience;
   pins: string[];
   /** The parameters that a goal could move. */
   movable: string[];
@@ -64,18 +69,29 @@ export interface Decision {
   ended: Time | null;
 }
 
+/** Its latest decision, and how it stands under the target, mode and pins that there are now. */
+export interface Member extends Decision {
+  now: Pick<Decision, "status" | "estimate" | "low" | "high"> & {
+    next: Levers;
+    suggested?: Levers;
+  };
+}
+
 export interface Members {
   total: number;
-  /** Each one's latest decision. */
-  members: Decision[];
+  members: Member[];
   typical: { newcomer: Levers; practised?: Levers } | null;
 }
 
 /** The feed's changes that can alter any of these. */
-export const NEWS = ["goals", "decision", "manifest"];
+export const NEWS = ["goals", "decision", "values", "manifest"];
 
 export function measureOf({ subject }: Pick<Goal, "subject">): Measure {
   return measure(["win_rate", "seconds"].includes(subject) ? subject : `metric.${subject}`);
+}
+
+export function titleOf(goal: Goal): string {
+  return measureOf(goal).name + SCOPES[goal.per];
 }
 
 export function targetOf(goal: Goal, difficulty: string): number {
@@ -88,6 +104,9 @@ export function targetOf(goal: Goal, difficulty: string): number {
 export interface Sender {
   /** Gives the server's answer, or null when it refused. */
   send: <T>(route: string, body: object) => Promise<T | null>;
+  /** Shows a problem that was found before anything was sent. */
+  refuse: (problem: string) => void;
+  busy: boolean;
   /** Why the latest was refused. */
   problem: string | null;
 }
@@ -95,22 +114,31 @@ export interface Sender {
 export function useSender(): Sender {
   const game = useGame().name;
   const [problem, setProblem] = useState<string | null>(null);
+  const [busy, setBusy] = useState(false);
   async function send<T>(route: string, body: object): Promise<T | null> {
     setProblem(null);
+    setBusy(true);
     try {
       return await post<T>(game, route, { ...body, author: author.get().trim() || undefined });
     } catch (error) {
       setProblem(explain(error));
       return null;
+    } finally {
+      setBusy(false);
     }
   }
-  return { send, problem };
+  return { send, refuse: setProblem, busy, problem };
 }
 
 export function memberName({ per }: Goal, member: string): string {
   return { player: member, label: levelName(member), everyone: "Everyone" }[per];
 }
 
-export function estimateOf({ number, estimate, low, high }: Decision): Estimate {
+export function estimateOf({
+  number,
+  estimate,
+  low,
+  high,
+}: Pick<Decision, "number" | "estimate" | "low" | "high">): Estimate {
   return { n: number, mean: estimate, low, high };
 }

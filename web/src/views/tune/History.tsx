@@ -7,6 +7,7 @@ import { useGame } from "../../app/game";
 import { dateTime, revisionName } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Badge, Empty, Loaded } from "../../parts/layout";
+import { Overrides, useStronger } from "../../parts/Stronger";
 import { Name } from "../../parts/Table";
 import { Changes } from "./Changes";
 import { Lapses, Lost } from "./Events";
@@ -56,6 +57,7 @@ function Entry(props: {
 
 export function History({ publisher }: { publisher: Publisher }): VNode {
   const game = useGame();
+  const stronger = useStronger();
   const before = wholeNumber(useAddress().query.before);
   const answer = useRoute<Page>("revisions", { before, limit: PAGE }, ["values"], 50);
   if (game.revision === 0 && !answer.data?.lost.length) {
@@ -76,6 +78,9 @@ export function History({ publisher }: { publisher: Publisher }): VNode {
     // A revert rests on what this list shows, so it cannot undo a revision that is not on it yet.
     const newest = before === undefined ? (revisions[0]?.revision ?? 0) : game.revision;
     const shared = { newest, publisher };
+    const lastToChange = (param: string): number | undefined =>
+      revisions.find(({ changes }) => changes.some(({ key }) => key.split("[")[0] === param))
+        ?.revision;
     const lostBetween = (low: number, high = before ?? Infinity): VNode[] =>
       lost
         .filter(({ revision }) => revision > low && revision < high)
@@ -101,6 +106,12 @@ export function History({ publisher }: { publisher: Publisher }): VNode {
                     </p>
                   )}
                   <Changes changes={changes} />
+                  <Overrides
+                    named
+                    entries={stronger.filter(
+                      ({ active, param }) => active && lastToChange(param) === revision,
+                    )}
+                  />
                 </Entry>
               </Fragment>
             );

@@ -10,6 +10,7 @@ import { setQuery, useAddress } from "../../app/address";
 import { plainChoices, Segments, Select } from "../../parts/controls";
 import { amount, plural } from "../../parts/format";
 import { Card, Empty, Notice, type Tone } from "../../parts/layout";
+import { Overrides, useStronger } from "../../parts/Stronger";
 import { Affects } from "./Affects";
 import { Grid, gridWidth, heatRange, inPart, type Part } from "./Grid";
 import { cellKeys, isNumeric, isTable, rangeText } from "./params";
@@ -139,6 +140,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
       <Affects param={param} pointcuts={pointcuts} />
     </span>
   );
+  const stronger = useStronger().filter((entry) => entry.param === param.name);
   return (
     <>
       <Card title={param.name} about={about} actions={actions}>
@@ -149,6 +151,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
             choices={sheet.columns.map((column) => [column ?? "", columnName(column)])}
             onChange={(column) => show(column || null)}
           />
+          <Overrides entries={stronger} />
         </div>
         {message && <Notice tone={message[0]}>{message[1]}</Notice>}
         <Editing>

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Param } from "../../api/core";
 import type { Pointcut, Scalar } from "../../api/types";
-import { useRoute, useView } from "../../api/views";
+import { useView } from "../../api/views";
 import { Editing } from "../../app/access";
 import { link, setQuery, useAddress } from "../../app/address";
 import type { Game } from "../../app/game";
@@ -11,14 +11,13 @@ import { Filter, plainChoices } from "../../parts/controls";
 import { exact, listed, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Badge, Empty } from "../../parts/layout";
-import type { Goals } from "../goals/api";
+import { Overrides, useStronger, type Stronger } from "../../parts/Stronger";
 import { Affects } from "./Affects";
 import { Field, Slider } from "./fields";
 import { NoParams } from "./NoParams";
 import { axisIndexes, cellKeys, isNumeric, isTable, rangeText, same } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
 import { isWide, sliderStops } from "./stops";
-import { Tuned } from "./Tuned";
 
 interface CellProps {
   sheet: Sheet;
@@ -110,7 +109,7 @@ function ParamRow(props: {
   sheet: Sheet;
   param: Param;
   pointcuts: Pointcut[];
-  goals?: Goals;
+  stronger: Stronger[];
 }): VNode {
   const { sheet, param } = props;
   const keys = cellKeys(param);
@@ -142,7 +141,7 @@ function ParamRow(props: {
           {facts.map((fact) => fact && <span key={fact}>{fact}</span>)}
           <Affects param={param} pointcuts={props.pointcuts} />
         </p>
-        <Tuned name={param.name} all={props.goals} />
+        <Overrides entries={props.stronger.filter((entry) => entry.param === param.name)} />
         {hiding.length > 0 && (
           <p class="trouble" role="status">
             This edit will not reach {listed(hiding)}, which{" "}
@@ -167,7 +166,7 @@ export function Parameters({ sheet }: { sheet: Sheet }): VNode {
   const { game } = sheet;
   const { category, find = "" } = useAddress().query;
   const pointcuts = useView("pointcuts", {}, ["manifest"]).data?.rows ?? [];
-  const goals = useRoute<Goals>("goals", {}, ["goals", "manifest"]).data;
+  const stronger = useStronger();
   if (game.params.length === 0) return <NoParams />;
 
   const groups = new Map<string, Param[]>();
@@ -210,7 +209,7 @@ export function Parameters({ sheet }: { sheet: Sheet }): VNode {
                 sheet={sheet}
                 param={param}
                 pointcuts={pointcuts}
-                goals={goals}
+                stronger={stronger}
               />
             ))}
           </div>
