@@ -1,7 +1,7 @@
 // Live, Sessions, Explore and the frame around them, away from the plain path.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { key, Reporter } from "../support/reporter.js";
+import { key, Reporter, site, siteKey } from "../support/reporter.js";
 import { becomes, card, cells, follow, playtests, press, shows, weaveDuel } from "./support.js";
 
 const playtest = playtests(weaveDuel);
@@ -119,6 +119,8 @@ test("a link names its game, and leads to its round", async (context) => {
   await page.getByText("Which game?").waitFor();
   await follow(page, "ships");
   await becomes(() => column(page.locator("main"), 6), ["130"]);
+  await page.goto(`${run.origin}/tune?game=carts`);
+  await page.getByText("This server has no game named carts.").waitFor();
   await page.goto(run.origin);
   await page.waitForURL("**/?game=boats");
 });
@@ -188,6 +190,15 @@ test("a map is to scale, and keeps its axes and cells under a filter", async (co
   await choose(page, "Level", "peak");
   await shows(map, /2 hits counted/);
   await becomes(lookAtTheMiddle, expected);
+});
+
+test("Explore opens the join point that a link names, however quiet", async (context) => {
+  const run = await playtest(context);
+  const sites = Array.from({ length: 201 }, (_, i) => ({ ...site, function: `f${1000 + i}` }));
+  await (await Reporter.join(run.server, { sites })).finish();
+  const page = await run.open(`/explore?source=${siteKey(sites[200])}`);
+  const chosen = page.getByRole("combobox", { name: "From" }).locator("option:checked");
+  await becomes(() => chosen.textContent(), "f1200 (before)");
 });
 
 test("the menu is grouped, and every view fits a phone", async (context) => {

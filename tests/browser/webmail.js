@@ -1,4 +1,4 @@
-// A page on another site, with links to the dashboard. To a browser, localhost is not 127.0.0.1.
+// A page on another site, with links to the dashboard. To a browser, 127.0.0.2 is not 127.0.0.1.
 import { once } from "node:events";
 import http from "node:http";
 
@@ -12,7 +12,7 @@ export async function webmail(context, origin, links) {
   const server = http.createServer((_request, response) =>
     response.writeHead(200, { "content-type": "text/html" }).end(page),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, "127.0.0.2"), "listening");
   context.after(() => server.close().closeAllConnections());
-  return `http://localhost:${server.address().port}/`;
+  return `http://127.0.0.2:${server.address().port}/`;
 }

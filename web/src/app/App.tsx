@@ -65,10 +65,14 @@ function NoSuchView(): VNode {
 }
 
 /** Guessing would show one game's data under a link that was made for another. */
-function WhichGame({ games }: { games: string[] }): VNode {
+function WhichGame({ games, asked }: { games: string[]; asked?: string }): VNode {
   return (
     <section class="card">
-      <Empty title="Which game?">This address names none, and the server has several.</Empty>
+      <Empty title="Which game?">
+        {asked
+          ? `This server has no game named ${asked}.`
+          : "This address names none, and the server has several."}
+      </Empty>
       <p class="row choices">
         {games.map((game) => (
           <a key={game} class="button" href={linkHere({ game })}>
@@ -139,8 +143,9 @@ export function App(): VNode {
       <Loaded answer={answer}>
         {() => {
           if (games.length === 0) return <Welcome view={view} />;
-          if (game) return <GameScreen key={game} name={game} view={view} />;
-          return !implied && <WhichGame games={games} />;
+          if (game && games.includes(game))
+            return <GameScreen key={game} name={game} view={view} />;
+          return (game || !implied) && <WhichGame games={games} asked={game} />;
         }}
       </Loaded>
     );

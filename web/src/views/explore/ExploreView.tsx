@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { ExploreQuery, Facets, Histogram, Site } from "../../api/types";
 import { useFacets, useSites, useView } from "../../api/views";
 import { setQuery, useAddress } from "../../app/address";
@@ -171,6 +172,11 @@ function Explorer({ facets, sites }: { facets: Facets; sites: Site[] }): VNode {
   const filter = useRoundFilter();
   const all = sources(facets, sites);
   const source = all.find(({ key }) => key === query.source) ?? all.find(position) ?? all[0];
+  // The busiest join point changes with play, and the chart on show must not change with it.
+  useEffect(
+    () => void (source && !query.source && setQuery({ source: source.key })),
+    [source?.key, query.source],
+  );
   if (!source) {
     return (
       <section class="card">
@@ -224,14 +230,32 @@ function Explorer({ facets, sites }: { facets: Facets; sites: Site[] }): VNode {
   );
 }
 
+/** A link can name a join point that is not among the busiest, or is of an older build. */
+function LinkedExplorer(props: { facets: Facets; sites: Site[]; siteKey: string }): VNode {
+  return (
+    <Loaded answer={useView("site", { key: props.siteKey }, ["manifest"])}>
+      {(site) => <Explorer facets={props.facets} sites={[site, ...props.sites]} />}
+    </Loaded>
+  );
+}
+
 export function ExploreView(): VNode {
   const facets = useFacets();
   const sites = useSites();
+  const { source = "rounds" } = useAddress().query;
   return (
     <Screen title="Explore" about="Any reported value, across every session.">
       <Loaded answer={facets}>
         {(known) => (
-          <Loaded answer={sites}>{({ rows }) => <Explorer facets={known} sites={rows} />}</Loaded>
+          <Loaded answer={sites}>
+            {({ rows }) =>
+              source === "rounds" || rows.some(({ key }) => key === source) ? (
+                <Explorer facets={known} sites={rows} />
+              ) : (
+                <LinkedExplorer facets={known} sites={rows} siteKey={source} />
+              )
+            }
+          </Loaded>
         )}
       </Loaded>
     </Screen>

@@ -35,6 +35,12 @@ function byGameTime(rounds: Round[], now: number): Round[] {
   }));
 }
 
+/** "Level 3" is "3" and then "Level": the number alone is shown where both do not fit. */
+function labelParts(label: string): string[] {
+  const [, words, number] = /^(.*) (\d+)$/.exec(levelName(label)) ?? [];
+  return number ? [number, words!] : [label];
+}
+
 /** The rounds to scale, with the gaps between them. The table below offers the same by keyboard. */
 function Strip(props: Props & { rounds: Round[] }): VNode {
   const { session, chosen } = props;
@@ -57,8 +63,9 @@ function Strip(props: Props & { rounds: Round[] }): VNode {
             title={`Round ${round.round}, ${levelName(round.label)}: ${result(round)[0]}`}
             style={{ left: share(round.begin - from), width: share(end(round) - round.begin) }}
           >
-            <span>{round.label}</span>
-            {/^\d+$/.test(round.label) && <span>Level</span>}
+            {labelParts(round.label).map((part) => (
+              <span key={part}>{part}</span>
+            ))}
           </a>
         ))}
       </div>
