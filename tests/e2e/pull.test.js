@@ -206,3 +206,32 @@ test("when one value cannot be written, none is", async (t) => {
   box.write({ "a/game.gs": (files["a/game.gs"] += "}") });
   await refused("lives=5", /a\/game.gs:6:6: error/);
 });
+
+test("a value that was edited by hand stays, and one that pull wrote does not", async (t) => {
+  const text = (damage, lives, easy) => `Aspect A {
+    param int damage = ${damage};
+    param int lives[level 1..2] = {3, ${lives}};
+    difficulty Easy { damage = ${easy}; }
+}`;
+  const { box, build, pull } = await setUp(t, { "a/a.gs": text(1, 3, 1) });
+  const pulls = async (wanted, ...args) => {
+    const { stderr, status } = await pull(...args);
+    assert.deepEqual([status, box.read("a/a.gs")], [0, wanted], stderr);
+    return stderr;
+  };
+  await box.gamespect("set", "damage=2", "lives[2]=4");
+  await box.gamespect("set", "-d", "Easy", "damage=5");
+  box.write({ "a/a.gs": text(1, 8, 1) });
+  assert.match(await pulls(text(2, 8, 5)), /^gamespect: warning: lives has been edited[^\n]*\n$/);
+  await box.gamespect("set", "damage=3");
+  await pulls(text(3, 8, 5));
+
+  // Going back to the old value is an edit too, and building does not make it any less of one.
+  box.write({ "a/a.gs": text(1, 8, 6) });
+  assert.match(await pulls(text(1, 8, 6)), /damage has been[^]*damage for Easy has been/);
+  await build();
+  await pulls(text(1, 8, 6));
+  await box.gamespect("set", "lives[2]=9");
+  await pulls(text(1, 9, 6));
+  assert.equal(await pulls(text(3, 9, 5), "--overwrite"), "");
+});
