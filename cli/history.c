@@ -41,7 +41,7 @@ static void print_lapses(Arena *arena, const cJSON *lapses) {
 static const cJSON *print_lost(FILE *out, const cJSON *lost, int64_t above) {
     for (; lost && json_get_int(lost, "revision", 0) > above; lost = lost->next)
         fprintf(out,
-                "revision %" PRId64 "  lost: games played it as revision %" PRId64
+                "revision %" PRId64 "  lost: games know it as revision %" PRId64
                 ", but it is not in this database\n",
                 json_get_int(lost, "revision", 0), json_get_int(lost, "was", 0));
     return lost;

@@ -226,6 +226,7 @@ static bool describe(Report *report, Error *error) {
     const Scope *scope = &report->side.scope;
     put(report, "game", json_string(report->game.name));
     put(report, "audience", json_string(scope->audience));
+    put(report, "notices", balance_notices(&report->balance, SIZE_MAX));
     put(report, "player", json_string(scope->player));
     put(report, "session", json_string(scope->session));
     put(report, "since", scope->since ? json_int(scope->since) : cJSON_CreateNull());

@@ -1,7 +1,8 @@
-/* What a restore must not undo: who may come in, and who has been forgotten. The restored store
- * takes both from the one that it replaces. */
+/* What a restore must not undo: who may come in, who has been forgotten, and which revision numbers
+ * are spent. The restored store takes these from the one that it replaces. */
 #include "server/store/copying.h"
 #include "server/store/reports.h"
+#include "server/store/revisions.h"
 
 /* A game's or a grant's row is made once, at a moment that no other database's has. */
 static bool is_same_store(Store *heir, Store *old) {
@@ -53,6 +54,21 @@ static void forget_again(Store *heir, Store *old) {
     sql_finish_forgetting(heir, 0);
 }
 
+static void spend_revisions(Store *heir, Store *old) {
+    Rows *rows = SQL_QUERY(old, "SELECT name, claimed, published FROM games JOIN ("
+                                "  SELECT game_id, number, number AS claimed, created AS published"
+                                "  FROM revisions UNION ALL"
+                                "  SELECT game_id, number, claimed, published FROM lost_revisions"
+                                " ) AS spent ON game_id = id ORDER BY number");
+    while (sql_next(rows)) {
+        int64_t number = sql_int(rows, 1);
+        int64_t game_id = SQL_INT(heir, "SELECT id FROM games WHERE name = ?1", sql_text(rows, 0));
+        Error error;
+        if (game_id && !store_place_revision(heir, game_id, sql_int(rows, 2), &number, &error))
+            sql_fail(heir, error.kind, "%s", error.message);
+    }
+}
+
 /* Otherwise the backup is the later of the two, and knows better who may come in. */
 static bool came_before(Store *heir, Store *old) {
     Rows *rows = SQL_QUERY(heir, "SELECT uid FROM sessions ORDER BY id DESC LIMIT 1");
@@ -64,6 +80,7 @@ bool sql_inherit(Store *heir, Store *old) {
     store_begin(old, STORE_READ);
     bool is_same = is_same_store(heir, old);
     if (is_same) forget_again(heir, old);
+    if (is_same) spend_revisions(heir, old);
     bool takes_grants = is_same && came_before(heir, old);
     if (takes_grants) {
         SQL_RUN(heir, "DELETE FROM grants");

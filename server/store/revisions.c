@@ -21,7 +21,7 @@ cJSON *store_overrides(Store *store, int64_t game_id, int64_t *number, int64_t *
                           game_id, *number))
         sql_fail(store, ERROR_NOT_FOUND,
                  "revision %" PRId64
-                 " is lost: games have played it, but it is not in this database",
+                 " is lost: this database was restored from before it, or is another",
                  *number);
     if (!found && *number)
         sql_fail(store, ERROR_NOT_FOUND, "there is no revision %" PRId64 "; the latest is %" PRId64,
@@ -97,7 +97,7 @@ static int64_t filed_number(Store *store, int64_t game_id, int64_t claimed, int6
                    "SELECT number FROM revisions"
                    " WHERE game_id = ?1 AND number = ?2 AND ?3 IN (0, created)"
                    " UNION ALL SELECT number FROM lost_revisions"
-                   " WHERE game_id = ?1 AND claimed = ?2 AND published = ?3",
+                   " WHERE game_id = ?1 AND claimed = ?2 AND ?3 IN (0, published) ORDER BY 1",
                    game_id, claimed, published);
 }
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { Reporter } from "../support/reporter.js";
 import {
   becomes,
   box,
@@ -220,6 +221,31 @@ test("a token that only views is told so, and one that edits signs its work", as
     await viewer.getByText("You can look, but not change anything.").waitFor();
     await becomes(usable, 0);
   }
+});
+
+test("the history has lapses and lost revisions, and Tune names a hidden default", async (context) => {
+  const run = await playtest(context);
+  const join = async (build, woven, lives, damage) => {
+    const declared = {
+      lives: { type: "int", default: lives },
+      damage: { type: "float", default: damage },
+    };
+    const game = await Reporter.join(run.server, { build, woven, declared });
+    await game.stored();
+    return game;
+  };
+  await join("monday", 1000, 3, 1);
+  await run.sandbox.gamespect("set", "lives=5", "damage=2");
+  const game = await join("friday", 2000, 5, 7);
+  game.begin(1, { revision: 1, published: 500 });
+  await game.stored();
+
+  const page = await run.open("/tune/history");
+  await shows(page.locator("main"), /damage = 2 hides the default that this build has for it, 7/);
+  await shows(
+    page.locator(".history"),
+    /Revision 2\s+lost[^]*Lapse\s+friday[^]*lives\s+5[^]*Revision 1\s+in force/,
+  );
 });
 
 test("a value is tuned and published with the keyboard alone", async (context) => {

@@ -115,7 +115,7 @@ test("tune recalls no run of a plugin that has changed, though its first run loa
   const { box, library } = setUp(t, { "bot.sh": script });
   await box.weave("a.gs", ["host.c"]);
   const recalled = async () => {
-    const words = ["tune", "--json", "--budget", 10, "-g", "win_rate=1", "--", "sh", "bot.sh"];
+    const words = ["tune", "--json", "--budget", 10, "-g", "win_rate=0.9", "--", "sh", "bot.sh"];
     const { stdout } = await box.attempt(gamespect, [...words, "{run}"]);
     return JSON.parse(stdout).recalled_runs;
   };

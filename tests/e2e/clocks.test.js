@@ -87,30 +87,37 @@ test("a session from another machine is placed by what is known of its clock", a
   assert.equal(builds[0].built, now - 10 * DAY);
 });
 
-test("rounds of a revision that a backup lacks get a number of their own", sqliteOnly, async (t) => {
-  const box = new Sandbox(t);
-  let server = await box.serve();
-  const play = (mode) => box.run(game, [], { env: { ...server.env, GAMESPECT_MODE: mode } });
-  await play("lockstep");
-  await box.gamespect("backup", "old.db");
-  await box.gamespect("set", "damage=9");
-  await play("lockstep");
-  await server.stop();
-  await play("live");
+test(
+  "rounds of a revision that a backup lacks get a number of their own",
+  sqliteOnly,
+  async (t) => {
+    const box = new Sandbox(t);
+    let server = await box.serve();
+    const play = (mode) => box.run(game, [], { env: { ...server.env, GAMESPECT_MODE: mode } });
+    await play("lockstep");
+    await box.gamespect("backup", "old.db");
+    await box.gamespect("set", "damage=9");
+    await play("lockstep");
+    await server.stop();
+    await play("live");
 
-  for (const end of ["", "-wal", "-shm"]) fs.rmSync(box.db + end, { force: true });
-  fs.renameSync(box.path("old.db"), box.db);
-  await box.gamespect("set", "damage=2");
-  server = await box.serve({ port: server.port });
-  await play("lockstep");
-  const played = async () =>
-    (await box.export("rounds")).map(({ revision, params }) => `${revision}: ${params.damage}`);
-  await until(async () => (await played()).length === 3);
-  assert.deepEqual((await played()).sort(), ["0: 1", "1: 2", "2: 9"]);
-  assert.match(await box.gamespect("set", "damage=3"), /^revision 3\n {2}damage: 2 -> 3/);
-  assert.match(await box.gamespect("history"), /^revision 3[^]*^revision 2 +lost[^]*^revision 1/m);
-  assert.match((await box.attempt(gamespect, ["revert", 2])).stderr, /revision 2 is lost/);
-});
+    for (const end of ["", "-wal", "-shm"]) fs.rmSync(box.db + end, { force: true });
+    fs.renameSync(box.path("old.db"), box.db);
+    await box.gamespect("set", "damage=2");
+    server = await box.serve({ port: server.port });
+    await play("lockstep");
+    const played = async () =>
+      (await box.export("rounds")).map(({ revision, params }) => `${revision}: ${params.damage}`);
+    await until(async () => (await played()).length === 3);
+    assert.deepEqual((await played()).sort(), ["0: 1", "1: 2", "2: 9"]);
+    assert.match(await box.gamespect("set", "damage=3"), /^revision 3\n {2}damage: 2 -> 3/);
+    assert.match(
+      await box.gamespect("history"),
+      /^revision 3[^]*^revision 2 +lost[^]*^revision 1/m,
+    );
+    assert.match((await box.attempt(gamespect, ["revert", 2])).stderr, /revision 2 is lost/);
+  },
+);
 
 test("a running game's lost revision keeps its number, which is not given out again", async (t) => {
   const box = new Sandbox(t);
@@ -127,4 +134,25 @@ test("a running game's lost revision keeps its number, which is not given out ag
   await running.stored();
   const filed = (await box.export("rounds")).map((round) => round.revision);
   assert.deepEqual(filed, [2, 1, 3, 4, 5, 2]);
+});
+
+test("a restore keeps the numbers of the revisions that it undoes", async (t) => {
+  const box = new Sandbox(t);
+  let server = await box.serve();
+  await (await Reporter.join(server)).finish();
+  await server.stop();
+  await box.gamespect("set", "lives=4");
+  await box.gamespect("backup", "old.db");
+  await box.gamespect("set", "lives=9");
+  await box.gamespect("restore", "old.db");
+  assert.match(await box.gamespect("set", "lives=2"), /^revision 3\n {2}lives: 4 -> 2/);
+
+  server = await box.serve();
+  const late = await Reporter.join(server);
+  late.begin(1, { revision: 2 });
+  await late.finish();
+  assert.equal((await box.export("rounds"))[0].revision, 2);
+  const { revisions, lost } = (await request(server, "/api/revisions")).json;
+  const numbers = (list) => list.map(({ revision }) => revision);
+  assert.deepEqual([numbers(revisions), numbers(lost)], [[3, 1], [2]]);
 });

@@ -44,7 +44,10 @@ test("a lapse is in the history, outlives its revision, and spares the other bui
     assert.deepEqual(await game.gets(), { lives: 5, shields: false });
   for (const game of [pulled, edited]) assert.deepEqual(await game.gets(), { shields: false });
   assert.deepEqual(await lapses(), ["1 lives=5 pulled"]);
-  assert.match(await box.gamespect("history"), /^lapse .* build pulled .*\n {2}lives = 5: lapsed$/m);
+  assert.match(
+    await box.gamespect("history"),
+    /^lapse .* build pulled .*\n {2}lives = 5: lapsed$/m,
+  );
 
   await build("edited 2", 7);
   assert.match(await box.gamespect("set", "lives=5"), /lives: 7 -> 5/);

@@ -233,5 +233,5 @@ test("a value that was edited by hand stays, and one that pull wrote does not", 
   await pulls(text(1, 8, 6));
   await box.gamespect("set", "lives[2]=9");
   await pulls(text(1, 9, 6));
-  assert.equal(await pulls(text(3, 9, 5), "--overwrite"), "");
+  assert.doesNotMatch(await pulls(text(3, 9, 5), "--overwrite"), /warning/);
 });

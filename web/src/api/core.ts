@@ -97,7 +97,7 @@ export interface Lapse {
   created: Time;
 }
 
-/** Games have played it, but the database lacks it, as after a restore. */
+/** Games may have played it, but the database lacks it, as after a restore. */
 export interface LostRevision {
   revision: number;
   /** The number that they knew it by. */

@@ -64,7 +64,7 @@ export function Lost({ revision, was, created }: LostRevision): VNode {
         <p class="quiet">{created !== null && <time>{dateTime(created)}</time>}</p>
       </div>
       <p class="quiet">
-        Games played it as revision {was}, but it is not in this database, which may be a restored
+        Games know it as revision {was}, but it is not in this database, which may be a restored
         backup. Its rounds are kept apart under this number, with the values that they ran with.
       </p>
     </li>
