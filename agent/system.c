@@ -126,7 +126,7 @@ void system_write_error(const char *bytes, size_t length) {
  * allocator that keeps a log. So the numbers that a game is likely to use are filled with plugs,
  * which can be neither read nor written. The calls are raw, since a sanitizer would count these. */
 static void plug_low_numbers(void) {
-    enum { LOW_NUMBERS = 448 };
+    enum { LOW_NUMBERS = 192 };
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
     long count = limit.rlim_cur / 2 < LOW_NUMBERS ? (long)limit.rlim_cur / 2 : LOW_NUMBERS;

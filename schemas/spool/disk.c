@@ -119,19 +119,39 @@ static void *map(int file, size_t size, int flags) {
     return memory == MAP_FAILED ? NULL : memory;
 }
 
+static bool is_still(int file, const char *path) {
+    struct stat named, held;
+    return stat(path, &named) == 0 && fstat(file, &held) == 0 && named.st_dev == held.st_dev &&
+           named.st_ino == held.st_ino;
+}
+
+/* This runs on a game's thread. Another may close the descriptor at any moment, and open a file of
+ * its own under that number, so each step first checks that it has not. Returns whether it held. */
+static bool map_file(const char *path, int flags, size_t size, void **out) {
+    int file = open_high(path, O_RDWR | flags);
+    if (file < 0) return true;
+    bool is_allowed = disk_allows(size);
+    if (!is_still(file, path)) return false;
+    /* A file that was only sized would kill the game with SIGBUS once tmpfs filled up. */
+    bool reserved = is_allowed && posix_fallocate(file, 0, (off_t)size) == 0;
+    void *memory = reserved ? map(file, size, MAP_SHARED) : NULL;
+    if (!is_still(file, path)) {
+        disk_unmap(memory, size);
+        return false;
+    }
+    disk_close(file);
+    if (!(*out = memory)) (void)!truncate(path, 0);
+    return true;
+}
+
 void *disk_map_new(const char *folder, const char *name, uint32_t number, size_t size) {
+    enum { ATTEMPTS = 3 };
     char path[DISK_PATH_SIZE];
     disk_name(path, folder, name, number);
-    int file = *folder ? open_high(path, O_RDWR | O_CREAT | O_EXCL) : -1;
-    if (file >= 0) {
-        /* A file that was only sized would kill the game with SIGBUS once tmpfs filled up. */
-        bool reserved = disk_allows(size) && posix_fallocate(file, 0, (off_t)size) == 0;
-        void *memory = reserved ? map(file, size, MAP_SHARED) : NULL;
-        if (!memory) (void)!ftruncate(file, 0);
-        disk_close(file);
-        if (memory) return memory;
-    }
-    return map(-1, size, MAP_PRIVATE | MAP_ANONYMOUS);
+    void *memory = NULL;
+    for (int i = 0; *folder && i < ATTEMPTS; i++)
+        if (map_file(path, i ? O_NOFOLLOW : O_CREAT | O_EXCL, size, &memory)) break;
+    return memory ? memory : map(-1, size, MAP_PRIVATE | MAP_ANONYMOUS);
 }
 
 void *disk_map_copy(const char *folder, const char *name, uint32_t number, size_t *size) {

@@ -40,12 +40,30 @@ void notices_of_gaps(cJSON *notices, Arena *arena, const Gaps *gaps) {
                                gaps->count - MOST_GAPS)));
 }
 
+bool notices_of_incomplete(cJSON *notices, const Request *request, const Scope *scope,
+                           Error *error) {
+    int64_t count;
+    if (!store_count_incomplete(request->store, scope, &count, error)) return false;
+    if (!count) return true;
+    const char *which = scope->session ? "This session is"
+                                       : arena_printf(request->arena, "%" PRId64 " session%s",
+                                                      count, count == 1 ? " is" : "s are");
+    json_push(notices, json_string(arena_printf(
+                           request->arena,
+                           "%s incomplete: the last hits before a crash or a power cut were lost, "
+                           "and are not counted as dropped.",
+                           which)));
+    return true;
+}
+
 cJSON *notices_of_scope(const Request *request, const Scope *scope, const char *key, Error *error) {
     Gaps gaps;
     if (!store_gaps(request->store, request->arena, scope, key, &gaps, error)) return NULL;
     cJSON *notices = cJSON_CreateArray();
     notices_of_gaps(notices, request->arena, &gaps);
-    return notices;
+    if (notices_of_incomplete(notices, request, scope, error)) return notices;
+    cJSON_Delete(notices);
+    return NULL;
 }
 
 static bool is_in_word(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
@@ -92,16 +110,17 @@ cJSON *notices_of_query(const Request *request, const char *query, Error *error)
     }
 
     Gaps all = {0}, read = {0};
-    if ((reads_all_hits || pointcuts.all.count) &&
-        !store_gaps(request->store, request->arena, &scope, NULL, &all, error))
+    bool reads_hits = reads_all_hits || pointcuts.all.count;
+    if (reads_hits && !store_gaps(request->store, request->arena, &scope, NULL, &all, error))
         return NULL;
     for (size_t i = 0; i < all.count; i++)
         if (reads_all_hits || names_have(&pointcuts, all.items[i].pointcut))
             LIST_PUSH(request->arena, &read, all.items[i]);
     cJSON *notices = cJSON_CreateArray();
     notices_of_gaps(notices, request->arena, &read);
-    if (!reads_any || scope.audience || has_word(query, "audience") ||
-        note_audiences(request, scope, notices, error))
+    if ((!reads_hits || notices_of_incomplete(notices, request, &scope, error)) &&
+        (!reads_any || scope.audience || has_word(query, "audience") ||
+         note_audiences(request, scope, notices, error)))
         return notices;
     cJSON_Delete(notices);
     return NULL;

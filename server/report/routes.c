@@ -169,7 +169,8 @@ static bool note_gaps(Report *report, Error *error) {
     if (pruned > 0)
         report_notice(report, "Hits that were pruned: %.0f. Their sums are kept, and count here.",
                       pruned);
-    return json_put(report->json, "gaps", list) || error_no_memory(error);
+    return (json_put(report->json, "gaps", list) || error_no_memory(error)) &&
+           notices_of_incomplete(report->notices, report->request, &report->side.scope, error);
 }
 
 static const char *count_of(Arena *arena, int64_t count, const char *one, const char *many) {

@@ -16,3 +16,5 @@ typedef LIST(Gap) Gaps;
 /* Of the sessions in a scope, widest first. `key` names the only site wanted, or is NULL. */
 bool store_gaps(Store *store, Arena *arena, const Scope *scope, const char *key, Gaps *out,
                 Error *error);
+/* How many of them lost their last hits, which nobody counted. */
+bool store_count_incomplete(Store *store, const Scope *scope, int64_t *out, Error *error);

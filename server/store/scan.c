@@ -7,11 +7,12 @@
 #include "server/store/scope_sql.h"
 
 static const ScanColumn session_columns[] = {
-    {"session", FIELD_TEXT}, {"game", FIELD_TEXT},       {"build", FIELD_TEXT},
-    {"player", FIELD_TEXT},  {"difficulty", FIELD_TEXT}, {"started", FIELD_INT},
-    {"seconds", FIELD_REAL}, {"status", FIELD_TEXT},     {"rounds", FIELD_INT},
-    {"hits", FIELD_INT},     {"seen", FIELD_INT},        {"dropped", FIELD_INT},
-    {"faults", FIELD_INT},   {"alerts", FIELD_INT},      {"audience", FIELD_TEXT},
+    {"session", FIELD_TEXT},    {"game", FIELD_TEXT},       {"build", FIELD_TEXT},
+    {"player", FIELD_TEXT},     {"difficulty", FIELD_TEXT}, {"started", FIELD_INT},
+    {"seconds", FIELD_REAL},    {"status", FIELD_TEXT},     {"rounds", FIELD_INT},
+    {"hits", FIELD_INT},        {"seen", FIELD_INT},        {"dropped", FIELD_INT},
+    {"faults", FIELD_INT},      {"alerts", FIELD_INT},      {"audience", FIELD_TEXT},
+    {"incomplete", FIELD_BOOL},
 };
 
 static const ScanColumn round_columns[] = {
@@ -57,7 +58,8 @@ static const char *const queries[] = {
         "  elapsed / CAST(1000 AS DOUBLE PRECISION), status,"
         "  (SELECT count(*) FROM rounds WHERE session_id = s.id), hits,"
         "  (SELECT coalesce(sum(seen), 0) FROM counts WHERE session_id = s.id), dropped, faults,"
-        "  (SELECT coalesce(sum(count), 0) FROM alerts WHERE session_id = s.id), audience"
+        "  (SELECT coalesce(sum(count), 0) FROM alerts WHERE session_id = s.id), audience,"
+        "  coalesce(incomplete, 0)"
         " FROM sessions s" WITH_NAMES SESSION_IN_SCOPE " ORDER BY s.id",
     [SCAN_ROUNDS] =
         "SELECT uid, number, g.name, coalesce(b.name, b.hash), r.player, label, r.difficulty,"

@@ -44,6 +44,13 @@ test("a game that closes or covers every descriptor keeps its files, and reports
   assert.deepEqual(spooled(box), []);
 });
 
+test("or that does so while another of its threads makes its first hit", async (t) => {
+  const server = await StandIn.start(t);
+  const box = sandbox(t);
+  await box.run(await buildGame(box, "game", "sly_close.c"), ["hit=9"], { env: server.lockstep });
+  assert.deepEqual([box.read("save"), server.only.hits], ["SAVEEND", 9]);
+});
+
 test("its session stays its own while it runs", async (t) => {
   const box = sandbox(t);
   const running = box.start(game, ["open-saves=3", "hit=1", "say=ready", "pause"]);

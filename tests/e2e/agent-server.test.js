@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
+import { request } from "../support/reporter.js";
+import { bearer } from "../support/sharing.js";
 import { root, Sandbox, until } from "../support/sandbox.js";
-import { agentFlags, buildGame, sandbox } from "./agent/support.js";
+import { agentFlags, buildGame, removeRings, sandbox } from "./agent/support.js";
 
 const workshop = new Sandbox();
 after(() => workshop.close());
@@ -70,4 +72,55 @@ test("lockstep drops none of millions of hits", async (t) => {
   await box.gamespect("play", "--", game, "begin", "hit=5000000", "end=1");
   const [session] = await box.export("sessions");
   assert.deepEqual([session.status, session.hits, session.dropped], ["ended", 5000000, 0]);
+});
+
+const winTwiceAndCrash = "begin=A hit=9 end=1 begin=B hit=9 end=1 raise=9".split(" ");
+
+test("results outlast a crash and a restart, and every answer says that hits did not", async (t) => {
+  const box = sandbox(t);
+  await box.attempt(game, winTwiceAndCrash, { env: { GAMESPECT_PLAYER: "ann" } });
+  removeRings(box);
+  const server = await box.serve();
+  await box.run(game, ["hit=1"], { env: { ...server.env, GAMESPECT_MODE: "lockstep" } });
+  assert.deepEqual(
+    (await box.export("rounds", "--player", "ann")).map(({ label, won }) => [label, won]),
+    [
+      ["A", true],
+      ["B", true],
+    ],
+  );
+  const sessions = await box.export("sessions");
+  const crashed = sessions.find(({ player }) => player === "ann");
+  assert.deepEqual(sessions.map(({ status, incomplete }) => [status, incomplete]).sort(), [
+    ["crashed", true],
+    ["ended", false],
+  ]);
+  assert.match(await box.gamespect("sql", "SELECT player FROM sessions WHERE incomplete"), /ann/);
+  const { stderr } = await box.run(box.program, ["sql", "SELECT count(*) FROM hits"]);
+  assert.match(stderr, /1 session is incomplete/);
+  assert.match(await box.gamespect("report"), /1 session is incomplete/);
+  const headers = bearer(new URL(server.address).searchParams.get("token"));
+  const page = await request(server, `/api/views/session?session=${crashed.session}`, { headers });
+  assert.match(page.json.notices.join(), /This session is incomplete/);
+});
+
+test("a session is no longer incomplete once all of it has come", async (t) => {
+  const box = sandbox(t);
+  await box.attempt(game, winTwiceAndCrash);
+  const spool = box.path(".home/state/gamespect/spool");
+  // A copy on another machine, which has no share in this one's memory.
+  const [id] = fs.readdirSync(spool);
+  const memory = `/dev/shm/gamespect-${process.geteuid()}/${id}`;
+  fs.cpSync(spool, box.path("copy"), { recursive: true });
+  const state = async (from) => {
+    await box.gamespect("import", from);
+    const [{ incomplete, rounds }] = await box.export("sessions");
+    return [incomplete, rounds];
+  };
+  fs.renameSync(memory, `${memory}-away`);
+  const early = await state("copy").finally(() => fs.renameSync(`${memory}-away`, memory));
+  assert.deepEqual(early, [true, 2]);
+  assert.deepEqual(await state(spool), [false, 2]);
+  assert.deepEqual(await state("copy"), [false, 2]);
+  assert.equal((await box.export("hits")).length, 18);
 });

@@ -35,6 +35,7 @@ test("a session that is sent twice is stored once", async (t) => {
       ...{ session, game: "ships", build: "nightly", player: "ann", difficulty: "Normal" },
       ...{ started: 1700000000000, seconds: 0.1, status: "crashed", rounds: 2 },
       ...{ hits: 3, seen: 9, dropped: 6, faults: 9, alerts: 2, audience: "people" },
+      incomplete: false,
     },
   ]);
   const rounds = await box.export("rounds");
