@@ -70,7 +70,7 @@ GS_INLINE double gs_clock(void) {
 }
 
 /* A game that declares no rounds is one round, which starts with the program. */
-static __attribute__((__constructor__)) void gs_start_clock(void) {
+static GS_UNTRACED __attribute__((__constructor__)) void gs_start_clock(void) {
     if (GS_STATE.gs_began > 0) return;
     GS_STATE.gs_began = gs_clock();
     GS_STATE.gs_open = !GS_HAS_ROUNDS;

@@ -3,7 +3,9 @@
 #ifndef GS_BAKED_TYPES
 #define GS_BAKED_TYPES
 
-#define GS_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+/* A game that has each function call its profiler hears of its own functions alone. */
+#define GS_UNTRACED __attribute__((__no_instrument_function__))
+#define GS_INLINE static __inline__ GS_UNTRACED __attribute__((__always_inline__, __unused__))
 #define GS_TABLE __extension__ static __attribute__((__unused__)) const
 /* Each baked file defines it, and the linker and the loader keep one. */
 #define GS_ONE_COPY __extension__ __attribute__((__weak__))

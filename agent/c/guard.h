@@ -22,7 +22,7 @@ extern __UINTPTR_TYPE__ gs_unwind_frame(void *) __asm__("_Unwind_GetCFA");
 extern __UINTPTR_TYPE__ gs_unwind_return(void *) __asm__("_Unwind_GetIP");
 
 /* Visits frames from the newest, and lowers the guard on passing its place without meeting it. */
-static __inline__ GS_UNUSED int gs_guard_visit(void *gs_context, void *gs_data) {
+static __inline__ GS_UNTRACED GS_UNUSED int gs_guard_visit(void *gs_context, void *gs_data) {
     gs_guard *gs_it = (gs_guard *)gs_data;
     __UINTPTR_TYPE__ gs_frame = gs_unwind_frame(gs_context);
     if (gs_frame < gs_it->gs_frame) return 0;
@@ -33,7 +33,8 @@ static __inline__ GS_UNUSED int gs_guard_visit(void *gs_context, void *gs_data) 
 
 /* In a game built without unwind tables the walk stops short, and the guard then holds until the
  * advice is next reached from no deeper in the stack. */
-static __inline__ GS_UNUSED int gs_guard_is_live(gs_guard *gs_it, __UINTPTR_TYPE__ gs_frame) {
+static __inline__ GS_UNTRACED GS_UNUSED int gs_guard_is_live(gs_guard *gs_it,
+                                                             __UINTPTR_TYPE__ gs_frame) {
     if (gs_frame >= gs_it->gs_frame)
         gs_it->gs_frame = 0;
     else

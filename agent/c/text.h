@@ -2,7 +2,7 @@
 #ifndef GS_TEXT
 #define GS_TEXT
 
-#define GS_HELPER static __inline__ GS_UNUSED
+#define GS_HELPER static __inline__ GS_UNTRACED GS_UNUSED
 
 extern int gs_libc_snprintf(char *, __SIZE_TYPE__, const char *, ...) __asm__("snprintf");
 

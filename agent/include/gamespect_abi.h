@@ -12,7 +12,9 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-#define GS_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+/* A game that has each function call its profiler hears of its own functions alone. */
+#define GS_UNTRACED __attribute__((__no_instrument_function__))
+#define GS_INLINE static __inline__ GS_UNTRACED __attribute__((__always_inline__, __unused__))
 #define GS_COLD __attribute__((__cold__))
 
 /* A string's bytes and its NUL. Longer strings are cut. */

@@ -165,8 +165,19 @@ static void read_attributes(Arena *arena, CDefinition *definition) {
     }
 }
 
+/* libclang does not know these, so they are looked for in the text. */
+static const char *pin_of(const CDefinition *definition) {
+    static const char *const pins[] = {"__builtin_va_arg_pack", "__builtin_apply_args"};
+    const char *body = definition->file->text + definition->open;
+    for (size_t i = 0; i < COUNT_OF(pins); i++)
+        if (memmem(body, definition->close - definition->open, pins[i], strlen(pins[i])))
+            return pins[i];
+    return NULL;
+}
+
 static void inspect(const CUnit *unit, CDefinition *definition) {
     find_body(unit, definition);
+    definition->pin = pin_of(definition);
     read_attributes(unit->arena, definition);
     if (definition->order == 0) return;
     CXCursor previous = unit->declarations.items[definition->order - 1];

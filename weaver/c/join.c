@@ -37,7 +37,8 @@ static const char *linkage(const CDefinition *definition) {
 }
 
 static const char *helper_head(const Join *join, const char *name, const char *attributes) {
-    return arena_printf(join->arena, "%s%svoid %s", linkage(join->definition), attributes, name);
+    return arena_printf(join->arena, "%sGS_UNTRACED %svoid %s", linkage(join->definition),
+                        attributes, name);
 }
 
 /* The guard tells runs of advice apart by their stack frames. */
@@ -233,7 +234,8 @@ static void print_body_head(const Join *join, CCode *code) {
                             list[0] ? ", " : "");
     const char *declarator =
         arena_printf(join->arena, "gs_body_%s(%s)", function->name, list[0] ? list : "void");
-    c_code_line(code, "__extension__ static %s%s%s%s {", definition->is_inline ? "__inline__ " : "",
+    c_code_line(code, "__extension__ static GS_UNTRACED %s%s%s%s {",
+                definition->is_inline ? "__inline__ " : "",
                 definition->never_returns ? "__attribute__((__noreturn__)) " : "",
                 definition->attributes, c_type_declare(join->arena, function->result, declarator));
 }
@@ -336,7 +338,7 @@ void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
         join.frame.arguments[i].member =
             is_unnamed(parameter) ? arena_printf(arena, "gs_argument%zu", i + 1) : parameter->name;
     }
-    if (c_hot_applies(splice->unit, advice))
+    if (c_hot_applies(splice->unit, advice) && !definition->pin)
         join.hot = (CHot){splice,
                           &join.frame,
                           advice,
@@ -362,6 +364,9 @@ const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, co
     if (definition->obstacle) return definition->obstacle;
     if (definition->never_returns && match->advice->phase == PHASE_DURING)
         return "it must never return, and DURING advice may; use BEFORE";
+    if (definition->pin && match->advice->phase != PHASE_BEFORE)
+        return arena_printf(unit->arena, "its body cannot be wrapped, since it uses %s; use BEFORE",
+                            definition->pin);
     if (unit->cpp_year) return NULL;
     if (definition->defines_type || !c_type_name(unit->arena, definition->host.result))
         return "its head defines the type of its result";

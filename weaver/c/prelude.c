@@ -85,7 +85,7 @@ static void define_unit(CCode *code, const CSplice *splice) {
     c_code_line(code, "%s,", c_quote_long(arena, fragment, "\n    "));
     c_code_line(code, "0");
     c_code_line(code, "};");
-    c_code_line(code, "static __attribute__((__constructor__)) void gs_load_%s(void) {",
+    c_code_line(code, "static GS_UNTRACED __attribute__((__constructor__)) void gs_load_%s(void) {",
                 splice->tag);
     c_code_line(code, "gs_bind(&%s);", c_prelude_unit(splice));
     c_code_line(code, "}");

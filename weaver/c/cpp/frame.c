@@ -60,9 +60,9 @@ void cpp_frame_start(CppFrame *frame, bool is_hot) {
     for (size_t i = 0; i < frame->advice.count; i++) {
         const Lowered *lowered = frame->advice.items[i];
         bool gives = frame->plan.way && lowered->match.advice->phase == PHASE_DURING;
-        const char *head =
-            arena_printf(arena, "static %s%s %s", lowered->calls_game ? "GS_APART " : "",
-                         gives ? "gs_result_type" : "void", advice_name(frame, lowered));
+        const char *head = arena_printf(
+            arena, "static GS_UNTRACED %s%s %s", lowered->calls_game ? "GS_APART " : "",
+            gives ? "gs_result_type" : "void", advice_name(frame, lowered));
         const char *inside = next_inside(frame, i + 1);
         c_code_add(&code, c_join_print_advice(frame->splice, lowered, &frame->frame, head,
                                               is_hot ? c_hot_inside(&frame->hot, inside) : inside));

@@ -185,7 +185,7 @@ static void name_parameters(const CppFrame *early, const CppFrame *frame) {
 
 void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
     Arena *arena = splice->unit->arena;
-    bool is_hot = c_hot_applies(splice->unit, advice);
+    bool is_hot = c_hot_applies(splice->unit, advice) && !definition->pin;
     CppPlan plan = cpp_plan(splice->unit, definition, advice, is_hot && !definition->never_returns);
     if (plan.obstacle) plan = cpp_plan(splice->unit, definition, advice, false);
     CppFrame frame = {arena, splice, definition, &definition->host, .plan = plan};
