@@ -6,7 +6,7 @@ CREATE TABLE store_identity (
 );
 -- For a database that is in use it follows from the data, so that an older backup gets it too.
 INSERT INTO store_identity SELECT coalesce(
-    (SELECT CAST(min(created) AS TEXT) FROM games),
+    (SELECT CAST(min(created) AS text) FROM games),
     /*sqlite*/ lower(hex(randomblob(16))) /*postgresql replace(gen_random_uuid()::text, '-', '') */);
 
 -- 1 when its last hits went with the machine's memory. Null until an `end` has said.
