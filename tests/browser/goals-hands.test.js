@@ -153,11 +153,14 @@ test("numbers are read, and refused, as people type them", async (context) => {
     ["Target (%)", "most", "enter a number.", "60"],
   ]) {
     await type(box(page, name), `${text}\n`);
-    await becomes(() => page.getByRole("alert").innerText(), `Nothing was saved: in “${name}”, ${problem}`);
+    await becomes(
+      () => page.getByRole("alert").innerText(),
+      `Nothing was saved: in “${name}”, ${problem}`,
+    );
     await type(box(page, name), mended);
   }
   await press(page, "Save");
-  await shows(card(page, GOAL), /at most 13% of its range/);
+  await shows(card(page, GOAL), /at most 12\.5% of its range/);
 
   await follow(page, "Cohorts");
   await press(page, "Split the players");
@@ -203,12 +206,21 @@ test("what overrides a value, or disables a split, is said where it is shown", a
 
   const page = await open("/tune");
   await shows(page.getByRole("group", { name: "damage" }), new RegExp(chosen));
-  await shows(page.getByRole("group", { name: "luck" }), /cohort 'B' of the split 'Luck' has luck = 3/);
+  await shows(
+    page.getByRole("group", { name: "luck" }),
+    /cohort 'B' of the split 'Luck' has luck = 3/,
+  );
   await follow(page, "History");
-  await shows(page.getByRole("listitem", { name: "Revision 2" }), new RegExp(`sets damage ${chosen}`));
+  await shows(
+    page.getByRole("listitem", { name: "Revision 2" }),
+    new RegExp(`sets damage ${chosen}`),
+  );
 
   await follow(page, "Cohorts");
-  await shows(card(page, "Luck"), /hides the cohorts' values[^]*damage = 3 \(the tuner overrides this\)/);
+  await shows(
+    card(page, "Luck"),
+    /hides the cohorts' values[^]*damage = 3 \(the tuner overrides this\)/,
+  );
   await command("goal", "suggest");
   await shows(card(page, "Luck"), /^(?![^]*tuner)[^]*damage = 3/);
   await shows(card(page, "Outcomes"), /In 2 of these rounds the tuner chose damage/);

@@ -86,6 +86,22 @@ for (const version of VERSIONS) {
     await server.stop();
   });
 
+  test(`a store of version ${version} says who played, in which split and on whose values`, async (t) => {
+    const { box, said } = await openStore(t, version);
+    const rounds = await box.export("rounds");
+    assert.deepEqual(
+      rounds.map(({ audience, split, tuned }) => [audience, split, tuned]),
+      said.rounds.map(({ player, cohort, params }) => [
+        player === "tune" ? "trials" : "people",
+        cohort && 1,
+        player !== "tune" && params.damage !== 1 ? ["damage"] : [],
+      ]),
+    );
+    const { outcomes } = JSON.parse(await box.gamespect("cohort", "compare", "--json"));
+    const [usual, tough] = outcomes.find(({ outcome }) => outcome === "metric.armour").cohorts;
+    assert.deepEqual([usual.estimate.n + tough.estimate.n, tough.estimate.mean], [6, 9]);
+  });
+
   test(`a spool of version ${version} is imported whole`, async (t) => {
     const { box } = await openStore(t, version);
     await box.gamespect("import", "old/spool");

@@ -1,6 +1,6 @@
 /** How each player or level stands against a goal, and one of them round by round. */
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Audience } from "../../api/types";
 import { useRoute } from "../../api/views";
 import { linkHere, setQuery, useAddress } from "../../app/address";
@@ -30,7 +30,9 @@ interface Props {
 }
 
 function leversText(levers: Levers): string {
-  return listed(Object.entries(levers).map(([name, value]) => `${name} = ${value}`)) || NOTHING;
+  return (
+    listed(Object.entries(levers).map(([name, value]) => `${name}\u00a0=\u00a0${value}`)) || NOTHING
+  );
 }
 
 function leversCell(levers: Levers): VNode {
@@ -63,6 +65,9 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
   // While people play, the list keeps changing its order, and the plot must not follow that.
   const first = useMemo(() => members[0]?.member, [answer.stale, members.length > 0]);
   const member = asked ?? first;
+  // On a phone the chosen one's rounds are screens below the list.
+  const below = useRef<HTMLDivElement>(null);
+  const reveal = (): void => below.current?.scrollIntoView({ block: "nearest" });
   const noun = NOUNS[goal.per];
   const searchBox = goal.per !== "everyone" && (
     <input
@@ -91,7 +96,7 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
                   {
                     title: noun,
                     cell: (row) => (
-                      <a href={linkHere({ member: row.member })}>
+                      <a href={linkHere({ member: row.member })} onClick={reveal}>
                         <Name text={memberName(goal, row.member)} />
                       </a>
                     ),
@@ -125,7 +130,9 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
         </Loaded>
       </Card>
       {member !== undefined && (
-        <History goal={goal} audience={audience} difficulty={difficulty} member={member} />
+        <div ref={below}>
+          <History goal={goal} audience={audience} difficulty={difficulty} member={member} />
+        </div>
       )}
     </>
   );

@@ -2,9 +2,10 @@
 import type { VNode } from "preact";
 import { Editing } from "../../app/access";
 import { Segments, type Choice } from "../../parts/controls";
-import { listed, percent, sentence } from "../../parts/format";
+import { listed, sentence } from "../../parts/format";
 import { Badge, Card, Notice } from "../../parts/layout";
 import { measureOf, titleOf, useSender, type Goal, type Goals } from "./api";
+import { asPercent } from "./boxes";
 
 const MODES: Choice[] = [
   ["on", "On"],
@@ -13,7 +14,8 @@ const MODES: Choice[] = [
 ];
 
 function targetsText(goal: Goal): string {
-  const { show } = measureOf(goal);
+  const show = (target: number): string =>
+    goal.subject === "win_rate" ? `${asPercent(target)}%` : measureOf(goal).show(target);
   const own = Object.entries(goal.targets).map(([name, target]) => `${show(target)} on ${name}`);
   return `The target is ${show(goal.target)}${own.length ? `, but ${listed(own)}` : ""}.`;
 }
@@ -23,7 +25,7 @@ function modeText(goal: Goal): string {
     return "It names no parameter, so nothing moves between rounds.";
   if (goal.moves.length === 0) return "It has no parameter left to move, so it only watches.";
   return {
-    on: `The tuner sets these between rounds. A round moves each by at most ${percent(goal.step)} of its range.`,
+    on: `The tuner sets these between rounds. A round moves each by at most ${asPercent(goal.step)}% of its range.`,
     suggest: "The tuner says what it would choose. Games run on your own values.",
     paused: "The tuner goes on learning, and leaves these where it last put them.",
   }[goal.mode];

@@ -12,7 +12,7 @@ const EFFECTS = ["lowered_by", "raised_by"] as const;
 /** The same bounds as in schemas/goal.c, so that a refusal can speak in the box's own unit. */
 const PERCENTS = { rate: [2, 98], step: [0.1, 100] } as const;
 
-function asPercent(share: number): string {
+export function asPercent(share: number): string {
   return String(Number((share * 100).toPrecision(12)));
 }
 
