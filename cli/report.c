@@ -73,7 +73,6 @@ static int run(const Args *args, Error *error) {
     Client *client = data_client(args, error);
     if (!client) cJSON_Delete(query);
     const cJSON *report = client ? client_get(client, "/api/report", query, error) : NULL;
-    data_print_notices(report);
     bool ok =
         report && show(args, report, error) && (!args_has(args, "check") || check(args, report));
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -63,6 +63,14 @@ double student_point(double tail, double df) {
     return tail > 0.5 ? -t : t;
 }
 
+double fisher_tail(double f, double df_above, double df_below) {
+    if (!(f >= 0 && df_above > 0 && df_below > 0)) return NAN;
+    double above = f * df_above;
+    if (isinf(above)) return 0;
+    return beta_below(df_below / (df_below + above), above / (df_below + above), df_below / 2,
+                      df_above / 2);
+}
+
 double binomial_at_most(int64_t wins, int64_t n, double p) {
     if (wins < 0 || wins >= n) return wins >= 0;
     return beta_below(1 - p, p, (double)(n - wins), (double)wins + 1);

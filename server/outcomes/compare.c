@@ -10,44 +10,6 @@ enum { MOST_PLAYERS = 50 };
 
 static int order(int64_t a, int64_t b) { return (a > b) - (a < b); }
 
-static int by_level(const RoundRow *a, const RoundRow *b) {
-    return a->difficulty != b->difficulty ? order(a->difficulty, b->difficulty)
-                                          : order(a->label, b->label);
-}
-
-static int by_cell(const void *a, const void *b) {
-    const RoundRow *first = ((const Entry *)a)->row, *second = ((const Entry *)b)->row;
-    return by_level(first, second)             ? by_level(first, second)
-           : first->player != second->player   ? order(first->player, second->player)
-           : first->started != second->started ? order(first->started, second->started)
-                                               : order(first->id, second->id);
-}
-
-void cells_arrange(Cells *cells) { LIST_SORT(cells->entries, by_cell); }
-
-Cells cells_of_sides(const Rounds *rounds, const Group *a, const Group *b) {
-    Cells cells = {.rounds = rounds};
-    for (int side = 0; side < 2; side++) {
-        const Group *group = side ? b : a;
-        for (size_t i = 0; i < group->members.count; i++)
-            LIST_PUSH(rounds->arena, &cells.entries,
-                      (Entry){group->members.items[i], side, rounds_member(rounds, group, i)});
-    }
-    cells_arrange(&cells);
-    return cells;
-}
-
-static size_t run_end(const Cells *cells, size_t first, bool of_one_player) {
-    const Entry *entries = cells->entries.items;
-    size_t end = first + 1;
-    while (end < cells->entries.count && !by_level(entries[first].row, entries[end].row) &&
-           (!of_one_player || entries[first].row->player == entries[end].row->player))
-        end++;
-    return end;
-}
-
-size_t cells_end(const Cells *cells, size_t first) { return run_end(cells, first, true); }
-
 /* Part of an outcome's cells: a run of entries, less those of players who are `excluded`. */
 typedef struct {
     const Cells *cells;
@@ -94,6 +56,11 @@ static Difference among_same_players(const Cells *cells, const Outcome *outcome,
     difference.change = within.strata == 1
                             ? estimate_change(&last[0], &last[1], outcome->kind, risk)
                             : within_change(&within, outcome->kind, risk);
+    difference.uneven = cells_allow_for_sessions(cells, outcome, risk, &difference.change);
+    if (difference.uneven && outcome->kind == ESTIMATE_RATE) {
+        difference.change.low = fmax(difference.change.low, -1);
+        difference.change.high = fmin(difference.change.high, 1);
+    }
     difference.means[0].value = within.strata ? from : NAN;
     if (!within.strata) difference.basis = BASIS_NONE;
     return difference;
@@ -123,7 +90,7 @@ static Difference among_different_players(const Cells *cells, const Outcome *out
 
     for (Run run = {cells, outcome, .excluded = on_both}; run.first < cells->entries.count;
          run.first = run.end) {
-        run.end = run_end(cells, run.first, false);
+        run.end = cells_level_end(cells, run.first);
         if (!take_run(&run, sides, &difference)) continue;
         double middle = sides[0].mean / 2 + sides[1].mean / 2;
         for (size_t i = run.first; i < run.end; i++) {
@@ -240,6 +207,7 @@ cJSON *difference_json(const Difference *difference) {
         json_put(json, side ? "to" : "from", mean);
     }
     json_put(json, "practice", cJSON_CreateBool(difference->practice));
+    json_put(json, "uneven", cJSON_CreateBool(difference->uneven));
     return json;
 }
 

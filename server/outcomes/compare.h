@@ -1,27 +1,8 @@
-/* Comparing two groups of rounds, like with like. docs/statistics.md gives the method.
- *
- * A cell is one player's rounds on one level at one difficulty. The two groups are the sides. */
+/* Comparing two groups of rounds, the sides, like with like. docs/statistics.md gives the method.
+ */
 #pragma once
 
-#include "server/outcomes/rounds.h"
-
-typedef struct {
-    uint32_t place; /* In the set. */
-    double x;       /* Its side, 0 or 1; or for a slope, any number. */
-    const RoundRow *row;
-} Entry;
-
-/* Rounds arranged by difficulty, level, player and then time, so that a cell is one run. */
-typedef struct {
-    const Rounds *rounds;
-    LIST(Entry) entries;
-} Cells;
-
-Cells cells_of_sides(const Rounds *rounds, const Group *a, const Group *b);
-/* For entries that the caller has added. */
-void cells_arrange(Cells *cells);
-/* Where the cell that starts at `first` ends. */
-size_t cells_end(const Cells *cells, size_t first);
+#include "server/outcomes/cells.h"
 
 typedef enum {
     BASIS_NONE,
@@ -35,6 +16,7 @@ typedef struct {
     Interval change, means[2];
     Group compared[2]; /* The rounds that it rests on. */
     bool practice;     /* Inside the sides, the outcome was already moving the same way. */
+    bool uneven;       /* The interval had to allow for sessions. */
 } Difference;
 
 /* `risk` is how often it may find a change where there is none. */
@@ -47,7 +29,7 @@ const Outcome *compare_lead(const Cells *cells);
 
 /* The caller owns these. */
 
-/* {change, low, high, verdict, needed, basis, from, to, practice} */
+/* {change, low, high, verdict, needed, basis, from, to, practice, uneven} */
 cJSON *difference_json(const Difference *difference);
 /* Who played each side: {both, only_a, only_b, rows: [{player, a, b, compared}]}. */
 cJSON *compare_players_json(const Cells *cells, const Outcome *outcome,

@@ -23,7 +23,7 @@ typedef struct {
     bool compares;
     cJSON *tolerances; /* An object of numbers, by subject. */
     cJSON *json;
-    cJSON *notices; /* An array in `json`, of sentences on what the report leaves out. */
+    cJSON *notices; /* An array in `json`, of sentences on what a reader should know. */
 } Report;
 
 enum { REPORT_MOST_ROWS = 200 };
@@ -38,6 +38,9 @@ cJSON *report_groups_json(const Report *report, Grouping by);
 cJSON *report_trend_json(const Report *report);
 /* Adds `differences`, `who` and `ran_with` to the report's `against`. */
 bool report_compare(const Report *report, cJSON *against, Error *error);
+
+/* replays.c: says so if sessions repeat one another, as bots with one seed do. */
+void report_note_replays(const Report *report);
 
 /* verdicts.c: [{goal, subject, difficulty, member, target, tolerance, n, mean, low, high,
  * verdict}], which the caller owns. */

@@ -206,12 +206,14 @@ static void note_tuned(const Report *report) {
     int64_t tuned = json_get_int(json_get(report->json, "all"), "tuned", 0);
     const char *rounds = count_of(request->arena, tuned, "round", "rounds");
     if (tuned && request_text(request, "check", NULL) && !request_text(request, "tuned", NULL))
-        json_push(json_get(report->json, "failures"),
-                  json_string(arena_printf(
-                      request->arena,
-                      "the tuner moved the values of %s, which would hide a bad default; measure "
-                      "your own with play --no-tuner, or accept these with --tuned",
-                      rounds)));
+        json_push(
+            json_get(report->json, "failures"),
+            json_string(arena_printf(
+                request->arena,
+                "the tuner moved the values of %s, which would hide a bad default; measure "
+                "your own with play --no-tuner, in a new --db or with --since, or accept these "
+                "with --tuned",
+                rounds)));
     else if (tuned)
         report_notice(report,
                       "The tuner moved the values of %s. To measure your own, use play "
@@ -227,7 +229,10 @@ static bool describe(Report *report, Error *error) {
     const Scope *scope = &report->side.scope;
     put(report, "game", json_string(report->game.name));
     put(report, "audience", json_string(scope->audience));
-    put(report, "notices", balance_notices(&report->balance, SIZE_MAX));
+    cJSON *of_values = balance_notices(&report->balance, SIZE_MAX);
+    while (cJSON_GetArraySize(of_values))
+        json_push(report->notices, cJSON_DetachItemFromArray(of_values, 0));
+    cJSON_Delete(of_values);
     put(report, "player", json_string(scope->player));
     put(report, "session", json_string(scope->session));
     put(report, "since", scope->since ? json_int(scope->since) : cJSON_CreateNull());
@@ -245,6 +250,7 @@ static bool describe(Report *report, Error *error) {
               note_gaps(report, error) && compare(report, error) &&
               put(report, "failures", list_failures(report, alerts));
     note_tuned(report);
+    report_note_replays(report);
     return ok;
 }
 

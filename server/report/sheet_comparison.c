@@ -14,6 +14,53 @@ static const cJSON *find_lead(const cJSON *against) {
     return NULL;
 }
 
+/* What else differed between the sides, and may be what made a change. */
+static void add_causes(Text *note, const Sheet *sheet, const cJSON *against) {
+    const cJSON *ran_with = json_get(against, "ran_with");
+    double there = number(json_get(against, "all"), "unfinished");
+    double here = number(json_get(sheet->report, "all"), "unfinished");
+    if (there + here > 0)
+        text_printf(note, " Unfinished, and so neither won nor lost: %.0f there, and %.0f here.",
+                    there, here);
+    if (json_get_bool(ran_with, "same", false))
+        text_add(note, " They ran with the same values, so no edit explains a change.");
+    if (json_get_bool(ran_with, "tuned", false))
+        text_add(note, " The tuner chose some of their values, so a change may be its doing.");
+    if (json_get_bool(ran_with, "builds", false) &&
+        strcmp(text(against, "build"), text(sheet->report, "build")) == 0)
+        text_add(note, " They are from more than one build, so a change may be a build's doing.");
+    if (json_get_bool(ran_with, "advice", false)) text_add(note, " Their pushed advice differs.");
+}
+
+static void add_practice(Text *note, const cJSON *against) {
+    const cJSON *change;
+    size_t count = 0;
+    cJSON_ArrayForEach(change, json_get(against, "differences")) {
+        if (!json_get_string(change, "label", NULL) && json_get_bool(change, "practice", false))
+            text_printf(note, "%s%s", count++ ? " and " : " On each side, ",
+                        sheet_outcome(text(change, "outcome")));
+    }
+    if (count)
+        text_printf(note,
+                    " %s already moving that way from round to round, so practice may explain the "
+                    "change. A split would tell: gamespect cohort start.",
+                    count > 1 ? "were" : "was");
+}
+
+/* Players are known by name, and a name may not stand for one steady player. */
+static void add_sameness(Text *note, const Sheet *sheet, const cJSON *against) {
+    const cJSON *who = json_get(against, "who");
+    bool of_bots = strcmp(text(sheet->report, "audience"), "bots") == 0;
+    bool uneven = json_get_bool(find_lead(against), "uneven", false);
+    bool one_name = number(who, "both") == 1 && cJSON_GetArraySize(json_get(who, "rows")) == 1;
+    if (uneven)
+        text_add(note,
+                 " A player's sessions differ by more than chance, which widens the interval.");
+    if (of_bots && (uneven || one_name))
+        text_add(note, " Bots that share a name are taken for one, so give each skill its own "
+                       "GAMESPECT_PLAYER.");
+}
+
 static const char *explain(const Sheet *sheet, const cJSON *against) {
     const cJSON *lead = find_lead(against);
     Text *note = arena_text(sheet->arena);
@@ -28,15 +75,9 @@ static const char *explain(const Sheet *sheet, const cJSON *against) {
                         : "of different players, which holds only if the two groups are alike");
     else if (lead)
         text_add(note, " No player played the same level and difficulty on both sides.");
-    if (json_get_bool(json_get(against, "ran_with"), "same", false))
-        text_add(note, " They ran with the same values, so no edit explains a change.");
-    if (json_get_bool(json_get(against, "ran_with"), "tuned", false))
-        text_add(note, " The tuner chose some of their values, so a change may be its doing.");
-    if (json_get_bool(lead, "practice", false))
-        text_printf(note,
-                    " On each side, %s was already moving that way from round to round, so "
-                    "practice may explain the change. A split would tell: gamespect cohort start.",
-                    text(against, "lead"));
+    add_causes(note, sheet, against);
+    add_practice(note, against);
+    add_sameness(note, sheet, against);
     return text_string(note);
 }
 
@@ -86,8 +127,6 @@ static void add_values(Sheet *sheet, const cJSON *ran_with) {
     Section *section = sheet_add_section(
         sheet, "What they ran with", (const char *[]){"value", "difficulty", "was", "is", NULL});
     Text *note = arena_text(sheet->arena);
-    if (json_get_bool(ran_with, "builds", false)) text_add(note, "The builds differ too. ");
-    if (json_get_bool(ran_with, "advice", false)) text_add(note, "The advice differs too. ");
     if (json_get_bool(ran_with, "sampled", false))
         text_add(note, "The ranges are from a sample of the rounds. ");
     if (number(ran_with, "total") > count)

@@ -1,4 +1,5 @@
 /* Whether goals are missed by more than chance would explain. */
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -115,7 +116,32 @@ static cJSON *list_samples(const Report *report, const Samples *samples) {
     return list;
 }
 
-cJSON *report_verdicts_json(const Report *report, Error *error) {
+static bool is_later(const RoundRow *a, const RoundRow *b, int64_t newest_build) {
+    if (a->revision != b->revision) return a->revision > b->revision;
+    if (a->build_id == b->build_id || b->build_id == newest_build) return false;
+    return a->build_id == newest_build || a->started > b->started;
+}
+
+/* Rounds on older values would hide what the latest broke, or average a game that was too hard with
+ * one that is too easy. This keeps a group's latest revision and build, and gives that revision. */
+static int64_t keep_latest(const Report *report, Group *group) {
+    const Rounds *rounds = &report->rounds;
+    const RoundRow *latest = rounds_member(rounds, group, 0);
+    for (size_t i = 1; i < group->members.count; i++)
+        if (is_later(rounds_member(rounds, group, i), latest, report->balance.build.id))
+            latest = rounds_member(rounds, group, i);
+    size_t kept = 0;
+    for (size_t i = 0; i < group->members.count; i++) {
+        const RoundRow *row = rounds_member(rounds, group, i);
+        if (row->revision == latest->revision && row->build_id == latest->build_id)
+            group->members.items[kept++] = group->members.items[i];
+    }
+    group->members.count = kept;
+    return latest->revision;
+}
+
+/* The rounds by which goals are judged, in a group for each difficulty. */
+static Groups rounds_to_judge(const Report *report) {
     const Rounds *rounds = &report->rounds;
     const Group *all = &report->side.rounds;
     Group finished = {0};
@@ -123,6 +149,31 @@ cJSON *report_verdicts_json(const Report *report, Error *error) {
         if (rounds_member(rounds, all, i)->status == ROUND_FINISHED)
             LIST_PUSH(rounds->arena, &finished.members, all->members.items[i]);
     Groups difficulties = rounds_gather(rounds, &finished, BY_DIFFICULTY);
+
+    size_t left_out = finished.members.count;
+    int64_t played = 0;
+    for (size_t i = 0; i < difficulties.count; i++) {
+        int64_t revision = keep_latest(report, &difficulties.items[i]);
+        if (revision > played) played = revision;
+        left_out -= difficulties.items[i].members.count;
+    }
+    if (left_out)
+        report_notice(report,
+                      "Goals are judged on each difficulty's latest revision and build. Earlier "
+                      "rounds that this leaves out: %zu.",
+                      left_out);
+    if (difficulties.count && report->side.revision == REVISION_ANY &&
+        played < report->balance.revision)
+        report_notice(report,
+                      "None of these rounds is of revision %" PRId64
+                      ", the latest, so goals are judged on revision %" PRId64 ".",
+                      report->balance.revision, played);
+    return difficulties;
+}
+
+cJSON *report_verdicts_json(const Report *report, Error *error) {
+    if (!report->goals.list.count) return cJSON_CreateArray();
+    Groups difficulties = rounds_to_judge(report);
     Samples samples = {0};
     for (size_t i = 0; i < report->goals.list.count; i++)
         if (!add_samples(&samples, report, &report->goals.list.items[i].goal, &difficulties, error))

@@ -56,8 +56,8 @@ bool store_replace_split(Store *store, int64_t game_id, const Split *split, cons
     return store_end(store, true, error);
 }
 
-#define PLAYED                                                                                     \
-    " FROM rounds WHERE game_id = ?1 AND split = ?2 AND audience = ?3 AND status = 'finished'"
+#define BEGUN " FROM rounds WHERE game_id = ?1 AND split = ?2 AND audience = ?3"
+#define PLAYED BEGUN " AND status = 'finished'"
 #define BY_PLAYER " FROM played GROUP BY cohort, player"
 
 /* clang-format off */
@@ -91,6 +91,16 @@ cJSON *store_tuned_rounds(Store *store, const SplitRounds *rounds, Error *error)
     Rows *rows = query_rounds(store,
                               "SELECT tuned AS \"tuned:json\", count(*) AS rounds" PLAYED
                               " AND tuned IS NOT NULL GROUP BY tuned",
+                              rounds);
+    return store_end_json(store, sql_array(rows), error);
+}
+
+cJSON *store_unfinished_rounds(Store *store, const SplitRounds *rounds, Error *error) {
+    store_begin(store, STORE_READ);
+    Rows *rows = query_rounds(store,
+                              "SELECT cohort, count(*) AS rounds" BEGUN
+                              " AND status NOT IN ('finished', 'open') AND cohort IS NOT NULL"
+                              " GROUP BY cohort ORDER BY cohort",
                               rounds);
     return store_end_json(store, sql_array(rows), error);
 }

@@ -48,6 +48,8 @@ bool store_player_means(Store *store, const SplitRounds *rounds,
                         Error *error);
 /* How many of them the tuner had a hand in, as [{tuned, rounds}]. The caller owns the array. */
 cJSON *store_tuned_rounds(Store *store, const SplitRounds *rounds, Error *error);
+/* The rounds that were left unfinished, as [{cohort, rounds}]. The caller owns the array. */
+cJSON *store_unfinished_rounds(Store *store, const SplitRounds *rounds, Error *error);
 /* Says of each audience whether it has finished a round in the split. */
 bool store_split_audiences(Store *store, int64_t game_id, const Split *split,
                            bool played[AUDIENCE_COUNT], Error *error);

@@ -89,15 +89,31 @@ static void notice_tuning(Arena *arena, const Split *split, const cJSON *groups,
                                rounds, example)));
 }
 
+/* Players who quit a round that they are losing make their cohort look better. */
+static void notice_unfinished(Arena *arena, const cJSON *groups, cJSON *notices) {
+    Text *words = arena_text(arena);
+    const cJSON *group;
+    cJSON_ArrayForEach(group, groups) {
+        text_printf(words, "%s%" PRId64 " in %s",
+                    words->length ? ", " : "unfinished rounds count in no outcome: ",
+                    json_get_int(group, "rounds", 0), json_get_string(group, "cohort", ""));
+    }
+    if (words->length) json_push(notices, json_string(text_string(words)));
+}
+
 cJSON *comparison_make(Store *store, Arena *arena, const SplitRounds *rounds, Error *error) {
     Comparisons all = {.arena = arena, .split = rounds->split};
     const cJSON *tuned = arena_defer(arena, json_release, store_tuned_rounds(store, rounds, error));
     if (!tuned || !store_player_means(store, rounds, take_mean, &all, error)) return NULL;
+    const cJSON *unfinished =
+        arena_defer(arena, json_release, store_unfinished_rounds(store, rounds, error));
+    if (!unfinished) return NULL;
     cJSON *answer = cJSON_CreateObject(), *outcomes = cJSON_AddArrayToObject(answer, "outcomes");
     for (size_t i = 0; i < all.list.count; i++)
         json_push(outcomes, describe(&all, &all.list.items[i]));
     cJSON *notices = cJSON_AddArrayToObject(answer, "notices");
     notice_tuning(arena, rounds->split, tuned, notices);
+    notice_unfinished(arena, unfinished, notices);
     if (all.left_some_out)
         json_push(notices, json_string(arena_printf(
                                arena, "only the first %d outcomes are compared", MAX_OUTCOMES)));

@@ -110,7 +110,7 @@ static cJSON *fit_slope(Response *response) {
     Cells cells = {.rounds = rounds};
     for (const Point *at = response->points; at < response->points + response->numbers; at++)
         LIST_PUSH(rounds->arena, &cells.entries,
-                  (Entry){at->place, at->at, &rounds->set.rows.items[at->place]});
+                  (Entry){at->place, at->at, .row = &rounds->set.rows.items[at->place]});
     cells_arrange(&cells);
 
     Within within = {0};
@@ -129,6 +129,7 @@ static cJSON *fit_slope(Response *response) {
         }
     }
     response->slope = within_slope(&within, ESTIMATE_RISK);
+    cells_allow_for_sessions(&cells, &response->outcome, ESTIMATE_RISK, &response->slope);
     response->centre = all.x;
     response->level = estimate_interval(&(Tally){all.n, all.y, all.yy}, response->outcome.kind);
     if (within.n < 2 * FEWEST_TO_COMPARE) response->slope.low = response->slope.high = NAN;

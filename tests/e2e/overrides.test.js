@@ -94,7 +94,7 @@ test("an override that hides a newly edited default is named wherever values are
   const { stderr } = await run("get");
   assert.match(stderr, said);
   assert.match(stderr, /health\[1\]\[1\] = 1 hides .*, 9, as do 5 more in that table/);
-  assert.match((await run("report")).stderr, said);
+  assert.match((await run("report")).stdout, said);
   assert.match((await run("play", "--server", server.address, "true")).stderr, said);
   await until(() => said.test(server.stderr));
   assert.deepEqual((await request(server, "/api/values")).json.hiding[0], {

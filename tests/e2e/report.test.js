@@ -135,6 +135,30 @@ test("a check fails on a miss that chance does not explain, in the newest build"
   assert.match((await report("--check", "--player", "nobody")).stderr, /nothing was played/);
 });
 
+test("a goal is judged on the latest values, which earlier ones do not even out", async (t) => {
+  const { box, play, report } = await setUp(t);
+  await play({}, 100, wins(30));
+  await play({}, 20, (i) => ({ difficulty: "Easy", won: i < 18 }));
+  await box.gamespect("set", "damage=0.5");
+  assert.match((await report()).notices.join(), /revision 1, the latest, so .* on revision 0/);
+
+  await play({}, 100, (i) => ({ won: i < 90, revision: 1 }));
+  const checked = await report("--check");
+  assert.deepEqual(
+    checked.goals.map(({ difficulty, n, verdict }) => [difficulty, n, verdict]),
+    [
+      ["Easy", 20, "met"],
+      ["Normal", 100, "missed"],
+    ],
+  );
+  assert.equal(checked.status, 1);
+  assert.match(checked.notices.join(), /Earlier rounds that this leaves out: 100\./);
+  near((await report("--revision", 0)).goals[1].mean, 0.3);
+
+  await play({ build: "mended", woven: 9e12 }, 50, (i) => ({ won: i < 30, revision: 1 }));
+  assert.deepEqual(verdicts(await report())[1], ["Normal", null, "met"]);
+});
+
 test("a goal for each label or player is judged for each, though they even out", async (t) => {
   const { play, report } = await setUp(t);
   const goals = [

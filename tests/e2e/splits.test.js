@@ -107,6 +107,19 @@ test("a round counts only in the player's own cohort, and only on one split's va
   assert.deepEqual(await counted(box, 1), [30, 30]);
 });
 
+test("a split counts the rounds that each cohort left unfinished", async (t) => {
+  const { box, game, all } = await withReporter(t);
+  await box.gamespect("cohort", "start", "Shields", "A", "B", "shields=false");
+  const quitters = (await all()).filter(({ cohort }) => cohort === "B");
+  for (const [i, { player, cohort, split }] of quitters.entries()) {
+    game.begin(i + 1, { player, cohort, split });
+    game.end(i + 1, { status: "abandoned", won: null });
+  }
+  await game.stored();
+  const { stderr } = await box.run(gamespect, ["cohort", "compare"]);
+  assert.match(stderr, new RegExp(`in no outcome: ${quitters.length} in B$`, "m"));
+});
+
 test("an editor cannot stop or replace a split that they have not seen", async (t) => {
   const { box, server } = await withReporter(t);
   const post = async (path, body) => (await request(server, `/api/${path}`, { body })).status;

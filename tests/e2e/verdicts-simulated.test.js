@@ -64,6 +64,23 @@ test("a comparison is seldom wrong, and finds a change of one logit", async (t) 
   assert.ok(counts.pooled > 0.1 * PLAYTESTS, "these playtests would fool a pooled test");
 });
 
+// Each side has six sessions, each by a new bot of its own skill. They all give one name.
+test("bots that share a name seldom give a false verdict", async (t) => {
+  const random = chances(4);
+  const count = long ? 300 : 10;
+  let wrong = 0;
+  await simulate(count, async (game) => {
+    for (let i = 0; i < 12; i++) {
+      const bot = { name: "bot", skill: 1.2 * normal(random) };
+      await game.play(thirtyRounds(random, bot, Number(i >= 6), 0));
+    }
+    const { differences } = await game.view("compare", { a: 0, b: 1 });
+    wrong += differences.win_rate.verdict !== "unclear";
+  });
+  t.diagnostic(`of ${count}: ${wrong} false verdicts`);
+  assert.ok(wrong <= Math.max(1, 0.06 * count), `${wrong} false verdicts`);
+});
+
 // Twenty-four bots of one skill play twelve levels of one difficulty, through three idle revisions.
 test("among many levels, players and revisions, chance alone seldom needs attention", async (t) => {
   const random = chances(2);

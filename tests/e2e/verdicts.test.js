@@ -63,6 +63,49 @@ test("strong players who join do not hide a fall", async () => {
     );
 });
 
+test("bots of several skills that share a name prove no change", async () => {
+  const game = new Playtest(server, { audience: "bots" });
+  for (const wins of [7, 6, 25]) await game.play(record(30, wins, at(0, 0.8)));
+  await run(game, "set", "damage=1.1");
+  for (const wins of [10, 25, 26]) await game.play(record(30, wins, at(1, 1.1)));
+  const { verdict, change, uneven } = (await compare(game)).differences.win_rate;
+  assert.deepEqual([verdict, uneven], ["unclear", true]);
+  near(change, 23 / 90);
+  const { slope } = await game.view("response", { outcome: "win_rate", param: "damage" });
+  assert.equal(slope.verdict, "unclear");
+  const { stdout } = await run(game, "report", "--against-revision", 0);
+  assert.match(stdout, /sessions differ by more than chance.*its own GAMESPECT_PLAYER/);
+});
+
+test("uneven sessions that each play both sides still show a change", async () => {
+  const game = new Playtest(server);
+  for (const wins of [12, 20, 28])
+    await game.play([...record(30, wins, at(0, 1)), ...record(30, wins - 9, at(1, 2))]);
+  assert.equal((await compare(game)).differences.win_rate.verdict, "lower");
+});
+
+test("a comparison says when the builds differ, and counts the unfinished rounds", async () => {
+  const game = new Playtest(server);
+  await game.play(record(30, 25, at(0, 1)), { build: "old", woven: 1 });
+  await run(game, "set", "--difficulty", "Easy", "damage=3");
+  const quit = { ...at(1, 1), status: "abandoned", won: null };
+  await game.play([...record(30, 5, at(1, 1)), quit, quit], { build: "new", woven: 2 });
+  const { stdout } = await run(game, "report", "--against-revision", 0);
+  assert.match(stdout, /neither won nor lost: 0 there, and 2 here\..* more than one build/);
+});
+
+test("a report says when sessions repeat one another", async () => {
+  const game = new Playtest(server);
+  const play = (seed) => {
+    const random = chances(seed);
+    return game.play(Array.from({ length: 9 }, () => ({ won: true, seconds: random() })));
+  };
+  for (const seed of [1, 2, 3]) await play(seed);
+  assert.deepEqual((await report(game)).notices, []);
+  for (const seed of [1, 1, 3]) await play(seed);
+  assert.match((await report(game)).notices[0], /round for round: 3\..*own seed/);
+});
+
 test("another difficulty, level or player is not comparable", async () => {
   for (const other of [{ difficulty: "Hard" }, { label: "2" }, { player: "bob" }]) {
     const game = new Playtest(server);

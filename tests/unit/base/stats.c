@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/stats/batches.h"
 #include "base/stats/distribution.h"
 #include "base/stats/within.h"
 #include "tests/support/unit.h"
@@ -180,7 +181,37 @@ START_TEST(a_slope_ignores_where_its_strata_stand) {
 }
 END_TEST
 
+/* The reach of a mean of three batches: 1, 2 and 3, and the same raised by `step` once and twice.
+ */
+static double reach_of_batches(double step) {
+    Batch items[3] = {0};
+    Batches batches = {items, .count = 3};
+    Tally all = {0}, parts[3] = {0};
+    for (int batch = 0; batch < 3; batch++) {
+        for (int i = 1; i <= 3; i++) {
+            tally_add(&all, i + batch * step);
+            tally_add(&parts[batch], i + batch * step);
+        }
+    }
+    for (int batch = 0; batch < 3; batch++) {
+        batches_add(&batches, &items[batch], &parts[batch], &all);
+        items[batch].pull = 1.0 / 3;
+    }
+    return batches_reach(&batches, 0.05);
+}
+
+START_TEST(batches_count_only_when_they_differ) {
+    /* Tables of F give 5.143 for 2 and 6 degrees of freedom, and 2.978 for 10 and 10. */
+    ck_assert_double_eq_tol(fisher_tail(5.143, 2, 6), 0.05, 1e-4);
+    ck_assert_double_eq_tol(fisher_tail(2.978, 10, 10), 0.05, 1e-4);
+    ck_assert_double_eq(reach_of_batches(1), 0);
+    /* The mean squares are 27 and 1, so a batch's variance is 26 / 3. */
+    ck_assert_double_eq_tol(reach_of_batches(3), 4.302653 * sqrt(26.0 / 9), 1e-5);
+}
+END_TEST
+
 void unit_tests(TCase *tests) {
+    tcase_add_test(tests, batches_count_only_when_they_differ);
     tcase_add_test(tests, strata_match_the_published_test);
     tcase_add_test(tests, a_slope_ignores_where_its_strata_stand);
     tcase_add_test(tests, students_t_is_exact);
