@@ -19,17 +19,8 @@ static cJSON *recalled;     /* Saved values that have yet to be put into force. 
 static bool plays_on_saved; /* They have been. */
 static bool is_admitted;    /* A server has had some of the session. */
 
-static uint32_t answer; /* How the first attempt to connect went. */
-
-/* A sum, so that moving things about in the files does not count. */
-static uint64_t hash_names(const cJSON *aspects, const char *list, const char *member) {
-    uint64_t sum = 0;
-    const cJSON *items = json_get(aspects, list), *item;
-    cJSON_ArrayForEach(item, items) {
-        sum += hash_string(hash_string(HASH_START, list), json_get_string(item, member, ""));
-    }
-    return sum;
-}
+static uint64_t aspect_set; /* A hash that stands for the one that the game was woven from. */
+static uint32_t answer;     /* How the first attempt to connect went. */
 
 static uint64_t hash_if_any(const char *text) { return text ? hash_string(HASH_START, text) : 0; }
 
@@ -38,16 +29,12 @@ void destination_find(const cJSON *aspects, const char *build, const char *folde
     label.address = settings->has_server ? endpoint_hash(&settings->server) : 0;
     uint64_t *marks = label.project.marks;
     marks[MARK_FOLDER] = hash_if_any(folder);
-    marks[MARK_NAMES] = aspects ? hash_names(aspects, "aspects", "name") +
-                                      hash_names(aspects, "params", "name") +
-                                      hash_names(aspects, "advice", "pointcut")
-                                : hash_if_any(build);
-    const cJSON *first = cJSON_GetArrayItem(json_get(aspects, "aspects"), 0);
-    if (json_get(aspects, "game"))
-        marks[MARK_TITLE] = hash_if_any(json_get_string(first, "name", ""));
+    marks[MARK_NAMES] = hash_if_any(build);
+    if (aspects) project_mark_aspects(&label.project, aspects);
     marks[MARK_KEY] = hash_if_any(settings->key);
     marks[MARK_SERVER] = endpoint_is_local(&settings->server) ? 0 : label.address;
-    if (label.address) recalled = saved_read(&label);
+    aspect_set = hash_string(HASH_START, json_get_string(aspects, "hash", ""));
+    if (label.address) recalled = saved_read(&label, aspect_set);
 }
 
 void destination_describe(Text *hello) { label_print(hello, &label); }
@@ -79,7 +66,7 @@ static void remember(uint64_t store) {
     static uint64_t remembered;
     Label met = label;
     met.store = store;
-    if (SWAP(remembered, store) != store) saved_write(&met, "null");
+    if (SWAP(remembered, store) != store) saved_write(&met, aspect_set, "null");
 }
 
 bool destination_admit(uint64_t store) {
@@ -128,6 +115,6 @@ void destination_save_values(void) {
     agent_lock();
     json_print(&values, values_latest());
     agent_unlock();
-    if (!values.failed) saved_write(&label, text_string(&values));
+    if (!values.failed) saved_write(&label, aspect_set, text_string(&values));
     text_free(&values);
 }

@@ -73,32 +73,89 @@ static void remove_older(void *context, const char *name) {
     if (is_own_file(shelf, name, path) && strcmp(path, shelf->newest) != 0) disk_remove(path);
 }
 
-cJSON *saved_read(Label *label) {
+/* Builds are sent different values when an override or a push is for only some of them. So the
+ * values are also kept for each of the latest aspect sets, in a file that is named by its hash. */
+static char *path_of_set(const Shelf *shelf, uint64_t aspects, char path[DISK_PATH_SIZE]) {
+    char name[HASH_TEXT_SIZE];
+    return disk_join(path, shelf->folder, hash_format(aspects, name));
+}
+
+typedef struct {
+    const char *folder;
+    size_t count;
+    char oldest[DISK_PATH_SIZE];
+} SetFiles;
+
+static void count_set(void *context, const char *name) {
+    SetFiles *files = context;
+    char path[DISK_PATH_SIZE];
+    uint64_t aspects;
+    if (strlen(name) != HASH_TEXT_SIZE - 1 || !hash_parse(name, &aspects)) return;
+    disk_join(path, files->folder, name);
+    if (!files->count++ || disk_status(path).changed < disk_status(files->oldest).changed)
+        memcpy(files->oldest, path, sizeof path);
+}
+
+static void write_for_set(const Shelf *shelf, uint64_t aspects, const Text *text) {
+    enum { MAX_SETS = 32 };
+    char path[DISK_PATH_SIZE];
+    SetFiles files = {.folder = shelf->folder};
+    if (!disk_status(path_of_set(shelf, aspects, path)).exists)
+        disk_each(shelf->folder, count_set, &files);
+    if (files.count >= MAX_SETS) disk_remove(files.oldest);
+    file_write(path, text->data, text->length, NULL);
+}
+
+static cJSON *read_file(const char *path) {
     enum { MAX_SIZE = LINK_MAX_MESSAGE + 1024 };
+    Text text = {0};
+    cJSON *saved = NULL;
+    if (*path && file_read(path, MAX_SIZE, &text, NULL))
+        saved = json_parse(text_string(&text), text.length, NULL);
+    text_free(&text);
+    return saved;
+}
+
+static bool has_hash(const cJSON *saved, const char *name, uint64_t wanted) {
+    uint64_t hash;
+    return hash_parse(json_get_string(saved, name, ""), &hash) && hash == wanted;
+}
+
+static bool is_partial(const cJSON *saved) {
+    return json_get_bool(json_get(saved, "values"), "partial", false);
+}
+
+cJSON *saved_read(Label *label, uint64_t aspects) {
     if (!agent.settings.saved) return NULL;
     Shelf shelf = find_shelf(label);
     disk_each(shelf.folder, find_newest, &shelf);
-    Text text = {0};
-    cJSON *saved = NULL;
-    if (*shelf.newest && file_read(shelf.newest, MAX_SIZE, &text, NULL))
-        saved = json_parse(text_string(&text), text.length, NULL);
-    text_free(&text);
-    cJSON *values = NULL;
-    if (hash_parse(json_get_string(saved, "store", ""), &label->store))
-        values = cJSON_DetachItemFromObjectCaseSensitive(saved, "values");
+    cJSON *saved = read_file(shelf.newest), *own = NULL, *values = NULL;
+    if (hash_parse(json_get_string(saved, "store", ""), &label->store)) {
+        char path[DISK_PATH_SIZE];
+        if (cJSON_IsObject(json_get(saved, "values")) && !has_hash(saved, "aspects", aspects))
+            own = read_file(path_of_set(&shelf, aspects, path));
+        bool takes_own =
+            has_hash(own, "store", label->store) && (is_partial(saved) || is_partial(own));
+        values = cJSON_DetachItemFromObjectCaseSensitive(takes_own ? own : saved, "values");
+    }
     cJSON_Delete(saved);
+    cJSON_Delete(own);
     return values;
 }
 
-void saved_write(const Label *label, const char *values) {
+void saved_write(const Label *label, uint64_t aspects, const char *values) {
     if (!agent.settings.saved || !folder_make(agent.settings.saved, NULL)) return;
     Shelf shelf = find_shelf(label);
     char name[PROJECT_TEXT_SIZE];
     disk_make_folder(shelf.folder);
     disk_join(shelf.newest, shelf.folder, project_format(&label->project, name));
     Text text = {0};
-    text_printf(&text, "{\"store\":\"%016" PRIx64 "\",\"values\":%s}", label->store, values);
-    if (!text.failed && file_write(shelf.newest, text.data, text.length, NULL))
+    text_printf(&text,
+                "{\"store\":\"%016" PRIx64 "\",\"aspects\":\"%016" PRIx64 "\",\"values\":%s}",
+                label->store, aspects, values);
+    if (!text.failed && file_write(shelf.newest, text.data, text.length, NULL)) {
         disk_each(shelf.folder, remove_older, &shelf);
+        write_for_set(&shelf, aspects, &text);
+    }
     text_free(&text);
 }

@@ -33,12 +33,12 @@ static bool find_sessions(Arena *arena, const char *path, Findings *out, Error *
 }
 
 static bool import_all(Arena *arena, const Findings *sessions, const Address *address,
-                       Error *error) {
+                       DeliveryKind kind, Error *error) {
     size_t stored = 0;
     for (size_t i = 0; i < sessions->count; i++) {
         const Found *found = &sessions->items[i];
         Error failure;
-        if (deliver_session(found->spool, found->id, address, false, &failure))
+        if (deliver_session(found->spool, found->id, address, kind, &failure))
             stored++;
         else
             fprintf(stderr, "gamespect: session %s: %s\n", found->id,
@@ -62,18 +62,23 @@ static int run(const Args *args, Error *error) {
         !(own = server_start(&(ServerOptions){.db = options.db, .listen = "127.0.0.1:0"}, error)))
         return EXIT_FAILURE;
     Address address;
+    DeliveryKind kind = args_has(args, "all") ? DELIVER_COPY_ANYWHERE : DELIVER_COPY;
     bool ok =
         address_parse(args->arena, own ? server_authority(own) : options.server, &address, error) &&
-        import_all(args->arena, &sessions, &address, error);
+        import_all(args->arena, &sessions, &address, kind, error);
     if (own) server_stop(own);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 MODULE_EXPORT const Command command_import = {
-    .usage = "SPOOL...",
+    .usage = "[--all] SPOOL...",
     .details = "SPOOL is a copy of ~/.local/state/gamespect/spool from the machine where the game\n"
                "ran. It is kept, and importing it again stores nothing twice.",
-    .options = (const Option[]){DB_OPTION, SERVER_OPTION, {0}},
+    .options = (const Option[]){{0, "all", NULL,
+                                 "Also take sessions that were played for another database."},
+                                DB_OPTION,
+                                SERVER_OPTION,
+                                {0}},
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,

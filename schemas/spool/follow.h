@@ -1,5 +1,4 @@
-/* What only a running game asks of a spool: its own session as it grows, and where others belong.
- */
+/* More of a spool's reader: a running game's own session as it grows, and where others belong. */
 #pragma once
 
 #include "schemas/spool/label.h"

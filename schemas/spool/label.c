@@ -2,6 +2,25 @@
 
 #include <string.h>
 
+/* A sum, so that moving things about in the files does not count. */
+static uint64_t hash_names(const cJSON *aspects, const char *list, const char *member) {
+    uint64_t sum = 0;
+    const cJSON *items = json_get(aspects, list), *item;
+    cJSON_ArrayForEach(item, items) {
+        sum += hash_string(hash_string(HASH_START, list), json_get_string(item, member, ""));
+    }
+    return sum;
+}
+
+void project_mark_aspects(Project *project, const cJSON *aspects) {
+    project->marks[MARK_NAMES] = hash_names(aspects, "aspects", "name") +
+                                 hash_names(aspects, "params", "name") +
+                                 hash_names(aspects, "advice", "pointcut");
+    const cJSON *first = cJSON_GetArrayItem(json_get(aspects, "aspects"), 0);
+    if (json_get(aspects, "game"))
+        project->marks[MARK_TITLE] = hash_string(HASH_START, json_get_string(first, "name", ""));
+}
+
 bool project_is_same(const Project *a, const Project *b) {
     for (Mark mark = 0; mark < MARK_COUNT; mark++)
         if (a->marks[mark] && a->marks[mark] == b->marks[mark]) return true;

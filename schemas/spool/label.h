@@ -29,6 +29,8 @@ typedef struct {
 
 enum { PROJECT_TEXT_SIZE = MARK_COUNT * HASH_TEXT_SIZE };
 
+/* Sets the marks that a woven aspect set gives. */
+void project_mark_aspects(Project *project, const cJSON *aspects);
 /* Whether two games of one name share a mark. */
 bool project_is_same(const Project *a, const Project *b);
 char *project_format(const Project *project, char out[PROJECT_TEXT_SIZE]);

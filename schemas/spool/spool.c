@@ -60,6 +60,23 @@ bool spool_has_events(SpoolReader *reader) {
     return peek(reader) <= STREAM_EVENTS || reader->failed;
 }
 
+/* Release 0.1.0 wrote no label, but the aspects in a session's manifest still tell its project. */
+static bool label_by_aspects(SpoolReader *reader, Error *error) {
+    const Folder *folder = reader->folder;
+    Cursor cursor = cursor_start(folder, STREAM_HEAD);
+    while (!reader->has_label && cursor_next(&cursor, folder, folder->streams[STREAM_HEAD].last)) {
+        cJSON *message = json_parse(cursor.message.data, cursor.message.length, NULL);
+        const cJSON *part = json_get(message, "part");
+        reader->has_label = !strcmp(json_get_string(part, "kind", ""), "aspects") &&
+                            !json_get_bool(part, "manual", false);
+        if (reader->has_label) project_mark_aspects(&reader->label.project, part);
+        cJSON_Delete(message);
+    }
+    bool ok = !cursor.failed || error_from_errno(error, "cannot read %s", folder->disk);
+    cursor_close(&cursor);
+    return ok;
+}
+
 static bool read_hello(SpoolReader *reader, Error *error) {
     const char *path = reader->folder->disk;
     Stream first = peek(reader);
@@ -79,7 +96,8 @@ static bool read_hello(SpoolReader *reader, Error *error) {
     text_clear(message);
     json_print(message, hello);
     cJSON_Delete(hello);
-    return (ok && !message->failed) || error_no_memory(error);
+    if (!ok || message->failed) return error_no_memory(error);
+    return reader->has_label || label_by_aspects(reader, error);
 }
 
 SpoolReader *spool_open(const char *spool, const char *id, Error *error) {

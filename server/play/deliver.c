@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "schemas/block.h"
+#include "schemas/endpoint.h"
+#include "schemas/spool/follow.h"
 
 enum { PATIENCE_SECONDS = 120, ATTEMPTS = 3 };
 
 typedef struct {
     Dial dial; /* First, so that a Dial is also its Delivery. */
     SpoolReader *reader;
+    DeliveryKind kind;
     Text frame, reply;
     int64_t sent, acknowledged;
     bool all_sent, may_retry;
@@ -59,10 +62,24 @@ static int receive(struct lws *wsi, Delivery *delivery, const void *bytes, size_
     return verdict;
 }
 
+static int check_store(struct lws *wsi, Delivery *delivery) {
+    const Label *label = spool_label(delivery->reader);
+    if (delivery->kind == DELIVER_COPY_ANYWHERE || !label || !label->store) return 0;
+    char identity[256];
+    int length = lws_hdr_custom_copy(wsi, identity, sizeof identity, ENDPOINT_STORE_HEADER,
+                                     (int)strlen(ENDPOINT_STORE_HEADER));
+    if (length > 0 && hash_bytes(HASH_START, identity, (size_t)length) == label->store) return 0;
+    error_set(delivery->dial.error, ERROR_INVALID,
+              "'%s' was played for another database; import --all takes it even so",
+              spool_game(delivery->reader));
+    return dial_end(&delivery->dial, false);
+}
+
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
     Delivery *delivery = (Delivery *)dial_of(wsi);
     switch (reason) {
+    case LWS_CALLBACK_CLIENT_FILTER_PRE_ESTABLISH: return check_store(wsi, delivery);
     case LWS_CALLBACK_CLIENT_ESTABLISHED: lws_callback_on_writable(wsi); return 0;
     case LWS_CALLBACK_CLIENT_WRITEABLE: return send_next(wsi, delivery);
     case LWS_CALLBACK_CLIENT_RECEIVE: return receive(wsi, delivery, in, length);
@@ -71,13 +88,14 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
 }
 
 /* A store may fail for a moment, as when two servers' transactions deadlock. */
-bool deliver_session(const char *spool, const char *id, const Address *address, bool remove,
+bool deliver_session(const char *spool, const char *id, const Address *address, DeliveryKind kind,
                      Error *error) {
     for (int attempt = 1;; attempt++) {
         Delivery delivery = {.dial = {.address = address, .error = error},
-                             .reader = spool_open(spool, id, error)};
+                             .reader = spool_open(spool, id, error),
+                             .kind = kind};
         bool ok = delivery.reader && dial_run(&delivery.dial, NULL, "/agent", on_event);
-        spool_close(delivery.reader, ok && remove);
+        spool_close(delivery.reader, ok && kind == DELIVER_AND_REMOVE);
         text_free(&delivery.frame);
         text_free(&delivery.reply);
         if (ok || !delivery.may_retry || attempt == ATTEMPTS) return ok;
@@ -87,7 +105,8 @@ bool deliver_session(const char *spool, const char *id, const Address *address, 
 static bool deliver_if_gone(const char *spool, const char *id, const Address *address, bool *left,
                             Error *error) {
     Error failure;
-    if (deliver_session(spool, id, address, true, &failure) || failure.kind == ERROR_NOT_FOUND)
+    if (deliver_session(spool, id, address, DELIVER_AND_REMOVE, &failure) ||
+        failure.kind == ERROR_NOT_FOUND)
         return true;
     *left = true;
     return failure.kind == ERROR_CONFLICT ||

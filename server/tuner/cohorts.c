@@ -9,6 +9,8 @@
 #include "server/push/advice.h"
 
 enum { MAX_NAME = 63, MAX_VALUES = 256 };
+/* The message that a game is sent has this much room beside the overrides. */
+enum { MAX_VALUES_SIZE = 512 << 10 };
 
 /* Between 0 and 1. FNV alone leaves names that differ in their last letter too much alike. */
 static double draw(const char *split, const char *cohort, const char *player) {
@@ -69,7 +71,12 @@ static bool read_values(const Balance *balance, const cJSON *given, cJSON *out, 
         if (!value) return false;
         json_put(out, item->string, value);
     }
-    return true;
+    Text text = {0};
+    json_print(&text, out);
+    size_t size = text.length;
+    text_free(&text);
+    return size <= MAX_VALUES_SIZE ||
+           error_set(error, ERROR_LIMIT, "its values take more than %d KiB", MAX_VALUES_SIZE >> 10);
 }
 
 static bool read_cohort(const Balance *balance, const cJSON *given, cJSON *cohorts, Error *error) {

@@ -79,6 +79,7 @@ cJSON *values_message(Store *store, const Balance *balance, const Session *sessi
     json_put(message, "type", json_string("values"));
     json_put(message, "revision", json_int(balance->revision));
     if (balance->published) json_put(message, "published", json_int(balance->published));
+    if (balance->aside.count || balance->push.set) json_put(message, "partial", cJSON_CreateTrue());
     json_put(message, "player", json_string(player));
     json_put(message, "layers", values_layers(balance));
     json_put(message, "sampling", sampling);

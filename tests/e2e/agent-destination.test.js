@@ -125,6 +125,22 @@ test("another database at the address gets nothing, and a copy elsewhere gets al
   ]);
 });
 
+test("import leaves a session that was played for another database", sqliteOnly, async (t) => {
+  const box = sandbox(t);
+  const here = await address(t, box);
+  await tune(box, here, "space.db");
+  await here.play("space", "ann");
+  await here.play("farm", "farmer");
+  const take = (...args) => box.attempt(box.program, ["import", ".home/state/gamespect", ...args]);
+
+  const { status, stdout, stderr } = await take("--db", "farm.db");
+  assert.deepEqual([status, stdout], [1, "imported 1 session\n"]);
+  assert.match(stderr, /'game' was played for another database; import --all takes it/);
+  assert.deepEqual(await players(box, "farm.db"), ["farmer"]);
+  assert.equal((await take("--db", "both.db", "--all")).status, 0);
+  assert.deepEqual(await players(box, "both.db"), ["ann", "farmer"]);
+});
+
 test("a running session waits for the database that it began with", sqliteOnly, async (t) => {
   const box = sandbox(t);
   const here = await address(t, box);

@@ -126,6 +126,43 @@ test("tune recalls no run of a plugin that has changed, though its first run loa
   assert.equal(await recalled(), 1, "only the run that loaded no plugin");
 });
 
+test("a build that starts offline has its own values, whatever another was last sent", async (t) => {
+  const { box } = setUp(t);
+  const server = await box.serve();
+  const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
+  const build = async (output, harm) => {
+    box.write({ "a.gs": aspect.replace("harm = 1", `harm = ${harm}`) });
+    await box.run(await box.weave("a.gs", ["host.c"], { output }), [], { env });
+  };
+  await build("old", 1);
+  await box.gamespect("set", "harm=2");
+  await box.run("./old", [], { env });
+  await build("pulled", 2);
+  await build("edited", 7);
+  await server.stop();
+
+  await box.run("./old", [], { env: { ...server.env, GAMESPECT_PLAYER: "offline" } });
+  await box.gamespect("import", ".home/state/gamespect");
+  const [{ revision, params }] = await box.export("rounds", "--player", "offline");
+  assert.deepEqual([revision, params.harm], [1, 2]);
+});
+
+test("a build that starts offline has its pushed advice, though another ran since", async (t) => {
+  const { box } = setUp(t, { "b.gs": aspect.replace('"L"', '"other"') });
+  const server = await box.serve();
+  const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
+  await box.run(await box.weave("a.gs", ["host.c"], { output: "hot", hot: true }), [], { env });
+  box.write({ "a.gs": aspect.replace('"L"', '"pushed"') });
+  await box.gamespect("push", "a.gs");
+  await box.run("./hot", [], { env });
+  await box.run(await box.weave("b.gs", ["host.c"], { output: "other" }), [], { env });
+  await server.stop();
+
+  await box.run("./hot", [], { env: { ...server.env, GAMESPECT_PLAYER: "offline" } });
+  await box.gamespect("import", ".home/state/gamespect");
+  assert.equal((await box.export("rounds", "--player", "offline"))[0].label, "pushed");
+});
+
 const scripts = {
   Lua: {
     sources: (rock) => ({

@@ -105,7 +105,7 @@ test("an override that hides a newly edited default is named wherever values are
 });
 
 test("a large table goes under one key, and what could not reach a game is refused", async (t) => {
-  const { box, build, run } = await setUp(t);
+  const { box, server, build, run } = await setUp(t);
   const axis = (name) => ({ name, from: 1, to: 100 });
   const table = { type: "string", default: "", axes: [axis("x"), axis("y")] };
   const game = await build("big", 3, { more: { signs: table, notes: table } });
@@ -116,6 +116,10 @@ test("a large table goes under one key, and what could not reach a game is refus
 
   const long = "x".repeat(250);
   const varied = [`signs=${long}`, "signs[1][1]=a", `notes=${long}`, "notes[1][1]=a"];
+  const rows = Object.fromEntries(row.slice(0, 30).map((_, i) => [`notes[${i + 1}]`, row]));
+  const cohorts = [{ name: "usual" }, { name: "wordy", values: rows }];
+  const split = await request(server, "/api/cohorts", { body: { name: "Notes", cohorts } });
+  assert.match(JSON.stringify(split.json), /cohort 'wordy': its values take more than 512 KiB/);
   assert.match((await run("set", ...varied)).stderr, /4\.8 MiB, and games can be sent 3/);
   await build("small", 3);
   assert.match((await run("set", ...varied)).stderr, /games can be sent 3/, "for another build");

@@ -108,6 +108,20 @@ for (const version of VERSIONS) {
     await assertSpoolStored(box);
   });
 
+  test(`a spool of version ${version} passes by a game that only shares its name`, async (t) => {
+    const box = await unpack(t, version);
+    box.write({
+      "keep.c": "void sow(void) {} int main(void) { sow(); }",
+      "farm.gs": "Aspect Farm { BEFORE sow(); }",
+    });
+    const namesake = await box.weave("farm.gs", ["keep.c"], { output: "keep" });
+    const server = await box.serve();
+    const env = { ...server.env, GAMESPECT_MODE: "lockstep", GAMESPECT_SPOOL: "old/spool" };
+    assert.match((await box.run(namesake, [], { env })).stderr, /earlier sessions of 'keep'/);
+    assert.equal((await box.export("sessions")).length, 1);
+    assert.equal(fs.readdirSync(box.path("old/spool")).length, 3);
+  });
+
   test(`a spool of version ${version} is delivered by a new build of its game`, async (t) => {
     const box = await unpack(t, version);
     const server = await box.serve();
