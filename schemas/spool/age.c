@@ -7,7 +7,9 @@
 #include "base/hash.h"
 #include "schemas/spool/disk.h"
 
-static const int64_t YEAR_MS = INT64_C(365) * 24 * 3600 * 1000;
+#define DAY_MS (INT64_C(24) * 3600 * 1000)
+#define YEAR_MS (365 * DAY_MS)
+#define LONGEST_PAUSE_MS (7 * DAY_MS)
 
 typedef struct {
     uint64_t machine, boot; /* Hashes of their ids, or 0 where those cannot be read. */
@@ -43,18 +45,18 @@ void age_describe_start(Text *out, int64_t elapsed) {
 }
 
 /* A date that is wrong by a steady amount still measures the time that has passed. One that has
- * been set since does not, which shows when it went back, or on by a year. Gives -1 for unknown. */
-static int64_t age_of(Clocks then, Clocks now, bool is_over) {
+ * been set since does not. That shows when it went back, or on by a year, or was before the build
+ * was `woven` and no longer is. Gives -1 for unknown. */
+static int64_t age_of(Clocks then, Clocks now, int64_t woven, bool is_over) {
     int64_t by_date = now.date - then.date;
+    bool was_set = by_date < 0 || by_date >= YEAR_MS || (then.date < woven && woven <= now.date);
     if (then.boot && then.boot == now.boot) {
         /* The uptime is the surer, but it stands still while a virtual machine is paused. */
-        int64_t by_uptime = now.uptime - then.uptime;
-        bool was_paused = is_over && by_date > by_uptime && by_date - by_uptime < YEAR_MS;
-        return was_paused ? by_date : by_uptime;
+        int64_t by_uptime = now.uptime - then.uptime, pause = by_date - by_uptime;
+        return is_over && !was_set && pause > 0 && pause <= LONGEST_PAUSE_MS ? by_date : by_uptime;
     }
     bool same_machine = !is_over || (then.machine && then.machine == now.machine);
-    return same_machine && by_date >= (is_over ? now.uptime : 0) && by_date < YEAR_MS ? by_date
-                                                                                      : -1;
+    return same_machine && !was_set && (!is_over || by_date >= now.uptime) ? by_date : -1;
 }
 
 static int64_t count_in(const cJSON *object, const char *name) {
@@ -69,6 +71,7 @@ bool age_put(cJSON *hello) {
     json_as_uint(json_get(clocks, "machine"), &then.machine);
     json_as_uint(json_get(clocks, "boot"), &then.boot);
     cJSON_Delete(clocks);
-    int64_t age = age_of(then, read_clocks(), json_get_bool(hello, "replay", false));
+    int64_t age = age_of(then, read_clocks(), count_in(hello, "woven"),
+                         json_get_bool(hello, "replay", false));
     return age < 0 || json_put(hello, "age", json_int(age));
 }

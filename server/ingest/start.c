@@ -16,8 +16,8 @@ static int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t earliest(const Hello *hello, int64_t now) {
     if (!hello->agent) return 0;
     if (hello->server) return now - 30 * DAY_MS;
-    return hello->woven ? lesser(hello->woven, now) - YEAR_MS
-                        : lesser(BEFORE_ANY_AGENT, now - YEAR_MS);
+    return hello->woven && hello->woven <= now ? hello->woven - DAY_MS
+                                               : lesser(BEFORE_ANY_AGENT, now - YEAR_MS);
 }
 
 bool reading_start(Reading *reading, Hello *hello) {

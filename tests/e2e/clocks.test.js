@@ -55,11 +55,12 @@ test("a clock that is years off, and jumps, moves no session", async (t) => {
 test("an offline session keeps its time, though the clock has been put right since", async (t) => {
   const box = new Sandbox(t);
   const begun = Date.now();
-  for (const SKEW of ["9000", "-9000"]) await box.run(game, [], { env: { SKEW } });
+  const skews = ["9000", "-9000", "100", "-100", "-2"];
+  for (const SKEW of skews) await box.run(game, [], { env: { SKEW } });
   const over = Date.now();
   await box.gamespect("import", ".home/state/gamespect");
   const sessions = await box.export("sessions");
-  assert.equal(sessions.length, 2);
+  assert.equal(sessions.length, skews.length);
   for (const { started } of sessions) assertBetween(started, begun, over);
 });
 
@@ -79,7 +80,7 @@ test("a session from another machine is placed by what is known of its clock", a
   near(await start({ started: now - 5 * YEAR - 3 * DAY }), now - 3 * DAY);
   near(await start({ started: now - 2 * DAY }), now - 2 * DAY);
   near(await start({ player: "bob", started: now - 3 * DAY }), now - 3 * DAY);
-  for (const started of [0, now - 3 * YEAR, now + 3 * YEAR])
+  for (const started of [0, now - 3 * YEAR, now - 60 * DAY, now + 3 * YEAR])
     near(await start({ player: "bob", started, lasted: DAY }), now - DAY);
   // The first release's agent says neither its age nor when it was woven.
   near(await start({ player: "cy", started: now - 2 * YEAR, woven: null, replay: false }), now);

@@ -34,6 +34,7 @@ END_TEST
 
 START_TEST(a_paused_machine_goes_by_its_date) {
     ck_assert_int_eq(hours_old(5 * HOUR, SAME_BOOT, true), 5);
+    ck_assert_int_eq(hours_old(YEAR / 2, SAME_BOOT, true), 0);
 }
 END_TEST
 
