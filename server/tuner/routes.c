@@ -1,4 +1,7 @@
 /* The API of goals: see docs/tuning.md. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "server/api/audience.h"
 #include "server/store/goals.h"
 #include "server/tuner/edits.h"
@@ -178,22 +181,72 @@ static cJSON *describe_population(const Outlook *outlook) {
     return json;
 }
 
+/* A member, and what it is sorted by: a number, or else a text. */
+typedef struct {
+    cJSON *json;
+    double number;
+    const char *text;
+} Ranked;
+
+static int by_rank(const void *a, const void *b) {
+    const Ranked *first = a, *second = b;
+    if (first->number != second->number) return first->number < second->number ? -1 : 1;
+    int order = strverscmp(first->text, second->text);
+    return order ? order
+                 : strverscmp(json_get_string(first->json, "member", ""),
+                              json_get_string(second->json, "member", ""));
+}
+
+static bool check_sort(const char *column, Error *error) {
+    static const char *const columns[] = {"member", "number", "estimate", "status"};
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (strcmp(column, columns[i]) == 0) return true;
+    return error_set(error, ERROR_INVALID, "there is no column '%.80s'", column);
+}
+
+/* Leaves one page of `members`, in the order of a column. An outlook is not stored, so the store
+ * cannot sort by it. */
+static void keep_sorted_page(Arena *arena, cJSON *members, const char *column, bool falling,
+                             int64_t offset, int64_t limit) {
+    LIST(Ranked) all = {0};
+    while (members->child) {
+        cJSON *member = cJSON_DetachItemViaPointer(members, members->child);
+        const cJSON *now = json_get(member, "now"), *holder = json_get(now, column) ? now : member;
+        LIST_PUSH(arena, &all,
+                  (Ranked){member, json_get_float(holder, column, 0),
+                           json_get_string(holder, column, "")});
+    }
+    LIST_SORT(all, by_rank);
+    for (size_t i = 0; i < all.count; i++) {
+        cJSON *member = all.items[falling ? all.count - 1 - i : i].json;
+        if ((int64_t)i >= offset && (int64_t)i < offset + limit)
+            json_push(members, member);
+        else
+            cJSON_Delete(member);
+    }
+}
+
 static cJSON *get_members(Request *request, Error *error) {
     Goals goals;
     MemberKey key;
     Outlook outlook;
     int64_t offset = 0, limit = DEFAULT_PAGE, total;
-    if (!request_key(request, &goals, &key, error) ||
+    const char *sort = request_text(request, "sort", NULL);
+    bool falling = sort && sort[0] == '-';
+    if (falling) sort++;
+    if ((sort && !check_sort(sort, error)) || !request_key(request, &goals, &key, error) ||
         !request_int(request, "offset", 0, INT32_MAX, &offset, error) ||
         !request_int(request, "limit", 1, MAX_PAGE, &limit, error) ||
         !outlook_open(request->store, request->arena, &goals, key, &outlook, error))
         return NULL;
     key.member = request_text(request, "search", "");
-    cJSON *members = store_members(request->store, &key, offset, limit, &total, error);
+    cJSON *members = store_members(request->store, &key, sort ? 0 : offset,
+                                   sort ? INT32_MAX : limit, &total, error);
     if (!members || !outlook_describe(&outlook, members, error)) {
         cJSON_Delete(members);
         return NULL;
     }
+    if (sort) keep_sorted_page(request->arena, members, sort, falling, offset, limit);
     cJSON *answer = api_wrap("members", members);
     json_put(answer, "total", json_int(total));
     json_put(answer, "typical", describe_population(&outlook));

@@ -230,6 +230,29 @@ test("Publish shows that it waits for a frozen server, and an error goes when it
   await failure.waitFor({ state: "detached" });
 });
 
+test("a paste that met no server says so only until that is back", async (t) => {
+  const { run, page } = await open(t, "/tune/matrix");
+  await box(page, "boss_health[1][1]").click();
+  await run.server.stop();
+  await paste(page, "boss_health[1][1]", "5\t6\n");
+  await shows(page.getByRole("alert"), /^The server cannot be reached/);
+  await run.serve();
+  await becomes(() => page.locator(".notice").count(), 0);
+});
+
+test("a link that only views shows what is published, and keeps an earlier draft", async (t) => {
+  const { run, page } = await open(t, "/tune");
+  await enter(page, DAMAGE, "2");
+  for (const [role, shown] of [
+    ["view", "1"],
+    ["edit", "2"],
+  ]) {
+    const token = (await run.sandbox.gamespect("token", "add", role, "--role", role)).trim();
+    await page.goto(`${run.origin}/tune?token=${token}`);
+    await becomes(() => box(page, DAMAGE).inputValue(), shown);
+  }
+});
+
 test("Tune fits a phone", async (t) => {
   const { page, set } = await open(t, "/tune", { viewport: { width: 375, height: 700 } });
   await set("-m", "A".repeat(90), `motto=${"long ".repeat(30)}`, "boss_health[1][1]=5");

@@ -18,7 +18,7 @@ async function setUp(context) {
     return page;
   }
   const command = (...args) => run.sandbox.gamespect(...args);
-  return { table, open, command, goal: async () => (await table.api("goals")).goals[0] };
+  return { run, table, open, command, goal: async () => (await table.api("goals")).goals[0] };
 }
 
 async function type(field, text) {
@@ -180,6 +180,92 @@ test("numbers are read, and refused, as people type them", async (context) => {
   );
 });
 
+test("a half-filled form outlasts another view and a reload, until it is cancelled", async (context) => {
+  const { open, command, goal } = await setUp(context);
+  const page = await open("/cohorts");
+  const pace = box(page.getByRole("group", { name: "Cohort 2" }), "pace");
+  await press(page, "Split the players");
+  await type(box(page, "What it tests"), "Slower");
+  await choose(page, "Add a parameter", "pace");
+  await type(pace, "0,6");
+  await follow(page, "Goals");
+  await press(page, "Change");
+  await type(box(page, "Target (%)"), "70");
+  await press(page, "Add a goal");
+  await choose(page, "Subject", "Duration");
+  await type(box(page, "Target (s)"), "30");
+  await follow(page, "Aspects");
+  await page.locator(".cm-content").pressSequentially("// why\n");
+  await type(box(page, "Note"), "Half a thought");
+  await follow(page, "Live");
+  await command("goal", "change", "win_rate = 0.4");
+  await page.reload();
+
+  await follow(page, "Aspects");
+  await becomes(() => box(page, "Note").inputValue(), "Half a thought");
+  await follow(page, "Cohorts");
+  await becomes(() => pace.inputValue(), "0,6");
+  await press(page, "Cancel");
+  await press(page, "Split the players");
+  await becomes(() => box(page, "What it tests").inputValue(), "");
+  await follow(page, "Goals");
+  await shows(page.getByRole("alert"), /theirs is 40, and yours is 70/);
+  await press(page, "Cancel");
+  await press(page, "Change");
+  await becomes(() => box(page, "Target (%)").inputValue(), "40");
+  assert.equal((await goal()).target, 0.4);
+  await press(page, "Add a goal");
+  await becomes(() => box(page, "Target (s)").inputValue(), "30");
+});
+
+test("a save that met no server claims nothing, and its error goes when that is back", async (context) => {
+  const { run, open, goal } = await setUp(context);
+  const page = await open("/goals");
+  await press(page, "Change");
+  await run.server.stop();
+  await type(box(page, "Target (%)"), "70\n");
+  await shows(page.getByRole("alert"), /^The server cannot be reached/);
+  await run.serve();
+  await becomes(() => page.locator(".notice").count(), 0);
+  await press(page, "Save");
+  await card(page, GOAL).waitFor();
+  assert.equal((await goal()).target, 0.7);
+});
+
+test("sorting a goal's players brings the one who never wins from the last page", async (context) => {
+  const { table, open } = await setUp(context);
+  const others = Array.from({ length: 12 }, (_, i) => [
+    `shout bot-${i + 1}`,
+    ...rounds(3, WON),
+    ...rounds(2, LOST),
+  ]);
+  await table.play(["shout luckless", ...rounds(30, LOST), ...others.flat()]);
+  const page = await open("/goals", { viewport: { width: 360, height: 740 } });
+  const players = card(page, "Players");
+  const first = async () => (await cells(players))[0]?.[0];
+  await becomes(first, "bot-12");
+  for (const [column, name] of [
+    ["Estimate", "luckless"],
+    ["Player", "bot-1"],
+    ["Rounds", "luckless"],
+    ["Player", "bot-1"],
+  ]) {
+    await press(players, `Sort by ${column}`);
+    await becomes(first, name);
+  }
+  await press(players, "Next");
+  await becomes(
+    async () => (await cells(players)).map(([name]) => name),
+    ["bot-11", "bot-12", "luckless"],
+  );
+
+  await follow(players, "luckless");
+  const decisions = card(page, "Round by round");
+  await shows(decisions, /luckless averaged 0% over 30 rounds/);
+  await decisions.getByRole("link").first().click();
+  await shows(card(page, "Values in round 30"), /Lost/);
+});
+
 test("a new split does not stop one that the person has not seen", async (context) => {
   const { open, command } = await setUp(context);
   const page = await open("/cohorts");
@@ -252,8 +338,14 @@ test("a viewer has no live controls, and a phone no sideways scrolling", async (
         .map((each) => each.outerHTML),
     );
 
+  const sorts = ["Player", "Rounds", "Estimate", "Status"].map((column) => `Sort by ${column}`);
   for (const [route, text, harmless, form] of [
-    ["/goals", "(Lost|Won) at", ["Played by", "Difficulty", "Find a player", "Next"], "Change"],
+    [
+      "/goals",
+      "(Lost|Won) at",
+      ["Played by", "Difficulty", "Find a player", ...sorts, "Next"],
+      "Change",
+    ],
     ["/goals/new", "A new goal", ["Played by", "Cancel"]],
     ["/cohorts", "Rounds played", ["Played by"], "Split the players"],
   ]) {

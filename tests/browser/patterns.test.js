@@ -55,6 +55,11 @@ test("see where instances are, and compare their stays across revisions", async 
 
   await press(card(page, "Transitions"), "Sort by From");
   await becomes(async () => (await rows("Transitions")()).map(([from]) => from), ["Open", "Shut"]);
+  await follow(page, "Explore");
+  await becomes(
+    () => page.getByRole("combobox", { name: "Across" }).locator("option").allTextContents(),
+    ["seconds"],
+  );
   await follow(page, "Join points");
   const pointcuts = page.getByRole("navigation", { name: "Pointcuts" });
   await pointcuts.getByText("Transitions").click();

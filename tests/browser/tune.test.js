@@ -172,7 +172,7 @@ test("a CSV reads however it was saved, and one that does not fit changes nothin
   await importFile(page, ",1,2,3\n,10,20,30\n,40,50,60\n");
   await shows(page.getByRole("alert"), /row 2, column 2: expected a column of stage numbers/);
   await importFile(page, "PK\x03\x04\x14\0");
-  await shows(page.getByRole("alert"), /boss.csv is not text. Save it as CSV first/);
+  await shows(page.getByRole("alert"), /boss.csv: it is not text. Save it as CSV first/);
   assert.equal(await card(page, "Draft").count(), 0);
 });
 

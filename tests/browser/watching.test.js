@@ -170,6 +170,32 @@ test("sorting brings the one player who never wins from the last page", async (c
   }
 });
 
+test("one win in 300 is not none, and a verdict speaks only of its own outcome", async (context) => {
+  const run = await playtest(context);
+  const game = run.duel("bot-1", { GAMESPECT_MODE: "lockstep" });
+  const play = (speed, count, wins) =>
+    game.do(
+      ...Array.from({ length: count }, (_, i) => [
+        "begin cave",
+        `drift ${speed + (i % 2)}`,
+        `end ${Number(i < wins)}`,
+      ]).flat(),
+    );
+  await play(1, 280, 1);
+  await run.sandbox.gamespect("set", "gold=6");
+  await play(50, 20, 0);
+  await game.quit();
+  const page = await run.open("/rounds");
+  await shows(page.locator(".stats"), /Rounds\s+300[^]*Win rate\s+0\.3%/);
+  await follow(page, "Compare revisions");
+  await shows(
+    card(page, "Side by side"),
+    /Cannot tell whether the win rate changed[^]*speed.*Higher/,
+  );
+  await follow(page, "Against a parameter");
+  await becomes(async () => column(page.locator("main")), ["5", "6"]);
+});
+
 test("a map is to scale, and keeps its axes and cells under a filter", async (context) => {
   const run = await playtest(context);
   const game = run.duel();
@@ -228,6 +254,9 @@ test("the menu is grouped, and every view fits a phone", async (context) => {
       await fits(view);
     }
   }
+  await page.goto(`${run.origin}/rounds`);
+  await becomes(() => inSight(page.getByRole("link", { name: "Where players give up" })), true);
+  await page.goBack();
   await follow(page, "ann");
   await follow(page, "Round 1");
   await fits("Session of ann");

@@ -13,6 +13,11 @@ export class Refusal extends Error {
   }
 }
 
+/** Past 500, it is a proxy that answers, with no server behind it. */
+export function isAnswer(error: unknown): error is Refusal {
+  return error instanceof Refusal && error.status <= 500;
+}
+
 export function apiPath(game: string | undefined, route: string, query: object = {}): string {
   return withQuery(`/api/${route}`, { game, ...query });
 }

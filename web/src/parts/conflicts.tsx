@@ -7,8 +7,8 @@
  * not touched follows what is published, and is not sent.
  */
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
 import { printJson } from "../api/json";
+import { useKept } from "../app/kept";
 import { plural } from "./format";
 import { Notice } from "./layout";
 
@@ -29,19 +29,21 @@ export interface Form<T> {
   set<Name extends keyof T>(name: Name, value: T[Name]): void;
   keepMine(names: (keyof T)[]): void;
   takeTheirs(names: (keyof T)[]): void;
+  /** Drops every edit, once the form is saved or cancelled. */
+  clear(): void;
 }
 
-/** For a form whose edits last only while it is open. Fields are compared as JSON. */
-export function useForm<T extends object>(published: T): Form<T> {
-  type Edits = Map<keyof T, { was: unknown; mine: unknown }>;
-  const [edits, setEdits] = useState<Edits>(new Map());
-  const change = (alter: (copy: Edits) => void): void =>
+/** For a form whose edits are kept under `title`. Fields are compared as JSON. */
+export function useForm<T extends object>(title: string, published: T): Form<T> {
+  type Edit = { was: unknown; mine: unknown };
+  const [edits = [], setEdits] = useKept<[keyof T, Edit][]>(title);
+  const change = (alter: (copy: Map<keyof T, Edit>) => void): void =>
     setEdits((before) => {
       const copy = new Map(before);
       alter(copy);
-      return copy;
+      return [...copy];
     });
-  const differing = [...edits].filter(([name, { mine }]) => !alike(mine, published[name]));
+  const differing = edits.filter(([name, { mine }]) => !alike(mine, published[name]));
   return {
     values: {
       ...published,
@@ -61,6 +63,7 @@ export function useForm<T extends object>(published: T): Form<T> {
         names.forEach((name) => copy.set(name, { ...copy.get(name)!, was: published[name] })),
       ),
     takeTheirs: (names) => change((copy) => names.forEach((name) => copy.delete(name))),
+    clear: () => setEdits(undefined),
   };
 }
 

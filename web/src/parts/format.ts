@@ -44,8 +44,14 @@ export function tick(value: number): string {
   return (value || 0).toLocaleString("en-US", { ...options, maximumSignificantDigits: 7 });
 }
 
+/** Whole hundredths, but with as many decimals as keep "hardly ever" from reading as "never". */
+function hundredths(share: number, gap = Math.abs(share)): number {
+  const decimals = gap > 1e-5 && gap < 0.005 ? Math.ceil(-Math.log10(gap * 100)) : 0;
+  return Number((share * 100).toFixed(decimals));
+}
+
 export function percent(share: number | null): string {
-  return share === null ? NOTHING : `${Math.round(share * 100)}%`;
+  return share === null ? NOTHING : `${hundredths(share, Math.min(share, 1 - share))}%`;
 }
 
 /** A value with every digit that it has. */
@@ -121,7 +127,7 @@ export function measure(outcome: Outcome): Measure {
       name: "Win rate",
       axis: "Win rate (%)",
       show: percent,
-      showChange: (size) => plural(Math.round(size * 100), "point"),
+      showChange: (size) => plural(hundredths(size), "point"),
       range: [0, 1],
     };
   }

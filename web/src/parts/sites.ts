@@ -22,9 +22,14 @@ export function valueName(name: string): string {
   return name.replace(/_out$/, " after advice");
 }
 
+/** A pattern's transitions number its instances, and those numbers measure nothing. */
+function isSerial(site: Site, value: string): boolean {
+  return value === "instance" && site.phase === "report" && site.function === site.aspect;
+}
+
 /** The values that can go on an axis. */
 export function numericValues(site: Site): Choice[] {
   return site.values
-    .filter((value) => value.type !== "string")
+    .filter((value) => value.type !== "string" && !isSerial(site, value.name))
     .map((value) => [value.name, valueName(value.name)]);
 }

@@ -4,6 +4,7 @@ import { useRoute } from "../../api/views";
 import { useMayEdit, ViewOnly } from "../../app/access";
 import { link } from "../../app/address";
 import { useGame } from "../../app/game";
+import { useKept } from "../../app/kept";
 import { Conflict, overtaken, Settle } from "../../parts/conflicts";
 import { Segments } from "../../parts/controls";
 import { plural } from "../../parts/format";
@@ -43,7 +44,7 @@ function Workbench({ published }: { published: Aspects }): VNode {
   const publisher = usePublisher();
   const [stored, changeEdits] = useEdits(game);
   const [place, setPlace] = useState<{ path?: string; line?: number }>({});
-  const [note, setNote] = useState("");
+  const [note = "", setNote] = useKept<string>("note on aspects");
 
   const publishedText = (path: string): string | undefined =>
     published.files.find((file) => file.path === path)?.text;
@@ -83,6 +84,11 @@ function Workbench({ published }: { published: Aspects }): VNode {
         was: sent.find(({ path }) => path === each.path)?.text ?? each.was,
       })),
     );
+  }
+
+  function discard(): void {
+    changeEdits(() => []);
+    setNote("");
   }
 
   const keep = (path: string): void =>
@@ -175,7 +181,7 @@ function Workbench({ published }: { published: Aspects }): VNode {
                 onInput={(event) => setNote(event.currentTarget.value)}
               />
               <Signature />
-              <button type="button" onClick={() => changeEdits(() => [])}>
+              <button type="button" onClick={discard}>
                 Discard
               </button>
               <PublishButton

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { useRoute } from "../../api/views";
-import { Editing, ViewOnly } from "../../app/access";
+import { Editing, useMayEdit, ViewOnly } from "../../app/access";
 import { setQuery, useAddress, wholeNumber } from "../../app/address";
+import { useKept } from "../../app/kept";
 import { Select } from "../../parts/controls";
 import { dateTime, exact, listed, percent, sentence } from "../../parts/format";
 import { Badge, Card, Empty, Loaded, Notice, Screen } from "../../parts/layout";
@@ -11,7 +11,7 @@ import { Name, Table } from "../../parts/Table";
 import { useSender } from "../goals/api";
 import type { Cohort, Split, Splits } from "./api";
 import { Outcomes } from "./Outcomes";
-import { SplitForm } from "./SplitForm";
+import { newPlan, SplitForm, type Plan } from "./SplitForm";
 
 function Cohorts({ all, split }: { all: Splits; split: Split }): VNode {
   const { send, problem } = useSender();
@@ -71,13 +71,15 @@ function Cohorts({ all, split }: { all: Splits; split: Split }): VNode {
 
 export function CohortsView(): VNode {
   const answer = useRoute<Splits>("cohorts", {}, ["goals", "values", "manifest"], 250);
-  const [adding, setAdding] = useState(false);
+  const [plan, setPlan] = useKept<Plan>("new split");
+  const adding = useMayEdit() && plan;
   const asked = wholeNumber(useAddress().query.split);
   const splits = answer.data?.splits ?? [];
   const shown = splits.find(({ split }) => split === asked) ?? splits[0];
+  const running = splits.find(({ stopped }) => !stopped);
 
   function done(): void {
-    setAdding(false);
+    setPlan(undefined);
     setQuery({ split: null });
   }
 
@@ -92,13 +94,15 @@ export function CohortsView(): VNode {
         />
       )}
       <Editing>
-        <button onClick={() => setAdding(true)}>Split the players</button>
+        <button disabled={!answer.data} onClick={() => setPlan(plan ?? newPlan(running))}>
+          Split the players
+        </button>
       </Editing>
     </>
   );
   const body = (all: Splits): VNode => (
     <>
-      {adding && <SplitForm running={splits.find(({ stopped }) => !stopped)} done={done} />}
+      {adding && <SplitForm running={running} plan={plan} onChange={setPlan} done={done} />}
       {shown && <Cohorts key={shown.split} all={all} split={shown} />}
       {shown && <Outcomes key={`outcomes ${shown.split}`} split={shown} />}
       {!shown && !adding && (

@@ -1,6 +1,5 @@
 /** Starts a split: a line for each cohort, with a field for each parameter that differs. */
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Param } from "../../api/core";
 import { useGame } from "../../app/game";
 import { Conflict, overtaken, Settle } from "../../parts/conflicts";
@@ -20,11 +19,24 @@ interface Draft {
   name: string;
   share: string;
   advice: string;
-  values: Map<string, string>;
+  values: [param: string, text: string][];
+}
+
+/** All that the form holds. */
+export interface Plan {
+  name: string;
+  params: string[];
+  drafts: Draft[];
+  /** Starting replaces the split that is running, which must be the one that the person knew of. */
+  was: number | null;
 }
 
 function newDraft(index: number): Draft {
-  return { name: "ABCDEFGH"[index]!, share: "1", advice: "", values: new Map() };
+  return { name: "ABCDEFGH"[index]!, share: "1", advice: "", values: [] };
+}
+
+export function newPlan(running?: Split): Plan {
+  return { name: "", params: [], drafts: [0, 1].map(newDraft), was: running?.split ?? null };
 }
 
 /** Numbers are read as in Tune. Anything else stays text, which the server reads as `set` would. */
@@ -36,7 +48,7 @@ function readDraft(draft: Draft, params: Param[], problems: string[]): object {
     return text;
   };
   const values = params.flatMap((param) => {
-    const text = draft.values.get(param.name) ?? "";
+    const text = new Map(draft.values).get(param.name) ?? "";
     const isNumber = isNumeric(param) && !text.trim().startsWith("[");
     return text.trim()
       ? [[param.name, isNumber ? number(param.name, param.type, text) : text] as const]
@@ -50,19 +62,21 @@ function readDraft(draft: Draft, params: Param[], problems: string[]): object {
   };
 }
 
-export function SplitForm(props: { running?: Split; done: () => void }): VNode {
-  const { running } = props;
+export function SplitForm(props: {
+  running?: Split;
+  plan: Plan;
+  onChange: (plan: Plan) => void;
+  done: () => void;
+}): VNode {
+  const { running, plan } = props;
+  const { name, params, drafts, was } = plan;
+  const revise = (part: Partial<Plan>): void => props.onChange({ ...plan, ...part });
   const game = useGame();
-  const { send, refuse, problem, busy } = useSender();
-  const [name, setName] = useState("");
-  const [params, setParams] = useState<string[]>([]);
-  const [drafts, setDrafts] = useState([0, 1].map(newDraft));
+  const { send, refuse, problem, busy } = useSender("Nothing was started");
   const unused = game.params.map((param) => param.name).filter((each) => !params.includes(each));
   const tuned = useStronger().filter(
     ({ source, param }) => source === "tuner" && params.includes(param),
   );
-  // Starting replaces the split that is running, which must be the one that the person knew of.
-  const [was, setWas] = useState(running?.split ?? null);
   const conflict = running && !busy && overtaken({ was, now: running.split, mine: null });
 
   async function start(event: Event): Promise<void> {
@@ -75,7 +89,8 @@ export function SplitForm(props: { running?: Split; done: () => void }): VNode {
 
   function fields(draft: Draft, index: number): VNode {
     const change = (part: Partial<Draft>): void =>
-      setDrafts(drafts.map((each) => (each === draft ? { ...draft, ...part } : each)));
+      revise({ drafts: drafts.map((each) => (each === draft ? { ...draft, ...part } : each)) });
+    const values = new Map(draft.values);
     return (
       <fieldset key={index} class="row" aria-label={`Cohort ${index + 1}`}>
         <Field label="Cohort" value={draft.name} onChange={(to) => change({ name: to })} required />
@@ -98,8 +113,8 @@ export function SplitForm(props: { running?: Split; done: () => void }): VNode {
             key={param}
             label={param}
             placeholder={exact(game.base.values[param])}
-            value={draft.values.get(param) ?? ""}
-            onChange={(text) => change({ values: new Map(draft.values).set(param, text) })}
+            value={values.get(param) ?? ""}
+            onChange={(text) => change({ values: [...values.set(param, text)] })}
           />
         ))}
       </fieldset>
@@ -112,7 +127,12 @@ export function SplitForm(props: { running?: Split; done: () => void }): VNode {
       about="The others are compared with the first cohort. A value left empty stays the game’s own."
     >
       <form class="form" onSubmit={(event) => void start(event)}>
-        <Field label="What it tests" value={name} onChange={setName} required />
+        <Field
+          label="What it tests"
+          value={name}
+          onChange={(to) => revise({ name: to })}
+          required
+        />
         {drafts.map(fields)}
         <div class="row">
           <Select
@@ -120,17 +140,17 @@ export function SplitForm(props: { running?: Split; done: () => void }): VNode {
             none="Choose"
             value={undefined}
             choices={plainChoices(unused)}
-            onChange={(param) => param && setParams([...params, param])}
+            onChange={(param) => param && revise({ params: [...params, param] })}
           />
           <button
             type="button"
             disabled={drafts.length === MAX_COHORTS}
-            onClick={() => setDrafts([...drafts, newDraft(drafts.length)])}
+            onClick={() => revise({ drafts: [...drafts, newDraft(drafts.length)] })}
           >
             Add a cohort
           </button>
           {drafts.length > 2 && (
-            <button type="button" onClick={() => setDrafts(drafts.slice(0, -1))}>
+            <button type="button" onClick={() => revise({ drafts: drafts.slice(0, -1) })}>
               Remove the last
             </button>
           )}
@@ -140,12 +160,12 @@ export function SplitForm(props: { running?: Split; done: () => void }): VNode {
           <Conflict count={1} noun="split">
             <p>
               <Name text={running.author || "Someone"} /> has started “{running.name}”, which yours
-              would stop. <Settle keep={() => setWas(running.split)} take={props.done} />
+              would stop. <Settle keep={() => revise({ was: running.split })} take={props.done} />
             </p>
           </Conflict>
         )}
         {running && !conflict && <Notice tone="warn">Starting this stops “{running.name}”.</Notice>}
-        {problem && <Notice tone="bad">Nothing was started: {problem}</Notice>}
+        {problem && <Notice tone="bad">{problem}</Notice>}
         <div class="row">
           <button class="primary" disabled={busy || conflict}>
             Start

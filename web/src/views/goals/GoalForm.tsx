@@ -1,8 +1,8 @@
 /** Adds a goal, or changes one. The server has the last word, by the rules of the aspect files. */
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { useFacets } from "../../api/views";
 import { Editing } from "../../app/access";
+import { useKept } from "../../app/kept";
 import { Conflict, Settle, useForm, type Form } from "../../parts/conflicts";
 import { Select, type Choice } from "../../parts/controls";
 import { Field } from "../../parts/Field";
@@ -43,17 +43,23 @@ function Conflicts(props: { form: Form<Boxes>; theirs: Boxes; subject: string })
 
 export function GoalForm(props: { all: Goals; goal?: Goal; done: (name?: string) => void }): VNode {
   const { all, goal } = props;
-  const { send, refuse, problem, busy } = useSender();
+  const { send, refuse, problem, busy } = useSender("Nothing was saved");
   const metrics = useFacets().data?.metrics ?? [];
-  const [subject, setSubject] = useState(goal?.subject ?? "win_rate");
-  const [per, setPer] = useState<Scope>(goal?.per ?? "player");
+  const [chosen, choose] = useKept<Pick<Goal, "subject" | "per">>("kind of new goal");
+  const { subject, per } = goal ?? chosen ?? { subject: "win_rate", per: "player" };
   const published = boxesOf(all, goal);
-  const form = useForm(published);
+  const form = useForm(goal ? `goal ${goal.name}` : "new goal", published);
   const boxes = form.values;
 
   const name = per === "everyone" ? subject : `${subject} per ${per}`;
   const exists = all.goals.some((other) => other.name === name);
   const [taken, removed] = [!goal && exists, goal && !exists];
+
+  function close(saved?: string): void {
+    form.clear();
+    if (!goal) choose(undefined);
+    props.done(saved);
+  }
 
   /** Sends only what was edited, along with what that was when the person looked at it. */
   async function save(event: Event): Promise<void> {
@@ -65,7 +71,7 @@ export function GoalForm(props: { all: Goals; goal?: Goal; done: (name?: string)
       Object.fromEntries(members.map((member) => [member, whole[member]]));
     const body =
       goal && exists ? { ...part(settings), was: part(goal) } : { ...settings, was: null };
-    if (await send("goals", { subject, per, ...body })) props.done(name);
+    if (await send("goals", { subject, per, ...body })) close(name);
   }
 
   const field = (box: Box, placeholder?: string): VNode => (
@@ -91,13 +97,13 @@ export function GoalForm(props: { all: Goals; goal?: Goal; done: (name?: string)
                   each,
                   measureOf({ subject: each }).name,
                 ])}
-                onChange={(value) => setSubject(value!)}
+                onChange={(value) => choose({ subject: value!, per })}
               />
               <Select
                 label="Holds for"
                 value={per}
                 choices={SCOPES}
-                onChange={(value) => setPer(value as Scope)}
+                onChange={(value) => choose({ subject, per: value as Scope })}
               />
             </div>
           )}
@@ -128,14 +134,14 @@ export function GoalForm(props: { all: Goals; goal?: Goal; done: (name?: string)
         {form.conflicts.length > 0 && (
           <Conflicts form={form} theirs={published} subject={subject} />
         )}
-        {problem && <Notice tone="bad">Nothing was saved: {problem}</Notice>}
+        {problem && <Notice tone="bad">{problem}</Notice>}
         <div class="row">
           <Editing>
             <button class="primary" disabled={taken || busy || form.conflicts.length > 0}>
               {removed ? "Add it again" : "Save"}
             </button>
           </Editing>
-          <button type="button" onClick={() => props.done()}>
+          <button type="button" onClick={() => close()}>
             Cancel
           </button>
         </div>

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Audience } from "../../api/types";
 import { useFacets, useRoute } from "../../api/views";
 import { Editing, ViewOnly } from "../../app/access";
 import { go, link, setQuery, useAddress } from "../../app/address";
+import { useKept } from "../../app/kept";
 import { plainChoices, Select, Tabs } from "../../parts/controls";
 import { AudiencePicker, useAudience } from "../../parts/filters";
 import { count, plural } from "../../parts/format";
@@ -64,9 +64,10 @@ function Body({ all }: { all: Goals }): VNode {
   const { path, query } = useAddress();
   const find = (name?: string): Goal | undefined => all.goals.find((each) => each.name === name);
   // The form stays open on its own goal, even if someone else removes that.
-  const [opened, setOpened] = useState<Goal>();
-  const editing = opened?.name === query.goal ? opened : undefined;
-  const goal = find(query.goal) ?? editing ?? all.goals[0];
+  const [opened, setOpened] = useKept<Goal>("open goal");
+  const asked = query.goal ?? opened?.name;
+  const editing = opened?.name === asked ? opened : undefined;
+  const goal = find(asked) ?? editing ?? all.goals[0];
   if (path[1] === "new")
     return <GoalForm all={all} done={(name) => go(link("/goals", { goal: name }))} />;
   if (!goal) {

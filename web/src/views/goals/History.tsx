@@ -55,8 +55,12 @@ function Plots({ goal, decisions }: { goal: Goal; decisions: Decision[] }): VNod
   );
 }
 
-function ended({ session, ended: time }: Decision): VNode | string {
-  return session && time ? <a href={link(`/sessions/${session}`)}>{dateTime(time)}</a> : NOTHING;
+function ended({ session, round, ended: time }: Decision): VNode | string {
+  return session && time ? (
+    <a href={link(`/sessions/${session}`, { round })}>{dateTime(time)}</a>
+  ) : (
+    NOTHING
+  );
 }
 
 export function History(props: {

@@ -49,9 +49,9 @@ function statusOf(goal: Goal, difficulty: string, { now }: Member): VNode {
   return misses ? <Badge tone="warn">Off target</Badge> : <Badge>Too early to tell</Badge>;
 }
 
-function typicalText({ per }: Goal, { typical }: Members): string {
+function typicalText({ per }: Goal, { typical }: Members, sorted: boolean): string {
   if (!typical || Object.keys(typical.newcomer).length === 0)
-    return "The latest to play are first.";
+    return sorted ? "" : "The latest to play are first.";
   const start = `A new ${NOUNS[per].toLowerCase()} starts at ${leversText(typical.newcomer)}.`;
   if (!typical.practised) return start;
   return `${start} After 30 rounds, a typical one needs ${leversText(typical.practised)}.`;
@@ -82,7 +82,11 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
     <>
       <Card
         title={goal.per === "everyone" ? "Everyone" : `${noun}s`}
-        about={goal.per !== "everyone" && answer.data && typicalText(goal, answer.data)}
+        about={
+          goal.per !== "everyone" &&
+          answer.data &&
+          typicalText(goal, answer.data, Boolean(query.sort))
+        }
         actions={searchBox}
       >
         <Loaded answer={answer}>
@@ -95,15 +99,22 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
                 columns={[
                   {
                     title: noun,
+                    sort: "member",
                     cell: (row) => (
                       <a href={linkHere({ member: row.member })} onClick={reveal}>
                         <Name text={memberName(goal, row.member)} />
                       </a>
                     ),
                   },
-                  { title: "Rounds", numeric: true, cell: (row) => count(row.number) },
+                  {
+                    title: "Rounds",
+                    numeric: true,
+                    sort: "number",
+                    cell: (row) => count(row.number),
+                  },
                   {
                     title: "Estimate",
+                    sort: "estimate",
                     cell: (row) => (
                       <Interval
                         estimate={estimateOf({ ...row, ...row.now })}
@@ -111,7 +122,11 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
                       />
                     ),
                   },
-                  { title: "Status", cell: (row) => statusOf(goal, difficulty, row) },
+                  {
+                    title: "Status",
+                    sort: "status",
+                    cell: (row) => statusOf(goal, difficulty, row),
+                  },
                   { title: "Next round", cell: (row) => leversCell(row.now.next) },
                   ...(goal.mode === "suggest"
                     ? [

@@ -1,6 +1,7 @@
 /** What the server says of goals, and how this view changes them. See docs/tuning.md. */
 import { useState } from "preact/hooks";
-import { explain, post } from "../../api/http";
+import { useFailure } from "../../api/failure";
+import { post } from "../../api/http";
 import type { Audience, Estimate, Time } from "../../api/types";
 import { useGame } from "../../app/game";
 import { levelName, measure, type Measure } from "../../parts/format";
@@ -64,8 +65,9 @@ export interface Decision {
   ran: Levers;
   chosen: Levers;
   reason: string;
-  /** These two are null once the round is pruned. */
+  /** These three are null once the round is pruned. */
   session: string | null;
+  round: number | null;
   ended: Time | null;
 }
 
@@ -111,9 +113,10 @@ export interface Sender {
   problem: string | null;
 }
 
-export function useSender(): Sender {
+/** `lead` is as for `useFailure`. */
+export function useSender(lead?: string): Sender {
   const game = useGame().name;
-  const [problem, setProblem] = useState<string | null>(null);
+  const [problem, setProblem] = useFailure(lead);
   const [busy, setBusy] = useState(false);
   async function send<T>(route: string, body: object): Promise<T | null> {
     setProblem(null);
@@ -121,7 +124,7 @@ export function useSender(): Sender {
     try {
       return await post<T>(game, route, { ...body, author: author.get().trim() || undefined });
     } catch (error) {
-      setProblem(explain(error));
+      setProblem(error);
       return null;
     } finally {
       setBusy(false);

@@ -136,6 +136,7 @@ function tell(finding: Finding): Telling {
 
 function Findings({ rows, more, rounds }: Answer): VNode {
   const { query } = useAddress();
+  if (rounds === 0) return <p class="padded">No round passes these filters.</p>;
   if (rows.length === 0) {
     return (
       <p class="padded">

@@ -207,8 +207,11 @@ function ParamResponse(props: PartProps & { param: Param; params: Param[] }): VN
 }
 
 export function Response(props: PartProps): VNode {
-  const { params } = useGame();
+  const { params, base } = useGame();
   const asked = useAddress().query.param;
-  const param = params.find(({ name }) => name === asked) ?? params[0];
+  const param =
+    params.find(({ name }) => name === asked) ??
+    params.find(({ name }) => Object.hasOwn(base.overrides, name)) ??
+    params[0];
   return param ? <ParamResponse {...props} param={param} params={params} /> : <NoParams />;
 }

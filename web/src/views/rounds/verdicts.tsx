@@ -55,7 +55,7 @@ export function inWords(comparison: Comparison, [a, b]: string[]): [string, stri
   const move = fromTo(lead, difference);
   if (verdict === "unclear") {
     return [
-      "Cannot tell whether anything changed.",
+      `Cannot tell whether the ${name.toLowerCase()} changed.`,
       `${name} went ${move}, which chance alone could do. ` +
         (needed && needed < 100_000
           ? `A change of this size takes about ${plural(needed, "round")} on each side to show.`

@@ -2,14 +2,15 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Param } from "../../api/core";
-import { apiPath, explain, post } from "../../api/http";
+import { useFailure } from "../../api/failure";
+import { apiPath, post } from "../../api/http";
 import type { TableCells } from "../../api/types";
 import { useView } from "../../api/views";
 import { Editing } from "../../app/access";
 import { setQuery, useAddress } from "../../app/address";
 import { plainChoices, Segments, Select } from "../../parts/controls";
 import { amount, plural } from "../../parts/format";
-import { Card, Empty, Notice, type Tone } from "../../parts/layout";
+import { Card, Empty, Notice } from "../../parts/layout";
 import { Overrides, useStronger } from "../../parts/Stronger";
 import { Affects } from "./Affects";
 import { Grid, gridWidth, heatRange, inPart, type Part } from "./Grid";
@@ -31,7 +32,9 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
   const layer = sheet.columns.find((column) => column === asked) ?? null;
   const pointcuts = useView("pointcuts", {}, ["manifest"]).data?.rows ?? [];
   const [part, setPart] = useState<Part>({});
-  const [message, setMessage] = useState<[Tone, string] | null>(null);
+  const [message, setMessage] = useState<string | null>(null);
+  const [tried, setTried] = useState("");
+  const [failure, setFailure] = useFailure(`Nothing was taken from ${tried}`);
   const picker = useRef<HTMLInputElement>(null);
   const keys = cellKeys(param);
   const game = sheet.game.name;
@@ -42,11 +45,19 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
 
   // What was read into a draft is no news once that has been published or discarded.
   const drafting = sheet.edits.length > 0;
-  useEffect(() => setMessage(null), [layer, sheet.game.revision]);
-  useEffect(
-    () => void (drafting || setMessage((said) => (said?.[0] === "good" ? null : said))),
-    [drafting],
-  );
+  useEffect(() => say(null), [layer, sheet.game.revision]);
+  useEffect(() => void (drafting || setMessage(null)), [drafting]);
+
+  function say(words: string | null): void {
+    setMessage(words);
+    setFailure(null);
+  }
+
+  function refuse(source: string, why: unknown): void {
+    setMessage(null);
+    setTried(source);
+    setFailure(why);
+  }
 
   async function read(source: string, text: string, at: Part = {}): Promise<void> {
     try {
@@ -63,13 +74,12 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
       const span = (indexes: number[]): number => indexes.at(-1)! - indexes[0]! + 1;
       const columns = cells.map(({ column }) => column).sort((a, b) => a - b);
       const empty = span(cells.map(({ row }) => row)) * span(columns) - cells.length;
-      setMessage([
-        "good",
+      say(
         `Read ${plural(cells.length, "cell")} from ${source} into the draft, for ${layer ?? "all difficulties"}.` +
           (empty > 0 ? ` ${plural(empty, "empty cell")} changed nothing.` : ""),
-      ]);
+      );
     } catch (error) {
-      setMessage(["bad", `Nothing was taken from ${source}: ${explain(error)}`]);
+      refuse(source, error);
     }
   }
 
@@ -77,9 +87,8 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
     const file = input.files?.[0];
     if (!file) return;
     const text = decode(new Uint8Array(await file.slice(0, MOST_FILE_BYTES).arrayBuffer()));
-    if (text.includes("\0")) setMessage(["bad", `${file.name} is not text. Save it as CSV first.`]);
-    else if (file.size > MOST_FILE_BYTES)
-      setMessage(["bad", `${file.name} is over 2 MiB, which no table is.`]);
+    if (text.includes("\0")) refuse(file.name, "it is not text. Save it as CSV first.");
+    else if (file.size > MOST_FILE_BYTES) refuse(file.name, "it is over 2 MiB, which no table is.");
     else await read(file.name, text);
     input.value = "";
   }
@@ -153,7 +162,8 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
           />
           <Overrides entries={stronger} />
         </div>
-        {message && <Notice tone={message[0]}>{message[1]}</Notice>}
+        {message && <Notice tone="good">{message}</Notice>}
+        {failure && <Notice tone="bad">{failure}</Notice>}
         <Editing>
           <Grid
             key={layer}

@@ -3,10 +3,11 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useServerAway } from "../../api/connection";
 import type { Published } from "../../api/core";
-import { explain, post, Refusal } from "../../api/http";
+import { explain, isAnswer, post } from "../../api/http";
 import { person } from "../../app/access";
 import { useGame } from "../../app/game";
 import { signal, useSignal } from "../../app/signal";
+import { sentence } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Notice } from "../../parts/layout";
 
@@ -50,8 +51,8 @@ export interface Publisher {
 }
 
 function failure(error: unknown): string {
-  if (!(error instanceof Refusal))
-    return `${explain(error)} History will show whether this got through.`;
+  if (!isAnswer(error))
+    return `${sentence(explain(error))} History will show whether this got through.`;
   if (error.status !== 409) return `Nothing was published: ${error.message}`;
   return "Someone else published a moment before you, so nothing of yours was. Look at what changed, then try again.";
 }
@@ -82,7 +83,7 @@ export function usePublisher(): Publisher {
     setResult(null);
     const signed = { ...body, based_on: basedOn, author: author.get().trim() || undefined };
     const outcome = await post<Published>(game.name, route, signed).catch((error: unknown) => {
-      unreached.current = !(error instanceof Refusal) || error.status > 500;
+      unreached.current = !isAnswer(error);
       return failure(error);
     });
     setResult(outcome);

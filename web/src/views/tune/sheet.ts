@@ -2,9 +2,10 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Change, Layer, Values } from "../../api/core";
 import type { Scalar } from "../../api/types";
+import { useMayEdit } from "../../app/access";
 import { useGame, type Game } from "../../app/game";
 import { overtaken } from "../../parts/conflicts";
-import { changeEdits, editId, useDraft, type Draft, type Edit } from "./draft";
+import { changeEdits, editId, EMPTY_DRAFT, useDraft, type Draft, type Edit } from "./draft";
 import { cellKeys, flatCells, same } from "./params";
 
 /** A difficulty, or null for the base, which they all start from. */
@@ -160,7 +161,9 @@ export function useSheet(): Sheet {
   const cells = useMemo(() => readColumns(game), [game]);
   const newest = useRef(cells);
   newest.current = cells;
-  const sheet = new Sheet(game, cells, useDraft(game.name), newest);
+  // A draft from a link that could edit waits, unseen, for another such link.
+  const draft = useDraft(game.name);
+  const sheet = new Sheet(game, cells, useMayEdit() ? draft : EMPTY_DRAFT, newest);
   // An edit is no longer one once it is published, by whomever, even if the answer was lost.
   useEffect(() => {
     const done = sheet.edits.filter(
