@@ -58,6 +58,35 @@ test("a query is run, linked, corrected and downloaded", async (context) => {
   );
 });
 
+test("an answer that mixes people and bots says so, and either can be chosen", async (context) => {
+  const run = await playtest(context);
+  for (const [audience, ...results] of [
+    ["people", true],
+    ["bots", false, false],
+  ]) {
+    const duel = run.duel(audience, { GAMESPECT_AUDIENCE: audience, GAMESPECT_MODE: "lockstep" });
+    await duel.rounds("cave", ...results);
+    await duel.quit();
+  }
+  const page = await run.open("/sql?query=SELECT+count(*)+AS+n+FROM+rounds");
+  const answer = card(page, "Answer");
+  await shows(answer, /mixes the play of people and bots/);
+  await becomes(() => cells(answer), [["3"]]);
+  await page.getByRole("combobox", { name: "Played by" }).selectOption({ label: "Bots" });
+  await becomes(() => cells(answer), [["2"]]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, "Download CSV"),
+  ]);
+  assert.match(fs.readFileSync(await download.path(), "utf8"), /n\s+2\s+$/);
+  await follow(page, "Which levels are hardest?");
+  await becomes(() => cells(answer), [["cave", "2", "0"]]);
+
+  await page.goto(`${run.origin}/rounds?player=bots`);
+  await shows(card(page, "Needs attention"), /No round played by people passes these filters/);
+  await shows(card(page, "Over time"), /No rounds to show/);
+});
+
 const ENDLESS = "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 
 /** Waits until a thread of the server has been at work for many looks in a row, or none has. */

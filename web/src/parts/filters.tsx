@@ -36,6 +36,11 @@ export function AudiencePicker({
   );
 }
 
+/** For SQL, where a query may tell the audiences apart itself. */
+export function AudienceFilter(): VNode {
+  return <Filter name="audience" label="Played by" choices={Object.entries(AUDIENCES)} />;
+}
+
 function Unlisted({ facets }: { facets: Facets }): VNode | null {
   const lists = Object.entries(facets.left_out).map(([name, more]) => `${name} (${count(more)})`);
   return lists.length ? <span class="quiet">Too many to list: more {listed(lists)}.</span> : null;

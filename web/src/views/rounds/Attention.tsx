@@ -134,9 +134,10 @@ function tell(finding: Finding): Telling {
   }
 }
 
-function Findings({ rows, more, rounds }: Answer): VNode {
+function Findings({ rows, more, rounds, audience }: Answer & { audience: string }): VNode {
   const { query } = useAddress();
-  if (rounds === 0) return <p class="padded">No round passes these filters.</p>;
+  if (rounds === 0)
+    return <p class="padded">No round played by {audience} passes these filters.</p>;
   if (rows.length === 0) {
     return (
       <p class="padded">
@@ -165,11 +166,11 @@ function Findings({ rows, more, rounds }: Answer): VNode {
   );
 }
 
-export function Attention({ filter }: PartProps): VNode {
+export function Attention({ facets, filter }: PartProps): VNode {
   return (
     <Card title="Needs attention">
       <Loaded answer={useView("attention", filter, ["round", "session", "goals"], 3000)}>
-        {(answer) => <Findings {...answer} />}
+        {(answer) => <Findings {...answer} audience={filter.audience ?? facets.audience} />}
       </Loaded>
     </Card>
   );

@@ -60,7 +60,7 @@ function Totals({ all }: { all: Summary }): VNode {
 
 function Trend({ timeline, outcome }: { timeline: Timeline; outcome: string }): VNode {
   if (timeline.slices.every(({ estimate }) => estimate.n === 0))
-    return <NoRounds outcome={outcome} />;
+    return <NoRounds outcome={timeline.slices.length > 0 ? outcome : undefined} />;
   return (
     <EstimatePlot
       kind="band"

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFailure } from "../../api/failure";
 import { apiPath, fetchOk, Refusal, request } from "../../api/http";
+import type { Audience } from "../../api/types";
 import { useGame } from "../../app/game";
 import { count } from "../../parts/format";
 import { Card, Empty, Notice, Notices } from "../../parts/layout";
@@ -98,8 +99,8 @@ function Rows({ columns, rows, more }: Result): VNode {
 const LONGEST_REASON = 4096;
 
 /** A failure comes after the rows, as a zero byte and the reason. */
-async function saveCsv(game: string, options: RequestInit): Promise<void> {
-  const response = await fetchOk(apiPath(game, "views/download", { format: "csv" }), options);
+async function saveCsv(path: string, options: RequestInit): Promise<void> {
+  const response = await fetchOk(path, options);
   const file = await response.blob();
   const reason = (await file.slice(-LONGEST_REASON).text()).split("\0")[1];
   if (reason !== undefined) throw new Refusal(response.status, reason);
@@ -109,14 +110,18 @@ async function saveCsv(game: string, options: RequestInit): Promise<void> {
 }
 
 /** One run of a query. Give it a new key for each, so that no answer outlives its question. */
-export function Results({ query }: { query: string }): VNode {
+export function Results({ query, audience }: { query: string; audience?: Audience }): VNode {
   const game = useGame().name;
   const asking = { method: "POST", body: JSON.stringify({ query }) };
   const [result, setResult] = useState<Result | null>(null);
   const run = useTask((signal) =>
-    request<Result>(apiPath(game, "views/sql"), { ...asking, signal }).then(setResult),
+    request<Result>(apiPath(game, "views/sql", { audience }), { ...asking, signal }).then(
+      setResult,
+    ),
   );
-  const download = useTask((signal) => saveCsv(game, { ...asking, signal }));
+  const download = useTask((signal) =>
+    saveCsv(apiPath(game, "views/download", { format: "csv", audience }), { ...asking, signal }),
+  );
   useLayoutEffect(run.start, []);
   const actions = result && (
     <button disabled={download.running} onClick={download.start}>

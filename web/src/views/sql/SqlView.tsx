@@ -5,6 +5,7 @@ import { useAnswer } from "../../api/answer";
 import { apiPath } from "../../api/http";
 import { go } from "../../app/address";
 import { useGame } from "../../app/game";
+import { AudienceFilter, useAudience } from "../../parts/filters";
 import { Card, Loaded, Screen } from "../../parts/layout";
 import { queryLink, useQuery } from "./address";
 import { Results } from "./Results";
@@ -54,6 +55,7 @@ function Editor({ query, ...props }: { query: string; run: (query: string) => vo
 export function SqlView(): VNode {
   const game = useGame().name;
   const query = useQuery();
+  const audience = useAudience();
   const [turn, setTurn] = useState(0);
   const tables = useAnswer<{ tables: SqlTable[] }>(apiPath(game, "sql/tables"), {
     game,
@@ -62,11 +64,17 @@ export function SqlView(): VNode {
   });
   const run = (text: string): void => (text === query ? setTurn(turn + 1) : go(queryLink(text)));
   return (
-    <Screen title="SQL" about="Ask your own question, in SQLite's dialect. A query can only read.">
+    <Screen
+      title="SQL"
+      about="Ask your own question, in SQLite's dialect. A query can only read."
+      actions={<AudienceFilter />}
+    >
       <div class="split">
         <div class="stack">
           <Editor query={query} run={run} />
-          {query && <Results key={`${turn} ${query}`} query={query} />}
+          {query && (
+            <Results key={`${turn} ${audience} ${query}`} query={query} audience={audience} />
+          )}
           <Card title="Examples">
             <ul class="padded sql-examples">
               {examples(tables.data?.tables ?? []).map(([name, text]) => (

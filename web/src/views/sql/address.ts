@@ -1,10 +1,10 @@
-import { link, useAddress } from "../../app/address";
+import { linkHere, useAddress } from "../../app/address";
 
 /** The server takes a line end in an address, even an escaped one, for the end of the address. */
 const LINE_END = "\u2424";
 
 export function queryLink(query: string): string {
-  return link("/sql", { query: query.replaceAll("\n", LINE_END) });
+  return linkHere({ query: query.replaceAll("\n", LINE_END) });
 }
 
 export function useQuery(): string {

@@ -6,7 +6,7 @@ import { useFailure } from "../../api/failure";
 import { apiPath, post } from "../../api/http";
 import type { TableCells } from "../../api/types";
 import { useView } from "../../api/views";
-import { Editing } from "../../app/access";
+import { Editing, useMayEdit } from "../../app/access";
 import { setQuery, useAddress } from "../../app/address";
 import { plainChoices, Segments, Select } from "../../parts/controls";
 import { amount, plural } from "../../parts/format";
@@ -36,6 +36,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
   const [tried, setTried] = useState("");
   const [failure, setFailure] = useFailure(`Nothing was taken from ${tried}`);
   const picker = useRef<HTMLInputElement>(null);
+  const mayEdit = useMayEdit();
   const keys = cellKeys(param);
   const game = sheet.game.name;
 
@@ -182,7 +183,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
             </span>
           )}
           {layer !== null && <i>Slanted cells are inherited from “All difficulties”.</i>}
-          <span>Type in a cell, or paste a block from a spreadsheet into it.</span>
+          {mayEdit && <span>Type in a cell, or paste a block from a spreadsheet into it.</span>}
         </p>
       </Card>
       {isNumeric(param) && (
