@@ -8,6 +8,7 @@
 /* Adding up a key's sessions takes long, so between two sums its bytes are counted as they arrive.
  * Other servers add to them too, and pruning takes away. */
 enum { SUM_MS = 30000, SUM_WHEN_FULL_MS = 1000 };
+enum { PLENTY = 1 << 30, MEASURE_MS = 100 };
 
 static Share *find_share(Ingest *ingest, int64_t grant_id) {
     for (size_t i = 0; i < ingest->shares.count; i++)
@@ -16,9 +17,18 @@ static Share *find_share(Ingest *ingest, int64_t grant_id) {
     return &ingest->shares.items[ingest->shares.count - 1];
 }
 
-static int64_t find_limit(const Ingest *ingest) {
+/* Measuring costs as much as storing a small message, so a disk with plenty is measured seldom. */
+static int64_t find_room(Ingest *ingest) {
+    if (ingest->room < PLENTY || steady_ms() - ingest->room_at > MEASURE_MS) {
+        ingest->room = store_room(ingest->store);
+        ingest->room_at = steady_ms();
+    }
+    return ingest->room;
+}
+
+static int64_t find_limit(Ingest *ingest) {
     if (ingest->key_size) return ingest->key_size;
-    int64_t room = store_room(ingest->store);
+    int64_t room = find_room(ingest);
     return room == INT64_MAX ? INGEST_BLIND_KEY_SIZE : room;
 }
 
@@ -69,5 +79,6 @@ size_t admission_count(Ingest *ingest, const Reporter *reporter, const Message *
                        size_t count, Error *error) {
     if (reporter->grant.id)
         count = count_in_share(ingest, &reporter->grant, messages, count, error);
-    return count && store_fits(ingest->store, size_of(messages, count), error) ? count : 0;
+    if (!count || find_room(ingest) >= PLENTY) return count;
+    return store_fits(ingest->store, size_of(messages, count), error) ? count : 0;
 }

@@ -27,6 +27,7 @@ typedef struct {
     BalanceCache balances;
     char notice[TUNER_NOTICE_SIZE]; /* For whoever runs the server, or empty. */
     int64_t key_size;               /* Each key's share in bytes, or 0 to go by the disk. */
+    int64_t room, room_at;          /* What was left of the disk, and when that was measured. */
     Arena arena;
     LIST(Share) shares;
 } Ingest;

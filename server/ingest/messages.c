@@ -1,16 +1,13 @@
 /* A handler for each type of message in docs/protocol.md. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/hash.h"
 #include "server/ingest/reading.h"
 #include "server/secret.h"
-#include "server/store/rounds.h"
 #include "server/store/trials.h"
 #include "server/tuner/tuner.h"
-#include "server/tuner/unsaid.h"
 #include "server/values/message.h"
 
 static const char *optional_key(Reading *reading) {
@@ -91,8 +88,7 @@ static bool on_sync(Reading *reading) {
     return json_push(reading->replies, values) || error_no_memory(reading->error);
 }
 
-/* The number under which a message's revision is filed: see store_place_revision. */
-static bool place_revision(Reading *reading, int64_t *number) {
+bool reading_place_revision(Reading *reading, int64_t *number) {
     int64_t published = reading_count_or(reading, "published", 0);
     return !reading->failed &&
            store_place_revision(reading->ingest->store, reading->reporter->session.game_id,
@@ -105,128 +101,9 @@ static bool on_state(Reading *reading) {
                           .difficulty = reading_text(reading, "difficulty"),
                           .revision = reading_count(reading, "revision"),
                           .pending = reading_count_or(reading, "pending", -1)};
-    return place_revision(reading, &state.revision) &&
+    return reading_place_revision(reading, &state.revision) &&
            store_set_state(reading->ingest->store, &reading->reporter->session, &state,
                            reading->error);
-}
-
-static const cJSON *read_tuned(Reading *reading) {
-    if (!reading_has(reading, "tuned")) return NULL;
-    reading_at_most(reading, "tuned", MESSAGE_MAX_PARAMS);
-    const cJSON *names = reading_array(reading, "tuned"), *name;
-    cJSON_ArrayForEach(name, names) {
-        if (!cJSON_IsString(name)) reading_refuse(reading, "tuned", "a list of names");
-    }
-    return names;
-}
-
-static bool adopt_orphans(Reading *reading, int64_t round) {
-    cJSON *orphans = store_take_orphans(reading->ingest->store, &reading->reporter->session, round,
-                                        reading->error);
-    bool ok = arena_defer(reading->arena, json_release, orphans);
-    cJSON_ArrayForEach(reading->json, orphans) {
-        ok = ok && reading_message(reading, json_get_string(reading->json, "type", ""));
-    }
-    return ok;
-}
-
-/* Whether there is no more to do: the message was kept as an orphan, or else has `failed`. */
-static bool is_orphan(Reading *reading, int64_t round, int64_t number, int64_t time) {
-    Ingest *ingest = reading->ingest;
-    const Session *session = &reading->reporter->session;
-    bool is_kept = false;
-    reading->failed =
-        reading->failed ||
-        !store_keep_orphan(ingest->store, session, &(Orphan){round, number, time, reading->json},
-                           &is_kept, reading->error);
-    if (is_kept)
-        snprintf(ingest->notice, sizeof ingest->notice,
-                 "round %" PRId64 " of session %s has no beginning here, as after a restore; the"
-                 " rest of it is in the table orphans",
-                 round, session->uid);
-    return is_kept || reading->failed;
-}
-
-static bool work_out_unsaid(Reading *reading, RoundBegin *round) {
-    Ingest *ingest = reading->ingest;
-    const Session *session = &reading->reporter->session;
-    if (round->cohort && !round->split &&
-        !unsaid_split(ingest->store, reading->arena, session, round, reading->error))
-        return false;
-    if (round->tuned) return true;
-    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
-                                            session->build_id, reading->error);
-    return balance &&
-           unsaid_tuned(ingest->store, reading->arena, balance, session, round, reading->error);
-}
-
-static bool on_round_begin(Reading *reading) {
-    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
-    RoundBegin round = {.number = reading_count(reading, "round"),
-                        .time = reading_count(reading, "time"),
-                        .revision = reading_count(reading, "revision"),
-                        .player = reading_text(reading, "player"),
-                        .difficulty = reading_text(reading, "difficulty"),
-                        .label = reading_optional_text(reading, "label"),
-                        .cohort = reading_optional_text(reading, "cohort"),
-                        .tuned = read_tuned(reading),
-                        .split = reading_count_or(reading, "split", 0),
-                        .params = reading_object(reading, "params")};
-    return place_revision(reading, &round.revision) && work_out_unsaid(reading, &round) &&
-           store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
-                             reading->error) &&
-           adopt_orphans(reading, round.number);
-}
-
-static bool on_round_change(Reading *reading) {
-    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
-    RoundChange change = {.round = reading_count(reading, "round"),
-                          .number = reading_count(reading, "number"),
-                          .tuned = read_tuned(reading),
-                          .split = reading_count_or(reading, "split", -1),
-                          .time = reading_count(reading, "time"),
-                          .revision = reading_count(reading, "revision"),
-                          .params = reading_object(reading, "params")};
-    if (is_orphan(reading, change.round, change.number, change.time)) return !reading->failed;
-    return place_revision(reading, &change.revision) &&
-           store_change_round(reading->ingest->store, &reading->reporter->session, &change,
-                              reading->error);
-}
-
-/* Runs once for each round, in the transaction that stores its result, and so before any later
- * `sync` is answered. */
-static bool after_result(Reading *reading, int64_t round_id) {
-    Ingest *ingest = reading->ingest;
-    const Session *session = &reading->reporter->session;
-    if (session->no_tuner) return true;
-    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
-                                            session->build_id, reading->error);
-    return balance &&
-           tuner_decide(ingest->store, balance, round_id, ingest->notice, reading->error);
-}
-
-static bool on_round_end(Reading *reading) {
-    reading_at_most(reading, "metrics", MESSAGE_MAX_METRICS);
-    const cJSON *won = json_get(reading->json, "won");
-    RoundEnd end = {
-        .number = reading_count(reading, "round"),
-        .time = reading_count(reading, "time"),
-        .status = reading_word(reading, "status", "finished, abandoned, crashed, cancelled"),
-        .margin = reading_has(reading, "margin") ? reading_float(reading, "margin") : NAN,
-        .seconds = reading_has(reading, "seconds") ? reading_float(reading, "seconds") : NAN,
-        .metrics = reading_has(reading, "metrics") ? reading_object(reading, "metrics") : NULL};
-    if (reading_has(reading, "won") && !cJSON_IsBool(won))
-        reading_refuse(reading, "won", "true, false or null");
-    if (is_orphan(reading, end.number, 0, end.time)) return !reading->failed;
-    end.won = cJSON_IsBool(won) && strcmp(end.status, "finished") == 0 ? cJSON_IsTrue(won) : -1;
-
-    Store *store = reading->ingest->store;
-    int64_t round_id;
-    store_begin(store, STORE_WRITE);
-    bool ok =
-        store_end_round(store, &reading->reporter->session, &end, &round_id, reading->error) &&
-        (!round_id || after_result(reading, round_id));
-    return store_end(store, ok, reading->error);
 }
 
 bool reading_counts(Reading *reading, Counts *counts) {
@@ -286,9 +163,9 @@ static const struct {
     {"code", reading_code},
     {"sync", on_sync},
     {"state", on_state},
-    {"round_begin", on_round_begin},
-    {"round_change", on_round_change},
-    {"round_end", on_round_end},
+    {"round_begin", reading_round_begin},
+    {"round_change", reading_round_change},
+    {"round_end", reading_round_end},
     {"counts", on_counts},
     {"alert", on_alert},
     {"hits", reading_hits},
