@@ -1,5 +1,6 @@
 #include "agent/courier.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "agent/agent.h"
@@ -27,19 +28,27 @@ static bool next_sync(Courier *courier, SpoolMessage *out) {
     return true;
 }
 
+static bool is_own_event(const Courier *courier, SpoolMark mark) {
+    return courier->is_own && mark.stream == STREAM_EVENTS;
+}
+
 static bool next_message(Link *link, const char **bytes, size_t *length) {
     Courier *courier = (Courier *)link;
     SpoolMessage message;
     if (courier->sent - courier->acknowledged == COURIER_WINDOW ||
         courier->bytes_away >= MAX_BYTES_AWAY)
         return false;
-    if (!next_sync(courier, &message) && !spool_next(courier->reader, &message)) {
+    bool repeats = courier->sent && recap_next(&courier->recap, &message);
+    if (!repeats && !next_sync(courier, &message) && !spool_next(courier->reader, &message)) {
         link->closing = spool_failed(courier->reader);
         if (link->closing) link_send(link);
         return false;
     }
-    courier->away[courier->sent % COURIER_WINDOW].mark = message.mark;
-    courier->away[courier->sent++ % COURIER_WINDOW].length = message.length;
+    size_t index = courier->sent++ % COURIER_WINDOW;
+    courier->away[index].mark = message.mark;
+    courier->away[index].length = message.length;
+    courier->away[index].event =
+        is_own_event(courier, message.mark) ? strndup(message.bytes, message.length) : NULL;
     courier->bytes_away += message.length;
     *bytes = message.bytes;
     *length = message.length;
@@ -58,6 +67,8 @@ static void take_ack(Courier *courier, const cJSON *message) {
         courier->bytes_away -= courier->away[index].length;
         courier->done |= mark.stream == STREAM_END;
         last[mark.stream] = mark;
+        if (is_own_event(courier, mark)) recap_note(&courier->recap, courier->away[index].event);
+        free(courier->away[index].event);
     }
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         if (last[stream].segment) spool_settle(courier->reader, last[stream]);
@@ -104,11 +115,14 @@ void courier_start(Courier *courier, SpoolReader *reader, size_t address) {
     courier->link.receive = take_message;
     courier->reader = reader;
     courier->sent = courier->acknowledged = courier->bytes_away = courier->asked = 0;
+    courier->recap.repeated = 0;
     courier->done = false;
     link_connect(&courier->link, address);
 }
 
 void courier_stop(Courier *courier) {
+    while (courier->sent > courier->acknowledged)
+        free(courier->away[--courier->sent % COURIER_WINDOW].event);
     spool_close(courier->reader, courier->done);
     courier->reader = NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/link.h"
+#include "agent/recap.h"
 #include "schemas/spool/spool.h"
 
 enum { COURIER_WINDOW = 1024 }; /* Messages that may be on their way at once. */
@@ -17,9 +18,11 @@ typedef struct {
     struct {
         SpoolMark mark;
         size_t length;
+        char *event; /* A copy of one of the running session's, for the recap. */
     } away[COURIER_WINDOW];
     uint32_t asked; /* The last `sync` on this connection. */
     Text sync;
+    Recap recap;
     bool has_new_values;
 } Courier;
 

@@ -33,6 +33,12 @@ CREATE TABLE forgotten_times (
     PRIMARY KEY (session_id, begin_time)
 ) WITHOUT ROWID;
 
+-- A session that was forgotten whole may still be running, and pass to another player. It is then
+-- stored again from that time, which is `resumed`. These two columns are as they were in its row.
+ALTER TABLE forgotten_sessions ADD COLUMN elapsed INTEGER;
+ALTER TABLE forgotten_sessions ADD COLUMN secret TEXT;
+ALTER TABLE sessions ADD COLUMN resumed INTEGER NOT NULL DEFAULT 0;
+
 -- The key or token that a session came with, and the bytes of its messages other than hits.
 ALTER TABLE sessions ADD COLUMN grant_id INTEGER;
 ALTER TABLE sessions ADD COLUMN other_size INTEGER NOT NULL DEFAULT 0;

@@ -87,6 +87,7 @@ static bool open_store(Server *server, const ServerOptions *options, Error *erro
         store_close(store);
         return false;
     }
+    store_insist_on(store, server->identity);
     if (!(server->lookout = lookout_start(&server->hub, store, error))) return false;
     server->lobby.lookout = server->lookout;
     server->guests = (Guests){.context = server->hub.context,
@@ -95,8 +96,9 @@ static bool open_store(Server *server, const ServerOptions *options, Error *erro
                               .games = options->games ? options->games : SERVER_DEFAULT_GAMES};
     guests_watch(&server->guests);
     store = store_open(server->db, STORE_EXISTING, error);
-    server->writer = store ? writer_start(server, store, options->key_size, error) : NULL;
-    return server->writer;
+    if (!store) return false;
+    store_insist_on(store, server->identity);
+    return (server->writer = writer_start(server, store, options->key_size, error));
 }
 
 static void *serve(void *argument) {

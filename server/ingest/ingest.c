@@ -10,9 +10,11 @@ static bool in_turn(const Reporter *reporter, bool is_hello, Error *error) {
            error_set(error, ERROR_INVALID, "hello must be the first message, and be sent once");
 }
 
-/* A forgotten session is still acknowledged, so that its spool empties, and still gets values. */
+/* A forgotten session is still acknowledged, so that its spool empties, and still gets values.
+ * A `state` may hand it to another player. */
 static bool is_wanted(const Reporter *reporter, const char *type) {
-    return reporter->session.id != SESSION_FORGOTTEN || strcmp(type, "sync") == 0;
+    return reporter->session.id != SESSION_FORGOTTEN || strcmp(type, "sync") == 0 ||
+           strcmp(type, "state") == 0;
 }
 
 static bool dispatch(Reading *reading) {

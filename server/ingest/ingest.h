@@ -40,6 +40,7 @@ typedef struct {
     Session session; /* Its id is 0 before `hello`. */
     bool wants_values;
     char player[MESSAGE_MAX_TEXT + 1]; /* Whose values it wants. */
+    uint64_t holder;                   /* A hash of the player in its latest `state`. */
     int64_t uncharged; /* Bytes that it has stored, apart from hits, and has yet to be charged. */
 } Reporter;
 

@@ -95,15 +95,28 @@ bool reading_place_revision(Reading *reading, int64_t *number) {
                                 published, number, reading->error);
 }
 
+/* No name is kept of a forgotten player, so only the connection can tell that another has come. */
+static bool note_holder(Reading *reading, const SessionState *state) {
+    Reporter *reporter = reading->reporter;
+    uint64_t former = reporter->holder;
+    reporter->holder = hash_string(HASH_START, state->player);
+    if (reporter->session.id != SESSION_FORGOTTEN || !former || former == reporter->holder)
+        return true;
+    return store_resume_session(reading->ingest->store, &reporter->session, reading->ingest->server,
+                                state, reading->error);
+}
+
 static bool on_state(Reading *reading) {
     SessionState state = {.time = reading_count(reading, "time"),
                           .player = reading_text(reading, "player"),
                           .difficulty = reading_text(reading, "difficulty"),
                           .revision = reading_count(reading, "revision"),
                           .pending = reading_count_or(reading, "pending", -1)};
-    return reading_place_revision(reading, &state.revision) &&
-           store_set_state(reading->ingest->store, &reading->reporter->session, &state,
-                           reading->error);
+    if (reading->failed || !note_holder(reading, &state)) return false;
+    const Session *session = &reading->reporter->session;
+    return session->id == SESSION_FORGOTTEN ||
+           (reading_place_revision(reading, &state.revision) &&
+            store_set_state(reading->ingest->store, session, &state, reading->error));
 }
 
 bool reading_counts(Reading *reading, Counts *counts) {

@@ -22,6 +22,8 @@ static bool note_woven(Store *store, const Session *session, int64_t woven) {
     return true;
 }
 
+/* Another server may have been first. To set a part of the key then, even to the same, would wait
+ * for every session that is being added to the build, while those wait for this turn. */
 static Session add_build(Store *store, const Hello *hello) {
     sql_take_turn(store);
     SQL_RUN(store, "INSERT INTO games (name, created) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
@@ -31,7 +33,7 @@ static Session add_build(Store *store, const Hello *hello) {
     int64_t id = SQL_INT(store,
                          "INSERT INTO builds (game_id, hash, origin, built, created)"
                          " VALUES (?1, ?2, ?2, ?3, ?4) ON CONFLICT (game_id, hash)"
-                         " DO UPDATE SET hash = ?2 RETURNING id",
+                         " DO UPDATE SET created = builds.created RETURNING id",
                          game_id, hello->build, first_played, store_now());
     return (Session){.game_id = game_id, .build_id = id};
 }

@@ -81,6 +81,10 @@ struct Store {
     bool has_turn;
     bool empties_log; /* When its transaction has ended. */
 
+    /* PostgreSQL's alone: which database this must be, or NULL, and whether it is another. */
+    const char *identity;
+    bool is_replaced;
+
     /* SQLite's alone: what it opened. */
     struct {
         const char *path, *log;

@@ -76,7 +76,7 @@ static void forget_session(Store *store, int64_t session_id) {
         "DELETE FROM counts WHERE session_id = ?1",
         "DELETE FROM faults WHERE session_id = ?1",
         "DELETE FROM alerts WHERE session_id = ?1",
-        "INSERT INTO forgotten_sessions SELECT uid FROM sessions WHERE id = ?1",
+        "INSERT INTO forgotten_sessions SELECT uid, elapsed, secret FROM sessions WHERE id = ?1",
         "DELETE FROM sessions WHERE id = ?1",
     };
     SQL_RUN(
@@ -85,6 +85,32 @@ static void forget_session(Store *store, int64_t session_id) {
         " AND site_id IN (SELECT site_id FROM round_sites WHERE session_id = ?1)",
         session_id);
     for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session_id);
+}
+
+bool store_resume_session(Store *store, Session *session, const char *server,
+                          const SessionState *state, Error *error) {
+    store_begin(store, STORE_WRITE);
+    sql_take_turn(store);
+    int64_t id = SQL_INT(
+        store,
+        "INSERT INTO sessions (uid, game_id, build_id, build_name, player, difficulty, started,"
+        " resumed, state_time, server, status, secret, audience)"
+        " SELECT uid, game_id, id, name, ?3, ?4, ?5, ?6, ?6, ?7, ?8, secret, ?9"
+        " FROM forgotten_sessions, builds WHERE uid = ?1 AND id = ?2 AND elapsed < ?6 RETURNING id",
+        session->uid, session->build_id, state->player, state->difficulty, session->started,
+        state->time, server, server ? "live" : "lost", audience_name(session->audience));
+    if (id) {
+        SQL_RUN(store, "INSERT INTO forgotten_times VALUES (?1, 0, ?2)", id, state->time - 1);
+        SQL_RUN(store, "DELETE FROM forgotten_sessions WHERE uid = ?1", session->uid);
+        session->connection = 0;
+    } else {
+        /* Another connection may have been first. */
+        id = SQL_INT(store, "SELECT id FROM sessions WHERE uid = ?1", session->uid);
+    }
+    if (!store_end(store, true, error)) return false;
+    if (id) session->id = id;
+    session->is_intact = false;
+    return true;
 }
 
 static void announce(Store *store, int64_t game_id) {
@@ -100,6 +126,7 @@ int64_t sql_forget_in_session(Store *store, int64_t session_id, const char *play
     static const char count[] = "SELECT count(*) FROM rounds WHERE session_id = ?1";
     int64_t rounds = SQL_INT(store, count, session_id);
     Arena arena = {0};
+    if (player) sql_name_early_rounds(store, session_id, player);
     if (player && sql_session_is_shared(store, session_id, player))
         forget_part(store, &arena, session_id, player);
     else

@@ -39,18 +39,87 @@ static int64_t find_session(Store *store, const char *uid) {
     return SQL_INT(store, "SELECT id FROM sessions WHERE uid = ?1", uid);
 }
 
+/* Gives the heir's row for a session, which is added if the backup is from before it began. */
+static int64_t hand_down_session(Store *heir, Store *old, int64_t old_id) {
+    Rows *rows = SQL_QUERY(old,
+                           "SELECT uid, g.name, origin, player, difficulty, agent, secret, started,"
+                           " audience, state_time, resumed FROM sessions s"
+                           " JOIN games g ON g.id = s.game_id JOIN builds b ON b.id = build_id"
+                           " WHERE s.id = ?1",
+                           old_id);
+    Session session = {0};
+    while (sql_next(rows)) {
+        Hello hello = {.uid = sql_text(rows, 0),
+                       .game = sql_text(rows, 1),
+                       .build = sql_text(rows, 2),
+                       .player = sql_text(rows, 3),
+                       .difficulty = sql_text(rows, 4),
+                       .agent = sql_text(rows, 5),
+                       .secret_hash = sql_text(rows, 6),
+                       .started = sql_int(rows, 7)};
+        audience_parse(sql_text(rows, 8), &hello.audience, NULL);
+        SQL_RUN(heir, "DELETE FROM forgotten_sessions WHERE uid = ?1", hello.uid);
+        Error error;
+        if (!(session.id = find_session(heir, hello.uid)) &&
+            !store_open_session(heir, &hello, &session, &error))
+            sql_fail(heir, error.kind, "%s", error.message);
+        SQL_RUN(heir,
+                "UPDATE sessions SET player = ?2, state_time = ?3, resumed = ?4 WHERE id = ?1",
+                session.id, hello.player, sql_int(rows, 9), sql_int(rows, 10));
+    }
+    return session.id;
+}
+
+/* The game may still be running, and a copy of its spool may come again. So the heir learns who has
+ * had the session since the backup, and which of its times and rounds are forgotten. */
+static void hand_down_stints(Store *heir, Store *old, int64_t old_id) {
+    int64_t id = hand_down_session(heir, old, old_id);
+    SQL_RUN(heir, "DELETE FROM former_players WHERE session_id = ?1", id);
+    SQL_RUN(heir, "DELETE FROM forgotten_times WHERE session_id = ?1", id);
+    Rows *rows = SQL_QUERY(
+        old, "SELECT number, player, end_time FROM former_players WHERE session_id = ?1", old_id);
+    while (sql_next(rows))
+        SQL_RUN(heir, "INSERT INTO former_players VALUES (?1, ?2, ?3, ?4)", id, sql_int(rows, 0),
+                sql_text(rows, 1), sql_int(rows, 2));
+    rows = SQL_QUERY(old, "SELECT begin_time, end_time FROM forgotten_times WHERE session_id = ?1",
+                     old_id);
+    while (sql_next(rows))
+        SQL_RUN(heir, "INSERT INTO forgotten_times VALUES (?1, ?2, ?3)", id, sql_int(rows, 0),
+                sql_int(rows, 1));
+    rows = SQL_QUERY(old, "SELECT number FROM forgotten_rounds WHERE session_id = ?1", old_id);
+    while (sql_next(rows)) {
+        int64_t number = sql_int(rows, 0);
+        SQL_RUN(heir, "INSERT INTO forgotten_rounds VALUES (?1, ?2) ON CONFLICT DO NOTHING", id,
+                number);
+        SQL_RUN(heir, "INSERT INTO cancelled_rounds VALUES (?1, ?2) ON CONFLICT DO NOTHING", id,
+                number);
+    }
+}
+
 static void forget_again(Store *heir, Store *old) {
-    Rows *rows = SQL_QUERY(old, "SELECT uid FROM forgotten_sessions");
+    Rows *rows =
+        SQL_QUERY(old, "SELECT uid, coalesce(elapsed, -1), secret FROM forgotten_sessions");
     while (sql_next(rows)) {
         int64_t id = find_session(heir, sql_text(rows, 0));
         if (id) sql_forget_in_session(heir, id, NULL);
-        SQL_RUN(heir, "INSERT INTO forgotten_sessions VALUES (?1) ON CONFLICT DO NOTHING",
-                sql_text(rows, 0));
+        SQL_RUN(heir,
+                "INSERT INTO forgotten_sessions VALUES (?1, nullif(?2, -1), ?3)"
+                " ON CONFLICT (uid) DO UPDATE SET elapsed = excluded.elapsed",
+                sql_text(rows, 0), sql_int(rows, 1), sql_text(rows, 2));
     }
-    rows = SQL_QUERY(old, "SELECT uid, id FROM sessions WHERE id IN (SELECT session_id"
-                          " FROM forgotten_rounds UNION SELECT session_id FROM forgotten_times)");
-    while (sql_next(rows))
-        forget_missing(heir, old, sql_int(rows, 1), find_session(heir, sql_text(rows, 0)));
+    rows = SQL_QUERY(old, "SELECT uid, id, resumed, state_time FROM sessions WHERE id IN ("
+                          " SELECT session_id FROM forgotten_rounds"
+                          " UNION SELECT session_id FROM forgotten_times)");
+    while (sql_next(rows)) {
+        const char *uid = sql_text(rows, 0);
+        bool knows_more = SQL_INT(
+            heir,
+            "SELECT 1 FROM forgotten_sessions WHERE uid = ?1 AND coalesce(elapsed, ?2) >= ?2"
+            " UNION ALL SELECT 1 FROM sessions WHERE uid = ?1 AND state_time > ?3",
+            uid, sql_int(rows, 2), sql_int(rows, 3));
+        forget_missing(heir, old, sql_int(rows, 1), find_session(heir, uid));
+        if (!knows_more) hand_down_stints(heir, old, sql_int(rows, 1));
+    }
     sql_finish_forgetting(heir, 0);
 }
 

@@ -113,4 +113,8 @@ void store_close(Store *store) {
     free(store);
 }
 
-bool store_is_gone(const Store *store) { return store->files.loss; }
+void store_insist_on(Store *store, const char *identity) {
+    store->identity = arena_strdup(&store->arena, identity);
+}
+
+bool store_is_gone(const Store *store) { return store->files.loss || store->is_replaced; }

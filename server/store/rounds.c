@@ -18,6 +18,13 @@ static bool was_cancelled(Store *store, const Session *session, int64_t number) 
                    session->id, number);
 }
 
+/* All that came before then was a forgotten player's: see store_resume_session. */
+static bool is_before_resuming(Store *store, const Session *session, int64_t time) {
+    return !session->is_intact &&
+           SQL_INT(store, "SELECT 1 FROM sessions WHERE id = ?1 AND resumed > ?2", session->id,
+                   time);
+}
+
 int64_t sql_round_of_hits(Store *store, const Session *session, int64_t number) {
     if (number == 0) return find_round(store, session, 0) ? 1 : 0;
     return was_cancelled(store, session, number) ? 0 : number;
@@ -49,7 +56,8 @@ static int64_t intern_params(Store *store, const cJSON *params) {
 bool store_begin_round(Store *store, const Session *session, const RoundBegin *round,
                        Error *error) {
     store_begin(store, STORE_WRITE);
-    if (find_round(store, session, round->number) || was_cancelled(store, session, round->number))
+    if (find_round(store, session, round->number) || was_cancelled(store, session, round->number) ||
+        is_before_resuming(store, session, round->time))
         return store_end(store, true, error);
 
     bool whole = round->number == 0;
@@ -67,6 +75,11 @@ bool store_begin_round(Store *store, const Session *session, const RoundBegin *r
         round->player, round->label, round->difficulty, round->revision, round->cohort,
         intern_params(store, round->params), session->started + round->time, round->time,
         audience_name(session->audience), round->tuned, round->cohort ? round->split : 0);
+    if (whole && sql_is_forgotten(store, session, 0, round->time))
+        SQL_RUN(store,
+                "UPDATE rounds SET player = (SELECT player FROM sessions WHERE id = ?1)"
+                " WHERE session_id = ?1 AND whole = 1",
+                session->id);
     sql_session_reached(store, session, round->time);
     sql_announce(store, CHANGE_ROUND, session->game_id, session->id);
     return store_end(store, true, error);

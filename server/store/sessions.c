@@ -6,6 +6,8 @@
 
 #include "server/store/stints.h"
 
+#define IS_ANOTHERS "session %s belongs to another game or build, or has another secret"
+
 bool store_clock_error(Store *store, const Hello *hello, int64_t moment, int64_t *out,
                        Error *error) {
     store_begin(store, STORE_READ);
@@ -24,6 +26,12 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
     snprintf(out->uid, sizeof out->uid, "%s", hello->uid);
     if (SQL_INT(store, "SELECT 1 FROM forgotten_sessions WHERE uid = ?1", hello->uid)) {
         out->id = SESSION_FORGOTTEN;
+        out->started = hello->started;
+        if (SQL_INT(store,
+                    "SELECT 1 FROM forgotten_sessions WHERE uid = ?1 AND elapsed IS NOT NULL"
+                    " AND secret IS DISTINCT FROM ?2",
+                    hello->uid, hello->secret_hash))
+            sql_fail(store, ERROR_CONFLICT, IS_ANOTHERS, hello->uid);
         return store_end(store, true, error);
     }
     Rows *rows = SQL_QUERY(
@@ -44,8 +52,7 @@ bool store_open_session(Store *store, const Hello *hello, Session *out, Error *e
         out->started = sql_int(rows, 1);
         out->connection = sql_int(rows, 2);
     } else {
-        sql_fail(store, ERROR_CONFLICT,
-                 "session %s belongs to another game or build, or has another secret", hello->uid);
+        sql_fail(store, ERROR_CONFLICT, IS_ANOTHERS, hello->uid);
     }
     sql_done(rows);
     if (!out->connection)

@@ -25,7 +25,8 @@ typedef struct {
     const char *server; /* NULL for a session that is over and is being delivered late. */
 } Hello;
 
-/* The id of a session that was deleted with its player. Nothing more of it may be stored. */
+/* The id of a session that was deleted with its player. Nothing more of it may be stored until it
+ * changes hands. */
 enum { SESSION_FORGOTTEN = -1 };
 
 /* The error of the player's clock when it last read something like `moment`, or 0 if unknown. */
@@ -50,6 +51,10 @@ typedef struct {
 } SessionState;
 
 bool store_set_state(Store *store, const Session *session, const SessionState *state, Error *error);
+/* Takes the state with which a forgotten session changes hands. If that is later than all that was
+ * deleted, the session gets an id again, and what follows is stored. `server` is as in Hello. */
+bool store_resume_session(Store *store, Session *session, const char *server,
+                          const SessionState *state, Error *error);
 /* A round that is still open ends with the session, with no outcome. A crash may only be presumed,
  * by one who reads a copy of the spool, so whatever the game itself says later replaces it.
  * `incomplete` says that its last hits were lost, and holds only if every end says so. */

@@ -54,6 +54,17 @@ static bool is_theirs(const Stints *stints, size_t i, const char *player) {
            strcmp(stints->items[1].player, player) == 0;
 }
 
+void sql_name_early_rounds(Store *store, int64_t session_id, const char *player) {
+    Arena arena = {0};
+    Stints stints = read_stints(store, &arena, session_id);
+    if (stints.count && is_theirs(&stints, 0, player))
+        SQL_RUN(store,
+                "UPDATE rounds SET player = ?2"
+                " WHERE session_id = ?1 AND player = ?3 AND begin_time <= ?4",
+                session_id, player, stints.items[0].player, stints.items[0].end);
+    arena_free(&arena);
+}
+
 bool sql_session_is_shared(Store *store, int64_t session_id, const char *player) {
     Arena arena = {0};
     Stints stints = read_stints(store, &arena, session_id);

@@ -9,6 +9,8 @@
 /* Comes before the state is stored, and notes a change of hands. */
 void sql_note_player(Store *store, const Session *session, const SessionState *state);
 
+/* Gives the first player to log in the rounds that began before they did. */
+void sql_name_early_rounds(Store *store, int64_t session_id, const char *player);
 /* Whether anyone but this player had the session, or played a round in it. */
 bool sql_session_is_shared(Store *store, int64_t session_id, const char *player);
 /* Deletes a player's stints in a shared session, and what is loose in them. Comes before their

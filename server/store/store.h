@@ -27,7 +27,9 @@ Store *store_open(const char *address, StoreOpening opening, Error *error);
 void store_close(Store *store);
 /* What tells this database from any other. Its backups and copies have the same. */
 const char *store_identity(Store *store, Arena *arena, Error *error);
-/* Whether operations fail because the file was deleted or replaced after it was opened. */
+/* Makes operations fail while a database of another identity has this one's address. */
+void store_insist_on(Store *store, const char *identity);
+/* Whether operations fail because the database was deleted or replaced after it was opened. */
 bool store_is_gone(const Store *store);
 
 /* A transaction that writes is the only one that does, unless it holds nothing but what games

@@ -89,3 +89,111 @@ test("what came between rounds goes, also for a player who began none", async (t
   for (const name of ["Zebedee", "Yolanda"]) await assertGone(name);
   await server.stop();
 });
+
+/** Gives the session to a player for second `i`, in which they play a round and make two hits. */
+function takeTurn(game, player, i) {
+  const [round, time] = [i + 1, 1000 * i];
+  const hits = (ms) => [{ key, time: time + ms, values: { cause: player } }];
+  game.send("state", { time, player, difficulty: "Normal", revision: 0 });
+  game.begin(round, { player, time });
+  game.hits(2 * i, 0, { round, hits: hits(100) });
+  game.end(round, { time: time + 200 });
+  game.hits(2 * i + 1, 0, { hits: hits(300) });
+}
+
+async function takeTurns(server, players, hello) {
+  const game = await Reporter.join(server, { session, player: players[0], ...hello });
+  players.forEach((player, i) => takeTurn(game, player, i));
+  await game.stored();
+  return game;
+}
+
+const roundsOf = async (box) => (await box.export("rounds")).map((round) => round.player);
+
+for (const others of [[], ["bob"]])
+  test(`a round from before the login goes, in a session with ${others.length} more`, async (t) => {
+    const { box, server, causes } = await setUp(t);
+    await (await takeTurns(server, [machine, "Zebedee", ...others])).finish();
+    assert.equal(await box.gamespect("forget", "Zebedee"), "deleted 2 rounds in 1 session\n");
+    assert.deepEqual([await roundsOf(box), await causes()], [others, [...others, ...others]]);
+    await server.stop();
+  });
+
+for (const how of ["on the same connection", "on the next", "after a restore"])
+  test(`whoever takes over a forgotten player's game is kept, ${how}`, async (t) => {
+    const { box, causes, assertGone, ...rest } = await setUp(t);
+    let { server } = rest;
+    const players = [machine, "Zebedee", "Zebedee", "bob", "cy"];
+    let game = await takeTurns(server, players.slice(0, 1));
+    await box.gamespect("backup", "early.db");
+    takeTurn(game, "Zebedee", 1);
+    await game.stored();
+    await box.gamespect("forget", "Zebedee");
+    if (how === "after a restore") {
+      await server.stop();
+      await box.gamespect("restore", "early.db");
+      server = await box.serve();
+    }
+    if (how === "on the same connection") for (const i of [2, 3, 4]) takeTurn(game, players[i], i);
+    else game = await takeTurns(server, players);
+    await game.finish();
+    await (await takeTurns(server, players, { replay: true })).finish();
+
+    assert.deepEqual(await roundsOf(box), ["bob", "cy"]);
+    assert.deepEqual(await causes(), ["bob", "bob", "cy", "cy"]);
+    await assertGone("Zebedee");
+    await box.gamespect("forget", "bob");
+    assert.deepEqual([await roundsOf(box), await causes()], [["cy"], ["cy", "cy"]]);
+    await server.stop();
+  });
+
+test("a forgotten session still needs its secret", async (t) => {
+  const { box, server } = await setUp(t);
+  await takeTurns(server, ["Zebedee"], { secret: "1".repeat(32) });
+  await box.gamespect("forget", "Zebedee");
+  const other = await Reporter.join(server, { session, secret: "2".repeat(32) });
+  assert.match((await other.refusal()).message, /has another secret/);
+  await server.stop();
+});
+
+for (const [players, known] of [
+  [["Zebedee", "bob", "cy"], 0],
+  [["Zebedee", "bob", "cy"], 1],
+  [["bob", "Zebedee", "cy"], 1],
+  [["bob", "Zebedee", "cy"], 2],
+])
+  test(`a backup with ${known} of ${players.join(", ")} keeps the others' play apart`, async (t) => {
+    const { box, causes, assertGone, ...rest } = await setUp(t);
+    let { server } = rest;
+    await (await Reporter.join(server)).finish();
+    if (known) await takeTurns(server, players.slice(0, known));
+    await box.gamespect("backup", "early.db");
+    await takeTurns(server, players);
+    await box.gamespect("forget", "Zebedee");
+    await server.stop();
+    await box.gamespect("restore", "early.db");
+
+    server = await box.serve();
+    await (await takeTurns(server, players)).finish();
+    assert.deepEqual(await roundsOf(box), ["bob", "cy"]);
+    assert.deepEqual((await causes()).sort(), ["bob", "bob", "cy", "cy"]);
+    await assertGone("Zebedee");
+    await server.stop();
+  });
+
+test("a game with no rounds does not name its forgotten player again after a restore", async (t) => {
+  const { box, causes, assertGone, ...rest } = await setUp(t);
+  let { server } = rest;
+  await (await Reporter.join(server)).finish();
+  await box.gamespect("backup", "early.db");
+  await play(server, ["Zebedee", "bob"], noRounds);
+  await box.gamespect("forget", "Zebedee");
+  await server.stop();
+  await box.gamespect("restore", "early.db");
+
+  server = await box.serve();
+  await (await play(server, ["Zebedee", "bob"], noRounds)).finish();
+  assert.deepEqual([await roundsOf(box), await causes()], [["bob"], ["bob", "bob"]]);
+  await assertGone("Zebedee");
+  await server.stop();
+});

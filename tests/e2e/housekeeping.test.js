@@ -220,7 +220,7 @@ test("so is a full disk", sqliteOnly, async (t) => {
   const box = new Sandbox(t, { "disk/.keep": "" });
   if ((await box.attempt("unshare", ["-rm", "true"])).status)
     return t.skip("this system lets no test mount a disk of its own");
-  const fill = "mount -t tmpfs -o size=4m none disk && head -c 3M /dev/zero >disk/ballast";
+  const fill = "mount -t tmpfs -o size=5m none disk && head -c 3M /dev/zero >disk/ballast";
   const script = `${fill} && echo && read -r _ && cp disk/* .`;
   const holder = box.start("unshare", ["-rm", "sh", "-c", script]);
   await until(() => holder.stdout);

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 import { Reporter } from "../support/reporter.js";
-import { gamespect, onPostgres, Sandbox, sqliteOnly } from "../support/sandbox.js";
+import { gamespect, onPostgres, Sandbox, sqliteOnly, until } from "../support/sandbox.js";
 import { bearer, grant, serveShared, shake } from "../support/sharing.js";
+import { buildGame, sandbox } from "./agent/support.js";
 
 async function play(server, players, hello) {
   const game = await Reporter.join(server, { player: players[0], ...hello });
@@ -129,3 +130,35 @@ test("a bad backup is refused, and a bad database is replaced", sqliteOnly, asyn
   assert.deepEqual(box.read("short.db.replaced-1", null), good.subarray(0, good.length / 2));
   assert.equal(fs.statSync(box.path("new.db")).mode & 0o777, 0o600);
 });
+
+for (const [kind, begin] of [
+  ["in a round", ["begin=one", "end=0", "begin=two"]],
+  ["with no rounds", []],
+])
+  test(`a game ${kind} keeps its player and its result through two restores`, async (t) => {
+    const box = sandbox(t);
+    await buildGame(box);
+    let server = await box.serve();
+    await box.gamespect("backup", "empty.db");
+    const script = ["player=Zebedee", ...begin, "hit=3", "pause", "hit=4", "record", "end=1"];
+    const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
+    const game = box.start("./game", script, { env });
+    await until(async () => (await box.export("hits")).length === 3);
+    for (let i = 0; i < 2; i++) {
+      await server.stop();
+      await box.gamespect("restore", "--discard", "empty.db");
+      server = await box.serve({ port: server.port });
+      await until(async () => (await box.export("sessions"))[0]?.player === "Zebedee");
+    }
+    game.child.stdin.end();
+    assert.equal((await game.done).status, 0);
+
+    const rounds = await box.export("rounds");
+    assert.deepEqual(
+      rounds.map(({ label, won, metrics }) => [label ?? "", won, metrics]),
+      [[begin.length ? "two" : "", true, { damage: 1 }]],
+    );
+    assert.equal((await box.export("hits")).length, 4);
+    assert.match(await box.gamespect("forget", "Zebedee"), /1 round in 1 session/);
+    await server.stop();
+  });

@@ -60,6 +60,24 @@ test("a database that is set back under a server is noticed, and games carry on"
   await server.stop();
 });
 
+test("another database under the same name gets nothing, and fails the health check", async (t) => {
+  const box = new Sandbox(t);
+  const db = (box.env.GAMESPECT_DB = cluster.database());
+  const server = await box.serve();
+  await (await Reporter.join(server)).finish();
+  ask(db, "DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+  await box.gamespect("key", "add", "boats");
+
+  const health = async () => (await request(server, "/healthz", { headers: {} })).text;
+  await until(async () => /deleted or replaced/.test(await health()));
+  const game = await Reporter.join(server);
+  const { message, retry } = await game.refusal();
+  assert.match(message, /was replaced by another database/);
+  assert.deepEqual([retry, game.latest("ack")], [true, undefined]);
+  assert.equal(ask(db, "SELECT count(*) FROM games"), "0");
+  await server.stop();
+});
+
 /** Notes the setting that each session's row is committed under. */
 const watchCommits = `CREATE TABLE settings (value text);
   CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
@@ -101,5 +119,10 @@ for (const pooled of [false, true])
     assert.equal((await box.export("hits")).length, 2400);
     for (const { margin } of await box.export("rounds")) assert.equal(margin, 0.1 + 0.2);
     assert.equal(ask(db, "SELECT DISTINCT value FROM settings"), "on");
+    assert.match(await box.gamespect("sql", "SELECT count(*) * 11 FROM rounds"), /\b44\b/);
+    await box.gamespect("backup", "all.db");
+    assert.match(await box.gamespect("prune", "--max-size", "1KB"), /^deleted \d+ hits/);
     for (const server of servers) await server.stop();
+    assert.match(await box.gamespect("restore", "all.db"), /4 rounds and 2400 hits/);
+    assert.equal(await box.gamespect("forget", "ann"), "deleted 4 rounds in 4 sessions\n");
   });

@@ -26,6 +26,18 @@ static void set_version(Store *store, int64_t version) {
     SQL_RUN(store, "UPDATE gamespect SET version = ?1", version);
 }
 
+static void check_identity(Store *store) {
+    if (!store->identity) return;
+    bool is_same = SQL_INT(store, "SELECT 1 FROM store_identity WHERE token = ?1", store->identity);
+    if (!sql_ok(store)) return;
+    store->is_replaced = !is_same;
+    if (store->is_replaced)
+        sql_fail(store, ERROR_SYSTEM,
+                 "%s was replaced by another database while it was open; nothing more is stored"
+                 " until gamespect is started again",
+                 store->name);
+}
+
 /* A reader sees one moment. A writer holds a lock that only reports share, and sees all that was
  * committed before it got that. One that has stalled with the lock is cut off.
  *
@@ -36,6 +48,7 @@ static void begin(Store *store, StoreAccess access) {
     SQL_RUN(store, access == STORE_READ ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
                                         : "BEGIN ISOLATION LEVEL READ COMMITTED");
     link_begun(store);
+    check_identity(store);
     if (access == STORE_READ) return;
     SQL_RUN(store, "SET LOCAL idle_in_transaction_session_timeout = '20s'");
     if (access == STORE_REPORT) SQL_RUN(store, "SET LOCAL enable_seqscan = off");
