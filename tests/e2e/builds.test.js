@@ -77,7 +77,8 @@ test("a build with no build id or stamp goes by its bytes, and by when it was fi
   const { box, library, play, check } = setUp(t);
   box.env.SOURCE_DATE_EPOCH = "1";
   await box.weave("a.gs", ["host.c"], { flags: ["-Wl,--build-id=none"] });
-  await library("one.so", 1, "-Wl,--build-id=none");
+  await library("again.so", 1, "-Wl,--build-id=none");
+  fs.renameSync(box.path("again.so"), box.path("one.so"));
   await library("again.so", 1, "-Wl,--build-id=none");
   assert.ok(box.read("one.so", null).equals(box.read("again.so", null)));
   await library("two.so", 2, "-Wl,--build-id=none");

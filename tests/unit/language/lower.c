@@ -22,7 +22,7 @@ static const char *const bodies[][2] = {
      "score = fit32(bitor(left(add(1, multiply(2, 3)), 1), bitnot(amount)));"},
     {"fleet[1].armour = 300; fleet[0].ready = amount;",
      "at(fleet, 1).armour = fit(300, 0, 255); at(fleet, 0).ready = fit(amount, 0, 1);"},
-    {"fleet[0].seed ^= 1;", "at(fleet, 0).seed = xor(at(fleet, 0).seed, 1);"},
+    {"fleet[0].seed ^= 1;", "t0 = at(fleet, 0).seed; t1 = xor(t0, 1); at(fleet, 0).seed = t1;"},
     {"ship->target.hull += 1;", "if and(set(ship), set(ship.target)) { ship.target.hull = "
                                 "fit32(add(ship.target.hull, 1)); } else { fault null; }"},
     {"score = ship.ammo[amount];", "t0 = amount; if set(ship) { if and(ge(t0, 0), lt(t0, 4)) { t1 "
