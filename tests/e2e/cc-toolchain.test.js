@@ -77,12 +77,14 @@ for (const compiler of compilers) {
   test(`${compiler}: hard links and dated copies of a header are read as often as without us`, async (t) => {
     const box = workshop(t, { "x/s.h": `#pragma once\nstruct S { int a; };\nstatic ${hurt}` });
     box.write({ "a.c": `#include "x/s.h"\n#include "y/s.h"\n${main()}` });
+    box.write({ "b.c": `#include <s.h>\n#include "x/s.h"\n${main()}` });
     fs.mkdirSync(box.path("y"));
     for (const make of compiler === "gcc"
       ? ["ln -f", "ln -fsr", "cp -p --remove-destination"]
       : ["ln"]) {
       await box.run("sh", ["-c", `${make} x/s.h y/s.h`]);
       assert.equal(await play(box, compiler, ["a.c"]), "30", make);
+      assert.equal(await play(box, compiler, ["-isystem", "y", "b.c"]), "30", make);
     }
   });
 
@@ -160,6 +162,29 @@ test("a function that only the compiler sees is named, and one that neither sees
     if (place) assert.ok(stderr.includes(`warning: 'hurt' (${place}) is compiled without`), stderr);
     else assert.equal(stderr, "");
   }
+});
+
+test("a link names a function that was compiled without us, or lies in a system header", async (t) => {
+  const box = workshop(
+    t,
+    {
+      "sdk/sdk.h": `static ${hurt}`,
+      "a.c": `#include <sdk.h>\n${main()}`,
+      "b.cpp": "struct Ship { int heal(int) const; };\nint Ship::heal(int) const { return 1; }\nint main() {}\n",
+    },
+    `${triple}\nBEFORE Ship::heal(*);\nBEFORE heal_all(*);`,
+  );
+  const named = ({ stderr }) => stderr.match(/(?<=warning: game defines ')[^']*/g);
+  assert.deepEqual(named(await box.cc("gcc", ["-isystem", "sdk", "a.c", "-o", "game"])), ["hurt"]);
+  await box.tryPlain("g++", ["-c", "b.cpp"]);
+  assert.deepEqual(named(await box.cc("g++", ["b.o", "-o", "game"])), ["Ship::heal"]);
+});
+
+test("-fpack-struct leaves a game unwoven and whole, and says so", async (t) => {
+  const box = workshop(t, { "a.c": hurt + main() });
+  const { stderr } = await box.cc("gcc", ["-fpack-struct", "a.c", "-o", "game"]);
+  assert.match(stderr, /'hurt' \(a\.c:1\) is compiled without[^]*-fpack-struct/);
+  assert.equal(await box.play(), "10");
 });
 
 test("a C++ module and what imports it still build, and their functions are named", async (t) => {

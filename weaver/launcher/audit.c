@@ -128,9 +128,48 @@ static void report_unmatched(Weaver *weaver, const Audit *audit) {
                       "gamespect check, given the sources, names the nearest functions");
 }
 
+/* C++ gives a symbol each part of a name with its length in front: "Ship::hit" is in
+ * "_ZN4Ship3hitEi". */
+static bool defines(Arena *arena, const Strings *symbols, const char *name) {
+    Text *parts = arena_text(arena);
+    for (const char *at = name; *(at += strspn(at, ":")); at += strcspn(at, ":"))
+        text_printf(parts, "%zu%.*s", strcspn(at, ":"), (int)strcspn(at, ":"), at);
+    for (size_t i = 0; i < symbols->count; i++) {
+        const char *symbol = symbols->items[i];
+        if (strcmp(symbol, name) == 0) return true;
+        if (strncmp(symbol, "_Z", 2) != 0) continue;
+        symbol += 2 + strspn(symbol + 2, "LNK");
+        if (strncmp(symbol, text_string(parts), parts->length) == 0) return true;
+    }
+    return false;
+}
+
+/* Output with no woven code is most often a tool of the build's. But one that has a function which
+ * a pointcut names is the game, and its objects did not come through us. */
+static void report_unwoven(Weaver *weaver, const char *output) {
+    Arena *arena = weaver->arena;
+    Strings symbols = binary_functions(arena, binary_open(arena, output));
+    if (!symbols.count || !rebuild_load(weaver)) return;
+    size_t before = weaver->diagnostics.warnings;
+    for (size_t i = 0; i < weaver->aspects->advice.count; i++) {
+        const Advice *advice = weaver->aspects->advice.items[i];
+        for (size_t j = 0; j < advice->names.count; j++) {
+            const Name *pointcut = &advice->names.items[j];
+            if (strcmp(pointcut->text, "main") != 0 && defines(arena, &symbols, pointcut->text))
+                diagnose_warning(&weaver->diagnostics, pointcut->span,
+                                 "%s defines '%s', but holds no advice", output, pointcut->text);
+        }
+    }
+    if (weaver->diagnostics.warnings > before)
+        diagnose_note(&weaver->diagnostics,
+                      "its object may be from a plain build, or the function in a system header; "
+                      "gamespect check lists what matches");
+}
+
 void audit_output(Weaver *weaver, const Linking *linking, bool is_library) {
     Audit audit = {.arena = weaver->arena, .linking = linking};
     read_binary(&audit, linking->output);
+    if (!audit.fragments.count) report_unwoven(weaver, linking->output);
     if (!audit.fragments.count || !rebuild_load(weaver)) return;
     if (!report_stale_units(weaver, &audit) && !is_library) report_unmatched(weaver, &audit);
 }

@@ -9,5 +9,6 @@
 #include "weaver/launcher/weaver.h"
 
 /* Warns of units that were woven from other aspects and, unless the output is only a library, of
- * pointcuts that matched nothing. Output with no woven code is passed in silence. */
+ * pointcuts that matched nothing. Output with no woven code is passed in silence, unless it
+ * defines a function that a pointcut names. */
 void audit_output(Weaver *weaver, const Linking *linking, bool is_library);

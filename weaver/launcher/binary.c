@@ -63,24 +63,44 @@ bool binary_is_linked(Binary binary) {
     return read_header(binary, &header) && (header.e_type == ET_DYN || header.e_type == ET_EXEC);
 }
 
+/* Finds the section of a type that occurs once, and the one that holds its strings. */
+static bool find_section(Binary binary, unsigned type, ElfW(Shdr) * section, ElfW(Shdr) * names) {
+    ElfW(Ehdr) header;
+    if (!read_header(binary, &header)) return false;
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        if (!read_at(binary, header.e_shoff + i * sizeof *section, section, sizeof *section)) break;
+        if (section->sh_type == type)
+            return read_at(binary, header.e_shoff + section->sh_link * sizeof *names, names,
+                           sizeof *names);
+    }
+    return false;
+}
+
 Strings binary_dynamic(Arena *arena, Binary binary, int tag) {
     Strings values = {0};
-    ElfW(Ehdr) header;
     ElfW(Shdr) section, names;
     ElfW(Dyn) entry;
-    if (!read_header(binary, &header)) return values;
-    for (size_t i = 0; i < header.e_shnum; i++) {
-        if (!read_at(binary, header.e_shoff + i * sizeof section, &section, sizeof section)) break;
-        if (section.sh_type != SHT_DYNAMIC) continue;
-        if (!read_at(binary, header.e_shoff + section.sh_link * sizeof names, &names, sizeof names))
-            break;
-        for (size_t at = section.sh_offset;
-             read_at(binary, at, &entry, sizeof entry) && entry.d_tag != DT_NULL;
-             at += sizeof entry) {
-            const char *value =
-                entry.d_tag == tag ? string_at(binary, names.sh_offset + entry.d_un.d_val) : NULL;
-            if (value) LIST_PUSH(arena, &values, value);
-        }
+    if (!find_section(binary, SHT_DYNAMIC, &section, &names)) return values;
+    for (size_t at = section.sh_offset;
+         read_at(binary, at, &entry, sizeof entry) && entry.d_tag != DT_NULL; at += sizeof entry) {
+        const char *value =
+            entry.d_tag == tag ? string_at(binary, names.sh_offset + entry.d_un.d_val) : NULL;
+        if (value) LIST_PUSH(arena, &values, value);
     }
     return values;
+}
+
+Strings binary_functions(Arena *arena, Binary binary) {
+    Strings functions = {0};
+    ElfW(Shdr) section, names;
+    ElfW(Sym) symbol;
+    if (!find_section(binary, SHT_SYMTAB, &section, &names)) return functions;
+    for (size_t at = 0;
+         at < section.sh_size && read_at(binary, section.sh_offset + at, &symbol, sizeof symbol);
+         at += sizeof symbol) {
+        bool is_defined = ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF;
+        const char *name = is_defined ? string_at(binary, names.sh_offset + symbol.st_name) : NULL;
+        if (name) LIST_PUSH(arena, &functions, name);
+    }
+    return functions;
 }

@@ -227,7 +227,8 @@ static int run_linker(Launch *launch, Error *error) {
         status = run_compiler(launch, (Strings){0}, arena_text(arena), error);
     if (status != EXIT_SUCCESS) return status;
     if (!stamping_fill(arena, linking.output, error)) return EXIT_FAILURE;
-    audit_output(launch->weaver, &linking, invocation_has(&launch->invocation, "-shared"));
+    if (!is_probe(launch))
+        audit_output(launch->weaver, &linking, invocation_has(&launch->invocation, "-shared"));
     return launch->weaver->diagnostics.errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

@@ -14,6 +14,8 @@ typedef struct {
     size_t first_angle; /* Where those for #include <...> start. */
     const char *here;   /* How the compiler spells its own folder in front of a name. */
     bool is_clang, is_fixed;
+    Strings system;  /* The folders of -isystem and its like. */
+    Strings foreign; /* The headers from outside the project that were found. */
 } Walk;
 
 static void follow_includes(Walk *walk, const SurveyFile *file);
@@ -89,7 +91,10 @@ static bool visit(Walk *walk, const char *spelled) {
     SurveyFile file = {spelled, path_real(walk->arena, path), .status = status};
     file.name = file.path ? name_file(walk, spelled, path, file.path) : NULL;
     const Text *text = file.name ? path_read(walk->arena, path, NULL) : NULL;
-    if (!text) return true;
+    if (!text) {
+        LIST_PUSH(walk->arena, &walk->foreign, spelled);
+        return true;
+    }
     LIST_PUSH(walk->arena, &survey->spellings, spelled);
     follow_includes(walk, add_file(walk, file, text));
     return true;
@@ -107,6 +112,9 @@ static void follow(Walk *walk, const OutlineInclude *include, const char *beside
     for (size_t i = include->quoted ? 0 : walk->first_angle; i < walk->search.count; i++)
         if (visit(walk, path_join(walk->arena, walk->search.items[i], name)) && !include->next)
             return;
+    /* A system folder may hold links to the project's headers, or copies of them. */
+    for (size_t i = 0; i < walk->system.count; i++)
+        if (visit(walk, path_join(walk->arena, walk->system.items[i], name))) return;
 }
 
 static void follow_includes(Walk *walk, const SurveyFile *file) {
@@ -124,8 +132,8 @@ static void add_outside(Walk *walk, const char *folder) {
 static void read_folders(Walk *walk) {
     Arena *arena = walk->arena;
     const Invocation *invocation = walk->invocation;
-    Strings system = invocation_values(arena, invocation, ROLE_SYSTEM_FOLDER);
-    for (size_t i = 0; i < system.count; i++) add_outside(walk, system.items[i]);
+    walk->system = invocation_values(arena, invocation, ROLE_SYSTEM_FOLDER);
+    for (size_t i = 0; i < walk->system.count; i++) add_outside(walk, walk->system.items[i]);
 
     const CToolchain *toolchain = walk->survey->toolchain;
     for (size_t i = 0; toolchain && i < toolchain->folders.count; i++) {
@@ -160,6 +168,16 @@ static void read_defines(Walk *walk) {
 static void follow_forced(Walk *walk, Strings headers) {
     for (size_t i = 0; i < headers.count; i++)
         follow(walk, &(OutlineInclude){.name = headers.items[i], .quoted = true}, ".");
+}
+
+/* A header from outside may be the twin of one that was met only later. */
+static void revisit_foreign(Walk *walk) {
+    for (size_t i = 0; i < walk->foreign.count; i++) {
+        const char *spelled = walk->foreign.items[i];
+        const char *path = path_join(walk->arena, walk->invocation->folder, spelled);
+        struct stat status;
+        if (stat(path, &status) == 0) revisit(walk, spelled, path, &status);
+    }
 }
 
 static bool add_source(Walk *walk, const char *source, const char *path, Error *error) {
@@ -202,6 +220,7 @@ bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints 
     walk.is_fixed = false;
     follow_forced(&walk, invocation_values(arena, invocation, ROLE_FORCED_INCLUDE));
     follow_includes(&walk, out->source);
+    revisit_foreign(&walk);
     return true;
 }
 

@@ -143,11 +143,21 @@ static bool imports_module(const Survey *survey) {
     return false;
 }
 
+/* Why nothing in the unit can be woven, or NULL. */
+static const char *find_obstacle(const Weaver *weaver, const Unit *unit) {
+    if (unit->survey.source->outline.is_module) return "C++ modules are not woven";
+    for (size_t i = 0; !weaver->bake && i < unit->flags.count; i++)
+        if (strncmp(unit->flags.items[i], "-fpack-struct", strlen("-fpack-struct")) == 0)
+            return "-fpack-struct would change the structs that woven code shares with the agent; "
+                   "use #pragma pack";
+    return NULL;
+}
+
 bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error) {
     const SurveyFile *source = unit->survey.source;
-    /* Only the compiler that built a module can read it. */
-    if (source->outline.is_module) {
-        net_check(weaver, unit, "C++ modules are not woven");
+    const char *obstacle = find_obstacle(weaver, unit);
+    if (obstacle) {
+        net_check(weaver, unit, obstacle);
         return true;
     }
     const CTarget *target = unit_target(error);
