@@ -36,13 +36,16 @@ static cJSON *cells_json(const Param *param, const Table *table) {
 
 cJSON *view_read_table(Request *request, Error *error) {
     const char *bytes = json_get_string(request->body, "text", "");
-    TableText text = {bytes, strlen(bytes), json_get_string(request->body, "difficulty", NULL)};
+    TableText text = {
+        bytes, strlen(bytes), json_get_string(request->body, "difficulty", NULL), {0}};
     int64_t top = json_get_int(request->body, "row", -1);
     int64_t left = json_get_int(request->body, "column", -1);
     Balance balance;
     const Knob *knob =
         find_table(request, json_get_string(request->body, "param", ""), &balance, error);
     if (!knob) return NULL;
+    for (size_t i = 1; i < balance.layers.count; i++)
+        LIST_PUSH(request->arena, &text.difficulties, balance.layers.items[i].difficulty);
 
     const Param *param = &knob->param;
     Table table;

@@ -24,13 +24,27 @@ static const char *next_letter(const char *text) {
     return text;
 }
 
-bool table_names(const char *heading, const char *name) {
-    for (;; heading++, name++) {
-        heading = next_letter(heading);
-        name = next_letter(name);
-        if (tolower((unsigned char)*heading) != tolower((unsigned char)*name)) return false;
-        if (!*name) return true;
+/* What follows `name` in a text that starts with it, or NULL. */
+static const char *after_name(const char *text, const char *name) {
+    for (; *(name = next_letter(name)); text++, name++) {
+        text = next_letter(text);
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*name)) return NULL;
     }
+    return text;
+}
+
+bool table_names(const char *heading, const char *name) {
+    const char *rest = after_name(heading, name);
+    return rest && !*next_letter(rest);
+}
+
+bool table_mentions(const char *text, const char *name) {
+    for (const char *at = text; *at; at++) {
+        if (!isalpha((unsigned char)*at) || (at > text && isalpha((unsigned char)at[-1]))) continue;
+        const char *rest = after_name(at, name);
+        if (rest && !isalpha((unsigned char)rest[*rest == 's' || *rest == 'S'])) return true;
+    }
+    return false;
 }
 
 bool table_label(Arena *arena, Axis axis, const char *text, int64_t *out) {
@@ -59,6 +73,7 @@ static bool begin(Reading *reading, TableText text, const char *separators) {
                               .given = arena_alloc(arena, count, sizeof(bool))};
     reading->cells = arena_alloc(arena, count, sizeof(Field *));
     reading->difficulty = text.difficulty;
+    reading->difficulties = text.difficulties;
     if (!reading->param->axis_count)
         return error_set(reading->error, ERROR_INVALID, "%s is not a table", reading->param->name);
     return sheet_read(arena, text, separators, &reading->sheet, reading->table, reading->error);

@@ -29,6 +29,7 @@ typedef struct {
     const char *bytes;
     size_t length;
     const char *difficulty; /* Whose values are wanted, or NULL for the base's. */
+    Strings difficulties;   /* All of the game's, whose columns are not each other's. */
 } TableText;
 
 /* Checks each value's type and range. An error starts with the row and column, where it has one. */

@@ -46,12 +46,17 @@ static bool find_grid(Reading *reading, int down, Layout *layout) {
            layout_take_rows(reading, layout);
 }
 
-/* The axis that a text names, or -1. */
+enum { NO_AXIS = -1, BOTH_AXES = 2 };
+
+/* The axis that a text speaks of, as "Tiers" and "Boss tier" do. */
 static int named_axis(const Reading *reading, const char *text, size_t length) {
     const char *name = arena_copy(reading->arena, text, length);
     for (int axis = 0; axis < 2; axis++)
         if (table_names(name, reading->param->axes[axis].name)) return axis;
-    return -1;
+    if (table_names(name, reading->param->name)) return NO_AXIS;
+    bool first = table_mentions(name, reading->param->axes[0].name);
+    bool second = table_mentions(name, reading->param->axes[1].name);
+    return first && second ? BOTH_AXES : first ? 0 : second ? 1 : NO_AXIS;
 }
 
 /* A square grid fits both ways. A corner of "stage \ level" says that stages run down, and so does
@@ -63,11 +68,15 @@ static bool choose_way(Reading *reading, const Layout *layout, const Reading *tu
     int down = named_axis(reading, text, length);
     int across = named_axis(reading, text + length, strlen(text + length));
     Row above = layout->first > 1 ? reading->sheet.items[layout->first - 2] : (Row){0};
-    for (size_t i = 0; across < 0 && i < above.count; i++)
+    for (size_t i = 0; across == NO_AXIS && i < above.count; i++)
         if (above.items[i].column > layout->labels)
             across = named_axis(reading, above.items[i].text, strlen(above.items[i].text));
+    /* The corner may be split over two rows, the lower of which is over the labels. */
+    const Field *lower = sheet_field(reading->sheet.items[layout->first], layout->labels);
+    if (lower && table_names(lower->text, reading->param->axes[1].name))
+        return layout_adopt(reading, turned, true);
     if (across == 0 && down != 0) return layout_adopt(reading, turned, true);
-    if (!corner || down != 1) return true;
+    if (!corner || down == NO_AXIS || down == 0) return true;
     const char *first = reading->param->axes[0].name, *second = reading->param->axes[1].name;
     return table_refuse(reading, corner->place,
                         "'%.40s' could name the rows or the columns; write '%s \\ %s' if each row "

@@ -20,6 +20,12 @@ bool layout_names_any(const Field *field, const char *const *names) {
     return field && *names;
 }
 
+bool layout_heads_notes(const Field *heading) {
+    static const char *const notes[] = {"note",   "notes",   "comment",     "comments",
+                                        "remark", "remarks", "description", NULL};
+    return layout_names_any(heading, notes);
+}
+
 TablePlace layout_place(const Reading *reading, const Field *field, uint32_t column) {
     TablePlace place = field->place;
     *(reading->turned ? &place.row : &place.column) = column;
@@ -61,6 +67,16 @@ static bool is_aside(const Reading *reading, const Layout *layout, Row row) {
     return true;
 }
 
+/* Whether "1,200" or "1,5" may have been typed with no quotes, and its end taken for a note. */
+static bool spills_into_notes(const Reading *reading, const Layout *layout, const Field *value,
+                              const Field *next) {
+    return reading->table->separator == ',' && !reading->turned && value && next &&
+           layout_heads_notes(sheet_field(layout->header, next->column)) &&
+           value->place.offset + value->place.length + 1 == next->place.offset &&
+           !value->text[strspn(value->text, "-0123456789")] &&
+           !next->text[strspn(next->text, "0123456789")];
+}
+
 /* A field under no heading is a note, unless it may be the end of a value with a bare comma. */
 static bool take_values(Reading *reading, const Layout *layout, Row row, const Field **out) {
     static const Field empty = {.text = ""};
@@ -71,6 +87,12 @@ static bool take_values(Reading *reading, const Layout *layout, Row row, const F
         if (!field && !texts)
             return table_refuse(reading, layout_place(reading, row.items, each->column),
                                 "this cell is empty");
+        const Field *next = sheet_field(row, each->column + 1);
+        if (!texts && spills_into_notes(reading, layout, field, next))
+            return table_refuse(reading, field->place,
+                                "%.20s,%.20s could be one number, or a number and a note; put it "
+                                "in quotes, or give the note a word",
+                                field->text, next->text);
         out[each->offset] = field ? field : &empty;
     }
     for (const Field *field = row.items; field < row.items + row.count; field++) {
@@ -84,7 +106,28 @@ static bool take_values(Reading *reading, const Layout *layout, Row row, const F
     return true;
 }
 
+/* The values' unit is in their heading, in a row of its own below that, or in a grid's corner. */
+static const Field *find_percent(const Reading *reading, const Layout *layout) {
+    bool is_grid = reading->param->axis_count == 2;
+    uint32_t column = is_grid ? layout->labels : layout->values.items->column;
+    bool below = false;
+    for (size_t i = 0; i < reading->sheet.count; i++) {
+        Row row = reading->sheet.items[i];
+        if (i >= layout->first && !is_aside(reading, layout, row)) break;
+        below |= row.items == layout->header.items;
+        const Field *field = below ? sheet_field(row, column) : NULL;
+        if (field && table_names(field->text, layout->axis.name) && !strchr(field->text, '%'))
+            continue;
+        if (field &&
+            (strchr(field->text, '%') || table_mentions(field->text, "percent") ||
+             table_mentions(field->text, "percentage") || table_mentions(field->text, "pct")))
+            return field;
+    }
+    return NULL;
+}
+
 bool layout_take_rows(Reading *reading, const Layout *layout) {
+    reading->percent = find_percent(reading, layout);
     Axis axis = layout->axis;
     bool *seen = arena_alloc(reading->arena, layout_length(axis), sizeof *seen);
     for (size_t i = layout->first; i < reading->sheet.count; i++) {
@@ -134,6 +177,7 @@ Reading layout_another_way(const Reading *reading) {
 bool layout_adopt(Reading *reading, const Reading *other, bool found) {
     reading->cells = other->cells;
     reading->heading = other->heading;
+    reading->percent = other->percent;
     reading->table->misfit = other->table->misfit;
     return found || error_set(reading->error, other->error->kind, "%s", other->error->message);
 }

@@ -33,6 +33,9 @@ bool layout_names_any(const Field *field, const char *const *names);
 /* Whether a text has only what numbers are written with. */
 bool layout_is_number(const char *text);
 
+/* Whether a heading is one such as "Notes". */
+bool layout_heads_notes(const Field *heading);
+
 /* The place of a cell that may be empty, shown by a field that is in its row. */
 TablePlace layout_place(const Reading *reading, const Field *field, uint32_t column);
 

@@ -3,25 +3,46 @@
 
 #include "weaver/language/table_layout.h"
 
+/* Whether a heading is a difficulty's name with the parameter's: 2, alone: 1, or neither: 0. */
+static int names_difficulty(const Reading *reading, const char *heading, const char *difficulty) {
+    Arena *arena = reading->arena;
+    const char *name = reading->param->name;
+    if (table_names(heading, arena_printf(arena, "%s %s", name, difficulty)) ||
+        table_names(heading, arena_printf(arena, "%s %s", difficulty, name)))
+        return 2;
+    return table_names(heading, difficulty);
+}
+
+/* The difficulty whose values a heading is over, if they are neither the wanted ones nor Normal's.
+ */
+static const char *other_difficulty(const Reading *reading, const char *heading) {
+    for (size_t i = 0; i < reading->difficulties.count; i++) {
+        const char *other = reading->difficulties.items[i];
+        if (!table_names(other, "Normal") && names_difficulty(reading, heading, other) &&
+            !(reading->difficulty && table_names(other, reading->difficulty)) &&
+            !table_names(heading, reading->param->name))
+            return other;
+    }
+    return NULL;
+}
+
 /* How surely a heading is that of the wanted values: 0 for not at all. */
 static int rank_heading(const Reading *reading, const char *heading) {
     Arena *arena = reading->arena;
     const char *name = reading->param->name, *difficulty = reading->difficulty;
-    if (difficulty && (table_names(heading, arena_printf(arena, "%s %s", name, difficulty)) ||
-                       table_names(heading, arena_printf(arena, "%s %s", difficulty, name))))
-        return 4;
-    if (difficulty && table_names(heading, difficulty)) return 3;
-    if (table_names(heading, name)) return 2;
+    int own = difficulty ? names_difficulty(reading, heading, difficulty) : 0;
+    if (own) return 4 + own;
+    if (table_names(heading, name)) return 4;
+    int normal = names_difficulty(reading, heading, "Normal");
+    if (normal) return 1 + normal;
+    if (other_difficulty(reading, heading)) return 0;
     /* As in "Speed (m/s)". */
     return table_names(arena_copy(arena, heading, strcspn(heading, "([")), name);
 }
 
-/* Whether a column has only remarks, or nothing under no heading. */
+/* Whether a column has only remarks. "$10", "10 hp" and "#REF!" were meant as values. */
 static bool holds_notes(const Reading *reading, const Layout *layout, uint32_t column) {
-    static const char *const notes[] = {"note",   "notes",   "comment",     "comments",
-                                        "remark", "remarks", "description", NULL};
-    const Field *heading = sheet_field(layout->header, column);
-    if (layout_names_any(heading, notes)) return true;
+    if (layout_heads_notes(sheet_field(layout->header, column))) return true;
     ValueType type = reading->param->type;
     size_t texts = 0;
     for (size_t i = layout->first; i < reading->sheet.count; i++) {
@@ -29,7 +50,7 @@ static bool holds_notes(const Reading *reading, const Layout *layout, uint32_t c
         const Field *field = sheet_field(row, column);
         if (!field || !layout_is_label(reading, layout->axis, sheet_field(row, layout->labels)))
             continue;
-        if ((type != VALUE_INT && type != VALUE_FLOAT) || layout_is_number(field->text))
+        if ((type != VALUE_INT && type != VALUE_FLOAT) || strpbrk(field->text, "0123456789#="))
             return false;
         texts++;
     }
@@ -47,6 +68,11 @@ static bool choose_heading(Reading *reading, const Layout *layout) {
             continue;
         *(reading->heading ? &rival : &reading->heading) = field;
     }
+    const char *other = reading->heading ? other_difficulty(reading, reading->heading->text) : NULL;
+    if (other && !rival)
+        return table_refuse(reading, reading->heading->place,
+                            "'%.40s' is for the difficulty %s, and no heading is %s's own",
+                            reading->heading->text, other, reading->param->name);
     if (!rival) return true;
     return table_refuse(reading, rival->place,
                         "either '%.40s' or '%.40s' could be %s; give that name to one %s alone",
@@ -106,17 +132,52 @@ static bool find_leading_labels(const Reading *reading, Layout *layout) {
     return false;
 }
 
+/* Whether a column has the labels too, in another order. */
+static bool reorders_labels(const Reading *reading, const Layout *layout, uint32_t column) {
+    bool *seen = arena_alloc(reading->arena, layout_length(layout->axis), sizeof *seen);
+    bool differs = false;
+    for (size_t i = layout->first; i < reading->sheet.count; i++) {
+        const Field *own = sheet_field(reading->sheet.items[i], layout->labels);
+        const Field *field = sheet_field(reading->sheet.items[i], column);
+        int64_t label, other;
+        if (!own || !table_label(reading->arena, layout->axis, own->text, &label)) continue;
+        if (!field || !table_label(reading->arena, layout->axis, field->text, &other) ||
+            !layout_on_axis(layout->axis, other) || seen[other - layout->axis.from])
+            return false;
+        seen[other - layout->axis.from] = true;
+        differs |= other != label;
+    }
+    return differs;
+}
+
+/* Labels that no heading names may be only the rows' numbers, or even the values. */
+static bool check_leading_labels(Reading *reading, const Layout *layout) {
+    const Field *own = sheet_field(layout->header, layout->labels);
+    if (own && table_names(own->text, layout->axis.name)) return true;
+    bool may_be_values = own && rank_heading(reading, own->text);
+    for (size_t i = 0; i < layout->header.count; i++) {
+        const Field *field = &layout->header.items[i];
+        if ((field != reading->heading || may_be_values) &&
+            reorders_labels(reading, layout, field->column))
+            return table_refuse(reading, field->place,
+                                "the %s numbers could be the first ones, or those of '%.40s'; give "
+                                "the right ones the heading '%s'",
+                                layout->axis.name, field->text, layout->axis.name);
+    }
+    return true;
+}
+
 /* `sure` tells whether headings showed that the list stands this way. */
 static bool find_list(Reading *reading, bool *sure) {
     Layout layout = {.axis = reading->param->axes[0], .stride = 1};
-    *sure = find_named_labels(reading, &layout);
-    if (!*sure && !find_leading_labels(reading, &layout))
+    bool named = *sure = find_named_labels(reading, &layout);
+    if (!named && !find_leading_labels(reading, &layout))
         return table_refuse(reading, reading->sheet.items->items->place,
                             "expected a column of %s numbers, with a value beside each",
                             layout.axis.name);
     bool chosen = choose_heading(reading, &layout);
     *sure |= reading->heading && rank_heading(reading, reading->heading->text);
-    if (!chosen) return false;
+    if (!chosen || (!named && !check_leading_labels(reading, &layout))) return false;
     /* With no heading to go by, the values are beside the labels, and no numbers are elsewhere. */
     Column column = {layout.labels + 1, 0};
     Row first = reading->sheet.items[layout.first];

@@ -8,10 +8,12 @@ typedef struct {
     Arena *arena;
     const Param *param;
     const char *difficulty;
+    Strings difficulties;
     Sheet sheet;
     bool turned;          /* The sheet's rows are the file's columns. */
     const Field **cells;  /* The field of each of the parameter's cells, or NULL. */
     const Field *heading; /* That of a list's values, if it has one. */
+    const Field *percent; /* A heading or a unit that calls the values percentages. */
     Table *table;
     Error *error;
 } Reading;
@@ -21,6 +23,9 @@ bool table_refuse(Reading *reading, TablePlace place, const char *format, ...) P
 
 /* Whether a heading says `name`, whatever its letter case, spaces and punctuation. */
 bool table_names(const char *heading, const char *name);
+
+/* Whether a text has `name`, or its plural, among its words. */
+bool table_mentions(const char *text, const char *name);
 
 /* A label is a whole number, alone or after the axis's name or initial: 3, 3.0, Level 3, L3. */
 bool table_label(Arena *arena, Axis axis, const char *text, int64_t *out);

@@ -56,7 +56,7 @@ static char *ungrouped(Arena *arena, char *text) {
 
 /* The decimal mark, by the numbers that leave no doubt, or else by the separator. Otherwise 0. */
 static char find_decimal_mark(const Reading *reading) {
-    bool commas = false, points = false, bare = false, padded = false;
+    bool commas = false, points = false, padded = false;
     for (size_t i = 0; i < reading->param->cell_count; i++) {
         if (!reading->cells[i]) continue;
         const char *text =
@@ -64,12 +64,11 @@ static char find_decimal_mark(const Reading *reading) {
         bool doubtful = doubtful_mark(text);
         commas |= !doubtful && strchr(text, ',');
         points |= !doubtful && strchr(text, '.');
-        bare |= !strpbrk(text, ".,");
         padded |= doubtful && text[strlen(text) - 1] == '0';
     }
     if (commas || points) return commas && points ? '\0' : commas ? ',' : '.';
-    /* Decimals that are padded with zeros are padded in every cell, so 900 and 2.000 are not. */
-    if (reading->param->type == VALUE_INT || (bare && padded)) return '\0';
+    /* Some spreadsheets separate with commas in every language, and 15.000 looks like thousands. */
+    if (reading->param->type == VALUE_INT || padded) return '\0';
     char separator = reading->table->separator;
     return separator == ',' ? '.' : separator == ';' ? ',' : '\0';
 }
@@ -105,12 +104,11 @@ static const char *plain_number(Reading *reading, const Field *field, char mark)
                      param->name, field->text);
         return NULL;
     }
-    if (!percent && !counts && param->type == VALUE_FLOAT && reading->heading &&
-        strchr(reading->heading->text, '%')) {
+    if (!percent && !counts && param->type == VALUE_FLOAT && reading->percent) {
         table_refuse(reading, field->place,
                      "under '%.40s', %.40s could be a percentage or a plain number; write the %% "
                      "in the cells, or take it out of the heading",
-                     reading->heading->text, text);
+                     reading->percent->text, text);
         return NULL;
     }
     text = ungrouped(arena, text);

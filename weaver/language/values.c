@@ -63,7 +63,11 @@ static bool read_file(Checker *checker, const Param *param, Cells *cells) {
     const Source *csv = cells->csv = loader_table(checker->loader, cells->literal);
     if (!csv) return false;
     Error error;
-    TableText text = {csv->text, csv->length, checker->difficulty};
+    TableText text = {csv->text, csv->length, checker->difficulty, {0}};
+    const AspectSet *set = checker->loader->set;
+    for (size_t i = 0; i < set->difficulties.count; i++)
+        LIST_PUSH(checker->loader->arena, &text.difficulties,
+                  set->difficulties.items[i]->name.text);
     if (!table_read(checker->loader->arena, param, text, &cells->table, &error)) {
         TablePlace misfit = cells->table.misfit;
         return diagnose_error(checker->diagnostics, span_at(csv, misfit.offset, misfit.length),

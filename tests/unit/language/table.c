@@ -23,7 +23,9 @@ static const char *read_for(const char *declaration, const char *csv, const char
     Param param;
     Error error;
     ck_assert(param_read(unit_json(declaration), &param, &error));
-    if (!table_read(&unit_arena, &param, (TableText){csv, strlen(csv), difficulty}, &table, &error))
+    const char *names[] = {"Normal", "Easy", "Hard"};
+    TableText text = {csv, strlen(csv), difficulty, {.items = names, .count = COUNT_OF(names)}};
+    if (!table_read(&unit_arena, &param, text, &table, &error))
         return arena_strdup(&unit_arena, error.message);
     return unit_print(
         arena_defer(&unit_arena, json_release, param_cells_to_json(&param, table.values)));
@@ -98,6 +100,13 @@ static const char *const headed[][3] = {
     {square, "Level \\ Tier,1,2\n1,11,12\n2,21,22\n", "[[11,12],[21,22]]"},
     {square, "tier \\ level,1,2\n1,11,21\n2,12,22\n", "[[11,12],[21,22]]"},
     {square, ",level\ntier,1,2\n1,11,21\n2,12,22\n", "[[11,12],[21,22]]"},
+    {square, "level,1,2\ntier\n1,11,21\n2,12,22\n", "[[11,12],[21,22]]"},
+    {square, "Tiers / Hero level,1,2\n1,11,21\n2,12,22\n", "[[11,12],[21,22]]"},
+    {square, "frontier,1,2\n1,11,12\n2,21,22\n", "[[11,12],[21,22]]"},
+    {hp, "level,Easy,Normal\n1,5,10\n2,6,20\n", "[10,20]"},
+    {hp, "level,max_hp (Easy),max_hp (Normal)\n1,5,10\n2,6,20\n", "[10,20]"},
+    {hp, "#,Lvl,max_hp\n1,1,2\n2,2,1\n", "[2,1]"},
+    {drop, "1,1.500\n2,0.250\n", "[1.5,0.25]"},
     {square, ",Level 1,Level 2\nTier 1,11,21\nTier 2,12,22\n", "[[11,12],[21,22]]"},
 };
 
@@ -162,6 +171,19 @@ static const char *const misfits[][3] = {
     {hp, "1,100%\n2,200%\n", "max_hp takes a whole number, and '100%' is a fraction"},
     {drop, "level,drop %\n1,5\n2,6\n", "under 'drop %', 5 could be a percentage"},
     {square, "tier,1,2\n1,11,21\n2,12,22\n", "row 1, column 1: 'tier' could name the rows or"},
+    {square, "Tiers,1,2\n1,11,21\n2,12,22\n", "'Tiers' could name the rows or"},
+    {square, "tier x level,1,2\n1,11,21\n2,12,22\n", "'tier x level' could name the rows or"},
+    {hp, "level,health,shield\n1,#REF!,5\n2,#REF!,6\n", "either 'health' or 'shield'"},
+    {hp, "level,price,shield\n1,$10,5\n2,$20,6\n", "either 'price' or 'shield'"},
+    {hp, "level,max_hp (Easy),health\n1,1,5\n2,2,6\n", "either 'max_hp (Easy)' or 'health'"},
+    {hp, "level,max_hp (Hard)\n1,5\n2,6\n", "'max_hp (Hard)' is for the difficulty Hard"},
+    {hp, "id,Lvl,max_hp\n1,2,5\n2,1,6\n", "row 1, column 2: the level numbers could be"},
+    {hp, "max_hp,Lvl\n2,1\n1,2\n", "or those of 'Lvl'"},
+    {hp, "level,max_hp,notes\n1,900\n2,1,200\n", "row 3, column 2: 1,200 could be one number"},
+    {drop, "1,15.000\n2,20.000\n", "row 1, column 2: '15.000' could be a decimal"},
+    {drop, "level,drop\n,%\n1,5\n2,6\n", "under '%', 5 could be a percentage"},
+    {drop, "level,drop (percent)\n1,5\n2,6\n", "5 could be a percentage"},
+    {grid, "Odds in %,1,2,3\n1,1,2,3\n2,4,5,6\n", "under 'Odds in %', 1 could be a percentage"},
     {grid, "", "the table is empty"},
     {grid, "s,1,2,3\n1,1,2,3\n", "row 3, column 1: stage 2 is missing"},
     {grid, "s,1,2\n1,1,2\n2,4,5\n", "row 1, column 4: level 3 is missing"},
