@@ -53,6 +53,22 @@ test("a game's own load, debug, type and the rest change nothing for its advice"
   for (const flags of WAYS) assert.deepEqual(await play(box, flags), [expected, expected]);
 });
 
+test("nor does a library that it changes under another name, or its own index for strings", async (t) => {
+  for (const change of [
+    "local m = math m.floor = nil",
+    'rawset(string, "format", false)',
+    'require("math").floor = nil',
+    'getmetatable("").__metatable = false',
+    'getmetatable("").__index = function(text, at) return string.sub(text, at, at) end',
+  ]) {
+    const box = game(t, `require("own") local M = require("mod") ${use}`, {
+      "src/own.lua": change,
+    });
+    for (const flags of WAYS)
+      assert.deepEqual(await play(box, flags), [expected, expected], change);
+  }
+});
+
 test("a script in an empty, strict environment gets its advice, and no way out", async (t) => {
   const box = game(
     t,

@@ -9,12 +9,13 @@ typedef struct {
     const char *text;
 } LuaInsertion;
 
-/* Start with the first four, and the rest zeroed. */
+/* Start with the first five, and the rest zeroed. */
 typedef struct {
     Arena *arena;
     const AspectSet *aspects;
     const Source *source;
     Host *host;
+    const LuaUsage *usage;
     size_t hot_count; /* The functions that take pushed advice. */
     LIST(ManifestSite) sites;
     LIST(LuaInsertion) insertions;

@@ -116,7 +116,8 @@ static void print_library(LuaCode *code, const ScriptRequest *request, const Lua
     if (!baked) print_string(code, "library", request->library);
     code->depth--;
     lua_code_line(code, "}");
-    lua_code_line(code, "local lua = (\"\")[key]");
+    lua_code_line(code, "local lua = %s(\"\")[key]",
+                  join->usage->reaches_string_metatable ? "string and string[key] or " : "");
     lua_code_open(code, "if not lua or lua.key ~= key then");
     lua_code_line(code, "lua = library(key, place, { bits = bits, connect = connect%s })",
                   baked ? "" : ", open_with_ffi = open_with_ffi");

@@ -12,6 +12,7 @@ typedef struct {
     Diagnostics *diagnostics;
     ScriptWeave *out;
     Host *host;
+    const LuaUsage *usage;
 } Weave;
 
 /* A file that can hold no match may be a template or another dialect, and is copied as it is. */
@@ -56,8 +57,9 @@ static LuaAdviceList lower_function(const Weave *weave, LuaFunction *function) {
 }
 
 static LuaJoin join_file(const Weave *weave, const LuaFile *parsed, const LuaAdviceList *advice) {
-    LuaJoin join = {weave->arena, weave->request->aspects, parsed->source, weave->host,
-                    .readable = {.arena = weave->arena}};
+    LuaJoin join = {weave->arena,   weave->request->aspects,
+                    parsed->source, weave->host,
+                    weave->usage,   .readable = {.arena = weave->arena}};
     for (size_t i = 0; i < parsed->functions.count; i++)
         if (advice[i].count) lua_join_function(&join, parsed->functions.items[i], advice[i]);
     lua_join_finish(&join, lua_setup(weave->request, &join));
@@ -124,7 +126,7 @@ static void weave_files(const Weave *weave, const LuaFile *parsed) {
 static void weave_all(Arena *arena, ScriptRequest *request, Diagnostics *diagnostics,
                       ScriptWeave *out) {
     LuaUsage usage = {.arena = arena};
-    Weave weave = {arena, request, diagnostics, out, lua_host_new(&usage)};
+    Weave weave = {arena, request, diagnostics, out, lua_host_new(&usage), &usage};
     LuaFile *parsed = arena_alloc(arena, request->files.count, sizeof *parsed);
     for (size_t i = 0; i < request->files.count; i++)
         if (read_file(&weave, &request->files.items[i], &parsed[i]))

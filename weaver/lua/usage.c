@@ -96,14 +96,32 @@ static bool is_global_among(const Walk *walk, TSNode node, const char *names) {
            !lua_locals_find(walk->locals, name);
 }
 
+#define LIBRARY_TABLES " bit coroutine debug io math os package string table "
+
 /* Notes an assignment to a name of Lua's library that the runtime uses, or to a field of one. */
 static void note_assigned(Walk *walk, TSNode place) {
     static const char library[] =
-        " _VERSION bit coroutine debug error getmetatable io ipairs load loadstring math next os "
-        "package pcall print rawequal rawget require select setmetatable string table tonumber "
-        "tostring type unpack ";
+        LIBRARY_TABLES "_VERSION error getmetatable ipairs load loadstring next pcall print "
+                       "rawequal rawget require select setmetatable tonumber tostring type unpack ";
     while (!ts_node_is_null(tree_field(place, "table"))) place = tree_field(place, "table");
     walk->endangers |= is_global_among(walk, place, library);
+}
+
+/* Notes a call that gives the game one of the library's tables, which it may then change. */
+static void note_call(Walk *walk, TSNode call) {
+    TSNode name = tree_field(call, "name");
+    if (tree_is(name, "dot_index_expression")) name = tree_field(name, "field");
+    if (!tree_is(name, "identifier")) return;
+    TreeNodes arguments = tree_children(walk->arena, tree_field(call, "arguments"));
+    if (!arguments.count || !tree_is(arguments.items[0], "string")) return;
+    if (strcmp(text(walk, name), "getmetatable") == 0) {
+        walk->endangers = walk->usage->reaches_string_metatable = true;
+    } else if (strcmp(text(walk, name), "require") == 0) {
+        const char *module = text(walk, arguments.items[0]);
+        walk->endangers |=
+            strstr(LIBRARY_TABLES, arena_printf(walk->arena, " %.*s ", (int)strlen(module) - 2,
+                                                module + 1)) != NULL;
+    }
 }
 
 /* Visits a variable or a field, and gives its entry, or NULL when its key is worked out. */
@@ -112,6 +130,9 @@ static LuaName *visit_place(Walk *walk, TSNode node) {
         const char *name = text(walk, node);
         LuaName *local = (LuaName *)lua_locals_find(walk->locals, name);
         walk->endangers |= is_global_among(walk, node, " _ENV _G getfenv load loadfile setfenv ");
+        /* A table that is handed on whole may be changed under another name. */
+        walk->endangers |= is_global_among(walk, node, LIBRARY_TABLES) &&
+                           !ts_node_eq(tree_field(ts_node_parent(node), "table"), node);
         return local ? local : mention(walk, &walk->usage->globals, name);
     }
     TSNode table = tree_field(node, "table");
@@ -230,6 +251,7 @@ static void visit(Walk *walk, TSNode node) {
     if (ts_node_is_null(node) || tree_is(node, "label_statement") ||
         tree_is(node, "goto_statement"))
         return;
+    if (tree_is(node, "function_call")) note_call(walk, node);
     TSNode assignment =
         tree_is(node, "variable_declaration") ? tree_child(node, "assignment_statement") : node;
     if (tree_is(node, "identifier") || strstr(ts_node_type(node), "_index_expression"))

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     LuaNames globals, fields;
-    LuaNames functions; /* By their qualified names. */
+    LuaNames functions;            /* By their qualified names. */
+    bool reaches_string_metatable; /* So indexing a string may run the game's own code. */
 } LuaUsage;
 
 struct LuaBody {
