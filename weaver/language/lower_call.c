@@ -116,14 +116,17 @@ static Operand pass(Lowering *lowering, Operand argument, const HostType *type) 
     return argument;
 }
 
-/* Sends further steps to where the method's check has passed, and keeps its argument the same for
- * the two of them. */
+/* Sends further steps to where the method's check has passed, and keeps its first argument the same
+ * for the two of them. */
 static void enter_check(Lowering *lowering, Invocation *call, const Node *target) {
-    Operand *argument = call->count ? ARENA_NEW(lowering->arena, Operand) : NULL;
-    if (argument) *argument = operand_hold(lowering, call->arguments[0]);
-    call->arguments = argument;
+    Operand *held = arena_alloc(lowering->arena, call->count, sizeof *held);
+    for (size_t i = 0; i < call->count; i++) held[i] = operand_hold(lowering, call->arguments[i]);
+    call->arguments = held;
+    const Operand *argument = call->count ? held : NULL;
     emit_guarded(lowering, call->callee.guards, target);
     call->callee.guards = NULL;
+    if (argument)
+        emit_guarded(lowering, object_check_key(lowering, call->callee, *argument), target);
     emit_guarded(lowering, object_check(lowering, call->callee, argument), target);
 }
 
@@ -135,8 +138,7 @@ static Operand emit_call(Lowering *lowering, Invocation call) {
     if (result->kind != HOST_VOID && !call.is_discarded)
         target = emit_local(lowering, NULL, TYPE_GAME, result);
     Block *outer = lowering->block;
-    if (callee->op == OP_FIELD && callee->symbol->check && call.count <= 1)
-        enter_check(lowering, &call, target);
+    if (callee->op == OP_FIELD && callee->symbol->check) enter_check(lowering, &call, target);
 
     const Guard *guards = call.callee.guards;
     Nodes passed = {0};

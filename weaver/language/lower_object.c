@@ -17,6 +17,24 @@ static Operand apply(Lowering *lowering, Operand object, const HostSymbol *metho
     return lower_invoke(lowering, (Invocation){callee, argument, argument != NULL, .span = span});
 }
 
+/* A number that the key's type cannot hold would be clamped, and so find another key's entry. */
+const Guard *object_check_key(Lowering *lowering, Operand callee, Operand key) {
+    const HostSymbol *check = method_of(lowering, callee.node->a->host, callee.node->symbol->check);
+    const HostType *type =
+        check && check->type->parameters.count ? check->type->parameters.items[0] : NULL;
+    bool is_int = key.node->type == TYPE_INT || operand_is(key, HOST_INT);
+    if (!type || type->kind != HOST_INT || !is_int || (type->bits >= 64 && type->is_signed))
+        return NULL;
+    const Node *number = emit_stable(lowering, as_count(lowering, key));
+    int64_t most =
+        type->bits >= 64 ? INT64_MAX : (INT64_C(1) << (type->bits - type->is_signed)) - 1;
+    const Node *fits =
+        emit_node(lowering, OP_AND, TYPE_BOOL,
+                  emit_compare(lowering, OP_GREATER_EQUAL, number, type->is_signed ? -most - 1 : 0),
+                  emit_compare(lowering, OP_LESS_EQUAL, number, most));
+    return emit_guard(lowering, NULL, fits, FAULT_INDEX);
+}
+
 const Guard *object_check(Lowering *lowering, Operand callee, const Operand *argument) {
     Operand object = operand_of(callee.node->a, callee.span);
     const char *name = callee.node->symbol->check;
@@ -27,8 +45,8 @@ const Guard *object_check(Lowering *lowering, Operand callee, const Operand *arg
     }
     bool takes_key = argument && check->type->parameters.count;
     Operand answer = apply(lowering, object, check, takes_key ? argument : NULL, callee.span);
-    if (takes_key || !argument) {
-        bool is_handle = check->type->target->kind == HOST_BOOL && !argument;
+    bool is_handle = check->type->target->kind == HOST_BOOL && !takes_key;
+    if (takes_key || is_handle || !argument) {
         return emit_guard(lowering, NULL, as_bool(lowering, answer),
                           is_handle ? FAULT_NULL : FAULT_INDEX);
     }
@@ -69,7 +87,7 @@ const Node *object_length(Lowering *lowering, Operand object) {
     const HostSymbol *method = method_of(lowering, object.node->host, "operator[]");
     const HostSymbol *size =
         method && method->check ? method_of(lowering, object.node->host, method->check) : NULL;
-    if (!size || size->type->parameters.count)
+    if (!size || size->type->parameters.count || size->type->target->kind == HOST_BOOL)
         size = method_of(lowering, object.node->host, "size");
     return size ? as_count(lowering, apply(lowering, object, size, NULL, object.span)) : NULL;
 }

@@ -233,6 +233,8 @@ Operand lower_index(Lowering *lowering, const Expression *expression);
  * one of these is for gives false or NULL, or comes back as it is. */
 /* Asks a method's `check`. `argument` is the call's only one, or NULL. */
 const Guard *object_check(Lowering *lowering, Operand callee, const Operand *argument);
+/* Comes before that, and gives NULL unless the key is an integer that may not fit. */
+const Guard *object_check_key(Lowering *lowering, Operand callee, Operand key);
 bool object_index(Lowering *lowering, Operand owner, Operand index, Span span, Operand *out);
 const Node *object_length(Lowering *lowering, Operand object);
 /* What a handle points at, its pointer, and something that is true when it is set. */

@@ -1,4 +1,5 @@
 // What a game keeps its things in: the standard containers, and an engine's own.
+#include <bitset>
 #include <cstdio>
 #include <map>
 #include <memory>
@@ -52,6 +53,11 @@ static Ref<Weapon> held(&sword), dropped;
 static Array<int> ammo{{5, 6}};
 static Array<Weapon> racked{{{7}, {8}}};
 static Table<int, int> loot{40, 1};
+static std::map<unsigned char, int> lanes{{0, 1}, {255, 2}};
+static std::map<unsigned long, int> by_id{{0, 1}, {~0UL, 2}};
+static unsigned long last_id = ~0UL;
+static std::bitset<4> keys{1};
+static std::unique_ptr<int[]> scores(new int[2]{3, 4}), unscored;
 static std::string name = "Wren";
 
 struct Hero {

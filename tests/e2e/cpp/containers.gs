@@ -26,6 +26,11 @@ Aspect Containers {
         loot[40] = 3;
         show(ammo[1] + " " + racked[0].damage + " " + loot[40] + " " + len(ammo)); // prints: 7 8 3 2
 
+        show(lanes[255] + " " + by_id[last_id]); // prints: 2 2
+        keys.set(2, true);
+        scores[1] += 1;
+        show(keys[0] + " " + keys[1] + " " + keys[2] + " " + scores[1]); // prints: true false true 5
+
         hero.pace() = 4;
         nick() = nick() + "!";
         best() = bow;
@@ -42,6 +47,12 @@ Aspect Containers {
         ammo[2] = 9; // fault: index
         ammo[-1] = 9; // fault: index
         loot[0] = 9; // fault: index
+        lanes[256] = 9; // fault: index
+        by_id[-1] = 9; // fault: index
+        sold.pop_back(); // fault: index
+        keys.set(4, true); // fault: index
+        if (keys[4]) show("a fifth key"); // fault: index
+        unscored[0] = 9; // fault: null
         dropped->damage = 9; // fault: null
         lost.value().damage = 9; // fault: null
         show("[" + titles[8] + "]"); // fault: index

@@ -11,13 +11,16 @@ static const struct {
     const char *name;
     unsigned element; /* Which argument it is. With 1, the key is 0. */
 } standard_containers[] = {
-    {"std::map", 1},   {"std::unordered_map", 1}, {"std::vector", 0}, {"std::array", 0},
-    {"std::deque", 0}, {"std::list", 0},          {"std::queue", 0},  {"std::basic_string", 0},
+    {"std::map", 1},   {"std::unordered_map", 1}, {"std::vector", 0},
+    {"std::array", 0}, {"std::deque", 0},         {"std::list", 0},
+    {"std::queue", 0}, {"std::basic_string", 0},  {"std::unique_ptr", 0},
 };
 
 /* What engines call them. Each list ends with NULL. */
 static const char *const takes_key[] = {"operator[]", "at", NULL};
 static const char *const takes_end[] = {"front", "back", NULL};
+static const char *const needs_element[] = {"pop_back", "pop_front", "pop", "top", NULL};
+static const char *const takes_bit[] = {"test", "set", "reset", "flip", NULL};
 static const char *const finds_key[] = {"count", "contains", "Contains", "has", "Has", NULL};
 static const char *const gives_size[] = {"size", "Size", "Num", NULL};
 static const char *const is_set[] = {"operator bool", NULL};
@@ -29,6 +32,10 @@ static bool is_one_of(const char *name, const char *const *names) {
 
 static bool is_standard(Arena *arena, CXCursor class) {
     return strncmp(cpp_full_name(arena, class), "std::", strlen("std::")) == 0;
+}
+
+static bool is_named(Arena *arena, CXCursor class, const char *name) {
+    return strcmp(cpp_full_name(arena, class), name) == 0;
 }
 
 /* A parameter's type, without reference or const. */
@@ -65,8 +72,10 @@ static const char *find_check(Arena *arena, CppClass class, const char *const *n
 }
 
 const char *cpp_container_method(Arena *arena, CppClass class, const char *name) {
-    bool is_map =
-        !strcmp(name, "operator[]") && cpp_look_in_class(arena, class, "mapped_type").count;
+    if (strcmp(name, "operator[]") != 0) return name;
+    /* A bitset's gives an object that only stands for the bit. */
+    if (is_named(arena, class.cursor, "std::bitset")) return "test";
+    bool is_map = cpp_look_in_class(arena, class, "mapped_type").count;
     return is_map && cpp_look_in_class(arena, class, "at").count ? "at" : name;
 }
 
@@ -84,10 +93,15 @@ static const char *check_of(Arena *arena, CppClass class, const CppMember *metho
         const char *finder = find_check(arena, class, finds_key, parameters.items);
         if (finder || !is_position(parameters.items[0], symbol->type->parameters.items[0]))
             return finder;
-        return find_check(arena, class, gives_size, NULL);
+        const char *size = find_check(arena, class, gives_size, NULL);
+        return size ? size : find_check(arena, class, is_set, NULL);
     }
-    if (parameters.count) return NULL;
-    if (is_one_of(name, takes_end)) return find_check(arena, class, gives_size, NULL);
+    if (parameters.count)
+        return is_named(arena, class.cursor, "std::bitset") && is_one_of(name, takes_bit) ? "size"
+                                                                                          : NULL;
+    if (is_one_of(name, takes_end) ||
+        (is_one_of(name, needs_element) && is_standard(arena, method->owner.cursor)))
+        return find_check(arena, class, gives_size, NULL);
     bool unwraps = !strcmp(name, "operator->") ||
                    (!strcmp(name, "value") && is_standard(arena, method->owner.cursor));
     return unwraps ? find_check(arena, class, is_set, NULL) : NULL;
@@ -104,12 +118,14 @@ static void fill_types(Arena *arena, const CppMember *method, unsigned place, Ho
     if (!strcmp(symbol->name, "count") || !strcmp(symbol->name, "size")) function->target = &amount;
     if (!is_one_of(symbol->name, takes_key) && !is_one_of(symbol->name, takes_end)) return;
 
+    CXType held = clang_Type_getTemplateArgumentAsType(instance, place);
+    bool is_pointer = held.kind == CXType_IncompleteArray; /* As in unique_ptr<int[]>. */
     HostType *element =
-        cpp_type_describe(arena, clang_Type_getTemplateArgumentAsType(instance, place), NULL, NULL);
+        cpp_type_describe(arena, is_pointer ? clang_getArrayElementType(held) : held, NULL, NULL);
     /* A vector of bools holds none that a reference could be to. */
-    element->is_reference = element->kind != HOST_BOOL ||
-                            strcmp(cpp_full_name(arena, method->owner.cursor), "std::vector") != 0;
-    element->is_const |= function->is_const;
+    element->is_reference =
+        element->kind != HOST_BOOL || !is_named(arena, method->owner.cursor, "std::vector");
+    element->is_const |= function->is_const && !is_pointer;
     function->target = cpp_type_as_result(arena, element, element->is_reference);
 }
 
