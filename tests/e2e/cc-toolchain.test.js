@@ -170,7 +170,8 @@ test("a link names a function that was compiled without us, or lies in a system 
     {
       "sdk/sdk.h": `static ${hurt}`,
       "a.c": `#include <sdk.h>\n${main()}`,
-      "b.cpp": "struct Ship { int heal(int) const; };\nint Ship::heal(int) const { return 1; }\nint main() {}\n",
+      "b.cpp":
+        "struct Ship { int heal(int) const; };\nint Ship::heal(int) const { return 1; }\nint main() {}\n",
     },
     `${triple}\nBEFORE Ship::heal(*);\nBEFORE heal_all(*);`,
   );
@@ -178,6 +179,28 @@ test("a link names a function that was compiled without us, or lies in a system 
   assert.deepEqual(named(await box.cc("gcc", ["-isystem", "sdk", "a.c", "-o", "game"])), ["hurt"]);
   await box.tryPlain("g++", ["-c", "b.cpp"]);
   assert.deepEqual(named(await box.cc("g++", ["b.o", "-o", "game"])), ["Ship::heal"]);
+});
+
+test("a function in a header beside the project is named, even if it leaves no symbol", async (t) => {
+  const box = workshop(
+    t,
+    {
+      "engine/engine.h": '#include "harm.h"\n',
+      "engine/harm.h": `inline ${hurt}struct Tree { void heal() {} };\n#if 0\nvoid burn() {}\n#endif\n`,
+      "ship/a.cpp": `#include <engine.h>\n${main()}`,
+    },
+    `${triple}\nBEFORE Ship::heal(*);\nBEFORE burn(*);`,
+  );
+  const compile = async (root, flag) => {
+    const words = ["g++", "-O2", flag, box.path("engine"), "-c", "ship/a.cpp"];
+    const { stderr } = await box.run(gamespect, ["cc", "-a", "game.gs", "--root", root, ...words]);
+    return stderr.match(/(?<=warning: ).*/g);
+  };
+  assert.deepEqual(await compile("ship", "-I"), [
+    `'hurt' (${box.path("engine/harm.h")}:1) is compiled without this advice`,
+  ]);
+  assert.equal(await compile("ship", "-isystem"), null);
+  assert.equal(await compile(".", "-I"), null);
 });
 
 test("-fpack-struct leaves a game unwoven and whole, and says so", async (t) => {

@@ -23,12 +23,15 @@ static bool is_mentioned(const Survey *survey, const char *pattern) {
 static void add_clue(Arena *arena, const Survey *survey, const Route *route, Clues *out) {
     const char *word = route->pattern + strspn(route->pattern, ":");
     if (survey->is_cpp) word = last_word(word);
+    const char *scopes = *route_operator(route->pattern)
+                             ? ""
+                             : arena_copy(arena, route->pattern, word - route->pattern);
     /* A wildcard crosses "::", so the letters beside it may be a class's. */
     if (survey->is_cpp && strchr(word, '*') && is_mentioned(survey, route->pattern))
         word = "*";
     else if (survey->is_cpp && strcmp(word, "*") == 0)
         return;
-    LIST_PUSH(arena, out, (Clue){route->advice, route->pointcut, word});
+    LIST_PUSH(arena, out, (Clue){route->advice, route->pointcut, word, scopes});
 }
 
 /* Advice is for functions by its own names, and by specs. */

@@ -8,7 +8,8 @@
 typedef struct {
     const Advice *advice;
     const Name *pointcut;
-    const char *word; /* A pattern. */
+    const char *word;   /* A pattern. */
+    const char *scopes; /* What the name has before it, such as "Ship::". */
 } Clue;
 
 typedef LIST(Clue) Clues;

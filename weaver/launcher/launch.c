@@ -7,6 +7,7 @@
 #include "base/install.h"
 #include "weaver/language/bake.h"
 #include "weaver/launcher/audit.h"
+#include "weaver/launcher/net.h"
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/precompiled.h"
 #include "weaver/launcher/process.h"
@@ -119,6 +120,7 @@ static int weave_sources(Launch *launch, Error *error) {
     for (size_t i = 0; i < launch->units.count; i++) {
         Unit *unit = &launch->units.items[i];
         Error cause = {0};
+        net_check_outside(weaver, unit);
         if (!unit_may_match(weaver, &unit->survey)) continue;
         if (unit_weave(weaver, unit, &launch->woven, &cause)) continue;
         bool matters = cause.kind == ERROR_SYSTEM || unit_is_named(weaver, &unit->survey);

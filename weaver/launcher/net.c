@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/language/match.h"
 #include "weaver/launcher/clues.h"
 
 /* What libclang made of a line. */
@@ -115,6 +116,8 @@ static bool report_missed(Weaver *weaver, Net *net, const Compiled *compiled, co
         if (!word->has_body || !is_in_doubt(net, origin.file, origin.line) ||
             !clue_fits(clue, word->text, origin.file))
             continue;
+        const SurveyFile *file = origin.file;
+        if (file->is_outside && !match_could_name(file->text, file->length, clue->scopes)) continue;
         more += first != NULL;
         if (!first)
             first = arena_printf(net->arena, "'%s' (%s:%u)", word->text, origin.file->name,
@@ -127,18 +130,37 @@ static bool report_missed(Weaver *weaver, Net *net, const Compiled *compiled, co
     return first;
 }
 
+static void report_all(Weaver *weaver, Net *net, const Clues *clues, const char *reason) {
+    /* A unit that cannot be preprocessed does not compile either, and the compiler will say why. */
+    Compiled compiled = {0};
+    if (!preprocess(net, &compiled) || !compiled.origins.count) return;
+    bool reported = false;
+    for (size_t i = 0; i < clues->count; i++)
+        reported |= report_missed(weaver, net, &compiled, &clues->items[i]);
+    if (reported) diagnose_note(&weaver->diagnostics, "%s", reason);
+}
+
 void net_check(Weaver *weaver, const Unit *unit, const char *reason) {
     Net net = {.arena = weaver->arena, .unit = unit};
     mark_lines(&net);
     Clues all = clues_gather(weaver, &unit->survey, true);
     Clues named = clues_gather(weaver, &unit->survey, false);
-    if (!seems_to_hold(&net, &all, LINE_UNREAD) && !seems_to_hold(&net, &named, LINE_READ)) return;
+    if (seems_to_hold(&net, &all, LINE_UNREAD) || seems_to_hold(&net, &named, LINE_READ))
+        report_all(weaver, &net, &all, reason);
+}
 
-    /* A unit that cannot be preprocessed does not compile either, and the compiler will say why. */
-    Compiled compiled = {0};
-    if (!preprocess(&net, &compiled) || !compiled.origins.count) return;
-    bool reported = false;
-    for (size_t i = 0; i < all.count; i++)
-        reported |= report_missed(weaver, &net, &compiled, &all.items[i]);
-    if (reported) diagnose_note(&weaver->diagnostics, "%s", reason);
+void net_check_outside(Weaver *weaver, const Unit *unit) {
+    if (!unit->survey.wider) return;
+    Unit wide = {
+        .invocation = unit->invocation, .flags = unit->flags, .survey = *unit->survey.wider};
+    Net net = {.arena = weaver->arena, .unit = &wide};
+    mark_lines(&net);
+    for (Lines *lines = net.files.items; lines < net.files.items + net.files.count; lines++)
+        if (!lines->file->is_outside) memset(lines->states, LINE_IN_FUNCTION, lines->count);
+    Clues named = clues_gather(weaver, &wide.survey, false);
+    if (clues_search(net.arena, &named, &wide.survey, &(SurveyFilter){is_in_doubt, &net}) ==
+        SURVEY_LIKELY)
+        report_all(weaver, &net, &named,
+                   "that header is outside the project; give --root a folder that holds both, or "
+                   "name its folder with -isystem if it is not the game's");
 }

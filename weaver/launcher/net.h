@@ -7,3 +7,5 @@
 /* Call it after unit_weave, or in its place for a unit that stays unwoven. The compiler is asked
  * only when the text that libclang passed over seems to hold such a function. */
 void net_check(Weaver *weaver, const Unit *unit, const char *reason);
+/* The same for headers from outside the project, which are never woven. Wildcards pass them by. */
+void net_check_outside(Weaver *weaver, const Unit *unit);

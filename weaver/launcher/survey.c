@@ -13,7 +13,7 @@ typedef struct {
     Strings search;     /* The folders for #include "...", in order. */
     size_t first_angle; /* Where those for #include <...> start. */
     const char *here;   /* How the compiler spells its own folder in front of a name. */
-    bool is_clang, is_fixed;
+    bool is_clang, is_fixed, is_wide;
     Strings system;  /* The folders of -isystem and its like. */
     Strings foreign; /* The headers from outside the project that were found. */
 } Walk;
@@ -90,6 +90,10 @@ static bool visit(Walk *walk, const char *spelled) {
 
     SurveyFile file = {spelled, path_real(walk->arena, path), .status = status};
     file.name = file.path ? name_file(walk, spelled, path, file.path) : NULL;
+    file.is_outside = !file.name;
+    if (file.is_outside && file.path && walk->is_wide)
+        file.name =
+            project_name_nearby(walk->arena, &survey->project, file.path) ? file.path : NULL;
     const Text *text = file.name ? path_read(walk->arena, path, NULL) : NULL;
     if (!text) {
         LIST_PUSH(walk->arena, &walk->foreign, spelled);
@@ -180,6 +184,17 @@ static void revisit_foreign(Walk *walk) {
     }
 }
 
+/* The wider survey's lists go on from the survey's own, which are complete by now. */
+static void widen(Walk *walk) {
+    Survey *survey = walk->survey, *wider = ARENA_NEW(walk->arena, Survey);
+    *wider = *survey;
+    walk->survey = wider;
+    walk->is_wide = true;
+    for (size_t i = 0, count = walk->foreign.count; i < count; i++)
+        visit(walk, walk->foreign.items[i]);
+    if (wider->files.count > survey->files.count) survey->wider = wider;
+}
+
 static bool add_source(Walk *walk, const char *source, const char *path, Error *error) {
     const Text *text = path_read(walk->arena, path, error);
     if (!text) return false;
@@ -221,6 +236,7 @@ bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints 
     follow_forced(&walk, invocation_values(arena, invocation, ROLE_FORCED_INCLUDE));
     follow_includes(&walk, out->source);
     revisit_foreign(&walk);
+    widen(&walk);
     return true;
 }
 

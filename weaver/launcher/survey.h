@@ -14,6 +14,7 @@ typedef struct {
     const char *name;    /* In the project. */
     bool is_input;       /* Standard input. */
     bool is_fixed;       /* A wrapper includes it, by a path that we cannot change. */
+    bool is_outside;     /* It is not the project's, so only a wider survey has it. */
     size_t index;        /* Among the survey's files. */
     struct stat status;
     const char *text;
@@ -29,7 +30,7 @@ typedef struct {
     bool is_copy;
 } SurveyTwin;
 
-typedef struct {
+typedef struct Survey {
     Project project;
     const SurveyFile *source;
     LIST(SurveyFile *) files; /* The source first. */
@@ -41,6 +42,8 @@ typedef struct {
     bool is_cpp;
     bool incomplete; /* A macro names some header. */
     bool uses_agent; /* It includes gamespect.h. */
+    /* The same with the headers that are neither the project's nor the system's, or NULL. */
+    const struct Survey *wider;
 } Survey;
 
 /* For standard input, `source` is "-", and `input_copy` is the real path of a file that holds what
