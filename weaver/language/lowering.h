@@ -252,7 +252,7 @@ const Node *lower_arithmetic(Lowering *lowering, Op op, Operand a, Operand b);
 
 /* lower_call.c and lower_builtin.c. The last three say whether it was theirs to lower. */
 Operand lower_invoke(Lowering *lowering, Invocation call);
-Operand lower_call(Lowering *lowering, const Expression *call);
+Operand lower_call(Lowering *lowering, const Expression *written);
 Operand *lower_arguments(Lowering *lowering, const Expression *call);
 bool lower_check_count(Lowering *lowering, const Expression *call, size_t least, size_t most);
 void lower_suggest_builtins(Suggestion *suggestion);
