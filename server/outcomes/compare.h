@@ -36,5 +36,5 @@ cJSON *compare_players_json(const Cells *cells, const Outcome *outcome,
                             const Difference *difference);
 
 /* ran_with.c: what differed between the rounds that were compared, or if none could be, between
- * the sides. Gives {values, total, sampled, tuned, builds, advice, same}. */
+ * the sides. Gives {values, total, sampled, tuned, splits, builds, advice, same}. */
 cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *error);

@@ -186,6 +186,17 @@ static bool read_code(const Rounds *rounds, const Group sides[2], bool *builds, 
     return true;
 }
 
+/* A split that starts or stops changes its players' values, as a revision does. */
+static bool spans_splits(const Rounds *rounds, const Group sides[2]) {
+    const RoundRow *first = NULL;
+    for (const Group *side = sides; side < sides + 2; side++)
+        for (size_t i = 0; i < side->members.count; i++) {
+            if (!first) first = rounds_member(rounds, side, i);
+            if (rounds_member(rounds, side, i)->split != first->split) return true;
+        }
+    return false;
+}
+
 cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *error) {
     const Rounds *rounds = cells->rounds;
     Group whole[2] = {0};
@@ -222,6 +233,7 @@ cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *er
     json_put(json, "total", json_uint(total));
     json_put(json, "sampled", cJSON_CreateBool(usage.sampled));
     json_put(json, "tuned", cJSON_CreateBool(tuned));
+    json_put(json, "splits", cJSON_CreateBool((total || advice) && spans_splits(rounds, sides)));
     json_put(json, "builds", cJSON_CreateBool(builds));
     json_put(json, "advice", cJSON_CreateBool(advice));
     json_put(json, "same",

@@ -26,6 +26,9 @@ static void add_causes(Text *note, const Sheet *sheet, const cJSON *against) {
         text_add(note, " They ran with the same values, so no edit explains a change.");
     if (json_get_bool(ran_with, "tuned", false))
         text_add(note, " The tuner chose some of their values, so a change may be its doing.");
+    if (json_get_bool(ran_with, "splits", false))
+        text_add(note,
+                 " A split started or stopped among them, so a change may be a cohort's doing.");
     if (json_get_bool(ran_with, "builds", false) &&
         strcmp(text(against, "build"), text(sheet->report, "build")) == 0)
         text_add(note, " They are from more than one build, so a change may be a build's doing.");

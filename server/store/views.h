@@ -35,6 +35,7 @@ typedef enum { ROUND_FINISHED, ROUND_ABANDONED, ROUND_CRASHED } RoundStatus;
 
 typedef struct {
     int64_t id, session_id, build_id, started, revision, param_set;
+    int64_t split;                             /* Its number, or 0 for none. */
     uint32_t player, label, difficulty, tuned; /* Numbers in the set's names. */
     RoundStatus status;
     double won, seconds; /* NaN when the round has none. */

@@ -85,7 +85,8 @@ bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, Roun
         "  won, CASE status WHEN 'finished' THEN seconds END,"
         "  session_id IN (SELECT id FROM sessions WHERE status = 'live'), build_id, tuned,"
         "  CASE WHEN ?11 = 0 THEN 0 WHEN EXISTS (SELECT 1 FROM rounds"
-        "    WHERE session_id = r.session_id AND number > r.number) THEN 0 ELSE 1 END "
+        "    WHERE session_id = r.session_id AND number > r.number) THEN 0 ELSE 1 END,"
+        "  coalesce(split, 0) "
         "FROM rounds r WHERE +game_id = ?1 AND status <> 'open' AND " ROUND_FILTER
         " AND (?8 IS NULL OR session_id = (SELECT id FROM sessions WHERE uid = ?8))"
         " AND (?9 = 0 OR started + coalesce(end_time - begin_time, 0) >= ?9)"
@@ -110,6 +111,7 @@ bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, Roun
             .tuned = sql_is_null(rows, 13) ? NOT_TUNED
                                            : names_number(arena, &out->tunings, sql_text(rows, 13)),
             .is_last = sql_int(rows, 14),
+            .split = sql_int(rows, 15),
         };
         LIST_PUSH(arena, &out->rows, row);
     }

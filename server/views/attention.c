@@ -241,6 +241,7 @@ static bool judge_change(Survey *survey, const Group *a, const Group *b, bool of
     json_put(json, "outcome", json_string(lead->name));
     json_put(json, "difference", difference_json(&difference));
     json_put(json, "tuned", cJSON_CreateBool(json_get_bool(ran_with, "tuned", false)));
+    json_put(json, "splits", cJSON_CreateBool(json_get_bool(ran_with, "splits", false)));
     json_put(json, "builds", cJSON_CreateBool(json_get_bool(ran_with, "builds", false)));
     json_put(json, "target", estimate_number(target.n ? target.mean : NAN));
     return true;

@@ -13,6 +13,8 @@
 #include "base/number.h"
 #include "base/stats/within.h"
 #include "server/outcomes/compare.h"
+#include "server/outcomes/feedback.h"
+#include "server/tuner/goals.h"
 #include "server/values/balance.h"
 
 enum { MOST_BINS = 24, MOST_POINTS = 200 };
@@ -27,7 +29,9 @@ typedef struct {
 typedef struct {
     Rounds rounds;
     Outcome outcome;
+    Balance balance;
     ParamKey key;
+    bool by_level; /* Some goal tunes each level apart. */
     Point *points;
     size_t count, numbers; /* The numbers come first. */
     Interval slope;
@@ -54,16 +58,12 @@ static int by_param_set(const void *a, const void *b) {
 }
 
 /* Splits a key into a name, and the path to its cell in a stored table, which counts from 0. */
-static const char *find_cell(const Request *request, const RoundFilter *filter, ParamKey *key,
+static const char *find_cell(const Request *request, const Balance *balance, ParamKey *key,
                              Error *error) {
     const char *text = query_needs(request, "param", error);
-    Balance balance;
     size_t first, count;
-    if (!text || !param_key_parse(text, key, error) ||
-        !balance_load(request->store, request->arena, filter->game_id, filter->build_id,
-                      REVISION_LATEST, &balance, error))
-        return NULL;
-    const Knob *knob = balance_cells(&balance, text, &first, &count, error);
+    if (!text || !param_key_parse(text, key, error)) return NULL;
+    const Knob *knob = balance_cells(balance, text, &first, &count, error);
     if (!knob) return NULL;
     if (key->index_count < knob->param.axis_count) {
         error_set(error, ERROR_INVALID, "%s is a table: name one cell, such as %s", key->name,
@@ -75,6 +75,18 @@ static const char *find_cell(const Request *request, const RoundFilter *filter, 
         path = arena_printf(request->arena, "%s[%" PRId64 "]", path,
                             key->indexes[i] - knob->param.axes[i].from);
     return path;
+}
+
+static bool load_balance(const Request *request, const RoundFilter *filter, Response *response,
+                         Error *error) {
+    Goals goals;
+    if (!balance_load(request->store, request->arena, filter->game_id, filter->build_id,
+                      REVISION_LATEST, &response->balance, error) ||
+        !goals_load(request->store, request->arena, &response->balance, &goals, error))
+        return false;
+    for (size_t i = 0; i < goals.list.count; i++)
+        response->by_level |= goals.list.items[i].goal.scope == GOAL_PER_LABEL;
+    return true;
 }
 
 /* Makes a point of each round that has both a value and an outcome. */
@@ -130,6 +142,9 @@ static cJSON *fit_slope(Response *response) {
     }
     response->slope = within_slope(&within, ESTIMATE_RISK);
     cells_allow_for_sessions(&cells, &response->outcome, ESTIMATE_RISK, &response->slope);
+    double bend = feedback_bend(&cells, &response->outcome, response->key.name, response->by_level);
+    response->slope.low -= bend;
+    response->slope.high += bend;
     response->centre = all.x;
     response->level = estimate_interval(&(Tally){all.n, all.y, all.yy}, response->outcome.kind);
     if (within.n < 2 * FEWEST_TO_COMPARE) response->slope.low = response->slope.high = NAN;
@@ -224,11 +239,10 @@ static cJSON *versus_json(const Response *response, const Groups *groups, const 
 }
 
 static int64_t count_tuned(const Response *response) {
-    const RoundSet *set = &response->rounds.set;
-    const char *quoted = arena_printf(response->rounds.arena, "\"%s\"", response->key.name);
+    const Rounds *rounds = &response->rounds;
     int64_t count = 0;
     for (const Point *at = response->points; at < response->points + response->count; at++)
-        count += strstr(set->tunings.all.items[set->rows.items[at->place].tuned], quoted) != NULL;
+        count += feedback_chose(rounds, &rounds->set.rows.items[at->place], response->key.name);
     return count;
 }
 
@@ -238,7 +252,8 @@ cJSON *view_response(Request *request, Error *error) {
     const char *outcome = query_needs(request, "outcome", error), *path;
     if (!outcome || !query_rounds(request, &filter, &response.rounds, error) ||
         !rounds_outcome(&response.rounds, outcome, &response.outcome, error) ||
-        !(path = find_cell(request, &filter, &response.key, error)) ||
+        !load_balance(request, &filter, &response, error) ||
+        !(path = find_cell(request, &response.balance, &response.key, error)) ||
         !place_rounds(&response, path, error))
         return NULL;
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Reporter, request } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
-import { PLAYED, rounds, tables, WON } from "./tuner/support.js";
+import { LOST, PLAYED, rounds, tables, WON } from "./tuner/support.js";
 
 const setUp = tables();
 const PLAYERS = Array.from({ length: 30 }, (_, i) => `bot-${i}`);
@@ -118,6 +118,19 @@ test("a split counts the rounds that each cohort left unfinished", async (t) => 
   await game.stored();
   const { stderr } = await box.run(gamespect, ["cohort", "compare"]);
   assert.match(stderr, new RegExp(`in no outcome: ${quitters.length} in B$`, "m"));
+});
+
+test("a revision is not credited with what a cohort did", async (t) => {
+  const table = await setUp(t);
+  await table.next();
+  await table.box.gamespect("goal", "suggest");
+  await table.play(rounds(20, WON));
+  await table.box.gamespect("set", "fog=true");
+  await table.box.gamespect("cohort", "start", "Armour", "A", "armour=1", "B", "armour=2");
+  await table.play(rounds(20, LOST));
+  const { rows } = await table.api("views/attention");
+  assert.equal(rows.find(({ kind }) => kind === "change").splits, true);
+  assert.match(await table.box.gamespect("report", "--against-revision", 0), /a cohort's doing/);
 });
 
 test("an editor cannot stop or replace a split that they have not seen", async (t) => {

@@ -11,6 +11,8 @@ export interface Matched extends Omit<Difference, "verdict"> {
   to: Estimate;
   /** Within each side, the outcome was already moving the same way from round to round. */
   practice: boolean;
+  /** A player's sessions differ by more than chance, and the interval allows for that. */
+  uneven: boolean;
 }
 
 /** What a value has been: a range of numbers, or up to eight others. */
@@ -30,6 +32,8 @@ export interface RanWith {
   sampled: boolean;
   /** The tuner chose some of them. */
   tuned: boolean;
+  /** A split started or stopped among the rounds. */
+  splits: boolean;
   /** Whether the rounds span several builds, and several sets of pushed advice. */
   builds: boolean;
   advice: boolean;
@@ -130,7 +134,7 @@ export type Finding =
       outcome: Outcome;
       difference: Matched;
       target: number | null;
-    } & Pick<RanWith, "tuned" | "builds"> &
+    } & Pick<RanWith, "tuned" | "splits" | "builds"> &
       Partial<Level>);
 
 export interface Attention {

@@ -28,7 +28,11 @@ function tellChange(finding: Finding & { kind: "change" }): Telling {
   const { a, b, label, difficulty, outcome, difference, target } = finding;
   const [was, is] = [difference.from, difference.to].map(({ mean }) => Math.abs(mean! - target!));
   const doubtful =
-    finding.tuned || finding.builds || difference.practice || difference.basis !== "same_players";
+    finding.tuned ||
+    finding.splits ||
+    finding.builds ||
+    difference.practice ||
+    difference.basis !== "same_players";
   const helped = target !== null && is! < was!;
   const moved = `${measure(outcome).name} ${difference.verdict === "higher" ? "rose" : "fell"}`;
   const headline =

@@ -75,8 +75,8 @@ export function Caveats(props: {
   outcome: string;
   ranWith: Partial<RanWith>;
 }): VNode {
-  const { basis, practice } = props.difference;
-  const { same, tuned, builds } = props.ranWith;
+  const { basis, practice, uneven } = props.difference;
+  const { same, tuned, splits, builds } = props.ranWith;
   return (
     <>
       {same && (
@@ -88,6 +88,18 @@ export function Caveats(props: {
         <p>
           <b>The tuner chose some of the values</b>, so a difference may be its doing and not the
           revision's.
+        </p>
+      )}
+      {splits && (
+        <p>
+          <b>A split started or stopped among these rounds</b>, so a difference may be a cohort's
+          doing.
+        </p>
+      )}
+      {uneven && (
+        <p>
+          A player's sessions differ by more than chance, which widens the interval. If bots of
+          several skills share a name, give each its own <code>GAMESPECT_PLAYER</code>.
         </p>
       )}
       {builds && <p>These rounds are from more than one build, which may differ too.</p>}
