@@ -100,9 +100,11 @@ void round_record_print(Text *out, const RoundRecord *round, uint64_t time) {
     text_add(out, "}}");
 }
 
-void end_print(Text *out, uint64_t time, bool in_good_order, bool is_incomplete) {
-    text_printf(out, "{\"type\":\"end\",\"time\":%" PRIu64 ",\"status\":\"%s\"%s}", time,
-                in_good_order ? "ended" : "crashed", is_incomplete ? ",\"incomplete\":true" : "");
+void end_print(Text *out, uint64_t time, Ending ending, bool is_incomplete) {
+    text_printf(out, "{\"type\":\"end\",\"time\":%" PRIu64 ",\"status\":\"%s\"%s%s}", time,
+                ending == ENDING_NONE ? "crashed" : "ended",
+                ending == ENDING_DAEMON ? ",\"daemonised\":true" : "",
+                is_incomplete ? ",\"incomplete\":true" : "");
 }
 
 bool harvest_alerts(Harvest *harvest, uint64_t until) {

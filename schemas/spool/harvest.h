@@ -43,7 +43,7 @@ bool harvest_finish(Harvest *harvest);
 /* Adds the `round_end` message of a round. */
 void round_record_print(Text *out, const RoundRecord *round, uint64_t time);
 /* Adds the `end` message of a session. */
-void end_print(Text *out, uint64_t time, bool in_good_order, bool is_incomplete);
+void end_print(Text *out, uint64_t time, Ending ending, bool is_incomplete);
 
 /* Harvests a claimed session whose game crashed, and frees its mapped files. */
 bool salvage(Folder *folder, Error *error);

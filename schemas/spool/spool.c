@@ -125,7 +125,7 @@ static bool make_up_end(SpoolReader *reader, SpoolMessage *out) {
     if (reader->failed || reader->folder != &reader->claimed) return false;
     Text *end = &reader->cursors[STREAM_END].message;
     text_clear(end);
-    end_print(end, reader->latest, false, true);
+    end_print(end, reader->latest, ENDING_NONE, true);
     if ((reader->failed = end->failed)) return false;
     *out = (SpoolMessage){end->data, end->length, {.stream = STREAM_END}};
     reader->ended = true;

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "server/ingest/reading.h"
 #include "server/secret.h"
+#include "server/store/housekeeping.h"
 #include "server/store/trials.h"
 #include "server/tuner/tuner.h"
 #include "server/values/message.h"
@@ -162,9 +163,13 @@ static bool on_alert(Reading *reading) {
 static bool on_end(Reading *reading) {
     int64_t time = reading_count(reading, "time");
     bool crashed = strcmp(reading_word(reading, "status", "ended, crashed"), "crashed") == 0;
+    Store *store = reading->ingest->store;
+    Session *session = &reading->reporter->session;
     return !reading->failed &&
-           store_end_session(reading->ingest->store, &reading->reporter->session, time, crashed,
-                             json_get_bool(reading->json, "incomplete", false), reading->error);
+           store_end_session(store, session, time, crashed,
+                             json_get_bool(reading->json, "incomplete", false), reading->error) &&
+           (!json_get_bool(reading->json, "daemonised", false) ||
+            store_forget_if_empty(store, session, reading->error));
 }
 
 static const struct {

@@ -113,6 +113,20 @@ bool store_resume_session(Store *store, Session *session, const char *server,
     return true;
 }
 
+bool store_forget_if_empty(Store *store, Session *session, Error *error) {
+    store_begin(store, STORE_WRITE);
+    bool is_empty = SQL_INT(store,
+                            "SELECT 1 FROM sessions WHERE id = ?1 AND hits + dropped + faults = 0"
+                            " AND NOT EXISTS (SELECT 1 FROM rounds WHERE session_id = ?1)"
+                            " AND NOT EXISTS (SELECT 1 FROM counts WHERE session_id = ?1)"
+                            " AND NOT EXISTS (SELECT 1 FROM alerts WHERE session_id = ?1)",
+                            session->id);
+    if (is_empty) forget_session(store, session->id);
+    if (!store_end(store, true, error)) return false;
+    if (is_empty) session->id = SESSION_FORGOTTEN;
+    return true;
+}
+
 static void announce(Store *store, int64_t game_id) {
     Rows *rows = SQL_QUERY(store, "SELECT id FROM games WHERE ?1 IN (0, id)", game_id);
     while (sql_next(rows)) {

@@ -1,7 +1,7 @@
 /* Keeping a store small, deleting a player, and copying it. */
 #pragma once
 
-#include "server/store/store.h"
+#include "server/store/sessions.h"
 
 typedef struct {
     int64_t game_id; /* Or 0 for every game. */
@@ -25,6 +25,8 @@ typedef struct {
 /* Deletes all that is stored of a player, in one game or, for 0, in all. */
 bool store_forget_player(Store *store, int64_t game_id, const char *player, Forgotten *out,
                          Error *error);
+/* Deletes a session that reported nothing, as when a game's first act is to become a daemon. */
+bool store_forget_if_empty(Store *store, Session *session, Error *error);
 
 typedef struct {
     int64_t sessions, rounds, hits;

@@ -95,14 +95,11 @@ test("a daemon reports, and takes values, and its parent has not crashed", async
   assert.deepEqual(spooled(box), []);
 });
 
-test("play waits for a daemon", async (t) => {
+test("play waits for a daemon, and keeps no session for a parent that did nothing", async (t) => {
   const box = sandbox(t);
   const words = ["daemon", "begin=A", "sleep=300", "hit=5", "end=1"];
   await box.run(box.program, ["play", "--", game, ...words], { env: forking });
-  assert.deepEqual(await stored(box), [
-    ["ended", 0],
-    ["ended", 5, "A true"],
-  ]);
+  assert.deepEqual(await stored(box), [["ended", 5, "A true"]]);
 });
 
 test("each worker has a session, with the parent's round only if it ends it", async (t) => {

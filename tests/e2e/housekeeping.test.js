@@ -181,6 +181,7 @@ test("a backup taken while hits arrive is whole, and SIGTERM keeps all that was 
 async function outlastDisk(box, server, db, cause, mend) {
   const session = "c".repeat(32);
   let game = await Reporter.join(server, { session });
+  await game.stored();
   let blocks = 0;
   while (!game.latest("error")) {
     bulkyHits(game, 100 * blocks++);
@@ -220,7 +221,7 @@ test("so is a full disk", sqliteOnly, async (t) => {
   const box = new Sandbox(t, { "disk/.keep": "" });
   if ((await box.attempt("unshare", ["-rm", "true"])).status)
     return t.skip("this system lets no test mount a disk of its own");
-  const fill = "mount -t tmpfs -o size=5m none disk && head -c 3M /dev/zero >disk/ballast";
+  const fill = "mount -t tmpfs -o size=7m none disk && head -c 4M /dev/zero >disk/ballast";
   const script = `${fill} && echo && read -r _ && cp disk/* .`;
   const holder = box.start("unshare", ["-rm", "sh", "-c", script]);
   await until(() => holder.stdout);
