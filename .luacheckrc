@@ -3,8 +3,8 @@ std = "max"
 max_line_length = 100
 
 -- A game may replace or withhold any global, so only one file of the runtime reads them.
-files["agent/lua"] = { std = "none" }
-files["agent/lua/library.lua"] = { std = "max" }
+files["weaver/targets/lua/runtime"] = { std = "none" }
+files["weaver/targets/lua/runtime/library.lua"] = { std = "max" }
 
 -- Games keep their state in globals, and the tests reach into it.
 files["tests"] = { global = false, unused_args = false }

@@ -17,7 +17,7 @@ option(GAMESPECT_TESTS "Build the tests" OFF)
 include(cmake/settings.cmake)
 include(cmake/embed.cmake)
 
-set(parts base schemas agent)
+set(parts base schemas spool agent)
 if(GAMESPECT_WEAVER)
   include(cmake/libclang.cmake)
 endif()

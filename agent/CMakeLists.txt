@@ -6,7 +6,7 @@ pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4)
 sources_in(sources . pushed)
 add_library(agent_objects OBJECT ${sources})
 target_include_directories(agent_objects SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
-target_link_libraries(agent_objects PUBLIC schemas PkgConfig::AGENT_NETWORK Threads::Threads m)
+target_link_libraries(agent_objects PUBLIC spool PkgConfig::AGENT_NETWORK Threads::Threads m)
 
 # For the unit tests.
 add_library(agent STATIC)
@@ -27,17 +27,18 @@ set(archive ${PROJECT_BINARY_DIR}/lib/libgamespect.a)
 add_custom_command(
   OUTPUT ${archive}
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o gamespect.o
-          $<TARGET_OBJECTS:agent_objects> $<TARGET_FILE:schemas> $<TARGET_FILE:base>
+          $<TARGET_OBJECTS:agent_objects> $<TARGET_FILE:spool> $<TARGET_FILE:schemas> $<TARGET_FILE:base>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gs_* gamespect.o
   COMMAND ${CMAKE_AR} rcs ${archive} gamespect.o
-  DEPENDS agent_objects $<TARGET_OBJECTS:agent_objects> schemas base
+  DEPENDS agent_objects $<TARGET_OBJECTS:agent_objects> spool schemas base
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(agent_static ALL DEPENDS ${archive})
 install(FILES ${archive} DESTINATION lib)
 
-foreach(header gamespect.h gamespect_abi.h)
-  configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
-  install(FILES include/${header} DESTINATION include)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+foreach(header include/gamespect.h ../schemas/gamespect_abi.h)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/include/ COPYONLY)
+  install(FILES ${header} DESTINATION include)
 endforeach()
 
 # For games on Lua 5.4. The Lua that it calls is the game's own.

@@ -11,8 +11,8 @@
 
 #include "agent/settings.h"
 #include "agent/system.h"
-#include "schemas/spool/folder.h"
-#include "schemas/spool/mapped.h"
+#include "spool/folder.h"
+#include "spool/mapped.h"
 
 typedef struct {
     /* Fixed once the session has started. */

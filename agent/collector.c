@@ -10,7 +10,7 @@
 #include "agent/lanes.h"
 #include "agent/mirror.h"
 #include "agent/pace.h"
-#include "schemas/spool/trim.h"
+#include "spool/trim.h"
 
 enum {
     TICK_MS = 2,   /* Between ends of leases, while there are any. */

@@ -6,7 +6,7 @@
 #include "agent/agent.h"
 #include "agent/pace.h"
 #include "agent/values.h"
-#include "schemas/spool/follow.h"
+#include "spool/follow.h"
 
 /* Kept small, since a `sync` has to queue behind it. */
 enum { MAX_BYTES_AWAY = 1 << 20 };

@@ -4,7 +4,7 @@
 
 #include "agent/link.h"
 #include "agent/recap.h"
-#include "schemas/spool/spool.h"
+#include "spool/spool.h"
 
 enum { COURIER_WINDOW = 1024 }; /* Messages that may be on their way at once. */
 

@@ -6,7 +6,7 @@
 #include "agent/courier.h"
 #include "agent/destination.h"
 #include "agent/pace.h"
-#include "schemas/spool/follow.h"
+#include "spool/follow.h"
 
 enum { FIRST_RETRY_MS = 50, LAST_RETRY_MS = 1000, DENIED_RETRY_MS = 30000, SAVE_MS = 500 };
 

@@ -3,7 +3,7 @@
  * the address in its settings. */
 #pragma once
 
-#include "schemas/spool/follow.h"
+#include "spool/follow.h"
 
 /* Works out the running game's label. `aspects` may be NULL, and `build` then stands for them.
  * `folder` is NULL if it is not known. These three need the agent's lock. */

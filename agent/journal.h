@@ -9,7 +9,7 @@
  * Writing needs the agent's lock. */
 #pragma once
 
-#include "schemas/spool/harvest.h"
+#include "spool/harvest.h"
 
 Text *journal_begin(const char *type);
 /* Adds a member. NULL is null. */

@@ -1,7 +1,7 @@
 /* The pool of rings, and the leases on them. None of this locks or allocates. */
 #pragma once
 
-#include "schemas/spool/mapped.h"
+#include "spool/mapped.h"
 
 /* Gives this thread a ring for as long as it lives, or NULL if there is none to be had. */
 Ring *lanes_claim(void);

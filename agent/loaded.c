@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "schemas/spool/disk.h"
+#include "spool/disk.h"
 
 typedef struct dl_phdr_info Object;
 typedef ElfW(Phdr) Segment;

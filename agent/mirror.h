@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "schemas/spool/segment.h"
+#include "spool/segment.h"
 
 /* These two need the agent's lock. */
 void mirror_open(void);

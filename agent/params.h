@@ -2,7 +2,7 @@
 #pragma once
 
 #include "schemas/param.h"
-#include "schemas/spool/mapped.h"
+#include "spool/mapped.h"
 
 /* A parameter, which sets that declare it alike share. Cells are interned. */
 typedef struct Slot {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "schemas/spool/spool.h"
+#include "spool/spool.h"
 
 /* A zeroed Recap is empty and ready. */
 typedef struct {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "schemas/spool/mapped.h"
+#include "spool/mapped.h"
 
 void round_use_record(RoundRecord *mapped);
 /* A forked child, and a game whose session has ended, go on with a private copy of the round. */

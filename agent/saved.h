@@ -2,7 +2,7 @@
  * concern: the game then has a new player, or its defaults. */
 #pragma once
 
-#include "schemas/spool/label.h"
+#include "spool/label.h"
 
 /* The default player, interned. It is made on first use. Needs the agent's lock. */
 const char *saved_player(void);

@@ -21,7 +21,7 @@
 #include "agent/threads.h"
 #include "agent/values.h"
 #include "agent/voice.h"
-#include "schemas/spool/age.h"
+#include "spool/age.h"
 
 enum { PROTOCOL = 1 };
 

@@ -2,7 +2,7 @@
  * woven code which sites are muted or sampled. All but sites_id need the agent's lock. */
 #pragma once
 
-#include "schemas/spool/mapped.h"
+#include "spool/mapped.h"
 
 /* The agent's side of a unit. It is never freed. */
 typedef struct Binding {

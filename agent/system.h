@@ -1,4 +1,4 @@
-/* The agent's system calls, apart from the spool's, which are in schemas/spool/disk.c. */
+/* The agent's system calls, apart from the spool's, which are in spool/disk.c. */
 #pragma once
 
 #include <netinet/in.h>

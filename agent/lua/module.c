@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "agent/include/gamespect_abi.h"
+#include "schemas/gamespect_abi.h"
 #include "schemas/site.h"
-#include "schemas/spool/atomics.h"
+#include "spool/atomics.h"
 
 /* Each of these functions has the binding as its first upvalue. */
 static gs_binding *binding_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }

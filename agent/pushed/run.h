@@ -6,7 +6,7 @@
 
 #include "agent/pushed/library.h"
 #include "agent/pushed/program.h"
-#include "schemas/spool/atomics.h"
+#include "spool/atomics.h"
 
 /* The compiled advice's own runtime, so that the two cannot differ. */
 /* clang-format off */

@@ -1,5 +1,6 @@
-/* A Lua game runs pushed advice itself: see agent/lua/pushed.lua. It is told of a function's chains
- * in a table constructor, written here so that a server's text can be in it only as strings. */
+/* A Lua game runs pushed advice itself: see weaver/targets/lua/runtime/pushed.lua. It is told of a
+ * function's chains in a table constructor, written here so that a server's text can be in it only
+ * as strings. */
 #include <stdlib.h>
 
 #include "agent/pushed/program.h"

@@ -1,8 +1,8 @@
 /* Sends a server what games left in a spool when they exited or crashed. */
 #pragma once
 
-#include "schemas/spool/spool.h"
 #include "server/api/remote.h"
+#include "spool/spool.h"
 
 typedef enum {
     DELIVER_AND_REMOVE,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/values/balance.h"
-#include "weaver/pushed/program.h"
+#include "weaver/targets/pushed/program.h"
 
 /* Compiles `files` against the balance's build. False with no error set when it has only added
  * diagnostics. */

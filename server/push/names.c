@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "base/number.h"
-#include "weaver/pushed/stored.h"
+#include "weaver/targets/pushed/stored.h"
 
 typedef struct {
     Arena *arena;

@@ -12,7 +12,7 @@
 #include "agent/include/gamespect.h"
 #include "agent/journal.h"
 #include "agent/pace.h"
-#include "schemas/spool/follow.h"
+#include "spool/follow.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "weaver/language/manifest.h"
 

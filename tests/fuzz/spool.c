@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "schemas/spool/trim.h"
+#include "spool/trim.h"
 #include "tests/fuzz/support/fuzz.h"
 
 enum { MAX_OFFSET = 3 << 20, MAX_NUMBER = 300, SEGMENT_HEADER = 16 };

@@ -1,5 +1,5 @@
 /* Describes a function that is woven with --hot, for its fragment of the manifest. The server reads
- * it back as a host, to check pushed advice against: see weaver/pushed/stored.h. */
+ * it back as a host, to check pushed advice against: see weaver/targets/pushed/stored.h. */
 #pragma once
 
 #include "base/json.h"

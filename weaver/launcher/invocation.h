@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "weaver/c/toolchain.h"
+#include "weaver/targets/c/toolchain.h"
 
 /* Where the compiler stops. When a command asks for several, the one listed last here wins. */
 typedef enum {

@@ -7,7 +7,7 @@
 #include "base/install.h"
 #include "weaver/launcher/job.h"
 #include "weaver/launcher/path.h"
-#include "weaver/script/target.h"
+#include "weaver/targets/script/target.h"
 
 static bool holds_input(const char *folder, const JobInputs *inputs) {
     for (size_t i = 0; i < inputs->count; i++)

@@ -1,10 +1,10 @@
 /* Weaves C translation units through the C target, and gathers the files that they change. */
 #pragma once
 
-#include "weaver/c/target.h"
 #include "weaver/launcher/question.h"
 #include "weaver/launcher/survey.h"
 #include "weaver/launcher/weaver.h"
+#include "weaver/targets/c/target.h"
 
 typedef struct {
     const Invocation *invocation;

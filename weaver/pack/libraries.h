@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 
-/* The runtimes in agent/lua/ and agent/csharp/ look here too. */
+/* The runtimes in weaver/targets/lua/runtime/ and weaver/targets/csharp/runtime/ look here too. */
 #define PACKED_LIBRARIES "gamespect-libs"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* The functions of Lua and C#, as their targets list them, so that a scan gives each the name that
  * it is woven by. */
-#include "weaver/csharp/functions.h"
-#include "weaver/lua/functions.h"
 #include "weaver/scan/definitions.h"
+#include "weaver/targets/csharp/functions.h"
+#include "weaver/targets/lua/functions.h"
 
 static const ScanToken *token_from(ScanTokens tokens, const char *place) {
     while (tokens.first < tokens.end) {

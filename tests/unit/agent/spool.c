@@ -1,4 +1,4 @@
-#include "schemas/spool/spool.h"
+#include "spool/spool.h"
 
 #include <signal.h>
 #include <stdlib.h>

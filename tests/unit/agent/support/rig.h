@@ -2,8 +2,8 @@
 #pragma once
 
 #include "agent/include/gamespect.h"
-#include "agent/include/gamespect_abi.h"
 #include "schemas/block.h"
+#include "schemas/gamespect_abi.h"
 #include "tests/support/unit.h"
 
 /* The unit's parameters and sites, in the manifest's order. */

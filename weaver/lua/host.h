@@ -1,6 +1,0 @@
-/* Answers the language's questions about a Lua game. */
-#pragma once
-
-#include "weaver/lua/usage.h"
-
-Host *lua_host_new(const LuaUsage *usage);

@@ -1,8 +1,0 @@
-/* The statements that make `gs_run` for one woven file. They hold the runtime and the manifest, so
- * the file works however the game finds and loads it. */
-#pragma once
-
-#include "weaver/lua/join.h"
-#include "weaver/script/target.h"
-
-const char *lua_setup(const ScriptRequest *request, const LuaJoin *join);

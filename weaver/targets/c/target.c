@@ -1,0 +1,156 @@
+#include "weaver/targets/c/target.h"
+
+#include <clang-c/CXCompilationDatabase.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/install.h"
+#include "weaver/targets/c/coverage.h"
+#include "weaver/targets/c/cpp/audit.h"
+#include "weaver/targets/c/cpp/join.h"
+#include "weaver/targets/c/host.h"
+#include "weaver/targets/c/join.h"
+#include "weaver/targets/c/prelude.h"
+
+typedef struct {
+    CUnit unit;
+    CHost host;
+    Diagnostics *diagnostics;
+    LIST(CSplice *) splices;
+} Weaving;
+
+static CSplice *splice_of(Weaving *weaving, const CFile *file) {
+    for (size_t i = 0; i < weaving->splices.count; i++)
+        if (weaving->splices.items[i]->file == file) return weaving->splices.items[i];
+    CSplice *splice = c_splice_new(&weaving->unit, file);
+    splice->host = &weaving->host;
+    LIST_PUSH(weaving->unit.arena, &weaving->splices, splice);
+    return splice;
+}
+
+static void refuse(Diagnostics *diagnostics, const Match *match, const char *obstacle) {
+    const HostFunction *function = match->function;
+    bool lenient = diagnostics->lenient;
+    diagnostics->lenient |= match->wildcard;
+    diagnose_error(diagnostics, match->pointcut->span, "cannot weave '%s' (%s:%u): %s",
+                   function->name, function->file, function->line, obstacle);
+    diagnostics->lenient = lenient;
+}
+
+static const Lowered *lower(Weaving *weaving, const CDefinition *definition, const Match *match) {
+    const CUnit *unit = &weaving->unit;
+    const char *obstacle = c_join_obstacle(unit, definition, match);
+    if (obstacle) {
+        refuse(weaving->diagnostics, match, obstacle);
+        return NULL;
+    }
+    weaving->host.excuse = NULL;
+    const Lowered *lowered = lower_match(unit->arena, unit->request->aspects, match,
+                                         &weaving->host.host, weaving->diagnostics);
+    if (!lowered && weaving->host.excuse)
+        diagnose_note(weaving->diagnostics, "%s", weaving->host.excuse);
+    if (lowered && definition->never_returns && match->advice->phase == PHASE_AFTER &&
+        !match->wildcard)
+        diagnose_warning(weaving->diagnostics, match->pointcut->span,
+                         "'%s' never returns, so this advice never runs", definition->host.name);
+    return lowered;
+}
+
+/* In C++, what a function can take depends on what the advice does, and on the advice before it. */
+static bool add_advice(Weaving *weaving, const CDefinition *definition, CLowerings *advice,
+                       const Lowered *lowered) {
+    const CUnit *unit = &weaving->unit;
+    LIST_PUSH(unit->arena, advice, lowered);
+    const char *obstacle = !unit->cpp_year         ? NULL
+                           : lowered->match.script ? cpp_audit(unit->arena, lowered).obstacle
+                                                   : cpp_join_obstacle(unit, definition, *advice);
+    if (!obstacle) return true;
+    refuse(weaving->diagnostics, &lowered->match, obstacle);
+    advice->count--;
+    return false;
+}
+
+static CFunction weave_function(Weaving *weaving, const CDefinition *definition) {
+    Arena *arena = weaving->unit.arena;
+    const HostFunction *host = &definition->host;
+    CFunction function = {.name = host->name,
+                          .signature = host->signature,
+                          .file = host->file,
+                          .line = host->line,
+                          .host = host};
+    CLowerings advice = {0};
+    c_host_enter(&weaving->host, definition);
+    for (size_t i = 0; i < definition->matches.count; i++) {
+        const Match *match = &definition->matches.items[i];
+        const Lowered *lowered = lower(weaving, definition, match);
+        bool woven = lowered && add_advice(weaving, definition, &advice, lowered);
+        LIST_PUSH(arena, &function.matches, (CMatch){match->advice->index, woven});
+    }
+    advice = dispatch_gather(arena, weaving->unit.request->aspects, advice, &weaving->host.host,
+                             weaving->diagnostics);
+    const Lowered *scripts = advice.count ? advice.items[advice.count - 1] : NULL;
+    if (scripts && scripts->dispatch) {
+        advice.count--;
+        add_advice(weaving, definition, &advice, scripts);
+    }
+    if (advice.count && weaving->unit.cpp_year)
+        cpp_join(splice_of(weaving, definition->file), definition, advice);
+    else if (advice.count)
+        c_join(splice_of(weaving, definition->file), definition, advice);
+    return function;
+}
+
+static bool weave(Arena *arena, const CRequest *request, Diagnostics *diagnostics, CWeave *out,
+                  Error *error) {
+    Weaving weaving = {.diagnostics = diagnostics};
+    CUnit *unit = &weaving.unit;
+    if (!c_unit_parse(arena, request, unit, error)) return false;
+    out->doubt = unit->doubt;
+    out->coverage = c_coverage(unit);
+    CDefinitions definitions = c_definitions_find(unit);
+    c_host_start(&weaving.host, unit, definitions);
+
+    for (size_t i = 0; i < definitions.count; i++) {
+        CFunction function = weave_function(&weaving, definitions.items[i]);
+        LIST_PUSH(arena, &out->functions, function);
+    }
+    for (size_t i = 0; i < weaving.splices.count; i++) {
+        CSplice *splice = weaving.splices.items[i];
+        LIST_PUSH(arena, &out->files, c_splice_finish(splice, c_prelude_print(splice)));
+    }
+    for (size_t i = 0; i < unit->files.count; i++) {
+        const CFile *file = unit->files.items[i];
+        if (file->name && !file->is_source) LIST_PUSH(arena, &out->includes, file->path);
+    }
+    return true;
+}
+
+static CCompile read_compile(Arena *arena, CXCompileCommand command) {
+    CCompile compile = {.source = c_string(arena, clang_CompileCommand_getFilename(command)),
+                        .folder = c_string(arena, clang_CompileCommand_getDirectory(command))};
+    for (unsigned i = 0; i < clang_CompileCommand_getNumArgs(command); i++) {
+        const char *word = c_string(arena, clang_CompileCommand_getArg(command, i));
+        if (i == 0)
+            LIST_PUSH(arena, &compile.compiler, word);
+        else if (strcmp(word, compile.source) != 0)
+            LIST_PUSH(arena, &compile.flags, word);
+    }
+    return compile;
+}
+
+static bool read_compiles(Arena *arena, const char *folder, CCompiles *out, Error *error) {
+    const char *path = arena_printf(arena, "%s/compile_commands.json", folder);
+    if (access(path, R_OK) != 0) return error_from_errno(error, "cannot read %s", path);
+    CXCompilationDatabase_Error status;
+    CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(folder, &status);
+    if (status != CXCompilationDatabase_NoError)
+        return error_set(error, ERROR_INVALID, "%s is not a list of compile commands", path);
+    CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);
+    for (unsigned i = 0; i < clang_CompileCommands_getSize(commands); i++)
+        LIST_PUSH(arena, out, read_compile(arena, clang_CompileCommands_getCommand(commands, i)));
+    clang_CompileCommands_dispose(commands);
+    clang_CompilationDatabase_dispose(database);
+    return true;
+}
+
+MODULE_EXPORT const CTarget c_target = {weave, read_compiles};

@@ -1,0 +1,19 @@
+/* Answers the language's questions about a C# program. */
+#pragma once
+
+#include "weaver/targets/csharp/functions.h"
+
+/* The handle of every symbol that is made here. A symbol's name is its code. */
+typedef struct {
+    bool is_property; /* Reading or assigning it runs the game's code. */
+    bool may_be_type; /* An outside name that cannot be tested for null. */
+} CsSymbol;
+
+typedef struct {
+    Host host;
+    CsProgram *program;
+    const CsFunction *function; /* The one whose advice is being checked. */
+    const char *excuse;         /* Why the last name that exists was not found, or NULL. */
+} CsHost;
+
+CsHost cs_host_new(CsProgram *program);

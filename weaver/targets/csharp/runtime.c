@@ -1,0 +1,190 @@
+/* The runtime at the end of a woven file: what is particular to the file, then
+ * weaver/targets/csharp/runtime/. */
+#include <ctype.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "weaver/language/bake.h"
+#include "weaver/language/pattern.h"
+#include "weaver/targets/csharp/advice.h"
+#include "weaver/targets/csharp/unit.h"
+
+enum { LITERAL_BYTES = 4000 };
+
+extern const Embedded csharp_runtime[];
+
+static const char *const spellings[][2] = {
+    {"System.", "global::System."},
+    {"Generic.", "global::System.Collections.Generic."},
+    {"IntPtr", "global::System.IntPtr"},
+    {"Interlocked.", "global::System.Threading.Interlocked."},
+    {"Marshal.", "global::System.Runtime.InteropServices.Marshal."},
+    {"DllImport(", "global::System.Runtime.InteropServices.DllImport("},
+    {"Inline]", "global::System.Runtime.CompilerServices.MethodImpl("
+                "global::System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining)]"},
+    {"Apart]", "global::System.Runtime.CompilerServices.MethodImpl("
+               "global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]"},
+};
+
+/* The comments are for those who read the runtime's own files. */
+static void add_embedded(CCode *code, const CsUnit *unit, const char *name) {
+    const Embedded *file = csharp_runtime;
+    while (strcmp(file->name, name) != 0) file++;
+    c_code_line(code, "partial struct %s", unit->runtime);
+    const char *copied = strstr(file->start, "\n{") + 1;
+    for (const char *at = copied; *at; at++) {
+        const char *with = NULL;
+        size_t length = 0;
+        for (size_t i = 0; !isalnum((unsigned char)at[-1]) && i < COUNT_OF(spellings); i++) {
+            if (strncmp(at, spellings[i][0], strlen(spellings[i][0])) != 0) continue;
+            with = spellings[i][1];
+            length = strlen(spellings[i][0]);
+        }
+        if (at[-1] == '\n' && !strncmp(at + strspn(at, " "), "//", 2)) {
+            with = "";
+            length = strcspn(at, "\n") + 1;
+        }
+        if (!with) continue;
+        c_code_add(code, arena_copy(code->arena, copied, (size_t)(at - copied)));
+        c_code_add(code, with);
+        copied = at + length;
+        at = copied - 1;
+    }
+    c_code_add(code, copied);
+}
+
+static void print_long_text(CCode *code, const char *name, const char *text) {
+    c_code_line(code, "const string %s =", name);
+    for (size_t length; *text; text += length) {
+        length = strnlen(text, LITERAL_BYTES);
+        c_code_line(code, "    %s%s", cs_quote(code->arena, arena_copy(code->arena, text, length)),
+                    text[length] ? " +" : ";");
+    }
+}
+
+/* A path is the one text that the runtime hands to .NET and not to the agent, so it stays UTF-8. */
+static const char *quote_path(Arena *arena, const char *path) {
+    char *quoted = arena_alloc(arena, strlen(path) + 2, 2), *end = stpcpy(quoted, "@\"");
+    for (; *path; *end++ = *path++)
+        if (*path == '"') *end++ = '"';
+    *end = '"';
+    return quoted;
+}
+
+static void print_manifest(CCode *code, const CsUnit *unit) {
+    Arena *arena = unit->arena;
+    const ScriptRequest *request = unit->request;
+    const char *file = unit->file->source->name;
+    c_code_line(code, "const string Game = %s, File = %s;", cs_quote(arena, request->game),
+                cs_quote(arena, file));
+    c_code_line(code, "const string AgentPath = %s;",
+                quote_path(arena, arena_printf(arena, "%s/libgamespect.so", request->library)));
+    print_long_text(code, "Aspects", manifest_aspects(arena, request->aspects));
+    const char *fragment = manifest_fragment(arena, request->aspects, LANGUAGE_CSHARP, file,
+                                             unit->sites.items, unit->sites.count);
+    print_long_text(code, "Fragment", arena_printf(arena, "%s%s", request->stamp, fragment));
+
+    bool printed[LAYOUT_MAX_VALUES + 1] = {false};
+    for (size_t i = 0; i < unit->sites.count; i++) {
+        size_t count = unit->sites.items[i].lowered->values.count;
+        if (printed[count]) continue;
+        printed[count] = true;
+        const char *fields = "v0";
+        for (size_t j = 1; j < count; j++) fields = arena_printf(arena, "%s, v%zu", fields, j);
+        c_code_line(code, "public struct Values%zu { public long %s; }", count, fields);
+    }
+}
+
+static bool is_read(const CsUnit *unit, const Variable *param) {
+    for (size_t i = 0; i < unit->sites.count; i++) {
+        Variables read = unit->sites.items[i].lowered->params;
+        for (size_t j = 0; j < read.count; j++)
+            if (read.items[j] == param) return true;
+    }
+    return false;
+}
+
+static void print_cells(CCode *code, const Variable *param, const Value *cells) {
+    Arena *arena = code->arena;
+    ValueType type = param->param.type;
+    c_code_line(code, "/* %s */ new %s[] {", param->name.text,
+                type == VALUE_STRING  ? "string"
+                : type == VALUE_FLOAT ? "double"
+                                      : "long");
+    for (size_t i = 0; i < param->param.cell_count; i++)
+        c_code_line(code, "%s,",
+                    type == VALUE_STRING  ? cs_quote(arena, cells[i].s)
+                    : type == VALUE_FLOAT ? cs_float(arena, cells[i].f)
+                                          : cs_integer(arena, cells[i].i));
+    c_code_line(code, "},");
+}
+
+static void print_params(CCode *code, const CsUnit *unit) {
+    const AspectSet *set = unit->request->aspects;
+    Strings difficulties = set->baked->difficulties;
+    c_code_line(code, "static string[] Difficulties() => new string[] {");
+    for (size_t row = 0; row < difficulties.count; row++)
+        c_code_line(code, "%s,", cs_quote(code->arena, difficulties.items[row]));
+    c_code_line(code, "};");
+    c_code_line(code, "static global::System.Array[][] Rows() => new[] {");
+    for (size_t row = 0; row < difficulties.count; row++) {
+        c_code_line(code, "new global::System.Array[] {");
+        for (size_t i = 0; i < set->params.count; i++) {
+            if (is_read(unit, set->params.items[i]))
+                print_cells(code, set->params.items[i], set->baked->values[row][i]);
+            else
+                c_code_line(code, "null,");
+        }
+        c_code_line(code, "},");
+    }
+    c_code_line(code, "};");
+}
+
+/* Each var has a place in both lists. A float is held as its bits. */
+static void print_vars(CCode *code, const AspectSet *set, bool texts) {
+    c_code_line(code, texts ? "static string[] FirstTexts() => new string[] {"
+                            : "static long[] FirstNumbers() => new long[] {");
+    for (size_t i = 0; i < set->vars.count; i++) {
+        const Variable *var = set->vars.items[i];
+        Value first = var->initial.values[0];
+        bool is_text = var->param.type == VALUE_STRING;
+        c_code_line(code, "/* %s */ %s,", var->name.text,
+                    texts ? cs_quote(code->arena, is_text ? first.s : "")
+                          : cs_integer(code->arena, is_text ? 0 : first.i));
+    }
+    c_code_line(code, "};");
+}
+
+static void print_baked(CCode *code, const CsUnit *unit) {
+    const AspectSet *set = unit->request->aspects;
+    c_code_line(code, "const bool HasRounds = %s;", set->has_rounds ? "true" : "false");
+    c_code_line(code, "const int VarCount = %zu;", set->vars.count);
+    print_params(code, unit);
+    print_vars(code, set, false);
+    print_vars(code, set, true);
+}
+
+const char *cs_runtime_print(const CsUnit *unit) {
+    const AspectSet *set = unit->request->aspects;
+    CCode code = {.arena = unit->arena};
+    c_code_add(&code,
+               "\n\n// Woven by gamespect. All that follows is what this file's advice calls.\n"
+               "#line default\n"
+               "#pragma warning disable\n");
+    c_code_line(&code, "partial struct %s {", unit->runtime);
+    c_code_line(&code, "const string Hash = \"%s\";", set->hash);
+    c_code_line(&code, "const int AdviceCount = %zu;", set->advice.count);
+    c_code_line(&code, "const int PatternCount = %zu;", set->behaviour->patterns.count);
+    if (set->baked)
+        print_baked(&code, unit);
+    else
+        print_manifest(&code, unit);
+    c_code_line(&code, "}");
+    add_embedded(&code, unit, set->baked ? "Baked.cs" : "Agent.cs");
+    add_embedded(&code, unit, "Numbers.cs");
+    add_embedded(&code, unit, "Text.cs");
+    if (unit->needs & CS_NEEDS_GUARD) add_embedded(&code, unit, "Guard.cs");
+    if (unit->needs & CS_NEEDS_OUTSIDE) add_embedded(&code, unit, "Outside.cs");
+    if (unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Patterns.cs");
+    return c_code_finish(&code);
+}

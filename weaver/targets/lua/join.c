@@ -1,0 +1,239 @@
+/* BEFORE advice goes at the top of the body. For the other phases the function becomes a wrapper,
+ * and its body a closure that is made once, beside it:
+ *
+ *     do local gs_body
+ *       function Ship:hit(n) BEFORE local gs_result = gs_body(self, n) AFTER return gs_result end
+ *       gs_body = function(self, n) ... end
+ *     end
+ *
+ * Either way advice stands where the function does, and so sees the same locals. */
+#include "weaver/targets/lua/join.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "weaver/targets/lua/hot.h"
+#include "weaver/targets/lua/syntax.h"
+
+/* A jump in LuaJIT spans at most 32,767 instructions, which a file this long could come to. */
+enum { LONGEST_JUMP_BYTES = 50000 };
+
+typedef struct {
+    LuaJoin *join;
+    LuaAdviceList advice;
+    LuaFrame frame;
+    const char *list;     /* Every parameter, `self` and `...` too. */
+    const char *own_list; /* The same without the implied ones, which the body does not declare. */
+} Joint;
+
+static void insert(LuaJoin *join, size_t offset, const char *text) {
+    LuaInsertion insertion = {offset, join->insertions.count + 1, text};
+    LIST_PUSH(join->arena, &join->insertions, insertion);
+}
+
+/* Of two parameters with one name, as in `function(_, _)`, the first needs another. */
+static void name_parameters(Joint *joint, const LuaFunction *function) {
+    LuaJoin *join = joint->join;
+    const HostFunction *host = &function->host;
+    TreeNodes nodes = tree_children(join->arena, tree_field(function->node, "parameters"));
+    size_t declared = host->parameters.count - function->implied;
+    joint->list = host->self ? "self" : "";
+    for (size_t i = 0; i < declared; i++) {
+        const char *name = host->parameters.items[i].name;
+        size_t twin = i + 1;
+        while (twin < declared && strcmp(host->parameters.items[twin].name, name) != 0) twin++;
+        if (twin < declared) {
+            const char *suffix = arena_printf(join->arena, "_gs%zu", i + 1);
+            insert(join, ts_node_end_byte(nodes.items[i + (host->self && !function->is_method)]),
+                   suffix);
+            name = arena_printf(join->arena, "%s%s", name, suffix);
+        }
+        LIST_PUSH(join->arena, &joint->frame.arguments, name);
+        joint->list = lua_list(join->arena, joint->list, name);
+    }
+    joint->own_list = host->variadic ? lua_list(join->arena, joint->list, "...") : joint->list;
+
+    /* The engine passes the implied ones, so they are added under names that hide nothing. */
+    size_t end = host->variadic ? ts_node_start_byte(nodes.items[nodes.count - 1])
+                                : ts_node_end_byte(tree_field(function->node, "parameters")) - 1;
+    for (size_t i = declared; i < host->parameters.count; i++) {
+        const char *name = arena_printf(join->arena, "gs_implied%zu", i + 1);
+        const char *before = !host->variadic && (nodes.count || i) ? ", " : "";
+        insert(join, end,
+               arena_printf(join->arena, "%s%s%s", before, name, host->variadic ? ", " : ""));
+        LIST_PUSH(join->arena, &joint->frame.arguments, name);
+        joint->list = lua_list(join->arena, joint->list, name);
+    }
+    if (host->variadic) joint->list = lua_list(join->arena, joint->list, "...");
+}
+
+static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, const char *proceed) {
+    LuaJoin *join = joint->join;
+    LuaCode own = {.arena = join->arena};
+    joint->frame.proceed = proceed;
+    lua_advice_print(&own, lowered, join->sites.count, &joint->frame);
+    LIST_PUSH(join->arena, &join->sites,
+              (ManifestSite){lowered, .code = lua_code_readable(&own, "")});
+    lua_code_append(code, &own);
+}
+
+static size_t count_phase(LuaAdviceList advice, Phase phase) {
+    size_t count = 0;
+    for (size_t i = 0; i < advice.count; i++)
+        count += advice.items[i]->match.advice->phase == phase;
+    return count;
+}
+
+static void print_phase(Joint *joint, LuaCode *code, Phase phase) {
+    for (size_t i = 0, count = joint->advice.count; i < count; i++) {
+        const Lowered *lowered = joint->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
+        if (lowered->match.advice->phase == phase) print_advice(joint, code, lowered, NULL);
+    }
+}
+
+/* The closure at this depth: a piece of DURING advice, or inside them all the function's body. */
+static const char *closure_name(const Joint *joint, size_t depth) {
+    if (depth == count_phase(joint->advice, PHASE_DURING)) return "gs_body";
+    return arena_printf(joint->join->arena, "gs_during%zu", depth + 1);
+}
+
+static const char *closure_call(const Joint *joint, size_t depth) {
+    return arena_printf(joint->join->arena, "%s(%s)", closure_name(joint, depth), joint->list);
+}
+
+/* From the wrapper's first statement to the head of the body's closure. */
+static void print_wrapper(Joint *joint, LuaCode *code) {
+    lua_code_line(code, "if not gs_run then return gs_body(%s) end", joint->list);
+    print_phase(joint, code, PHASE_BEFORE);
+    if (count_phase(joint->advice, PHASE_AFTER)) {
+        lua_results_keep(code, joint->frame.results, closure_call(joint, 0));
+        print_phase(joint, code, PHASE_AFTER);
+        lua_results_return(code, joint->frame.results);
+    } else {
+        lua_code_line(code, "return %s", closure_call(joint, 0));
+    }
+    lua_code_end(code);
+    for (size_t i = 0, depth = 0; i < joint->advice.count; i++) {
+        if (joint->advice.items[i]->match.advice->phase != PHASE_DURING) continue;
+        lua_code_open(code, "%s = function(%s)", closure_name(joint, depth), joint->list);
+        print_advice(joint, code, joint->advice.items[i], closure_call(joint, ++depth));
+        lua_code_end(code);
+    }
+    lua_code_line(code, "gs_body = function(%s)", joint->own_list);
+}
+
+/* Under --hot the wrapper hands all to the runtime, and each piece of advice is a closure. */
+static void print_hot_wrapper(Joint *joint, const LuaFunction *function, LuaCode *code) {
+    static const char *const firsts[] = {[PHASE_DURING] = "gs_next", [PHASE_AFTER] = "gs_result"};
+    LuaJoin *join = joint->join;
+    Arena *arena = join->arena;
+    const char *comma = *joint->list ? ", " : "",
+               *names = lua_pushed_frame(arena, &function->host, NULL);
+    lua_code_line(code, "if not gs_run then return gs_join.body(%s) end", joint->list);
+    lua_code_line(code, "return gs_run.advise(gs_join%s%s)", comma, joint->list);
+    lua_code_end(code);
+    lua_code_open(code, "gs_join = { number = %zu, list = \"%s%s\",", join->hot_count++, comma,
+                  names);
+    const cJSON *json = lua_hot_describe(join, &function->host, joint->advice, code);
+    for (size_t i = 0; i < joint->advice.count; i++) {
+        Phase phase = joint->advice.items[i]->match.advice->phase;
+        lua_code_open(code, "{ phase = %d, function(%s%s%s)", phase + 1,
+                      firsts[phase] ? firsts[phase] : "", firsts[phase] ? comma : "", joint->list);
+        print_advice(joint, code, joint->advice.items[i],
+                     phase == PHASE_DURING ? arena_printf(arena, "gs_next(%s)", joint->list)
+                                           : NULL);
+        if (phase != PHASE_DURING)
+            lua_code_line(code, "return %s", phase == PHASE_AFTER ? "gs_result" : joint->list);
+        code->depth--;
+        lua_code_line(code, "end },");
+    }
+    join->sites.items[join->sites.count - 1].join = json;
+    code->depth--;
+    lua_code_line(code, "}");
+    lua_code_line(code, "gs_join.body = function(%s)", joint->own_list);
+}
+
+/* Declares the closures around the function. Returns what must precede the wrapper's statements. */
+static const char *enclose(const Joint *joint, const LuaFunction *function) {
+    LuaJoin *join = joint->join;
+    Arena *arena = join->arena;
+    const char *names = join->aspects->hot ? "gs_join" : "";
+    for (size_t i = 0; !join->aspects->hot && i <= count_phase(joint->advice, PHASE_DURING); i++)
+        names = lua_list(arena, names, closure_name(joint, i));
+    size_t start = ts_node_start_byte(function->node), end = ts_node_end_byte(function->node);
+    if (tree_is(function->node, "function_definition")) {
+        insert(join, start, arena_printf(arena, "(function() local %s local gs_wrapper = ", names));
+        /* A next statement that starts with a parenthesis must not be read as another call. */
+        insert(join, end, " return gs_wrapper end)() or nil");
+        return "";
+    }
+    insert(join, end, " end");
+    /* A local must be declared outside the block, so it starts as an empty function. */
+    if (tree_is(ts_node_child(function->node, 0), "local"))
+        return arena_printf(arena, " end do local %s function %s(%s)", names, function->host.name,
+                            joint->list);
+    insert(join, start, arena_printf(arena, " do local %s ", names));
+    return "";
+}
+
+void lua_join_function(LuaJoin *join, const LuaFunction *function, LuaAdviceList advice) {
+    Arena *arena = join->arena;
+    Joint joint = {join, advice,
+                   .frame = {.results = function->body->results, .reports = !join->aspects->baked}};
+    name_parameters(&joint, function);
+    LuaCode code = {.arena = arena, .depth = 1};
+    const char *head = "";
+    if (join->aspects->hot) {
+        head = enclose(&joint, function);
+        print_hot_wrapper(&joint, function, &code);
+    } else if (count_phase(advice, PHASE_BEFORE) == advice.count && !function->is_crowded &&
+               !(function->implied && function->host.variadic)) {
+        print_phase(&joint, &code, PHASE_BEFORE);
+    } else {
+        head = enclose(&joint, function);
+        print_wrapper(&joint, &code);
+    }
+    insert(join, ts_node_end_byte(tree_field(function->node, "parameters")),
+           arena_printf(arena, "%s%s", head, lua_code_flat(&code)));
+
+    lua_code_line(&join->readable, "%s", "");
+    lua_code_line(&join->readable, "Line %u: %s(%s)", function->host.line, function->host.name,
+                  joint.list);
+    lua_code_append(&join->readable, &code);
+}
+
+static int by_place(const void *a, const void *b) {
+    const LuaInsertion *first = a, *second = b;
+    if (first->offset != second->offset) return first->offset < second->offset ? -1 : 1;
+    return first->order < second->order ? -1 : 1;
+}
+
+/* The game's code stays the main chunk where it can, since strict.lua and its like ask. */
+void lua_join_finish(LuaJoin *join, const char *setup) {
+    const Source *source = join->source;
+    bool jumps = source->length < LONGEST_JUMP_BYTES;
+    const char *start = jumps ? "local gs_run goto gs_setup ::gs_game:: do "
+                              : "local gs_run local function gs_game(...) ";
+    LIST_PUSH(join->arena, &join->insertions,
+              (LuaInsertion){lua_syntax_start(source->text, source->length), 0, start});
+    insert(
+        join, source->length,
+        arena_printf(join->arena,
+                     "\nend%s\n\n"
+                     "-- gamespect wove this file. The advice above is kept to one line, so that "
+                     "line numbers stay.\n-- Here it is again, for reading.\n%s\n%sdo\n%send\n%s\n",
+                     jumps ? " do return end" : "", lua_code_readable(&join->readable, "-- "),
+                     jumps ? "::gs_setup::\n" : "", setup,
+                     jumps ? "goto gs_game" : "return gs_game(...)"));
+    qsort(join->insertions.items, join->insertions.count, sizeof(LuaInsertion), by_place);
+}
+
+void lua_join_apply(const LuaJoin *join, const char *bytes, Text *out) {
+    size_t done = 0;
+    for (size_t i = 0; i < join->insertions.count; i++) {
+        const LuaInsertion *insertion = &join->insertions.items[i];
+        text_add_bytes(out, bytes + done, insertion->offset - done);
+        text_add(out, insertion->text);
+        done = insertion->offset;
+    }
+}
