@@ -209,7 +209,9 @@ test("a token that only views is told so, and one that edits signs its work", as
 
   const viewer = await run.open("/tune", { token: await tokenFor("view") });
   const usable = () =>
-    viewer.locator("main :is(input, select, button):enabled:not(.filters *, .segments *)").count();
+    viewer
+      .locator("main :is(input, select, button):enabled:not(.filters *, .segments *, .table th *)")
+      .count();
   for (const [view, shown] of [
     ["Parameters", /How hard blows land/],
     ["Balance matrix", /stage 2/],
