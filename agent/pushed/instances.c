@@ -5,7 +5,7 @@
 
 #include "agent/pushed/run.h"
 
-#include "agent/c/patterns.h"
+#include "agent/runtime/patterns.h"
 
 enum { THE_BOX = 1, TEXT_SLOTS = GS_TEXT_SIZE / sizeof(gs_value) };
 

@@ -10,10 +10,10 @@
 
 /* The compiled advice's own runtime, so that the two cannot differ. */
 /* clang-format off */
-#include "agent/c/numbers.h"
-#include "agent/c/core.h"
-#include "agent/c/text.h"
-#include "agent/c/guard.h"
+#include "agent/runtime/numbers.h"
+#include "agent/runtime/core.h"
+#include "agent/runtime/text.h"
+#include "agent/runtime/guard.h"
 /* clang-format on */
 
 enum { MAX_ADVICE = 2000, KNOWN_IDENTITIES = 64, NO_CLASS = -1, REQUEST_PROCEED = -1 };

@@ -7,7 +7,7 @@
 #include "weaver/language/lowered.h"
 #include "weaver/print/code.h"
 
-/* The parts of agent/c/ that are left out unless advice needs them. */
+/* The parts of the runtime that are left out unless advice needs them. */
 typedef enum {
     C_NEEDS_TEXT = 1 << 0,
     C_NEEDS_GUARD = 1 << 1,

@@ -15,15 +15,15 @@ static const struct {
     const char *name;
     unsigned needed_for;
 } parts[] = {
-    {"agent/c/numbers.h", 0},
-    {"agent/c/core.h", 0},
-    {"agent/c/text.h", C_NEEDS_TEXT},
-    {"agent/c/guard.h", C_NEEDS_GUARD},
-    {"agent/c/dispatch.h", C_NEEDS_DISPATCH},
-    {"agent/c/objects.h", C_NEEDS_OBJECTS},
-    {"agent/c/generic.h", C_NEEDS_GENERIC},
-    {"agent/c/patterns.h", C_NEEDS_PATTERNS},
-    {"agent/c/hot.h", C_NEEDS_HOT},
+    {"agent/runtime/numbers.h", 0},
+    {"agent/runtime/core.h", 0},
+    {"agent/runtime/text.h", C_NEEDS_TEXT},
+    {"agent/runtime/guard.h", C_NEEDS_GUARD},
+    {"weaver/targets/c/runtime/dispatch.h", C_NEEDS_DISPATCH},
+    {"weaver/targets/c/runtime/objects.h", C_NEEDS_OBJECTS},
+    {"weaver/targets/c/runtime/generic.h", C_NEEDS_GENERIC},
+    {"agent/runtime/patterns.h", C_NEEDS_PATTERNS},
+    {"weaver/targets/c/runtime/hot.h", C_NEEDS_HOT},
 };
 
 /* The comments are for those who read the runtime's own files. */
@@ -116,9 +116,9 @@ static const char *runtime_text(const CSplice *splice) {
     CCode code = {.arena = splice->unit->arena};
     const AspectSet *set = splice->unit->request->aspects;
     if (set->baked) {
-        add_embedded(&code, "agent/c/baked_types.h");
+        add_embedded(&code, "weaver/targets/c/runtime/baked_types.h");
         c_baked_print(&code, set);
-        add_embedded(&code, "agent/c/baked.h");
+        add_embedded(&code, "weaver/targets/c/runtime/baked.h");
     } else {
         add_embedded(&code, "schemas/gamespect_abi.h");
     }
@@ -145,7 +145,7 @@ const char *c_prelude_print(const CSplice *splice) {
     for (size_t i = 0; i < clashing.count; i++)
         c_code_line(&code, "#pragma push_macro(\"%s\")\n#undef %s", clashing.items[i],
                     clashing.items[i]);
-    add_embedded(&code, "agent/c/quiet.h");
+    add_embedded(&code, "weaver/targets/c/runtime/quiet.h");
     c_code_add(&code, "GS_QUIET\n"
                       "#pragma pack(push)\n"
                       "#pragma pack()\n"

@@ -1,4 +1,4 @@
-// Patterns' instances and messages, as agent/c/patterns.h keeps them for C. Every woven file
+// Patterns' instances and messages, as agent/runtime/patterns.h keeps them for C. Every woven file
 // of every assembly shares them, so they are made of the library's types alone. An instance is the
 // number of its row of slots. A run of advice has one box, which is its own.
 partial struct GsRun

@@ -1,4 +1,4 @@
--- Patterns' instances and messages, as agent/c/patterns.h keeps them for C. An instance or
+-- Patterns' instances and messages, as agent/runtime/patterns.h keeps them for C. An instance or
 -- a box is a table of its slots, and 0 when there is none.
 local run, shared, lua = ...
 

@@ -1,5 +1,6 @@
-/* What advice runs on. The files in this folder are placed at the top of each woven file, after
- * gamespect_abi.h, and keep its rules: C89, no includes, and only names that start with gs_ or GS_.
+/* What advice runs on. The files in this folder and in weaver/targets/c/runtime/ are placed at the
+ * top of each woven file, after gamespect_abi.h, and keep its rules: C89, no includes, and only
+ * names that start with gs_ or GS_. The sandbox runs pushed advice on those in this folder too.
  *
  * This one has what all advice needs, and is the only one that reaches into the agent's data. */
 #ifndef GS_CORE
