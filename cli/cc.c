@@ -1,5 +1,5 @@
 #include "cli/weaving.h"
-#include "weaver/launcher/launch.h"
+#include "weaver/cc/launch.h"
 
 static int run(const Args *args, Error *error) {
     Weaver weaver;

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "cli/weaving.h"
+#include "weaver/driver/copy.h"
 #include "weaver/language/bake.h"
-#include "weaver/launcher/copy.h"
 #include "weaver/launcher/path.h"
 
 static bool write_copy(const Job *job, const char *folder, Error *error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/args.h"
-#include "weaver/launcher/job.h"
+#include "weaver/driver/job.h"
 
 // clang-format off
 #define WEAVING_OPTIONS                                                                            \

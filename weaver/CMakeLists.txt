@@ -1,8 +1,12 @@
-set(parts language print launcher pack targets/lua targets/pushed)
+add_subdirectory(language)
+add_subdirectory(print)
+add_subdirectory(targets)
+
+sources_in(sources cc driver unit survey compiler project launcher)
+add_library(launcher STATIC ${sources})
+target_link_libraries(launcher PUBLIC language base)
+
+add_subdirectory(pack)
 if(GAMESPECT_WEAVER)
-  list(PREPEND parts targets/script)
-  list(APPEND parts targets/c targets/csharp scan)
+  add_subdirectory(scan)
 endif()
-foreach(part IN LISTS parts)
-  add_subdirectory(${part})
-endforeach()

@@ -8,10 +8,10 @@
 
 #include "base/file.h"
 #include "base/install.h"
-#include "weaver/launcher/binary.h"
-#include "weaver/launcher/linking.h"
+#include "weaver/cc/linking.h"
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/process.h"
+#include "weaver/project/binary.h"
 
 #define LUA_MODULE "libgamespect-lua54.so"
 #define LUA_LIBRARY "liblua5.4.so.0"

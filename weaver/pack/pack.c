@@ -8,9 +8,9 @@
 
 #include "base/file.h"
 #include "schemas/endpoint.h"
-#include "weaver/launcher/binary.h"
 #include "weaver/launcher/path.h"
 #include "weaver/pack/libraries.h"
+#include "weaver/project/binary.h"
 
 #define CONF "gamespect.conf"
 #define AUTHORITIES "gamespect-ca.pem"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "weaver/language/source.h"
-#include "weaver/scan/tokens.h"
+#include "weaver/survey/tokens.h"
 
 typedef struct {
     const char *name; /* Empty when the source gives none. */

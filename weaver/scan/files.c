@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "weaver/launcher/job.h"
+#include "weaver/driver/job.h"
 #include "weaver/launcher/path.h"
-#include "weaver/launcher/unit.h"
 #include "weaver/scan/scan.h"
+#include "weaver/unit/unit.h"
 
 static Language language_of(const char *path) {
     const char *extension = path_extension(path);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "weaver/launcher/job.h"
+#include "weaver/driver/job.h"
 #include "weaver/launcher/path.h"
 #include "weaver/scan/listing.h"
 

@@ -1,4 +1,4 @@
-#include "weaver/launcher/depfile.h"
+#include "weaver/compiler/depfile.h"
 
 #include "tests/unit/launcher/support/tree.h"
 

@@ -1,4 +1,4 @@
-#include "weaver/launcher/project.h"
+#include "weaver/project/project.h"
 
 #include "tests/unit/launcher/support/tree.h"
 

@@ -1,4 +1,4 @@
-#include "weaver/launcher/survey.h"
+#include "weaver/survey/survey.h"
 
 #include <string.h>
 

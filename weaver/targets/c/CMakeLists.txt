@@ -1,4 +1,4 @@
-sources_in(sources . cpp)
+sources_in(sources . clang host print join)
 add_module(clang ${sources})
 target_include_directories(clang_module SYSTEM PRIVATE ${libclang_include})
 target_link_libraries(clang_module PRIVATE print ${libclang_library} m)

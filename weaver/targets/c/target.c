@@ -1,16 +1,16 @@
-#include "weaver/targets/c/target.h"
+#include "weaver/targets/c/clang/request.h"
 
 #include <clang-c/CXCompilationDatabase.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/install.h"
-#include "weaver/targets/c/coverage.h"
-#include "weaver/targets/c/cpp/audit.h"
-#include "weaver/targets/c/cpp/join.h"
-#include "weaver/targets/c/host.h"
-#include "weaver/targets/c/join.h"
-#include "weaver/targets/c/prelude.h"
+#include "weaver/targets/c/clang/coverage.h"
+#include "weaver/targets/c/host/host.h"
+#include "weaver/targets/c/join/cpp_audit.h"
+#include "weaver/targets/c/join/cpp_join.h"
+#include "weaver/targets/c/join/join.h"
+#include "weaver/targets/c/print/prelude.h"
 
 typedef struct {
     CUnit unit;

@@ -3,7 +3,7 @@
 
 #include "weaver/language/manifest.h"
 #include "weaver/targets/csharp/file.h"
-#include "weaver/targets/script/target.h"
+#include "weaver/targets/target.h"
 
 typedef struct {
     uint32_t start, end; /* The bytes that it replaces. */

@@ -3,6 +3,6 @@
 #pragma once
 
 #include "weaver/targets/lua/join.h"
-#include "weaver/targets/script/target.h"
+#include "weaver/targets/target.h"
 
 const char *lua_setup(const ScriptRequest *request, const LuaJoin *join);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tests/support/unit.h"
-#include "weaver/launcher/invocation.h"
+#include "weaver/compiler/invocation.h"
 #include "weaver/launcher/path.h"
 
 /* Makes the folders on the way too. */

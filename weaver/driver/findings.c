@@ -1,0 +1,83 @@
+#include "weaver/driver/findings.h"
+
+#include <ctype.h>
+#include <string.h>
+
+Findings findings_start(Arena *arena, const AspectSet *aspects) {
+    Findings findings = {.arena = arena, .aspects = aspects};
+    for (size_t i = 0; i < aspects->advice.count; i++) {
+        const Advice *advice = aspects->advice.items[i];
+        for (size_t j = 0; j < advice->names.count; j++) {
+            Finding finding = {.nearest = {.advice = advice, .pointcut = &advice->names.items[j]}};
+            LIST_PUSH(arena, &findings.pointcuts, finding);
+        }
+    }
+    return findings;
+}
+
+static bool has_function(const Finding *finding, const HostFunction *function) {
+    for (size_t i = 0; i < finding->functions.count; i++) {
+        const FoundFunction *found = &finding->functions.items[i];
+        if (found->line == function->line && strcmp(found->name, function->name) == 0 &&
+            strcmp(found->file, function->file) == 0)
+            return true;
+    }
+    return false;
+}
+
+void findings_add_match(Findings *findings, const Match *match, bool woven) {
+    const HostFunction *function = match->function;
+    FoundFunction found = {function->name, function->signature, function->file, function->line,
+                           woven};
+    for (size_t i = 0; i < findings->pointcuts.count; i++) {
+        Finding *finding = &findings->pointcuts.items[i];
+        if (finding->nearest.pointcut == match->pointcut && !has_function(finding, function))
+            LIST_PUSH(findings->arena, &finding->functions, found);
+    }
+}
+
+void findings_consider(Findings *findings, const HostFunction *function) {
+    findings->languages |= function->language;
+    for (size_t i = 0; i < findings->pointcuts.count; i++) {
+        Finding *finding = &findings->pointcuts.items[i];
+        if (!finding->functions.count)
+            nearest_consider(findings->arena, findings->aspects, &finding->nearest, function);
+    }
+}
+
+bool findings_all_matched(const Findings *findings) {
+    for (size_t i = 0; i < findings->pointcuts.count; i++)
+        if (!findings->pointcuts.items[i].functions.count) return false;
+    return true;
+}
+
+void findings_report_unmatched(const Findings *findings, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < findings->pointcuts.count; i++)
+        if (!findings->pointcuts.items[i].functions.count)
+            nearest_report(&findings->pointcuts.items[i].nearest, SEVERITY_ERROR, diagnostics);
+    bool only_scripts = !(findings->languages & (LANGUAGE_C | LANGUAGE_CPP));
+    if (findings->languages && only_scripts && !findings_all_matched(findings))
+        diagnose_note(diagnostics, "if these scripts run in a C or C++ host that has the "
+                                   "function, give its sources too");
+}
+
+static void print_finding(const Finding *finding, Text *out) {
+    const Advice *advice = finding->nearest.advice;
+    const Name *pointcut = finding->nearest.pointcut;
+    size_t count = finding->functions.count;
+    text_printf(out, "%s:%u: %s ", pointcut->span.source->path, pointcut->span.line,
+                advice->aspect->name.text);
+    for (const char *c = phase_name(advice->phase); *c; c++) text_add_char(out, toupper(*c));
+    text_printf(out, " %s matches %zu function%s\n", pointcut->text, count, count == 1 ? "" : "s");
+    for (size_t i = 0; i < count; i++) {
+        const FoundFunction *found = &finding->functions.items[i];
+        text_printf(out, "    %s:%u  %s  %s%s\n", found->file, found->line, found->name,
+                    found->signature, found->woven ? "" : "  (not woven)");
+    }
+}
+
+void findings_print(const Findings *findings, Text *out) {
+    for (size_t i = 0; i < findings->pointcuts.count; i++)
+        if (findings->pointcuts.items[i].functions.count)
+            print_finding(&findings->pointcuts.items[i], out);
+}

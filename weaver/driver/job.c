@@ -1,0 +1,129 @@
+#include "weaver/driver/job.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "weaver/launcher/path.h"
+
+static const Target *const targets[] = {&c_sources_target, &lua_sources_target,
+                                        &csharp_sources_target};
+
+static const Target *target_of(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        for (const char *const *extension = targets[i]->extensions; *extension; extension++)
+            if (strcmp(path_extension(path), *extension) == 0) return targets[i];
+    return NULL;
+}
+
+static void add_input(Job *job, const char *spelled, bool named) {
+    JobInput input = {spelled, path_located(job->weaver->arena, spelled), named};
+    LIST_PUSH(job->weaver->arena, &job->inputs, input);
+}
+
+/* Links to folders are not followed, so the search ends. */
+static bool is_source_folder(Arena *arena, const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+           strcmp(path_base(path), "CMakeFiles") != 0 && !project_is_build_tree(arena, path) &&
+           !path_is_file(path_join(arena, path, JOB_COPY_MARK));
+}
+
+static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
+
+static bool add_folder(Job *job, const char *folder, Error *error) {
+    Arena *arena = job->weaver->arena;
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0) return error_from_errno(error, "cannot read %s", folder);
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = arena_strdup(arena, entries[i]->d_name);
+        const char *path = strcmp(folder, ".") == 0 ? name : path_join(arena, folder, name);
+        if (is_source_folder(arena, path))
+            ok = ok && add_folder(job, path, error);
+        else if (target_of(path) && path_is_file(path))
+            add_input(job, path, false);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+static bool add_path(Job *job, const char *path, Error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) return error_from_errno(error, "cannot read %s", path);
+    if (S_ISDIR(status.st_mode)) return add_folder(job, path, error);
+    if (!target_of(path) || !S_ISREG(status.st_mode))
+        return error_set(error, ERROR_INVALID, "%s is not a source in a language that can be woven",
+                         path);
+    add_input(job, path, true);
+    return true;
+}
+
+static JobInputs inputs_for(const Job *job, const Target *target) {
+    JobInputs inputs = {0};
+    for (size_t i = 0; i < job->inputs.count; i++)
+        if (target_of(job->inputs.items[i].path) == target)
+            LIST_PUSH(job->weaver->arena, &inputs, job->inputs.items[i]);
+    return inputs;
+}
+
+static int by_path(const void *a, const void *b) {
+    return strcmp(((const JobFile *)a)->path, ((const JobFile *)b)->path);
+}
+
+static void merge_files(Job *job) {
+    JobFile *files = job->files.items;
+    size_t kept = 0;
+    if (files) qsort(files, job->files.count, sizeof *files, by_path);
+    for (size_t i = 0; files && i < job->files.count; i++) {
+        if (!kept || by_path(&files[kept - 1], &files[i]) != 0)
+            files[kept++] = files[i];
+        else if (files[i].bytes)
+            files[kept - 1] = files[i];
+    }
+    job->files.count = kept;
+}
+
+bool job_find_inputs(Job *job, Error *error) {
+    for (size_t i = 0; i < job->paths.count; i++)
+        if (!add_path(job, job->paths.items[i], error)) return false;
+    return true;
+}
+
+bool job_run(Job *job, Error *error) {
+    Weaver *weaver = job->weaver;
+    job->findings = findings_start(weaver->arena, weaver->aspects);
+    if (!job_find_inputs(job, error)) return false;
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        JobInputs inputs = inputs_for(job, targets[i]);
+        if (!targets[i]->weave(job, &inputs, error)) return false;
+    }
+    merge_files(job);
+    if (!job->units && job->build)
+        return error_set(error, ERROR_NOT_FOUND, "%s compiles no such source that can be woven",
+                         job->build);
+    if (!job->units)
+        return error_set(error, ERROR_NOT_FOUND, "found no sources to weave in %s",
+                         job->paths.items[0]);
+    /* A pointcut's function may well be in the file that could not be parsed. */
+    if (!job->findings.incomplete) findings_report_unmatched(&job->findings, &weaver->diagnostics);
+    return true;
+}
+
+void job_add_file(Job *job, JobFile file) { LIST_PUSH(job->weaver->arena, &job->files, file); }
+
+bool job_has_file(const Job *job, const char *path) {
+    return bsearch(&(JobFile){.path = path}, job->files.items, job->files.count, sizeof(JobFile),
+                   by_path);
+}
+
+bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        JobInputs inputs = inputs_for(job, targets[i]);
+        if (inputs.count && !targets[i]->explain(job, &inputs, copy, out, error)) return false;
+    }
+    return true;
+}

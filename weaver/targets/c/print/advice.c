@@ -1,0 +1,381 @@
+#include "weaver/targets/c/print/advice.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "weaver/targets/c/clang/types.h"
+#include "weaver/targets/c/print/cpp_advice.h"
+
+typedef struct {
+    Arena *arena;
+    CAdvice *advice;
+    const Lowered *lowered;
+    bool is_cpp;
+    CCode code;
+} Printer;
+
+/* All that advice asks of the agent is either in this table or a gs_run_ function of the runtime,
+ * so a build with no agent has only those to replace. */
+static const struct {
+    const char *function;
+    enum { PLAIN, TAKES_RUN, TAKES_RUN_AND_LINE } form;
+} services[] = {
+    [SERVICE_RANDOM] = {"gs_random", PLAIN},
+    [SERVICE_ALERT] = {"gs_run_alert", TAKES_RUN_AND_LINE},
+    [SERVICE_ROUND_BEGIN] = {"gs_round_begin", PLAIN},
+    [SERVICE_ROUND_RECORD] = {"gs_round_record", PLAIN},
+    [SERVICE_ROUND_END] = {"gs_run_end_round", TAKES_RUN},
+    [SERVICE_ROUND_CANCEL] = {"gs_round_cancel", PLAIN},
+    [SERVICE_ROUND_ACTIVE] = {"gs_round_active", PLAIN},
+    [SERVICE_ROUND_NUMBER] = {"gs_round_number", PLAIN},
+    [SERVICE_ROUND_SECONDS] = {"gs_round_seconds", PLAIN},
+    [SERVICE_SET_ROUND_SECONDS] = {"gs_round_set_seconds", PLAIN},
+    [SERVICE_PLAYER] = {"gs_player", PLAIN},
+    [SERVICE_SET_PLAYER] = {"gs_set_player", PLAIN},
+    [SERVICE_DIFFICULTY] = {"gs_difficulty", PLAIN},
+    [SERVICE_SET_DIFFICULTY] = {"gs_set_difficulty", PLAIN},
+    [SERVICE_REFRESH] = {"gs_run_refresh", TAKES_RUN},
+    [SERVICE_INSTANCE] = {"gs_instance", PLAIN},
+    [SERVICE_OLDEST] = {"gs_oldest", PLAIN},
+    [SERVICE_END] = {"gs_end_instance", PLAIN},
+    [SERVICE_TRANSITION] = {"gs_transition", PLAIN},
+    [SERVICE_BOX] = {"gs_box", PLAIN},
+    [SERVICE_POST] = {"gs_post", PLAIN},
+    [SERVICE_DUE] = {"gs_due", PLAIN},
+    [SERVICE_TAKE] = {"gs_take", PLAIN},
+    [SERVICE_DROP] = {"gs_drop", PLAIN},
+};
+
+static const char *const record_suffixes[] = {
+    [TYPE_BOOL] = "_bool", [TYPE_INT] = "_int", [TYPE_FLOAT] = "", [TYPE_STRING] = "_text"};
+
+static const char *const fault_names[] = {
+    [FAULT_DIVIDE] = "DIVIDE", [FAULT_NULL] = "NULL",
+    [FAULT_INDEX] = "INDEX",   [FAULT_NAN] = "NAN",
+    [FAULT_CLAMP] = "CLAMP",   [FAULT_STEPS] = "STEPS",
+    [FAULT_TYPE] = "TYPE",     [FAULT_DIFFICULTY] = "DIFFICULTY",
+    [FAULT_STORM] = "STORM"};
+
+bool c_advice_is_cpp(const CAdvice *advice) {
+    return advice->lowered->match.function->language == LANGUAGE_CPP;
+}
+
+static const char *expression(Printer *printer, const Node *node) {
+    return c_expression(printer->arena, printer->advice, node);
+}
+
+/* Without the parentheses that it would need as an operand. */
+static const char *condition(Printer *printer, const Node *node) {
+    const char *text = expression(printer, node);
+    bool enclosed = node->op == OP_IS_SET || node->op >= OP_EQUAL;
+    return enclosed && text[0] == '(' ? arena_copy(printer->arena, text + 1, strlen(text) - 2)
+                                      : text;
+}
+
+static void assign(Printer *printer, const Node *target, const char *value) {
+    CCode *code = &printer->code;
+    if (!target) {
+        c_code_line(code, "%s;", value);
+        return;
+    }
+    if (target->op == OP_ARGUMENT)
+        printer->advice->frame->arguments[target->value.i].assigned = true;
+    if (target->op == OP_VAR) {
+        c_code_line(code, "gs_run_set_%s(&gs_now, %zu /* %s */, %s);", c_runtime_word(target->type),
+                    target->variable->index, target->variable->name.text, value);
+        return;
+    }
+    if (target->op == OP_SLOT && target->type != TYPE_STRING) {
+        c_code_line(code, "gs_put_%s(%s, %s);", c_runtime_word(target->type),
+                    c_slot(printer->arena, printer->advice, target), value);
+        return;
+    }
+    const char *place = expression(printer, target);
+    if (target->type == TYPE_STRING) {
+        c_code_line(code, "gs_text_copy(%s, %s);", place, value);
+    } else if (target->type == TYPE_GAME && target->host->kind == HOST_RECORD) {
+        /* C does not assign a struct that has a const member. */
+        c_code_line(code, "{");
+        c_code_line(code, "__typeof__(%s) gs_copy = %s;", place, value);
+        c_code_line(code, "GS_COPY(%s, gs_copy);", place);
+        c_code_line(code, "}");
+    } else {
+        c_code_line(code, "%s = %s;", place, value);
+    }
+}
+
+/* The operations that write a string straight into a local. Returns false for any other. */
+static bool make_text(Printer *printer, const Node *target, const Node *value) {
+    CCode *code = &printer->code;
+    if (target->op != OP_LOCAL || target->type != TYPE_STRING) return false;
+    const char *out = expression(printer, target);
+    if (value->op == OP_VAR) {
+        c_code_line(code, "gs_run_get_text(&gs_now, %zu /* %s */, %s);", value->variable->index,
+                    value->variable->name.text, out);
+    } else if (value->op == OP_JOIN) {
+        c_code_line(code, "gs_text_join(%s, %s, %s);", out, expression(printer, value->a),
+                    expression(printer, value->b));
+    } else if (value->op == OP_TO_STRING && value->a->type == TYPE_GAME) {
+        cpp_print_words(code, printer->advice, out, value->a);
+    } else if (value->op == OP_TO_STRING) {
+        c_code_line(code, "gs_text_of_%s(%s, %s);", c_runtime_word(value->a->type), out,
+                    expression(printer, value->a));
+    } else if (value->op == OP_FROM_GAME) {
+        if (printer->is_cpp && cpp_print_text(code, printer->advice, out, value->a)) return true;
+        int64_t length = value->a->host->length;
+        if (length == 0 || length > VALUE_MAX_STRING) length = VALUE_MAX_STRING;
+        c_code_line(code, "gs_text_cut(%s, %" PRId64 ", (const char *)%s);", out, length + 1,
+                    expression(printer, value->a));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void print_set(Printer *printer, const Step *step) {
+    const Node *target = step->target, *value = step->value;
+    if (make_text(printer, target, value)) return;
+    if (printer->is_cpp && target->type == TYPE_GAME && target->host->kind != HOST_ARRAY) {
+        cpp_print_set(&printer->code, printer->advice, target, value);
+        return;
+    }
+    if (target->type != TYPE_GAME || target->host->kind != HOST_ARRAY) {
+        assign(printer, target, expression(printer, value));
+        return;
+    }
+    printer->advice->needs |= C_NEEDS_TEXT;
+    c_code_line(&printer->code, "gs_text_cut((char *)%s, %" PRId64 ", %s);",
+                expression(printer, target), target->host->length, expression(printer, value->a));
+}
+
+static const char *append(Printer *printer, const char *list, const char *item) {
+    return arena_printf(printer->arena, "%s%s%s", list, list[0] ? ", " : "", item);
+}
+
+static void print_call(Printer *printer, const Step *step) {
+    const char *list = "", *guard = printer->advice->guard;
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        const Node *argument = step->arguments.items[i];
+        const char *text = printer->is_cpp
+                               ? cpp_argument(printer->arena, printer->advice, step, argument)
+                               : expression(printer, argument);
+        if (argument->type == TYPE_INT) text = arena_printf(printer->arena, "(gs_int)%s", text);
+        list = append(printer, list, text);
+    }
+    const char *call =
+        arena_printf(printer->arena, "%s(%s)", expression(printer, step->value), list);
+    if (printer->is_cpp && step->target) call = cpp_call_value(printer->arena, step, call);
+    c_code_line(&printer->code, "GS_GUARD_RAISE(%s);", guard);
+    /* So that a backtrace from inside the game shows the line of advice that called it. */
+    c_code_origin(&printer->code, step->line, printer->lowered->match.advice->span.source->name);
+    assign(printer, step->target, call);
+    c_code_line(&printer->code, "GS_GUARD_LOWER(%s);", guard);
+}
+
+static void print_service(Printer *printer, const Step *step) {
+    if (printer->is_cpp && cpp_print_record(&printer->code, printer->advice, step)) return;
+    const char *list = services[step->service].form == PLAIN ? "" : "&gs_now", *suffix = "";
+    if (services[step->service].form == TAKES_RUN_AND_LINE)
+        list = append(printer, list, arena_printf(printer->arena, "%u", step->line));
+    for (size_t i = 0; i < step->arguments.count; i++)
+        list = append(printer, list, expression(printer, step->arguments.items[i]));
+    if (step->service >= SERVICE_INSTANCE) printer->advice->needs |= C_NEEDS_PATTERNS;
+    if (step->service == SERVICE_ROUND_RECORD)
+        suffix =
+            step->arguments.count == 3 ? "_wide" : record_suffixes[step->arguments.items[1]->type];
+    if (step->service == SERVICE_ROUND_END)
+        suffix = !step->arguments.count ? "_undecided" : step->arguments.count == 2 ? "_by" : "";
+    assign(
+        printer, step->target,
+        arena_printf(printer->arena, "%s%s(%s)", services[step->service].function, suffix, list));
+}
+
+static void print_report(Printer *printer, const Step *step) {
+    const HitValue *slot = &printer->lowered->values.items[step->slot];
+    const char *value = expression(printer, step->value);
+    if (slot->type == VALUE_STRING)
+        value =
+            arena_printf(printer->arena, "gs_text_copy(gs_reported_%zu, %s)", step->slot, value);
+    c_code_line(&printer->code, "gs_put_%s(&gs_values[%zu /* %s */], %s);",
+                c_runtime_word(step->value->type), step->slot,
+                c_comment(printer->arena, slot->name), value);
+    if (slot->is_report) c_code_line(&printer->code, "gs_absent &= ~GS_BIT(%zu);", step->slot);
+}
+
+static void print_block(Printer *printer, Block block);
+
+static void print_if(Printer *printer, const Step *step) {
+    c_code_line(&printer->code, "if (%s) {", condition(printer, step->value));
+    print_block(printer, step->body);
+    if (step->otherwise.count) c_code_line(&printer->code, "} else {");
+    print_block(printer, step->otherwise);
+    c_code_line(&printer->code, "}");
+}
+
+static void print_loop(Printer *printer, const Step *step) {
+    const char *counter = expression(printer, step->target);
+    const char *limit = expression(printer, step->limit);
+    c_code_line(&printer->code, "for (%s = %s; %s <= %s; %s++) {", counter,
+                expression(printer, step->value), counter, limit, counter);
+    print_block(printer, step->body);
+    c_code_line(&printer->code, "if (%s == GS_INT_MAX) break;", counter);
+    c_code_line(&printer->code, "}");
+}
+
+/* Where the result goes straight to the caller, all that follows becomes a lambda. */
+static void print_proceed(Printer *printer) {
+    const CAdvice *advice = printer->advice;
+    if (advice->frame->way)
+        cpp_print_pass_on(&printer->code, advice->frame, advice->proceed);
+    else
+        c_code_line(&printer->code, "%s(gs_call);", advice->proceed);
+}
+
+static void print_step(Printer *printer, const Step *step) {
+    CCode *code = &printer->code;
+    switch (step->kind) {
+    case STEP_SET: print_set(printer, step); break;
+    case STEP_IF: print_if(printer, step); break;
+    case STEP_LOOP: print_loop(printer, step); break;
+    case STEP_CALL: print_call(printer, step); break;
+    case STEP_SERVICE: print_service(printer, step); break;
+    case STEP_REPORT: print_report(printer, step); break;
+    case STEP_PROCEED: print_proceed(printer); break;
+    case STEP_LEAVE: c_code_line(code, "goto gs_finish;"); break;
+    case STEP_EXIT: c_code_line(code, "goto gs_past_%zu;", step->slot); break;
+    case STEP_SCOPE:
+        print_block(printer, step->body);
+        if (step->slot) c_code_line(code, "gs_past_%zu:;", step->slot);
+        break;
+    case STEP_ADD:
+        c_code_line(code, "gs_run_add_%s(&gs_now, %zu /* %s */, %s);",
+                    c_runtime_word(step->target->type), step->target->variable->index,
+                    step->target->variable->name.text, expression(printer, step->value));
+        break;
+    case STEP_FAULT:
+        c_code_line(code, "gs_run_fault(&gs_now, %u, GS_FAULT_%s);", step->line,
+                    fault_names[step->fault]);
+        break;
+    }
+}
+
+static void print_block(Printer *printer, Block block) {
+    for (size_t i = 0; i < block.count; i++) print_step(printer, block.items[i]);
+}
+
+void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step) {
+    Printer printer = {code->arena, advice, advice->lowered, c_advice_is_cpp(advice), *code};
+    print_step(&printer, step);
+    *code = printer.code;
+}
+
+static uint64_t report_mask(const Lowered *lowered) {
+    uint64_t mask = 0;
+    for (size_t i = 0; i < lowered->values.count; i++)
+        if (lowered->values.items[i].is_report) mask |= UINT64_C(1) << i;
+    return mask;
+}
+
+static void declare_local(Printer *printer, const Local *local) {
+    const char *name = c_local_name(printer->arena, local);
+    CCode *code = &printer->code;
+    if (local->type == TYPE_GAME && printer->is_cpp)
+        cpp_declare_local(code, printer->advice, local);
+    else if (local->type == TYPE_GAME)
+        c_code_line(code, "%s = {0};", c_type_declare(printer->arena, local->host, name));
+    else if (local->type == TYPE_STRING)
+        c_code_line(code, "char %s[GS_TEXT_SIZE];", name);
+    else
+        c_code_line(code, "%s %s%s = 0;", local->type == TYPE_FLOAT ? "double" : "gs_int", name,
+                    local->name ? " GS_UNUSED" : "");
+}
+
+static void declare(Printer *printer) {
+    const Lowered *lowered = printer->lowered;
+    CCode *code = &printer->code;
+    if (printer->advice->proceed)
+        c_code_line(code, "%s gs_own = *gs_outer, *gs_call = &gs_own;",
+                    printer->advice->frame->type);
+    c_code_line(code, "gs_run gs_now;");
+    c_code_line(code, "gs_value gs_values[%zu] = {{0}};",
+                lowered->values.count ? lowered->values.count : 1);
+    c_code_line(code, "gs_uint gs_absent = %#" PRIx64 ";", report_mask(lowered));
+    for (size_t i = 0; i < lowered->locals.count; i++)
+        declare_local(printer, lowered->locals.items[i]);
+    for (size_t i = 0; i < lowered->values.count; i++)
+        if (lowered->values.items[i].type == VALUE_STRING)
+            c_code_line(code, "char gs_reported_%zu[GS_TEXT_SIZE];", i);
+}
+
+static void start(Printer *printer) {
+    const Lowered *lowered = printer->lowered;
+    CAdvice *advice = printer->advice;
+    CCode *code = &printer->code;
+    const char *guarded = printer->is_cpp ? cpp_other_instances(printer->arena, advice) : "";
+    if (lowered->calls_game) {
+        guarded = arena_printf(printer->arena, "%sGS_GUARD_HOLDS(%s) || ", guarded, advice->guard);
+        advice->needs |= C_NEEDS_GUARD;
+    }
+    c_code_line(code, "if (%s!gs_run_start(&gs_now, &%s, %zu)) {", guarded, advice->unit,
+                advice->site);
+    bool passes_on = advice->proceed && advice->frame->way;
+    if (advice->proceed)
+        c_code_line(code, "%s%s(gs_outer);", passes_on ? "return " : "", advice->proceed);
+    if (!passes_on) c_code_line(code, "return;");
+    c_code_line(code, "}");
+    if (lowered->reads_params) c_code_line(code, "gs_run_refresh(&gs_now);");
+    if (advice->proceed && advice->frame->has_result)
+        c_code_line(code, "GS_ZERO(gs_call->gs_result);");
+    if (advice->proceed && advice->frame->keeps_result)
+        c_code_line(code, "gs_call->gs_result->gs_clear();");
+    for (size_t i = 0; i < lowered->locals.count; i++) {
+        if (lowered->locals.items[i]->type != TYPE_STRING) continue;
+        c_code_line(code, "%s[0] = 0;", c_local_name(printer->arena, lowered->locals.items[i]));
+        advice->needs |= C_NEEDS_TEXT;
+    }
+}
+
+static void finish(Printer *printer) {
+    const Lowered *lowered = printer->lowered;
+    CCode *code = &printer->code;
+    if (printer->advice->proceed && printer->advice->frame->has_result)
+        c_code_line(code, "GS_COPY(gs_outer->gs_result, gs_call->gs_result);");
+    bool has_text = false;
+    for (size_t i = 0; i < lowered->values.count; i++)
+        has_text |= lowered->values.items[i].type == VALUE_STRING;
+    if (has_text) printer->advice->needs |= C_NEEDS_TEXT;
+
+    const char *when = "";
+    if (lowered->match.advice->quiet)
+        when =
+            arena_printf(printer->arena, "if (gs_absent != %#" PRIx64 ") ", report_mask(lowered));
+    if (has_text || lowered->ends_round)
+        c_code_line(code, "%sgs_run_hit_any(&gs_now, gs_absent, gs_values);", when);
+    else
+        c_code_line(code, "%sgs_run_hit(&gs_now, gs_absent, gs_values, %zu);", when,
+                    lowered->values.count);
+}
+
+const char *c_advice_print(Arena *arena, CAdvice *advice) {
+    const Lowered *lowered = advice->lowered;
+    const Advice *source = lowered->match.advice;
+    Printer printer = {arena, advice, lowered, c_advice_is_cpp(advice), {.arena = arena}};
+    CCode *code = &printer.code;
+    c_code_line(code, "/* %s, %s:%u */", c_comment(arena, source->aspect->name.text),
+                c_comment(arena, source->span.source->name), source->span.line);
+    c_code_origin(code, source->span.line, source->span.source->name);
+    c_code_line(code, "%s(%s *%s) {", advice->head, advice->frame->type,
+                advice->proceed ? "gs_outer" : "gs_call");
+    declare(&printer);
+    start(&printer);
+    print_block(&printer, lowered->body);
+    if (lowered->leaves) c_code_add(code, "gs_finish:\n");
+    /* A reference has no zero, and nor have some classes. */
+    if (advice->proceed && advice->frame->keeps_result && !advice->frame->way)
+        c_code_line(code, "if (!gs_call->gs_result->gs_make()) %s(gs_call);", advice->proceed);
+    print_block(&printer, lowered->finish);
+    finish(&printer);
+    if (advice->proceed && advice->frame->way) c_code_line(code, "});");
+    c_code_line(code, "}");
+    return c_code_finish(code);
+}

@@ -1,0 +1,109 @@
+#include "weaver/targets/c/print/splice.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "weaver/print/code.h"
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+CSplice *c_splice_new(const CUnit *unit, const CFile *file) {
+    const CRequest *request = unit->request;
+    CSplice *splice = ARENA_NEW(unit->arena, CSplice);
+    char tag[HASH_TEXT_SIZE];
+    *splice = (CSplice){
+        .unit = unit,
+        .file = file,
+        .tag = arena_strdup(unit->arena, hash_format(hash_string(HASH_START, file->name), tag)),
+        .line_name = request->line_name
+                         ? request->line_name(request->context, file->path, file->spelled)
+                         : file->spelled};
+    return splice;
+}
+
+/* They come nearly in order, so this seldom moves any. */
+static void insert(CSplice *splice, CInsertion insertion) {
+    LIST_PUSH(splice->unit->arena, &splice->insertions, insertion);
+    CInsertion *items = splice->insertions.items;
+    size_t at = splice->insertions.count - 1;
+    for (; at > 0 && items[at - 1].offset > insertion.offset; at--) items[at] = items[at - 1];
+    items[at] = insertion;
+}
+
+void c_splice_lines(CSplice *splice, size_t offset, const char *lines) {
+    insert(splice, (CInsertion){offset, lines, true});
+}
+
+void c_splice_words(CSplice *splice, size_t offset, const char *words) {
+    insert(splice, (CInsertion){offset, words, false});
+}
+
+/* The file and line that the source's own #line directives give a byte. */
+static const char *presumed_file(const CSplice *splice, size_t offset, unsigned *line) {
+    CXSourceLocation location =
+        clang_getLocationForOffset(splice->unit->parsed, splice->file->handle, (unsigned)offset);
+    CXString name;
+    clang_getPresumedLocation(location, &name, line, NULL);
+    return c_string(splice->unit->arena, name);
+}
+
+const char *c_splice_origin(const CSplice *splice, size_t offset) {
+    unsigned line;
+    const char *own = presumed_file(splice, 0, &line);
+    const char *name = presumed_file(splice, offset, &line);
+    CCode code = {.arena = splice->unit->arena};
+    c_code_origin(&code, line, strcmp(name, own) == 0 ? splice->line_name : name);
+    return c_code_finish(&code);
+}
+
+static bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
+
+/* Keeps the rest of a broken line in its columns, for the compiler's messages. */
+static void add_margin(Text *out, const CFile *file, size_t first, size_t offset) {
+    if (ends_line(file->text[offset])) return;
+    size_t start = offset;
+    while (start > first && !ends_line(file->text[start - 1])) start--;
+    /* A file that is all on one line would grow by its square. */
+    if (offset - start > 200) return;
+    for (; start < offset; start++) text_add_char(out, file->text[start] == '\t' ? '\t' : ' ');
+}
+
+static void add_lines(Text *out, const CSplice *splice, size_t first, const CInsertion *insertion) {
+    const CFile *file = splice->file;
+    /* The file may end in a backslash, which would swallow one line end. */
+    if (insertion->offset == file->length) text_add(out, "\n\n");
+    if (out->length && out->data[out->length - 1] != '\n') text_add_char(out, '\n');
+    text_add(out, insertion->text);
+    if (insertion->offset == file->length) return;
+    text_add(out, c_splice_origin(splice, insertion->offset));
+    add_margin(out, file, first, insertion->offset);
+}
+
+CWovenFile c_splice_finish(CSplice *splice, const char *prelude) {
+    const CFile *file = splice->file;
+    size_t mark = strlen(byte_order_mark);
+    size_t first =
+        file->length >= mark && memcmp(file->text, byte_order_mark, mark) == 0 ? mark : 0;
+    Text out = {0};
+    text_add_bytes(&out, file->text, first);
+    text_add(&out, prelude);
+    text_add(&out, c_splice_origin(splice, 0));
+
+    size_t copied = first;
+    for (size_t i = 0; i < splice->insertions.count; i++) {
+        const CInsertion *insertion = &splice->insertions.items[i];
+        text_add_bytes(&out, file->text + copied, insertion->offset - copied);
+        copied = insertion->offset;
+        if (insertion->is_lines)
+            add_lines(&out, splice, first, insertion);
+        else
+            text_add(&out, insertion->text);
+    }
+    text_add_bytes(&out, file->text + copied, file->length - copied);
+    if (out.failed) abort();
+
+    CWovenFile woven = {file->path, splice->line_name, file->is_source,
+                        arena_copy(splice->unit->arena, out.data, out.length), out.length};
+    text_free(&out);
+    return woven;
+}

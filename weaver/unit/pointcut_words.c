@@ -1,0 +1,71 @@
+#include "weaver/unit/pointcut_words.h"
+
+#include <string.h>
+
+#include "weaver/language/match.h"
+#include "weaver/language/route.h"
+
+/* A C++ definition need not name its scopes, so only a name's last word is looked for. */
+static const char *last_word(const char *pattern) {
+    if (*route_operator(pattern)) return "operator";
+    const char *word = pattern + strlen(pattern);
+    while (word > pattern && !strchr(":~", word[-1])) word--;
+    return word;
+}
+
+static bool is_mentioned(const Survey *survey, const char *pattern) {
+    for (size_t i = 0; i < survey->files.count; i++)
+        if (match_could_name(survey->files.items[i]->text, survey->files.items[i]->length, pattern))
+            return true;
+    return false;
+}
+
+static void add_clue(Arena *arena, const Survey *survey, const Route *route, Clues *out) {
+    const char *word = route->pattern + strspn(route->pattern, ":");
+    if (survey->is_cpp) word = last_word(word);
+    const char *scopes = *route_operator(route->pattern)
+                             ? ""
+                             : arena_copy(arena, route->pattern, word - route->pattern);
+    /* A wildcard crosses "::", so the letters beside it may be a class's. */
+    if (survey->is_cpp && strchr(word, '*') && is_mentioned(survey, route->pattern))
+        word = "*";
+    else if (survey->is_cpp && strcmp(word, "*") == 0)
+        return;
+    LIST_PUSH(arena, out, (Clue){route->advice, route->pointcut, word, scopes});
+}
+
+/* Advice is for functions by its own names, and by specs. */
+Clues clues_gather(const Weaver *weaver, const Survey *survey, bool with_wildcards) {
+    const AspectSet *set = weaver->aspects;
+    Clues clues = {0};
+    for (size_t i = 0; i < set->advice.count; i++) {
+        const Advice *advice = set->advice.items[i];
+        for (size_t j = 0; j < advice->names.count; j++) {
+            Route route = route_start(set, advice, &advice->names.items[j],
+                                      survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
+            while (route_next(&route))
+                if (with_wildcards || !route_is_wild(&route))
+                    add_clue(weaver->arena, survey, &route, &clues);
+        }
+    }
+    return clues;
+}
+
+bool clue_fits(const Clue *clue, const char *word, const SurveyFile *file) {
+    return route_names(clue->word, word) && match_covers(clue->advice, file->path);
+}
+
+static bool fits_any(const void *context, const char *word, const SurveyFile *file) {
+    const Clues *clues = context;
+    for (size_t i = 0; i < clues->count; i++)
+        if (clue_fits(&clues->items[i], word, file)) return true;
+    return false;
+}
+
+SurveyAnswer clues_search(Arena *arena, const Clues *clues, const Survey *survey,
+                          const SurveyFilter *filter) {
+    if (!clues->count) return survey->incomplete && survey->is_cpp ? SURVEY_CANNOT_TELL : SURVEY_NO;
+    Strings words = {0};
+    for (size_t i = 0; i < clues->count; i++) LIST_PUSH(arena, &words, clues->items[i].word);
+    return survey_defines(arena, survey, &(SurveyWanted){words, fits_any, clues, filter});
+}
