@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/args.h"
-#include "server/api/client.h"
+#include "client/api/client.h"
 
 #define DEFAULT_DB "gamespect.db"
 

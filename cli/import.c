@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "cli/data.h"
+#include "client/play/deliver.h"
 #include "server/edge/server.h"
-#include "server/play/deliver.h"
 
 typedef struct {
     const char *spool, *id;

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "cli/data.h"
-#include "server/play/progress.h"
+#include "client/play/progress.h"
 
 /* As in a shell, and as timeout(1) has it. */
 enum { EXIT_TIMED_OUT = 124, EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127 };

@@ -1,7 +1,7 @@
 /* What `gamespect tune` says of its search. */
 #pragma once
 
-#include "server/search/bots.h"
+#include "client/search/bots.h"
 
 /* One line of standard error, before a batch is played. */
 void proposal_print_progress(const Bots *bots, const Brief *brief, const Batch *batch,

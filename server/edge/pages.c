@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/api/remote.h"
+#include "server/api/address.h"
 #include "server/edge/access.h"
 #include "server/edge/response.h"
 #include "web/files.h"

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "server/api/remote.h"
+#include "server/api/address.h"
 
 #define SERVER_DEFAULT_LISTEN "127.0.0.1:7341"
 

@@ -2,7 +2,7 @@
  * browser to reach it. */
 #pragma once
 
-#include "server/api/remote.h"
+#include "server/api/address.h"
 
 typedef struct {
     Address own;   /* Where it listens. */

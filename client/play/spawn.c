@@ -1,4 +1,4 @@
-#include "server/play/spawn.h"
+#include "client/play/spawn.h"
 
 #include <errno.h>
 #include <fcntl.h>

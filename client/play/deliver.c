@@ -1,4 +1,4 @@
-#include "server/play/deliver.h"
+#include "client/play/deliver.h"
 
 #include <string.h>
 

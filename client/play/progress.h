@@ -1,7 +1,7 @@
 /* How far a batch of runs has come, on standard error. */
 #pragma once
 
-#include "server/play/runner.h"
+#include "client/play/runner.h"
 
 typedef struct {
     int64_t runs; /* How many there will be. */

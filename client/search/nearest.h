@@ -1,7 +1,7 @@
 /* The values nearest the designer's that meet the targets, by what the runs so far say. */
 #pragma once
 
-#include "server/search/surface.h"
+#include "client/search/surface.h"
 
 typedef struct {
     Point point;

@@ -1,67 +1,13 @@
-/* Addresses, and the part of a client's connection that HTTP and websockets share. */
-#include <ctype.h>
+/* The part of a client's connection that HTTP and websockets share. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/number.h"
+#include "client/api/remote.h"
 #include "schemas/certificate.h"
-#include "server/api/remote.h"
 
 enum { BUFFER_SIZE = 1 << 16 };
-
-bool address_parse(Arena *arena, const char *text, Address *out, Error *error) {
-    const char *start = strstr(text, "://");
-    bool has_scheme = start;
-    bool secure = strncmp(text, "https://", 8) == 0 || strncmp(text, "wss://", 6) == 0;
-    if (start && !secure && strncmp(text, "http://", 7) != 0 && strncmp(text, "ws://", 5) != 0)
-        return error_set(error, ERROR_INVALID,
-                         "a server's address must start with http:// or https://");
-    start = start ? start + 3 : text;
-    char *host = arena_copy(arena, start, strcspn(start, "/?#"));
-    *out = (Address){.secure = secure, .authority = arena_strdup(arena, host)};
-
-    char *colon = strrchr(host, ':');
-    if (colon && strchr(colon, ']')) colon = NULL;
-    int64_t port = secure ? 443 : 80;
-    if (!host[0] || colon == host || (colon ? !number_parse_int(colon + 1, &port) : !has_scheme) ||
-        port < 0 || port > 65535)
-        return error_set(error, ERROR_INVALID,
-                         "'%.200s' is not HOST:PORT, with a port from 0 to 65535", host);
-    if (colon) *colon = '\0';
-    char *last = host + strlen(host) - 1;
-    if (host[0] == '[' && *last == ']') {
-        *last = '\0';
-        host++;
-    }
-    out->host = host;
-    out->port = (int)port;
-    const char *token = strstr(start, "token=");
-    if (token) out->token = arena_copy(arena, token + 6, strcspn(token + 6, "&# \r\n"));
-    return true;
-}
-
-static void add_escaped(Text *out, const char *text, const char *spared) {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        text_printf(out, isalnum(*at) || strchr(spared, *at) ? "%c" : "%%%02X", *at);
-}
-
-void address_add_target(Text *out, const char *path, const cJSON *query) {
-    /* After two slashes, a browser would read the name of another host. */
-    text_add_char(out, '/');
-    add_escaped(out, path + strspn(path, "/"), "/-_.");
-    char separator = '?';
-    const cJSON *argument;
-    cJSON_ArrayForEach(argument, query) {
-        if (!cJSON_IsString(argument)) continue;
-        text_add_char(out, separator);
-        add_escaped(out, argument->string, "-_.");
-        text_add_char(out, '=');
-        add_escaped(out, argument->valuestring, "-_.");
-        separator = '&';
-    }
-}
 
 Dial *dial_of(struct lws *wsi) { return lws_context_user(lws_get_context(wsi)); }
 

@@ -1,4 +1,4 @@
-#include "server/search/matrix.h"
+#include "client/search/matrix.h"
 
 #include <math.h>
 

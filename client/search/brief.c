@@ -1,4 +1,4 @@
-#include "server/search/brief.h"
+#include "client/search/brief.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A request to the API over HTTP. */
-#include "server/api/remote.h"
+#include "client/api/remote.h"
 
 #include <string.h>
 #include <unistd.h>

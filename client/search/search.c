@@ -1,4 +1,4 @@
-#include "server/search/search.h"
+#include "client/search/search.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "server/play/progress.h"
+#include "client/play/progress.h"
 
 #include <inttypes.h>
 #include <stdio.h>

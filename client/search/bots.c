@@ -1,4 +1,4 @@
-#include "server/search/bots.h"
+#include "client/search/bots.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/stats/estimate.h"
-#include "server/search/nearest.h"
+#include "client/search/nearest.h"
 
 enum { SEARCH_MIN_BUDGET = 10, SEARCH_MAX_BUDGET = 100000 };
 

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <sys/types.h>
 
-#include "server/play/runner.h"
+#include "client/play/runner.h"
 
 /* The run's own variables are laid over `settings`, and those over the inherited ones. The game
  * starts with `mask` as its blocked signals, and with no open file but the standard three. */

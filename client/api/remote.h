@@ -3,20 +3,8 @@
 
 #include <libwebsockets.h>
 
+#include "server/api/address.h"
 #include "server/api/api.h"
-
-typedef struct {
-    const char *host; /* Without the brackets of an IPv6 address. */
-    int port;
-    bool secure;
-    const char *authority; /* HOST:PORT, or HOST with the scheme's usual port. */
-    const char *token;     /* Or NULL. */
-} Address;
-
-/* Reads an http or https address, such as `serve` prints, or just HOST:PORT. */
-bool address_parse(Arena *arena, const char *text, Address *out, Error *error);
-/* Adds a path and its query, an object of strings, escaped as in an address. */
-void address_add_target(Text *out, const char *path, const cJSON *query);
 
 /* One connection. Its callback finds it with dial_of, and ends it with dial_end. It shows the
  * address's token, or else GAMESPECT_TOKEN, and trusts the certificates in GAMESPECT_CA, or else

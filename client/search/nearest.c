@@ -1,8 +1,8 @@
-#include "server/search/nearest.h"
+#include "client/search/nearest.h"
 
 #include <math.h>
 
-#include "server/search/matrix.h"
+#include "client/search/matrix.h"
 
 enum { STEPS = 3 };
 

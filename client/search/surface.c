@@ -1,9 +1,9 @@
-#include "server/search/surface.h"
+#include "client/search/surface.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "server/search/matrix.h"
+#include "client/search/matrix.h"
 
 /* With more parameters there are too many pairs to learn, and their effects count as bend. */
 enum { MAX_PARAMS_WITH_PAIRS = 8, MAX_TERMS = 1 + 2 * SEARCH_MAX_PARAMS, PASSES = 10 };

@@ -6,7 +6,7 @@
  * wide, and an exact one is interpolated from the nearest. */
 #pragma once
 
-#include "server/search/problem.h"
+#include "client/search/problem.h"
 
 typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_LOGIT } Scale;
 

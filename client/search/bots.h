@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/names.h"
-#include "server/api/client.h"
-#include "server/play/runner.h"
-#include "server/search/brief.h"
-#include "server/search/search.h"
+#include "client/api/client.h"
+#include "client/play/runner.h"
+#include "client/search/brief.h"
+#include "client/search/search.h"
 
 typedef struct Bots {
     Arena *arena;

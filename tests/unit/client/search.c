@@ -1,5 +1,5 @@
 /* The search, against games that are formulas, so that the right answer can be worked out. */
-#include "server/search/search.h"
+#include "client/search/search.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "server/api/client.h"
+#include "client/api/client.h"
 
 #include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/api/remote.h"
+#include "client/api/remote.h"
 
 struct Client {
     Arena *arena;

@@ -1,4 +1,4 @@
-#include "server/play/runner.h"
+#include "client/play/runner.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,10 +7,10 @@
 #include <time.h>
 
 #include "base/file.h"
+#include "client/play/deliver.h"
+#include "client/play/spawn.h"
 #include "server/clock.h"
 #include "server/edge/server.h"
-#include "server/play/deliver.h"
-#include "server/play/spawn.h"
 
 typedef struct {
     pid_t pid;

@@ -1,7 +1,7 @@
 /* Makes a search's problem from what the API says of a game, and what the designer asks for. */
 #pragma once
 
-#include "server/search/problem.h"
+#include "client/search/problem.h"
 
 typedef struct {
     Strings goals, tolerances; /* Each SUBJECT=NUMBER. With no goals, the game's own are used. */
