@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/data.h"
-#include "server/store/housekeeping.h"
+#include "server/store/upkeep/housekeeping.h"
 
 static int run(const Args *args, Error *error) {
     Store *store = store_open(data_db(args), STORE_EXISTING, error);

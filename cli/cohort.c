@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "cli/goal_text.h"
 #include "cli/verbs.h"
-#include "server/report/sheet.h"
+#include "server/routes/report/sheet.h"
 
 static const cJSON *all_splits(const Call *call, Error *error) {
     return client_get(call->client, "/api/cohorts", NULL, error);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/data.h"
-#include "server/store/housekeeping.h"
+#include "server/store/upkeep/housekeeping.h"
 
 static int run(const Args *args, Error *error) {
     Store *from = store_open(args->operands.items[0], STORE_EXISTING, error);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/plain.h"
 #include "cli/amounts.h"
-#include "server/plain.h"
 
 const char *data_db(const Args *args) {
     const char *usual = getenv("GAMESPECT_DB");

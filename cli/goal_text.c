@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/report/sheet.h"
+#include "server/routes/report/sheet.h"
 
 static const char *member_of(Arena *arena, const cJSON *json, const char *name) {
     return data_show(arena, json_get(json, name));

@@ -5,7 +5,7 @@
 
 #include "cli/data.h"
 #include "client/play/deliver.h"
-#include "server/edge/server.h"
+#include "server/net/server.h"
 
 typedef struct {
     const char *spool, *id;

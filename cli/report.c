@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "cli/data.h"
-#include "server/report/sheet.h"
+#include "server/routes/report/sheet.h"
 
 static cJSON *read_options(const Args *args, Error *error) {
     static const char *const passed[] = {"revision", "against-build", "against-revision", NULL};

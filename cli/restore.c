@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/data.h"
-#include "server/store/housekeeping.h"
+#include "server/store/upkeep/housekeeping.h"
 
 static int run(const Args *args, Error *error) {
     Restoring restoring = {args->operands.items[0], data_db(args), args_has(args, "discard")};

@@ -5,7 +5,7 @@
 
 #include "cli/amounts.h"
 #include "cli/data.h"
-#include "server/edge/server.h"
+#include "server/net/server.h"
 
 /* Each game holds a socket, and the usual limit is near a thousand. */
 static void allow_many_files(void) {

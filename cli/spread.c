@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/data.h"
-#include "server/store/nodes.h"
+#include "server/store/upkeep/nodes.h"
 
 static int run(const Args *args, Error *error) {
     bool makes = args->operands.count && store_is_postgres(data_db(args));

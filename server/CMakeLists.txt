@@ -14,4 +14,4 @@ add_dependencies(server postgres_module)
 
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/sql/*.sql)
 embed_files(server store_migrations ${PROJECT_SOURCE_DIR}/schemas/sql ${migrations})
-embed_files(server report_styles ${CMAKE_CURRENT_SOURCE_DIR}/report ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
+embed_files(server report_styles ${CMAKE_CURRENT_SOURCE_DIR}/routes/report ${CMAKE_CURRENT_SOURCE_DIR}/routes/report/page.css)

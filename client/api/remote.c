@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/edge/response.h"
+#include "server/net/response.h"
 
 enum { READ_SIZE = 1 << 16, MAX_REFUSAL = 1 << 14, MAX_ATTEMPTS = 4 };
 

@@ -10,7 +10,7 @@
 #include "client/play/deliver.h"
 #include "client/play/spawn.h"
 #include "server/clock.h"
-#include "server/edge/server.h"
+#include "server/net/server.h"
 
 typedef struct {
     pid_t pid;

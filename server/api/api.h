@@ -4,8 +4,8 @@
  * To add an area, write a table of routes and name it in areas.c. */
 #pragma once
 
-#include "server/store/games.h"
 #include "server/store/grants.h"
+#include "server/store/tuning/games.h"
 
 /* Where a streamed answer goes. `write` may wait, and fails when the reader has gone. */
 typedef struct Sink {

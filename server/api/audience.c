@@ -1,7 +1,7 @@
 #include "server/api/audience.h"
 
-#include "server/store/audiences.h"
-#include "server/store/scan.h"
+#include "server/store/views/audiences.h"
+#include "server/store/views/scan.h"
 
 bool request_audience(const Request *request, int64_t game_id, Audience *out, Error *error) {
     const char *name = request_text(request, "audience", NULL);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/store/grants.h"
-#include "server/store/hits.h"
+#include "server/store/play/hits.h"
 #include "server/tuner/tuner.h"
 
 enum { PROTOCOL_VERSION = 1, MESSAGE_MAX_SIZE = 16 << 20 };

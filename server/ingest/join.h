@@ -2,7 +2,7 @@
  * store as one, so a server that falls behind gets quicker. */
 #pragma once
 
-#include "server/store/hits.h"
+#include "server/store/play/hits.h"
 
 typedef LIST(Bytes) Blocks;
 

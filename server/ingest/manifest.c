@@ -3,8 +3,8 @@
 
 #include "base/hash.h"
 #include "server/ingest/reading.h"
-#include "server/store/builds.h"
-#include "server/values/publish.h"
+#include "server/publish/publish.h"
+#include "server/store/play/builds.h"
 
 /* Loading the build's balance checks the new set, alone and beside those that it has. */
 static bool take_aspects(Reading *reading) {

@@ -5,11 +5,11 @@
 
 #include "base/hash.h"
 #include "server/ingest/reading.h"
-#include "server/secret.h"
-#include "server/store/housekeeping.h"
-#include "server/store/trials.h"
+#include "server/publish/message.h"
+#include "server/store/play/trials.h"
+#include "server/store/secret.h"
+#include "server/store/upkeep/housekeeping.h"
 #include "server/tuner/tuner.h"
-#include "server/values/message.h"
 
 static const char *optional_key(Reading *reading) {
     return reading_has(reading, "key") ? reading_hex(reading, "key", HASH_TEXT_SIZE - 1) : "";

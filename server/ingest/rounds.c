@@ -1,5 +1,5 @@
 /* The messages that begin, change and end a round. */
-#include "server/store/rounds.h"
+#include "server/store/play/rounds.h"
 
 #include <inttypes.h>
 #include <math.h>

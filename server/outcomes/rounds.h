@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/stats/estimate.h"
-#include "server/store/views.h"
+#include "server/store/views/views.h"
 
 /* `win_rate`, `seconds` or `metric.NAME`. */
 typedef struct {

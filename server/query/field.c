@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/csv.h"
 #include "base/number.h"
-#include "server/export/csv.h"
 
 void field_print_json(Text *out, Field field) {
     switch (field.type) {

@@ -1,7 +1,7 @@
 /* A field of a row, as text. */
 #pragma once
 
-#include "server/store/scan.h"
+#include "server/store/views/scan.h"
 
 void field_print_json(Text *out, Field field);
 void field_print_csv(Text *out, Field field);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/api/api.h"
-#include "server/store/gaps.h"
+#include "server/store/views/gaps.h"
 
 /* Adds one to an array for each of the widest gaps, and one for the rest. */
 void notices_of_gaps(cJSON *notices, Arena *arena, const Gaps *gaps);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/api/api.h"
-#include "server/store/scan.h"
+#include "server/store/views/scan.h"
 
 /* Reads `game`, `build`, `session`, `player`, `since` and `until`. Naming a game, build or session
  * that does not exist is an error. */

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/suggest.h"
-#include "server/store/views.h"
+#include "server/store/views/views.h"
 
 static bool check_pointcut(const Source *source, Error *error) {
     Suggestion suggestion = {.typed = source->pointcut};

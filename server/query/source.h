@@ -3,7 +3,7 @@
 
 #include "base/names.h"
 #include "schemas/block.h"
-#include "server/store/scan.h"
+#include "server/store/views/scan.h"
 
 /* It lives in its arena, and is good for one transaction. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "server/store/connection.h"
-#include "server/store/reports.h"
+#include "server/store/play/reports.h"
 
 enum { KEPT_CHANGES = 1 << 14, TRIM_EVERY = 1 << 10, KIND_SIZE = 24, MAX_NAMED_HITS = 16 };
 #define MAX_TOTAL (INT64_C(1) << 61)

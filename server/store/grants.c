@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/secret.h"
+#include "server/store/secret.h"
 #include "server/store/sql.h"
 
 enum { KEPT_PRINTED = 32 };

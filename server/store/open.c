@@ -7,7 +7,7 @@
 #include "base/embedded.h"
 #include "base/install.h"
 #include "server/store/connection.h"
-#include "server/store/sessions.h"
+#include "server/store/play/sessions.h"
 
 /* In order. A database's version is how many of them it has had. */
 extern const Embedded store_migrations[];

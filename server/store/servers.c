@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/store/sessions.h"
+#include "server/store/play/sessions.h"
 #include "server/store/sql.h"
 
 enum { SILENCE_MS = 6 * SERVER_BEAT_MS, HOST_SIZE = HOST_NAME_MAX + 32 };

@@ -1,7 +1,7 @@
 /* Cohorts: players divided between sets of values, to see which set plays better. */
 #pragma once
 
-#include "server/store/cohorts.h"
+#include "server/store/tuning/cohorts.h"
 #include "server/values/balance.h"
 
 enum { COHORTS_MAX = 8 };

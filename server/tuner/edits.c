@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/store/goals.h"
+#include "server/store/tuning/goals.h"
 #include "server/tuner/outlook.h"
 
 /* The members of a goal that people may change. */

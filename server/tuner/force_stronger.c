@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "server/store/tuner.h"
+#include "server/store/tuning/tuner.h"
 #include "server/tuner/cohorts.h"
 #include "server/tuner/force.h"
 

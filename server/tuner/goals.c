@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "server/store/goals.h"
+#include "server/store/tuning/goals.h"
 
 static const char *const mode_names[] = {"on", "suggest", "paused"};
 

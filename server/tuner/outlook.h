@@ -3,8 +3,8 @@
  * afresh: the values that its next round will run with, and its status at those. */
 #pragma once
 
-#include "server/store/cohorts.h"
-#include "server/store/tuner.h"
+#include "server/store/tuning/cohorts.h"
+#include "server/store/tuning/tuner.h"
 
 /* One goal, audience and difficulty. */
 typedef struct {

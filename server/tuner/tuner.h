@@ -1,8 +1,8 @@
 /* Where the rest of the server meets goals and cohorts. docs/tuning.md has the rules. */
 #pragma once
 
-#include "server/store/sessions.h"
-#include "server/store/tuner.h"
+#include "server/store/play/sessions.h"
+#include "server/store/tuning/tuner.h"
 
 enum { TUNER_NOTICE_SIZE = 512 };
 

@@ -2,7 +2,7 @@
  * and those of release 0.1.0 do not. Then both are worked out from the values that it ran with. */
 #pragma once
 
-#include "server/store/rounds.h"
+#include "server/store/play/rounds.h"
 #include "server/values/balance.h"
 
 /* Each fills in its member of the round, in the arena. */

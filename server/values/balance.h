@@ -3,8 +3,8 @@
 
 #include "base/suggest.h"
 #include "schemas/param.h"
-#include "server/store/games.h"
-#include "server/store/revisions.h"
+#include "server/store/tuning/games.h"
+#include "server/store/tuning/revisions.h"
 
 /* The cells of all the parameters lie in one row, and a knob says where a parameter's begin. */
 typedef struct {

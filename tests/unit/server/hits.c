@@ -3,9 +3,9 @@
 
 #include "schemas/block.h"
 #include "server/query/source.h"
-#include "server/store/games.h"
-#include "server/store/hits.h"
-#include "server/store/rounds.h"
+#include "server/store/play/hits.h"
+#include "server/store/play/rounds.h"
+#include "server/store/tuning/games.h"
 #include "tests/support/unit.h"
 
 enum { HITS = 3000 };

@@ -1,0 +1,181 @@
+/* HTTP on the network thread: letting a request in, and reading it. A websocket with no subprotocol
+ * also arrives here, and is the feed. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/number.h"
+#include "server/net/access.h"
+#include "server/net/pages.h"
+#include "server/net/response.h"
+#include "server/net/workers.h"
+#include "server/net/writer.h"
+
+enum { MAX_BODY = 4 << 20 };
+
+typedef struct {
+    Pass pass;
+    Peer *peer;
+    Job *job; /* While its body is arriving. */
+} Visit;
+
+const size_t http_visit_size = sizeof(Visit);
+
+/* libwebsockets has decoded the arguments, and keeps each as a fragment of one header. */
+static const cJSON *read_query(Arena *arena, struct lws *wsi) {
+    cJSON *query = arena_defer(arena, json_release, cJSON_CreateObject());
+    int size = lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_URI_ARGS) + 2;
+    char *pair = arena_alloc(arena, (size_t)size, 1);
+    for (int i = 0; lws_hdr_copy_fragment(wsi, pair, size, WSI_TOKEN_HTTP_URI_ARGS, i) >= 0; i++) {
+        char *equals = strchr(pair, '=');
+        if (equals) *equals = '\0';
+        if (pair[0]) json_put(query, pair, json_string(equals ? equals + 1 : ""));
+    }
+    return query;
+}
+
+static bool is_api(const Request *request) {
+    return strncmp(request->path, "/api/", 5) == 0 || strcmp(request->path, "/metrics") == 0;
+}
+
+/* A load balancer has no token and knows none of the server's names, so this tells it nothing else.
+ */
+static int send_health(struct lws *wsi, Peer *peer) {
+    const char *trouble = lookout_trouble(server_of(wsi)->lookout);
+    char words[80];
+    int length = snprintf(words, sizeof words, "%s\n", trouble ? trouble : "ok");
+    response_send(peer, trouble ? HTTP_STATUS_SERVICE_UNAVAILABLE : HTTP_STATUS_OK, "text/plain",
+                  "", words, (size_t)length);
+    return 0;
+}
+
+/* Returns the status of the refusal, or 0 when the caller may come in. */
+static int admit(struct lws *wsi, Pass *pass, Request *request, Error *error) {
+    const char *token = is_api(request) ? NULL : request_text(request, "token", NULL);
+    int refusal = access_admit_person(request->arena, wsi, token, pass, error);
+    if (refusal) return refusal;
+    const Grant *grant = &pass->guest->grant;
+    request->role = grant->role;
+    request->name = strcmp(grant->name, GRANT_PRINTED) == 0 ? NULL : grant->name;
+    return 0;
+}
+
+static int read_head(struct lws *wsi, Pass *pass, Request *request, int64_t *body_size,
+                     Error *error) {
+    char *uri;
+    int uri_length, method = lws_http_get_uri_and_method(wsi, &uri, &uri_length);
+    request->method = method == LWSHUMETH_POST ? "POST" : "GET";
+    request->query = read_query(request->arena, wsi);
+    int refusal = admit(wsi, pass, request, error);
+    if (refusal) return refusal;
+    if (method != LWSHUMETH_GET && (method != LWSHUMETH_POST || !is_api(request))) {
+        error_set(error, ERROR_INVALID, "this server takes GET, and POST for its API");
+        return HTTP_STATUS_METHOD_NOT_ALLOWED;
+    }
+    const char *size = access_header(request->arena, wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH);
+    if (method == LWSHUMETH_GET) return 0;
+    if (!size || !number_parse_int(size, body_size) || *body_size < 0) {
+        error_set(error, ERROR_INVALID, "a POST needs a Content-Length");
+        return HTTP_STATUS_LENGTH_REQUIRED;
+    }
+    if (*body_size <= MAX_BODY) return 0;
+    error_set(error, ERROR_LIMIT, "a request's body can have up to %d MiB", MAX_BODY >> 20);
+    return api_status(ERROR_LIMIT);
+}
+
+static void hand_over(struct lws *wsi, Visit *visit) {
+    lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
+    workers_add(server_of(wsi)->workers, visit->job);
+    visit->job = NULL;
+}
+
+static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
+    if (visit->peer || !(visit->peer = peer_new(&server_of(wsi)->hub, wsi))) return -1;
+    if (strcmp(path, "/healthz") == 0 && lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI))
+        return send_health(wsi, visit->peer);
+    Job *job = job_new(visit->peer);
+    Request *request = &job->request;
+    request->path = arena_strdup(&job->arena, path);
+    Error error;
+    int64_t body_size = 0;
+    int refusal = read_head(wsi, &visit->pass, request, &body_size, &error);
+    if (!refusal && is_api(request)) {
+        visit->job = job;
+        if (!body_size) hand_over(wsi, visit);
+        return 0;
+    }
+    if (refusal && is_api(request))
+        response_send_error(job->peer, refusal, &error);
+    else if (refusal)
+        pages_send_refusal(job->peer, wsi, request, refusal, &error);
+    else if (request_text(request, "token", NULL))
+        pages_trade_token(job->peer, server_of(wsi), request);
+    else
+        pages_send_file(job->peer, request->path);
+    job_free(job);
+    return 0;
+}
+
+static int check_feed(struct lws *wsi, Visit *visit) {
+    Arena arena = {0};
+    Error error;
+    const char *path = access_header(&arena, wsi, WSI_TOKEN_GET_URI);
+    Request request = {.path = "/api/feed", .arena = &arena};
+    int refusal = admit(wsi, &visit->pass, &request, &error);
+    if (!path || strcmp(path, request.path) != 0) {
+        error_set(&error, ERROR_NOT_FOUND,
+                  "the websockets are /api/feed, and /agent with the subprotocol gamespect");
+        refusal = HTTP_STATUS_NOT_FOUND;
+    }
+    arena_free(&arena);
+    return refusal ? response_refuse_upgrade(wsi, refusal, &error) : 0;
+}
+
+static int begin_feed(struct lws *wsi, Visit *visit) {
+    Server *server = server_of(wsi);
+    visit->peer = peer_new(&server->hub, wsi);
+    return visit->peer && writer_add_watcher(server->writer, visit->peer) ? 0 : -1;
+}
+
+static int end_visit(Visit *visit) {
+    if (!visit) return 0;
+    guests_leave(&visit->pass);
+    if (visit->job) job_free(visit->job);
+    if (visit->peer) peer_closed(visit->peer);
+    *visit = (Visit){0};
+    return 0;
+}
+
+int http_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                  size_t length) {
+    Visit *visit = user;
+    switch (reason) {
+    /* Turning a socket down closes only libwebsockets' copy of it. */
+    case LWS_CALLBACK_FILTER_NETWORK_CONNECTION:
+        return lobby_enter(&server_of(wsi)->lobby, (int)(intptr_t)in);
+    case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
+        hub_attend(&server_of(wsi)->hub);
+        lobby_attend(&server_of(wsi)->lobby);
+        return 0;
+    case LWS_CALLBACK_HTTP: return begin_request(wsi, visit, in);
+    case LWS_CALLBACK_HTTP_BODY:
+        if (visit && visit->job) text_add_bytes(&visit->job->body, in, length);
+        return 0;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+        if (visit && visit->job) hand_over(wsi, visit);
+        return 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return visit && visit->peer ? peer_write(visit->peer, LWS_WRITE_HTTP) : 0;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return strcasecmp(in, "websocket") == 0 ? 0 : -1;
+    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check_feed(wsi, visit);
+    case LWS_CALLBACK_ESTABLISHED: return begin_feed(wsi, visit);
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return visit->peer ? peer_write(visit->peer, LWS_WRITE_TEXT) : 0;
+    case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP:
+    case LWS_CALLBACK_CLOSED: return end_visit(visit);
+    default: return 0;
+    }
+}

@@ -1,0 +1,157 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "base/plain.h"
+#include "server/net/tls.h"
+#include "server/net/workers.h"
+#include "server/net/writer.h"
+
+enum { BUFFER_SIZE = 1 << 16, MAX_HEADERS_SIZE = 1 << 15, MAX_CONNECTIONS = 8192 };
+
+void server_say(const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    if (text.data) fprintf(stderr, "gamespect: %s\n", plain_text(text.data));
+    text_free(&text);
+}
+
+const char *server_authority(const Server *server) { return server->venue.own.authority; }
+
+Address server_address(const Server *server, Arena *arena) {
+    return venue_public(arena, &server->venue);
+}
+
+const char *server_token(const Server *server) { return server->token; }
+
+static bool start_listening(Server *server, const ServerOptions *options, Error *error) {
+    const Address *address = &server->venue.own;
+    struct lws_protocols *protocols = arena_alloc(&server->arena, 3, sizeof *protocols);
+    protocols[0] = (struct lws_protocols){"http", http_on_event, http_visit_size,
+                                          .rx_buffer_size = 0, .tx_packet_size = 2 * BUFFER_SIZE};
+    protocols[1] = (struct lws_protocols){"gamespect", agents_on_event, agents_visit_size,
+                                          .rx_buffer_size = BUFFER_SIZE};
+    bool is_six = strchr(address->host, ':');
+    bool is_every = strcmp(address->host, is_six ? "::" : "0.0.0.0") == 0;
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    struct lws_context_creation_info settings = {
+        .iface = is_every ? NULL : address->host,
+        .port = address->port,
+        .protocols = protocols,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND |
+                   (is_six ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6),
+        .gid = -1,
+        .uid = -1,
+        .user = server,
+        .pt_serv_buf_size = BUFFER_SIZE,
+        .max_http_header_data2 = MAX_HEADERS_SIZE,
+        .timeout_secs = 30,
+        /* Its table of sockets is quickest when it has a place for every possible file. */
+        .fd_limit_per_thread = files.rlim_cur > SERVER_MAX_FILES ? MAX_CONNECTIONS : 0};
+    if (address->secure &&
+        !tls_configure(&settings, options->tls_certificate, options->tls_key, error))
+        return false;
+    lws_set_log_level(0, NULL);
+    server->hub.context = lws_create_context(&settings);
+    struct lws_vhost *vhost =
+        server->hub.context ? lws_create_vhost(server->hub.context, &settings) : NULL;
+    int port = vhost ? lws_get_vhost_listen_port(vhost) : 0;
+    if (port <= 0)
+        return error_set(error, ERROR_SYSTEM,
+                         "cannot listen on %s: the address is in use, or not allowed",
+                         address->authority);
+    server->lobby.context = server->hub.context;
+    server->lobby.vhost = vhost;
+    venue_set_port(&server->arena, &server->venue, port);
+    return true;
+}
+
+static bool make_token(Server *server, Store *store, const ServerOptions *options, Error *error) {
+    /* What a shared server prints is likely to be kept in a log. */
+    if (!options->make_token || venue_is_shared(&server->venue)) return true;
+    const Grant printed = {.role = ROLE_ADMIN, .name = GRANT_PRINTED};
+    return (server->token = store_add_grant(store, &server->arena, &printed, error));
+}
+
+static bool open_store(Server *server, const ServerOptions *options, Error *error) {
+    server->db = arena_strdup(&server->arena, options->db);
+    Store *store = store_open(server->db, STORE_CREATE, error);
+    server->identity = store ? store_identity(store, &server->arena, error) : NULL;
+    if (!server->identity || !make_token(server, store, options, error)) {
+        store_close(store);
+        return false;
+    }
+    store_insist_on(store, server->identity);
+    if (!(server->lookout = lookout_start(&server->hub, store, error))) return false;
+    server->lobby.lookout = server->lookout;
+    server->guests = (Guests){.context = server->hub.context,
+                              .lookout = server->lookout,
+                              .rate = options->rate ? options->rate : SERVER_DEFAULT_RATE,
+                              .games = options->games ? options->games : SERVER_DEFAULT_GAMES};
+    guests_watch(&server->guests);
+    store = store_open(server->db, STORE_EXISTING, error);
+    if (!store) return false;
+    store_insist_on(store, server->identity);
+    return (server->writer = writer_start(server, store, options->key_size, error));
+}
+
+static void *serve(void *argument) {
+    Server *server = argument;
+    while (server->running && lws_service(server->hub.context, 0) >= 0) continue;
+    return NULL;
+}
+
+static bool start_network(Server *server, Error *error) {
+    server->running = true;
+    if ((errno = pthread_create(&server->network, NULL, serve, server)) == 0) return true;
+    server->running = false;
+    return error_from_errno(error, "cannot start a thread");
+}
+
+Server *server_start(const ServerOptions *options, Error *error) {
+    Server *server = calloc(1, sizeof *server);
+    if (!server) {
+        error_no_memory(error);
+        return NULL;
+    }
+    pthread_mutex_init(&server->hub.lock, NULL);
+    pthread_cond_init(&server->hub.drained, NULL);
+    server->workers = workers_new(server);
+    if (venue_read(&server->arena, options->listen, options->url, options->tls_certificate,
+                   &server->venue, error) &&
+        start_listening(server, options, error) && open_store(server, options, error) &&
+        start_network(server, error))
+        return server;
+    server_stop(server);
+    return NULL;
+}
+
+void server_stop(Server *server) {
+    if (server->running) {
+        server->running = false;
+        lws_cancel_service(server->hub.context);
+        pthread_join(server->network, NULL);
+    }
+    /* From here on, no thread may try to wake the network's. */
+    pthread_mutex_lock(&server->hub.lock);
+    struct lws_context *context = server->hub.context;
+    server->hub.context = NULL;
+    pthread_mutex_unlock(&server->hub.lock);
+    lobby_close(&server->lobby);
+    if (context) lws_context_destroy(context);
+
+    workers_stop(server->workers);
+    if (server->writer) writer_stop(server->writer);
+    if (server->lookout) lookout_stop(server->lookout);
+    arena_free(&server->guests.arena);
+    pthread_cond_destroy(&server->hub.drained);
+    pthread_mutex_destroy(&server->hub.lock);
+    arena_free(&server->arena);
+    free(server);
+}

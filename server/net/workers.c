@@ -1,0 +1,129 @@
+#include "server/net/workers.h"
+
+#include "server/net/response.h"
+#include "server/net/writer.h"
+
+/* An export holds its thread for as long as its reader takes, so threads are added on demand.
+ * There are more than one token's connections can take up. */
+enum { MAX_WORKERS = 128 };
+
+struct Workers {
+    Server *server;
+    pthread_cond_t work;
+    Job *first, *last;
+    size_t unfinished, count;
+    bool stopping;
+    pthread_t threads[MAX_WORKERS];
+};
+
+Job *job_new(Peer *peer) {
+    Arena arena = {0};
+    Job *job = ARENA_NEW(&arena, Job);
+    *job = (Job){.arena = arena, .peer = peer_hold(peer), .request.arena = &job->arena};
+    return job;
+}
+
+void job_free(Job *job) {
+    peer_release(job->peer);
+    text_free(&job->body);
+    Arena arena = job->arena;
+    arena_free(&arena);
+}
+
+typedef struct {
+    Sink sink;
+    Peer *peer;
+    bool begun;
+} Stream;
+
+static bool write_chunk(Sink *sink, const char *bytes, size_t length, Error *error) {
+    Stream *stream = (Stream *)sink;
+    bool ok = stream->begun || response_begin_chunks(stream->peer, sink->content_type);
+    stream->begun = true;
+    return (ok && (!length || response_send_chunk(stream->peer, bytes, length))) ||
+           error_set(error, ERROR_CONFLICT, "the reader has gone");
+}
+
+static bool is_gone(Sink *sink) { return peer_backlog(((Stream *)sink)->peer) == SIZE_MAX; }
+
+static bool read_body(Job *job, Error *error) {
+    if (job->body.failed) return error_no_memory(error);
+    if (!job->body.length) return true;
+    cJSON *body = json_parse(job->body.data, job->body.length, error);
+    job->request.body = arena_defer(&job->arena, json_release, body);
+    if (!body) return error_prefix(error, "the body");
+    return cJSON_IsObject(body) || error_set(error, ERROR_INVALID, "the body must be an object");
+}
+
+static void run(Server *server, Store **store, Job *job) {
+    Stream stream = {.sink = {write_chunk, JSON_TYPE, is_gone}, .peer = job->peer};
+    Error error = {ERROR_SYSTEM, "out of memory"};
+    cJSON *answer = NULL;
+    bool has_store = lookout_has_store(server->lookout, &error);
+    if (has_store && !*store) *store = store_open(server->db, STORE_EXISTING, &error);
+    job->request.store = *store;
+    job->request.sink = &stream.sink;
+    bool ok =
+        has_store && *store && read_body(job, &error) && api_call(&job->request, &answer, &error);
+    if (!ok && error.kind == ERROR_SYSTEM) server_say("%s: %s", job->request.path, error.message);
+    if (job->request.body) writer_nudge(server->writer);
+
+    if (answer)
+        response_send_json(job->peer, HTTP_STATUS_OK, answer);
+    else if (!ok && !stream.begun)
+        response_send_error(job->peer, api_status(error.kind), &error);
+    else if (ok && write_chunk(&stream.sink, "", 0, NULL))
+        response_send_chunk(job->peer, "", 0);
+    peer_finish(job->peer);
+    cJSON_Delete(answer);
+}
+
+static void *work(void *argument) {
+    Workers *workers = argument;
+    pthread_mutex_t *lock = &workers->server->hub.lock;
+    Store *store = NULL;
+    pthread_mutex_lock(lock);
+    while (workers->first || !workers->stopping) {
+        Job *job = workers->first;
+        if (!job) {
+            pthread_cond_wait(&workers->work, lock);
+            continue;
+        }
+        workers->first = job->next;
+        pthread_mutex_unlock(lock);
+        if (peer_backlog(job->peer) != SIZE_MAX) run(workers->server, &store, job);
+        job_free(job);
+        pthread_mutex_lock(lock);
+        workers->unfinished--;
+    }
+    pthread_mutex_unlock(lock);
+    store_close(store);
+    return NULL;
+}
+
+Workers *workers_new(Server *server) {
+    Workers *workers = ARENA_NEW(&server->arena, Workers);
+    workers->server = server;
+    pthread_cond_init(&workers->work, NULL);
+    return workers;
+}
+
+void workers_add(Workers *workers, Job *job) {
+    pthread_mutex_lock(&workers->server->hub.lock);
+    *(workers->first ? &workers->last->next : &workers->first) = job;
+    workers->last = job;
+    if (++workers->unfinished > workers->count && workers->count < MAX_WORKERS)
+        workers->count +=
+            pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0;
+    pthread_cond_signal(&workers->work);
+    pthread_mutex_unlock(&workers->server->hub.lock);
+}
+
+void workers_stop(Workers *workers) {
+    pthread_mutex_lock(&workers->server->hub.lock);
+    workers->stopping = true;
+    pthread_cond_broadcast(&workers->work);
+    pthread_mutex_unlock(&workers->server->hub.lock);
+    for (size_t i = 0; i < workers->count; i++) pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->work);
+}

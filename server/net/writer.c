@@ -1,0 +1,224 @@
+#include "server/net/writer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/clock.h"
+#include "server/net/batch.h"
+#include "server/store/secret.h"
+
+enum {
+    POLL_MS = 20,     /* How often to look for other processes' changes, while anyone is there. */
+    WATCHERS_MS = 50, /* The least time between two messages to a dashboard. */
+    BATCH_MS = 25,    /* After this long a batch takes no more links. */
+    /* When this much of an agent's waits to be stored, its socket is left unread. */
+    INBOX_SIZE = 1 << 20,
+    INBOX_COUNT = 512,
+};
+
+struct Writer {
+    Hub *hub;
+    pthread_t thread;
+    pthread_cond_t work;
+
+    /* Under the hub's lock. */
+    Link *first_ready, *last_ready;
+    size_t ready_count;
+    Watcher *new_watchers;
+    bool nudged, stopping;
+
+    /* The thread's own. The times are those of its latest turn at each duty. */
+    Feed feed;
+    int64_t beat_time, watchers_time, rest_time;
+};
+
+static bool is_due(int64_t *last, int64_t period) {
+    int64_t now = steady_ms();
+    if (*last && now - *last < period) return false;
+    *last = now;
+    return true;
+}
+
+static bool is_full(const Inbox *inbox) {
+    return inbox->messages.size >= INBOX_SIZE || inbox->messages.count >= INBOX_COUNT;
+}
+
+/* Needs the lock. */
+static void make_ready(Writer *writer, Link *link) {
+    if (link->is_ready) return;
+    link->is_ready = true;
+    link->next_ready = NULL;
+    *(writer->first_ready ? &writer->last_ready->next_ready : &writer->first_ready) = link;
+    writer->last_ready = link;
+    writer->ready_count++;
+    pthread_cond_signal(&writer->work);
+}
+
+static void raise_flag(Writer *writer, Link *link, bool *flag) {
+    pthread_mutex_lock(&writer->hub->lock);
+    *flag = true;
+    if (link) make_ready(writer, link);
+    pthread_cond_signal(&writer->work);
+    pthread_mutex_unlock(&writer->hub->lock);
+}
+
+void writer_nudge(Writer *writer) { raise_flag(writer, NULL, &writer->nudged); }
+
+void writer_refuse_oversized(Writer *writer, Link *link) {
+    raise_flag(writer, link, &link->inbox.oversized);
+}
+
+Link *writer_link(Writer *writer, struct lws *wsi, const Grant *grant) {
+    Link *link = calloc(1, sizeof *link);
+    Peer *peer = link ? peer_new(writer->hub, wsi) : NULL;
+    if (!peer) {
+        free(link);
+        return NULL;
+    }
+    link->peer = peer_hold(peer);
+    link->reporter.grant = *grant;
+    return link;
+}
+
+void writer_unlink(Writer *writer, Link *link) {
+    peer_closed(link->peer);
+    raise_flag(writer, link, &link->inbox.closed);
+}
+
+Taken writer_take(Writer *writer, Link *link, Text *message, bool binary) {
+    pthread_mutex_lock(&writer->hub->lock);
+    Taken taken = !queue_push(&link->inbox.messages, message, binary) ? TAKE_FAILED
+                  : is_full(&link->inbox)                             ? TAKE_NO_MORE_YET
+                                                                      : TAKE_MORE;
+    make_ready(writer, link);
+    pthread_mutex_unlock(&writer->hub->lock);
+    return taken;
+}
+
+bool writer_add_watcher(Writer *writer, Peer *peer) {
+    Watcher *watcher = calloc(1, sizeof *watcher);
+    if (!watcher) return false;
+    watcher->peer = peer_hold(peer);
+    pthread_mutex_lock(&writer->hub->lock);
+    watcher->next = writer->new_watchers;
+    writer->new_watchers = watcher;
+    pthread_mutex_unlock(&writer->hub->lock);
+    writer_nudge(writer);
+    return true;
+}
+
+static Link *take_ready(Writer *writer, Inbox *inbox) {
+    pthread_mutex_lock(&writer->hub->lock);
+    Link *link = writer->first_ready;
+    writer->first_ready = link->next_ready;
+    writer->ready_count--;
+    link->is_ready = false;
+    *inbox = link->inbox;
+    link->inbox = (Inbox){0};
+    pthread_mutex_unlock(&writer->hub->lock);
+    if (is_full(inbox)) peer_resume(link->peer);
+    return link;
+}
+
+/* Takes only the links that were ready at the start, so none comes twice. */
+static void write_batch(Writer *writer, size_t ready) {
+    Batch batch;
+    batch_begin(&batch, &writer->feed);
+    int64_t deadline = steady_ms() + BATCH_MS;
+    do {
+        Inbox inbox;
+        Link *link = take_ready(writer, &inbox);
+        batch_add(&batch, link, &inbox);
+    } while (--ready && steady_ms() < deadline &&
+             !store_keeps_others_waiting(writer->feed.ingest.store));
+    batch_end(&batch);
+}
+
+/* Returns false when there is nothing left to do, ever. */
+static bool wait_for_work(Writer *writer, size_t *ready) {
+    Feed *feed = &writer->feed;
+    struct timespec deadline =
+        steady_deadline(feed->links || feed->watchers ? POLL_MS : SERVER_BEAT_MS);
+    pthread_mutex_lock(&writer->hub->lock);
+    while (!writer->ready_count && !writer->nudged && !writer->stopping &&
+           pthread_cond_clockwait(&writer->work, &writer->hub->lock, CLOCK_MONOTONIC, &deadline) !=
+               ETIMEDOUT)
+        continue;
+    writer->nudged = false;
+    for (Watcher *watcher; (watcher = writer->new_watchers);) {
+        writer->new_watchers = watcher->next;
+        watcher->next = feed->watchers;
+        feed->watchers = watcher;
+    }
+    *ready = writer->ready_count;
+    bool more = *ready || !writer->stopping;
+    pthread_mutex_unlock(&writer->hub->lock);
+    return more;
+}
+
+static bool report_departures(Feed *feed, Error *error) {
+    for (; feed->departed.count; feed->departed.count--)
+        if (!store_leave_session(feed->ingest.store,
+                                 &feed->departed.items[feed->departed.count - 1], error))
+            return false;
+    return true;
+}
+
+static void beat(Feed *feed) {
+    Error error;
+    bool ok = store_server_alive(feed->ingest.store, feed->ingest.server, &error) &&
+              report_departures(feed, &error) && store_bury_servers(feed->ingest.store, &error);
+    lookout_note_write(feed->lookout, 0, ok);
+    /* The database that comes back may not be the one that went away. */
+    if (!ok) balance_cache_clear(&feed->ingest.balances);
+    if (!ok) feed_say_once(feed, "cannot write", error.message);
+}
+
+static void *run(void *argument) {
+    Writer *writer = argument;
+    Feed *feed = &writer->feed;
+    feed_update_links(feed);
+    for (size_t ready; wait_for_work(writer, &ready);) {
+        if (is_due(&writer->beat_time, SERVER_BEAT_MS)) beat(feed);
+        if (ready) write_batch(writer, ready);
+        feed_update_links(feed);
+        if (is_due(&writer->watchers_time, WATCHERS_MS)) feed_update_watchers(feed);
+        /* Another writer gets the database only by trying between two commits. */
+        if (ready && is_due(&writer->rest_time, 2 * BATCH_MS)) usleep(1500);
+    }
+    feed_update_watchers(feed);
+    store_server_stopped(feed->ingest.store, feed->ingest.server, NULL);
+    return NULL;
+}
+
+Writer *writer_start(Server *server, Store *store, int64_t key_size, Error *error) {
+    Writer *writer = ARENA_NEW(&server->arena, Writer);
+    writer->hub = &server->hub;
+    writer->feed = (Feed){.ingest = {.store = store,
+                                     .key_size = key_size,
+                                     .server = secret_new(&server->arena, error)},
+                          .lookout = server->lookout,
+                          .link_cursor = -1,
+                          .watcher_cursor = -1};
+    pthread_cond_init(&writer->work, NULL);
+    /* A database that cannot be written is found out here, before any game is told to rely on it.
+     */
+    if (writer->feed.ingest.server &&
+        store_server_alive(store, writer->feed.ingest.server, error)) {
+        if ((errno = pthread_create(&writer->thread, NULL, run, writer)) == 0) return writer;
+        error_from_errno(error, "cannot start a thread");
+    }
+    store_close(store);
+    return NULL;
+}
+
+void writer_stop(Writer *writer) {
+    raise_flag(writer, NULL, &writer->stopping);
+    pthread_join(writer->thread, NULL);
+    pthread_cond_destroy(&writer->work);
+    balance_cache_clear(&writer->feed.ingest.balances);
+    arena_free(&writer->feed.ingest.arena);
+    arena_free(&writer->feed.arena);
+    store_close(writer->feed.ingest.store);
+}

@@ -1,0 +1,47 @@
+/* A report while it is being made. docs/queries.md describes the result. */
+#pragma once
+
+#include "server/api/api.h"
+#include "server/outcomes/rounds.h"
+#include "server/store/views/scan.h"
+#include "server/tuner/goals.h"
+
+/* What is reported on, or what that is compared with. */
+typedef struct {
+    Scope scope;
+    int64_t revision;
+    Group rounds;
+} Side;
+
+typedef struct {
+    Request *request;
+    Game game;
+    Balance balance;
+    Goals goals;
+    Rounds rounds; /* Those of both sides. */
+    Side side, against;
+    bool compares;
+    cJSON *tolerances; /* An object of numbers, by subject. */
+    cJSON *json;
+    cJSON *notices; /* An array in `json`, of sentences on what a reader should know. */
+} Report;
+
+enum { REPORT_MOST_ROWS = 200 };
+
+void report_notice(const Report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* groups.c. The caller owns these. */
+
+/* {key, rounds, players, unfinished, tuned, outcomes}, with only the outcomes that it has. */
+cJSON *report_group_json(const Report *report, const Group *group);
+cJSON *report_groups_json(const Report *report, Grouping by);
+cJSON *report_trend_json(const Report *report);
+/* Adds `differences`, `who` and `ran_with` to the report's `against`. */
+bool report_compare(const Report *report, cJSON *against, Error *error);
+
+/* replays.c: says so if sessions repeat one another, as bots with one seed do. */
+void report_note_replays(const Report *report);
+
+/* verdicts.c: [{goal, subject, difficulty, member, target, tolerance, n, mean, low, high,
+ * verdict}], which the caller owns. */
+cJSON *report_verdicts_json(const Report *report, Error *error);
