@@ -3,7 +3,7 @@ pkg_check_modules(AGENT_NETWORK REQUIRED IMPORTED_TARGET GLOBAL libwebsockets li
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4)
 
 # It loads Lua itself, and only for a game that takes pushed advice.
-sources_in(sources . pushed)
+sources_in(sources api sandbox send values record core os)
 add_library(agent_objects OBJECT ${sources})
 target_include_directories(agent_objects SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 target_link_libraries(agent_objects PUBLIC spool PkgConfig::AGENT_NETWORK Threads::Threads m)

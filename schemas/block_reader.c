@@ -1,3 +1,4 @@
+/* Unpacks a block of hits, and checks all of it, since it may come from anywhere. */
 #include "schemas/block_format.h"
 
 #include <endian.h>
@@ -10,34 +11,34 @@
 typedef struct {
     const uint8_t *start, *at, *end;
     uint64_t previous;
-} Cursor;
+} ColumnReader;
 
 typedef struct {
     Layout layout;
     uint32_t hit_count, given;
     size_t first_column; /* The absent bits. The values' columns follow. */
-} Group;
+} GroupReader;
 
 struct BlockReader {
     BlockHeader header;
     Text unpacked;
-    Text groups, columns; /* Arrays of Group and of Cursor. */
-    Cursor order, times;
+    Text groups, columns; /* Arrays of GroupReader and of ColumnReader. */
+    ColumnReader order, times;
     uint64_t time, run_left;
     Value values[LAYOUT_MAX_VALUES];
     ZSTD_DCtx *decompressor;
 };
 
-static Group *group_at(const BlockReader *reader, size_t index) {
-    return (Group *)(void *)reader->groups.data + index;
+static GroupReader *group_at(const BlockReader *reader, size_t index) {
+    return (GroupReader *)(void *)reader->groups.data + index;
 }
 
-static Cursor *columns_of(const BlockReader *reader, const Group *group) {
-    return (Cursor *)(void *)reader->columns.data + group->first_column;
+static ColumnReader *columns_of(const BlockReader *reader, const GroupReader *group) {
+    return (ColumnReader *)(void *)reader->columns.data + group->first_column;
 }
 
 /* Reads nothing past the cursor's end, whatever the bytes are. */
-static inline uint64_t take_varint(Cursor *cursor) {
+static inline uint64_t take_varint(ColumnReader *cursor) {
     const uint8_t *at = cursor->at;
     if (__builtin_expect(at != cursor->end && at + 1 != cursor->end && (at[0] & at[1]) < 0x80, 1)) {
         /* Whether it has one byte or two is a toss-up, so no branch depends on it. */
@@ -54,20 +55,20 @@ static inline uint64_t take_varint(Cursor *cursor) {
     return number;
 }
 
-static const uint8_t *take_bytes(Cursor *cursor, uint64_t length) {
+static const uint8_t *take_bytes(ColumnReader *cursor, uint64_t length) {
     if (length > (uint64_t)(cursor->end - cursor->at)) return NULL;
     cursor->at += length;
     return cursor->at - length;
 }
 
-static bool take_column(Cursor *from, Cursor *column) {
+static bool take_column(ColumnReader *from, ColumnReader *column) {
     if (from->at == from->end) return false;
     const uint8_t *bytes = take_bytes(from, take_varint(from));
-    *column = (Cursor){.start = bytes, .at = bytes, .end = from->at};
+    *column = (ColumnReader){.start = bytes, .at = bytes, .end = from->at};
     return bytes != NULL;
 }
 
-static bool holds_varints(Cursor column, size_t count) {
+static bool holds_varints(ColumnReader column, size_t count) {
     const uint64_t ones = UINT64_MAX / 0xff;
     const uint8_t *at = column.at;
     size_t ends = 0;
@@ -80,12 +81,12 @@ static bool holds_varints(Cursor column, size_t count) {
     return ends == count && (column.at == column.end || column.end[-1] < 0x80);
 }
 
-static bool holds_only_zeros(Cursor column) {
+static bool holds_only_zeros(ColumnReader column) {
     return column.at == column.end ||
            (!*column.at && !memcmp(column.at, column.at + 1, (size_t)(column.end - column.at) - 1));
 }
 
-static bool holds_strings(Cursor column, size_t count) {
+static bool holds_strings(ColumnReader column, size_t count) {
     for (; count; count--) {
         const uint8_t *nul = memchr(column.at, 0, (size_t)(column.end - column.at));
         if (!nul || nul - column.at > VALUE_MAX_STRING) return false;
@@ -155,8 +156,8 @@ static bool unpack(BlockReader *reader, const char *frame, size_t length, Error 
 }
 
 /* Reads one layout and finds its columns. check_group looks inside them. */
-static bool read_group(BlockReader *reader, Cursor *from) {
-    Group group = {.first_column = reader->columns.length / sizeof(Cursor)};
+static bool read_group(BlockReader *reader, ColumnReader *from) {
+    GroupReader group = {.first_column = reader->columns.length / sizeof(ColumnReader)};
     const uint8_t *head = take_bytes(from, sizeof group.layout.key + 1);
     if (!head) return false;
     memcpy(&group.layout.key, head, sizeof group.layout.key);
@@ -167,7 +168,7 @@ static bool read_group(BlockReader *reader, Cursor *from) {
     memcpy(group.layout.types, types, group.layout.count);
 
     for (int i = 0; i <= group.layout.count; i++) {
-        Cursor column;
+        ColumnReader column;
         if (!take_column(from, &column) || (i > 0 && types[i - 1] > VALUE_STRING)) return false;
         text_add_bytes(&reader->columns, &column, sizeof column);
     }
@@ -196,7 +197,7 @@ static bool check_order(BlockReader *reader) {
         group_at(reader, 0)->hit_count = reader->header.count;
         return true;
     }
-    for (Cursor order = reader->order; order.at < order.end;) {
+    for (ColumnReader order = reader->order; order.at < order.end;) {
         uint64_t index = take_varint(&order);
         if (index >= group_count) return false;
         group_at(reader, index)->hit_count++;
@@ -206,7 +207,7 @@ static bool check_order(BlockReader *reader) {
 
 static bool check_times(const BlockReader *reader) {
     uint64_t span = reader->header.end - reader->header.start, hits = reader->header.count;
-    for (Cursor times = reader->times; times.at < times.end;) {
+    for (ColumnReader times = reader->times; times.at < times.end;) {
         uint64_t step = take_varint(&times), run = take_varint(&times);
         if (step > span || run == 0 || run > hits) return false;
         span -= step;
@@ -215,11 +216,11 @@ static bool check_times(const BlockReader *reader) {
     return span == 0 && hits == 0;
 }
 
-static bool check_group(const BlockReader *reader, const Group *group) {
-    const Cursor *columns = columns_of(reader, group);
+static bool check_group(const BlockReader *reader, const GroupReader *group) {
+    const ColumnReader *columns = columns_of(reader, group);
     if (!holds_varints(columns[0], group->hit_count)) return false;
     uint32_t missing[LAYOUT_MAX_VALUES] = {0};
-    Cursor masks = holds_only_zeros(columns[0]) ? (Cursor){0} : columns[0];
+    ColumnReader masks = holds_only_zeros(columns[0]) ? (ColumnReader){0} : columns[0];
     while (masks.at != masks.end)
         for (uint64_t absent = take_varint(&masks); absent; absent &= absent - 1)
             missing[__builtin_ctzll(absent)]++;
@@ -234,7 +235,7 @@ static bool check_group(const BlockReader *reader, const Group *group) {
 
 static bool read_columns(BlockReader *reader, Error *error) {
     const uint8_t *bytes = (const uint8_t *)reader->unpacked.data;
-    Cursor all = {.at = bytes, .end = bytes + reader->unpacked.length};
+    ColumnReader all = {.at = bytes, .end = bytes + reader->unpacked.length};
     uint64_t group_count = take_varint(&all);
     if (group_count > BLOCK_MAX_LAYOUTS || !take_column(&all, &reader->order) ||
         !take_column(&all, &reader->times))
@@ -265,27 +266,27 @@ bool block_open(BlockReader *reader, const void *bytes, size_t length, Error *er
         return true;
     }
     text_clear(&reader->groups);
-    reader->order = (Cursor){0};
+    reader->order = (ColumnReader){0};
     return false;
 }
 
 const BlockHeader *block_header(const BlockReader *reader) { return &reader->header; }
 
 size_t block_layout_count(const BlockReader *reader) {
-    return reader->groups.length / sizeof(Group);
+    return reader->groups.length / sizeof(GroupReader);
 }
 
 const Layout *block_layout(const BlockReader *reader, size_t index, uint32_t *hit_count) {
-    const Group *group = group_at(reader, index);
+    const GroupReader *group = group_at(reader, index);
     if (hit_count) *hit_count = group->hit_count;
     return &group->layout;
 }
 
 size_t block_index_of(const BlockReader *reader, const Layout *layout) {
-    return (size_t)((const Group *)(const void *)layout - group_at(reader, 0));
+    return (size_t)((const GroupReader *)(const void *)layout - group_at(reader, 0));
 }
 
-static inline Value take_value(Cursor *column, ValueType type) {
+static inline Value take_value(ColumnReader *column, ValueType type) {
     if (type == VALUE_STRING) {
         const char *string = (const char *)column->at;
         column->at += strlen(string) + 1;
@@ -296,8 +297,8 @@ static inline Value take_value(Cursor *column, ValueType type) {
 }
 
 bool block_next_of(BlockReader *reader, size_t index, Hit *out) {
-    Group *group = group_at(reader, index);
-    Cursor *columns = columns_of(reader, group);
+    GroupReader *group = group_at(reader, index);
+    ColumnReader *columns = columns_of(reader, group);
     if (group->given == group->hit_count) return false;
     group->given++;
     uint64_t absent = take_varint(&columns[0]);
@@ -324,7 +325,7 @@ uint32_t block_hits_given(const BlockReader *reader, size_t index) {
     return group_at(reader, index)->given;
 }
 
-static ValueSum sum_floats(Cursor column, SumOf which) {
+static ValueSum sum_floats(ColumnReader column, SumOf which) {
     ValueSum sum = {.low.f = INFINITY, .high.f = -INFINITY};
     while (column.at < column.end) {
         double x = take_value(&column, VALUE_FLOAT).f;
@@ -338,7 +339,7 @@ static ValueSum sum_floats(Cursor column, SumOf which) {
 }
 
 /* With its top bit flipped, an unsigned number is a signed one, less 2^63, in the same order. */
-static ValueSum sum_integers(Cursor column, bool is_unsigned) {
+static ValueSum sum_integers(ColumnReader column, bool is_unsigned) {
     uint64_t flip = (uint64_t)is_unsigned << 63;
     int64_t low = INT64_MAX, high = INT64_MIN;
     __int128 exact = 0;
@@ -355,9 +356,9 @@ static ValueSum sum_integers(Cursor column, bool is_unsigned) {
 }
 
 ValueSum block_sum(const BlockReader *reader, size_t index, int position, SumOf which) {
-    const Group *group = group_at(reader, index);
-    const Cursor *column = &columns_of(reader, group)[position + 1];
-    Cursor all = {.at = column->start, .end = column->end};
+    const GroupReader *group = group_at(reader, index);
+    const ColumnReader *column = &columns_of(reader, group)[position + 1];
+    ColumnReader all = {.at = column->start, .end = column->end};
     ValueType type = group->layout.types[position];
     return type == VALUE_FLOAT ? sum_floats(all, which) : sum_integers(all, type == VALUE_UINT);
 }

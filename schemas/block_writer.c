@@ -1,3 +1,4 @@
+/* Packs hits into a block: a column for each value, compressed together. */
 #include "schemas/block_format.h"
 
 #include <endian.h>
@@ -19,14 +20,14 @@ _Static_assert(WRITER_MAX_SIZE + HIT_MAX_SIZE <= BLOCK_MAX_UNPACKED, "a block fi
 typedef struct {
     Text bytes;
     uint64_t previous;
-} Column;
+} ColumnWriter;
 
 /* The hits of one layout. Its first column has the absent bits, and the rest the values. */
 typedef struct {
     Layout layout;
-    Column *columns;
+    ColumnWriter *columns;
     size_t column_capacity;
-} Group;
+} GroupWriter;
 
 struct BlockWriter {
     BlockHeader header;
@@ -34,7 +35,7 @@ struct BlockWriter {
     size_t size; /* At least the bytes that the columns will take. */
     Text order, times, unpacked;
     uint64_t run_length; /* The hits so far at the time header.end. */
-    Group *groups;
+    GroupWriter *groups;
     size_t group_count, group_capacity;
     uint16_t slots[SLOT_COUNT]; /* A hash table from a key to its group's index, plus one. */
     ZSTD_CCtx *compressor;
@@ -64,7 +65,7 @@ BlockWriter *block_writer_new(void) {
 void block_writer_free(BlockWriter *writer) {
     if (!writer) return;
     for (size_t i = 0; i < writer->group_capacity; i++) {
-        Group *group = &writer->groups[i];
+        GroupWriter *group = &writer->groups[i];
         for (size_t j = 0; j < group->column_capacity; j++) text_free(&group->columns[j].bytes);
         free(group->columns);
     }
@@ -81,7 +82,7 @@ void block_start(BlockWriter *writer, uint32_t thread, uint32_t round, uint64_t 
      * buffers, every one would end up large. */
     for (size_t i = 0; i < writer->group_count; i++) {
         for (int j = 0; j <= writer->groups[i].layout.count; j++) {
-            Column *column = &writer->groups[i].columns[j];
+            ColumnWriter *column = &writer->groups[i].columns[j];
             (column->bytes.capacity > COLUMN_KEPT_SIZE ? text_free : text_clear)(&column->bytes);
             column->previous = 0;
         }
@@ -106,12 +107,12 @@ static void *grow(void *items, size_t *capacity, size_t wanted, size_t size) {
 }
 
 static bool add_group(BlockWriter *writer, const Layout *layout) {
-    Group *groups =
+    GroupWriter *groups =
         grow(writer->groups, &writer->group_capacity, writer->group_count + 1, sizeof *groups);
     if (!groups) return false;
     writer->groups = groups;
-    Group *group = &groups[writer->group_count];
-    Column *columns =
+    GroupWriter *group = &groups[writer->group_count];
+    ColumnWriter *columns =
         grow(group->columns, &group->column_capacity, layout->count + 1u, sizeof *columns);
     if (!columns) return false;
     group->columns = columns;
@@ -136,7 +137,7 @@ static inline void add_time(BlockWriter *writer, uint64_t time) {
     header->count++;
 }
 
-static inline size_t add_value(Column *column, ValueType type, Value value) {
+static inline size_t add_value(ColumnWriter *column, ValueType type, Value value) {
     if (type == VALUE_STRING) {
         size_t length = value.s ? strnlen(value.s, VALUE_MAX_STRING) : 0;
         text_add_bytes(&column->bytes, value.s, length);
@@ -166,10 +167,10 @@ bool block_add(BlockWriter *writer, const Hit *hit) {
     }
 
     size_t index = writer->slots[slot] - 1u;
-    Group *group = &writer->groups[index];
+    GroupWriter *group = &writer->groups[index];
     size_t size = put_varint(&writer->order, index);
     size += put_varint(&group->columns[0].bytes, hit->absent);
-    Column *columns = group->columns + 1;
+    ColumnWriter *columns = group->columns + 1;
     const Value *values = hit->values;
     uint64_t absent = hit->absent;
     for (int i = 0, count = group->layout.count; i < count; i++, absent >>= 1)
@@ -194,7 +195,7 @@ static void gather_columns(BlockWriter *writer, Text *out) {
     put_column(out, &writer->order);
     put_column(out, &writer->times);
     for (size_t i = 0; i < writer->group_count; i++) {
-        const Group *group = &writer->groups[i];
+        const GroupWriter *group = &writer->groups[i];
         uint64_t key = htole64(group->layout.key);
         text_add_bytes(out, &key, sizeof key);
         text_add_char(out, (char)group->layout.count);

@@ -63,18 +63,18 @@ typedef struct gs_binding {
 
 /* The writing end of a ring, which one thread owns. The ring's words follow it.
  *
- * The agent leases the thread the words up to `limit`, and takes them back, by setting it to 0,
+ * The agent reserves the words up to `limit` for the thread, and cancels that, by setting it to 0,
  * when the round changes or the clock has moved on. So one comparison says that there is room, and
  * that the time and round that the ring last recorded still hold. */
-typedef struct gs_lane {
+typedef struct gs_ring_writer {
     gs_uint head, limit; /* In words since the ring was made. */
     gs_uint mask;
     gs_uint tallies[GS_TALLIES]; /* Hits of muted sites. */
-} gs_lane;
+} gs_ring_writer;
 
 typedef struct gs_thread_state {
-    gs_lane *lane; /* Null during a hit, so that a signal handler's hit cannot tear it. */
-    int inside;    /* The agent is running on this thread. */
+    gs_ring_writer *writer; /* Null during a hit, so that a signal handler's hit cannot tear it. */
+    int inside;             /* The agent is running on this thread. */
 } gs_thread_state;
 
 extern __thread gs_thread_state gs_thread __attribute__((__tls_model__("initial-exec")));
@@ -125,11 +125,11 @@ GS_INLINE void gs_tally(gs_uint *gs_count) {
 }
 
 #ifdef __cplusplus
-#define GS_NO_LANE __null
-#define GS_WORDS(lane) reinterpret_cast<gs_value *>((lane) + 1)
+#define GS_NO_WRITER __null
+#define GS_WORDS(writer) reinterpret_cast<gs_value *>((writer) + 1)
 #else
-#define GS_NO_LANE 0
-#define GS_WORDS(lane) ((gs_value *)((lane) + 1))
+#define GS_NO_WRITER 0
+#define GS_WORDS(writer) ((gs_value *)((writer) + 1))
 #endif
 
 /* The first few are spelt out, so that they go from registers and never touch the stack. */
@@ -145,8 +145,8 @@ GS_INLINE void gs_copy_values(gs_value *gs_to, const gs_value *gs_from, unsigned
     for (gs_i = GS_FEW; gs_i < gs_count; gs_i++) gs_to[gs_i] = gs_from[gs_i];
 }
 
-/* Writes a hit if the lease covers it. */
-GS_INLINE int gs_record(gs_lane *gs_own, gs_uint gs_first, const gs_value *gs_values,
+/* Writes a hit if there are words reserved for it. */
+GS_INLINE int gs_record(gs_ring_writer *gs_own, gs_uint gs_first, const gs_value *gs_values,
                         unsigned gs_count) {
     gs_uint gs_at = __atomic_load_n(&gs_own->head, __ATOMIC_RELAXED);
     gs_uint gs_end = gs_at + 1 + gs_count;
@@ -161,7 +161,7 @@ GS_INLINE int gs_record(gs_lane *gs_own, gs_uint gs_first, const gs_value *gs_va
 /* gs_hit_any for the current round and a site with no strings. `count` is a constant. */
 GS_INLINE void gs_hit(gs_binding *gs_bound, unsigned gs_site, gs_uint gs_absent,
                       const gs_value *gs_values, unsigned gs_count) {
-    gs_lane *gs_own = gs_thread.lane;
+    gs_ring_writer *gs_own = gs_thread.writer;
     gs_int gs_gate = __atomic_load_n(&gs_bound->gates[gs_site], __ATOMIC_RELAXED);
     if (__builtin_expect(!gs_own, 0)) {
         /* The thread has no ring yet, or is in the middle of another hit. */
@@ -172,11 +172,11 @@ GS_INLINE void gs_hit(gs_binding *gs_bound, unsigned gs_site, gs_uint gs_absent,
         gs_value gs_id;
         int gs_done;
         gs_id.i = gs_gate;
-        gs_thread.lane = GS_NO_LANE;
+        gs_thread.writer = GS_NO_WRITER;
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         gs_done = gs_record(gs_own, gs_id.u | gs_absent << 32, gs_values, gs_count);
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
-        gs_thread.lane = gs_own;
+        gs_thread.writer = gs_own;
         if (__builtin_expect(gs_done, 1)) return;
     }
     if (gs_count != 0 && gs_count <= GS_FEW) {

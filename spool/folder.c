@@ -27,7 +27,7 @@ static bool name_folder(Folder *folder, const char *spool, const char *id, Error
     memcpy(folder->id, id, SPOOL_ID_SIZE);
     memcpy(folder->spool, spool, strlen(spool) + 1);
     disk_join(folder->disk, spool, id);
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++) folder->streams[stream].first = 1;
+    for (SpoolStream stream = 0; stream < STREAM_COUNT; stream++) folder->streams[stream].first = 1;
     return true;
 }
 
@@ -74,26 +74,26 @@ typedef struct {
     const char *path, *name;
     uint32_t first, last;
     uint64_t bytes;
-} Survey;
+} NumberedFiles;
 
-static void survey_file(void *context, const char *name) {
-    Survey *survey = context;
-    size_t length = strlen(survey->name);
+static void count_file(void *context, const char *name) {
+    NumberedFiles *files = context;
+    size_t length = strlen(files->name);
     uint64_t number;
-    if (strncmp(name, survey->name, length) != 0 || name[length] != '-') return;
+    if (strncmp(name, files->name, length) != 0 || name[length] != '-') return;
     if (!number_parse_uint(name + length + 1, &number) || number > INT32_MAX) return;
-    if (!survey->last || number < survey->first) survey->first = (uint32_t)number;
-    if (number > survey->last) survey->last = (uint32_t)number;
+    if (!files->last || number < files->first) files->first = (uint32_t)number;
+    if (number > files->last) files->last = (uint32_t)number;
     char path[DISK_PATH_SIZE];
-    survey->bytes += disk_status(disk_join(path, survey->path, name)).size;
+    files->bytes += disk_status(disk_join(path, files->path, name)).size;
 }
 
 uint64_t folder_survey(const char *path, const char *name, uint32_t *first, uint32_t *last) {
-    Survey survey = {path, name, *first, *last, 0};
-    if (*path && !disk_each(path, survey_file, &survey)) return UINT64_MAX;
-    *first = survey.first;
-    *last = survey.last;
-    return survey.bytes;
+    NumberedFiles files = {path, name, *first, *last, 0};
+    if (*path && !disk_each(path, count_file, &files)) return UINT64_MAX;
+    *first = files.first;
+    *last = files.last;
+    return files.bytes;
 }
 
 static bool claim_lock(const Folder *folder, const char *in, int *lock, Error *error) {
@@ -119,7 +119,7 @@ static bool claim_memory(Folder *folder, Error *error) {
 }
 
 static bool survey_streams(Folder *folder, Error *error) {
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
+    for (SpoolStream stream = 0; stream < STREAM_COUNT; stream++) {
         StreamFiles *files = &folder->streams[stream];
         const char *name = stream_names[stream];
         if (folder_survey(folder->disk, name, &files->first, &files->last) == UINT64_MAX ||
@@ -164,7 +164,7 @@ void folder_forget_mapped(const Folder *folder) {
     if (!*folder->memory || folder->is_copy) return;
     uint32_t first = 0, last = 0;
     uint64_t spilled = 0;
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+    for (SpoolStream stream = 0; stream < STREAM_COUNT; stream++)
         spilled |= folder_survey(folder->memory, stream_names[stream], &first, &last);
     if (spilled)
         disk_each(folder->memory, remove_mapped, (void *)folder->memory);
@@ -213,10 +213,10 @@ typedef struct {
 typedef struct {
     const char *spool;
     Text found;
-} Listing;
+} SessionListing;
 
 static void list_session(void *context, const char *name) {
-    Listing *listing = context;
+    SessionListing *listing = context;
     char folder[DISK_PATH_SIZE], lock[DISK_PATH_SIZE];
     if (!is_id(name)) return;
     disk_join(lock, disk_join(folder, listing->spool, name), "lock");
@@ -231,7 +231,7 @@ static int compare_age(const void *a, const void *b) {
 }
 
 bool spool_list(const char *spool, Text *ids, Error *error) {
-    Listing listing = {.spool = spool};
+    SessionListing listing = {.spool = spool};
     if (!disk_each(spool, list_session, &listing))
         return errno == ENOENT ? error_set(error, ERROR_NOT_FOUND, "there is no folder %s", spool)
                                : error_from_errno(error, "cannot read %s", spool);

@@ -3,8 +3,28 @@
  * that a full disk refused. */
 #pragma once
 
+#include "base/text.h"
 #include "spool/disk.h"
-#include "spool/spool.h"
+
+/* A session's id and its NUL. */
+enum { SPOOL_ID_SIZE = 33 };
+
+/* A session's messages are kept in these streams, and are read in this order. */
+typedef enum {
+    STREAM_HEAD,   /* `hello` and the manifest, which every connection needs. */
+    STREAM_EVENTS, /* Rounds, states and alerts. */
+    STREAM_HITS,   /* Blocks and running counts: all that a full spool may drop. */
+    STREAM_TOTALS, /* The final counts. */
+    STREAM_END,
+    STREAM_COUNT
+} SpoolStream;
+
+/* The place just after a message. */
+typedef struct {
+    SpoolStream stream;
+    uint32_t segment;
+    uint64_t offset;
+} SpoolMark;
 
 /* The longest spool path, which leaves room for a session's id and a file's name. */
 enum { SPOOL_MAX_PATH = DISK_PATH_SIZE - 128 };
@@ -49,3 +69,12 @@ uint64_t folder_survey(const char *path, const char *name, uint32_t *first, uint
 
 /* Removes what is left of sessions that were half made or half removed, or whose spool is gone. */
 void folder_sweep(const char *spool);
+
+/* Adds each session's id to `ids`, in SPOOL_ID_SIZE bytes, oldest first. */
+bool spool_list(const char *spool, Text *ids, Error *error);
+
+/* How many sessions are in use, and how many are not. */
+typedef struct {
+    size_t running, over;
+} SpoolCensus;
+SpoolCensus spool_census(const char *spool);

@@ -12,7 +12,7 @@ static uint64_t hash_names(const cJSON *aspects, const char *list, const char *m
     return sum;
 }
 
-void project_mark_aspects(Project *project, const cJSON *aspects) {
+void project_mark_aspects(ProjectMarks *project, const cJSON *aspects) {
     project->marks[MARK_NAMES] = hash_names(aspects, "aspects", "name") +
                                  hash_names(aspects, "params", "name") +
                                  hash_names(aspects, "advice", "pointcut");
@@ -21,13 +21,13 @@ void project_mark_aspects(Project *project, const cJSON *aspects) {
         project->marks[MARK_TITLE] = hash_string(HASH_START, json_get_string(first, "name", ""));
 }
 
-bool project_is_same(const Project *a, const Project *b) {
+bool project_is_same(const ProjectMarks *a, const ProjectMarks *b) {
     for (Mark mark = 0; mark < MARK_COUNT; mark++)
         if (a->marks[mark] && a->marks[mark] == b->marks[mark]) return true;
     return false;
 }
 
-char *project_format(const Project *project, char out[PROJECT_TEXT_SIZE]) {
+char *project_format(const ProjectMarks *project, char out[PROJECT_TEXT_SIZE]) {
     for (size_t mark = 0; mark < MARK_COUNT; mark++) {
         if (mark) out[mark * HASH_TEXT_SIZE - 1] = '-';
         hash_format(project->marks[mark], out + mark * HASH_TEXT_SIZE);
@@ -35,7 +35,7 @@ char *project_format(const Project *project, char out[PROJECT_TEXT_SIZE]) {
     return out;
 }
 
-bool project_parse(const char *text, Project *out) {
+bool project_parse(const char *text, ProjectMarks *out) {
     bool ok = strlen(text) == PROJECT_TEXT_SIZE - 1;
     for (size_t mark = 0; ok && mark < MARK_COUNT; mark++) {
         char digits[HASH_TEXT_SIZE] = "";

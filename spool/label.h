@@ -19,10 +19,10 @@ typedef enum {
 
 typedef struct {
     uint64_t marks[MARK_COUNT];
-} Project;
+} ProjectMarks;
 
 typedef struct {
-    Project project;
+    ProjectMarks project;
     uint64_t address; /* 0 when the settings gave no usable one. */
     uint64_t store;   /* The identity of the database that was last met there. */
 } Label;
@@ -30,11 +30,11 @@ typedef struct {
 enum { PROJECT_TEXT_SIZE = MARK_COUNT * HASH_TEXT_SIZE };
 
 /* Sets the marks that a woven aspect set gives. */
-void project_mark_aspects(Project *project, const cJSON *aspects);
+void project_mark_aspects(ProjectMarks *project, const cJSON *aspects);
 /* Whether two games of one name share a mark. */
-bool project_is_same(const Project *a, const Project *b);
-char *project_format(const Project *project, char out[PROJECT_TEXT_SIZE]);
-bool project_parse(const char *text, Project *out);
+bool project_is_same(const ProjectMarks *a, const ProjectMarks *b);
+char *project_format(const ProjectMarks *project, char out[PROJECT_TEXT_SIZE]);
+bool project_parse(const char *text, ProjectMarks *out);
 
 /* Adds the member to a `hello` that is being printed. */
 void label_print(Text *out, const Label *label);

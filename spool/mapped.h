@@ -51,10 +51,10 @@ typedef struct {
     /* The reader writes the spare one and then switches, so a crash leaves one of them whole. */
     RingPlace places[2];
     uint64_t current;
-    _Alignas(128) gs_lane lane; /* The words follow. */
+    _Alignas(128) gs_ring_writer writer; /* The words follow. */
 } Ring;
 
-_Static_assert(sizeof(gs_lane) % 128 == 0, "a lane ends where its Ring does");
+_Static_assert(sizeof(gs_ring_writer) % 128 == 0, "the words follow both");
 
 static inline uint64_t *ring_words(Ring *ring) { return (uint64_t *)(ring + 1); }
 
@@ -126,18 +126,18 @@ typedef struct {
     uint64_t alerts_made, alerts_sent; /* Those between wait in `alerts`, which wraps. */
     AlertRecord alerts[MAX_ALERTS];
     FaultRecord faults[MAX_FAULTS];
-} Board;
+} SessionRecord;
 
 /* One process's view of the files. A null ring or table is one that does not exist. */
 typedef struct {
-    Board *board;
+    SessionRecord *session;
     SiteTable *tables[MAX_TABLES];
     Ring *rings[MAX_RINGS];
     uint32_t ring_count;
 } Mapped;
 
 static inline SiteRecord *mapped_site(const Mapped *mapped, uint32_t id) {
-    if (id == 0 || id > LOAD(mapped->board->site_count) || id / TABLE_SITES >= MAX_TABLES)
+    if (id == 0 || id > LOAD(mapped->session->site_count) || id / TABLE_SITES >= MAX_TABLES)
         return NULL;
     SiteTable *table = mapped->tables[id / TABLE_SITES];
     return table ? &table->sites[id % TABLE_SITES] : NULL;

@@ -11,7 +11,7 @@ enum { SPOOL_VERSION = 1 };
 const SegmentHeader segment_header = {"gsspool", SPOOL_VERSION, sizeof segment_header};
 
 /* Every byte of every hit passes through here twice, so it takes them eight at a time. */
-Frame frame_for(Stream stream, const void *message, size_t length) {
+SpoolFrame frame_for(SpoolStream stream, const void *message, size_t length) {
     const char *at = message;
     uint64_t hash = HASH_START, word;
     size_t left = length;
@@ -21,16 +21,16 @@ Frame frame_for(Stream stream, const void *message, size_t length) {
         hash ^= hash >> 32;
     }
     hash = hash_bytes(hash, at, left);
-    return (Frame){(uint32_t)length, stream, (uint32_t)(hash ^ hash >> 32)};
+    return (SpoolFrame){(uint32_t)length, stream, (uint32_t)(hash ^ hash >> 32)};
 }
 
 static char *segment_path(char out[DISK_PATH_SIZE], const Folder *folder, bool in_memory,
-                          Stream stream, uint32_t number) {
+                          SpoolStream stream, uint32_t number) {
     return disk_name(out, in_memory ? folder->memory : folder->disk, stream_names[stream], number);
 }
 
 /* Gives the path on disk for a segment that is nowhere. */
-static char *segment_find(char out[DISK_PATH_SIZE], const Folder *folder, Stream stream,
+static char *segment_find(char out[DISK_PATH_SIZE], const Folder *folder, SpoolStream stream,
                           uint32_t number) {
     if (number == folder->streams[stream].recent)
         return disk_name(out, folder->disk, RECENT_NAME, 0);
@@ -39,7 +39,7 @@ static char *segment_find(char out[DISK_PATH_SIZE], const Folder *folder, Stream
     return segment_path(out, folder, false, stream, number);
 }
 
-static bool start_segment(Folder *folder, Stream stream, bool in_memory, const void *frames,
+static bool start_segment(Folder *folder, SpoolStream stream, bool in_memory, const void *frames,
                           size_t length) {
     StreamFiles *files = &folder->streams[stream];
     char path[DISK_PATH_SIZE];
@@ -56,7 +56,7 @@ static bool start_segment(Folder *folder, Stream stream, bool in_memory, const v
     return true;
 }
 
-bool segment_append(Folder *folder, Stream stream, const void *frames, size_t length) {
+bool segment_append(Folder *folder, SpoolStream stream, const void *frames, size_t length) {
     StreamFiles *files = &folder->streams[stream];
     char path[DISK_PATH_SIZE];
     folder->appends++;
@@ -72,9 +72,9 @@ bool segment_append(Folder *folder, Stream stream, const void *frames, size_t le
             start_segment(folder, stream, true, frames, length));
 }
 
-void segment_seal(Folder *folder, Stream stream) { folder->streams[stream].size = 0; }
+void segment_seal(Folder *folder, SpoolStream stream) { folder->streams[stream].size = 0; }
 
-uint64_t segment_remove(Folder *folder, Stream stream, uint32_t number) {
+uint64_t segment_remove(Folder *folder, SpoolStream stream, uint32_t number) {
     char path[DISK_PATH_SIZE];
     uint64_t size = disk_status(segment_find(path, folder, stream, number)).size;
     disk_remove(path);
@@ -93,7 +93,7 @@ void segment_settle(Folder *folder, SpoolMark mark) {
 }
 
 void segment_include_recent(Folder *folder) {
-    for (Stream stream = STREAM_HEAD; stream <= STREAM_EVENTS; stream++)
+    for (SpoolStream stream = STREAM_HEAD; stream <= STREAM_EVENTS; stream++)
         folder->streams[stream].recent = ++folder->streams[stream].last;
 }
 
@@ -117,17 +117,17 @@ bool segment_check_version(const Folder *folder, Error *error) {
                      folder->disk, header.version, SPOOL_VERSION);
 }
 
-Cursor cursor_start(const Folder *folder, Stream stream) {
-    return (Cursor){.mark = {stream, LOAD(folder->streams[stream].first), 0}, .file = -1};
+SegmentCursor cursor_start(const Folder *folder, SpoolStream stream) {
+    return (SegmentCursor){.mark = {stream, LOAD(folder->streams[stream].first), 0}, .file = -1};
 }
 
-static bool cursor_read(Cursor *cursor, uint64_t offset, void *out, size_t length) {
+static bool cursor_read(SegmentCursor *cursor, uint64_t offset, void *out, size_t length) {
     int64_t count = disk_read(cursor->file, offset, out, length);
     cursor->failed = count < 0;
     return count == (int64_t)length;
 }
 
-static bool cursor_open(Cursor *cursor, const Folder *folder) {
+static bool cursor_open(SegmentCursor *cursor, const Folder *folder) {
     char path[DISK_PATH_SIZE];
     cursor->file = disk_open(segment_find(path, folder, cursor->mark.stream, cursor->mark.segment));
     if (cursor->file < 0) {
@@ -145,8 +145,8 @@ static bool cursor_open(Cursor *cursor, const Folder *folder) {
     return false;
 }
 
-static bool cursor_frame(Cursor *cursor) {
-    Frame frame;
+static bool cursor_frame(SegmentCursor *cursor) {
+    SpoolFrame frame;
     uint64_t at = cursor->mark.offset;
     for (;; at += sizeof frame + frame.length) {
         if (!cursor_read(cursor, at, &frame, sizeof frame)) return false;
@@ -163,7 +163,7 @@ static bool cursor_frame(Cursor *cursor) {
     return true;
 }
 
-bool cursor_next(Cursor *cursor, const Folder *folder, uint32_t last) {
+bool cursor_next(SegmentCursor *cursor, const Folder *folder, uint32_t last) {
     cursor->failed = false;
     for (; cursor->mark.segment <= last; cursor->mark.segment++) {
         if ((cursor->file >= 0 || cursor_open(cursor, folder)) && cursor_frame(cursor)) return true;
@@ -174,7 +174,7 @@ bool cursor_next(Cursor *cursor, const Folder *folder, uint32_t last) {
     return false;
 }
 
-void cursor_close(Cursor *cursor) {
+void cursor_close(SegmentCursor *cursor) {
     disk_close(cursor->file);
     text_free(&cursor->message);
 }

@@ -21,17 +21,17 @@ extern const SegmentHeader segment_header;
 
 typedef struct {
     uint32_t length, stream, check;
-} Frame;
+} SpoolFrame;
 
 /* The header to go before a message. */
-Frame frame_for(Stream stream, const void *message, size_t length);
+SpoolFrame frame_for(SpoolStream stream, const void *message, size_t length);
 
 /* Adds whole frames to a stream, on tmpfs if the disk refuses them. One thread at a time. */
-bool segment_append(Folder *folder, Stream stream, const void *frames, size_t length);
+bool segment_append(Folder *folder, SpoolStream stream, const void *frames, size_t length);
 /* Has the next frames start a segment. */
-void segment_seal(Folder *folder, Stream stream);
+void segment_seal(Folder *folder, SpoolStream stream);
 /* Returns the bytes that it freed. */
-uint64_t segment_remove(Folder *folder, Stream stream, uint32_t number);
+uint64_t segment_remove(Folder *folder, SpoolStream stream, uint32_t number);
 /* Removes the segments before a mark, and has readers of its own start there. */
 void segment_settle(Folder *folder, SpoolMark mark);
 /* Has cursors read the recent frames as one more segment of their streams. Nothing is added after.
@@ -47,9 +47,9 @@ typedef struct {
     int file;
     Text message;
     bool failed; /* The last read may work if it is tried again. */
-} Cursor;
+} SegmentCursor;
 
-Cursor cursor_start(const Folder *folder, Stream stream);
+SegmentCursor cursor_start(const Folder *folder, SpoolStream stream);
 /* Reads the next message, going no further than segment `last`. */
-bool cursor_next(Cursor *cursor, const Folder *folder, uint32_t last);
-void cursor_close(Cursor *cursor);
+bool cursor_next(SegmentCursor *cursor, const Folder *folder, uint32_t last);
+void cursor_close(SegmentCursor *cursor);

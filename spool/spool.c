@@ -6,13 +6,12 @@
 #include <string.h>
 
 #include "spool/age.h"
-#include "spool/follow.h"
-#include "spool/harvest.h"
+#include "spool/drain.h"
 
 struct SpoolReader {
     Folder *folder; /* A running game's own, or `claimed`. */
     Folder claimed;
-    Cursor cursors[STREAM_COUNT];
+    SegmentCursor cursors[STREAM_COUNT];
     bool waiting[STREAM_COUNT]; /* The cursor holds a message that was not yet given. */
     bool failed, greeted, ended, has_label;
     Label label;
@@ -22,7 +21,7 @@ struct SpoolReader {
 
 static void start_cursors(SpoolReader *reader, Folder *folder) {
     reader->folder = folder;
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+    for (SpoolStream stream = 0; stream < STREAM_COUNT; stream++)
         reader->cursors[stream] = cursor_start(folder, stream);
 }
 
@@ -33,7 +32,7 @@ SpoolReader *spool_follow(Folder *folder) {
 }
 
 /* A crash may have left any message in the spool twice, which only `hello` must not be. */
-static bool read_next(SpoolReader *reader, Cursor *cursor, uint32_t last) {
+static bool read_next(SpoolReader *reader, SegmentCursor *cursor, uint32_t last) {
     static const char hello[] = "{\"type\":\"hello\"";
     while (cursor_next(cursor, reader->folder, last))
         if (!reader->greeted || strncmp(cursor->message.data, hello, strlen(hello)) != 0)
@@ -43,11 +42,11 @@ static bool read_next(SpoolReader *reader, Cursor *cursor, uint32_t last) {
 
 /* Finds the stream whose message comes next. A message is written after all that it depends on,
  * which lies in the streams before its own; so looking from the last to the first misses none. */
-static Stream peek(SpoolReader *reader) {
-    Stream next = STREAM_COUNT;
+static SpoolStream peek(SpoolReader *reader) {
+    SpoolStream next = STREAM_COUNT;
     reader->failed = false;
-    for (Stream stream = STREAM_COUNT; stream-- > 0;) {
-        Cursor *cursor = &reader->cursors[stream];
+    for (SpoolStream stream = STREAM_COUNT; stream-- > 0;) {
+        SegmentCursor *cursor = &reader->cursors[stream];
         uint32_t last = LOAD(reader->folder->streams[stream].last);
         if (!reader->waiting[stream]) reader->waiting[stream] = read_next(reader, cursor, last);
         if (reader->waiting[stream]) next = stream;
@@ -63,7 +62,7 @@ bool spool_has_events(SpoolReader *reader) {
 /* Release 0.1.0 wrote no label, but the aspects in a session's manifest still tell its project. */
 static bool label_by_aspects(SpoolReader *reader, Error *error) {
     const Folder *folder = reader->folder;
-    Cursor cursor = cursor_start(folder, STREAM_HEAD);
+    SegmentCursor cursor = cursor_start(folder, STREAM_HEAD);
     while (!reader->has_label && cursor_next(&cursor, folder, folder->streams[STREAM_HEAD].last)) {
         cJSON *message = json_parse(cursor.message.data, cursor.message.length, NULL);
         const cJSON *part = json_get(message, "part");
@@ -79,7 +78,7 @@ static bool label_by_aspects(SpoolReader *reader, Error *error) {
 
 static bool read_hello(SpoolReader *reader, Error *error) {
     const char *path = reader->folder->disk;
-    Stream first = peek(reader);
+    SpoolStream first = peek(reader);
     if (reader->failed) return error_from_errno(error, "cannot read %s", path);
     if (first != STREAM_HEAD) {
         if (first != STREAM_COUNT && first != STREAM_END)
@@ -153,11 +152,11 @@ static bool finish_hello(SpoolReader *reader) {
 
 bool spool_next(SpoolReader *reader, SpoolMessage *out) {
     if (reader->ended) return false;
-    Stream stream = peek(reader);
+    SpoolStream stream = peek(reader);
     if (stream == STREAM_COUNT) return make_up_end(reader, out);
     if (stream == STREAM_HEAD && !reader->greeted && !finish_hello(reader)) return false;
 
-    const Cursor *cursor = &reader->cursors[stream];
+    const SegmentCursor *cursor = &reader->cursors[stream];
     *out = (SpoolMessage){cursor->message.data, cursor->message.length, cursor->mark};
     reader->waiting[stream] = false;
     reader->ended = stream == STREAM_END;
@@ -173,7 +172,8 @@ void spool_settle(SpoolReader *reader, SpoolMark mark) {
 
 void spool_close(SpoolReader *reader, bool delivered) {
     if (!reader) return;
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++) cursor_close(&reader->cursors[stream]);
+    for (SpoolStream stream = 0; stream < STREAM_COUNT; stream++)
+        cursor_close(&reader->cursors[stream]);
     if (reader->folder == &reader->claimed) {
         if (delivered) folder_destroy(reader->folder);
         folder_release(reader->folder);

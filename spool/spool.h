@@ -9,29 +9,7 @@
  */
 #pragma once
 
-#include <stdint.h>
-
-#include "base/text.h"
-
-/* A session's id and its NUL. */
-enum { SPOOL_ID_SIZE = 33 };
-
-/* A session's messages are kept in these streams, and are read in this order. */
-typedef enum {
-    STREAM_HEAD,   /* `hello` and the manifest, which every connection needs. */
-    STREAM_EVENTS, /* Rounds, states and alerts. */
-    STREAM_HITS,   /* Blocks and running counts: all that a full spool may drop. */
-    STREAM_TOTALS, /* The final counts. */
-    STREAM_END,
-    STREAM_COUNT
-} Stream;
-
-/* The place just after a message. */
-typedef struct {
-    Stream stream;
-    uint32_t segment;
-    uint64_t offset;
-} SpoolMark;
+#include "spool/label.h"
 
 typedef struct {
     const char *bytes; /* Good until the next call. A hit block if block_is says so, else JSON. */
@@ -41,20 +19,19 @@ typedef struct {
 
 typedef struct SpoolReader SpoolReader;
 
-/* Adds each session's id to `ids`, in SPOOL_ID_SIZE bytes, oldest first. */
-bool spool_list(const char *spool, Text *ids, Error *error);
-
-/* How many sessions are in use, and how many are not. */
-typedef struct {
-    size_t running, over;
-} SpoolCensus;
-SpoolCensus spool_census(const char *spool);
-
 /* Claims a session, and if it crashed, recovers what was still in its rings. The error is
  * ERROR_CONFLICT while its game runs or another reader has it, and ERROR_NOT_FOUND when it is gone
  * or holds nothing. */
 SpoolReader *spool_open(const char *spool, const char *id, Error *error);
 const char *spool_game(const SpoolReader *reader);
+const Label *spool_label(const SpoolReader *reader); /* May be NULL. */
+const Folder *spool_folder(const SpoolReader *reader);
+
+/* Reads a running game's own session as it grows. spool_next then returns false whenever it has
+ * caught up, and spool_close leaves the folder alone. */
+SpoolReader *spool_follow(Folder *folder);
+/* Whether the next message is part of the head or an event. */
+bool spool_has_events(SpoolReader *reader);
 
 /* Gives `hello` first, with `replay` set, and `end` last. */
 bool spool_next(SpoolReader *reader, SpoolMessage *out);

@@ -38,7 +38,7 @@ static uint64_t lost(const Text *losses, uint64_t key) {
 
 /* Counts the hits of the oldest segment that no server has stored, and gives its number, or 0. */
 static uint32_t count_oldest(const Folder *folder, Text *losses) {
-    Cursor cursor = cursor_start(folder, STREAM_HITS);
+    SegmentCursor cursor = cursor_start(folder, STREAM_HITS);
     uint32_t oldest = cursor.mark.segment;
     if (oldest > folder->streams[STREAM_HITS].last) return 0;
     BlockReader *reader = block_reader_new();
@@ -60,18 +60,18 @@ static uint32_t count_oldest(const Folder *folder, Text *losses) {
     return failed ? 0 : oldest;
 }
 
-static bool charge_running(Harvest *harvest, const Text *losses) {
+static bool charge_running(Drain *drain, const Text *losses) {
     SiteRecord *site;
-    for (uint32_t id = 1; (site = mapped_site(harvest->mapped, id)); id++) {
+    for (uint32_t id = 1; (site = mapped_site(drain->mapped, id)); id++) {
         uint64_t count = lost(losses, site->layout.key);
         site->stored -= count;
         ADD(site->dropped, count);
     }
-    harvest_forget_counts(harvest);
+    drain_forget_counts(drain);
     return true;
 }
 
-static bool amend_counts(Harvest *harvest, const Text *message, const Text *losses) {
+static bool amend_counts(Drain *drain, const Text *message, const Text *losses) {
     cJSON *counts = json_parse(message->data, message->length, NULL), *site;
     bool ok = counts != NULL;
     const cJSON *sites = json_get(counts, "sites");
@@ -81,21 +81,21 @@ static bool amend_counts(Harvest *harvest, const Text *message, const Text *loss
             json_as_uint(json_get(site, "dropped"), &dropped))
             ok &= json_put(site, "dropped", json_uint(dropped + lost(losses, key)));
     }
-    if (ok) json_print(harvest_begin(harvest), counts);
+    if (ok) json_print(drain_begin(drain), counts);
     cJSON_Delete(counts);
-    return ok && harvest_put(harvest, STREAM_TOTALS);
+    return ok && drain_put(drain, STREAM_TOTALS);
 }
 
 /* Writes the final counts anew. Should that fail, the old ones stay. */
-static bool charge_finished(Harvest *harvest, const Text *losses) {
-    Folder *folder = harvest->folder;
+static bool charge_finished(Drain *drain, const Text *losses) {
+    Folder *folder = drain->folder;
     StreamFiles *files = &folder->streams[STREAM_TOTALS];
     uint32_t first = files->first, last = files->last;
     segment_seal(folder, STREAM_TOTALS);
-    Cursor cursor = cursor_start(folder, STREAM_TOTALS);
+    SegmentCursor cursor = cursor_start(folder, STREAM_TOTALS);
     bool ok = true;
     while (ok && cursor_next(&cursor, folder, last))
-        ok = amend_counts(harvest, &cursor.message, losses);
+        ok = amend_counts(drain, &cursor.message, losses);
     ok = ok && !cursor.failed;
     cursor_close(&cursor);
     for (uint32_t number = ok ? first : last + 1; number <= (ok ? last : files->last); number++)
@@ -104,11 +104,11 @@ static bool charge_finished(Harvest *harvest, const Text *losses) {
 }
 
 /* Returns how much of `excess` is left. */
-static uint64_t drop_hits(Harvest *harvest, uint64_t excess) {
-    Folder *folder = harvest->folder;
+static uint64_t drop_hits(Drain *drain, uint64_t excess) {
+    Folder *folder = drain->folder;
     Text losses = {0};
     for (uint32_t oldest; excess && (oldest = count_oldest(folder, &losses)); text_clear(&losses)) {
-        if (!(harvest->mapped ? charge_running : charge_finished)(harvest, &losses)) break;
+        if (!(drain->mapped ? charge_running : charge_finished)(drain, &losses)) break;
         if (oldest == folder->streams[STREAM_HITS].last) segment_seal(folder, STREAM_HITS);
         uint64_t freed = segment_remove(folder, STREAM_HITS, oldest);
         excess -= freed < excess ? freed : excess;
@@ -119,11 +119,11 @@ static uint64_t drop_hits(Harvest *harvest, uint64_t excess) {
 
 static uint64_t drop_finished(const char *spool, const char *id, uint64_t excess) {
     Folder folder;
-    Harvest harvest = {.folder = &folder};
+    Drain drain = {.folder = &folder};
     if (!folder_claim(&folder, spool, id, NULL)) return excess;
     if (!folder.is_copy && segment_check_version(&folder, NULL) && salvage(&folder, NULL))
-        excess = drop_hits(&harvest, excess);
-    harvest_free(&harvest);
+        excess = drop_hits(&drain, excess);
+    drain_free(&drain);
     folder_release(&folder);
     return excess;
 }
@@ -134,7 +134,7 @@ static uint64_t size_of(const char *path, const char *name) {
     return size == UINT64_MAX ? 0 : size;
 }
 
-void trim_spool(Harvest *own, uint64_t limit) {
+void trim_spool(Drain *own, uint64_t limit) {
     const char *spool = own->folder->spool;
     char path[DISK_PATH_SIZE];
     Text ids = {0};
@@ -152,7 +152,7 @@ void trim_spool(Harvest *own, uint64_t limit) {
     drop_hits(own, excess);
 }
 
-void trim_spill(Harvest *own, uint64_t limit) {
+void trim_spill(Drain *own, uint64_t limit) {
     uint64_t size = size_of(own->folder->memory, stream_names[STREAM_HITS]);
     if (size > limit) drop_hits(own, size - limit);
 }

@@ -87,7 +87,7 @@ int gs_set_difficulty(const char *name);
 
 /* Reports. Each is stored as one hit, of a pointcut called `name`.
  *
- *     gs_field fields[] = {gs_field_text("kind", "shield"), gs_field_float("x", x)};
+ *     gs_field fields[] = {gs_field_text("kind", "hold"), gs_field_float("x", x)};
  *     gs_report("pickup", fields, 2);
  */
 typedef enum { GS_FIELD_BOOL, GS_FIELD_INT, GS_FIELD_FLOAT, GS_FIELD_TEXT } gs_field_type;

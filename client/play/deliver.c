@@ -4,7 +4,7 @@
 
 #include "schemas/block.h"
 #include "schemas/endpoint.h"
-#include "spool/follow.h"
+#include "spool/spool.h"
 
 enum { PATIENCE_SECONDS = 120, ATTEMPTS = 3 };
 

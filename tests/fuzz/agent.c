@@ -2,24 +2,24 @@
  * plays between them. Its values must stay within their ranges, and what it reports must be JSON.
  *
  * This file stands in for the socket and for the collector's thread, so that a run can repeat. */
-#include "agent/agent.h"
+#include "agent/core/agent.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "agent/collector.h"
-#include "agent/courier.h"
 #include "agent/include/gamespect.h"
-#include "agent/journal.h"
-#include "agent/pace.h"
-#include "spool/follow.h"
+#include "agent/record/messages.h"
+#include "agent/record/progress.h"
+#include "agent/send/collector.h"
+#include "agent/send/courier.h"
+#include "spool/spool.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "weaver/language/manifest.h"
 
 enum { DAMAGE, SHIELDS, WEATHER, MOTTO, HEALTH };
 
 static gs_unit unit = {GS_ABI, .fragment = "{\"kind\":\"fragment\",\"sites\":[]}"};
-static Harvest harvest = {.mapped = &agent.mapped, .folder = &agent.folder};
+static Drain drain = {.mapped = &agent.mapped, .folder = &agent.folder};
 static Courier courier = {.is_own = true};
 
 void link_reset(void) {}
@@ -65,7 +65,7 @@ static void play(size_t turn) {
 }
 
 static void send_all(void) {
-    EXPECT(journal_harvest(&harvest), "room in the spool");
+    EXPECT(messages_drain(&drain), "room in the spool");
     pace.ready = pace.asked;
     const char *bytes;
     for (size_t length; courier.link.next(&courier.link, &bytes, &length);)

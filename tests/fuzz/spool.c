@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "spool/spool.h"
 #include "spool/trim.h"
 #include "tests/fuzz/support/fuzz.h"
 
@@ -21,7 +22,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 
 /* No fuzzer can guess a checksum. One of zero is left wrong. */
 static void mend_checks(char *segment, size_t length) {
-    Frame frame;
+    SpoolFrame frame;
     for (size_t at = SEGMENT_HEADER; at + sizeof frame <= length;
          at += sizeof frame + frame.length) {
         memcpy(&frame, segment + at, sizeof frame);
@@ -41,7 +42,7 @@ static void put_file(const Folder *folder, Piece piece) {
     if (*at++ != '\n' || number > MAX_NUMBER || offset > MAX_OFFSET) return;
 
     bool is_segment = false;
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+    for (SpoolStream stream = 0; stream < STREAM_COUNT; stream++)
         is_segment |= !strcmp(piece.bytes, stream_names[stream]);
     size_t length = piece.length - (size_t)(at - piece.bytes);
     if (is_segment) mend_checks(at, length);
@@ -78,7 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     read_session(false);
     memcpy(own.spool, folder.spool, sizeof own.spool);
-    trim_spool(&(Harvest){.folder = &own}, 0);
+    trim_spool(&(Drain){.folder = &own}, 0);
     read_session(true);
 
     folder_remove(folder.disk, NULL);

@@ -5,7 +5,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "agent/agent.h"
+#include "agent/core/agent.h"
 #include "tests/unit/agent/support/rig.h"
 
 enum { THREADS = 4, EACH = 100000, MAX_SERIES = 2000 };
@@ -115,7 +115,7 @@ static void busy_rounds(void) {
         for (int i = 0; i < 5000; i++) rig_hit(game, round, 0);
     }
     /* A lease must not outlast a pause, or the last hit would have the time of the burst. */
-    while (gs_thread.lane && LOAD(gs_thread.lane->limit)) usleep(1000);
+    while (gs_thread.writer && LOAD(gs_thread.writer->limit)) usleep(1000);
     usleep(30000);
     rig_hit(game, 20, 1);
 }

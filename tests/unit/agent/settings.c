@@ -1,4 +1,4 @@
-#include "agent/settings.h"
+#include "agent/core/settings.h"
 
 #include <stdlib.h>
 #include <string.h>

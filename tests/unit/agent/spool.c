@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "agent/agent.h"
+#include "agent/core/agent.h"
 #include "base/file.h"
 #include "tests/unit/agent/support/rig.h"
 
@@ -23,7 +23,7 @@ static void play_batches(void) {
         for (int i = 0; i < BATCH; i++) rig_hit(game, (int64_t)unit_random(), batch * BATCH + i);
         gs_round_end(true);
         Ring *ring = agent.mapped.rings[0];
-        while (batch + 1 < batches && LOAD(ring->tail) < ring->lane.head) usleep(1000);
+        while (batch + 1 < batches && LOAD(ring->tail) < ring->writer.head) usleep(1000);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Prints lowered advice as Lua for the agent's own sandbox, in which C and C++ games run it.
  *
- * That Lua has no libraries, only the functions of agent/pushed/calls.c. It never sees an address:
+ * That Lua has no libraries, only the functions of agent/sandbox/calls.c. It never sees an address:
  * an object is the number of one of the run's *registers*, or 0 for null, and the game is touched
  * only through its function's operations (schemas/reach.h). */
 #pragma once

@@ -7,11 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "agent/agent.h"
-#include "agent/values.h"
-#include "agent/voice.h"
+#include "agent/core/agent.h"
+#include "agent/core/warning.h"
+#include "agent/values/values.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "spool/spool.h"
 
 static const char aspects[] =
     "{'kind':'aspects','hash':'00000000000000a1','game':'rig','rounds':true,'params':["
@@ -88,17 +89,17 @@ void rig_hit(gs_binding *binding, int64_t series, int64_t number) {
 
 void rig_receive(const char *message) {
     cJSON *json = json_parse(double_quoted(message), strlen(message), NULL);
-    Shield shield;
-    REQUIRE(json && agent_enter(&shield));
+    SignalHold hold;
+    REQUIRE(json && agent_enter(&hold));
     values_receive(json);
-    agent_leave(&shield);
+    agent_leave(&hold);
 }
 
 void rig_catch_warnings(void) {
     int file = open("warnings", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     ck_assert(file >= 0 && dup2(file, STDERR_FILENO) >= 0);
     close(file);
-    voice_find_stream();
+    warning_find_stream();
 }
 
 const char *rig_warnings(void) {

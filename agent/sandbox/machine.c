@@ -1,0 +1,249 @@
+/* Each thread has a Lua of its own, with no library opened, and keeps its coroutines for reuse. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/core/agent.h"
+#include "agent/sandbox/run.h"
+
+enum {
+    MAX_STEPS = 50 * 1000 * 1000, /* Lua's instructions, in one run. */
+    MAX_CPU_MS = 1000,            /* Between two calls to the game, since a step can be slow. */
+    STEPS_BETWEEN_CHECKS = 2000,
+    MAX_BYTES = 16 << 20,
+    MAX_BLOCK_BYTES = 256 << 10, /* While it runs, which bounds what one step can take. */
+    MAX_RUNS = 4096,             /* Inside one another. */
+    FIRST_SWEEP = 64,
+};
+
+static _Thread_local Interpreter *own __attribute__((tls_model("initial-exec")));
+static pthread_key_t key;
+static bool has_key;
+
+/* The game's malloc may itself be advised. */
+static void *reallocate(void *old, size_t size) {
+    int saved_errno = errno, was_inside = gs_thread.inside;
+    gs_thread.inside = true;
+    void *block = size ? realloc(old, size) : (free(old), NULL);
+    gs_thread.inside = was_inside;
+    errno = saved_errno;
+    return block;
+}
+
+static void *zeroed(size_t size) {
+    void *block = reallocate(NULL, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+/* One refusal is final, or code that lived at the limit could collect garbage for ever. */
+static void *allocate(void *data, void *old, size_t old_size, size_t size) {
+    Interpreter *machine = data;
+    if (!old) old_size = 0;
+    if (size > old_size) {
+        machine->is_full |= size - old_size > MAX_BYTES - machine->bytes ||
+                            (size > MAX_BLOCK_BYTES && !machine->is_loading);
+        if (machine->is_full) return NULL;
+    }
+    void *block = reallocate(old, size);
+    if (block || !size) machine->bytes += size - old_size;
+    return block;
+}
+
+static void close_state(Interpreter *machine) {
+    if (machine->state) lua.close(machine->state);
+    machine->state = NULL;
+    machine->is_full = machine->is_spoilt = false;
+    /* A frame that looked dead may yet come back to see whether its run is still its own. */
+    for (AdviceRun *run = machine->runs; run; run = run->next) run->coroutine = NULL;
+}
+
+static void end_thread(void *data) {
+    Interpreter *machine = data;
+    own = NULL;
+    close_state(machine);
+    for (AdviceRun *run = machine->runs, *next; run; run = next) {
+        next = run->next;
+        reallocate(run, 0);
+    }
+    reallocate(machine, 0);
+}
+
+__attribute__((constructor)) static void make_key(void) {
+    has_key = pthread_key_create(&key, end_thread) == 0;
+}
+
+Interpreter *machine_get(void) {
+    if (GS_LIKELY(own)) return own->is_busy ? NULL : own;
+    if (!LOAD(lua.is_loaded) || !has_key || !(own = zeroed(sizeof *own))) return NULL;
+    own->sweep_at = FIRST_SWEEP;
+    gs_thread.inside = true;
+    pthread_setspecific(key, own);
+    gs_thread.inside = false;
+    return own;
+}
+
+bool machine_charge(AdviceRun *run, unsigned steps) {
+    if ((run->steps += steps) > MAX_STEPS) run->failure = "it went past its budget of steps";
+    return !run->failure;
+}
+
+static void count_steps(lua_State *L, lua_Debug *unused) {
+    (void)unused;
+    AdviceRun *run = run_of(L);
+    uint64_t now = system_thread_cpu_ns();
+    if (!run->began) run->began = now;
+    if (!machine_charge(run, STEPS_BETWEEN_CHECKS)) run_fail(L, run->failure);
+    if (now - run->began > MAX_CPU_MS * UINT64_C(1000000))
+        run_fail(L, "it went past its budget of time");
+}
+
+void machine_release(AdviceRun *run, bool is_clean) {
+    Interpreter *machine = run->machine;
+    if (!is_clean) lua.resetthread(run->coroutine);
+    lua.settop(run->coroutine, 0);
+    run->place = 0;
+    run->serial++;
+    run->next_free = machine->free_runs;
+    machine->free_runs = run;
+    machine->taken_count--;
+}
+
+/* A run whose frame was no higher on the stack than this one has been left by a longjmp or an
+ * exception, unless the game has fibers. */
+static void sweep(Interpreter *machine, uintptr_t place) {
+    for (AdviceRun *run = machine->runs; run; run = run->next) {
+        if (!run->place || run->place > place) continue;
+        instances_drop_box(run);
+        machine_release(run, false);
+    }
+    machine->sweep_at = FIRST_SWEEP + 2 * machine->taken_count;
+    if (machine->sweep_at > MAX_RUNS) machine->sweep_at = MAX_RUNS;
+}
+
+static AdviceRun *take_run(Interpreter *machine, uintptr_t place) {
+    if (!machine->free_runs && machine->taken_count >= machine->sweep_at) sweep(machine, place);
+    AdviceRun *run = machine->free_runs;
+    if (run) return machine->free_runs = run->next_free, run;
+    if (machine->run_count == MAX_RUNS || !(run = zeroed(sizeof *run))) return NULL;
+    run->machine = machine;
+    run->next = machine->runs;
+    machine->run_count++;
+    return machine->runs = run;
+}
+
+static const luaL_Reg *const call_tables[] = {value_calls, object_calls, instance_calls};
+
+/* The calls become the function's upvalues, and the cached values its arguments. */
+static void wrap(const ChainPiece *piece, Text *out) {
+    const char *separator = "local ";
+    for (size_t i = 0; i < sizeof call_tables / sizeof *call_tables; i++)
+        for (const luaL_Reg *call = call_tables[i]; call->name; call++, separator = ", ")
+            text_printf(out, "%s%s", separator, call->name);
+    text_add(out, " = ... return function(");
+    for (int i = 0; i < piece->read_count; i++) text_printf(out, "%sv%d", i ? ", " : "", i + 1);
+    text_printf(out, ") %s\nend", piece->lua);
+}
+
+/* Code that is a whole chunk by itself cannot close the function that it is wrapped in, so none of
+ * it runs here. */
+static void load_piece(lua_State *L, const ChainPiece *piece, const Text *wrapped) {
+    if (lua.loadbufferx(L, piece->lua, strlen(piece->lua), "=", "t") != LUA_OK ||
+        lua.loadbufferx(L, wrapped->data, wrapped->length, "=", "t") != LUA_OK)
+        lua.error(L);
+    int count = 0;
+    for (size_t i = 0; i < sizeof call_tables / sizeof *call_tables; i++)
+        for (const luaL_Reg *call = call_tables[i]; call->name; call++, count++) {
+            if (!lua.checkstack(L, 1)) lua.error(L);
+            lua.pushcclosure(L, call->func, 0);
+        }
+    lua.callk(L, count, 1, 0, NULL);
+    lua.rawsetp(L, LUA_REGISTRYINDEX, piece);
+}
+
+typedef struct {
+    AdviceRun *run;
+    const ChainPiece *piece;
+    Text wrapped;
+} Equipping;
+
+static int equip_protected(lua_State *L) {
+    const Equipping *equipping = lua.touserdata(L, 1);
+    AdviceRun *run = equipping->run;
+    if (!run->coroutine) {
+        lua_State *coroutine = lua.newthread(L);
+        lua.rawsetp(L, LUA_REGISTRYINDEX, run);
+        *(AdviceRun **)lua_getextraspace(coroutine) = run;
+        run->coroutine = coroutine;
+        run->is_counting = false;
+    }
+    if (lua.rawgetp(L, LUA_REGISTRYINDEX, equipping->piece) != LUA_TFUNCTION)
+        load_piece(L, equipping->piece, &equipping->wrapped);
+    return 0;
+}
+
+/* A shortage of memory is not held against the piece. */
+static __attribute__((cold)) bool equip(AdviceRun *run, const ChainPiece *piece,
+                                        const char **failure) {
+    Interpreter *machine = run->machine;
+    Equipping equipping = {.run = run, .piece = piece};
+    int saved_errno = errno, status = LUA_ERRMEM;
+    gs_thread.inside = machine->is_loading = true;
+    wrap(piece, &equipping.wrapped);
+    if (!machine->state) machine->state = lua.newstate(allocate, machine);
+    if (machine->state && !equipping.wrapped.failed) {
+        lua.pushcclosure(machine->state, equip_protected, 0);
+        lua.pushlightuserdata(machine->state, &equipping);
+        status = lua.pcallk(machine->state, 1, 0, 0, 0, NULL);
+        lua.settop(machine->state, 0);
+    }
+    text_free(&equipping.wrapped);
+    gs_thread.inside = machine->is_loading = false;
+    errno = saved_errno;
+    if (machine->is_full)
+        *failure = "it went past its budget of memory";
+    else if (status != LUA_OK && status != LUA_ERRMEM)
+        *failure = "Lua cannot load it";
+    machine->is_spoilt |= status != LUA_OK;
+    return status == LUA_OK;
+}
+
+/* What an earlier program or a failed piece left behind goes as soon as no run is using it. */
+static __attribute__((cold)) void start_afresh(Interpreter *machine, const Program *program,
+                                               uintptr_t place) {
+    if (machine->taken_count) sweep(machine, place);
+    machine->is_full = false;
+    machine->is_spoilt = true;
+    machine->program = program;
+    if (!machine->taken_count) close_state(machine);
+}
+
+static bool push_function(const AdviceRun *run, const ChainPiece *piece) {
+    if (!run->coroutine) return false;
+    if (lua.rawgetp(run->coroutine, LUA_REGISTRYINDEX, piece) == LUA_TFUNCTION &&
+        (piece->read_count < LUA_MINSTACK - 1 || lua.checkstack(run->coroutine, REACH_MAX_CACHED)))
+        return true;
+    lua.settop(run->coroutine, 0);
+    return false;
+}
+
+AdviceRun *machine_take(Interpreter *machine, const ChainPiece *piece, uintptr_t place,
+                        const char **failure) {
+    if (machine->is_spoilt || machine->program != piece->program)
+        start_afresh(machine, piece->program, place);
+    AdviceRun *run = take_run(machine, place);
+    if (!run) return NULL;
+    if (!push_function(run, piece) && !(equip(run, piece, failure) && push_function(run, piece))) {
+        run->next_free = machine->free_runs;
+        machine->free_runs = run;
+        return NULL;
+    }
+    if (run->is_counting == piece->is_straight) {
+        run->is_counting = !piece->is_straight;
+        lua.sethook(run->coroutine, count_steps, run->is_counting ? LUA_MASKCOUNT : 0,
+                    STEPS_BETWEEN_CHECKS);
+    }
+    run->place = place;
+    machine->taken_count++;
+    return run;
+}
