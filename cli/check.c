@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/weaving.h"
+#include "weaver/language/load/load.h"
 #include "weaver/launcher/path.h"
 
 static void print_count(const char *before, size_t count, const char *noun) {

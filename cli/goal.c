@@ -6,7 +6,7 @@
 #include "cli/verbs.h"
 #include "schemas/goal.h"
 #include "server/values/balance.h"
-#include "weaver/language/goal_line.h"
+#include "weaver/language/parse/goal_line.h"
 
 /* A goal's name and its words have spaces, which people should not have to quote. */
 static const char *joined(const Call *call) {

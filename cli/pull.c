@@ -8,6 +8,7 @@
 #include "server/pull/rewrite.h"
 #include "server/pull/texts.h"
 #include "server/pull/wanted.h"
+#include "weaver/language/load/load.h"
 
 static void warn(Arena *arena, const char *warning) {
     fprintf(stderr, "gamespect: warning: %s\n", data_plain(arena, warning));

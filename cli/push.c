@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include "cli/data.h"
-#include "weaver/language/manifest.h"
+#include "weaver/language/load/load.h"
+#include "weaver/language/manifest/manifest.h"
 
 enum { WATCH_MICROSECONDS = 25000 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/weaving.h"
-#include "weaver/language/route.h"
+#include "weaver/language/match/route.h"
 #include "weaver/launcher/path.h"
 #include "weaver/scan/listing.h"
 

@@ -2,7 +2,7 @@
 
 #include "cli/weaving.h"
 #include "weaver/driver/copy.h"
-#include "weaver/language/bake.h"
+#include "weaver/language/lower/bake.h"
 #include "weaver/launcher/path.h"
 
 static bool write_copy(const Job *job, const char *folder, Error *error) {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "server/pull/rewrite.h"
-#include "weaver/language/lexer.h"
+#include "weaver/language/parse/lexer.h"
 
 static const char blanks[] = " \t";
 

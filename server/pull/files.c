@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "server/pull/rewrite.h"
 #include "server/pull/wanted.h"
+#include "weaver/language/load/load.h"
 
 /* Two parameters that share a table may patch one cell. The first wins, and the proof judges. */
 static Source patched(const Rewrite *rewrite, const Source *source) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "server/values/balance.h"
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 
 typedef struct {
     Value value;

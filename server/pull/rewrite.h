@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/values/balance.h"
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 
 typedef struct {
     Span span; /* What it replaces, which is empty for an addition. */

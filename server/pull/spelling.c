@@ -92,7 +92,7 @@ static bool to_percent(Arena *arena, Value *share) {
 }
 
 static const char *spell_decimal(Arena *arena, const Param *param, Value value, const char *old,
-                                 const Table *table) {
+                                 const TableCells *table) {
     /* Of 1.200,5 only the last mark is a decimal one, and of 1.200.000 none. */
     const char *last = old + strlen(old);
     while (last > old && !strchr(".,", *--last)) continue;
@@ -127,7 +127,7 @@ static bool needs_quotes(const char *text, char separator) {
 }
 
 const char *spell_cell(Arena *arena, const Param *param, Value value, const char *old,
-                       const Table *table, Error *error) {
+                       const TableCells *table, Error *error) {
     const char *bare = old + strspn(old, "\" "), *text;
     switch (param->type) {
     case VALUE_BOOL: text = spell_truth(arena, value.i, bare); break;

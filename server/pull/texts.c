@@ -8,7 +8,7 @@
 #include "server/pull/rewrite.h"
 #include "server/push/diff.h"
 #include "server/push/files.h"
-#include "weaver/language/manifest.h"
+#include "weaver/language/manifest/manifest.h"
 
 #define WARN(texts, ...)                                                                           \
     LIST_PUSH((texts)->arena, &(texts)->warnings, arena_printf((texts)->arena, __VA_ARGS__))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 
 typedef struct {
     Arena *arena;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "weaver/language/manifest.h"
+#include "weaver/language/manifest/manifest.h"
 
 bool wanted_read_files(Arena *arena, const AspectSet *set, Balance *out, Error *error) {
     const char *manifest = manifest_aspects(arena, set);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "server/push/diff.h"
-#include "weaver/language/aspects.h"
-#include "weaver/language/lexer.h"
+#include "weaver/language/model/aspects.h"
+#include "weaver/language/parse/lexer.h"
 
 enum { MAX_SHOWN_BYTES = 4000, MAX_CHANGES = 200 };
 

@@ -14,7 +14,8 @@
 #include "agent/send/courier.h"
 #include "spool/spool.h"
 #include "tests/fuzz/support/fuzz.h"
-#include "weaver/language/manifest.h"
+#include "weaver/language/load/load.h"
+#include "weaver/language/manifest/manifest.h"
 
 enum { DAMAGE, SHIELDS, WEATHER, MOTTO, HEALTH };
 

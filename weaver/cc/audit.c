@@ -5,7 +5,7 @@
 
 #include "base/json.h"
 #include "weaver/cc/rebuild.h"
-#include "weaver/language/route.h"
+#include "weaver/language/match/route.h"
 #include "weaver/launcher/path.h"
 #include "weaver/project/binary.h"
 
@@ -103,7 +103,7 @@ static bool has_site(const Audit *audit, const Advice *advice, const char *patte
     return false;
 }
 
-static bool is_matched(const Audit *audit, Route route) {
+static bool is_matched(const Audit *audit, PointcutRoute route) {
     while (route_next(&route))
         if (has_site(audit, route.advice, route_is_dispatcher(&route) ? "*" : route.pattern))
             return true;

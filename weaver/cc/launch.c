@@ -11,7 +11,7 @@
 #include "weaver/cc/stamping.h"
 #include "weaver/compiler/precompiled.h"
 #include "weaver/compiler/response.h"
-#include "weaver/language/bake.h"
+#include "weaver/language/lower/bake.h"
 #include "weaver/launcher/path.h"
 #include "weaver/launcher/process.h"
 #include "weaver/unit/unwoven.h"

@@ -1,7 +1,7 @@
 /* What each pointcut matched, over any number of units in any language. */
 #pragma once
 
-#include "weaver/language/match.h"
+#include "weaver/language/match/match.h"
 
 typedef struct {
     const char *name, *signature, *file;

@@ -1,6 +1,6 @@
 # Every compile of a game starts the program that holds this, so libcsv is linked in, not loaded.
 find_library(CSV_LIBRARY libcsv.a REQUIRED)
 
-sources_in(sources .)
+sources_in(sources manifest load lower match parse model sheets)
 add_library(language STATIC ${sources})
 target_link_libraries(language PUBLIC schemas base PRIVATE ${CSV_LIBRARY})

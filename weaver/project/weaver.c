@@ -1,7 +1,8 @@
 #include "weaver/project/weaver.h"
 
-#include "weaver/language/bake.h"
-#include "weaver/language/hot.h"
+#include "weaver/language/load/load.h"
+#include "weaver/language/lower/bake.h"
+#include "weaver/language/lower/hot.h"
 #include "weaver/launcher/path.h"
 
 bool weaver_load(Weaver *weaver) {

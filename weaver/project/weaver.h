@@ -1,7 +1,7 @@
 /* What `cc`, `check` and `weave` start from. */
 #pragma once
 
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 #include "weaver/project/project.h"
 
 /* With --bake, every source is compiled with this. */

@@ -1,7 +1,7 @@
 /* The functions that one file defines. */
 #pragma once
 
-#include "weaver/language/source.h"
+#include "weaver/language/model/source.h"
 #include "weaver/survey/tokens.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 #include "weaver/scan/vocabulary.h"
 
 typedef struct ScanFunction ScanFunction;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "weaver/driver/job.h"
+#include "weaver/language/load/load.h"
 #include "weaver/launcher/path.h"
 #include "weaver/scan/listing.h"
 

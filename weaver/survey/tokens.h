@@ -2,7 +2,7 @@
  * what it learns of a file depends on that file alone. */
 #pragma once
 
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 
 /* A mark's kind is its first character. */
 enum { SCAN_END = 0, SCAN_WORD = 'a', SCAN_LITERAL = '0' };

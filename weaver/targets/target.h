@@ -6,7 +6,7 @@
 #pragma once
 
 #include "schemas/stamp.h"
-#include "weaver/language/match.h"
+#include "weaver/language/match/match.h"
 
 typedef struct {
     Source source;    /* Its name starts at the top of the woven folder. */

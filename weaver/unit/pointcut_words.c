@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "weaver/language/match.h"
-#include "weaver/language/route.h"
+#include "weaver/language/match/match.h"
+#include "weaver/language/match/route.h"
 
 /* A C++ definition need not name its scopes, so only a name's last word is looked for. */
 static const char *last_word(const char *pattern) {
@@ -20,7 +20,7 @@ static bool is_mentioned(const Survey *survey, const char *pattern) {
     return false;
 }
 
-static void add_clue(Arena *arena, const Survey *survey, const Route *route, Clues *out) {
+static void add_clue(Arena *arena, const Survey *survey, const PointcutRoute *route, Clues *out) {
     const char *word = route->pattern + strspn(route->pattern, ":");
     if (survey->is_cpp) word = last_word(word);
     const char *scopes = *route_operator(route->pattern)
@@ -41,8 +41,8 @@ Clues clues_gather(const Weaver *weaver, const Survey *survey, bool with_wildcar
     for (size_t i = 0; i < set->advice.count; i++) {
         const Advice *advice = set->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
-            Route route = route_start(set, advice, &advice->names.items[j],
-                                      survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
+            PointcutRoute route = route_start(set, advice, &advice->names.items[j],
+                                              survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
             while (route_next(&route))
                 if (with_wildcards || !route_is_wild(&route))
                     add_clue(weaver->arena, survey, &route, &clues);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "weaver/language/match.h"
+#include "weaver/language/match/match.h"
 #include "weaver/unit/pointcut_words.h"
 
 /* What libclang made of a line. */

@@ -6,7 +6,7 @@
 
 #include "base/csv.h"
 #include "server/values/balance.h"
-#include "weaver/language/table.h"
+#include "weaver/language/sheets/table.h"
 
 static const Knob *find_table(const Request *request, const char *name, Balance *balance,
                               Error *error) {
@@ -20,7 +20,7 @@ static const Knob *find_table(const Request *request, const char *name, Balance 
     return NULL;
 }
 
-static cJSON *cells_json(const Param *param, const Table *table) {
+static cJSON *cells_json(const Param *param, const TableCells *table) {
     cJSON *answer = cJSON_CreateObject(), *cells = cJSON_CreateArray();
     for (size_t i = 0, width = table_width(param); i < param->cell_count; i++) {
         if (!table->given[i]) continue;
@@ -48,7 +48,7 @@ cJSON *view_read_table(Request *request, Error *error) {
         LIST_PUSH(request->arena, &text.difficulties, balance.layers.items[i].difficulty);
 
     const Param *param = &knob->param;
-    Table table;
+    TableCells table;
     bool read = top < 0 || left < 0 ? table_read(request->arena, param, text, &table, error)
                                     : table_paste(request->arena, param, text, (size_t)top,
                                                   (size_t)left, &table, error);

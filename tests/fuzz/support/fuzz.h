@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 #include "base/json.h"
-#include "weaver/language/source.h"
+#include "weaver/language/model/source.h"
 
 #define PIECE_BREAK "\n--8<--\n"
 

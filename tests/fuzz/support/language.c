@@ -5,8 +5,9 @@
 #include "server/values/balance.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "tests/unit/language/support/game.h"
-#include "weaver/language/bake.h"
-#include "weaver/language/dispatch.h"
+#include "weaver/language/load/load.h"
+#include "weaver/language/lower/bake.h"
+#include "weaver/language/lower/dispatch.h"
 
 enum { MAX_RENAMED = 4 };
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "tests/unit/language/support/game.h"
+#include "weaver/language/load/load.h"
 
 static void put(const char *path, const char *text) {
     ck_assert(file_write(path, text, strlen(text), NULL));

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tests/unit/language/support/game.h"
+#include "weaver/language/load/load.h"
 
 static const char aspect[] =
     "game \"g\"; Aspect A (X) priority 1 in \"*\" { param float scale = 1.5 range 0..4 live;\n"

@@ -1,4 +1,4 @@
-#include "weaver/language/table.h"
+#include "weaver/language/sheets/table.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static const char drop[] =
 static const char square[] = "{'name':'t','type':'int','default':0,'axes':"
                              "[{'name':'level','from':1,'to':2},{'name':'tier','from':1,'to':2}]}";
 
-static Table table;
+static TableCells table;
 
 /* The cells as JSON, or the error. */
 static const char *read_for(const char *declaration, const char *csv, const char *difficulty) {

@@ -3,7 +3,7 @@
  * `gs_run`. */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 #include "weaver/print/code.h"
 #include "weaver/targets/csharp/functions.h"
 

@@ -1,7 +1,7 @@
 /* Which advice a C# function can take, and why it cannot take the rest. */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 #include "weaver/targets/csharp/functions.h"
 
 /* Whether advice of this phase needs the body moved into a method of its own. */

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "weaver/language/bake.h"
-#include "weaver/language/pattern.h"
+#include "weaver/language/lower/bake.h"
+#include "weaver/language/model/pattern.h"
 #include "weaver/targets/csharp/advice.h"
 #include "weaver/targets/csharp/unit.h"
 

@@ -5,7 +5,7 @@
  * overloads apart, and its members are dynamic: the C# compiler checks those. */
 #pragma once
 
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 #include "weaver/targets/csharp/program.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* One file as it is woven: changes to its own text, and the runtime that follows it. */
 #pragma once
 
-#include "weaver/language/manifest.h"
+#include "weaver/language/manifest/manifest.h"
 #include "weaver/targets/csharp/file.h"
 #include "weaver/targets/target.h"
 

@@ -3,7 +3,7 @@
  * weaver/targets/lua/runtime/runtime.lua makes. */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 #include "weaver/targets/lua/code.h"
 
 /* How many values a function returns, as far as its source shows. */

@@ -95,7 +95,7 @@ const char *lua_from_game(Printer *printer, const char *name, Type type, unsigne
 
 Type lua_number_type(const Printer *printer, size_t argument) {
     const Formal *formal = printer->lowered->match.arguments[argument].formal;
-    Type type = formal ? lower_type_named(formal->type) : TYPE_VOID;
+    Type type = formal ? type_named(formal->type) : TYPE_VOID;
     return type == TYPE_INT || type == TYPE_FLOAT ? type : TYPE_VOID;
 }
 

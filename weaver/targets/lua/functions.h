@@ -1,7 +1,7 @@
 /* The functions that a Lua file defines, each under the name that pointcuts know it by. */
 #pragma once
 
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 #include "weaver/targets/script/tree.h"
 
 typedef struct {

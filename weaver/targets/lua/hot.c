@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "weaver/language/hot.h"
-#include "weaver/language/joinpoint.h"
+#include "weaver/language/lower/hot.h"
+#include "weaver/language/manifest/joinpoint.h"
 
 /* These lead to files, processes, bytecode or raw memory, whatever the built aspects do with them.
  */

@@ -1,7 +1,7 @@
 /* Puts advice into one Lua file. Text is only ever inserted, and holds no line end. */
 #pragma once
 
-#include "weaver/language/manifest.h"
+#include "weaver/language/manifest/manifest.h"
 #include "weaver/targets/lua/usage.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include "base/embedded.h"
 #include "schemas/gamespect_abi.h"
-#include "weaver/language/bake.h"
-#include "weaver/language/hot.h"
+#include "weaver/language/lower/bake.h"
+#include "weaver/language/lower/hot.h"
 
 extern const Embedded lua_runtime[];
 

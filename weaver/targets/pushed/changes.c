@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "weaver/language/hot.h"
-#include "weaver/language/lexer.h"
+#include "weaver/language/lower/hot.h"
+#include "weaver/language/parse/lexer.h"
 
 static bool same_text(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
 
@@ -111,7 +111,7 @@ static uint64_t fingerprint(const AspectSet *set, const Advice *advice) {
     if (advice->pattern) add_span(&print, advice->aspect->span);
     /* Its clock hands on only the messages that something delays. */
     for (size_t i = 0; advice->pattern && i < set->behaviour->messages.count; i++) {
-        const Message *message = set->behaviour->messages.items[i];
+        const PatternMessage *message = set->behaviour->messages.items[i];
         if (pattern_handles(advice->pattern, message))
             print.hash =
                 hash_bytes(print.hash + message->is_delayed, &message->kind, sizeof message->kind);

@@ -1,7 +1,7 @@
 /* What a pushed aspect set keeps of the one that was built. */
 #pragma once
 
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 
 /* For each piece of pushed advice. */
 typedef struct {

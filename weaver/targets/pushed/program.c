@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "weaver/language/hot.h"
-#include "weaver/language/manifest.h"
+#include "weaver/language/load/load.h"
+#include "weaver/language/lower/hot.h"
+#include "weaver/language/manifest/manifest.h"
 #include "weaver/targets/pushed/changes.h"
 #include "weaver/targets/pushed/sandbox.h"
 #include "weaver/targets/pushed/script.h"

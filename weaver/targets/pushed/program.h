@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 
 typedef struct {
     const cJSON *built;     /* The build's aspect set, from its manifest. */

@@ -5,7 +5,7 @@
  * only through its function's operations (schemas/reach.h). */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 #include "weaver/targets/pushed/stored.h"
 
 /* Adds the members that hold the code to a piece of a chain, and the strings that the game may keep

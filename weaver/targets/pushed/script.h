@@ -2,7 +2,7 @@
  * weaver/targets/lua/runtime/pushed.lua. */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 #include "weaver/targets/pushed/stored.h"
 
 /* Adds the code to a piece of a chain. Returns false, with a diagnostic, when it needs a rebuild.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 
 typedef LIST(const cJSON *) Entries;
 

@@ -3,7 +3,7 @@
 
 #include <tree_sitter/api.h>
 
-#include "weaver/language/diagnostics.h"
+#include "weaver/language/model/diagnostics.h"
 
 /* No tree is deeper, so one may be walked by recursion. */
 enum { TREE_MAX_DEPTH = 2000 };

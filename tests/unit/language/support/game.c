@@ -1,5 +1,6 @@
 #include "tests/unit/language/support/game.h"
 
+#include "weaver/language/load/load.h"
 #include <string.h>
 
 #define ITEMS(Type, ...)                                                                           \

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "tests/support/unit.h"
-#include "weaver/language/manifest.h"
+#include "weaver/language/manifest/manifest.h"
 
 /* hit(Ship *ship, int amount) gives an int, and tick(float dt, bool paused) nothing.
  * Game::Boss::wound(int amount, Ship *by) is a C++ method, and Player::wound(amount) is Lua. */

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "weaver/language/aspects.h"
+#include "weaver/language/model/aspects.h"
 #include "weaver/targets/c/clang/toolchain.h"
 
 /* Text that libclang reads in place of a file's own. */

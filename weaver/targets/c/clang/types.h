@@ -3,7 +3,7 @@
 
 #include <clang-c/Index.h>
 
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 
 /* What a HostType's handle points at. */
 typedef struct {

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "weaver/language/hot.h"
-#include "weaver/language/joinpoint.h"
+#include "weaver/language/lower/hot.h"
+#include "weaver/language/manifest/joinpoint.h"
 #include "weaver/targets/c/clang/cpp_types.h"
 
 enum { MAX_CLASSES = 256 };

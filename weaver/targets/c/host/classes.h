@@ -2,7 +2,7 @@
  * that the aspects name, and the objects that those lead to. Objects of one type are a *class*. */
 #pragma once
 
-#include "weaver/language/dispatch.h"
+#include "weaver/language/lower/dispatch.h"
 #include "weaver/targets/c/host/host.h"
 
 typedef struct {

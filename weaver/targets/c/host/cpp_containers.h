@@ -4,7 +4,7 @@
  * past its end. So each gets a *check*: another method of its class, which advice asks first. */
 #pragma once
 
-#include "weaver/language/host.h"
+#include "weaver/language/model/host.h"
 #include "weaver/targets/c/clang/cpp_scope.h"
 
 /* The method that advice calls in place of `name`: a map's `at` for its `operator[]`. */

@@ -1,7 +1,7 @@
 /* The functions that a project defines, and where in their text advice can go. */
 #pragma once
 
-#include "weaver/language/match.h"
+#include "weaver/language/match/match.h"
 #include "weaver/targets/c/clang/unit.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Looks through lowered advice for what the joining of C++ depends on. */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 
 typedef struct {
     bool *names;                    /* For each argument. */

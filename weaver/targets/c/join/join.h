@@ -15,7 +15,7 @@
  */
 #pragma once
 
-#include "weaver/language/dispatch.h"
+#include "weaver/language/lower/dispatch.h"
 #include "weaver/targets/c/host/definition.h"
 #include "weaver/targets/c/print/advice.h"
 #include "weaver/targets/c/print/splice.h"

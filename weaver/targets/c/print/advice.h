@@ -4,7 +4,7 @@
  * result. So its code is the same wherever it is called from, and no argument hides a global. */
 #pragma once
 
-#include "weaver/language/lowered.h"
+#include "weaver/language/lower/lowered.h"
 #include "weaver/print/code.h"
 
 /* The parts of the runtime that are left out unless advice needs them. */

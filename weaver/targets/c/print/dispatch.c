@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "weaver/language/dispatch.h"
+#include "weaver/language/lower/dispatch.h"
 #include "weaver/targets/c/clang/types.h"
 #include "weaver/targets/c/print/prelude.h"
 

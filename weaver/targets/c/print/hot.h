@@ -5,7 +5,7 @@
  *     onward  is what compiled DURING advice proceeds to while it is part of such a chain */
 #pragma once
 
-#include "weaver/language/dispatch.h"
+#include "weaver/language/lower/dispatch.h"
 #include "weaver/targets/c/print/advice.h"
 #include "weaver/targets/c/print/splice.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "schemas/reach.h"
-#include "weaver/language/joinpoint.h"
-#include "weaver/language/pattern.h"
+#include "weaver/language/manifest/joinpoint.h"
+#include "weaver/language/model/pattern.h"
 #include "weaver/targets/c/clang/cpp_types.h"
 #include "weaver/targets/c/host/classes.h"
 #include "weaver/targets/c/host/cpp_function.h"

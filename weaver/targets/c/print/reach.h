@@ -1,7 +1,7 @@
 /* A hot function's operations (see schemas/reach.h), as cases of a switch and in the manifest. */
 #pragma once
 
-#include "weaver/language/dispatch.h"
+#include "weaver/language/lower/dispatch.h"
 #include "weaver/targets/c/host/host.h"
 #include "weaver/targets/c/print/advice.h"
 

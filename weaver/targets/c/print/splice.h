@@ -1,7 +1,7 @@
 /* A woven file: the original's bytes, with code inserted between them and nothing taken out. */
 #pragma once
 
-#include "weaver/language/manifest.h"
+#include "weaver/language/manifest/manifest.h"
 #include "weaver/targets/c/clang/unit.h"
 
 typedef struct {

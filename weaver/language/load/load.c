@@ -1,0 +1,115 @@
+#include "weaver/language/load/load.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "weaver/language/load/loader.h"
+#include "weaver/language/parse/parser.h"
+
+static int by_name(const void *a, const void *b) {
+    const Source *first = *(const Source *const *)a, *second = *(const Source *const *)b;
+    return strcmp(first->name, second->name);
+}
+
+static int by_priority(const void *a, const void *b) {
+    const Aspect *first = *(Aspect *const *)a, *second = *(Aspect *const *)b;
+    if (first->priority != second->priority) return first->priority > second->priority ? -1 : 1;
+    int files = by_name(&first->name.span.source, &second->name.span.source);
+    return files ? files : (int)first->name.span.offset - (int)second->name.span.offset;
+}
+
+static int by_aspect(const void *a, const void *b) {
+    const Advice *first = *(Advice *const *)a, *second = *(Advice *const *)b;
+    int aspects = by_priority(&first->aspect, &second->aspect);
+    /* AFTER advice runs in reverse, so an instance ends when all else has run. */
+    int ends = (second->kind == ADVICE_ENDS) - (first->kind == ADVICE_ENDS);
+    return aspects ? aspects : ends ? ends : (int)first->span.offset - (int)second->span.offset;
+}
+
+static int by_pattern(const void *a, const void *b) {
+    return by_priority(&(*(Pattern *const *)a)->aspect, &(*(Pattern *const *)b)->aspect);
+}
+
+static void parse_sources(Loader *loader) {
+    AspectSet *set = loader->set;
+    LIST_SORT(set->sources, by_name);
+    for (size_t i = 0; i < set->sources.count; i++) {
+        const Source *source = set->sources.items[i];
+        if (source->kind == SOURCE_TABLE) continue;
+        if (!source->length)
+            diagnose_warning(loader->diagnostics, (Span){0}, "%s is empty", source->path);
+        Parser parser = {loader->arena, loader->diagnostics, set,
+                         .token = lexer_run(loader->arena, source)};
+        (source->kind == SOURCE_SPEC ? parse_spec_file : parse_aspect_file)(&parser);
+    }
+}
+
+static void put_in_order(Loader *loader) {
+    AspectSet *set = loader->set;
+    for (size_t i = 0; i < set->aspects.count; i++) {
+        Name name = set->aspects.items[i]->name;
+        for (size_t j = 0; j < i; j++) {
+            Name other = set->aspects.items[j]->name;
+            if (strcmp(name.text, other.text) != 0) continue;
+            diagnose_error(loader->diagnostics, name.span,
+                           "the aspect '%s' is already declared at %s:%u", name.text,
+                           other.span.source->path, other.span.line);
+            break;
+        }
+    }
+    LIST_SORT(set->aspects, by_priority);
+    LIST_SORT(set->behaviour->patterns, by_pattern);
+    loader_link_patterns(loader);
+    LIST_SORT(set->advice, by_aspect);
+    for (size_t i = 0; i < set->advice.count; i++) set->advice.items[i]->index = i;
+}
+
+static void seal(AspectSet *set) {
+    LIST_SORT(set->sources, by_name);
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < set->sources.count; i++)
+        hash = hash_string(hash_string(hash, set->sources.items[i]->name),
+                           set->sources.items[i]->text);
+    hash_format(hash, set->hash);
+}
+
+/* What did not parse is missing from the set, so checking the rest would only mislead. */
+static const AspectSet *finish(Loader *loader, size_t earlier_errors) {
+    parse_sources(loader);
+    if (loader->diagnostics->errors > earlier_errors) return NULL;
+    put_in_order(loader);
+    loader_check_values(loader);
+    loader_check_advice(loader);
+    loader_check_goals(loader);
+    seal(loader->set);
+    return loader->diagnostics->errors > earlier_errors ? NULL : loader->set;
+}
+
+static Loader new_loader(Diagnostics *diagnostics, bool given) {
+    AspectSet *set = ARENA_NEW(diagnostics->arena, AspectSet);
+    set->behaviour = ARENA_NEW(diagnostics->arena, Behaviour);
+    return (Loader){diagnostics->arena, diagnostics, set, given};
+}
+
+const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnostics *diagnostics) {
+    size_t errors = diagnostics->errors;
+    Loader loader = new_loader(diagnostics, false);
+    loader_find(&loader, aspect_paths, SOURCE_ASPECT);
+    loader_find(&loader, spec_paths, SOURCE_SPEC);
+    return finish(&loader, errors);
+}
+
+const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics *diagnostics) {
+    size_t errors = diagnostics->errors;
+    Loader loader = new_loader(diagnostics, true);
+    Arena *arena = loader.arena;
+    for (size_t i = 0; i < count; i++) {
+        const Source *given = &sources[i];
+        Source *source = ARENA_NEW(arena, Source);
+        *source = (Source){given->kind, arena_strdup(arena, given->path),
+                           arena_strdup(arena, given->name ? given->name : given->path),
+                           arena_copy(arena, given->text, given->length), given->length};
+        if (loader_accepts(&loader, source)) LIST_PUSH(arena, &loader.set->sources, source);
+    }
+    return finish(&loader, errors);
+}

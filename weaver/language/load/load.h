@@ -1,0 +1,15 @@
+/* Makes an aspect set from files: it parses them, puts them in order, and checks them. */
+#pragma once
+
+#include "weaver/language/model/aspects.h"
+
+/* Each path is a file, or a folder to search for *.gs or *.cspect. Returns NULL after an error.
+ * Advice is checked as far as it can be while any unknown name may still be the game's. */
+const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnostics *diagnostics);
+/* The same from memory, touching no file. A table is found among the sources by its path. */
+const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics *diagnostics);
+/* For when there is no game to look in: takes a name that is nearly one of ours for a slip. */
+bool aspects_check_alone(const AspectSet *set, Diagnostics *diagnostics);
+/* What is allowed and may not be meant. `check` says it, since `cc` would for every file. */
+void aspects_warn_of_goals(const AspectSet *set, Diagnostics *diagnostics);
+void aspects_warn_of_patterns(const AspectSet *set, Diagnostics *diagnostics);

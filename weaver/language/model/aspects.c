@@ -1,0 +1,37 @@
+#include "weaver/language/model/aspects.h"
+
+#include <string.h>
+#include <strings.h>
+
+const char *phase_name(Phase phase) {
+    static const char *const names[] = {"before", "during", "after"};
+    return names[phase];
+}
+
+const char *type_word(Type type) {
+    static const char *const words[TYPE_GAME] = {"void", "bool", "int", "float", "string"};
+    return words[type];
+}
+
+Type type_named(TypeName type) {
+    for (Type ours = TYPE_BOOL; type.name && !type.pointers && ours <= TYPE_STRING; ours++)
+        if (!strcmp(type.name, type_word(ours))) return ours;
+    return TYPE_VOID;
+}
+
+const Variable *aspects_variable(const AspectSet *set, const char *name) {
+    for (size_t i = 0; i < set->params.count; i++)
+        if (!strcmp(set->params.items[i]->name.text, name)) return set->params.items[i];
+    for (size_t i = 0; i < set->vars.count; i++)
+        if (!strcmp(set->vars.items[i]->name.text, name)) return set->vars.items[i];
+    return NULL;
+}
+
+const char *aspects_difficulty(const AspectSet *set, const char *name) {
+    if (!strcasecmp(name, "Normal")) return "Normal";
+    for (size_t i = 0; i < set->difficulties.count; i++) {
+        const char *own = set->difficulties.items[i]->name.text;
+        if (!strcasecmp(own, name)) return own;
+    }
+    return NULL;
+}

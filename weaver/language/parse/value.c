@@ -1,0 +1,147 @@
+/* The declarations that hold values: parameters, vars and difficulties. */
+#include "weaver/language/parse/parser.h"
+
+#include <stdio.h>
+
+/* literal = scalar | WORD | "{" literals "}" | "[" literals "]"
+ * literals = literal {"," literal} [","] */
+static Literal *parse_literal(Parser *parser) {
+    const Token *start = parser->token;
+    Literal *literal = parse_scalar(parser);
+    if (literal) return literal;
+    literal = ARENA_NEW(parser->arena, Literal);
+    const char *closer = parser_accept(parser, "{") ? "}" : parser_accept(parser, "[") ? "]" : NULL;
+    if (closer) {
+        literal->kind = LITERAL_LIST;
+        parser_descend(parser);
+        do LIST_PUSH(parser->arena, &literal->items, parse_literal(parser));
+        while (parser_accept(parser, ",") && parser_before(parser, closer));
+        parser->depth--;
+        parser_expect(parser, closer);
+    } else {
+        literal->kind = LITERAL_WORD;
+        literal->value.s = parse_word(parser, "a value").text;
+    }
+    literal->span = parser_since(parser, start);
+    return literal;
+}
+
+/* kind = "bool" | "int" | "float" | "string" | "enum" "(" WORD {"," WORD} ")" */
+static void parse_kind(Parser *parser, Variable *variable) {
+    static const ValueType types[] = {VALUE_BOOL, VALUE_INT, VALUE_FLOAT, VALUE_STRING, VALUE_ENUM};
+    Name word = parse_word(parser, "a type");
+    Suggestion suggestion = {.typed = word.text};
+    if (!value_type_parse(word.text, &variable->param.type) || variable->param.type == VALUE_UINT) {
+        for (size_t i = 0; i < COUNT_OF(types); i++)
+            suggest_consider(&suggestion, value_type_name(types[i]));
+        parser_fail(parser, word.span, "expected bool, int, float, string or enum, found '%s'%s",
+                    word.text, diagnose_hint(parser->diagnostics, suggestion.best));
+    }
+    if (variable->param.type != VALUE_ENUM) return;
+    parser_expect(parser, "(");
+    do LIST_PUSH(parser->arena, &variable->choices, parse_word(parser, "the name of a choice"));
+    while (parser_accept(parser, ",") && parser_before(parser, ")") &&
+           parser_has_room(parser, variable->choices.count, ASPECTS_MAX_ITEMS, "choices"));
+    parser_expect(parser, ")");
+}
+
+/* axis = "[" WORD INTEGER ".." INTEGER "]" */
+static void parse_axis(Parser *parser, Param *param) {
+    const Token *start = parser->token;
+    Axis axis = {.name = parse_word(parser, "an axis, as in [level 1..10]").text};
+    axis.from = parse_integer(parser, "the axis's first index");
+    parser_expect(parser, "..");
+    axis.to = parse_integer(parser, "the axis's last index");
+    if (axis.from > axis.to)
+        parser_fail(parser, parser_since(parser, start), "an axis runs from low to high");
+    if (parser_has_room(parser, (size_t)param->axis_count, PARAM_MAX_AXES, "axes"))
+        param->axes[param->axis_count++] = axis;
+    parser_expect(parser, "]");
+}
+
+static Variable *new_variable(Parser *parser, const Aspect *aspect, const Token *start) {
+    Variable *variable = ARENA_NEW(parser->arena, Variable);
+    variable->aspect = aspect;
+    variable->description = start->description;
+    parse_kind(parser, variable);
+    variable->name = parse_word(parser, "a name");
+    return variable;
+}
+
+/* param  = "param" kind WORD {axis} "=" literal {option} ";"
+ * option = "range" literal ".." literal | "live" */
+void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
+    Variable *variable = new_variable(parser, aspect, start);
+    while (parser_accept(parser, "[")) parse_axis(parser, &variable->param);
+    if (!parser_accept(parser, "=")) parser_wanted(parser, "'=' and a default");
+    variable->initial.literal = parse_literal(parser);
+    for (;;) {
+        if (!variable->min && parser_accept(parser, "range")) {
+            variable->min = parse_literal(parser);
+            parser_expect(parser, "..");
+            variable->max = parse_literal(parser);
+        } else if (parser_accept(parser, "live")) {
+            variable->param.live = true;
+        } else {
+            break;
+        }
+    }
+    if (parser->token->kind == TOKEN_WORD && !parser->token->starts_line)
+        parser_wanted(parser, "'range', 'live' or ';'");
+    parser_expect(parser, ";");
+    if (parser_has_room(parser, parser->set->params.count, ASPECTS_MAX_DECLARATIONS, "parameters"))
+        LIST_PUSH(parser->arena, &parser->set->params, variable);
+}
+
+/* var = "var" kind WORD ["=" literal] ";" */
+void parse_var(Parser *parser, const Aspect *aspect, const Token *start) {
+    Variable *variable = new_variable(parser, aspect, start);
+    variable->is_var = true;
+    if (parser_sees(parser, "["))
+        parser_fail(parser, parser->token->span, "only a param can be a table");
+    if (parser_accept(parser, "=")) variable->initial.literal = parse_literal(parser);
+    parser_expect(parser, ";");
+    if (parser_has_room(parser, parser->set->vars.count, ASPECTS_MAX_DECLARATIONS, "vars"))
+        LIST_PUSH(parser->arena, &parser->set->vars, variable);
+}
+
+/* setting = WORD {"[" INTEGER "]"} "=" literal ";" */
+static void parse_setting(Parser *parser, Difficulty *difficulty) {
+    Setting setting = {.name = parse_word(parser, "a parameter's name")};
+    snprintf(setting.key.name, sizeof setting.key.name, "%s", setting.name.text);
+    while (parser_accept(parser, "[") &&
+           parser_has_room(parser, (size_t)setting.key.index_count, PARAM_MAX_AXES, "indexes")) {
+        setting.key.indexes[setting.key.index_count++] = parse_integer(parser, "an index");
+        parser_expect(parser, "]");
+    }
+    parser_expect(parser, "=");
+    setting.cells.literal = parse_literal(parser);
+    parser_expect(parser, ";");
+    if (parser_has_room(parser, difficulty->settings.count, ASPECTS_MAX_DECLARATIONS, "settings"))
+        LIST_PUSH(parser->arena, &difficulty->settings, setting);
+}
+
+/* difficulty = "difficulty" (WORD | STRING) "{" {setting | target} "}" */
+void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start) {
+    Difficulty *difficulty = ARENA_NEW(parser->arena, Difficulty);
+    const Token *name = parser->token;
+    difficulty->aspect = aspect;
+    if (name->kind == TOKEN_STRING && *name->value.s)
+        difficulty->name = (Name){parser->token++->value.s, name->span};
+    else
+        difficulty->name = parse_word(parser, "the difficulty's name");
+    parser_expect(parser, "{");
+    while (parser_before(parser, "}")) {
+        const Token *first = parser->token;
+        /* A parameter may be called "goal". */
+        if (!token_is(first + 1, "=") && !token_is(first + 1, "[") && parser_accept(parser, "goal"))
+            parse_target(parser, difficulty);
+        else
+            parse_setting(parser, difficulty);
+        parser_recover(parser, first);
+    }
+    parser_expect(parser, "}");
+    difficulty->span = parser_since(parser, start);
+    if (parser_has_room(parser, parser->set->difficulties.count, ASPECTS_MAX_ITEMS, "difficulties"))
+        LIST_PUSH(parser->arena, &parser->set->difficulties, difficulty);
+}
