@@ -79,7 +79,7 @@ static void patch_literal(Spread *spread, const Literal *literal, int axis, size
                       brackets);
 }
 
-static bool patch_table(Spread *spread, const Cells *cells, Error *error) {
+static bool patch_table(Spread *spread, const DeclaredCells *cells, Error *error) {
     Arena *arena = spread->rewrite->arena;
     const Param *param = &spread->knob->param;
     for (size_t i = 0; i < param->cell_count; i++) {
@@ -100,7 +100,7 @@ static bool patch_table(Spread *spread, const Cells *cells, Error *error) {
 }
 
 /* Gives the cells of one declaration or setting what is still unplaced of them. */
-static bool place_in(Spread *spread, const Cells *cells, int indexes, Error *error) {
+static bool place_in(Spread *spread, const DeclaredCells *cells, int indexes, Error *error) {
     for (size_t i = 0, cell = cells->first; i < cells->count; i++, cell++) {
         Cell *wanted = &spread->unplaced[cell];
         spread->old[cell] = cells->values[i];
@@ -139,7 +139,7 @@ static void list_unplaced(Spread *spread, int axis, size_t first, size_t count, 
         spread->new[cell] = spread->unplaced[cell].value;
     }
     if (unplaced == count) {
-        const Cells *initial = &spread->variable->initial;
+        const DeclaredCells *initial = &spread->variable->initial;
         bool is_one = !initial->csv && initial->literal->kind != LITERAL_LIST;
         const char *like = is_one ? span_text(arena, initial->literal->span) : "";
         LIST_PUSH(arena, out,

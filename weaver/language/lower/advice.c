@@ -46,12 +46,12 @@ static void check_binding(Lowering *lowering, const Formal *formal) {
                  diagnose_hint(lowering->diagnostics, suggestion.best));
 }
 
-/* A Lua value of no declared type may be a number, so the hit keeps a place for it. */
+/* A value of no declared type may be a number, so the hit keeps a place for it. */
 static bool is_reported(const Lowering *lowering, Operand operand) {
     const Node *node = operand.node;
     if (host_is_number(node->host)) return true;
     if (operand.declared) return operand.declared != TYPE_STRING;
-    if (lowering->function->language != LANGUAGE_LUA || lowering->dry_run) return false;
+    if (!lowering->traits->is_untyped) return false;
     const Formal *formal =
         node->op == OP_ARGUMENT ? lowering->out->match.arguments[node->value.i].formal : NULL;
     return operand_is(operand, HOST_DYNAMIC) && !(formal && formal->type.pointers) &&
@@ -144,6 +144,7 @@ void lower_body(Lowering *lowering) {
 const Lowered *lower_run(Lowering *lowering) {
     Lowered *out = lowering->out;
     const Advice *advice = lowering->advice;
+    lowering->traits = language_traits(lowering->function->language);
     out->assigns = arena_alloc(lowering->arena, lowering->function->parameters.count, sizeof(bool));
     for (size_t i = 0; out->match.spec && i < advice->signature.formals.count; i++)
         if (advice->signature.formals.items[i].name.text)

@@ -73,7 +73,7 @@ static const Node *mark_unsigned(Lowering *lowering, const Node *number, const N
     const HostType *type = place->host;
     if (type->kind == HOST_INT && type->bits == 64 && !type->is_signed)
         return wide_unsigned(lowering, number);
-    if (type->kind != HOST_DYNAMIC || lowering->function->language != LANGUAGE_CPP) return number;
+    if (type->kind != HOST_DYNAMIC || !lowering->traits->has_templates) return number;
     const Node *flag = emit_node(lowering, OP_IS_UNSIGNED, TYPE_BOOL, place, NULL);
     return wide_marked(lowering, number, emit_copy(lowering, flag));
 }
@@ -204,11 +204,10 @@ const Node *as_string(Lowering *lowering, Operand operand) {
     return read_as(lowering, operand, TYPE_STRING);
 }
 
-/* In C++ such a value is of a template's type, where 0 would pass for null. */
+/* In a value of a template's type, 0 would pass for null. */
 static const Node *dynamic_words(Lowering *lowering, Operand operand) {
     const Node *words = emit_node(lowering, OP_TO_STRING, TYPE_STRING, operand.node, NULL);
-    if (lowering->function->language == LANGUAGE_CPP)
-        return emit_read(lowering, words, operand.guards);
+    if (lowering->traits->has_templates) return emit_read(lowering, words, operand.guards);
     const Node *is_set = emit_node(lowering, OP_NOT_EQUAL, TYPE_BOOL, operand.node,
                                    emit_zero(lowering, TYPE_GAME, operand.node->host));
     return emit_read(lowering, words, emit_guard(lowering, operand.guards, is_set, FAULT_NULL));

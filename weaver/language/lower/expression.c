@@ -39,10 +39,9 @@ static Operand divide(Lowering *lowering, Op op, Operand a, Operand b) {
     return operand_of(emit_node(lowering, op, TYPE_FLOAT, left, right), a.span);
 }
 
-/* Every number in a Lua game is a float, so there a float may stand for an int. */
 static const Node *as_whole(Lowering *lowering, Operand operand) {
     operand.node = as_number(lowering, operand);
-    if (operand.node->type == TYPE_FLOAT && lowering->function->language != LANGUAGE_LUA)
+    if (operand.node->type == TYPE_FLOAT && !lowering->traits->has_only_floats)
         operand_fail(lowering, operand.span,
                      "expected an int, found a float; floor and div give ints");
     return as_type(lowering, operand_of(operand.node, operand.span), TYPE_INT);

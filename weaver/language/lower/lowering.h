@@ -88,7 +88,8 @@ typedef struct {
     Host *host;
     Lowered *out;
 
-    Block *block; /* Where steps go. */
+    const LanguageTraits *traits; /* Of the function's language. */
+    Block *block;                 /* Where steps go. */
     unsigned line;
     LIST(NamedLocal) scope;
     int depth;

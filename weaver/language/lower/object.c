@@ -2,7 +2,7 @@
 #include "weaver/language/lower/lowering.h"
 
 static const HostSymbol *method_of(Lowering *lowering, const HostType *type, const char *name) {
-    if (lowering->dry_run || lowering->function->language != LANGUAGE_CPP || !type ||
+    if (!lowering->traits->has_operators || !type ||
         (type->kind != HOST_RECORD && type->kind != HOST_STRING))
         return NULL;
     const HostSymbol *symbol = lowering->host->member(lowering->host, type, name);

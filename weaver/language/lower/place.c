@@ -36,14 +36,12 @@ Operand lower_address(Lowering *lowering, Operand place) {
     bool is_place = node->op == OP_ARGUMENT || node->op == OP_RESULT || node->op == OP_GLOBAL ||
                     node->op == OP_FIELD || node->op == OP_ELEMENT || node->op == OP_DEREF ||
                     (node->op == OP_LOCAL && node->host);
-    /* A C# object is reached only by reference, so it is its own address. */
-    if (lowering->function->language == LANGUAGE_CSHARP && operand_is(place, HOST_POINTER))
-        return place;
-    /* So is a Lua table. Nothing else in Lua has one. */
-    if (lowering->function->language == LANGUAGE_LUA && !lowering->dry_run && is_place) {
+    if (lowering->traits->has_references && operand_is(place, HOST_POINTER)) return place;
+    if (lowering->traits->is_untyped && is_place) {
         HostKind likely = node->host->likely;
         if (!place.declared && (likely == HOST_VOID || likely == HOST_RECORD)) return place;
-        return operand_fail(lowering, place.span, "in Lua, only a table has an address");
+        return operand_fail(lowering, place.span, "in %s, only a table has an address",
+                            lowering->traits->title);
     }
     if (!is_place ||
         (node->symbol && (node->symbol->kind == SYMBOL_CONSTANT || node->symbol->is_bit_field)))
@@ -69,9 +67,8 @@ static Operand part_of(Operand whole, Operand part) {
 
 static const HostSymbol *dynamic_member(Lowering *lowering, const HostType *owner,
                                         const char *name) {
-    const HostSymbol *known = lowering->function->language == LANGUAGE_LUA && !lowering->dry_run
-                                  ? lowering->host->member(lowering->host, owner, name)
-                                  : NULL;
+    const HostSymbol *known =
+        lowering->traits->is_untyped ? lowering->host->member(lowering->host, owner, name) : NULL;
     if (known) return known;
     HostSymbol *symbol = ARENA_NEW(lowering->arena, HostSymbol);
     *symbol = (HostSymbol){SYMBOL_VARIABLE, name, .type = &host_dynamic};
@@ -199,10 +196,8 @@ Operand lower_index(Lowering *lowering, const Expression *expression) {
 
     owner = lower_counted(lowering, owner);
     if (object_index(lowering, owner, index, expression->span, &owner)) return owner;
-    /* What a C# object's indexer takes and gives is left to the compiler. */
-    bool dynamic =
-        operand_is(owner, HOST_DYNAMIC) ||
-        (lowering->function->language == LANGUAGE_CSHARP && operand_is(owner, HOST_POINTER));
+    bool dynamic = operand_is(owner, HOST_DYNAMIC) ||
+                   (lowering->traits->has_references && operand_is(owner, HOST_POINTER));
     bool array =
         operand_is(owner, HOST_ARRAY) || (owner.node->host && owner.node->host->is_counted);
     if (!dynamic && !array && !points_at_data(owner))

@@ -57,8 +57,8 @@ const HostType *lower_find_type(Lowering *lowering, TypeName name) {
                      diagnose_hint(lowering->diagnostics, suggestion.best));
         return &host_unknown;
     }
-    /* A C# object is a pointer already. */
-    name.pointers -= lowering->function->language == LANGUAGE_CSHARP && type->kind == HOST_POINTER;
+    /* A reference is a pointer already. */
+    name.pointers -= lowering->traits->has_references && type->kind == HOST_POINTER;
     for (int i = 0; i < name.pointers && type->kind != HOST_DYNAMIC; i++)
         type = host_pointer_to(lowering->arena, type);
     return type;

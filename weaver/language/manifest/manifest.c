@@ -185,7 +185,7 @@ const char *manifest_fragment(Arena *arena, const AspectSet *set, Language langu
     cJSON *json = cJSON_CreateObject();
     put_text(json, "kind", "fragment");
     put_text(json, "aspects", set->hash);
-    put_text(json, "language", host_language_name(language));
+    put_text(json, "language", language_traits(language)->name);
     put_text(json, "file", file);
     cJSON *array = cJSON_AddArrayToObject(json, "sites");
     for (size_t i = 0; i < count; i++) describe_site(add_object(array), sites[i]);

@@ -61,7 +61,7 @@ static bool passes_through(const SpecEntry *entry, const PointcutRoute *route) {
     for (size_t i = 0; i < entry->pointcuts.count; i++)
         admitted |= route_names(entry->pointcuts.items[i].text, route->pointcut->text) ||
                     route_names(route->pointcut->text, entry->pointcuts.items[i].text);
-    return admitted && route->language & (LANGUAGE_C | LANGUAGE_CPP);
+    return admitted && route->language & LANGUAGES_NATIVE;
 }
 
 /* An entry with no names after it stands for the function's own. */

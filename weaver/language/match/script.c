@@ -99,7 +99,7 @@ static void add_matches(Arena *arena, PointcutRoute route, const Name *pointcut,
 void script_match(Arena *arena, const AspectSet *set, const Advice *advice, const Name *pointcut,
                   Script through, Matches *out) {
     /* An entry in C's name does not say what language its scripts are in. */
-    Language language = through.entry->languages & ~(unsigned)(LANGUAGE_C | LANGUAGE_CPP);
+    Language language = through.entry->languages & ~(unsigned)LANGUAGES_NATIVE;
     const Names *limits = &through.entry->pointcuts;
     bool whole = !limits->count;
     for (size_t i = 0; i < limits->count; i++)

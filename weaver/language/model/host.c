@@ -32,8 +32,3 @@ bool host_is_named(const HostType *type, const char *name) {
     }
     return false;
 }
-
-const char *host_language_name(Language language) {
-    static const char *const names[] = {"c", "cpp", "lua", "csharp", "skookum", "blueprint"};
-    return names[__builtin_ctz(language)];
-}

@@ -9,15 +9,7 @@
 
 #include "base/arena.h"
 #include "base/suggest.h"
-
-typedef enum {
-    LANGUAGE_C = 1 << 0,
-    LANGUAGE_CPP = 1 << 1,
-    LANGUAGE_LUA = 1 << 2,
-    LANGUAGE_CSHARP = 1 << 3,
-    LANGUAGE_SKOOKUM = 1 << 4,
-    LANGUAGE_BLUEPRINT = 1 << 5,
-} Language;
+#include "weaver/language/model/languages.h"
 
 typedef enum {
     HOST_VOID,
@@ -140,5 +132,3 @@ bool host_is_text(const HostType *type);
 bool host_is_number(const HostType *type);
 /* Whether `name` is one of the type's names, or the last part of one after "::". */
 bool host_is_named(const HostType *type, const char *name);
-/* As manifests spell it: "c", "cpp", "lua", "csharp". */
-const char *host_language_name(Language language);

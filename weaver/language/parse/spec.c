@@ -1,20 +1,17 @@
 /* A composition spec. Unlike an aspect file it is made of lines. */
 #include "weaver/language/parse/parser.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 static bool on_line(const Parser *parser) { return !parser->lost && !parser->token->starts_line; }
 
-/* language = "C" | "CPP" | "LUA" | "CSHARP" | "SKOOKUM" | "BLUEPRINT", in any case */
+/* language = the name of one in language_table, in any case */
 static unsigned parse_language(Parser *parser) {
-    for (unsigned language = LANGUAGE_C; language <= LANGUAGE_BLUEPRINT; language <<= 1) {
-        if (strcasecmp(parser->token->text, host_language_name(language)) != 0) continue;
-        if (!parser->token[1].spaced || token_is(parser->token + 1, "(")) break;
-        parser->token++;
-        return language;
-    }
-    return 0;
+    const LanguageTraits *named = language_named(parser->token->text);
+    if (!named || !parser->token[1].spaced || token_is(parser->token + 1, "(")) return 0;
+    parser->token++;
+    return named->language;
 }
 
 /* Nothing is done with a return type, but a misspelt language must not pass for part of one. */
@@ -22,11 +19,15 @@ static void refuse_misspelt_language(Parser *parser) {
     const Token *token = parser->token;
     if (strspn(token->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != strlen(token->text)) return;
     Suggestion suggestion = {.typed = token->text};
-    for (unsigned language = LANGUAGE_C; language <= LANGUAGE_BLUEPRINT; language <<= 1)
-        suggest_consider(&suggestion, host_language_name(language));
-    if (suggestion.best)
-        parser_fail(parser, token->span,
-                    "unknown language: use C, CPP, LUA, CSHARP, SKOOKUM or BLUEPRINT");
+    const char *known = "";
+    for (const LanguageTraits *row = language_table; row->name; row++) {
+        suggest_consider(&suggestion, row->name);
+        char *word = arena_strdup(parser->arena, row->name);
+        for (char *at = word; *at; at++) *at = (char)toupper((unsigned char)*at);
+        const char *between = !*known ? "" : row[1].name ? ", " : " or ";
+        known = arena_printf(parser->arena, "%s%s%s", known, between, word);
+    }
+    if (suggestion.best) parser_fail(parser, token->span, "unknown language: use %s", known);
 }
 
 /* The function's name is the run of tokens with no spaces before the first parenthesis. Any `*` or
@@ -77,7 +78,7 @@ static void parse_dispatch(Parser *parser, SpecEntry *entry) {
 /* entry = [language] [phase] [type] pattern signature ["const"] [INTEGER] {pattern} */
 static void parse_entry(Parser *parser, unsigned language) {
     SpecEntry *entry = ARENA_NEW(parser->arena, SpecEntry);
-    entry->languages = language ? language : LANGUAGE_C | LANGUAGE_CPP;
+    entry->languages = language ? language : LANGUAGES_NATIVE;
     Span first = parser->token[language ? -1 : 0].span;
     const Token *function = find_function(parser->token);
     if (!function || (language && parser->token->starts_line)) {
@@ -100,7 +101,8 @@ static void parse_entry(Parser *parser, unsigned language) {
         LIST_PUSH(parser->arena, &entry->pointcuts, parse_pattern(parser, "a pointcut's name"));
         if (on_line(parser)) parser_accept(parser, ",");
     }
-    if (language == LANGUAGE_LUA && !entry->dispatch) name_lone_words(&entry->signature);
+    if (language_traits(language)->is_untyped && !entry->dispatch)
+        name_lone_words(&entry->signature);
     if (parser_has_room(parser, parser->set->specs.count, ASPECTS_MAX_DECLARATIONS, "entries"))
         LIST_PUSH(parser->arena, &parser->set->specs, entry);
 }
@@ -108,7 +110,7 @@ static void parse_entry(Parser *parser, unsigned language) {
 /* bind = [language] "BIND" expression "=" pattern */
 static void parse_bind(Parser *parser, unsigned language) {
     SpecBind *bind = ARENA_NEW(parser->arena, SpecBind);
-    bind->languages = language ? language : LANGUAGE_C | LANGUAGE_CPP;
+    bind->languages = language ? language : LANGUAGES_NATIVE;
     bind->expression = parse_expression(parser);
     parser_expect(parser, "=");
     if (!on_line(parser)) parser_fail(parser, parser->token[-1].span, "expected a name after this");
@@ -133,12 +135,11 @@ static bool sees_hook(const Parser *parser, HookKind *kind) {
 
 /* hook = [language] ("NAME" | "SKIP" | ("READ" | "WRITE") type) block */
 static void parse_hook(Parser *parser, unsigned language, HookKind kind) {
-    static const char *const types[] = {"bool", "int", "float", "string"};
     const Token *start = parser->token++;
     SpecHook *hook = ARENA_NEW(parser->arena, SpecHook);
-    *hook = (SpecHook){language ? language : LANGUAGE_C | LANGUAGE_CPP, kind, .advice.quiet = true};
-    for (size_t i = 0; kind >= HOOK_READ && !hook->type.name && i < COUNT_OF(types); i++)
-        if (parser_sees(parser, types[i])) hook->type = parse_type(parser);
+    *hook = (SpecHook){language ? language : LANGUAGES_NATIVE, kind, .advice.quiet = true};
+    for (Type type = TYPE_BOOL; kind >= HOOK_READ && !hook->type.name && type < TYPE_GAME; type++)
+        if (parser_sees(parser, type_word(type))) hook->type = parse_type(parser);
     if (kind >= HOOK_READ && !hook->type.name) parser_wanted(parser, "bool, int, float or string");
     const Token *body = parser->token;
     hook->advice.body = parse_block(parser);

@@ -167,10 +167,8 @@ static void check_site(Compiler *compiler, const cJSON *fragment, const cJSON *s
 }
 
 static void compile_fragment(Compiler *compiler, const cJSON *fragment) {
-    Language language = LANGUAGE_LUA;
-    while (language != LANGUAGE_C &&
-           strcmp(host_language_name(language), json_get_string(fragment, "language", "")) != 0)
-        language >>= 1;
+    const LanguageTraits *named = language_named(json_get_string(fragment, "language", ""));
+    Language language = named ? named->language : LANGUAGE_C;
     const cJSON *item;
     cJSON_ArrayForEach(item, json_get(fragment, "sites")) {
         check_site(compiler, fragment, item);
