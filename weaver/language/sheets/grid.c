@@ -20,7 +20,7 @@ static uint32_t find_corner(const TableReading *reading, const TableLayout *layo
 static bool find_grid(TableReading *reading, int down, TableLayout *layout) {
     const Param *param = reading->param;
     Axis across = param->axes[!down];
-    size_t header = layout_find_header(reading, across), width = table_width(param);
+    size_t header = layout_find_header(reading, across), width = layout_length(param->axes[1]);
     *layout = (TableLayout){param->axes[down], down ? 1 : width, reading->sheet.items[header],
                             .first = header + 1};
     layout->labels = find_corner(reading, layout);
