@@ -40,11 +40,13 @@ static void explain(const Scan *scan, const Starter *starter, const char *aspect
 
     printf("Wrote %s, with %zu pointcut%s.\n", aspect, starter->functions.count,
            starter->functions.count == 1 ? "" : "s");
-    if (chosen & (LANGUAGE_C | LANGUAGE_CPP)) explain_compiling(arena, aspect, compiled);
-    if (chosen & (LANGUAGE_LUA | LANGUAGE_CSHARP)) {
+    if (chosen & LANGUAGES_NATIVE) explain_compiling(arena, aspect, compiled);
+    const LanguageTraits *script = language_table;
+    while (script->name && !(chosen & script->language & ~LANGUAGES_NATIVE)) script++;
+    if (script->name) {
         printf("\nWeave a copy of the %s, to use in place of the original:\n"
                "  gamespect weave -a %s -o woven",
-               chosen & LANGUAGE_LUA ? "Lua" : "C#", quoted(arena, aspect));
+               script->title, quoted(arena, aspect));
         for (size_t i = 0; i < scan->paths.count; i++)
             printf(" %s", quoted(arena, scan->paths.items[i]));
         putchar('\n');

@@ -13,7 +13,7 @@ static bool write_copy(const Job *job, const char *folder, Error *error) {
     size_t count = 0, woven = 0;
     for (size_t i = 0; i < job->files.count; i++) {
         count += path_is_file(job->files.items[i].path);
-        woven += job->files.items[i].bytes != NULL;
+        woven += job->files.items[i].text != NULL;
     }
     printf("Wrote %zu file%s to %s, %zu of them woven. %s", count, count == 1 ? "" : "s", folder,
            woven, text_string(explanation));

@@ -4,7 +4,7 @@ add_subdirectory(targets)
 
 sources_in(sources cc driver unit survey compiler project launcher)
 add_library(launcher STATIC ${sources})
-target_link_libraries(launcher PUBLIC language base)
+target_link_libraries(launcher PUBLIC target print)
 
 add_subdirectory(pack)
 if(GAMESPECT_WEAVER)

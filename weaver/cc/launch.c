@@ -26,7 +26,7 @@ typedef struct {
     Invocation invocation;
     Strings sources;
     Units units;
-    WovenFiles woven;
+    UnitFiles woven;
     Mirror mirror; /* Once there are woven files. */
     DepfileEdit depfile;
     const Text *input; /* What was read from standard input, or NULL. */
@@ -138,9 +138,9 @@ static bool needs_verifying(const Launch *launch) {
     for (size_t i = 0; i < launch->units.count; i++) {
         const Survey *survey = &launch->units.items[i].survey;
         for (size_t j = 0; j < launch->woven.count; j++) {
-            const CWovenFile *woven = &launch->woven.items[j].file;
+            const WovenFile *woven = &launch->woven.items[j].file;
             const SurveyFile *file = survey_file(survey, woven->path);
-            if (!woven->is_source && (survey->incomplete || !file || file->is_fixed)) return true;
+            if (woven->included_as && (survey->incomplete || !file || file->is_fixed)) return true;
         }
     }
     return false;

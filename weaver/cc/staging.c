@@ -27,7 +27,7 @@ static const Text *with_line_directive(Arena *arena, const SurveyFile *file) {
 /* An absolute path, as in CMake's unity builds, would lead out of the mirror. */
 static bool put_file(Mirror *mirror, const Survey *survey, const char *path, const char *bytes,
                      size_t length, Error *error) {
-    Outline outline = outline_read(mirror->arena, bytes, length);
+    Outline outline = outline_read(mirror->arena, bytes, length, false);
     Text *copy = arena_text(mirror->arena);
     size_t done = 0;
     for (size_t i = 0; i < outline.includes.count; i++) {
@@ -43,10 +43,10 @@ static bool put_file(Mirror *mirror, const Survey *survey, const char *path, con
     return mirror_put(mirror, path, text_string(copy), copy->length, error);
 }
 
-static bool put_unit(Mirror *mirror, const Survey *survey, const WovenFiles *woven, Error *error) {
+static bool put_unit(Mirror *mirror, const Survey *survey, const UnitFiles *woven, Error *error) {
     for (size_t i = 0; i < survey->files.count; i++) {
         const SurveyFile *file = survey->files.items[i];
-        const WovenFile *changed = woven_find(woven, file->path);
+        const UnitFile *changed = woven_find(woven, file->path);
         if (file->is_fixed && !changed) continue;
         const Text *plain = changed ? NULL : with_line_directive(mirror->arena, file);
         if (!put_file(mirror, survey, file->path, changed ? changed->file.text : plain->data,
@@ -65,14 +65,14 @@ static bool put_unit(Mirror *mirror, const Survey *survey, const WovenFiles *wov
     return true;
 }
 
-static bool put_files(Mirror *mirror, const Units *units, const WovenFiles *woven, Error *error) {
+static bool put_files(Mirror *mirror, const Units *units, const UnitFiles *woven, Error *error) {
     for (size_t i = 0; i < units->count; i++)
         if (!put_unit(mirror, &units->items[i].survey, woven, error)) return false;
     /* A header that a macro names is known only from the parse. */
     for (size_t i = 0; i < woven->count; i++) {
-        const CWovenFile *file = &woven->items[i].file;
+        const WovenFile *file = &woven->items[i].file;
         if (!mirror_put(mirror, file->path, file->text, file->length, error)) return false;
-        if (!file->is_source && !mirror_route(mirror, file->spelled, error)) return false;
+        if (file->included_as && !mirror_route(mirror, file->included_as, error)) return false;
     }
     return true;
 }
@@ -130,7 +130,7 @@ static bool add_hidden_folders(Mirror *mirror, const Unit *unit, bool leading, I
 }
 
 bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *units,
-                     const WovenFiles *woven, Invocation *out, Error *error) {
+                     const UnitFiles *woven, Invocation *out, Error *error) {
     if (!put_files(mirror, units, woven, error)) return false;
     *out = (Invocation){
         .folder = invocation->folder, .compiler = invocation->compiler, .stage = invocation->stage};
@@ -157,7 +157,7 @@ bool staging_prepare(Mirror *mirror, const Invocation *invocation, const Units *
            mirror_fill(mirror, error);
 }
 
-bool staging_verify(const Mirror *mirror, const Invocation *staged, const WovenFiles *woven,
+bool staging_verify(const Mirror *mirror, const Invocation *staged, const UnitFiles *woven,
                     Error *error) {
     Arena *arena = mirror->arena;
     ProcessStreams streams = {.output = arena_text(arena), .messages = arena_text(arena)};
@@ -165,7 +165,7 @@ bool staging_verify(const Mirror *mirror, const Invocation *staged, const WovenF
     Strings read = depfile_prerequisites(arena, text_string(streams.output));
     for (size_t i = 0; i < read.count; i++) {
         const char *real = path_real(arena, read.items[i]);
-        const WovenFile *missed = real ? woven_find(woven, real) : NULL;
+        const UnitFile *missed = real ? woven_find(woven, real) : NULL;
         if (missed)
             return error_set(
                 error, ERROR_INVALID,

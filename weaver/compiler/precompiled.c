@@ -20,7 +20,7 @@ static const char *ask_for_header(Arena *arena, const Invocation *invocation, co
         question_add(arena, &question, (const char *[]){"-fpch-deps", "-fpch-preprocess", NULL});
     argument_add_words(arena, argument, &question);
     question_add(arena, &question, (const char *[]){"-M", language, "/dev/null", NULL});
-    Answer answer;
+    CompilerAnswer answer;
     if (!question_recall(arena, invocation, question, file, &answer)) return NULL;
     Strings read = depfile_prerequisites(arena, answer.output);
     for (size_t i = 1; i < read.count; i++)
@@ -34,7 +34,7 @@ static Strings ask_for_defines(Arena *arena, const Invocation *invocation, const
     Strings question = {0}, defines = {0};
     strings_append(arena, &question, invocation->compiler);
     question_add(arena, &question, (const char *[]){"-module-file-info", file, NULL});
-    Answer answer;
+    CompilerAnswer answer;
     if (!question_recall(arena, invocation, question, file, &answer)) return defines;
     const char *rest = strstr(answer.output, "Predefined macros:");
     for (const char *line; rest && (line = question_next_line(arena, &rest));) {

@@ -39,10 +39,11 @@ void question_add(Arena *arena, Strings *question, const char *const *words) {
     for (; *words; words++) LIST_PUSH(arena, question, *words);
 }
 
-bool question_ask(Arena *arena, const Invocation *invocation, Strings question, Answer *out) {
+bool question_ask(Arena *arena, const Invocation *invocation, Strings question,
+                  CompilerAnswer *out) {
     ProcessStreams streams = {arena_text(arena), arena_text(arena), arena_text(arena)};
     bool answered = process_ask(arena, invocation->folder, question, &streams);
-    *out = (Answer){text_string(streams.output), text_string(streams.messages)};
+    *out = (CompilerAnswer){text_string(streams.output), text_string(streams.messages)};
     return answered;
 }
 
@@ -86,7 +87,7 @@ static uint64_t hash_folders(Arena *arena, uint64_t key, const Invocation *invoc
 }
 
 /* A file of the cache holds the key, the output and the messages, with a NUL between each two. */
-static bool read_answer(Arena *arena, const char *path, const char *key, Answer *out) {
+static bool read_answer(Arena *arena, const char *path, const char *key, CompilerAnswer *out) {
     struct stat status;
     if (stat(path, &status) != 0 || llabs(time(NULL) - status.st_mtime) > FRESH_SECONDS)
         return false;
@@ -97,7 +98,8 @@ static bool read_answer(Arena *arena, const char *path, const char *key, Answer 
     return out->messages <= kept->data + kept->length;
 }
 
-static void keep_answer(Arena *arena, const char *path, const char *key, const Answer *answer) {
+static void keep_answer(Arena *arena, const char *path, const char *key,
+                        const CompilerAnswer *answer) {
     Text *kept = arena_text(arena);
     text_printf(kept, "%s%c%s%c%s", key, 0, answer->output, 0, answer->messages);
     if (!kept->failed && folder_make(path_folder(arena, path), NULL))
@@ -105,7 +107,7 @@ static void keep_answer(Arena *arena, const char *path, const char *key, const A
 }
 
 bool question_recall(Arena *arena, const Invocation *invocation, Strings question,
-                     const char *about, Answer *out) {
+                     const char *about, CompilerAnswer *out) {
     uint64_t hash = hash_environment(hash_string(HASH_START, invocation->folder));
     hash = hash_folders(arena, hash_programs(arena, hash, invocation), invocation);
     for (size_t i = 0; i < question.count; i++) hash = hash_string(hash, question.items[i]);

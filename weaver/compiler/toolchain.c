@@ -91,7 +91,7 @@ void toolchain_learn(Arena *arena, Invocation *invocation, const char *source) {
     Strings question = question_start(arena, invocation);
     question_add(arena, &question,
                  (const char *[]){"-E", "-dD", "-v", is_cpp ? "-xc++" : "-xc", "/dev/null", NULL});
-    Answer answer;
+    CompilerAnswer answer;
     CToolchain *toolchain = ARENA_NEW(arena, CToolchain);
     if (!question_recall(arena, invocation, question, NULL, &answer) ||
         !read_folders(arena, invocation, answer.messages, toolchain))

@@ -1,25 +1,25 @@
-/* The target for C and C++, as `check` and `weave` use it. */
+/* Weaves a job's C and C++, each source with the flags that it is compiled with. */
 #include <string.h>
 
 #include "base/install.h"
 #include "weaver/compiler/precompiled.h"
 #include "weaver/driver/copy.h"
 #include "weaver/launcher/path.h"
-#include "weaver/unit/unit.h"
+#include "weaver/unit/woven.h"
 
 typedef struct {
     Unit unit;
     bool named, parsed;
-} Entry;
+} JobUnit;
 
 typedef struct {
     Job *job;
     Arena *arena;
-    LIST(Entry) entries;
-    WovenFiles woven;
-} Sources;
+    LIST(JobUnit) entries;
+    UnitFiles woven;
+} CSources;
 
-static bool add_entry(Sources *sources, const CCompile *compile, bool named, Error *error) {
+static bool add_entry(CSources *sources, const CCompile *compile, bool named, Error *error) {
     Arena *arena = sources->arena;
     Strings words = {0};
     strings_append(arena, &words, compile->compiler);
@@ -32,7 +32,7 @@ static bool add_entry(Sources *sources, const CCompile *compile, bool named, Err
     Invocation *invocation = ARENA_NEW(arena, Invocation);
     *invocation = invocation_read(arena, folder, words);
     precompiled_undo(arena, invocation, compile->source);
-    Entry entry = {.named = named};
+    JobUnit entry = {.named = named};
     if (!unit_survey(sources->job->weaver, invocation, compile->source, NULL, &entry.unit, error))
         return false;
     entry.unit.portable = true;
@@ -46,7 +46,7 @@ static const char *located_source(Arena *arena, const CCompile *compile) {
 }
 
 /* A generated source is not there until the game has been built. */
-static bool add_whole_build(Sources *sources, const CCompiles *compiles, Error *error) {
+static bool add_whole_build(CSources *sources, const CCompiles *compiles, Error *error) {
     for (size_t i = 0; i < compiles->count; i++) {
         const CCompile *compile = &compiles->items[i];
         if (!invocation_knows_source(compile->source)) continue;
@@ -60,7 +60,7 @@ static bool add_whole_build(Sources *sources, const CCompiles *compiles, Error *
 }
 
 /* Of what lies in a folder, a build has the last word on which files belong to the game. */
-static bool add_inputs(Sources *sources, const JobInputs *inputs, const CCompiles *compiles,
+static bool add_inputs(CSources *sources, const JobInputs *inputs, const CCompiles *compiles,
                        Error *error) {
     Strings compiled = {0};
     for (size_t i = 0; i < compiles->count; i++)
@@ -78,44 +78,28 @@ static bool add_inputs(Sources *sources, const JobInputs *inputs, const CCompile
         if (wanted && sources->entries.count == before &&
             !add_entry(sources, &plain, input->named, error))
             return false;
-        job_add_file(sources->job, (JobFile){.path = input->path});
+        job_add_file(sources->job, (WovenFile){.path = input->path});
     }
     return true;
 }
 
-static void note_functions(Sources *sources, const CWeave *weave) {
-    Findings *findings = &sources->job->findings;
-    for (size_t i = 0; i < weave->functions.count; i++) {
-        const CFunction *function = &weave->functions.items[i];
-        findings_consider(findings, function->host);
-        if (!function->matches.count) continue;
-        Matches matches = match_function(sources->arena, findings->aspects, function->host);
-        for (size_t j = 0; j < matches.count; j++) {
-            bool woven = false;
-            for (size_t k = 0; k < function->matches.count; k++)
-                woven |= function->matches.items[k].advice == matches.items[j].advice->index &&
-                         function->matches.items[k].woven;
-            findings_add_match(findings, &matches.items[j], woven);
-        }
-    }
-}
-
 /* No compile follows here, so the compiler is asked whether it takes what libclang did not. */
-static bool settle_doubt(Arena *arena, const Unit *unit, Error *error) {
-    Answer answer;
-    if (!unit->weave.doubt || unit_ask(arena, unit, "-fsyntax-only", &answer)) return true;
-    return error_set(error, ERROR_INVALID, "%s", unit->weave.doubt);
+static bool compiler_accepts(Arena *arena, const Unit *unit, Error *error) {
+    CompilerAnswer answer;
+    if (!unit->request.ignored_error || unit_ask(arena, unit, "-fsyntax-only", &answer))
+        return true;
+    return error_set(error, ERROR_INVALID, "%s", unit->request.ignored_error);
 }
 
-static void parse_entry(Sources *sources, Entry *entry) {
+static void parse_entry(CSources *sources, JobUnit *entry) {
     Weaver *weaver = sources->job->weaver;
     const Survey *survey = &entry->unit.survey;
     Error cause = {0};
     entry->parsed = true;
     bool matters = entry->named || unit_is_named(weaver, survey);
     if (unit_weave(weaver, &entry->unit, &sources->woven, &cause) &&
-        (!matters || settle_doubt(sources->arena, &entry->unit, &cause))) {
-        note_functions(sources, &entry->unit.weave);
+        (!matters || compiler_accepts(sources->arena, &entry->unit, &cause))) {
+        findings_add(&sources->job->findings, &entry->unit.weave);
         return;
     }
     unit_report_unparsed(weaver, survey, &cause, matters);
@@ -126,10 +110,10 @@ static void parse_entry(Sources *sources, Entry *entry) {
 }
 
 /* A source that can hold no match is read only for the names to suggest. */
-static void parse_entries(Sources *sources) {
+static void parse_entries(CSources *sources) {
     const Findings *findings = &sources->job->findings;
     for (size_t i = 0; i < sources->entries.count; i++) {
-        Entry *entry = &sources->entries.items[i];
+        JobUnit *entry = &sources->entries.items[i];
         if (entry->named || unit_may_match(sources->job->weaver, &entry->unit.survey))
             parse_entry(sources, entry);
     }
@@ -139,39 +123,37 @@ static void parse_entries(Sources *sources) {
             parse_entry(sources, &sources->entries.items[i]);
 }
 
+static void add_file(Job *job, const char *path, const UnitFile *woven) {
+    WovenFile file = woven ? woven->file : (WovenFile){0};
+    file.path = path;
+    job_add_file(job, file);
+}
+
 /* Every header of the project comes along, so that none includes an unwoven original. Those that
  * a build generates stay with the build. */
-static void add_unit_files(Sources *sources, const Unit *unit) {
+static void add_unit_files(CSources *sources, const Unit *unit) {
     const Survey *survey = &unit->survey;
     for (size_t i = 0; i < survey->spellings.count; i++) {
         const char *spelled =
             path_join(sources->arena, unit->invocation->folder, survey->spellings.items[i]);
         const char *path = path_located(sources->arena, spelled);
         const SurveyFile *file = survey_file(survey, path_real(sources->arena, path));
-        const WovenFile *woven = file ? woven_find(&sources->woven, file->path) : NULL;
+        const UnitFile *woven = file ? woven_find(&sources->woven, file->path) : NULL;
         bool generated =
             sources->job->build && survey->project.build && path_below(survey->project.build, path);
-        if (woven)
-            job_add_file(sources->job, (JobFile){path, woven->file.text, woven->file.length});
-        else if (!generated)
-            job_add_file(sources->job, (JobFile){.path = path});
+        if (woven || !generated) add_file(sources->job, path, woven);
     }
-    for (size_t i = 0; survey->incomplete && i < unit->weave.includes.count; i++) {
-        const char *path = unit->weave.includes.items[i];
-        const WovenFile *woven = woven_find(&sources->woven, path);
-        job_add_file(sources->job, woven ? (JobFile){path, woven->file.text, woven->file.length}
-                                         : (JobFile){.path = path});
+    for (size_t i = 0; survey->incomplete && i < unit->request.includes.count; i++) {
+        const char *path = unit->request.includes.items[i];
+        add_file(sources->job, path, woven_find(&sources->woven, path));
     }
 }
 
-static bool weave(Job *job, const JobInputs *inputs, Error *error) {
-    if (!inputs->count && job->paths.count) return true;
+bool c_sources_weave(Job *job, const JobInputs *inputs, Error *error) {
     Arena *arena = job->weaver->arena;
-    Sources sources = {.job = job, .arena = arena};
-    const CTarget *target = unit_target(error);
+    CSources sources = {.job = job, .arena = arena};
     CCompiles compiles = {0};
-    if (!target || (job->build && !target->read_compiles(arena, job->build, &compiles, error)))
-        return false;
+    if (job->build && !unit_read_compiles(arena, job->build, &compiles, error)) return false;
     if (!(job->paths.count ? add_inputs(&sources, inputs, &compiles, error)
                            : add_whole_build(&sources, &compiles, error)))
         return false;
@@ -192,14 +174,19 @@ static void add_shell_words(Text *out, Strings words) {
     text_add(out, "\n");
 }
 
+static Invocation plain_invocation(const Job *job) {
+    Strings words = {0};
+    LIST_PUSH(job->weaver->arena, &words, "cc");
+    strings_append(job->weaver->arena, &words, job->flags);
+    return invocation_read(job->weaver->arena, job->weaver->folder, words);
+}
+
 /* The user's flags, with the folders that have been copied pointing into the copy. */
 static Strings flags_for_copy(const Job *job, const JobCopy *copy) {
     Arena *arena = job->weaver->arena;
+    Invocation invocation = plain_invocation(job);
     Strings words = {0};
     LIST_PUSH(arena, &words, "cc");
-    strings_append(arena, &words, job->flags);
-    Invocation invocation = invocation_read(arena, job->weaver->folder, words);
-    words.count = 1;
     for (size_t i = 0; i < invocation.arguments.count; i++) {
         CompilerArg argument = invocation.arguments.items[i];
         const char *real = role_names_path(argument.role) ? path_real(arena, argument.value) : NULL;
@@ -211,11 +198,7 @@ static Strings flags_for_copy(const Job *job, const JobCopy *copy) {
 }
 
 static const char *driver_for(const Job *job, const JobInputs *inputs) {
-    Arena *arena = job->weaver->arena;
-    Strings words = {0};
-    LIST_PUSH(arena, &words, "cc");
-    strings_append(arena, &words, job->flags);
-    Invocation invocation = invocation_read(arena, job->weaver->folder, words);
+    Invocation invocation = plain_invocation(job);
     bool has_c = false, has_cpp = false;
     for (size_t i = 0; i < inputs->count; i++)
         if (invocation_knows_source(inputs->items[i].path))
@@ -224,8 +207,8 @@ static const char *driver_for(const Job *job, const JobInputs *inputs) {
     return has_cpp && has_c ? NULL : has_cpp ? "c++" : "cc";
 }
 
-static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy, Text *out,
-                    Error *error) {
+bool c_sources_explain(const Job *job, const JobInputs *inputs, const JobCopy *copy, Text *out,
+                       Error *error) {
     Arena *arena = job->weaver->arena;
     const char *library = install_path(arena, "lib", error),
                *headers = install_path(arena, "include", error);
@@ -258,9 +241,3 @@ static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy
     add_shell_words(out, words);
     return true;
 }
-
-const Target c_sources_target = {
-    (const char *const[]){".c",   ".h",    ".cc",  ".cp",   ".cpp",  ".cxx", ".c++", ".C",
-                          ".CPP", ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".hh",  ".hpp",
-                          ".hxx", ".h++",  ".H",   ".inl",  ".ipp",  ".tpp", NULL},
-    weave, explain};

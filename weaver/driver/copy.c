@@ -67,7 +67,7 @@ static bool write_folder(Arena *arena, const JobCopy *copy, const char *path, co
            error_from_errno(error, "cannot write %s", place);
 }
 
-static bool write_file(Arena *arena, const JobCopy *copy, const JobFile *file, Error *error) {
+static bool write_file(Arena *arena, const JobCopy *copy, const WovenFile *file, Error *error) {
     const char *place = copy_path(arena, copy, file->path);
     struct stat status;
     if (stat(file->path, &status) != 0)
@@ -76,9 +76,9 @@ static bool write_file(Arena *arena, const JobCopy *copy, const JobFile *file, E
     if (S_ISDIR(status.st_mode)) return write_folder(arena, copy, file->path, place, error);
 
     Text original = {0};
-    bool ok = file->bytes ? file_write(place, file->bytes, file->length, error)
-                          : file_read(file->path, SIZE_MAX / 2, &original, error) &&
-                                file_write(place, text_string(&original), original.length, error);
+    bool ok = file->text ? file_write(place, file->text, file->length, error)
+                         : file_read(file->path, SIZE_MAX / 2, &original, error) &&
+                               file_write(place, text_string(&original), original.length, error);
     text_free(&original);
     if (ok && status.st_mode & S_IXUSR) chmod(place, status.st_mode & ACCESSPERMS);
     return ok;

@@ -8,16 +8,17 @@ Findings findings_start(Arena *arena, const AspectSet *aspects) {
     for (size_t i = 0; i < aspects->advice.count; i++) {
         const Advice *advice = aspects->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
-            Finding finding = {.nearest = {.advice = advice, .pointcut = &advice->names.items[j]}};
+            PointcutFinding finding = {
+                .nearest = {.advice = advice, .pointcut = &advice->names.items[j]}};
             LIST_PUSH(arena, &findings.pointcuts, finding);
         }
     }
     return findings;
 }
 
-static bool has_function(const Finding *finding, const HostFunction *function) {
-    for (size_t i = 0; i < finding->functions.count; i++) {
-        const FoundFunction *found = &finding->functions.items[i];
+static bool has_function(const PointcutFinding *finding, const HostFunction *function) {
+    for (size_t i = 0; i < finding->matches.count; i++) {
+        const HostFunction *found = finding->matches.items[i].match.function;
         if (found->line == function->line && strcmp(found->name, function->name) == 0 &&
             strcmp(found->file, function->file) == 0)
             return true;
@@ -25,59 +26,57 @@ static bool has_function(const Finding *finding, const HostFunction *function) {
     return false;
 }
 
-void findings_add_match(Findings *findings, const Match *match, bool woven) {
-    const HostFunction *function = match->function;
-    FoundFunction found = {function->name, function->signature, function->file, function->line,
-                           woven};
+void findings_add(Findings *findings, const Weave *weave) {
+    findings->incomplete |= weave->incomplete;
+    for (size_t i = 0; i < weave->functions.count; i++)
+        findings->languages |= weave->functions.items[i]->language;
     for (size_t i = 0; i < findings->pointcuts.count; i++) {
-        Finding *finding = &findings->pointcuts.items[i];
-        if (finding->nearest.pointcut == match->pointcut && !has_function(finding, function))
-            LIST_PUSH(findings->arena, &finding->functions, found);
-    }
-}
-
-void findings_consider(Findings *findings, const HostFunction *function) {
-    findings->languages |= function->language;
-    for (size_t i = 0; i < findings->pointcuts.count; i++) {
-        Finding *finding = &findings->pointcuts.items[i];
-        if (!finding->functions.count)
-            nearest_consider(findings->arena, findings->aspects, &finding->nearest, function);
+        PointcutFinding *finding = &findings->pointcuts.items[i];
+        for (size_t j = 0; j < weave->matches.count; j++) {
+            const Match *match = &weave->matches.items[j].match;
+            if (finding->nearest.pointcut == match->pointcut &&
+                !has_function(finding, match->function))
+                LIST_PUSH(findings->arena, &finding->matches, weave->matches.items[j]);
+        }
+        for (size_t j = 0; !finding->matches.count && j < weave->functions.count; j++)
+            nearest_consider(findings->arena, findings->aspects, &finding->nearest,
+                             weave->functions.items[j]);
     }
 }
 
 bool findings_all_matched(const Findings *findings) {
     for (size_t i = 0; i < findings->pointcuts.count; i++)
-        if (!findings->pointcuts.items[i].functions.count) return false;
+        if (!findings->pointcuts.items[i].matches.count) return false;
     return true;
 }
 
 void findings_report_unmatched(const Findings *findings, Diagnostics *diagnostics) {
     for (size_t i = 0; i < findings->pointcuts.count; i++)
-        if (!findings->pointcuts.items[i].functions.count)
+        if (!findings->pointcuts.items[i].matches.count)
             nearest_report(&findings->pointcuts.items[i].nearest, SEVERITY_ERROR, diagnostics);
-    bool only_scripts = !(findings->languages & (LANGUAGE_C | LANGUAGE_CPP));
+    bool only_scripts = !(findings->languages & LANGUAGES_NATIVE);
     if (findings->languages && only_scripts && !findings_all_matched(findings))
         diagnose_note(diagnostics, "if these scripts run in a C or C++ host that has the "
                                    "function, give its sources too");
 }
 
-static void print_finding(const Finding *finding, Text *out) {
+static void print_finding(const PointcutFinding *finding, Text *out) {
     const Advice *advice = finding->nearest.advice;
     const Name *pointcut = finding->nearest.pointcut;
-    size_t count = finding->functions.count;
+    size_t count = finding->matches.count;
     text_printf(out, "%s:%u: %s ", pointcut->span.source->path, pointcut->span.line,
                 advice->aspect->name.text);
     for (const char *c = phase_name(advice->phase); *c; c++) text_add_char(out, toupper(*c));
     text_printf(out, " %s matches %zu function%s\n", pointcut->text, count, count == 1 ? "" : "s");
     for (size_t i = 0; i < count; i++) {
-        const FoundFunction *found = &finding->functions.items[i];
+        const HostFunction *found = finding->matches.items[i].match.function;
         text_printf(out, "    %s:%u  %s  %s%s\n", found->file, found->line, found->name,
-                    found->signature, found->woven ? "" : "  (not woven)");
+                    found->signature, finding->matches.items[i].woven ? "" : "  (not woven)");
     }
 }
 
 void findings_print(const Findings *findings, Text *out) {
     for (size_t i = 0; i < findings->pointcuts.count; i++)
-        if (findings->pointcuts.items[i].functions.count)
+        if (findings->pointcuts.items[i].matches.count)
             print_finding(&findings->pointcuts.items[i], out);
 }

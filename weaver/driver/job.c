@@ -7,18 +7,14 @@
 
 #include "weaver/launcher/path.h"
 
-static const Target *const targets[] = {&c_sources_target, &lua_sources_target,
-                                        &csharp_sources_target};
-
-static const Target *target_of(const char *path) {
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
-        for (const char *const *extension = targets[i]->extensions; *extension; extension++)
-            if (strcmp(path_extension(path), *extension) == 0) return targets[i];
-    return NULL;
+/* NULL unless a target can weave it. */
+static const LanguageTraits *language_of(const char *path) {
+    return language_of_extension(path_extension(path));
 }
 
 static void add_input(Job *job, const char *spelled, bool named) {
-    JobInput input = {spelled, path_located(job->weaver->arena, spelled), named};
+    JobInput input = {spelled, path_located(job->weaver->arena, spelled), language_of(spelled),
+                      named};
     LIST_PUSH(job->weaver->arena, &job->inputs, input);
 }
 
@@ -43,7 +39,7 @@ static bool add_folder(Job *job, const char *folder, Error *error) {
         const char *path = strcmp(folder, ".") == 0 ? name : path_join(arena, folder, name);
         if (is_source_folder(arena, path))
             ok = ok && add_folder(job, path, error);
-        else if (target_of(path) && path_is_file(path))
+        else if (language_of(path) && path_is_file(path))
             add_input(job, path, false);
         free(entries[i]);
     }
@@ -55,33 +51,33 @@ static bool add_path(Job *job, const char *path, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0) return error_from_errno(error, "cannot read %s", path);
     if (S_ISDIR(status.st_mode)) return add_folder(job, path, error);
-    if (!target_of(path) || !S_ISREG(status.st_mode))
+    if (!language_of(path) || !S_ISREG(status.st_mode))
         return error_set(error, ERROR_INVALID, "%s is not a source in a language that can be woven",
                          path);
     add_input(job, path, true);
     return true;
 }
 
-static JobInputs inputs_for(const Job *job, const Target *target) {
+static JobInputs inputs_for(const Job *job, unsigned languages) {
     JobInputs inputs = {0};
     for (size_t i = 0; i < job->inputs.count; i++)
-        if (target_of(job->inputs.items[i].path) == target)
+        if (job->inputs.items[i].language->language & languages)
             LIST_PUSH(job->weaver->arena, &inputs, job->inputs.items[i]);
     return inputs;
 }
 
 static int by_path(const void *a, const void *b) {
-    return strcmp(((const JobFile *)a)->path, ((const JobFile *)b)->path);
+    return strcmp(((const WovenFile *)a)->path, ((const WovenFile *)b)->path);
 }
 
 static void merge_files(Job *job) {
-    JobFile *files = job->files.items;
+    WovenFile *files = job->files.items;
     size_t kept = 0;
     if (files) qsort(files, job->files.count, sizeof *files, by_path);
     for (size_t i = 0; files && i < job->files.count; i++) {
         if (!kept || by_path(&files[kept - 1], &files[i]) != 0)
             files[kept++] = files[i];
-        else if (files[i].bytes)
+        else if (files[i].text)
             files[kept - 1] = files[i];
     }
     job->files.count = kept;
@@ -97,9 +93,11 @@ bool job_run(Job *job, Error *error) {
     Weaver *weaver = job->weaver;
     job->findings = findings_start(weaver->arena, weaver->aspects);
     if (!job_find_inputs(job, error)) return false;
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        JobInputs inputs = inputs_for(job, targets[i]);
-        if (!targets[i]->weave(job, &inputs, error)) return false;
+    JobInputs inputs = inputs_for(job, LANGUAGES_NATIVE);
+    if ((inputs.count || !job->paths.count) && !c_sources_weave(job, &inputs, error)) return false;
+    for (const LanguageTraits *row = language_table; row->name; row++) {
+        inputs = inputs_for(job, row->language & ~LANGUAGES_NATIVE);
+        if (inputs.count && !script_sources_weave(job, &inputs, error)) return false;
     }
     merge_files(job);
     if (!job->units && job->build)
@@ -113,17 +111,19 @@ bool job_run(Job *job, Error *error) {
     return true;
 }
 
-void job_add_file(Job *job, JobFile file) { LIST_PUSH(job->weaver->arena, &job->files, file); }
+void job_add_file(Job *job, WovenFile file) { LIST_PUSH(job->weaver->arena, &job->files, file); }
 
 bool job_has_file(const Job *job, const char *path) {
-    return bsearch(&(JobFile){.path = path}, job->files.items, job->files.count, sizeof(JobFile),
-                   by_path);
+    return bsearch(&(WovenFile){.path = path}, job->files.items, job->files.count,
+                   sizeof(WovenFile), by_path);
 }
 
 bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        JobInputs inputs = inputs_for(job, targets[i]);
-        if (inputs.count && !targets[i]->explain(job, &inputs, copy, out, error)) return false;
-    }
+    JobInputs inputs = inputs_for(job, LANGUAGES_NATIVE);
+    if (inputs.count && !c_sources_explain(job, &inputs, copy, out, error)) return false;
+    for (const LanguageTraits *row = language_table; row->name; row++)
+        if (inputs_for(job, row->language & ~LANGUAGES_NATIVE).count &&
+            !script_sources_explain(row, out, error))
+            return false;
     return true;
 }

@@ -1,4 +1,4 @@
-/* The targets for Lua and C#, as `check` and `weave` use them. Their copy is the whole folder. */
+/* Weaves a job's sources in a language other than C or C++. Their copy is the whole folder. */
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,6 @@
 #include "base/install.h"
 #include "weaver/driver/job.h"
 #include "weaver/launcher/path.h"
-#include "weaver/targets/target.h"
 
 static bool holds_input(const char *folder, const JobInputs *inputs) {
     for (size_t i = 0; i < inputs->count; i++)
@@ -34,7 +33,7 @@ static bool add_contents(Job *job, const char *folder, Error *error) {
         free(entries[i]);
         if (!ok || is_left_out(arena, path)) continue;
         bool is_folder = path_is_folder(path);
-        if (is_folder || path_is_file(path)) job_add_file(job, (JobFile){.path = path});
+        if (is_folder || path_is_file(path)) job_add_file(job, (WovenFile){.path = path});
         if (is_folder && strcmp(path, path_real(arena, path)) == 0)
             ok = add_contents(job, path, error);
     }
@@ -57,7 +56,7 @@ static const char *add_folders(Job *job, const JobInputs *inputs, Error *error) 
     return top;
 }
 
-static bool add_sources(Job *job, const JobInputs *inputs, const char *top, ScriptRequest *request,
+static bool add_sources(Job *job, const JobInputs *inputs, const char *top, Weave *weave,
                         Error *error) {
     Arena *arena = job->weaver->arena;
     for (size_t i = 0; i < inputs->count; i++) {
@@ -68,70 +67,43 @@ static bool add_sources(Job *job, const JobInputs *inputs, const char *top, Scri
                          .name = path_below(top, input->path),
                          .text = text_string(text),
                          .length = text->length};
-        LIST_PUSH(arena, &request->files,
-                  (ScriptFile){.source = source, .path = input->path, .named = input->named});
+        LIST_PUSH(arena, &weave->sources,
+                  (WeaveSource){.source = source, .path = input->path, .named = input->named});
+        job_add_file(job, (WovenFile){.path = input->path});
     }
     return true;
 }
 
 /* The files without advice count too, since they are as much the game as the others. */
-static uint64_t hash_sources(const ScriptRequest *request) {
+static uint64_t hash_sources(const Weave *weave) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < request->files.count; i++) {
-        const Source *source = &request->files.items[i].source;
+    for (size_t i = 0; i < weave->sources.count; i++) {
+        const Source *source = &weave->sources.items[i].source;
         sum += hash_bytes(hash_string(HASH_START, source->name), source->text, source->length);
     }
     return sum;
 }
 
-static void take_results(Job *job, const ScriptRequest *request, const ScriptWeave *weave) {
-    for (size_t i = 0; i < weave->matches.count; i++)
-        findings_add_match(&job->findings, &weave->matches.items[i].match,
-                           weave->matches.items[i].woven);
-    for (size_t i = 0; i < weave->functions.count; i++)
-        findings_consider(&job->findings, weave->functions.items[i]);
-    job->findings.incomplete |= weave->incomplete;
-    job->units += request->files.count;
-
-    for (size_t i = 0; i < request->files.count; i++) {
-        const ScriptFile *file = &request->files.items[i];
-        job_add_file(job, (JobFile){file->path, file->woven, file->woven_length});
-    }
-}
-
-static bool weave_with(const char *module, Job *job, const JobInputs *inputs, Error *error) {
-    if (!inputs->count) return true;
+bool script_sources_weave(Job *job, const JobInputs *inputs, Error *error) {
     Weaver *weaver = job->weaver;
-    const ScriptTarget *target = install_load(module, "script_target", error);
+    const Target *target = target_load(inputs->items[0].language->module, error);
     const char *top = target ? add_folders(job, inputs, error) : NULL;
     if (!top) return false;
-    ScriptRequest *request = ARENA_NEW(weaver->arena, ScriptRequest);
-    *request = (ScriptRequest){.aspects = weaver->aspects,
-                               .game = path_base(top),
-                               .library = install_path(weaver->arena, "lib", error)};
-    if (!request->library || !add_sources(job, inputs, top, request, error)) return false;
-    stamp_format(stamp_now(hash_sources(request)), request->stamp);
-    ScriptWeave weave = {0};
-    target->weave(weaver->arena, request, &weaver->diagnostics, &weave);
-    take_results(job, request, &weave);
+    Weave *weave = ARENA_NEW(weaver->arena, Weave);
+    *weave = (Weave){weaver->arena, weaver->aspects, &weaver->diagnostics, .game = path_base(top),
+                     .library = install_path(weaver->arena, "lib", error)};
+    if (!weave->library || !add_sources(job, inputs, top, weave, error)) return false;
+    stamp_format(stamp_now(hash_sources(weave)), weave->stamp);
+    if (!target->weave(weave, error)) return false;
+    findings_add(&job->findings, weave);
+    job->units += inputs->count;
+    for (size_t i = 0; i < weave->files.count; i++) job_add_file(job, weave->files.items[i]);
     return true;
 }
 
-static bool weave_lua(Job *job, const JobInputs *inputs, Error *error) {
-    return weave_with("lua", job, inputs, error);
+bool script_sources_explain(const LanguageTraits *language, Text *out, Error *error) {
+    const Target *target = target_load(language->module, error);
+    if (target)
+        text_printf(out, "%s the %s as you would the original.\n", target->verb, language->title);
+    return target;
 }
-
-static bool weave_csharp(Job *job, const JobInputs *inputs, Error *error) {
-    return weave_with("csharp", job, inputs, error);
-}
-
-static bool explain(const Job *job, const JobInputs *inputs, const JobCopy *copy, Text *out,
-                    Error *error) {
-    (void)job, (void)copy, (void)error;
-    bool is_lua = strcmp(path_extension(inputs->items[0].path), ".lua") == 0;
-    text_printf(out, "%s as you would the original.\n", is_lua ? "Run the Lua" : "Compile the C#");
-    return true;
-}
-
-const Target lua_sources_target = {(const char *const[]){".lua", NULL}, weave_lua, explain};
-const Target csharp_sources_target = {(const char *const[]){".cs", NULL}, weave_csharp, explain};

@@ -11,12 +11,17 @@
 
 enum { INDENT = 4, LITERAL_WIDTH = 92 };
 
-/* Like the arena, the weaver gives up when memory runs out. */
-static const char *keep(Arena *arena, Text *text) {
+const char *code_keep(Arena *arena, Text *text) {
     if (text->failed) abort();
     const char *kept = arena_copy(arena, text_string(text), text->length);
     text_free(text);
     return kept;
+}
+
+const char *code_float(Arena *arena, double value) {
+    char digits[NUMBER_TEXT_SIZE];
+    number_format(value, digits);
+    return arena_printf(arena, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
 }
 
 void c_code_add(CCode *code, const char *text) { LIST_PUSH(code->arena, &code->pieces, text); }
@@ -30,7 +35,7 @@ void c_code_line(CCode *code, const char *format, ...) {
     text_vprintf(&line, format, arguments);
     va_end(arguments);
     text_add_char(&line, '\n');
-    c_code_add(code, keep(code->arena, &line));
+    c_code_add(code, code_keep(code->arena, &line));
     if (format[strlen(format) - 1] == '{') code->depth++;
 }
 
@@ -41,7 +46,7 @@ void c_code_origin(CCode *code, unsigned line, const char *file) {
 const char *c_code_finish(const CCode *code) {
     Text whole = {0};
     for (size_t i = 0; i < code->pieces.count; i++) text_add(&whole, code->pieces.items[i]);
-    return keep(code->arena, &whole);
+    return code_keep(code->arena, &whole);
 }
 
 static void add_escaped(Text *out, unsigned char byte, bool after_question_mark) {
@@ -67,7 +72,7 @@ const char *c_quote_long(Arena *arena, const char *text, const char *between) {
         add_escaped(&out, (unsigned char)*at, at > text && at[-1] == '?');
     }
     text_add_char(&out, '"');
-    return keep(arena, &out);
+    return code_keep(arena, &out);
 }
 
 const char *c_quote(Arena *arena, const char *text) { return c_quote_long(arena, text, NULL); }
@@ -82,9 +87,7 @@ const char *c_comment(Arena *arena, const char *text) {
 const char *c_float(Arena *arena, double value) {
     /* -ffast-math may take one zero for the other. */
     if (value == 0 && signbit(value)) return "gs_float_negate(0.0)";
-    char digits[NUMBER_TEXT_SIZE];
-    number_format(value, digits);
-    const char *text = arena_printf(arena, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+    const char *text = code_float(arena, value);
     /* -fsingle-precision-constant narrows every literal that has no L. */
     if (fabs(value) <= FLT_MAX && (double)(float)value == value) return text;
     if ((double)strtold(text, NULL) == value) return arena_printf(arena, "(double)%sL", text);

@@ -1,8 +1,14 @@
-/* Writes C text. Whatever comes from a user's file goes through c_quote or c_comment. */
+/* Writes code: first what any language needs, and then C and the languages that look like it.
+ * Whatever comes from a user's file goes through c_quote or c_comment. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/text.h"
+
+/* Moves a text into the arena. Like the arena, it gives up when memory has run out. */
+const char *code_keep(Arena *arena, Text *text);
+/* The shortest digits for a double, with a point or an exponent. */
+const char *code_float(Arena *arena, double value);
 
 /* Start with an arena, and the rest zeroed. */
 typedef struct {

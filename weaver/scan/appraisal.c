@@ -44,8 +44,8 @@ static double weigh_name(Appraisal *appraisal, Meaning own, Meaning owner) {
 }
 
 /* Scaling a number that picks from a table could crash the game. */
-static bool is_index(const char *name, ScanTokens body) {
-    for (const ScanToken *token = body.first; token < body.end; token++)
+static bool is_index(const char *name, CodeTokens body) {
+    for (const CodeToken *token = body.first; token < body.end; token++)
         if ((token[-1].kind == '[' || (token[-1].kind == '(' && tokens_is(token - 2, "switch"))) &&
             tokens_is(token, name))
             return true;
@@ -78,41 +78,41 @@ static double weigh_parameters(Appraisal *appraisal, const ScanDefinition *defin
 }
 
 /* The last word of the place that ends just before this token, or NULL. */
-static const ScanToken *place_before(const ScanToken *token, const ScanToken *first) {
+static const CodeToken *place_before(const CodeToken *token, const CodeToken *first) {
     token--;
     for (int depth = 0; token > first && (depth || token->kind == ']'); token--)
         depth += (token->kind == ']') - (token->kind == '[');
-    bool is_declared = token->kind == SCAN_WORD && token[-1].kind == SCAN_WORD &&
+    bool is_declared = token->kind == CODE_WORD && token[-1].kind == CODE_WORD &&
                        token[-1].line == token->line &&
                        !tokens_is_among(token - 1, " else do then end return ");
-    return token->kind == SCAN_WORD && !is_declared ? token : NULL;
+    return token->kind == CODE_WORD && !is_declared ? token : NULL;
 }
 
-static const ScanToken *place_after(const ScanToken *token) {
-    if ((++token)->kind != SCAN_WORD) return NULL;
-    while (tokens_is_among(token + 1, " . -> ") && token[2].kind == SCAN_WORD) token += 2;
+static const CodeToken *place_after(const CodeToken *token) {
+    if ((++token)->kind != CODE_WORD) return NULL;
+    while (tokens_is_among(token + 1, " . -> ") && token[2].kind == CODE_WORD) token += 2;
     return token;
 }
 
 /* As in `self.health = self.health - x`. */
-static bool is_read_again(const ScanToken *place, const ScanToken *equals) {
-    for (const ScanToken *at = equals + 1;
-         at->kind != SCAN_END && !strchr(";=", at->kind) && at->line == equals->line; at++)
+static bool is_read_again(const CodeToken *place, const CodeToken *equals) {
+    for (const CodeToken *at = equals + 1;
+         at->kind != CODE_END && !strchr(";=", at->kind) && at->line == equals->line; at++)
         if (at->length == place->length && memcmp(at->start, place->start, at->length) == 0)
             return true;
     return false;
 }
 
-static double weigh_changes(Appraisal *appraisal, ScanTokens body, ScanFunction *out) {
+static double weigh_changes(Appraisal *appraisal, CodeTokens body, ScanFunction *out) {
     Arena *arena = appraisal->arena;
     NameSet fields = {0};
     LIST(double) worth = {0};
     double total = 0;
-    for (const ScanToken *token = body.first; token < body.end; token++) {
+    for (const CodeToken *token = body.first; token < body.end; token++) {
         if (!strchr("=+-*/", token->kind) || !tokens_is_among(token, " = += -= *= /= ++ -- "))
             continue;
         bool steps = token->length == 2 && token->start[1] == token->kind;
-        const ScanToken *place = place_before(token, body.first);
+        const CodeToken *place = place_before(token, body.first);
         if (!place && steps) place = place_after(token);
         Meaning meaning = place ? vocabulary_read(place->start, place->length) : (Meaning){0};
         if (!meaning.weights[SENSE_QUANTITY] || meaning.weights[SENSE_MACHINERY]) continue;
@@ -132,18 +132,18 @@ static double weigh_changes(Appraisal *appraisal, ScanTokens body, ScanFunction 
     return fmin(total, MOST_FROM_FIELDS);
 }
 
-static const char *list_calls(Arena *arena, ScanTokens body) {
+static const char *list_calls(Arena *arena, CodeTokens body) {
     NameSet seen = {0};
     Text calls = {0};
-    for (const ScanToken *token = body.first; token < body.end; token++) {
-        if (token->kind != SCAN_WORD || token[1].kind != '(' ||
+    for (const CodeToken *token = body.first; token < body.end; token++) {
+        if (token->kind != CODE_WORD || token[1].kind != '(' ||
             tokens_is_among(token, " if while for switch return sizeof function catch "))
             continue;
         /* Lua's `a:f()` has no spaces, and `case A: f()` has one. */
         bool is_member = tokens_is_among(token - 1, " . -> :: ") ||
                          (token[-1].kind == ':' && token[-1].start + 1 == token->start);
         const char *owner = !is_member                    ? ""
-                            : token[-2].kind == SCAN_WORD ? tokens_text(arena, token - 2, token - 1)
+                            : token[-2].kind == CODE_WORD ? tokens_text(arena, token - 2, token - 1)
                                                           : "?";
         const char *call = arena_printf(arena, "%s.%.*s ", owner, (int)token->length, token->start);
         size_t known = seen.all.count;

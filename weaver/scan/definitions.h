@@ -15,13 +15,13 @@ typedef struct {
     const char *signature;
     unsigned line;
     LIST(ScanParameter) parameters;
-    ScanTokens body;
+    CodeTokens body;
 } ScanDefinition;
 
 typedef LIST(ScanDefinition) ScanDefinitions;
 
 /* For C and C++. A function whose head a macro writes is not seen. */
-ScanDefinitions definitions_in_c(Arena *arena, ScanTokens tokens);
-/* For Lua and C#. False when the source does not parse. */
-bool definitions_in_script(Arena *arena, Language language, const Source *source, ScanTokens tokens,
-                           ScanDefinitions *out, Error *error);
+ScanDefinitions definitions_in_c(Arena *arena, CodeTokens tokens);
+/* For any other language. False when the source does not parse. */
+bool definitions_in_script(Arena *arena, const Target *target, const Source *source,
+                           CodeTokens tokens, ScanDefinitions *out, Error *error);

@@ -15,37 +15,37 @@ typedef struct {
 
 /* What has been seen of one declaration. */
 typedef struct {
-    const ScanToken *start;
-    const ScanToken *keyword;     /* `namespace`, `class` or the like. */
-    const ScanToken *name, *open; /* A function's own name, and its parameters' parenthesis. */
+    const CodeToken *start;
+    const CodeToken *keyword;     /* `namespace`, `class` or the like. */
+    const CodeToken *name, *open; /* A function's own name, and its parameters' parenthesis. */
     bool is_settled;              /* No later parenthesis holds the parameters. */
     bool is_value;                /* An `=` has come, so braces are an initialiser. */
     bool initialises;             /* A constructor's `:` has come. */
 } Head;
 
-static bool is_capitals(const ScanToken *token) {
+static bool is_capitals(const CodeToken *token) {
     for (unsigned i = 0; i < token->length; i++)
         if (islower((unsigned char)token->start[i])) return false;
-    return token->kind == SCAN_WORD && token->length > 2;
+    return token->kind == CODE_WORD && token->length > 2;
 }
 
 /* The last token of the group that starts here, which for most tokens is the token itself. */
-static const ScanToken *group_end(const ScanToken *token) {
+static const CodeToken *group_end(const CodeToken *token) {
     if (token->kind == '(' || token->kind == '[' || token->kind == '{') {
-        const ScanToken *closer = tokens_closer(token);
-        return closer - (closer->kind == SCAN_END);
+        const CodeToken *closer = tokens_closer(token);
+        return closer - (closer->kind == CODE_END);
     }
-    if (!tokens_is(token, "<") || token[-1].kind != SCAN_WORD) return token;
+    if (!tokens_is(token, "<") || token[-1].kind != CODE_WORD) return token;
     int depth = 0;
-    for (const ScanToken *at = token; at < token + LONGEST_TEMPLATE && !strchr(";{", at->kind);
+    for (const CodeToken *at = token; at < token + LONGEST_TEMPLATE && !strchr(";{", at->kind);
          at++)
         if (!(depth += (at->kind == '<') - (at->kind == '>'))) return at;
     return token;
 }
 
-static HostKind kind_of(const ScanToken *first, const ScanToken *end) {
+static HostKind kind_of(const CodeToken *first, const CodeToken *end) {
     HostKind kind = HOST_OPAQUE;
-    for (const ScanToken *token = first; token < end; token++) {
+    for (const CodeToken *token = first; token < end; token++) {
         if (strchr("*&[(<", token->kind)) return HOST_OPAQUE;
         if (tokens_is_among(token, " float double "))
             kind = HOST_FLOAT;
@@ -56,24 +56,24 @@ static HostKind kind_of(const ScanToken *first, const ScanToken *end) {
     return kind;
 }
 
-static ScanParameter read_parameter(Arena *arena, const ScanToken *first, const ScanToken *end) {
-    const ScanToken *stop = first;
+static ScanParameter read_parameter(Arena *arena, const CodeToken *first, const CodeToken *end) {
+    const CodeToken *stop = first;
     while (stop < end && !tokens_is(stop, "=")) stop = group_end(stop) + 1;
     if (stop < end) end = stop;
-    const ScanToken *last = end - 1;
-    bool named = last > first && last->kind == SCAN_WORD && last[-1].kind != ':' &&
+    const CodeToken *last = end - 1;
+    bool named = last > first && last->kind == CODE_WORD && last[-1].kind != ':' &&
                  !tokens_is_among(last, " int char long short double const ") &&
                  !(last == first + 1 && tokens_is_among(first, " const struct enum "));
-    const ScanToken *type_end = named ? last : end;
+    const CodeToken *type_end = named ? last : end;
     return (ScanParameter){tokens_text(arena, type_end, end), tokens_text(arena, first, type_end),
                            kind_of(first, type_end)};
 }
 
-static const char *read_parameters(Arena *arena, const ScanToken *open, ScanDefinition *out) {
-    const ScanToken *close = tokens_closer(open), *first = open + 1;
+static const char *read_parameters(Arena *arena, const CodeToken *open, ScanDefinition *out) {
+    const CodeToken *close = tokens_closer(open), *first = open + 1;
     if (tokens_is(first, "void") && first + 1 == close) return "void";
     Text list = {0};
-    for (const ScanToken *token = first; first < close;) {
+    for (const CodeToken *token = first; first < close;) {
         if (token < close && token->kind != ',') {
             token = group_end(token) + 1;
             continue;
@@ -89,22 +89,22 @@ static const char *read_parameters(Arena *arena, const ScanToken *open, ScanDefi
 }
 
 /* Moves back over `Owner::` or `Owner<T>::`, to the owner. NULL when there is none. */
-static const ScanToken *owner_before(const ScanToken *token, const ScanToken *limit) {
+static const CodeToken *owner_before(const CodeToken *token, const CodeToken *limit) {
     if (token - limit < 2 || !tokens_is(token - 1, "::")) return NULL;
     token -= 2;
     for (int depth = 0; token > limit && (depth || token->kind == '>'); token--)
         depth += (token->kind == '>') - (token->kind == '<');
-    return token->kind == SCAN_WORD ? token : NULL;
+    return token->kind == CODE_WORD ? token : NULL;
 }
 
-static const char *result_type(Arena *arena, const ScanToken *first, const ScanToken *end) {
+static const char *result_type(Arena *arena, const CodeToken *first, const CodeToken *end) {
     static const char *const specifiers =
         " static inline extern virtual explicit constexpr friend template __inline __inline__ ";
     while (first < end) {
-        bool is_macro = first->kind == SCAN_WORD &&
+        bool is_macro = first->kind == CODE_WORD &&
                         (first[1].kind == '('
                              ? !tokens_is(first, "decltype")
-                             : is_capitals(first) && first + 1 < end && first[1].kind == SCAN_WORD);
+                             : is_capitals(first) && first + 1 < end && first[1].kind == CODE_WORD);
         if (!is_macro && !strchr("[(<0", first->kind) && !tokens_is_among(first, specifiers)) break;
         first = group_end(first) + 1;
     }
@@ -112,13 +112,13 @@ static const char *result_type(Arena *arena, const ScanToken *first, const ScanT
 }
 
 static void add_function(Reader *reader, const char *scope, const Head *head,
-                         const ScanToken *brace) {
+                         const CodeToken *brace) {
     Arena *arena = reader->arena;
-    const ScanToken *first = head->name - (head->name[-1].kind == '~');
+    const CodeToken *first = head->name - (head->name[-1].kind == '~');
     const char *name = tokens_text(arena, first, head->open);
     if (!tokens_is(head->name, "operator")) name = tokens_text(arena, first, head->name + 1);
     int depth = 0;
-    for (const ScanToken *owner;
+    for (const CodeToken *owner;
          depth++ < MAX_NESTING && (owner = owner_before(first, head->start)); first = owner)
         name = arena_printf(arena, "%.*s::%s", (int)owner->length, owner->start, name);
 
@@ -135,26 +135,26 @@ static void add_function(Reader *reader, const char *scope, const Head *head,
 }
 
 /* The name after `class` or `namespace`: the last word before any base class. */
-static const char *inner_scope(Arena *arena, const char *scope, const ScanToken *keyword,
-                               const ScanToken *brace) {
+static const char *inner_scope(Arena *arena, const char *scope, const CodeToken *keyword,
+                               const CodeToken *brace) {
     const char *inner = scope;
     int words = 0;
-    for (const ScanToken *token = keyword + 1;
+    for (const CodeToken *token = keyword + 1;
          token < brace && !tokens_is(token, ":") && words++ < MAX_NESTING;
          token = group_end(token) + 1)
-        if (token->kind == SCAN_WORD && !tokens_is(token, "final"))
+        if (token->kind == CODE_WORD && !tokens_is(token, "final"))
             inner = arena_printf(arena, "%s%.*s::", tokens_is(token - 1, "::") ? inner : scope,
                                  (int)token->length, token->start);
     return inner;
 }
 
 /* Returns the last token that it took. */
-static const ScanToken *take_token(Head *head, const ScanToken *token) {
+static const CodeToken *take_token(Head *head, const CodeToken *token) {
     static const char *const not_names = " noexcept throw decltype alignas requires sizeof void "
                                          "__attribute__ __declspec __asm__ asm ";
     if (head->is_settled || head->is_value) return group_end(token);
     if (tokens_is(token, "operator")) {
-        const ScanToken *open = token + (token[1].kind == '(' && token[2].kind == ')' ? 3 : 1);
+        const CodeToken *open = token + (token[1].kind == '(' && token[2].kind == ')' ? 3 : 1);
         while (!strchr("(;{", open->kind)) open++;
         if (open->kind != '(') return open - 1;
         head->name = token;
@@ -164,8 +164,8 @@ static const ScanToken *take_token(Head *head, const ScanToken *token) {
     if (tokens_is_among(token, " namespace class struct union enum ")) {
         bool is_enum_class = tokens_is(token - 1, "enum");
         *head = (Head){head->start, .keyword = token - is_enum_class};
-    } else if (token->kind == SCAN_WORD && !tokens_is_among(token, not_names)) {
-        const ScanToken *open = token[1].kind == '<' ? group_end(token + 1) + 1 : token + 1;
+    } else if (token->kind == CODE_WORD && !tokens_is_among(token, not_names)) {
+        const CodeToken *open = token[1].kind == '<' ? group_end(token + 1) + 1 : token + 1;
         bool is_macro = is_capitals(token) && (head->name || head->keyword == token - 1);
         if (open->kind != '(' || is_macro) return token;
         head->name = token;
@@ -179,32 +179,32 @@ static const ScanToken *take_token(Head *head, const ScanToken *token) {
     return group_end(token);
 }
 
-static bool ends_label(const ScanToken *token) {
+static bool ends_label(const CodeToken *token) {
     return tokens_is(token, ":") &&
            tokens_is_among(token - 1, " public protected private slots signals ");
 }
 
-static void read_scope(Reader *reader, const char *scope, ScanTokens tokens, int depth) {
+static void read_scope(Reader *reader, const char *scope, CodeTokens tokens, int depth) {
     Head head = {.start = tokens.first};
     /* In `int f(a) int a; {` a semicolon parts the head from its body. */
     Head old_style = {0};
-    for (const ScanToken *token = tokens.first; token < tokens.end; token++) {
+    for (const CodeToken *token = tokens.first; token < tokens.end; token++) {
         bool initialiser = head.is_value || (head.initialises && strchr("a>", token[-1].kind));
         if (token->kind == '{' && !initialiser) {
             if (token == head.start && old_style.name) head = old_style;
             bool opens_scope =
-                head.keyword ? !tokens_is(head.keyword, "enum") : token[-1].kind == SCAN_LITERAL;
+                head.keyword ? !tokens_is(head.keyword, "enum") : token[-1].kind == CODE_LITERAL;
             if (head.name)
                 add_function(reader, scope, &head, token);
             else if (opens_scope && depth < MAX_NESTING)
                 read_scope(reader,
                            head.keyword ? inner_scope(reader->arena, scope, head.keyword, token)
                                         : scope,
-                           (ScanTokens){token + 1, tokens_closer(token)}, depth + 1);
+                           (CodeTokens){token + 1, tokens_closer(token)}, depth + 1);
             token = group_end(token);
             old_style = (Head){0};
         } else if (token->kind == ';' && head.name) {
-            old_style = tokens_closer(head.open)[1].kind == SCAN_WORD ? head : (Head){0};
+            old_style = tokens_closer(head.open)[1].kind == CODE_WORD ? head : (Head){0};
         } else if (token->kind != ';' && token->kind != '}' && !ends_label(token)) {
             token = take_token(&head, token);
             continue;
@@ -213,7 +213,7 @@ static void read_scope(Reader *reader, const char *scope, ScanTokens tokens, int
     }
 }
 
-ScanDefinitions definitions_in_c(Arena *arena, ScanTokens tokens) {
+ScanDefinitions definitions_in_c(Arena *arena, CodeTokens tokens) {
     Reader reader = {.arena = arena};
     read_scope(&reader, "", tokens, 0);
     return reader.found;

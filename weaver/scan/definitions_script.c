@@ -1,12 +1,10 @@
-/* The functions of Lua and C#, as their targets list them, so that a scan gives each the name that
- * it is woven by. */
+/* The functions of a source as its target lists them, so that a scan gives each the name that it is
+ * woven by. */
 #include "weaver/scan/definitions.h"
-#include "weaver/targets/csharp/functions.h"
-#include "weaver/targets/lua/functions.h"
 
-static const ScanToken *token_from(ScanTokens tokens, const char *place) {
+static const CodeToken *token_from(CodeTokens tokens, const char *place) {
     while (tokens.first < tokens.end) {
-        const ScanToken *middle = tokens.first + (tokens.end - tokens.first) / 2;
+        const CodeToken *middle = tokens.first + (tokens.end - tokens.first) / 2;
         if (middle->start < place)
             tokens.first = middle + 1;
         else
@@ -15,59 +13,32 @@ static const ScanToken *token_from(ScanTokens tokens, const char *place) {
     return tokens.first;
 }
 
-typedef struct {
-    Diagnostics diagnostics;
-    const Source *source;
-    ScanTokens tokens;
-    ScanDefinitions *out;
-} Reader;
-
-/* The body lies between two offsets in the source. */
-static void add(Reader *reader, const HostFunction *function, uint32_t start, uint32_t end) {
-    Arena *arena = reader->diagnostics.arena;
-    ScanDefinition definition = {function->name, function->signature, function->line,
-                                 .body = {token_from(reader->tokens, reader->source->text + start),
-                                          token_from(reader->tokens, reader->source->text + end)}};
+static ScanDefinition define(Arena *arena, const HostFunction *function, CodeTokens body) {
+    ScanDefinition definition = {function->name, function->signature, function->line, .body = body};
+    bool is_untyped = language_traits(function->language)->is_untyped;
     for (size_t i = 0; i < function->parameters.count; i++) {
         const HostParameter *parameter = &function->parameters.items[i];
         HostKind kind = parameter->type->kind;
-        bool may_be_number = kind == HOST_INT || kind == HOST_FLOAT ||
-                             (kind == HOST_DYNAMIC && function->language == LANGUAGE_LUA);
+        bool may_be_number =
+            kind == HOST_INT || kind == HOST_FLOAT || (kind == HOST_DYNAMIC && is_untyped);
         LIST_PUSH(arena, &definition.parameters,
                   (ScanParameter){parameter->name ? parameter->name : "", parameter->type->spelling,
                                   may_be_number ? kind : HOST_OPAQUE});
     }
-    LIST_PUSH(arena, reader->out, definition);
+    return definition;
 }
 
-static bool read_lua(Reader *reader) {
-    LuaFile file = {0};
-    if (!lua_file_read(reader->source, reader->source->path, &reader->diagnostics, &file))
-        return false;
-    for (size_t i = 0; i < file.functions.count; i++) {
-        const LuaFunction *function = file.functions.items[i];
-        add(reader, &function->host, ts_node_end_byte(tree_field(function->node, "parameters")),
-            ts_node_end_byte(function->node));
+bool definitions_in_script(Arena *arena, const Target *target, const Source *source,
+                           CodeTokens tokens, ScanDefinitions *out, Error *error) {
+    Diagnostics diagnostics = {.arena = arena};
+    FunctionBodies bodies = {0};
+    if (!target->list(source, &diagnostics, &bodies))
+        return error_set(error, ERROR_INVALID, "%s:%u: %s", source->path,
+                         diagnostics.list.items[0].span.line, diagnostics.list.items[0].message);
+    for (size_t i = 0; i < bodies.count; i++) {
+        CodeTokens body = {token_from(tokens, source->text + bodies.items[i].start),
+                           token_from(tokens, source->text + bodies.items[i].end)};
+        LIST_PUSH(arena, out, define(arena, bodies.items[i].function, body));
     }
     return true;
-}
-
-static bool read_csharp(Reader *reader) {
-    CsFunctions functions = {0};
-    if (!cs_functions_in(reader->source, reader->source->path, &reader->diagnostics, &functions))
-        return false;
-    for (size_t i = 0; i < functions.count; i++) {
-        const CsFunction *function = functions.items[i];
-        add(reader, &function->host, function->body_start, function->body_end);
-    }
-    return true;
-}
-
-bool definitions_in_script(Arena *arena, Language language, const Source *source, ScanTokens tokens,
-                           ScanDefinitions *out, Error *error) {
-    Reader reader = {{.arena = arena}, source, tokens, out};
-    if (language == LANGUAGE_LUA ? read_lua(&reader) : read_csharp(&reader)) return true;
-    const Diagnostic *first = &reader.diagnostics.list.items[0];
-    return error_set(error, ERROR_INVALID, "%s:%u: %s", source->path, first->span.line,
-                     first->message);
 }

@@ -7,17 +7,9 @@
 #include "weaver/scan/scan.h"
 #include "weaver/unit/unit.h"
 
-static Language language_of(const char *path) {
-    const char *extension = path_extension(path);
-    return !strcmp(extension, ".lua")  ? LANGUAGE_LUA
-           : !strcmp(extension, ".cs") ? LANGUAGE_CSHARP
-           : !strcmp(extension, ".c")  ? LANGUAGE_C
-                                       : LANGUAGE_CPP;
-}
-
 bool scan_is_compiled(const ScanFile *file) {
     const char *extension = path_extension(file->path);
-    return file->language & (LANGUAGE_C | LANGUAGE_CPP) && strncasecmp(extension, ".c", 2) == 0;
+    return file->language & LANGUAGES_NATIVE && strncasecmp(extension, ".c", 2) == 0;
 }
 
 static int by_text(const void *a, const void *b) {
@@ -31,9 +23,8 @@ static int by_path(const void *a, const void *b) {
 /* The sources that the build compiles, sorted. */
 static bool read_build(const Scan *scan, Strings *out, Error *error) {
     Arena *arena = scan->arena;
-    const CTarget *target = unit_target(error);
     CCompiles compiles = {0};
-    if (!target || !target->read_compiles(arena, scan->build, &compiles, error)) return false;
+    if (!unit_read_compiles(arena, scan->build, &compiles, error)) return false;
     for (size_t i = 0; i < compiles.count; i++) {
         const CCompile *compile = &compiles.items[i];
         const char *path = path_located(arena, path_join(arena, compile->folder, compile->source));
@@ -69,6 +60,17 @@ static void drop_repeats(ScanFiles *files) {
     files->count = kept;
 }
 
+/* "C, C++ or Lua". */
+static const char *woven_languages(Arena *arena) {
+    const char *list = "", *last = NULL;
+    for (const LanguageTraits *row = language_table; row->name; row++) {
+        if (!row->module) continue;
+        if (last) list = arena_printf(arena, "%s%s%s", list, *list ? ", " : "", last);
+        last = row->title;
+    }
+    return arena_printf(arena, "%s or %s", list, last);
+}
+
 bool scan_find_files(Scan *scan, Error *error) {
     Arena *arena = scan->arena;
     const char *here = path_real(arena, ".");
@@ -82,14 +84,19 @@ bool scan_find_files(Scan *scan, Error *error) {
     if (!job_find_inputs(&job, error)) return false;
     for (size_t i = 0; i < job.inputs.count; i++) {
         const JobInput *input = &job.inputs.items[i];
-        ScanFile file = {input->spelled, input->path, .language = language_of(input->path)};
+        ScanFile file = {input->spelled, input->path, .language = input->language->language};
+        /* Nothing tells a header of C's from one of C++'s. */
+        if (file.language == LANGUAGE_C && !scan_is_compiled(&file)) file.language = LANGUAGE_CPP;
+        bool is_native = file.language & LANGUAGES_NATIVE;
+        if (!is_native && !(file.target = target_load(input->language->module, error)))
+            return false;
         if (!compiled.count || input->named || !scan_is_compiled(&file) ||
             bsearch(&file.path, compiled.items, compiled.count, sizeof file.path, by_text))
             LIST_PUSH(arena, &scan->files, file);
     }
     if (!scan->files.count)
-        return error_set(error, ERROR_NOT_FOUND, "found no C, C++, Lua or C# sources in %s",
-                         scan->paths.items[0]);
+        return error_set(error, ERROR_NOT_FOUND, "found no %s sources in %s",
+                         woven_languages(arena), scan->paths.items[0]);
     drop_repeats(&scan->files);
     return true;
 }

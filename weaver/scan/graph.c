@@ -47,7 +47,7 @@ static int nearness(const ScanFile *a, const ScanFile *b) {
 /* Below 0 when the call cannot mean this function. A variable is often named for its class, so
  * `ship.hit()` is likely Ship::hit. */
 static int class_fit(const Call *call, const ScanFunction *callee) {
-    unsigned family = LANGUAGE_C | LANGUAGE_CPP;
+    unsigned family = LANGUAGES_NATIVE;
     Language from = call->caller->file->language, to = callee->file->language;
     if (from != to && !(from & family && to & family)) return -1;
     size_t scope = scope_length(callee), length = strlen(call->owner);

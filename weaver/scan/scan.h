@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-#include "weaver/language/model/host.h"
 #include "weaver/scan/vocabulary.h"
+#include "weaver/targets/target.h"
 
 typedef struct ScanFunction ScanFunction;
 typedef LIST(ScanFunction *) ScanFunctions;
@@ -17,8 +17,9 @@ typedef struct {
     const char *name; /* As the user reaches it from the current folder. */
     const char *path; /* Absolute. */
     Language language;
-    uint64_t stamp;      /* Changes when the file does. 0 while the clock cannot show that. */
-    const char *summary; /* All that is known of it, as the cache keeps it. */
+    const Target *target; /* NULL for C and C++, which a scan reads without libclang. */
+    uint64_t stamp;       /* Changes when the file does. 0 while the clock cannot show that. */
+    const char *summary;  /* All that is known of it, as the cache keeps it. */
     size_t summary_size;
     uint64_t check;      /* A hash of the summary. */
     const char *problem; /* Why it was left out, or NULL. */

@@ -92,11 +92,11 @@ static ScanFunctions best_functions(const Scan *scan, size_t count) {
 
 static bool was_woven(const Findings *findings, const ScanFunction *function) {
     for (size_t i = 0; i < findings->pointcuts.count; i++) {
-        const Finding *finding = &findings->pointcuts.items[i];
+        const PointcutFinding *finding = &findings->pointcuts.items[i];
         if (strcmp(finding->nearest.pointcut->text, function->name) != 0) continue;
-        for (size_t j = 0; j < finding->functions.count; j++)
-            if (!finding->functions.items[j].woven) return false;
-        return finding->functions.count || findings->incomplete;
+        for (size_t j = 0; j < finding->matches.count; j++)
+            if (!finding->matches.items[j].woven) return false;
+        return finding->matches.count || findings->incomplete;
     }
     return false;
 }

@@ -32,13 +32,15 @@ static bool summarise(Arena *arena, const ScanFile *file, Text *out, Error *erro
     if (strlen(text) < source->length)
         return error_set(error, ERROR_INVALID,
                          "%s holds NUL bytes, as UTF-16 does; save it as UTF-8", file->name);
-    ScanTokens tokens = tokens_read(arena, file->language, text, source->length);
+    TokenRules rules =
+        file->target ? file->target->tokens : tokens_rules_of_c(file->language == LANGUAGE_CPP);
+    CodeTokens tokens = tokens_read(arena, rules, text, source->length);
     Source script = {
         .path = file->name, .name = file->name, .text = text, .length = source->length};
     ScanDefinitions definitions = {0};
-    if (file->language & (LANGUAGE_C | LANGUAGE_CPP))
+    if (!file->target)
         definitions = definitions_in_c(arena, tokens);
-    else if (!definitions_in_script(arena, file->language, &script, tokens, &definitions, error))
+    else if (!definitions_in_script(arena, file->target, &script, tokens, &definitions, error))
         return false;
     for (size_t i = 0; i < definitions.count; i++)
         pack(appraise(arena, &definitions.items[i]), out);

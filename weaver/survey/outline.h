@@ -39,7 +39,6 @@ typedef struct {
     bool imports;   /* It seems to import one, or to implement it. */
 } Outline;
 
-/* A NUL follows the text. */
-Outline outline_read(Arena *arena, const char *text, size_t length);
-/* In C++ any braces may be a class's or a namespace's, so the words inside them all count. */
-Outline outline_read_cpp(Arena *arena, const char *text, size_t length);
+/* A NUL follows the text. In C++ any braces may be a class's or a namespace's, so the words inside
+ * them all count. */
+Outline outline_read(Arena *arena, const char *text, size_t length, bool is_cpp);

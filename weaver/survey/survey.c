@@ -25,8 +25,7 @@ static SurveyFile *add_file(Walk *walk, SurveyFile file, const Text *text) {
     file.is_fixed = walk->is_fixed;
     file.text = text_string(text);
     file.length = text->length;
-    file.outline = (walk->survey->is_cpp ? outline_read_cpp : outline_read)(walk->arena, file.text,
-                                                                            file.length);
+    file.outline = outline_read(walk->arena, file.text, file.length, walk->survey->is_cpp);
     SurveyFile *added = ARENA_NEW(walk->arena, SurveyFile);
     *added = file;
     LIST_PUSH(walk->arena, &walk->survey->files, added);
@@ -166,7 +165,7 @@ static void read_defines(Walk *walk) {
         if (macro->value && macro->name[0] != '_')
             text_printf(text, "#define %s %s\n", macro->name, macro->value);
     }
-    walk->survey->command_line = outline_read(walk->arena, text_string(text), text->length);
+    walk->survey->command_line = outline_read(walk->arena, text_string(text), text->length, false);
 }
 
 static void follow_forced(Walk *walk, Strings headers) {

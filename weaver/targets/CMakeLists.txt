@@ -1,3 +1,6 @@
+add_library(target STATIC target.c)
+target_link_libraries(target PUBLIC language)
+
 # The server needs only these two, for pushed advice.
 set(folders lua pushed)
 if(GAMESPECT_WEAVER)

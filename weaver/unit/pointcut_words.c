@@ -20,7 +20,8 @@ static bool is_mentioned(const Survey *survey, const char *pattern) {
     return false;
 }
 
-static void add_clue(Arena *arena, const Survey *survey, const PointcutRoute *route, Clues *out) {
+static void add_word(Arena *arena, const Survey *survey, const PointcutRoute *route,
+                     PointcutWords *out) {
     const char *word = route->pattern + strspn(route->pattern, ":");
     if (survey->is_cpp) word = last_word(word);
     const char *scopes = *route_operator(route->pattern)
@@ -31,13 +32,14 @@ static void add_clue(Arena *arena, const Survey *survey, const PointcutRoute *ro
         word = "*";
     else if (survey->is_cpp && strcmp(word, "*") == 0)
         return;
-    LIST_PUSH(arena, out, (Clue){route->advice, route->pointcut, word, scopes});
+    LIST_PUSH(arena, out, (PointcutWord){route->advice, route->pointcut, word, scopes});
 }
 
 /* Advice is for functions by its own names, and by specs. */
-Clues clues_gather(const Weaver *weaver, const Survey *survey, bool with_wildcards) {
+PointcutWords pointcut_words_gather(const Weaver *weaver, const Survey *survey,
+                                    bool with_wildcards) {
     const AspectSet *set = weaver->aspects;
-    Clues clues = {0};
+    PointcutWords sought = {0};
     for (size_t i = 0; i < set->advice.count; i++) {
         const Advice *advice = set->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
@@ -45,27 +47,28 @@ Clues clues_gather(const Weaver *weaver, const Survey *survey, bool with_wildcar
                                               survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
             while (route_next(&route))
                 if (with_wildcards || !route_is_wild(&route))
-                    add_clue(weaver->arena, survey, &route, &clues);
+                    add_word(weaver->arena, survey, &route, &sought);
         }
     }
-    return clues;
+    return sought;
 }
 
-bool clue_fits(const Clue *clue, const char *word, const SurveyFile *file) {
-    return route_names(clue->word, word) && match_covers(clue->advice, file->path);
+bool pointcut_word_fits(const PointcutWord *wanted, const char *word, const SurveyFile *file) {
+    return route_names(wanted->word, word) && match_covers(wanted->advice, file->path);
 }
 
 static bool fits_any(const void *context, const char *word, const SurveyFile *file) {
-    const Clues *clues = context;
-    for (size_t i = 0; i < clues->count; i++)
-        if (clue_fits(&clues->items[i], word, file)) return true;
+    const PointcutWords *sought = context;
+    for (size_t i = 0; i < sought->count; i++)
+        if (pointcut_word_fits(&sought->items[i], word, file)) return true;
     return false;
 }
 
-SurveyAnswer clues_search(Arena *arena, const Clues *clues, const Survey *survey,
-                          const SurveyFilter *filter) {
-    if (!clues->count) return survey->incomplete && survey->is_cpp ? SURVEY_CANNOT_TELL : SURVEY_NO;
+SurveyAnswer pointcut_words_search(Arena *arena, const PointcutWords *sought, const Survey *survey,
+                                   const SurveyFilter *filter) {
+    if (!sought->count)
+        return survey->incomplete && survey->is_cpp ? SURVEY_CANNOT_TELL : SURVEY_NO;
     Strings words = {0};
-    for (size_t i = 0; i < clues->count; i++) LIST_PUSH(arena, &words, clues->items[i].word);
-    return survey_defines(arena, survey, &(SurveyWanted){words, fits_any, clues, filter});
+    for (size_t i = 0; i < sought->count; i++) LIST_PUSH(arena, &words, sought->items[i].word);
+    return survey_defines(arena, survey, &(SurveyWanted){words, fits_any, sought, filter});
 }

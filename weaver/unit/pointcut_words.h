@@ -4,18 +4,19 @@
 #include "weaver/project/weaver.h"
 #include "weaver/survey/survey.h"
 
-/* A clue is what a word in the text must be for a definition there to be one that advice is for. */
+/* What a word in the text must be, for a definition there to be one that a pointcut names. */
 typedef struct {
     const Advice *advice;
     const Name *pointcut;
     const char *word;   /* A pattern. */
     const char *scopes; /* What the name has before it, such as "Ship::". */
-} Clue;
+} PointcutWord;
 
-typedef LIST(Clue) Clues;
+typedef LIST(PointcutWord) PointcutWords;
 
-Clues clues_gather(const Weaver *weaver, const Survey *survey, bool with_wildcards);
-bool clue_fits(const Clue *clue, const char *word, const SurveyFile *file);
+PointcutWords pointcut_words_gather(const Weaver *weaver, const Survey *survey,
+                                    bool with_wildcards);
+bool pointcut_word_fits(const PointcutWord *wanted, const char *word, const SurveyFile *file);
 /* `filter` may be NULL, to search the whole text. */
-SurveyAnswer clues_search(Arena *arena, const Clues *clues, const Survey *survey,
-                          const SurveyFilter *filter);
+SurveyAnswer pointcut_words_search(Arena *arena, const PointcutWords *sought, const Survey *survey,
+                                   const SurveyFilter *filter);

@@ -1,4 +1,4 @@
-/* Weaves C translation units through the C target, and gathers the files that they change. */
+/* A *unit* is one C or C++ source, as one compiler command reads it. */
 #pragma once
 
 #include "weaver/compiler/question.h"
@@ -12,23 +12,11 @@ typedef struct {
     Survey survey;
     /* For a copy that is kept, #line gives names in the project, not this compile's spellings. */
     bool portable;
-    CWeave weave; /* Set by unit_weave. */
+    CRequest request; /* With its answers, after unit_weave. */
+    Weave weave;      /* The same. */
 } Unit;
 
 typedef LIST(Unit) Units;
-
-typedef struct WovenFile {
-    CWovenFile file;
-    const char *name, *unit; /* In the project: the file, and the source that it was woven for. */
-    Strings functions;       /* The woven ones. */
-
-    /* A header that both C and C++ read is woven for each, and then `file` holds the two. */
-    bool is_cpp;
-    CWovenFile own;
-    struct WovenFile *twin;
-} WovenFile;
-
-typedef LIST(WovenFile) WovenFiles;
 
 /* Asks the compiler how it would read the source, and takes a survey, as survey_take does. */
 bool unit_survey(const Weaver *weaver, Invocation *invocation, const char *source,
@@ -38,15 +26,10 @@ bool unit_may_match(const Weaver *weaver, const Survey *survey);
 /* Whether the unit seems to define a function that a pointcut names without a wildcard. */
 bool unit_is_named(const Weaver *weaver, const Survey *survey);
 
-const CTarget *unit_target(Error *error);
-/* Parses the unit, and adds what it changes to `woven`. False means that it does not parse, or,
- * with ERROR_SYSTEM, that libclang is missing. What is wrong with advice goes to the diagnostics.
- */
-bool unit_weave(Weaver *weaver, Unit *unit, WovenFiles *woven, Error *error);
 /* Runs the compiler on the unit's source with one more flag, such as -E, as question_ask does. */
-bool unit_ask(Arena *arena, const Unit *unit, const char *stage_flag, Answer *out);
+bool unit_ask(Arena *arena, const Unit *unit, const char *stage_flag, CompilerAnswer *out);
 /* A unit that only a wildcard could match is left as it is, with a warning. */
 void unit_report_unparsed(Weaver *weaver, const Survey *survey, const Error *cause, bool is_error);
 
-/* The woven file with this real path, or NULL. */
-WovenFile *woven_find(const WovenFiles *woven, const char *path);
+/* Adds the entries of the compile_commands.json in `folder`. */
+bool unit_read_compiles(Arena *arena, const char *folder, CCompiles *out, Error *error);

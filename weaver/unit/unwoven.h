@@ -1,5 +1,5 @@
-/* The last net: names any function that advice is for, and that the compiler will see although
- * libclang did not. The two can still part at an #if that asks for a builtin, for example. */
+/* Warns of any function that advice is for, and that the compiler will see although libclang did
+ * not. The two can differ at an #if that asks for a builtin, for example. */
 #pragma once
 
 #include "weaver/unit/unit.h"

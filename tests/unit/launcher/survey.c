@@ -69,7 +69,8 @@ START_TEST(survives_text_that_is_cut_anywhere) {
     const char *text = "#define A(x) \\\n x##y\n#include <a\n#include \"b\n/* c */ void hit(char c "
                        "= '\\'') {\"\\\"\"}";
     for (size_t length = 0; length <= strlen(text); length++) {
-        Outline outline = outline_read(&unit_arena, arena_copy(&unit_arena, text, length), length);
+        Outline outline =
+            outline_read(&unit_arena, arena_copy(&unit_arena, text, length), length, false);
         ck_assert_uint_le(outline.includes.count, 2);
     }
 }

@@ -1,7 +1,7 @@
 sources_in(sources . clang host print join)
 add_module(clang ${sources})
 target_include_directories(clang_module SYSTEM PRIVATE ${libclang_include})
-target_link_libraries(clang_module PRIVATE print ${libclang_library} m)
+target_link_libraries(clang_module PRIVATE target print ${libclang_library} m)
 
 file(GLOB runtime CONFIGURE_DEPENDS runtime/*.h ${PROJECT_SOURCE_DIR}/agent/runtime/*.h)
 embed_files(clang_module c_runtime ${PROJECT_SOURCE_DIR}

@@ -1,11 +1,13 @@
-#include "weaver/targets/c/clang/request.h"
-
+/* The target for C and C++: parses one compile, and lowers and joins the advice on each function.
+ */
 #include <clang-c/CXCompilationDatabase.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/install.h"
 #include "weaver/targets/c/clang/coverage.h"
+#include "weaver/targets/c/host/cpp_function.h"
+#include "weaver/targets/c/host/cpp_host.h"
 #include "weaver/targets/c/host/host.h"
 #include "weaver/targets/c/join/cpp_audit.h"
 #include "weaver/targets/c/join/cpp_join.h"
@@ -13,13 +15,13 @@
 #include "weaver/targets/c/print/prelude.h"
 
 typedef struct {
+    Weave *weave;
     CUnit unit;
     CHost host;
-    Diagnostics *diagnostics;
     LIST(CSplice *) splices;
-} Weaving;
+} CWeaving;
 
-static CSplice *splice_of(Weaving *weaving, const CFile *file) {
+static CSplice *splice_of(CWeaving *weaving, const CFile *file) {
     for (size_t i = 0; i < weaving->splices.count; i++)
         if (weaving->splices.items[i]->file == file) return weaving->splices.items[i];
     CSplice *splice = c_splice_new(&weaving->unit, file);
@@ -28,36 +30,27 @@ static CSplice *splice_of(Weaving *weaving, const CFile *file) {
     return splice;
 }
 
-static void refuse(Diagnostics *diagnostics, const Match *match, const char *obstacle) {
-    const HostFunction *function = match->function;
-    bool lenient = diagnostics->lenient;
-    diagnostics->lenient |= match->wildcard;
-    diagnose_error(diagnostics, match->pointcut->span, "cannot weave '%s' (%s:%u): %s",
-                   function->name, function->file, function->line, obstacle);
-    diagnostics->lenient = lenient;
-}
-
-static const Lowered *lower(Weaving *weaving, const CDefinition *definition, const Match *match) {
+static const Lowered *lower(CWeaving *weaving, const CDefinition *definition, const Match *match) {
     const CUnit *unit = &weaving->unit;
     const char *obstacle = c_join_obstacle(unit, definition, match);
     if (obstacle) {
-        refuse(weaving->diagnostics, match, obstacle);
+        weave_refuse(weaving->weave, match, obstacle);
         return NULL;
     }
     weaving->host.excuse = NULL;
     const Lowered *lowered = lower_match(unit->arena, unit->request->aspects, match,
-                                         &weaving->host.host, weaving->diagnostics);
+                                         &weaving->host.host, weaving->weave->diagnostics);
     if (!lowered && weaving->host.excuse)
-        diagnose_note(weaving->diagnostics, "%s", weaving->host.excuse);
+        diagnose_note(weaving->weave->diagnostics, "%s", weaving->host.excuse);
     if (lowered && definition->never_returns && match->advice->phase == PHASE_AFTER &&
         !match->wildcard)
-        diagnose_warning(weaving->diagnostics, match->pointcut->span,
+        diagnose_warning(weaving->weave->diagnostics, match->pointcut->span,
                          "'%s' never returns, so this advice never runs", definition->host.name);
     return lowered;
 }
 
 /* In C++, what a function can take depends on what the advice does, and on the advice before it. */
-static bool add_advice(Weaving *weaving, const CDefinition *definition, CLowerings *advice,
+static bool add_advice(CWeaving *weaving, const CDefinition *definition, Lowerings *advice,
                        const Lowered *lowered) {
     const CUnit *unit = &weaving->unit;
     LIST_PUSH(unit->arena, advice, lowered);
@@ -65,29 +58,24 @@ static bool add_advice(Weaving *weaving, const CDefinition *definition, CLowerin
                            : lowered->match.script ? cpp_audit(unit->arena, lowered).obstacle
                                                    : cpp_join_obstacle(unit, definition, *advice);
     if (!obstacle) return true;
-    refuse(weaving->diagnostics, &lowered->match, obstacle);
+    weave_refuse(weaving->weave, &lowered->match, obstacle);
     advice->count--;
     return false;
 }
 
-static CFunction weave_function(Weaving *weaving, const CDefinition *definition) {
+static void weave_function(CWeaving *weaving, const CDefinition *definition) {
     Arena *arena = weaving->unit.arena;
-    const HostFunction *host = &definition->host;
-    CFunction function = {.name = host->name,
-                          .signature = host->signature,
-                          .file = host->file,
-                          .line = host->line,
-                          .host = host};
-    CLowerings advice = {0};
+    LIST_PUSH(arena, &weaving->weave->functions, &definition->host);
+    Lowerings advice = {0};
     c_host_enter(&weaving->host, definition);
     for (size_t i = 0; i < definition->matches.count; i++) {
         const Match *match = &definition->matches.items[i];
         const Lowered *lowered = lower(weaving, definition, match);
         bool woven = lowered && add_advice(weaving, definition, &advice, lowered);
-        LIST_PUSH(arena, &function.matches, (CMatch){match->advice->index, woven});
+        LIST_PUSH(arena, &weaving->weave->matches, (WovenMatch){*match, woven});
     }
     advice = dispatch_gather(arena, weaving->unit.request->aspects, advice, &weaving->host.host,
-                             weaving->diagnostics);
+                             weaving->weave->diagnostics);
     const Lowered *scripts = advice.count ? advice.items[advice.count - 1] : NULL;
     if (scripts && scripts->dispatch) {
         advice.count--;
@@ -97,30 +85,28 @@ static CFunction weave_function(Weaving *weaving, const CDefinition *definition)
         cpp_join(splice_of(weaving, definition->file), definition, advice);
     else if (advice.count)
         c_join(splice_of(weaving, definition->file), definition, advice);
-    return function;
 }
 
-static bool weave(Arena *arena, const CRequest *request, Diagnostics *diagnostics, CWeave *out,
-                  Error *error) {
-    Weaving weaving = {.diagnostics = diagnostics};
+static bool weave_compile(Weave *weave, Error *error) {
+    Arena *arena = weave->arena;
+    CRequest *request = weave->compile;
+    CWeaving weaving = {.weave = weave};
     CUnit *unit = &weaving.unit;
     if (!c_unit_parse(arena, request, unit, error)) return false;
-    out->doubt = unit->doubt;
-    out->coverage = c_coverage(unit);
-    CDefinitions definitions = c_definitions_find(unit);
-    c_host_start(&weaving.host, unit, definitions);
+    request->ignored_error = unit->ignored_error;
+    request->coverage = c_coverage(unit);
+    CDefinitions definitions =
+        c_definitions_find(unit, unit->cpp_year ? cpp_function_describe : c_definition_describe);
+    c_host_start(&weaving.host, unit->cpp_year ? &cpp_host : &c_host, unit, definitions);
 
-    for (size_t i = 0; i < definitions.count; i++) {
-        CFunction function = weave_function(&weaving, definitions.items[i]);
-        LIST_PUSH(arena, &out->functions, function);
-    }
+    for (size_t i = 0; i < definitions.count; i++) weave_function(&weaving, definitions.items[i]);
     for (size_t i = 0; i < weaving.splices.count; i++) {
         CSplice *splice = weaving.splices.items[i];
-        LIST_PUSH(arena, &out->files, c_splice_finish(splice, c_prelude_print(splice)));
+        LIST_PUSH(arena, &weave->files, c_splice_finish(splice, c_prelude_print(splice)));
     }
     for (size_t i = 0; i < unit->files.count; i++) {
         const CFile *file = unit->files.items[i];
-        if (file->name && !file->is_source) LIST_PUSH(arena, &out->includes, file->path);
+        if (file->name && !file->is_source) LIST_PUSH(arena, &request->includes, file->path);
     }
     return true;
 }
@@ -153,4 +139,5 @@ static bool read_compiles(Arena *arena, const char *folder, CCompiles *out, Erro
     return true;
 }
 
-MODULE_EXPORT const CTarget c_target = {weave, read_compiles};
+MODULE_EXPORT const Target target = {.weave = weave_compile};
+MODULE_EXPORT const CCompileCommands compile_commands = {read_compiles};

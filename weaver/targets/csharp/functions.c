@@ -190,17 +190,3 @@ CsFunctions cs_lookalikes_of(const CsMember *member) {
         add_lookalikes(member, member->place.node, &lookalikes);
     return lookalikes;
 }
-
-bool cs_functions_in(const Source *source, const char *path, Diagnostics *diagnostics,
-                     CsFunctions *out) {
-    CsFile *file = cs_file_parse(source, path, diagnostics);
-    if (!file) return false;
-    CsProgram *program = cs_program_new(diagnostics->arena);
-    cs_program_add(program, file);
-    for (size_t i = 0; i < program->members.count; i++) {
-        CsFunctions own = cs_functions_of(program->members.items[i]);
-        for (size_t j = 0; j < own.count; j++)
-            if (!own.items[j]->is_automatic) LIST_PUSH(diagnostics->arena, out, own.items[j]);
-    }
-    return true;
-}

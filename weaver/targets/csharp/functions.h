@@ -29,8 +29,3 @@ CsFunctions cs_lookalikes_of(const CsMember *member);
 
 /* The parameters of a method or indexer. Their types are added to `types`. */
 CsParameters cs_parameters_of(const CsMember *member, CsView view, HostTypes *types);
-
-/* For one file on its own, with any type from another taken as outside. It shares nothing between
- * calls. When the source does not parse, says where and returns false. */
-bool cs_functions_in(const Source *source, const char *path, Diagnostics *diagnostics,
-                     CsFunctions *out);

@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     CsUnit *unit;
     const CsFunction *function;
-    CsLowerings advice;
+    Lowerings advice;
     const char *tag; /* Ends its helpers' names. No other function of the type has it. */
     CCode *helpers;
 } Join;
@@ -113,7 +113,7 @@ static CsAdvice advice_for(const Join *join, size_t index) {
                       phase_of(lowered) == PHASE_DURING
                           ? mention(join, next_inside(join, index + 1), NAMES_ADVICE, false)
                           : NULL,
-                      .is_baked = unit->request->aspects->baked != NULL};
+                      .is_baked = unit->weave->aspects->baked != NULL};
 }
 
 static void print_advice(const Join *join) {
@@ -247,10 +247,10 @@ static void add_field(CsUnit *unit, const CsFunction *function) {
         unit->arena, " private %s%s %s%s", function->is_static ? "static " : "",
         cs_words(unit->arena, place->file, function->member->type),
         field_name(unit->arena, function->member), at == ts_node_end_byte(place->node) ? ";" : "");
-    LIST_PUSH(unit->arena, &unit->edits, (CsEdit){at, at, .text = text});
+    LIST_PUSH(unit->arena, &unit->edits, (SourceEdit){at, at, .text = text});
 }
 
-void cs_join(CsUnit *unit, CsFunctions functions, const CsLowerings *advice) {
+void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice) {
     Arena *arena = unit->arena;
     const CsPlace *place = &functions.items[0]->member->place;
     CCode helpers = {.arena = arena};
@@ -260,13 +260,13 @@ void cs_join(CsUnit *unit, CsFunctions functions, const CsLowerings *advice) {
         if (!advice[i].count && !function->is_automatic) continue;
         Join join = {arena, unit, function, advice[i], tag_of(arena, function), &helpers};
         LIST_PUSH(arena, &unit->edits,
-                  (CsEdit){function->body_start, function->body_end, .text = new_body(&join)});
+                  (SourceEdit){function->body_start, function->body_end, .text = new_body(&join)});
         print_advice(&join);
     }
     if (functions.items[0]->is_automatic) add_field(unit, functions.items[0]);
     uint32_t end = ts_node_end_byte(place->node);
     c_code_add(&helpers, cs_unit_origin(unit, ts_node_end_point(place->node).row + 1));
-    LIST_PUSH(arena, &unit->edits, (CsEdit){end, end, c_code_finish(&helpers), true});
+    LIST_PUSH(arena, &unit->edits, (SourceEdit){end, end, c_code_finish(&helpers), true});
 }
 
 const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,

@@ -5,13 +5,12 @@
  * the game's lines keep their numbers. The advice itself follows the member. */
 #pragma once
 
+#include "weaver/language/lower/dispatch.h"
 #include "weaver/targets/csharp/functions.h"
 #include "weaver/targets/csharp/unit.h"
 
-typedef LIST(const Lowered *) CsLowerings;
-
 /* `advice` has an entry for each of the functions, which are all of one member. */
-void cs_join(CsUnit *unit, CsFunctions functions, const CsLowerings *advice);
+void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice);
 
 /* Why C# cannot say what this advice does, or NULL. */
 const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,

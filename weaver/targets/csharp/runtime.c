@@ -73,16 +73,16 @@ static const char *quote_path(Arena *arena, const char *path) {
 
 static void print_manifest(CCode *code, const CsUnit *unit) {
     Arena *arena = unit->arena;
-    const ScriptRequest *request = unit->request;
+    const Weave *weave = unit->weave;
     const char *file = unit->file->source->name;
-    c_code_line(code, "const string Game = %s, File = %s;", cs_quote(arena, request->game),
+    c_code_line(code, "const string Game = %s, File = %s;", cs_quote(arena, weave->game),
                 cs_quote(arena, file));
     c_code_line(code, "const string AgentPath = %s;",
-                quote_path(arena, arena_printf(arena, "%s/libgamespect.so", request->library)));
-    print_long_text(code, "Aspects", manifest_aspects(arena, request->aspects));
-    const char *fragment = manifest_fragment(arena, request->aspects, LANGUAGE_CSHARP, file,
+                quote_path(arena, arena_printf(arena, "%s/libgamespect.so", weave->library)));
+    print_long_text(code, "Aspects", manifest_aspects(arena, weave->aspects));
+    const char *fragment = manifest_fragment(arena, weave->aspects, LANGUAGE_CSHARP, file,
                                              unit->sites.items, unit->sites.count);
-    print_long_text(code, "Fragment", arena_printf(arena, "%s%s", request->stamp, fragment));
+    print_long_text(code, "Fragment", arena_printf(arena, "%s%s", weave->stamp, fragment));
 
     bool printed[LAYOUT_MAX_VALUES + 1] = {false};
     for (size_t i = 0; i < unit->sites.count; i++) {
@@ -120,7 +120,7 @@ static void print_cells(CCode *code, const Variable *param, const Value *cells) 
 }
 
 static void print_params(CCode *code, const CsUnit *unit) {
-    const AspectSet *set = unit->request->aspects;
+    const AspectSet *set = unit->weave->aspects;
     Strings difficulties = set->baked->difficulties;
     c_code_line(code, "static string[] Difficulties() => new string[] {");
     for (size_t row = 0; row < difficulties.count; row++)
@@ -156,7 +156,7 @@ static void print_vars(CCode *code, const AspectSet *set, bool texts) {
 }
 
 static void print_baked(CCode *code, const CsUnit *unit) {
-    const AspectSet *set = unit->request->aspects;
+    const AspectSet *set = unit->weave->aspects;
     c_code_line(code, "const bool HasRounds = %s;", set->has_rounds ? "true" : "false");
     c_code_line(code, "const int VarCount = %zu;", set->vars.count);
     print_params(code, unit);
@@ -165,7 +165,7 @@ static void print_baked(CCode *code, const CsUnit *unit) {
 }
 
 const char *cs_runtime_print(const CsUnit *unit) {
-    const AspectSet *set = unit->request->aspects;
+    const AspectSet *set = unit->weave->aspects;
     CCode code = {.arena = unit->arena};
     c_code_add(&code,
                "\n\n// Woven by gamespect. All that follows is what this file's advice calls.\n"

@@ -5,9 +5,9 @@
 
 #include "weaver/targets/csharp/advice.h"
 
-CsUnit cs_unit_new(Arena *arena, const ScriptRequest *request, const CsFile *file) {
-    uint64_t hash = hash_string(hash_string(HASH_START, request->game), file->source->name);
-    return (CsUnit){arena, request, file,
+CsUnit cs_unit_new(Arena *arena, const Weave *weave, const CsFile *file) {
+    uint64_t hash = hash_string(hash_string(HASH_START, weave->game), file->source->name);
+    return (CsUnit){arena, weave, file,
                     .runtime = arena_printf(arena, "GsRun_%012" PRIx64, hash >> 16)};
 }
 
@@ -31,13 +31,13 @@ const char *cs_unit_origin(const CsUnit *unit, unsigned line) {
 typedef struct {
     const CsUnit *unit;
     CCode code;
-    uint32_t copied;
+    size_t copied;
     size_t directive; /* The next one. */
     int depth;        /* In #if directives. */
     int shifted;      /* The depth of the innermost of those to which lines were added. */
 } Splice;
 
-static void copy_to(Splice *splice, uint32_t end) {
+static void copy_to(Splice *splice, size_t end) {
     const char *text = splice->unit->file->source->text;
     c_code_add(&splice->code,
                arena_copy(splice->code.arena, text + splice->copied, end - splice->copied));
@@ -45,7 +45,7 @@ static void copy_to(Splice *splice, uint32_t end) {
 }
 
 /* A compiler counts the lines of a branch that it skips, and skips the #line among them. */
-static void copy_and_renumber(Splice *splice, uint32_t end) {
+static void copy_and_renumber(Splice *splice, size_t end) {
     const CsFile *file = splice->unit->file;
     for (; splice->directive < file->directives.count; splice->directive++) {
         const CsDirective *directive = &file->directives.items[splice->directive];
@@ -65,13 +65,13 @@ static void copy_and_renumber(Splice *splice, uint32_t end) {
 const char *cs_unit_finish(const CsUnit *unit) {
     Splice splice = {unit, .code = {.arena = unit->arena}};
     for (size_t i = 0; i < unit->edits.count; i++) {
-        const CsEdit *edit = &unit->edits.items[i];
+        const SourceEdit *edit = &unit->edits.items[i];
         copy_and_renumber(&splice, edit->start);
         c_code_add(&splice.code, edit->text);
         splice.copied = edit->end;
         if (edit->adds_lines) splice.shifted = splice.depth;
     }
-    copy_and_renumber(&splice, (uint32_t)unit->file->source->length);
+    copy_and_renumber(&splice, unit->file->source->length);
     c_code_add(&splice.code, cs_unit_lines(unit, cs_runtime_print(unit)));
     return c_code_finish(&splice.code);
 }

@@ -2,26 +2,21 @@
 #pragma once
 
 #include "weaver/language/manifest/manifest.h"
+#include "weaver/print/edits.h"
 #include "weaver/targets/csharp/file.h"
 #include "weaver/targets/target.h"
 
 typedef struct {
-    uint32_t start, end; /* The bytes that it replaces. */
-    const char *text;
-    bool adds_lines; /* And ends with the #line that makes up for them. */
-} CsEdit;
-
-typedef struct {
     Arena *arena;
-    const ScriptRequest *request;
+    const Weave *weave;
     const CsFile *file;
     const char *runtime; /* The name that the runtime has in this file. */
-    LIST(CsEdit) edits;  /* In the order of the text. */
+    SourceEdits edits;
     LIST(ManifestSite) sites;
     unsigned needs; /* Each a CsNeeds. */
 } CsUnit;
 
-CsUnit cs_unit_new(Arena *arena, const ScriptRequest *request, const CsFile *file);
+CsUnit cs_unit_new(Arena *arena, const Weave *weave, const CsFile *file);
 /* Our own text, with the line ends that the file has. */
 const char *cs_unit_lines(const CsUnit *unit, const char *text);
 /* Ends any advice, and says that the next line is this one of the file's own. */

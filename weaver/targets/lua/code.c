@@ -4,19 +4,12 @@
 #include <limits.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "base/text.h"
-
-static const char *finish(Arena *arena, Text *text) {
-    const char *copy = arena_strdup(arena, text_string(text));
-    text_free(text);
-    return copy;
-}
+#include "weaver/print/code.h"
 
 PRINTF_LIKE(2, 0) static void add_line(LuaCode *code, const char *format, va_list arguments) {
     Text text = {0};
     text_vprintf(&text, format, arguments);
-    LIST_PUSH(code->arena, &code->lines, (LuaLine){finish(code->arena, &text), code->depth});
+    LIST_PUSH(code->arena, &code->lines, (LuaLine){code_keep(code->arena, &text), code->depth});
 }
 
 void lua_code_line(LuaCode *code, const char *format, ...) {
@@ -56,7 +49,7 @@ const char *lua_code_readable(const LuaCode *code, const char *margin) {
     for (size_t i = 0; i < code->lines.count; i++)
         text_printf(&text, "%s%*s%s\n", margin, 2 * code->lines.items[i].depth, "",
                     code->lines.items[i].text);
-    return finish(code->arena, &text);
+    return code_keep(code->arena, &text);
 }
 
 const char *lua_code_flat(const LuaCode *code) {
@@ -64,7 +57,7 @@ const char *lua_code_flat(const LuaCode *code) {
     for (size_t i = 0; i < code->lines.count; i++)
         text_printf(&text, " %s", code->lines.items[i].text);
     text_add_char(&text, ' ');
-    return finish(code->arena, &text);
+    return code_keep(code->arena, &text);
 }
 
 static bool is_plain(char c) { return c >= ' ' && c <= '~'; }
@@ -80,7 +73,7 @@ const char *lua_quote(Arena *arena, const char *text) {
             text_printf(&out, "\\%03d", (unsigned char)*text);
     }
     text_add_char(&out, '"');
-    return finish(arena, &out);
+    return code_keep(arena, &out);
 }
 
 const char *lua_key(Arena *arena, const char *name) {
@@ -107,10 +100,8 @@ const char *lua_int(Arena *arena, long long value) {
 }
 
 const char *lua_float(Arena *arena, double value) {
-    char digits[NUMBER_TEXT_SIZE];
-    number_format(value, digits);
-    const char *point = strpbrk(digits, ".e") ? "" : ".0";
-    return arena_printf(arena, digits[0] == '-' ? "(%s%s)" : "%s%s", digits, point);
+    const char *text = code_float(arena, value);
+    return text[0] == '-' ? arena_printf(arena, "(%s)", text) : text;
 }
 
 const char *lua_list(Arena *arena, const char *list, const char *item) {

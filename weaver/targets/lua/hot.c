@@ -12,12 +12,13 @@ static const char out_of_reach[] =
     "loadstring love os package pcall rawget rawset require self setfenv setmetatable string table "
     "xpcall ";
 
-static void add_members(JoinPoint *point, const LuaJoin *join, cJSON *json, const HostType *owner) {
-    Strings names = join->aspects->hot->members.all;
+static void add_members(JoinPoint *point, const AspectSet *set, Host *host, cJSON *json,
+                        const HostType *owner) {
+    Strings names = set->hot->members.all;
     cJSON *list = cJSON_AddArrayToObject(json, "members");
     for (size_t i = 0; i < names.count; i++)
         joinpoint_add_symbol(point, list, names.items[i],
-                             join->host->member(join->host, owner, names.items[i]));
+                             host->member(host, owner, names.items[i]));
 }
 
 static void print_accessors(LuaCode *code, Strings names, const bool *is_fixed) {
@@ -36,23 +37,23 @@ static void print_accessors(LuaCode *code, Strings names, const bool *is_fixed) 
     lua_code_line(code, "end,");
 }
 
-const cJSON *lua_hot_describe(LuaJoin *join, const HostFunction *function, LuaAdviceList advice,
-                              LuaCode *code) {
-    Arena *arena = join->arena;
+const cJSON *lua_hot_describe(const AspectSet *set, Host *host, const HostFunction *function,
+                              Lowerings advice, LuaCode *code) {
+    Arena *arena = code->arena;
     JoinPoint point = {.arena = arena};
-    joinpoint_start(&point, function, (Lowerings){advice.items, advice.count, advice.count},
+    joinpoint_start(&point, function, advice,
                     1 << PHASE_BEFORE | 1 << PHASE_DURING | 1 << PHASE_AFTER);
-    add_members(&point, join, point.json, &host_dynamic);
+    add_members(&point, set, host, point.json, &host_dynamic);
     cJSON *globals = cJSON_AddArrayToObject(point.json, "globals");
-    Strings named = joinpoint_game_names(arena, join->aspects), reached = {0};
+    Strings named = joinpoint_game_names(arena, set), reached = {0};
     bool *is_fixed = arena_alloc(arena, named.count, sizeof *is_fixed);
     for (size_t i = 0; i < named.count; i++) {
         const char *name = named.items[i];
         const HostSymbol *symbol = strstr(out_of_reach, arena_printf(arena, " %s ", name))
                                        ? NULL
-                                       : join->host->find(join->host, function, name);
+                                       : host->find(host, function, name);
         if (!symbol) continue;
-        add_members(&point, join, joinpoint_add_symbol(&point, globals, name, symbol),
+        add_members(&point, set, host, joinpoint_add_symbol(&point, globals, name, symbol),
                     symbol->type);
         is_fixed[reached.count] = symbol->fixed || symbol->type->is_const;
         LIST_PUSH(arena, &reached, name);

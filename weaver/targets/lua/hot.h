@@ -2,8 +2,9 @@
  * weaver/targets/lua/runtime/pushed.lua. */
 #pragma once
 
-#include "weaver/targets/lua/join.h"
+#include "weaver/language/lower/dispatch.h"
+#include "weaver/targets/lua/advice.h"
 
 /* Prints the members of its join that reach the game's names, and gives its manifest's entry. */
-const cJSON *lua_hot_describe(LuaJoin *join, const HostFunction *function, LuaAdviceList advice,
-                              LuaCode *code);
+const cJSON *lua_hot_describe(const AspectSet *set, Host *host, const HostFunction *function,
+                              Lowerings advice, LuaCode *code);

@@ -20,15 +20,14 @@ enum { LONGEST_JUMP_BYTES = 50000 };
 
 typedef struct {
     LuaJoin *join;
-    LuaAdviceList advice;
+    Lowerings advice;
     LuaFrame frame;
     const char *list;     /* Every parameter, `self` and `...` too. */
     const char *own_list; /* The same without the implied ones, which the body does not declare. */
 } Joint;
 
 static void insert(LuaJoin *join, size_t offset, const char *text) {
-    LuaInsertion insertion = {offset, join->insertions.count + 1, text};
-    LIST_PUSH(join->arena, &join->insertions, insertion);
+    edits_add(join->arena, &join->edits, (SourceEdit){offset, offset, .text = text});
 }
 
 /* Of two parameters with one name, as in `function(_, _)`, the first needs another. */
@@ -77,7 +76,7 @@ static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, co
     lua_code_append(code, &own);
 }
 
-static size_t count_phase(LuaAdviceList advice, Phase phase) {
+static size_t count_phase(Lowerings advice, Phase phase) {
     size_t count = 0;
     for (size_t i = 0; i < advice.count; i++)
         count += advice.items[i]->match.advice->phase == phase;
@@ -134,7 +133,8 @@ static void print_hot_wrapper(Joint *joint, const LuaFunction *function, LuaCode
     lua_code_end(code);
     lua_code_open(code, "gs_join = { number = %zu, list = \"%s%s\",", join->hot_count++, comma,
                   names);
-    const cJSON *json = lua_hot_describe(join, &function->host, joint->advice, code);
+    const cJSON *json =
+        lua_hot_describe(join->aspects, join->host, &function->host, joint->advice, code);
     for (size_t i = 0; i < joint->advice.count; i++) {
         Phase phase = joint->advice.items[i]->match.advice->phase;
         lua_code_open(code, "{ phase = %d, function(%s%s%s)", phase + 1,
@@ -176,7 +176,7 @@ static const char *enclose(const Joint *joint, const LuaFunction *function) {
     return "";
 }
 
-void lua_join_function(LuaJoin *join, const LuaFunction *function, LuaAdviceList advice) {
+void lua_join_function(LuaJoin *join, const LuaFunction *function, Lowerings advice) {
     Arena *arena = join->arena;
     Joint joint = {join, advice,
                    .frame = {.results = function->body->results, .reports = !join->aspects->baked}};
@@ -202,20 +202,17 @@ void lua_join_function(LuaJoin *join, const LuaFunction *function, LuaAdviceList
     lua_code_append(&join->readable, &code);
 }
 
-static int by_place(const void *a, const void *b) {
-    const LuaInsertion *first = a, *second = b;
-    if (first->offset != second->offset) return first->offset < second->offset ? -1 : 1;
-    return first->order < second->order ? -1 : 1;
+/* The game's code stays the main chunk where it can, since strict.lua and its like ask. */
+void lua_join_start(LuaJoin *join) {
+    const Source *source = join->source;
+    insert(join, lua_syntax_start(source->text, source->length),
+           source->length < LONGEST_JUMP_BYTES ? "local gs_run goto gs_setup ::gs_game:: do "
+                                               : "local gs_run local function gs_game(...) ");
 }
 
-/* The game's code stays the main chunk where it can, since strict.lua and its like ask. */
 void lua_join_finish(LuaJoin *join, const char *setup) {
     const Source *source = join->source;
     bool jumps = source->length < LONGEST_JUMP_BYTES;
-    const char *start = jumps ? "local gs_run goto gs_setup ::gs_game:: do "
-                              : "local gs_run local function gs_game(...) ";
-    LIST_PUSH(join->arena, &join->insertions,
-              (LuaInsertion){lua_syntax_start(source->text, source->length), 0, start});
     insert(
         join, source->length,
         arena_printf(join->arena,
@@ -225,15 +222,14 @@ void lua_join_finish(LuaJoin *join, const char *setup) {
                      jumps ? " do return end" : "", lua_code_readable(&join->readable, "-- "),
                      jumps ? "::gs_setup::\n" : "", setup,
                      jumps ? "goto gs_game" : "return gs_game(...)"));
-    qsort(join->insertions.items, join->insertions.count, sizeof(LuaInsertion), by_place);
 }
 
 void lua_join_apply(const LuaJoin *join, const char *bytes, Text *out) {
     size_t done = 0;
-    for (size_t i = 0; i < join->insertions.count; i++) {
-        const LuaInsertion *insertion = &join->insertions.items[i];
-        text_add_bytes(out, bytes + done, insertion->offset - done);
+    for (size_t i = 0; i < join->edits.count; i++) {
+        const SourceEdit *insertion = &join->edits.items[i];
+        text_add_bytes(out, bytes + done, insertion->start - done);
         text_add(out, insertion->text);
-        done = insertion->offset;
+        done = insertion->start;
     }
 }

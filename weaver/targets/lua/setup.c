@@ -20,15 +20,15 @@ static void print_string(LuaCode *code, const char *name, const char *text) {
     lua_code_line(code, "%s = %s,", name, lua_quote(code->arena, text));
 }
 
-static void print_unit(LuaCode *code, const ScriptRequest *request, const LuaJoin *join) {
+static void print_unit(LuaCode *code, const Weave *weave, const LuaJoin *join) {
     Arena *arena = code->arena;
     const AspectSet *set = join->aspects;
     lua_code_line(code, "abi = %d,", GS_ABI);
-    print_string(code, "game", request->game);
+    print_string(code, "game", weave->game);
     print_string(code, "aspects", manifest_aspects(arena, set));
     const char *fragment = manifest_fragment(arena, set, LANGUAGE_LUA, join->source->name,
                                              join->sites.items, join->sites.count);
-    print_string(code, "fragment", arena_printf(arena, "%s%s", request->stamp, fragment));
+    print_string(code, "fragment", arena_printf(arena, "%s%s", weave->stamp, fragment));
     lua_code_line(code, "params = {");
     for (size_t i = 0; i < set->params.count; i++) {
         const Param *param = &set->params.items[i]->param;
@@ -103,7 +103,7 @@ static void print_baked_unit(LuaCode *code, const AspectSet *set) {
 }
 
 /* Declares `lua`: what library.lua has kept for files that were woven alike, or takes now. */
-static void print_library(LuaCode *code, const ScriptRequest *request, const LuaJoin *join) {
+static void print_library(LuaCode *code, const Weave *weave, const LuaJoin *join) {
     bool baked = join->aspects->baked;
     print_part(code, "library", "library.lua");
     print_part(code, "bits", "bits.lua");
@@ -113,7 +113,7 @@ static void print_library(LuaCode *code, const ScriptRequest *request, const Lua
                   join->aspects->hash);
     code->depth++;
     print_string(code, "file", join->source->name);
-    if (!baked) print_string(code, "library", request->library);
+    if (!baked) print_string(code, "library", weave->library);
     code->depth--;
     lua_code_line(code, "}");
     lua_code_line(code, "local lua = %s(\"\")[key]",
@@ -124,17 +124,17 @@ static void print_library(LuaCode *code, const ScriptRequest *request, const Lua
     lua_code_end(code);
 }
 
-const char *lua_setup(const ScriptRequest *request, const LuaJoin *join) {
+const char *lua_setup(const Weave *weave, const LuaJoin *join) {
     const AspectSet *set = join->aspects;
     LuaCode code = {.arena = join->arena};
-    print_library(&code, request, join);
+    print_library(&code, weave, join);
     if (!join->sites.count) return lua_code_readable(&code, "");
 
     bool has_patterns = set->behaviour->patterns.count > 0;
     print_part(&code, "runtime", "runtime.lua");
     if (has_patterns) print_part(&code, "add_patterns", "patterns.lua");
     lua_code_open(&code, "local unit = {");
-    set->baked ? print_baked_unit(&code, set) : print_unit(&code, request, join);
+    set->baked ? print_baked_unit(&code, set) : print_unit(&code, weave, join);
     code.depth--;
     lua_code_line(&code, "}");
     lua_code_line(&code, "local shared = lua and lua.shared");

@@ -5,4 +5,4 @@
 #include "weaver/targets/lua/join.h"
 #include "weaver/targets/target.h"
 
-const char *lua_setup(const ScriptRequest *request, const LuaJoin *join);
+const char *lua_setup(const Weave *weave, const LuaJoin *join);

@@ -1,5 +1,6 @@
 #include "weaver/targets/lua/syntax.h"
 
+#include "weaver/print/edits.h"
 #include <ctype.h>
 #include <lauxlib.h>
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 #include <strings.h>
 
 size_t lua_syntax_start(const char *bytes, size_t length) {
-    size_t at = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t at = edits_first_offset(bytes, length);
     if (at == length || bytes[at] != '#') return at;
     const char *end = memchr(bytes, '\n', length);
     return end ? (size_t)(end - bytes) + 1 : length;

@@ -6,20 +6,11 @@
 #include "weaver/targets/lua/setup.h"
 #include "weaver/targets/lua/syntax.h"
 
-typedef struct {
-    Arena *arena;
-    const ScriptRequest *request;
-    Diagnostics *diagnostics;
-    ScriptWeave *out;
-    Host *host;
-    const LuaUsage *usage;
-} Weave;
-
 /* A file that can hold no match may be a template or another dialect, and is copied as it is. */
-static bool read_file(const Weave *weave, const ScriptFile *file, LuaFile *out) {
+static bool read_file(Weave *weave, const WeaveSource *file, LuaFile *out) {
     const Source *source = &file->source;
     Diagnostics *diagnostics = weave->diagnostics;
-    bool matters = file->named || match_could(weave->request->aspects, LANGUAGE_LUA, file->path,
+    bool matters = file->named || match_could(weave->aspects, LANGUAGE_LUA, file->path,
                                               source->text, source->length);
     diagnostics->lenient = !matters;
     const char *mark = strstr(source->text, "local gs_run ");
@@ -30,39 +21,38 @@ static bool read_file(const Weave *weave, const ScriptFile *file, LuaFile *out) 
     diagnostics->lenient = false;
     if (!ok && !matters)
         diagnose_note(diagnostics, "no pointcut names anything in it, so it is left as it is");
-    weave->out->incomplete |= !ok && matters;
+    weave->incomplete |= !ok && matters;
     return ok;
 }
 
 /* Baking leaves nothing of advice that only reports. */
 static bool does_nothing(const Weave *weave, const Lowered *lowered) {
-    return weave->request->aspects->baked && lowered->match.advice->phase != PHASE_DURING &&
+    return weave->aspects->baked && lowered->match.advice->phase != PHASE_DURING &&
            !lowered->body.count && !lowered->finish.count;
 }
 
-static LuaAdviceList lower_function(const Weave *weave, LuaFunction *function) {
+static Lowerings lower_function(Weave *weave, Host *host, LuaFunction *function) {
     Arena *arena = weave->arena;
-    const AspectSet *set = weave->request->aspects;
+    const AspectSet *set = weave->aspects;
     function->implied = match_imply_parameters(arena, set, &function->host);
-    LIST_PUSH(arena, &weave->out->functions, &function->host);
+    LIST_PUSH(arena, &weave->functions, &function->host);
     Matches matches = match_function(arena, set, &function->host);
-    LuaAdviceList advice = {0};
+    Lowerings advice = {0};
     for (size_t i = 0; i < matches.count; i++) {
         const Lowered *lowered =
-            lower_match(arena, set, &matches.items[i], weave->host, weave->diagnostics);
-        LIST_PUSH(arena, &weave->out->matches, (ScriptMatch){matches.items[i], lowered != NULL});
+            lower_match(arena, set, &matches.items[i], host, weave->diagnostics);
+        LIST_PUSH(arena, &weave->matches, (WovenMatch){matches.items[i], lowered != NULL});
         if (lowered && !does_nothing(weave, lowered)) LIST_PUSH(arena, &advice, lowered);
     }
     return advice;
 }
 
-static LuaJoin join_file(const Weave *weave, const LuaFile *parsed, const LuaAdviceList *advice) {
-    LuaJoin join = {weave->arena,   weave->request->aspects,
-                    parsed->source, weave->host,
-                    weave->usage,   .readable = {.arena = weave->arena}};
+static LuaJoin join_file(const Weave *weave, LuaJoin join, const LuaFile *parsed,
+                         const Lowerings *advice) {
+    lua_join_start(&join);
     for (size_t i = 0; i < parsed->functions.count; i++)
         if (advice[i].count) lua_join_function(&join, parsed->functions.items[i], advice[i]);
-    lua_join_finish(&join, lua_setup(weave->request, &join));
+    lua_join_finish(&join, lua_setup(weave, &join));
     return join;
 }
 
@@ -79,16 +69,16 @@ static bool make_room(const LuaFile *parsed, unsigned line) {
 
 /* Advice takes locals and upvalues, of which each Lua allows only so many. A file that is past
  * LuaJIT's limit as it stands is for Lua 5.4 alone. */
-static void weave_file(const Weave *weave, ScriptFile *file, const LuaFile *parsed,
-                       const LuaAdviceList *advice) {
+static void weave_file(Weave *weave, LuaJoin empty, const char *path, const LuaFile *parsed,
+                       const Lowerings *advice) {
     Arena *arena = weave->arena;
-    const Source *source = &file->source;
+    const Source *source = empty.source = parsed->source;
     const char *plain = lua_syntax_plain(arena, source->text, source->length), *why;
     bool fits_luajit = !lua_syntax_crowded(plain, source->length);
     LuaJoin join;
     unsigned line;
     do {
-        join = join_file(weave, parsed, advice);
+        join = join_file(weave, empty, parsed, advice);
         Text woven = {0};
         lua_join_apply(&join, plain, &woven);
         why = lua_syntax_error(arena, woven.data, woven.length, &line);
@@ -102,37 +92,66 @@ static void weave_file(const Weave *weave, ScriptFile *file, const LuaFile *pars
     if (why) return;
     Text *woven = arena_text(arena);
     lua_join_apply(&join, source->text, woven);
-    file->woven = woven->data;
-    file->woven_length = woven->length;
+    LIST_PUSH(arena, &weave->files, (WovenFile){path, woven->data, .length = woven->length});
 }
 
 /* A file with no advice is woven too if it endangers Lua's library, so as to take that first. */
-static void weave_files(const Weave *weave, const LuaFile *parsed) {
-    size_t count = weave->request->files.count;
-    LuaAdviceList **advice = arena_alloc(weave->arena, count, sizeof *advice);
+static void weave_files(Weave *weave, LuaUsage *usage, const LuaFile *parsed) {
+    LuaJoin empty = {weave->arena, weave->aspects, .host = lua_host_new(usage), .usage = usage,
+                     .readable = {.arena = weave->arena}};
+    size_t count = weave->sources.count;
+    Lowerings **advice = arena_alloc(weave->arena, count, sizeof *advice);
     bool *advised = arena_alloc(weave->arena, count, sizeof *advised), any = false;
     for (size_t i = 0; i < count; i++) {
         advice[i] = arena_alloc(weave->arena, parsed[i].functions.count, sizeof **advice);
         for (size_t j = 0; j < parsed[i].functions.count; j++) {
-            advice[i][j] = lower_function(weave, parsed[i].functions.items[j]);
+            advice[i][j] = lower_function(weave, empty.host, parsed[i].functions.items[j]);
             any |= advised[i] |= advice[i][j].count > 0;
         }
     }
     for (size_t i = 0; any && i < count; i++)
         if (advised[i] || parsed[i].endangers_library)
-            weave_file(weave, &weave->request->files.items[i], &parsed[i], advice[i]);
+            weave_file(weave, empty, weave->sources.items[i].path, &parsed[i], advice[i]);
 }
 
-static void weave_all(Arena *arena, ScriptRequest *request, Diagnostics *diagnostics,
-                      ScriptWeave *out) {
-    LuaUsage usage = {.arena = arena};
-    Weave weave = {arena, request, diagnostics, out, lua_host_new(&usage), &usage};
-    LuaFile *parsed = arena_alloc(arena, request->files.count, sizeof *parsed);
-    for (size_t i = 0; i < request->files.count; i++)
-        if (read_file(&weave, &request->files.items[i], &parsed[i]))
+static bool weave_folder(Weave *weave, Error *error) {
+    (void)error;
+    LuaUsage usage = {.arena = weave->arena};
+    LuaFile *parsed = arena_alloc(weave->arena, weave->sources.count, sizeof *parsed);
+    for (size_t i = 0; i < weave->sources.count; i++)
+        if (read_file(weave, &weave->sources.items[i], &parsed[i]))
             lua_usage_add(&usage, &parsed[i]);
-    if (!out->incomplete) weave_files(&weave, parsed);
+    if (!weave->incomplete) weave_files(weave, &usage, parsed);
     lua_usage_free(&usage);
+    return true;
 }
 
-MODULE_EXPORT const ScriptTarget script_target = {weave_all};
+static bool list(const Source *source, Diagnostics *diagnostics, FunctionBodies *out) {
+    LuaFile file = {0};
+    if (!lua_file_read(source, source->path, diagnostics, &file)) return false;
+    for (size_t i = 0; i < file.functions.count; i++) {
+        const LuaFunction *function = file.functions.items[i];
+        uint32_t start = ts_node_end_byte(tree_field(function->node, "parameters"));
+        LIST_PUSH(diagnostics->arena, out,
+                  (FunctionBody){&function->host, start, ts_node_end_byte(function->node)});
+    }
+    return true;
+}
+
+/* [==[ text ]==], with any number of equals signs. */
+static const char *past_long_bracket(const char *at, const char *end) {
+    if (*at != '[') return NULL;
+    size_t level = strspn(at + 1, "=");
+    if (at[level + 1] != '[') return NULL;
+    while ((at = strchr(at + 1, ']')))
+        if (strspn(at + 1, "=") == level && at[level + 1] == ']') return at + level + 2;
+    return end;
+}
+
+static const char *past_comment(const char *at, const char *end) {
+    if (at[0] != '-' || at[1] != '-') return NULL;
+    const char *past = past_long_bracket(at + 2, end);
+    return past ? past : at + strcspn(at, "\n");
+}
+
+MODULE_EXPORT const Target target = {weave_folder, "Run", list, {past_comment, past_long_bracket}};

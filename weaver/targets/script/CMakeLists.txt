@@ -3,7 +3,7 @@ pkg_check_modules(TREE_SITTER REQUIRED IMPORTED_TARGET GLOBAL tree-sitter)
 
 sources_in(sources .)
 add_library(script STATIC ${sources})
-target_link_libraries(script PUBLIC language PkgConfig::TREE_SITTER)
+target_link_libraries(script PUBLIC target PkgConfig::TREE_SITTER)
 
 # Builds the grammar in an npm package as the library NAME_grammar. It is another project's
 # generated tables, so it is spared our warnings, sanitizers and debugging information.
@@ -14,6 +14,3 @@ function(add_grammar name package)
   set_target_properties(${name}_grammar PROPERTIES
     COMPILE_OPTIONS "-w;-g0;-O0" EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
-
-add_grammar(lua @tree-sitter-grammars/tree-sitter-lua)
-add_grammar(csharp tree-sitter-c-sharp)

@@ -22,31 +22,30 @@ typedef struct {
     Arena *arena;
     CCursors cursors;
     enum CXCursorKind kind;
-} Gathering;
+} CursorSearch;
 
 static enum CXChildVisitResult gather(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
-    Gathering *gathering = data;
-    if (cursor.kind != CXCursor_MacroExpansion)
-        LIST_PUSH(gathering->arena, &gathering->cursors, cursor);
+    CursorSearch *search = data;
+    if (cursor.kind != CXCursor_MacroExpansion) LIST_PUSH(search->arena, &search->cursors, cursor);
     return CXChildVisit_Continue;
 }
 
 CCursors c_children(Arena *arena, CXCursor parent) {
-    Gathering gathering = {.arena = arena};
-    clang_visitChildren(parent, gather, &gathering);
-    return gathering.cursors;
+    CursorSearch search = {.arena = arena};
+    clang_visitChildren(parent, gather, &search);
+    return search.cursors;
 }
 
 static enum CXChildVisitResult gather_kind(CXCursor cursor, CXCursor parent, CXClientData data) {
-    if (cursor.kind == ((Gathering *)data)->kind) gather(cursor, parent, data);
+    if (cursor.kind == ((CursorSearch *)data)->kind) gather(cursor, parent, data);
     return CXChildVisit_Recurse;
 }
 
 CCursors c_descendants(Arena *arena, CXCursor parent, enum CXCursorKind kind) {
-    Gathering gathering = {.arena = arena, .kind = kind};
-    clang_visitChildren(parent, gather_kind, &gathering);
-    return gathering.cursors;
+    CursorSearch search = {.arena = arena, .kind = kind};
+    clang_visitChildren(parent, gather_kind, &search);
+    return search.cursors;
 }
 
 CCursors c_parameters(Arena *arena, CXCursor function) {

@@ -1,12 +1,8 @@
-/* The target for C and C++. It needs libclang, so it lives in a module and is reached through one
- * table:
- *
- *     const CTarget *target = install_load("clang", "c_target", error);
- */
+/* What the target for C and C++ is asked about one compile, beyond what any Weave holds. */
 #pragma once
 
-#include "weaver/language/model/aspects.h"
 #include "weaver/targets/c/clang/toolchain.h"
+#include "weaver/targets/target.h"
 
 /* Text that libclang reads in place of a file's own. */
 typedef struct {
@@ -30,42 +26,6 @@ typedef struct {
 
 typedef LIST(CCompile) CCompiles;
 
-typedef struct {
-    const AspectSet *aspects;
-    CCompile compile;
-    /* Given a real path, returns the name that join points and `in "..."` know the file by, such
-     * as "src/ship.c", or NULL for a file from outside the project, which is never woven. It is
-     * asked once for each file. */
-    const char *(*project_name)(void *context, const char *path);
-    /* Optional: what a woven file's #line calls it. `spelled` is how libclang found it. */
-    const char *(*line_name)(void *context, const char *path, const char *spelled);
-    void *context;
-} CRequest;
-
-/* A file that advice changed. It brings its own runtime and manifest, includes nothing new and
- * needs no flag, so a woven header works in a source that was not woven, and the reverse. */
-typedef struct {
-    const char *path;    /* Real. */
-    const char *spelled; /* As the compiler finds it, which is what its #line says. */
-    bool is_source;      /* Otherwise it is a header. */
-    const char *text;
-    size_t length;
-} CWovenFile;
-
-typedef struct {
-    size_t advice; /* An index into the aspect set's advice. */
-    bool woven;    /* Otherwise a diagnostic says why not. */
-} CMatch;
-
-/* A function that a project file defines. */
-typedef struct {
-    const char *name, *signature;
-    const char *file; /* From project_name. */
-    unsigned line;
-    const HostFunction *host; /* For nearest_consider. Its handles are no longer good. */
-    LIST(CMatch) matches;
-} CFunction;
-
 /* Lines of a project file, from `first` to `last`. */
 typedef struct {
     const char *path; /* Real. */
@@ -79,20 +39,25 @@ typedef struct {
     CStretches files, skipped, functions;
 } CCoverage;
 
-typedef struct {
-    const char *doubt; /* The first error that was left for the compiler to judge, or NULL. */
-    CCoverage coverage;
-    LIST(CWovenFile) files;
-    LIST(CFunction) functions; /* All of them, matched or not. */
-    Strings includes;          /* The real path of each of the project's headers that was read. */
-} CWeave;
+typedef struct CRequest {
+    const AspectSet *aspects;
+    CCompile compile;
+    /* Given a real path, returns the name that join points and `in "..."` know the file by, such
+     * as "src/ship.c", or NULL for a file from outside the project, which is never woven. It is
+     * asked once for each file. */
+    const char *(*project_name)(void *context, const char *path);
+    /* What a woven file's #line calls it. `spelled` is how libclang found it. */
+    const char *(*line_name)(void *context, const char *path, const char *spelled);
+    void *context;
 
+    /* The target fills in the rest. */
+    const char *ignored_error; /* The first that was left for the compiler to judge, or NULL. */
+    CCoverage coverage;
+    Strings includes; /* The real path of each of the project's headers that was read. */
+} CRequest;
+
+/* The module also exports one of these, as `compile_commands`. */
 typedef struct {
-    /* What is wrong with advice, or with a function that it matches, goes to `diagnostics`, and
-     * the result is still true. False means that the source could not be read or parsed, and
-     * `error` has the first cause. `out` starts zeroed, and all in it lives in the arena. */
-    bool (*weave)(Arena *arena, const CRequest *request, Diagnostics *diagnostics, CWeave *out,
-                  Error *error);
     /* Adds the entries of the compile_commands.json in `folder`. */
-    bool (*read_compiles)(Arena *arena, const char *folder, CCompiles *out, Error *error);
-} CTarget;
+    bool (*read)(Arena *arena, const char *folder, CCompiles *out, Error *error);
+} CCompileCommands;

@@ -159,8 +159,9 @@ static bool check_parse(CUnit *unit, Error *error) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
         if (spoils_weaving(unit, diagnostic))
             sound = error_set(error, ERROR_INVALID, "%s", describe(unit, diagnostic));
-        else if (!unit->doubt && clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Error)
-            unit->doubt = describe(unit, diagnostic);
+        else if (!unit->ignored_error &&
+                 clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Error)
+            unit->ignored_error = describe(unit, diagnostic);
         clang_disposeDiagnostic(diagnostic);
     }
     return sound;

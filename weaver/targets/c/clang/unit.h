@@ -40,7 +40,7 @@ typedef struct {
     Strings flags;
     CXIndex index;
     CXTranslationUnit parsed;
-    const char *doubt; /* As in CWeave. */
+    const char *ignored_error; /* As in CRequest. */
     LIST(CFile *) files;
     CCursors declarations; /* Those at the top level and in namespaces, in order. */
     LIST(CDefined) functions;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "weaver/targets/c/clang/types.h"
-#include "weaver/targets/c/host/cpp_function.h"
 
 CPlace c_definition_name_place(const CUnit *unit, const CDefinition *definition, size_t index) {
     return c_unit_place(unit, clang_getCursorLocation(definition->parameters.items[index]));
@@ -24,7 +23,7 @@ const char *c_definition_parameter(const CUnit *unit, const CDefinition *definit
     return c_declaration_text(unit->arena, definition->parameters.items[index]);
 }
 
-static void describe(Arena *arena, CDefinition *definition) {
+void c_definition_describe(Arena *arena, CDefinition *definition) {
     CXCursor cursor = definition->cursor;
     HostFunction *host = &definition->host;
     CXType type = clang_getCursorType(cursor);
@@ -202,7 +201,7 @@ static void refuse_shared_text(const CUnit *unit, CDefinitions all, CDefinition 
     }
 }
 
-CDefinitions c_definitions_find(const CUnit *unit) {
+CDefinitions c_definitions_find(const CUnit *unit, void (*describe)(Arena *, CDefinition *)) {
     CDefinitions all = {0};
     for (size_t i = 0; i < unit->functions.count; i++) {
         CXCursor cursor = unit->functions.items[i].cursor;
@@ -215,7 +214,7 @@ CDefinitions c_definitions_find(const CUnit *unit) {
                                     .cursor = cursor,
                                     .order = unit->functions.items[i].order,
                                     .file = place.file};
-        (unit->cpp_year ? cpp_function_describe : describe)(unit->arena, definition);
+        describe(unit->arena, definition);
         definition->matches =
             match_function(unit->arena, unit->request->aspects, &definition->host);
         LIST_PUSH(unit->arena, &all, definition);

@@ -26,7 +26,9 @@ typedef struct {
 
 typedef LIST(CDefinition *) CDefinitions;
 
-CDefinitions c_definitions_find(const CUnit *unit);
+/* `describe` fills in the host's side of each, and its parameters, as the next does for C. */
+CDefinitions c_definitions_find(const CUnit *unit, void (*describe)(Arena *, CDefinition *));
+void c_definition_describe(Arena *arena, CDefinition *definition);
 /* Where the name of a parameter that has none would stand. */
 CPlace c_definition_name_place(const CUnit *unit, const CDefinition *definition, size_t index);
 /* Why a name cannot be put there, or NULL. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "weaver/targets/c/clang/types.h"
-#include "weaver/targets/c/host/cpp_host.h"
 
 static bool is_record(CXCursor cursor) {
     return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl;
@@ -183,11 +182,10 @@ static void suggest(Host *base, const HostFunction *from, const HostType *owner,
     c_macros_suggest(&host->macros, suggestion);
 }
 
-void c_host_start(CHost *host, CUnit *unit, CDefinitions definitions) {
-    *host = (CHost){.host = {find, member, type, suggest},
-                    .unit = unit,
-                    .macros = {.unit = unit, .definitions = definitions}};
-    if (unit->cpp_year) host->host = cpp_host;
+const Host c_host = {find, member, type, suggest};
+
+void c_host_start(CHost *host, const Host *language, CUnit *unit, CDefinitions definitions) {
+    *host = (CHost){*language, unit, .macros = {.unit = unit, .definitions = definitions}};
 }
 
 void c_host_enter(CHost *host, const CDefinition *from) {

@@ -24,6 +24,9 @@ typedef struct CHost {
     const char *excuse;
 } CHost;
 
-void c_host_start(CHost *host, CUnit *unit, CDefinitions definitions);
+extern const Host c_host;
+
+/* `language` is c_host or cpp_host. */
+void c_host_start(CHost *host, const Host *language, CUnit *unit, CDefinitions definitions);
 /* Call before lowering a function's advice. */
 void c_host_enter(CHost *host, const CDefinition *from);

@@ -12,7 +12,7 @@ typedef struct {
     CSplice *splice;
     const CDefinition *definition;
     const HostFunction *function;
-    CLowerings advice;
+    Lowerings advice;
     CppPlan plan;
     bool is_early; /* It is the frame inside a constructor's initializers. */
 

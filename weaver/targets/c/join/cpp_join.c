@@ -183,7 +183,7 @@ static void name_parameters(const CppFrame *early, const CppFrame *frame) {
     }
 }
 
-void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
+void cpp_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
     Arena *arena = splice->unit->arena;
     bool is_hot = c_hot_applies(splice->unit, advice) && !definition->pin;
     CppPlan plan = cpp_plan(splice->unit, definition, advice, is_hot && !definition->never_returns);
@@ -193,7 +193,7 @@ void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice)
     early.is_early = true;
     early.plan.form = CPP_IN_PLACE;
     for (size_t i = 0; i < advice.count; i++) {
-        CLowerings *own = frame.plan.early[i] ? &early.advice : &frame.advice;
+        Lowerings *own = frame.plan.early[i] ? &early.advice : &frame.advice;
         LIST_PUSH(arena, own, advice.items[i]);
     }
     splice->needs |= C_NEEDS_OBJECTS;
@@ -213,7 +213,7 @@ void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice)
     insert(&frame, &sides);
 }
 
-const char *cpp_join_obstacle(const CUnit *unit, const CDefinition *definition, CLowerings advice) {
+const char *cpp_join_obstacle(const CUnit *unit, const CDefinition *definition, Lowerings advice) {
     const char *obstacle = cpp_plan(unit, definition, advice, false).obstacle;
     for (size_t i = 0; !obstacle && i < definition->parameters.count; i++)
         obstacle = c_definition_name_obstacle(unit, definition, i);

@@ -14,5 +14,5 @@
 #include "weaver/targets/c/join/join.h"
 
 /* Why this advice cannot all go on the function, or NULL. */
-const char *cpp_join_obstacle(const CUnit *unit, const CDefinition *definition, CLowerings advice);
-void cpp_join(CSplice *splice, const CDefinition *definition, CLowerings advice);
+const char *cpp_join_obstacle(const CUnit *unit, const CDefinition *definition, Lowerings advice);
+void cpp_join(CSplice *splice, const CDefinition *definition, Lowerings advice);

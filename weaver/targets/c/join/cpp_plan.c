@@ -12,7 +12,7 @@ typedef struct {
     Arena *arena;
     const CUnit *unit;
     const CDefinition *definition;
-    CLowerings advice;
+    Lowerings advice;
     CppPlan plan;
     bool has_during, has_after;
     bool is_hot; /* It leaves room for pushed DURING advice. */
@@ -218,7 +218,7 @@ static void place_early(Planning *planning) {
                                       name));
 }
 
-CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, CLowerings advice, bool wraps) {
+CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, Lowerings advice, bool wraps) {
     Arena *arena = unit->arena;
     size_t count = definition->parameters.count;
     Planning planning = {arena,

@@ -33,4 +33,4 @@ typedef struct {
 } CppPlan;
 
 /* With `wraps`, it also leaves room for DURING advice that is not there. */
-CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, CLowerings advice, bool wraps);
+CppPlan cpp_plan(const CUnit *unit, const CDefinition *definition, Lowerings advice, bool wraps);

@@ -13,7 +13,7 @@ typedef struct {
     CSplice *splice;
     const CDefinition *definition;
     const HostFunction *function;
-    CLowerings advice;
+    Lowerings advice;
     CFrame frame;
     const char *proceed; /* The function that runs the old body. */
     const char *inside;  /* The outermost DURING advice, or else `proceed`. */
@@ -319,7 +319,7 @@ static void place_at_end(const Join *join, const char *advice) {
                    arena_printf(join->arena, "#ifdef %s%s#endif\n", mark, advice));
 }
 
-void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice) {
+void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
     Arena *arena = splice->unit->arena;
     const HostFunction *function = &definition->host;
     Join join = {.arena = arena,

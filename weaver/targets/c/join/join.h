@@ -20,13 +20,11 @@
 #include "weaver/targets/c/print/advice.h"
 #include "weaver/targets/c/print/splice.h"
 
-typedef Lowerings CLowerings;
-
 /* Why this advice cannot go on the function, or NULL. */
 const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, const Match *match);
 /* The advice is in the order of weaving. If it names what is declared later, its code goes at the
  * end of the file. */
-void c_join(CSplice *splice, const CDefinition *definition, CLowerings advice);
+void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice);
 
 /* The rest is shared with cpp/. */
 /* Prints one piece of advice under `head`, and gives it a site in the file's manifest. `inside` is

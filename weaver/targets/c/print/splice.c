@@ -1,11 +1,8 @@
 #include "weaver/targets/c/print/splice.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "weaver/print/code.h"
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 CSplice *c_splice_new(const CUnit *unit, const CFile *file) {
     const CRequest *request = unit->request;
@@ -15,27 +12,16 @@ CSplice *c_splice_new(const CUnit *unit, const CFile *file) {
         .unit = unit,
         .file = file,
         .tag = arena_strdup(unit->arena, hash_format(hash_string(HASH_START, file->name), tag)),
-        .line_name = request->line_name
-                         ? request->line_name(request->context, file->path, file->spelled)
-                         : file->spelled};
+        .line_name = request->line_name(request->context, file->path, file->spelled)};
     return splice;
 }
 
-/* They come nearly in order, so this seldom moves any. */
-static void insert(CSplice *splice, CInsertion insertion) {
-    LIST_PUSH(splice->unit->arena, &splice->insertions, insertion);
-    CInsertion *items = splice->insertions.items;
-    size_t at = splice->insertions.count - 1;
-    for (; at > 0 && items[at - 1].offset > insertion.offset; at--) items[at] = items[at - 1];
-    items[at] = insertion;
-}
-
 void c_splice_lines(CSplice *splice, size_t offset, const char *lines) {
-    insert(splice, (CInsertion){offset, lines, true});
+    edits_add(splice->unit->arena, &splice->edits, (SourceEdit){offset, offset, lines, true});
 }
 
 void c_splice_words(CSplice *splice, size_t offset, const char *words) {
-    insert(splice, (CInsertion){offset, words, false});
+    edits_add(splice->unit->arena, &splice->edits, (SourceEdit){offset, offset, words, false});
 }
 
 /* The file and line that the source's own #line directives give a byte. */
@@ -68,42 +54,37 @@ static void add_margin(Text *out, const CFile *file, size_t first, size_t offset
     for (; start < offset; start++) text_add_char(out, file->text[start] == '\t' ? '\t' : ' ');
 }
 
-static void add_lines(Text *out, const CSplice *splice, size_t first, const CInsertion *insertion) {
+static void add_lines(Text *out, const CSplice *splice, size_t first, const SourceEdit *insertion) {
     const CFile *file = splice->file;
     /* The file may end in a backslash, which would swallow one line end. */
-    if (insertion->offset == file->length) text_add(out, "\n\n");
+    if (insertion->start == file->length) text_add(out, "\n\n");
     if (out->length && out->data[out->length - 1] != '\n') text_add_char(out, '\n');
     text_add(out, insertion->text);
-    if (insertion->offset == file->length) return;
-    text_add(out, c_splice_origin(splice, insertion->offset));
-    add_margin(out, file, first, insertion->offset);
+    if (insertion->start == file->length) return;
+    text_add(out, c_splice_origin(splice, insertion->start));
+    add_margin(out, file, first, insertion->start);
 }
 
-CWovenFile c_splice_finish(CSplice *splice, const char *prelude) {
+WovenFile c_splice_finish(CSplice *splice, const char *prelude) {
     const CFile *file = splice->file;
-    size_t mark = strlen(byte_order_mark);
-    size_t first =
-        file->length >= mark && memcmp(file->text, byte_order_mark, mark) == 0 ? mark : 0;
+    size_t first = edits_first_offset(file->text, file->length);
     Text out = {0};
     text_add_bytes(&out, file->text, first);
     text_add(&out, prelude);
     text_add(&out, c_splice_origin(splice, 0));
 
     size_t copied = first;
-    for (size_t i = 0; i < splice->insertions.count; i++) {
-        const CInsertion *insertion = &splice->insertions.items[i];
-        text_add_bytes(&out, file->text + copied, insertion->offset - copied);
-        copied = insertion->offset;
-        if (insertion->is_lines)
+    for (size_t i = 0; i < splice->edits.count; i++) {
+        const SourceEdit *insertion = &splice->edits.items[i];
+        text_add_bytes(&out, file->text + copied, insertion->start - copied);
+        copied = insertion->start;
+        if (insertion->adds_lines)
             add_lines(&out, splice, first, insertion);
         else
             text_add(&out, insertion->text);
     }
     text_add_bytes(&out, file->text + copied, file->length - copied);
-    if (out.failed) abort();
-
-    CWovenFile woven = {file->path, splice->line_name, file->is_source,
-                        arena_copy(splice->unit->arena, out.data, out.length), out.length};
-    text_free(&out);
-    return woven;
+    size_t length = out.length;
+    return (WovenFile){file->path, code_keep(splice->unit->arena, &out), length,
+                       file->is_source ? NULL : splice->line_name};
 }

@@ -2,13 +2,8 @@
 #pragma once
 
 #include "weaver/language/manifest/manifest.h"
+#include "weaver/print/edits.h"
 #include "weaver/targets/c/clang/unit.h"
-
-typedef struct {
-    size_t offset;
-    const char *text;
-    bool is_lines; /* Whole lines, after which the original's numbering is restored. */
-} CInsertion;
 
 typedef struct {
     const CUnit *unit;
@@ -16,7 +11,7 @@ typedef struct {
     const CFile *file;
     const char *tag;       /* Tells the names in this file from those in other woven files. */
     const char *line_name; /* What #line calls the file. */
-    LIST(CInsertion) insertions;
+    SourceEdits edits;
     LIST(ManifestSite) sites;
     size_t join_count; /* The functions that can take pushed advice. */
     unsigned needs;    /* Each a CNeeds. */
@@ -30,4 +25,4 @@ void c_splice_words(CSplice *splice, size_t offset, const char *words);
 const char *c_splice_origin(const CSplice *splice, size_t offset);
 
 /* Puts `prelude` first, after any byte order mark. */
-CWovenFile c_splice_finish(CSplice *splice, const char *prelude);
+WovenFile c_splice_finish(CSplice *splice, const char *prelude);
