@@ -103,3 +103,17 @@ void arena_free(Arena *arena) {
 static void release_text(void *text) { text_free(text); }
 
 Text *arena_text(Arena *arena) { return arena_defer(arena, release_text, ARENA_NEW(arena, Text)); }
+
+bool strings_have(const Strings *strings, const char *string) {
+    for (size_t i = 0; i < strings->count; i++)
+        if (strcmp(strings->items[i], string) == 0) return true;
+    return false;
+}
+
+void strings_append(Arena *arena, Strings *strings, Strings more) {
+    for (size_t i = 0; i < more.count; i++) LIST_PUSH(arena, strings, more.items[i]);
+}
+
+void strings_include(Arena *arena, Strings *strings, const char *string) {
+    if (!strings_have(strings, string)) LIST_PUSH(arena, strings, string);
+}

@@ -46,4 +46,9 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 
 typedef LIST(const char *) Strings;
 
+bool strings_have(const Strings *strings, const char *string);
+void strings_append(Arena *arena, Strings *strings, Strings more);
+/* Adds a string unless it is there. */
+void strings_include(Arena *arena, Strings *strings, const char *string);
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

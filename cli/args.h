@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "base/install.h"
+#include "base/os/library.h"
 
 enum { EXIT_USAGE = 2, EXIT_SIGNAL_BASE = 128 /* Plus the signal, as in a shell. */ };
 

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/language/load/load.h"
-#include "weaver/launcher/path.h"
 
 static void print_count(const char *before, size_t count, const char *noun) {
     printf("%s%zu %s%s", before, count, noun, count == 1 ? "" : "s");

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,8 +55,5 @@ const CommandEntry *commands_find(const char *name, Error *error) {
 const Command *commands_load(const CommandEntry *entry, Error *error) {
     char symbol[64];
     snprintf(symbol, sizeof symbol, "command_%s", entry->name);
-    if (entry->module) return install_load(entry->module, symbol, error);
-    const Command *command = dlsym(RTLD_DEFAULT, symbol);
-    if (!command) error_set(error, ERROR_SYSTEM, "this gamespect was built without the command");
-    return command;
+    return install_load(entry->module, symbol, error);
 }

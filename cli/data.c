@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/os.h"
 #include "base/plain.h"
 #include "cli/amounts.h"
 
@@ -63,7 +63,7 @@ static bool write_out(Sink *sink, const char *bytes, size_t length, Error *error
     (void)sink;
     if (fwrite(bytes, 1, length, stdout) == length) return true;
     /* libwebsockets ignores SIGPIPE, which is how `export | head` should quietly end. */
-    if (errno == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR) raise(SIGPIPE);
+    if (errno == EPIPE) os_end_unread();
     return error_from_errno(error, "cannot write to standard output");
 }
 

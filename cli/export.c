@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/os.h"
 #include "cli/data.h"
 
 static int run(const Args *args, Error *error) {
@@ -18,7 +18,7 @@ static int run(const Args *args, Error *error) {
                   what);
         return EXIT_USAGE;
     }
-    if (is_file && isatty(STDOUT_FILENO)) {
+    if (is_file && os_is_terminal(stdout)) {
         error_set(error, ERROR_INVALID, "a database is not for a terminal; add > FILE");
         return EXIT_USAGE;
     }

@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/path.h"
 #include "cli/data.h"
 #include "client/play/deliver.h"
 #include "server/net/server.h"
@@ -16,11 +16,10 @@ typedef LIST(Found) Findings;
 /* People carry over the spool, the state folder around it, or one session's folder. */
 static bool find_sessions(Arena *arena, const char *path, Findings *out, Error *error) {
     const char *inner = arena_printf(arena, "%s/spool", path);
-    const char *spool = access(inner, F_OK) == 0 ? inner : path;
-    char *whole = arena_defer(arena, free, realpath(path, NULL));
-    if (whole && access(arena_printf(arena, "%s/lock", whole), F_OK) == 0) {
-        LIST_PUSH(arena, out,
-                  (Found){arena_printf(arena, "%s/..", whole), strrchr(whole, '/') + 1});
+    const char *spool = path_exists(inner) ? inner : path;
+    const char *whole = path_real(arena, path);
+    if (whole && path_exists(path_join(arena, whole, "lock"))) {
+        LIST_PUSH(arena, out, (Found){arena_printf(arena, "%s/..", whole), path_base(whole)});
         return true;
     }
     Text ids = {0};

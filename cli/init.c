@@ -1,10 +1,11 @@
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 #include "cli/weaving.h"
-#include "weaver/launcher/path.h"
 #include "weaver/scan/starter.h"
 
 enum { DEFAULT_POINTCUTS = 10, MAX_POINTCUTS = 200 };
@@ -58,8 +59,7 @@ static int run(const Args *args, Error *error) {
     const char *aspect = args_value(args, "output", "balance.gs");
     int64_t count = DEFAULT_POINTCUTS;
     if (!args_int(args, "top", 1, MAX_POINTCUTS, &count, error)) return EXIT_USAGE;
-    struct stat status;
-    if (lstat(aspect, &status) == 0) {
+    if (fs_link_status(aspect).kind != FS_MISSING) {
         error_set(error, ERROR_CONFLICT, "%s exists already; name another file with -o", aspect);
         return EXIT_FAILURE;
     }

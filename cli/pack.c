@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/os/process.h"
 #include "cli/args.h"
-#include "weaver/launcher/process.h"
 
 static int run(const Args *args, Error *error) {
     PackRequest request = {.output = args_value(args, "output", NULL),

@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/os/clock.h"
 #include "cli/amounts.h"
 #include "cli/data.h"
 
 /* Long enough for a server on the same database to take its turn at writing. */
-enum { REST_MICROSECONDS = 5000 };
+enum { REST_MS = 5 };
 
 static int run(const Args *args, Error *error) {
     int64_t now = store_now(), age = now, size = INT64_MAX;
@@ -27,7 +27,7 @@ static int run(const Args *args, Error *error) {
         json_put(body, "size", json_int(size));
         if (!(answer = client_post(client, "/api/prune", body, error))) return EXIT_FAILURE;
         hits += json_get_int(answer, "hits", 0);
-        usleep(REST_MICROSECONDS);
+        clock_sleep_ms(REST_MS);
     } while (json_get_bool(answer, "more", false));
 
     int64_t left = json_get_int(answer, "size", 0);

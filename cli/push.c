@@ -1,13 +1,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/clock.h"
 #include "cli/data.h"
 #include "weaver/language/load/load.h"
 #include "weaver/language/manifest/manifest.h"
 
-enum { WATCH_MICROSECONDS = 25000 };
+enum { WATCH_MS = 25 };
 
 static cJSON *describe(const Args *args, const AspectSet *set) {
     cJSON *body = api_wrap("only", cJSON_CreateBool(args_has(args, "only")));
@@ -36,7 +36,7 @@ static uint64_t hash_outcome(const AspectSet *set, const Diagnostics *diagnostic
 /* Editors save in many ways, and some empty the file first. So it reads the files over and over,
  * and pushes what is new and has been the same twice. */
 static _Noreturn void watch(const Args *args) {
-    for (uint64_t last = 0, pushed = 0;; usleep(WATCH_MICROSECONDS)) {
+    for (uint64_t last = 0, pushed = 0;; clock_sleep_ms(WATCH_MS)) {
         Arena arena = {0};
         Args own = *args;
         Diagnostics diagnostics = {.arena = own.arena = &arena};

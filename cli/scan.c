@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/language/match/route.h"
-#include "weaver/launcher/path.h"
 #include "weaver/scan/listing.h"
 
 enum { DEFAULT_ROWS = 30, MAX_DEPTH = 100 };

@@ -1,19 +1,10 @@
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
+#include "base/os/os.h"
 #include "cli/amounts.h"
 #include "cli/data.h"
 #include "server/net/server.h"
-
-/* Each game holds a socket, and the usual limit is near a thousand. */
-static void allow_many_files(void) {
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max < SERVER_MAX_FILES ? files.rlim_max : SERVER_MAX_FILES;
-    setrlimit(RLIMIT_NOFILE, &files);
-}
 
 static bool read_options(const Args *args, ServerOptions *out, Error *error) {
     *out = (ServerOptions){.db = data_db(args),
@@ -51,22 +42,14 @@ static int run(const Args *args, Error *error) {
     ServerOptions options;
     if (!read_options(args, &options, error)) return EXIT_USAGE;
 
-    /* The server's threads inherit the mask, so the signals wait for sigwait. */
-    sigset_t stoppers;
-    sigemptyset(&stoppers);
-    sigaddset(&stoppers, SIGINT);
-    sigaddset(&stoppers, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stoppers, NULL);
-    allow_many_files();
-    /* A limit on the size of files is then an error like a full disk. */
-    signal(SIGXFSZ, SIG_IGN);
+    /* Each game holds a socket, and the usual limit is near a thousand. */
+    os_prepare_to_serve(SERVER_MAX_FILES);
 
     Server *server = server_start(&options, error);
     if (!server) return EXIT_FAILURE;
     greet(args->arena, server, store_public_name(args->arena, options.db));
 
-    int received;
-    sigwait(&stoppers, &received);
+    os_await_stop();
     server_stop(server);
     return EXIT_SUCCESS;
 }

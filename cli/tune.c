@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/os.h"
 #include "cli/data.h"
 #include "cli/proposal.h"
 
@@ -20,7 +20,7 @@ typedef struct {
 
 /* On a terminal, a count stands below the lines of progress until the next one covers it. */
 static void clear_count(void) {
-    if (isatty(STDERR_FILENO)) fputs("\033[K", stderr);
+    if (os_is_terminal(stderr)) fputs("\033[K", stderr);
 }
 
 static void report_run(const Bots *bots, int64_t number, const char *trouble) {
@@ -28,7 +28,7 @@ static void report_run(const Bots *bots, int64_t number, const char *trouble) {
     if (trouble)
         fprintf(stderr, "gamespect: run %" PRId64 " %s\n", number,
                 data_plain(bots->arena, trouble));
-    if (isatty(STDERR_FILENO)) fprintf(stderr, "%zu played\r", bots->done);
+    if (os_is_terminal(stderr)) fprintf(stderr, "%zu played\r", bots->done);
 }
 
 static bool play_batch(void *context, const Batch *batch, Error *error) {

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
+#include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/driver/copy.h"
 #include "weaver/language/lower/bake.h"
-#include "weaver/launcher/path.h"
 
 static bool write_copy(const Job *job, const char *folder, Error *error) {
     JobCopy copy = copy_plan(job, folder);

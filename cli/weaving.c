@@ -1,6 +1,6 @@
 #include "cli/weaving.h"
 
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 
 bool weaving_start(const Args *args, Weaver *out, Error *error) {
     *out = (Weaver){.arena = args->arena,

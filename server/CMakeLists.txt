@@ -4,7 +4,7 @@ pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX /store/postgres/[^/]*$)
 add_library(server STATIC ${sources})
-target_link_libraries(server PUBLIC spool pushed web Threads::Threads m PkgConfig::SERVER_LIBRARIES)
+target_link_libraries(server PUBLIC spool pushed web m PkgConfig::SERVER_LIBRARIES)
 
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq>=14)
 sources_in(sources store/postgres)

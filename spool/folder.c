@@ -6,9 +6,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/number.h"
+#include "base/os/file.h"
 
 enum { SEGMENT_SIZE = 1 << 20, MAX_SEGMENTS = 1 << 20, LEFTOVER_SECONDS = 60 };
 

@@ -7,8 +7,8 @@
 #include "agent/core/agent.h"
 #include "agent/core/intern.h"
 #include "base/arena.h"
-#include "base/file.h"
 #include "base/number.h"
+#include "base/os/file.h"
 #include "base/suggest.h"
 
 #define PREFIX "GAMESPECT_"

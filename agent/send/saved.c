@@ -7,8 +7,8 @@
 #include "agent/core/agent.h"
 #include "agent/core/intern.h"
 #include "agent/send/link.h"
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/os/file.h"
 
 static const char *read_player(const char *path) {
     Text text = {0};

@@ -1,9 +1,8 @@
 #include "client/api/client.h"
 
-#include <pwd.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/os/os.h"
 #include "client/api/remote.h"
 
 struct Client {
@@ -37,10 +36,9 @@ Client *client_open(Arena *arena, const ClientOptions *options, Error *error) {
     return client->store ? client : NULL;
 }
 
-static const char *user_name(void) {
+static const char *user_name(Arena *arena) {
     const char *name = getenv("USER");
-    const struct passwd *user = name && name[0] ? NULL : getpwuid(getuid());
-    return user ? user->pw_name : name ? name : "";
+    return name && name[0] ? name : os_user_name(arena);
 }
 
 /* `*answer` stays NULL when the answer's bytes went to the sink. */
@@ -49,7 +47,7 @@ static bool call(Client *client, const char *path, cJSON *query, cJSON *body, Si
     Arena arena = {0};
     if (!query) query = cJSON_CreateObject();
     if (client->game) json_put(query, "game", json_string(client->game));
-    if (body && !json_get(body, "author")) json_put(body, "author", json_string(user_name()));
+    if (body && !json_get(body, "author")) json_put(body, "author", json_string(user_name(&arena)));
     Request request = {.method = body ? "POST" : "GET",
                        .path = path,
                        .query = arena_defer(&arena, json_release, query),

@@ -2,8 +2,8 @@
 #include "client/api/remote.h"
 
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/clock.h"
 #include "server/net/response.h"
 
 enum { READ_SIZE = 1 << 16, MAX_REFUSAL = 1 << 14, MAX_ATTEMPTS = 4 };
@@ -123,6 +123,6 @@ bool remote_call(const Address *address, const Request *request, Error *error) {
         if (call_once(address, request, &status, &failure)) return true;
         if (status != STATUS_TOO_MANY || attempt == MAX_ATTEMPTS)
             return error_set(error, failure.kind, "%s", failure.message);
-        sleep(1);
+        clock_sleep_ms(1000);
     }
 }

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "server/clock.h"
+#include "base/os/clock.h"
+#include "base/os/os.h"
 
 /* Progress comes in whole lines, since the games write to the same stream. */
 enum { SECONDS_BETWEEN_LINES = 1, SECONDS_BETWEEN_LOGGED_LINES = 5 };
@@ -47,7 +47,7 @@ static void show(const Progress *progress, double now) {
     text_free(&line);
 }
 
-void progress_begin(Progress *progress) { progress->began = steady_seconds(); }
+void progress_begin(Progress *progress) { progress->began = clock_steady_seconds(); }
 
 void progress_add(Progress *progress, const RunResult *result) {
     progress->finished++;
@@ -55,8 +55,8 @@ void progress_add(Progress *progress, const RunResult *result) {
     progress->failed += result->status && !result->timed_out;
     tell_of_failure(progress, result);
 
-    double now = steady_seconds();
-    double pause = isatty(STDERR_FILENO) ? SECONDS_BETWEEN_LINES : SECONDS_BETWEEN_LOGGED_LINES;
+    double now = clock_steady_seconds();
+    double pause = os_is_terminal(stderr) ? SECONDS_BETWEEN_LINES : SECONDS_BETWEEN_LOGGED_LINES;
     bool is_due = progress->finished == 1 || now - progress->last_shown >= pause;
     if (progress->quiet || !is_due || progress->finished == progress->runs) return;
     progress->last_shown = now;
@@ -66,6 +66,6 @@ void progress_add(Progress *progress, const RunResult *result) {
 void progress_sum_up(const Progress *progress, Text *out) {
     text_printf(out, "%" PRId64 " run%s in ", progress->finished,
                 progress->finished == 1 ? "" : "s");
-    add_duration(out, steady_seconds() - progress->began);
+    add_duration(out, clock_steady_seconds() - progress->began);
     add_failures(progress, out);
 }

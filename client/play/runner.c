@@ -1,23 +1,24 @@
 #include "client/play/runner.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <time.h>
+#include <string.h>
 
-#include "base/file.h"
+#include "base/os/clock.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 #include "client/play/deliver.h"
-#include "client/play/spawn.h"
-#include "server/clock.h"
 #include "server/net/server.h"
 
 typedef struct {
-    pid_t pid;
+    Process process;
     int64_t number;
     double started;
     double deadline; /* Infinity when it has none, or has been killed for passing it. */
-    bool timed_out, leads_group;
+    bool timed_out;
 } Child;
 
 struct Runner {
@@ -28,31 +29,12 @@ struct Runner {
     double deadline; /* The latest run's, which also holds for a daemon that it leaves. */
     Strings settings;
     LIST(Child) children;
-    sigset_t awaited, mask_before;
     int interrupted;
 };
-
-static void signal_child(const Child *child, int number) {
-    kill(child->leads_group ? -child->pid : child->pid, number);
-}
 
 static const char *variable(const char *name, const char *fallback) {
     const char *value = getenv(name);
     return value && value[0] ? value : fallback;
-}
-
-/* A signal that was ignored, as nohup arranges, stays ignored. */
-static void await_signals(Runner *runner) {
-    static const int stoppers[] = {SIGINT, SIGTERM, SIGHUP};
-    sigemptyset(&runner->awaited);
-    for (size_t i = 0; i < COUNT_OF(stoppers); i++) {
-        struct sigaction action;
-        sigaction(stoppers[i], NULL, &action);
-        if (action.sa_handler != SIG_IGN) sigaddset(&runner->awaited, stoppers[i]);
-    }
-    signal(SIGCHLD, SIG_DFL);
-    sigaddset(&runner->awaited, SIGCHLD);
-    pthread_sigmask(SIG_BLOCK, &runner->awaited, &runner->mask_before);
 }
 
 static bool find_server(Runner *runner, const RunnerOptions *options, Error *error) {
@@ -69,9 +51,9 @@ static bool find_server(Runner *runner, const RunnerOptions *options, Error *err
 static bool find_spool(Runner *runner, Error *error) {
     const char *given = variable("GAMESPECT_SPOOL", NULL);
     if (given && !folder_make(given, error)) return false;
-    char *path = arena_printf(&runner->arena, "%s/gamespect-play-XXXXXX",
-                              given ? given : variable("TMPDIR", "/tmp"));
-    if (mkdtemp(path)) runner->spool = arena_defer(&runner->arena, free, realpath(path, NULL));
+    char *path =
+        arena_printf(&runner->arena, "%s/gamespect-play-XXXXXX", given ? given : path_temporary());
+    if (fs_make_unique_folder(path)) runner->spool = path_real(&runner->arena, path);
     return runner->spool || error_from_errno(error, "cannot make the folder %s", path);
 }
 
@@ -86,8 +68,7 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
         error_no_memory(error);
         return NULL;
     }
-    await_signals(runner);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    process_begin_supervising();
     if (!find_server(runner, options, error) || !find_spool(runner, error)) {
         runner_close(runner, NULL);
         return NULL;
@@ -102,13 +83,33 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
     return runner;
 }
 
+static const char *number_argument(Arena *arena, const char *argument, int64_t number) {
+    static const char mark[] = "{run}";
+    const char *at = strstr(argument, mark);
+    if (!at) return argument;
+    return arena_printf(arena, "%.*s%" PRId64 "%s", (int)(at - argument), argument, number,
+                        number_argument(arena, at + strlen(mark), number));
+}
+
+static bool start_game(const Runner *runner, const Run *run, Process *out, Error *error) {
+    Arena arena = {0};
+    ProcessPlan plan = {.unattended = run->unattended,
+                        .leads_group = run->unattended || run->limit_seconds > 0};
+    for (const char *const *argument = run->argv; *argument; argument++)
+        LIST_PUSH(&arena, &plan.words, number_argument(&arena, *argument, run->number));
+    strings_append(&arena, &plan.variables, run->environment);
+    strings_append(&arena, &plan.variables, runner->settings);
+    bool ok = process_start(&arena, &plan, out, error);
+    arena_free(&arena);
+    return ok;
+}
+
 bool runner_start(Runner *runner, const Run *run, Error *error) {
     Child child = {.number = run->number,
-                   .started = steady_seconds(),
-                   .leads_group = run_leads_group(run),
-                   .deadline =
-                       run->limit_seconds > 0 ? steady_seconds() + run->limit_seconds : INFINITY};
-    if (!spawn_game(run, &runner->settings, &runner->mask_before, &child.pid, error)) return false;
+                   .started = clock_steady_seconds(),
+                   .deadline = run->limit_seconds > 0 ? clock_steady_seconds() + run->limit_seconds
+                                                      : INFINITY};
+    if (!start_game(runner, run, &child.process, error)) return false;
     runner->deadline = child.deadline;
     LIST_PUSH(&runner->arena, &runner->children, child);
     return true;
@@ -120,11 +121,11 @@ int runner_interrupted(const Runner *runner) { return runner->interrupted; }
 
 /* Kills the runs that are past their limit, and returns how long until the next one is. */
 static double enforce_limits(Runner *runner) {
-    double now = steady_seconds(), soonest = 3600;
+    double now = clock_steady_seconds(), soonest = 3600;
     for (size_t i = 0; i < runner->children.count; i++) {
         Child *child = &runner->children.items[i];
         if (child->deadline <= now) {
-            signal_child(child, SIGKILL);
+            process_kill(child->process);
             child->timed_out = true;
             child->deadline = INFINITY;
         }
@@ -135,26 +136,22 @@ static double enforce_limits(Runner *runner) {
 
 /* Returns whether there was one. */
 static bool take_signal(Runner *runner, double patience) {
-    struct timespec limit = {(time_t)patience, (long)(fmod(patience, 1) * 1e9)};
-    siginfo_t info;
-    int number = sigtimedwait(&runner->awaited, &info, &limit);
-    if (number < 0 || number == SIGCHLD) return number > 0;
-    runner->interrupted = number;
-    /* What the terminal sends has already reached the games in this process's group. */
+    ProcessSignal received;
+    if (!process_await(patience, &received)) return false;
+    if (!received.number) return true;
+    runner->interrupted = received.number;
     for (size_t i = 0; i < runner->children.count; i++)
-        if (info.si_code != SI_KERNEL || runner->children.items[i].leads_group)
-            signal_child(&runner->children.items[i], number);
+        process_pass_on(runner->children.items[i].process, received);
     return true;
 }
 
 /* Fails for a process that a run had left behind. */
-static bool end_run(Runner *runner, pid_t pid, int status, RunResult *out) {
+static bool end_run(Runner *runner, ProcessEnd end, RunResult *out) {
     for (size_t i = 0; i < runner->children.count; i++) {
         Child *child = &runner->children.items[i];
-        if (child->pid != pid) continue;
-        int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        *out = (RunResult){child->number, signal ? 128 + signal : WEXITSTATUS(status), signal,
-                           child->timed_out, steady_seconds() - child->started};
+        if (child->process.id != end.id) continue;
+        *out = (RunResult){child->number, end.status, end.signal, child->timed_out,
+                           clock_steady_seconds() - child->started};
         *child = runner->children.items[--runner->children.count];
         return true;
     }
@@ -162,25 +159,19 @@ static bool end_run(Runner *runner, pid_t pid, int status, RunResult *out) {
 }
 
 static bool reap(Runner *runner, RunResult *out) {
-    int status;
-    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
-        if (end_run(runner, pid, status, out)) return true;
+    for (ProcessEnd end; process_reap(&end);)
+        if (end_run(runner, end, out)) return true;
     return false;
-}
-
-static bool has_orphans(void) {
-    pid_t pid;
-    while ((pid = waitpid(-1, NULL, WNOHANG)) > 0) continue;
-    return pid == 0;
 }
 
 /* A game that daemonises outlives its run, and then is this process's child. So is any helper that
  * a game leaves running, which is why one that begins no session is not waited for long. */
 static void await_daemons(Runner *runner) {
     static const double grace = 2, step = 0.1;
-    for (double until = steady_seconds() + grace; has_orphans(); take_signal(runner, step)) {
-        if (spool_census(runner->spool).running) until = steady_seconds() + 2 * step;
-        if (runner->interrupted || steady_seconds() >= fmin(until, runner->deadline)) break;
+    for (double until = clock_steady_seconds() + grace; process_any_running();
+         take_signal(runner, step)) {
+        if (spool_census(runner->spool).running) until = clock_steady_seconds() + 2 * step;
+        if (runner->interrupted || clock_steady_seconds() >= fmin(until, runner->deadline)) break;
     }
 }
 
@@ -197,8 +188,8 @@ bool runner_wait(Runner *runner, RunResult *out, Error *error) {
 
 bool runner_close(Runner *runner, Error *error) {
     for (size_t i = 0; i < runner->children.count; i++) {
-        signal_child(&runner->children.items[i], SIGKILL);
-        waitpid(runner->children.items[i].pid, NULL, 0);
+        process_kill(runner->children.items[i].process);
+        process_wait(runner->children.items[i].process);
     }
     if (runner->spool) await_daemons(runner);
     bool left = false;
@@ -208,7 +199,7 @@ bool runner_close(Runner *runner, Error *error) {
                        "a game is still running, and its session stays in %s", runner->spool);
     if (runner->spool && !left) folder_remove(runner->spool, NULL);
     if (runner->server) server_stop(runner->server);
-    pthread_sigmask(SIG_SETMASK, &runner->mask_before, NULL);
+    process_end_supervising();
     arena_free(&runner->arena);
     free(runner);
     return ok;

@@ -21,11 +21,6 @@ typedef struct {
     double limit_seconds;    /* It is killed after this long, unless that is 0. */
 } Run;
 
-/* In a process group of its own, a signal for it also reaches what it has started. */
-static inline bool run_leads_group(const Run *run) {
-    return run->unattended || run->limit_seconds > 0;
-}
-
 typedef struct {
     int64_t number;
     int status; /* As a shell gives it: 128 and the signal, if one ended it. */

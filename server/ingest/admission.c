@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/clock.h"
+#include "base/os/clock.h"
 #include "server/store/room.h"
 
 /* Adding up a key's sessions takes long, so between two sums its bytes are counted as they arrive.
@@ -19,9 +19,9 @@ static Share *find_share(Ingest *ingest, int64_t grant_id) {
 
 /* Measuring costs as much as storing a small message, so a disk with plenty is measured seldom. */
 static int64_t find_room(Ingest *ingest) {
-    if (ingest->room < PLENTY || steady_ms() - ingest->room_at > MEASURE_MS) {
+    if (ingest->room < PLENTY || clock_steady_ms() - ingest->room_at > MEASURE_MS) {
         ingest->room = store_room(ingest->store);
-        ingest->room_at = steady_ms();
+        ingest->room_at = clock_steady_ms();
     }
     return ingest->room;
 }
@@ -55,13 +55,13 @@ static int64_t size_of(const Message *messages, size_t count) {
 static size_t count_in_share(Ingest *ingest, const Grant *grant, const Message *messages,
                              size_t count, Error *error) {
     Share *share = find_share(ingest, grant->id);
-    int64_t limit = find_limit(ingest), age = steady_ms() - share->summed_at;
+    int64_t limit = find_limit(ingest), age = clock_steady_ms() - share->summed_at;
     bool seems_full = count_within(share->summed + share->since, limit, messages, count) < count;
     if (!share->summed_at || age > SUM_MS ||
         (seems_full && (share->since || age > SUM_WHEN_FULL_MS))) {
         if (!store_grant_size(ingest->store, grant->id, &share->summed, error)) return 0;
         share->since = 0;
-        share->summed_at = steady_ms();
+        share->summed_at = clock_steady_ms();
     }
     size_t allowed = count_within(share->summed + share->since, limit, messages, count);
     share->since += size_of(messages, allowed);

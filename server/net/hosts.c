@@ -1,24 +1,8 @@
 #include "server/net/hosts.h"
+#include "base/os/os.h"
 
-#include <arpa/inet.h>
-#include <limits.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
-
-typedef enum { HOST_NAME, HOST_NUMBER, HOST_LOOPBACK, HOST_EVERY } HostKind;
-
-static HostKind kind_of(const char *host) {
-    struct in_addr four;
-    struct in6_addr six;
-    if (inet_pton(AF_INET, host, &four) == 1) {
-        if (ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET) return HOST_LOOPBACK;
-        return four.s_addr ? HOST_NUMBER : HOST_EVERY;
-    }
-    if (inet_pton(AF_INET6, host, &six) != 1) return HOST_NAME;
-    if (IN6_IS_ADDR_LOOPBACK(&six)) return HOST_LOOPBACK;
-    return IN6_IS_ADDR_UNSPECIFIED(&six) ? HOST_EVERY : HOST_NUMBER;
-}
 
 static bool read_url(Arena *arena, const char *url, Address *out, Error *error) {
     if (!address_parse(arena, url, out, error)) return error_prefix(error, "--url");
@@ -36,16 +20,14 @@ bool venue_read(Arena *arena, const char *listen, const char *url, bool tls, Ven
         (url && !read_url(arena, url, &out->url, error)))
         return false;
     if (strcmp(out->own.host, "localhost") == 0) out->own.host = "127.0.0.1";
-    if (kind_of(out->own.host) == HOST_NAME)
+    if (os_host_kind(out->own.host) == OS_HOST_NAME)
         return error_set(error, ERROR_INVALID,
                          "--listen takes a number, such as 0.0.0.0 for every address of this"
                          " machine; give the name %s with --url",
                          out->own.host);
-    char machine[HOST_NAME_MAX + 1] = "";
-    gethostname(machine, sizeof machine - 1);
-    out->machine = arena_strdup(arena, machine);
+    out->machine = os_host_name(arena);
     out->own.secure = tls;
-    out->loopback = kind_of(out->own.host) == HOST_LOOPBACK;
+    out->loopback = os_host_kind(out->own.host) == OS_HOST_LOOPBACK;
     return true;
 }
 
@@ -62,7 +44,7 @@ void venue_set_port(Arena *arena, Venue *venue, int port) {
 Address venue_public(Arena *arena, const Venue *venue) {
     if (venue->url.host) return venue->url;
     Address address = venue->own;
-    if (kind_of(address.host) == HOST_EVERY) address.host = venue->machine;
+    if (os_host_kind(address.host) == OS_HOST_EVERY) address.host = venue->machine;
     set_authority(arena, &address);
     return address;
 }
@@ -81,7 +63,7 @@ static bool is_url(const Venue *venue, const Address *host) {
 static bool is_own(const Venue *venue, const Address *host) {
     if (strcasecmp(host->host, "localhost") == 0) return true;
     if (venue->loopback) return strcmp(host->host, venue->own.host) == 0;
-    return kind_of(host->host) != HOST_NAME || strcasecmp(host->host, venue->machine) == 0;
+    return os_host_kind(host->host) != OS_HOST_NAME || strcasecmp(host->host, venue->machine) == 0;
 }
 
 static bool refuse_host(Error *error) {

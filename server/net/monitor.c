@@ -1,10 +1,10 @@
 #include "server/net/monitor.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/clock.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "server/net/state.h"
 #include "server/store/room.h"
 #include "server/store/secret.h"
@@ -20,8 +20,9 @@ typedef enum { SEEN_WELL, SEEN_FULL, SEEN_SILENT, SEEN_GONE } Seen;
 struct Lookout {
     Hub *hub;
     Store *store;
-    pthread_t thread;
-    pthread_cond_t work;
+    Arena arena;
+    Thread *thread;
+    Condition *work;
 
     /* Under the hub's lock. */
     bool stopping;
@@ -34,8 +35,8 @@ struct Lookout {
     int64_t failed_bytes, failed_at;
 };
 
-static void lock(Lookout *lookout) { pthread_mutex_lock(&lookout->hub->lock); }
-static void unlock(Lookout *lookout) { pthread_mutex_unlock(&lookout->hub->lock); }
+static void lock(Lookout *lookout) { lock_take(lookout->hub->lock); }
+static void unlock(Lookout *lookout) { lock_release(lookout->hub->lock); }
 
 static Seen inspect(Lookout *lookout, int64_t wanted_bytes, Roster *roster, Error *error) {
     if (!store_roster(lookout->store, lookout->roster.stamp, roster, error))
@@ -47,7 +48,7 @@ static Seen inspect(Lookout *lookout, int64_t wanted_bytes, Roster *roster, Erro
 /* Needs the lock, and gives it up meanwhile. */
 static void look(Lookout *lookout) {
     lookout->begun++;
-    lookout->begun_at = steady_ms();
+    lookout->begun_at = clock_steady_ms();
     int64_t wanted_bytes = lookout->failed_bytes;
     unlock(lookout);
     Roster roster = {0};
@@ -56,7 +57,7 @@ static void look(Lookout *lookout) {
     if (seen != lookout->seen)
         server_say("%s", seen == SEEN_WELL ? "the database is well again" : error.message);
     lock(lookout);
-    if (seen == SEEN_WELL && steady_ms() - lookout->failed_at >= FAILURE_MS)
+    if (seen == SEEN_WELL && clock_steady_ms() - lookout->failed_at >= FAILURE_MS)
         lookout->failed_bytes = 0;
     if (roster.stamp) {
         arena_free(&lookout->roster.arena);
@@ -71,21 +72,19 @@ static void look(Lookout *lookout) {
     lookout->done = lookout->begun;
 }
 
-static void *run(void *argument) {
+static void run(void *argument) {
     Lookout *lookout = argument;
     lock(lookout);
     while (!lookout->stopping) {
-        struct timespec deadline = steady_deadline(LOOK_MS);
         if (lookout->asked <= lookout->done)
-            pthread_cond_clockwait(&lookout->work, &lookout->hub->lock, CLOCK_MONOTONIC, &deadline);
+            condition_wait_until(lookout->work, clock_steady_ms() + LOOK_MS);
         if (!lookout->stopping) look(lookout);
     }
     unlock(lookout);
-    return NULL;
 }
 
 static void release(Lookout *lookout) {
-    pthread_cond_destroy(&lookout->work);
+    arena_free(&lookout->arena);
     store_close(lookout->store);
     arena_free(&lookout->roster.arena);
     free(lookout);
@@ -99,12 +98,11 @@ Lookout *lookout_start(Hub *hub, Store *store, Error *error) {
         return NULL;
     }
     *lookout = (Lookout){.hub = hub, .store = store};
-    pthread_cond_init(&lookout->work, NULL);
+    lookout->work = condition_new(&lookout->arena, hub->lock);
     lock(lookout);
     look(lookout);
     unlock(lookout);
-    if ((errno = pthread_create(&lookout->thread, NULL, run, lookout)) == 0) return lookout;
-    error_from_errno(error, "cannot start a thread");
+    if ((lookout->thread = thread_start(run, lookout, error))) return lookout;
     release(lookout);
     return NULL;
 }
@@ -112,9 +110,9 @@ Lookout *lookout_start(Hub *hub, Store *store, Error *error) {
 void lookout_stop(Lookout *lookout) {
     lock(lookout);
     lookout->stopping = true;
-    pthread_cond_signal(&lookout->work);
+    condition_wake_one(lookout->work);
     unlock(lookout);
-    pthread_join(lookout->thread, NULL);
+    thread_join(lookout->thread);
     store_keep_spare(lookout->store);
     release(lookout);
 }
@@ -122,14 +120,14 @@ void lookout_stop(Lookout *lookout) {
 int64_t lookout_ask(Lookout *lookout) {
     lock(lookout);
     int64_t look = lookout->asked = lookout->begun + 1;
-    pthread_cond_signal(&lookout->work);
+    condition_wake_one(lookout->work);
     unlock(lookout);
     return look;
 }
 
 /* Needs the lock. */
 static bool has_waited(const Lookout *lookout, int64_t ms) {
-    return lookout->begun > lookout->done && steady_ms() - lookout->begun_at >= ms;
+    return lookout->begun > lookout->done && clock_steady_ms() - lookout->begun_at >= ms;
 }
 
 bool lookout_has_answered(Lookout *lookout, int64_t look) {
@@ -176,7 +174,7 @@ const char *lookout_trouble(Lookout *lookout) {
                                         [SEEN_GONE] = "the database was deleted or replaced"};
     lock(lookout);
     const char *trouble = words[has_waited(lookout, SILENCE_MS) ? SEEN_SILENT : lookout->seen];
-    if (!trouble && lookout->failed_at && steady_ms() - lookout->failed_at < FAILURE_MS)
+    if (!trouble && lookout->failed_at && clock_steady_ms() - lookout->failed_at < FAILURE_MS)
         trouble = "the database cannot be written";
     unlock(lookout);
     return trouble;
@@ -196,6 +194,6 @@ void lookout_note_write(Lookout *lookout, int64_t bytes, bool stored) {
         lookout->failed_bytes = stored ? 0 : bytes;
         lookout->failed_at = 0;
     }
-    if (!stored) lookout->failed_at = steady_ms();
+    if (!stored) lookout->failed_at = clock_steady_ms();
     unlock(lookout);
 }

@@ -53,16 +53,16 @@ Peer *peer_new(Hub *hub, struct lws *wsi) {
 }
 
 Peer *peer_hold(Peer *peer) {
-    pthread_mutex_lock(&peer->hub->lock);
+    lock_take(peer->hub->lock);
     peer->holders++;
-    pthread_mutex_unlock(&peer->hub->lock);
+    lock_release(peer->hub->lock);
     return peer;
 }
 
 void peer_release(Peer *peer) {
-    pthread_mutex_lock(&peer->hub->lock);
+    lock_take(peer->hub->lock);
     bool last = --peer->holders == 0;
-    pthread_mutex_unlock(&peer->hub->lock);
+    lock_release(peer->hub->lock);
     if (!last) return;
     queue_free(&peer->out);
     free(peer);
@@ -79,10 +79,10 @@ static void wake(Peer *peer) {
 }
 
 static void raise_flag(Peer *peer, bool *flag) {
-    pthread_mutex_lock(&peer->hub->lock);
+    lock_take(peer->hub->lock);
     *flag = true;
     wake(peer);
-    pthread_mutex_unlock(&peer->hub->lock);
+    lock_release(peer->hub->lock);
 }
 
 void peer_finish(Peer *peer) { raise_flag(peer, &peer->finished); }
@@ -93,14 +93,14 @@ static bool is_open(const Peer *peer) { return peer->wsi && !peer->finished && !
 
 static bool send_text(Peer *peer, Text *text, bool patient) {
     Hub *hub = peer->hub;
-    pthread_mutex_lock(&hub->lock);
+    lock_take(hub->lock);
     while (patient && is_open(peer) && peer->out.size > PATIENT_BACKLOG)
-        pthread_cond_wait(&hub->drained, &hub->lock);
+        condition_wait(hub->drained);
     if (is_open(peer))
         peer->dropped = peer->out.size > MAX_BACKLOG || !queue_push(&peer->out, text, false);
     bool sent = is_open(peer);
     wake(peer);
-    pthread_mutex_unlock(&hub->lock);
+    lock_release(hub->lock);
     text_free(text);
     return sent;
 }
@@ -129,19 +129,19 @@ bool peer_send_json(Peer *peer, const cJSON *json) {
 }
 
 size_t peer_backlog(Peer *peer) {
-    pthread_mutex_lock(&peer->hub->lock);
+    lock_take(peer->hub->lock);
     size_t backlog = is_open(peer) ? peer->out.size : SIZE_MAX;
-    pthread_mutex_unlock(&peer->hub->lock);
+    lock_release(peer->hub->lock);
     return backlog;
 }
 
 void hub_attend(Hub *hub) {
     for (;;) {
-        pthread_mutex_lock(&hub->lock);
+        lock_take(hub->lock);
         Peer peer = hub->waking ? *hub->waking : (Peer){0};
         if (hub->waking) hub->waking->is_waking = hub->waking->resume = false;
         hub->waking = peer.next_waking;
-        pthread_mutex_unlock(&hub->lock);
+        lock_release(hub->lock);
         if (!peer.wsi) return;
 
         if (peer.resume) lws_rx_flow_control(peer.wsi, 1 | LWS_RXFLOW_REASON_FLAG_PROCESS_NOW);
@@ -154,11 +154,11 @@ void hub_attend(Hub *hub) {
 
 int peer_write(Peer *peer, enum lws_write_protocol protocol) {
     Hub *hub = peer->hub;
-    pthread_mutex_lock(&hub->lock);
+    lock_take(hub->lock);
     Text text = peer->out.first ? queue_pop(&peer->out) : (Text){0};
     bool finished = peer->finished, more = peer->out.first;
-    pthread_cond_broadcast(&hub->drained);
-    pthread_mutex_unlock(&hub->lock);
+    condition_wake_all(hub->drained);
+    lock_release(hub->lock);
 
     /* Closing waits for a call with nothing to write, when the last packet has wholly gone. */
     if (!text.data) return finished ? -1 : 0;
@@ -171,12 +171,12 @@ int peer_write(Peer *peer, enum lws_write_protocol protocol) {
 
 void peer_closed(Peer *peer) {
     Hub *hub = peer->hub;
-    pthread_mutex_lock(&hub->lock);
+    lock_take(hub->lock);
     peer->wsi = NULL;
     Peer **link = &hub->waking;
     while (*link && *link != peer) link = &(*link)->next_waking;
     if (*link) *link = peer->next_waking;
-    pthread_cond_broadcast(&hub->drained);
-    pthread_mutex_unlock(&hub->lock);
+    condition_wake_all(hub->drained);
+    lock_release(hub->lock);
     peer_release(peer);
 }

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <libwebsockets.h>
-#include <pthread.h>
 
 #include "base/json.h"
+#include "base/os/thread.h"
 
 typedef struct Packet {
     struct Packet *next;
@@ -27,8 +27,8 @@ typedef struct Peer Peer;
 
 /* One lock guards all that the server's threads share. */
 typedef struct {
-    pthread_mutex_t lock;
-    pthread_cond_t drained; /* Some peer's queue got shorter. */
+    Lock *lock;
+    Condition *drained; /* Some peer's queue got shorter. */
     struct lws_context *context;
     Peer *waking;
 } Hub;

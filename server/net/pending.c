@@ -1,12 +1,10 @@
 #include "server/net/pending.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "base/os/os.h"
 
 static void on_timer(lws_sorted_usec_list_t *timer) { lobby_attend((Lobby *)timer); }
 
 bool lobby_enter(Lobby *lobby, int socket) {
-    int copy = lobby->count < LOBBY_SIZE ? fcntl(socket, F_DUPFD_CLOEXEC, 0) : -1;
+    int copy = lobby->count < LOBBY_SIZE ? os_copy_socket(socket) : -1;
     if (copy < 0) return false;
     lobby->waiting[lobby->count].socket = copy;
     lobby->waiting[lobby->count++].look = lookout_ask(lobby->lookout);
@@ -28,5 +26,5 @@ void lobby_attend(Lobby *lobby) {
 }
 
 void lobby_close(Lobby *lobby) {
-    while (lobby->count) close(lobby->waiting[--lobby->count].socket);
+    while (lobby->count) os_close_socket(lobby->waiting[--lobby->count].socket);
 }

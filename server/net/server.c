@@ -1,9 +1,8 @@
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
+#include "base/os/os.h"
 #include "base/plain.h"
 #include "server/net/tls.h"
 #include "server/net/workers.h"
@@ -38,8 +37,6 @@ static bool start_listening(Server *server, const ServerOptions *options, Error 
                                           .rx_buffer_size = BUFFER_SIZE};
     bool is_six = strchr(address->host, ':');
     bool is_every = strcmp(address->host, is_six ? "::" : "0.0.0.0") == 0;
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
     struct lws_context_creation_info settings = {
         .iface = is_every ? NULL : address->host,
         .port = address->port,
@@ -53,7 +50,7 @@ static bool start_listening(Server *server, const ServerOptions *options, Error 
         .max_http_header_data2 = MAX_HEADERS_SIZE,
         .timeout_secs = 30,
         /* Its table of sockets is quickest when it has a place for every possible file. */
-        .fd_limit_per_thread = files.rlim_cur > SERVER_MAX_FILES ? MAX_CONNECTIONS : 0};
+        .fd_limit_per_thread = os_file_limit() > SERVER_MAX_FILES ? MAX_CONNECTIONS : 0};
     if (address->secure &&
         !tls_configure(&settings, options->tls_certificate, options->tls_key, error))
         return false;
@@ -101,17 +98,15 @@ static bool open_store(Server *server, const ServerOptions *options, Error *erro
     return (server->writer = writer_start(server, store, options->key_size, error));
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     Server *server = argument;
     while (server->running && lws_service(server->hub.context, 0) >= 0) continue;
-    return NULL;
 }
 
 static bool start_network(Server *server, Error *error) {
     server->running = true;
-    if ((errno = pthread_create(&server->network, NULL, serve, server)) == 0) return true;
-    server->running = false;
-    return error_from_errno(error, "cannot start a thread");
+    server->network = thread_start(serve, server, error);
+    return server->network;
 }
 
 Server *server_start(const ServerOptions *options, Error *error) {
@@ -120,8 +115,8 @@ Server *server_start(const ServerOptions *options, Error *error) {
         error_no_memory(error);
         return NULL;
     }
-    pthread_mutex_init(&server->hub.lock, NULL);
-    pthread_cond_init(&server->hub.drained, NULL);
+    server->hub.lock = lock_new(&server->arena);
+    server->hub.drained = condition_new(&server->arena, server->hub.lock);
     server->workers = workers_new(server);
     if (venue_read(&server->arena, options->listen, options->url, options->tls_certificate,
                    &server->venue, error) &&
@@ -133,16 +128,16 @@ Server *server_start(const ServerOptions *options, Error *error) {
 }
 
 void server_stop(Server *server) {
-    if (server->running) {
+    if (server->network) {
         server->running = false;
         lws_cancel_service(server->hub.context);
-        pthread_join(server->network, NULL);
+        thread_join(server->network);
     }
     /* From here on, no thread may try to wake the network's. */
-    pthread_mutex_lock(&server->hub.lock);
+    lock_take(server->hub.lock);
     struct lws_context *context = server->hub.context;
     server->hub.context = NULL;
-    pthread_mutex_unlock(&server->hub.lock);
+    lock_release(server->hub.lock);
     lobby_close(&server->lobby);
     if (context) lws_context_destroy(context);
 
@@ -150,8 +145,6 @@ void server_stop(Server *server) {
     if (server->writer) writer_stop(server->writer);
     if (server->lookout) lookout_stop(server->lookout);
     arena_free(&server->guests.arena);
-    pthread_cond_destroy(&server->hub.drained);
-    pthread_mutex_destroy(&server->hub.lock);
     arena_free(&server->arena);
     free(server);
 }

@@ -1,6 +1,7 @@
 /* What the files of the edge share. */
 #pragma once
 
+#include "base/os/thread.h"
 #include "server/api/api.h"
 #include "server/net/hosts.h"
 #include "server/net/pending.h"
@@ -18,7 +19,7 @@ struct Server {
     const char *token;
     struct Writer *writer;
     struct Workers *workers;
-    pthread_t network;
+    Thread *network;
     _Atomic bool running;
 };
 

@@ -1,5 +1,6 @@
 #include "server/net/workers.h"
 
+#include "base/os/thread.h"
 #include "server/net/response.h"
 #include "server/net/writer.h"
 
@@ -9,11 +10,11 @@ enum { MAX_WORKERS = 128 };
 
 struct Workers {
     Server *server;
-    pthread_cond_t work;
+    Condition *work;
     Job *first, *last;
     size_t unfinished, count;
     bool stopping;
-    pthread_t threads[MAX_WORKERS];
+    Thread *threads[MAX_WORKERS];
 };
 
 Job *job_new(Peer *peer) {
@@ -78,52 +79,50 @@ static void run(Server *server, Store **store, Job *job) {
     cJSON_Delete(answer);
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     Workers *workers = argument;
-    pthread_mutex_t *lock = &workers->server->hub.lock;
+    Lock *lock = workers->server->hub.lock;
     Store *store = NULL;
-    pthread_mutex_lock(lock);
+    lock_take(lock);
     while (workers->first || !workers->stopping) {
         Job *job = workers->first;
         if (!job) {
-            pthread_cond_wait(&workers->work, lock);
+            condition_wait(workers->work);
             continue;
         }
         workers->first = job->next;
-        pthread_mutex_unlock(lock);
+        lock_release(lock);
         if (peer_backlog(job->peer) != SIZE_MAX) run(workers->server, &store, job);
         job_free(job);
-        pthread_mutex_lock(lock);
+        lock_take(lock);
         workers->unfinished--;
     }
-    pthread_mutex_unlock(lock);
+    lock_release(lock);
     store_close(store);
-    return NULL;
 }
 
 Workers *workers_new(Server *server) {
     Workers *workers = ARENA_NEW(&server->arena, Workers);
     workers->server = server;
-    pthread_cond_init(&workers->work, NULL);
+    workers->work = condition_new(&server->arena, server->hub.lock);
     return workers;
 }
 
 void workers_add(Workers *workers, Job *job) {
-    pthread_mutex_lock(&workers->server->hub.lock);
+    lock_take(workers->server->hub.lock);
     *(workers->first ? &workers->last->next : &workers->first) = job;
     workers->last = job;
-    if (++workers->unfinished > workers->count && workers->count < MAX_WORKERS)
-        workers->count +=
-            pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0;
-    pthread_cond_signal(&workers->work);
-    pthread_mutex_unlock(&workers->server->hub.lock);
+    if (++workers->unfinished > workers->count && workers->count < MAX_WORKERS &&
+        (workers->threads[workers->count] = thread_start(work, workers, NULL)))
+        workers->count++;
+    condition_wake_one(workers->work);
+    lock_release(workers->server->hub.lock);
 }
 
 void workers_stop(Workers *workers) {
-    pthread_mutex_lock(&workers->server->hub.lock);
+    lock_take(workers->server->hub.lock);
     workers->stopping = true;
-    pthread_cond_broadcast(&workers->work);
-    pthread_mutex_unlock(&workers->server->hub.lock);
-    for (size_t i = 0; i < workers->count; i++) pthread_join(workers->threads[i], NULL);
-    pthread_cond_destroy(&workers->work);
+    condition_wake_all(workers->work);
+    lock_release(workers->server->hub.lock);
+    for (size_t i = 0; i < workers->count; i++) thread_join(workers->threads[i]);
 }

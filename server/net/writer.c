@@ -1,10 +1,9 @@
 #include "server/net/writer.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "server/clock.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "server/net/batch.h"
 #include "server/store/secret.h"
 
@@ -19,8 +18,8 @@ enum {
 
 struct Writer {
     Hub *hub;
-    pthread_t thread;
-    pthread_cond_t work;
+    Thread *thread;
+    Condition *work;
 
     /* Under the hub's lock. */
     Link *first_ready, *last_ready;
@@ -34,7 +33,7 @@ struct Writer {
 };
 
 static bool is_due(int64_t *last, int64_t period) {
-    int64_t now = steady_ms();
+    int64_t now = clock_steady_ms();
     if (*last && now - *last < period) return false;
     *last = now;
     return true;
@@ -52,15 +51,15 @@ static void make_ready(Writer *writer, Link *link) {
     *(writer->first_ready ? &writer->last_ready->next_ready : &writer->first_ready) = link;
     writer->last_ready = link;
     writer->ready_count++;
-    pthread_cond_signal(&writer->work);
+    condition_wake_one(writer->work);
 }
 
 static void raise_flag(Writer *writer, Link *link, bool *flag) {
-    pthread_mutex_lock(&writer->hub->lock);
+    lock_take(writer->hub->lock);
     *flag = true;
     if (link) make_ready(writer, link);
-    pthread_cond_signal(&writer->work);
-    pthread_mutex_unlock(&writer->hub->lock);
+    condition_wake_one(writer->work);
+    lock_release(writer->hub->lock);
 }
 
 void writer_nudge(Writer *writer) { raise_flag(writer, NULL, &writer->nudged); }
@@ -87,12 +86,12 @@ void writer_unlink(Writer *writer, Link *link) {
 }
 
 Taken writer_take(Writer *writer, Link *link, Text *message, bool binary) {
-    pthread_mutex_lock(&writer->hub->lock);
+    lock_take(writer->hub->lock);
     Taken taken = !queue_push(&link->inbox.messages, message, binary) ? TAKE_FAILED
                   : is_full(&link->inbox)                             ? TAKE_NO_MORE_YET
                                                                       : TAKE_MORE;
     make_ready(writer, link);
-    pthread_mutex_unlock(&writer->hub->lock);
+    lock_release(writer->hub->lock);
     return taken;
 }
 
@@ -100,23 +99,23 @@ bool writer_add_watcher(Writer *writer, Peer *peer) {
     Watcher *watcher = calloc(1, sizeof *watcher);
     if (!watcher) return false;
     watcher->peer = peer_hold(peer);
-    pthread_mutex_lock(&writer->hub->lock);
+    lock_take(writer->hub->lock);
     watcher->next = writer->new_watchers;
     writer->new_watchers = watcher;
-    pthread_mutex_unlock(&writer->hub->lock);
+    lock_release(writer->hub->lock);
     writer_nudge(writer);
     return true;
 }
 
 static Link *take_ready(Writer *writer, Inbox *inbox) {
-    pthread_mutex_lock(&writer->hub->lock);
+    lock_take(writer->hub->lock);
     Link *link = writer->first_ready;
     writer->first_ready = link->next_ready;
     writer->ready_count--;
     link->is_ready = false;
     *inbox = link->inbox;
     link->inbox = (Inbox){0};
-    pthread_mutex_unlock(&writer->hub->lock);
+    lock_release(writer->hub->lock);
     if (is_full(inbox)) peer_resume(link->peer);
     return link;
 }
@@ -125,12 +124,12 @@ static Link *take_ready(Writer *writer, Inbox *inbox) {
 static void write_batch(Writer *writer, size_t ready) {
     Batch batch;
     batch_begin(&batch, &writer->feed);
-    int64_t deadline = steady_ms() + BATCH_MS;
+    int64_t deadline = clock_steady_ms() + BATCH_MS;
     do {
         Inbox inbox;
         Link *link = take_ready(writer, &inbox);
         batch_add(&batch, link, &inbox);
-    } while (--ready && steady_ms() < deadline &&
+    } while (--ready && clock_steady_ms() < deadline &&
              !store_keeps_others_waiting(writer->feed.ingest.store));
     batch_end(&batch);
 }
@@ -138,12 +137,11 @@ static void write_batch(Writer *writer, size_t ready) {
 /* Returns false when there is nothing left to do, ever. */
 static bool wait_for_work(Writer *writer, size_t *ready) {
     Feed *feed = &writer->feed;
-    struct timespec deadline =
-        steady_deadline(feed->links || feed->watchers ? POLL_MS : SERVER_BEAT_MS);
-    pthread_mutex_lock(&writer->hub->lock);
+    int64_t deadline =
+        clock_steady_ms() + (feed->links || feed->watchers ? POLL_MS : SERVER_BEAT_MS);
+    lock_take(writer->hub->lock);
     while (!writer->ready_count && !writer->nudged && !writer->stopping &&
-           pthread_cond_clockwait(&writer->work, &writer->hub->lock, CLOCK_MONOTONIC, &deadline) !=
-               ETIMEDOUT)
+           condition_wait_until(writer->work, deadline))
         continue;
     writer->nudged = false;
     for (Watcher *watcher; (watcher = writer->new_watchers);) {
@@ -153,7 +151,7 @@ static bool wait_for_work(Writer *writer, size_t *ready) {
     }
     *ready = writer->ready_count;
     bool more = *ready || !writer->stopping;
-    pthread_mutex_unlock(&writer->hub->lock);
+    lock_release(writer->hub->lock);
     return more;
 }
 
@@ -175,7 +173,7 @@ static void beat(Feed *feed) {
     if (!ok) feed_say_once(feed, "cannot write", error.message);
 }
 
-static void *run(void *argument) {
+static void run(void *argument) {
     Writer *writer = argument;
     Feed *feed = &writer->feed;
     feed_update_links(feed);
@@ -185,11 +183,10 @@ static void *run(void *argument) {
         feed_update_links(feed);
         if (is_due(&writer->watchers_time, WATCHERS_MS)) feed_update_watchers(feed);
         /* Another writer gets the database only by trying between two commits. */
-        if (ready && is_due(&writer->rest_time, 2 * BATCH_MS)) usleep(1500);
+        if (ready && is_due(&writer->rest_time, 2 * BATCH_MS)) clock_sleep_ms(2);
     }
     feed_update_watchers(feed);
     store_server_stopped(feed->ingest.store, feed->ingest.server, NULL);
-    return NULL;
 }
 
 Writer *writer_start(Server *server, Store *store, int64_t key_size, Error *error) {
@@ -201,22 +198,20 @@ Writer *writer_start(Server *server, Store *store, int64_t key_size, Error *erro
                           .lookout = server->lookout,
                           .link_cursor = -1,
                           .watcher_cursor = -1};
-    pthread_cond_init(&writer->work, NULL);
+    writer->work = condition_new(&server->arena, server->hub.lock);
     /* A database that cannot be written is found out here, before any game is told to rely on it.
      */
     if (writer->feed.ingest.server &&
-        store_server_alive(store, writer->feed.ingest.server, error)) {
-        if ((errno = pthread_create(&writer->thread, NULL, run, writer)) == 0) return writer;
-        error_from_errno(error, "cannot start a thread");
-    }
+        store_server_alive(store, writer->feed.ingest.server, error) &&
+        (writer->thread = thread_start(run, writer, error)))
+        return writer;
     store_close(store);
     return NULL;
 }
 
 void writer_stop(Writer *writer) {
     raise_flag(writer, NULL, &writer->stopping);
-    pthread_join(writer->thread, NULL);
-    pthread_cond_destroy(&writer->work);
+    thread_join(writer->thread);
     balance_cache_clear(&writer->feed.ingest.balances);
     arena_free(&writer->feed.ingest.arena);
     arena_free(&writer->feed.arena);

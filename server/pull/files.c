@@ -1,11 +1,9 @@
 /* Applies a rewrite's patches: first in memory, to prove them, and then on the disk. */
-#include <libgen.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "server/pull/rewrite.h"
 #include "server/pull/wanted.h"
 #include "weaver/language/load/load.h"
@@ -70,11 +68,10 @@ static bool prove(const Rewrite *rewrite, const Source *sources, Error *error) {
 }
 
 const char *rewrite_writable_path(Arena *arena, const char *path, Error *error) {
-    char *real = arena_defer(arena, free, realpath(path, NULL));
-    struct stat status;
-    if (!real || stat(real, &status) != 0 || access(dirname(arena_strdup(arena, real)), W_OK) != 0)
+    const char *real = path_real(arena, path);
+    if (!real || !fs_may_write(path_folder(arena, real)))
         error_from_errno(error, "cannot write %s", path);
-    else if (!(status.st_mode & 0222) || access(real, W_OK) != 0)
+    else if (!(fs_status(real).permissions & FS_WRITERS) || !fs_may_write(real))
         error_set(error, ERROR_DENIED, "%s is read-only", path);
     else
         return real;

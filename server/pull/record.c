@@ -1,25 +1,18 @@
 /* The record is a JSON array of {difficulty, key, value, since}. */
 #include "server/pull/record.h"
 
-#include <libgen.h>
-#include <stdlib.h>
-
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
 
 enum { MAX_SIZE = 256 << 20 };
 
 static const char *path_of(Arena *arena, const AspectSet *set) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (!state || *state != '/')
-        state = home && *home ? arena_printf(arena, "%s/.local/state", home) : NULL;
-    const char *first = set->sources.count
-                            ? arena_defer(arena, free, realpath(set->sources.items[0]->path, NULL))
-                            : NULL;
+    const char *first = set->sources.count ? path_real(arena, set->sources.items[0]->path) : NULL;
+    if (!first) return NULL;
     char hash[HASH_TEXT_SIZE];
-    return state && first ? arena_printf(arena, "%s/gamespect/pulled/%s.json", state,
-                                         hash_format(hash_string(HASH_START, first), hash))
-                          : NULL;
+    hash_format(hash_string(HASH_START, first), hash);
+    return path_in_state(arena, arena_printf(arena, "pulled/%s.json", hash));
 }
 
 Written *record_cell(const PullRecord *record, const Layer *layer, size_t cell) {
@@ -71,6 +64,6 @@ bool record_write(const PullRecord *record, Error *error) {
     if (!record->path || !cJSON_GetArraySize(entries)) return true;
     Text *text = arena_text(files->arena);
     json_print(text, entries);
-    return folder_make(dirname(arena_strdup(files->arena, record->path)), error) &&
+    return folder_make(path_folder(files->arena, record->path), error) &&
            file_write(record->path, text_string(text), text->length, error);
 }

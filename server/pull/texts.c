@@ -2,9 +2,9 @@
 
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
 #include "server/pull/rewrite.h"
 #include "server/push/diff.h"
 #include "server/push/files.h"
@@ -71,7 +71,7 @@ static bool create(Texts *texts, const cJSON *file, const cJSON *mine) {
         if (is_table ? !strstr(near.text, name) : !texts->set->folders.count) continue;
         Source source = {kind, source_beside(arena, near.path, name), path_of(file), text_of(file),
                          strlen(text_of(file))};
-        if (!may_create(name, kind) || access(source.path, F_OK) == 0) return false;
+        if (!may_create(name, kind) || path_exists(source.path)) return false;
         LIST_PUSH(arena, &texts->sources, source);
         LIST_PUSH(arena, &texts->changed, source);
         return true;
@@ -113,7 +113,7 @@ void texts_plan(Texts *texts) {
 }
 
 static const char *path_to_write(Arena *arena, const char *path, Error *error) {
-    if (access(path, F_OK) == 0) return rewrite_writable_path(arena, path, error);
+    if (path_exists(path)) return rewrite_writable_path(arena, path, error);
     return folder_make(source_beside(arena, path, "."), error) ? path : NULL;
 }
 

@@ -1,4 +1,5 @@
 #include "server/query/database.h"
+#include "base/os/clock.h"
 
 #include <math.h>
 
@@ -7,7 +8,7 @@ enum { ROWS_BETWEEN_LOOKS = 1024 };
 static const double SECONDS_BETWEEN_LOOKS = 0.05;
 
 bool database_has_time(Database *database, Error *error) {
-    double now = steady_seconds();
+    double now = clock_steady_seconds();
     if (now >= database->deadline)
         return error_set(error, ERROR_LIMIT, "the query ran past its time limit");
     Sink *reader = database->reader;

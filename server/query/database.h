@@ -7,8 +7,8 @@
 
 #include <sqlite3.h>
 
+#include "base/os/clock.h"
 #include "server/api/api.h"
-#include "server/clock.h"
 #include "server/query/tables.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     Source *source;
     Tables tables;
     Table *folded;    /* What the one virtual table in `temp` shows. */
-    double deadline;  /* By steady_seconds. */
+    double deadline;  /* By clock_steady_seconds. */
     Sink *reader;     /* Who waits for the answer, if it is known. */
     double next_look; /* When to see whether the reader still does. */
     Error failure;    /* Why a callback stopped the statement, if one did. */

@@ -1,12 +1,11 @@
 /* Totals: GET /metrics, in Prometheus's text format, and what `play` ends with. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/os.h"
 #include "server/api/api.h"
 #include "server/store/views/census.h"
 
@@ -51,19 +50,16 @@ static void add_games(Text *out, Arena *arena, const cJSON *games) {
     }
 }
 
-static void add_process(Text *out, Arena *arena) {
+static void add_process(Text *out) {
     describe(out, "gamespect_build_info", "gauge", "The version of this server.");
     text_add(out, "gamespect_build_info{version=\"" GAMESPECT_VERSION "\"} 1\n");
     describe(out, "process_cpu_seconds_total", "counter", "CPU time that the server has used.");
     text_printf(out, "process_cpu_seconds_total %.3f\n", (double)clock() / CLOCKS_PER_SEC);
 
-    Text *pages = arena_text(arena);
-    const char *resident =
-        file_read("/proc/self/statm", BUFSIZ, pages, NULL) ? strchr(text_string(pages), ' ') : NULL;
+    size_t resident = os_resident_bytes();
     if (!resident) return;
     describe(out, "process_resident_memory_bytes", "gauge", "Memory that the server holds.");
-    text_printf(out, "process_resident_memory_bytes %lld\n",
-                strtoll(resident, NULL, 10) * sysconf(_SC_PAGESIZE));
+    text_printf(out, "process_resident_memory_bytes %zu\n", resident);
 }
 
 static bool get_metrics(Request *request, Error *error) {
@@ -72,7 +68,7 @@ static bool get_metrics(Request *request, Error *error) {
     if (!games) return false;
     Text *out = arena_text(arena);
     add_games(out, arena, games);
-    add_process(out, arena);
+    add_process(out);
     request->sink->content_type = "text/plain; version=0.0.4; charset=utf-8";
     return out->failed ? error_no_memory(error)
                        : request->sink->write(request->sink, out->data, out->length, error);

@@ -3,6 +3,7 @@
 
 #include "base/csv.h"
 #include "base/grid.h"
+#include "base/os/clock.h"
 #include "server/query/field.h"
 #include "server/query/notices.h"
 #include "server/query/query.h"
@@ -126,7 +127,7 @@ static Query *request_query(Request *request, Error *error) {
     Source *source = request_source(request, error);
     Database *database = source ? database_open(source, error) : NULL;
     if (!database) return NULL;
-    database->deadline = steady_seconds() + (double)seconds;
+    database->deadline = clock_steady_seconds() + (double)seconds;
     database->reader = request->sink;
     return query_prepare(database, json_get_string(request->body, "query", ""), error);
 }
@@ -134,9 +135,9 @@ static Query *request_query(Request *request, Error *error) {
 /* The time that a reader takes is not the query's. */
 static bool flush(Answer *answer, Sink *sink, Error *error) {
     if (answer->out.failed) return error_no_memory(error);
-    double began = steady_seconds();
+    double began = clock_steady_seconds();
     bool ok = sink->write(sink, text_string(&answer->out), answer->out.length, error);
-    answer->query->database->deadline += steady_seconds() - began;
+    answer->query->database->deadline += clock_steady_seconds() - began;
     text_clear(&answer->out);
     return ok;
 }

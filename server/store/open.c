@@ -2,21 +2,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/embedded.h"
-#include "base/install.h"
+#include "base/os/clock.h"
+#include "base/os/library.h"
 #include "server/store/connection.h"
 #include "server/store/play/sessions.h"
 
 /* In order. A database's version is how many of them it has had. */
 extern const Embedded store_migrations[];
 
-int64_t store_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
+int64_t store_now(void) { return clock_wall_ms(); }
 
 Strings sql_tables(Arena *arena) {
     static const char start[] = "\nCREATE TABLE ";

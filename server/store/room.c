@@ -1,13 +1,10 @@
 #include "server/store/room.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <sqlite3.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
+#include "base/os/fs.h"
 #include "server/store/connection.h"
 
 enum {
@@ -18,29 +15,19 @@ enum {
     TO_OPEN = 128 << 10,
 };
 
-typedef struct {
-    int64_t size, free; /* A size of 0 means that the system does not say. */
-} Disk;
-
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 
-static Disk find_disk(const Store *store) {
-    struct statvfs disk;
-    if (!store->files.path || statvfs(store->files.path, &disk) != 0) return (Disk){0};
-    return (Disk){(int64_t)(disk.f_blocks * disk.f_frsize),
-                  (int64_t)(disk.f_bavail * disk.f_frsize)};
+static FsDisk find_disk(const Store *store) {
+    return store->files.path ? fs_disk(store->files.path) : (FsDisk){0};
 }
 
-static int64_t floor_of(Disk disk) { return least(MAX_FLOOR, disk.size / 32); }
+static int64_t floor_of(FsDisk disk) { return least(MAX_FLOOR, disk.size / 32); }
 
 /* Pages that the log holds need room again when they move into the database. So on a disk with
  * little left, they move sooner. */
-static int64_t longest_log(Disk disk) { return least(MAX_LOG, disk.free / 16 + PAGE); }
+static int64_t longest_log(FsDisk disk) { return least(MAX_LOG, disk.free / 16 + PAGE); }
 
-static int64_t size_of(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_size : 0;
-}
+static int64_t size_of(const char *path) { return fs_status(path).size; }
 
 static const char *name_beside(const Store *store, const char *suffix, char out[PATH_MAX]) {
     snprintf(out, PATH_MAX, "%s%s", store->files.path, suffix);
@@ -48,7 +35,7 @@ static const char *name_beside(const Store *store, const char *suffix, char out[
 }
 
 /* What is free, less what the file has yet to grow by for the pages in the log. */
-static int64_t unclaimed(Store *store, Disk disk) {
+static int64_t unclaimed(Store *store, FsDisk disk) {
     store_begin(store, STORE_READ);
     int64_t whole = SQL_INT(store, "PRAGMA page_count") * PAGE;
     store_end(store, true, NULL);
@@ -56,7 +43,7 @@ static int64_t unclaimed(Store *store, Disk disk) {
 }
 
 int64_t store_room(Store *store) {
-    Disk disk = find_disk(store);
+    FsDisk disk = find_disk(store);
     if (!disk.size) return INT64_MAX;
     sqlite3_wal_autocheckpoint(store->db, (int)(longest_log(disk) / PAGE));
     int64_t room = unclaimed(store, disk) - floor_of(disk);
@@ -71,17 +58,14 @@ bool store_fits(Store *store, int64_t bytes, Error *error) {
 
 /* It covers one step of pruning, and the pages that may be waiting in the log. */
 static void grow_spare(Store *store, int times_over) {
-    Disk disk = find_disk(store);
+    FsDisk disk = find_disk(store);
     if (!disk.size || store->files.loss) return;
     char path[PATH_MAX];
     int64_t log = least(size_of(store->files.log), longest_log(disk));
     int64_t step = least(size_of(store->files.path) + TO_OPEN, least(MAX_STEP, disk.size / 16));
     int64_t wanted = TO_OPEN + step + log, has = size_of(name_beside(store, "-spare", path));
     if (has >= wanted || disk.free < floor_of(disk) + times_over * wanted) return;
-    int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file < 0) return;
-    posix_fallocate(file, 0, wanted);
-    close(file);
+    fs_reserve(path, wanted);
 }
 
 /* Unless the disk has room twice over, it may be the room that a prune has just made for itself. */
@@ -90,17 +74,17 @@ void store_keep_spare(Store *store) { grow_spare(store, 2); }
 void room_after_deleting(Store *store) { grow_spare(store, 1); }
 
 int64_t room_to_delete(Store *store) {
-    Disk disk = find_disk(store);
+    FsDisk disk = find_disk(store);
     if (!disk.size || unclaimed(store, disk) > 4 * (int64_t)MAX_LOG) return INT64_MAX;
     char path[PATH_MAX];
-    unlink(name_beside(store, "-spare", path));
+    fs_remove(name_beside(store, "-spare", path));
     store->empties_log = true;
     return unclaimed(store, find_disk(store)) / 4;
 }
 
 void room_to_open(Store *store) {
-    Disk disk = find_disk(store);
+    FsDisk disk = find_disk(store);
     char path[PATH_MAX];
     if (disk.size && disk.free < TO_OPEN && !size_of(name_beside(store, "-shm", path)))
-        unlink(name_beside(store, "-spare", path));
+        fs_remove(name_beside(store, "-spare", path));
 }

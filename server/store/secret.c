@@ -1,9 +1,9 @@
 #include "server/store/secret.h"
+#include "base/os/os.h"
 
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 
 static const char *in_hex(Arena *arena, const unsigned char *bytes, size_t count) {
     char *text = arena_alloc(arena, 2 * count + 1, 1);
@@ -13,9 +13,7 @@ static const char *in_hex(Arena *arena, const unsigned char *bytes, size_t count
 
 const char *secret_new(Arena *arena, Error *error) {
     unsigned char bytes[SECRET_DIGITS / 2];
-    if (getentropy(bytes, sizeof bytes) == 0) return in_hex(arena, bytes, sizeof bytes);
-    error_from_errno(error, "cannot get random bytes");
-    return NULL;
+    return os_random(bytes, sizeof bytes, error) ? in_hex(arena, bytes, sizeof bytes) : NULL;
 }
 
 const char *secret_hash(Arena *arena, const char *secret) {

@@ -1,24 +1,16 @@
 /* Which servers are alive. One on this machine is known by its process, and any by its beat. */
-#include <errno.h>
-#include <limits.h>
-#include <signal.h>
+#include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/os/os.h"
 #include "server/store/play/sessions.h"
 #include "server/store/sql.h"
 
-enum { SILENCE_MS = 6 * SERVER_BEAT_MS, HOST_SIZE = HOST_NAME_MAX + 32 };
+enum { SILENCE_MS = 6 * SERVER_BEAT_MS };
 
 /* A process id means something only on one machine, and there in one container. */
-static const char *this_host(char out[HOST_SIZE]) {
-    char name[HOST_NAME_MAX + 1] = "";
-    struct stat space = {0};
-    gethostname(name, sizeof name - 1);
-    stat("/proc/self/ns/pid", &space);
-    snprintf(out, HOST_SIZE, "%s/%lu", name, (unsigned long)space.st_ino);
-    return out;
+static const char *this_host(Arena *arena) {
+    return arena_printf(arena, "%s/%" PRIu64, os_host_name(arena), os_process_space());
 }
 
 /* The || keeps the index by status from being chosen. */
@@ -31,11 +23,12 @@ static void change_status(Store *store, const char *server, const char *from, co
 }
 
 bool store_server_alive(Store *store, const char *server, Error *error) {
-    char host[HOST_SIZE];
     store_begin(store, STORE_REPORT);
     if (!SQL_CHANGED(store, "UPDATE servers SET seen = ?2 WHERE id = ?1", server, store_now())) {
-        SQL_RUN(store, "INSERT INTO servers VALUES (?1, ?2, ?3, ?4)", server, this_host(host),
-                getpid(), store_now());
+        Arena arena = {0};
+        SQL_RUN(store, "INSERT INTO servers VALUES (?1, ?2, ?3, ?4)", server, this_host(&arena),
+                os_process_id(), store_now());
+        arena_free(&arena);
         sql_age_files(store);
         /* It may have been taken for dead while its machine slept. */
         change_status(store, server, "lost", "live");
@@ -53,11 +46,11 @@ bool store_server_stopped(Store *store, const char *server, Error *error) {
 bool store_bury_servers(Store *store, Error *error) {
     Arena arena = {0};
     Strings dead = {0};
-    char host[HOST_SIZE];
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store, "SELECT id, host = ?1, pid, seen FROM servers", this_host(host));
+    Rows *rows =
+        SQL_QUERY(store, "SELECT id, host = ?1, pid, seen FROM servers", this_host(&arena));
     while (sql_next(rows)) {
-        bool gone = sql_int(rows, 1) && kill((pid_t)sql_int(rows, 2), 0) != 0 && errno == ESRCH;
+        bool gone = sql_int(rows, 1) && !os_process_exists((int)sql_int(rows, 2));
         if (gone || sql_int(rows, 3) < store_now() - SILENCE_MS)
             LIST_PUSH(&arena, &dead, sql_copy(rows, 0, &arena));
     }

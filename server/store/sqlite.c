@@ -4,8 +4,10 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/os/clock.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "server/store/sqlite_files.h"
 
 enum { LOG_WAIT_MS = 1000 };
@@ -25,18 +27,19 @@ static void fail(Store *store) {
  * busy server. */
 static int wait_for_lock(void *unused, int attempts) {
     (void)unused;
-    usleep(1000);
+    clock_sleep_ms(1);
     return attempts < STORE_LOCK_WAIT_MS;
 }
 
 static bool connect_to(Store *store, const char *path, StoreOpening opening, Error *error) {
-    if (opening == STORE_EXISTING && access(path, F_OK) != 0 && errno == ENOENT)
+    if (opening == STORE_EXISTING && !path_exists(path) && errno == ENOENT)
         return error_set(error, ERROR_NOT_FOUND, STORE_IS_MISSING, path);
     /* SQLite gives "", ":memory:" and "file:" meanings of its own, which "./" takes away. */
     const char *file = arena_printf(&store->arena, "%s%s", path[0] == '/' ? "" : "./", path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (opening == STORE_CREATE) flags |= SQLITE_OPEN_CREATE;
-    files_prepare(file, opening);
+    /* SQLite would let everyone read a new database. */
+    if (opening == STORE_CREATE) fs_make_file(file);
     sqlite3 *db;
     int code = sqlite3_open_v2(file, &db, flags, NULL);
     store->db = db;

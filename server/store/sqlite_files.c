@@ -1,21 +1,14 @@
 #include "server/store/sqlite_files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/os/clock.h"
+#include "base/os/fs.h"
 #include "server/store/room.h"
 
-enum { PAUSE_MICROSECONDS = 100000 };
-
-void files_prepare(const char *path, StoreOpening opening) {
-    if (opening != STORE_CREATE || access(path, F_OK) == 0) return;
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file >= 0) close(file);
-}
+enum { PAUSE_MS = 100 };
 
 typedef struct {
     bool uses_log;
@@ -34,31 +27,26 @@ static Header read_header(Store *store) {
     return header;
 }
 
-static struct stat status_of(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status : (struct stat){0};
-}
-
 /* SQLite applies any log that it finds to whatever file has the name, and so corrupts that. */
 static void set_log_aside(Store *store) {
-    if (status_of(store->files.log).st_size)
-        rename(store->files.log, arena_printf(&store->arena, "%s.stale", store->files.log));
+    if (fs_status(store->files.log).size)
+        fs_rename(store->files.log, arena_printf(&store->arena, "%s.stale", store->files.log));
     else
-        unlink(store->files.log);
-    unlink(arena_printf(&store->arena, "%s-shm", store->files.path));
+        fs_remove(store->files.log);
+    fs_remove(arena_printf(&store->arena, "%s-shm", store->files.path));
 }
 
 /* A backup uses no log, so one beside it was left by the database that it was copied over. */
 void files_opened(Store *store) {
     store->files.path = sqlite3_db_filename(store->db, "main");
     store->files.log = sqlite3_filename_wal(store->files.path);
-    if (status_of(store->files.log).st_size && !read_header(store).uses_log) set_log_aside(store);
+    if (fs_status(store->files.log).size && !read_header(store).uses_log) set_log_aside(store);
     room_to_open(store);
 }
 
 void files_remember(Store *store) {
-    store->files.inode = status_of(store->files.path).st_ino;
-    store->files.log_inode = status_of(store->files.log).st_ino;
+    store->files.inode = fs_status(store->files.path).inode;
+    store->files.log_inode = fs_status(store->files.log).inode;
 }
 
 /* With a log, SQLite counts a change only when the header's own page is written. */
@@ -78,19 +66,19 @@ static bool is_overwritten(Store *store) {
 static void let_go(Store *store, bool is_whole) {
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     if (is_whole) sql_empty_log(store);
-    usleep(PAUSE_MICROSECONDS);
-    if (status_of(store->files.log).st_ino == store->files.log_inode) set_log_aside(store);
+    clock_sleep_ms(PAUSE_MS);
+    if (fs_status(store->files.log).inode == store->files.log_inode) set_log_aside(store);
 }
 
 static const char *find_loss(Store *store) {
-    struct stat status;
-    bool is_gone = stat(store->files.path, &status) != 0;
+    FsStatus status = fs_status(store->files.path);
+    bool is_gone = status.kind == FS_MISSING;
     if (is_gone && errno != ENOENT && errno != ENOTDIR) return NULL;
     bool overwritten = is_overwritten(store);
-    const char *loss = is_gone                               ? "was deleted or moved"
-                       : status.st_ino != store->files.inode ? "was replaced"
-                       : overwritten                         ? "was overwritten"
-                       : status_of(store->files.log).st_ino != store->files.log_inode
+    const char *loss = is_gone                              ? "was deleted or moved"
+                       : status.inode != store->files.inode ? "was replaced"
+                       : overwritten                        ? "was overwritten"
+                       : fs_status(store->files.log).inode != store->files.log_inode
                            ? "lost its -wal file"
                            : NULL;
     if (loss) let_go(store, !overwritten);

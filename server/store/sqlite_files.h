@@ -4,9 +4,6 @@
 
 #include "server/store/connection.h"
 
-/* Comes before the file is opened. A new one is its owner's alone, and SQLite gives the files
- * beside it the same permissions. */
-void files_prepare(const char *path, StoreOpening opening);
 /* Comes before anything is read, and deals with a log that belongs to another database. */
 void files_opened(Store *store);
 /* Notes which files these are, once the log is open. */

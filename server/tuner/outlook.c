@@ -62,7 +62,7 @@ static Decision review(const Outlook *outlook, const char *member, const TunerSt
     /* What another goal moves is taken to be where this member last had it. */
     decision.ran = state->member.chosen ? state->member.place : decision.home;
     cJSON *next = next_values(outlook, member, state);
-    path_read(&decision.tuning->path, next, &decision.ran);
+    path_read_values(&decision.tuning->path, next, &decision.ran);
     cJSON_Delete(next);
     decision_review(&decision, &state->belief, &state->population);
     return decision;

@@ -80,7 +80,7 @@ bool path_at_end(const Path *path, const Place *place) {
     return path_same(path, place, &first) || path_same(path, place, &last);
 }
 
-size_t path_read(const Path *path, const cJSON *values, Place *place) {
+size_t path_read_values(const Path *path, const cJSON *values, Place *place) {
     size_t found = 0;
     for (size_t i = 0; i < path->count; i++) {
         double value = json_get_float(values, path->levers[i].param->name, NAN);

@@ -40,6 +40,6 @@ bool path_same(const Path *path, const Place *a, const Place *b);
 bool path_at_end(const Path *path, const Place *place);
 
 /* Reads the levers that `values` names, and leaves the others. Returns how many it read. */
-size_t path_read(const Path *path, const cJSON *values, Place *place);
+size_t path_read_values(const Path *path, const cJSON *values, Place *place);
 /* The free levers' values, by name. The caller owns the object. */
 cJSON *path_values(const Path *path, const Place *place);

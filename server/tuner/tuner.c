@@ -21,13 +21,13 @@ static double subject_in(const Goal *goal, const RoundResult *round) {
 /* A `live` parameter may change in a round, and then each value counts for as long as it held. */
 static bool place_in(const Path *path, const RoundResult *round, Place *out) {
     Place now = {0};
-    if (path_read(path, round->params, &now) < path->count) return false;
+    if (path_read_values(path, round->params, &now) < path->count) return false;
     *out = now;
     double length = fmax((double)round->end_time - (double)round->begin_time, 1), left = 1;
     for (size_t i = 0; i < round->changes.count; i++) {
         const ValuesChange *change = &round->changes.items[i];
         Place before = now;
-        path_read(path, change->params, &now);
+        path_read_values(path, change->params, &now);
         left = fmin(fmax(((double)round->end_time - (double)change->time) / length, 0), left);
         for (size_t j = 0; j < path->count; j++)
             out->shares[j] += left * (now.shares[j] - before.shares[j]);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "spool/spool.h"
 #include "spool/trim.h"
 #include "tests/fuzz/support/fuzz.h"

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/os/path.h"
 #include "weaver/cc/rebuild.h"
 #include "weaver/language/match/route.h"
-#include "weaver/launcher/path.h"
 #include "weaver/project/binary.h"
 
 #define FRAGMENT_START "{\"kind\":\"fragment\""

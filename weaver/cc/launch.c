@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/install.h"
+#include "base/os/file.h"
+#include "base/os/library.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 #include "weaver/cc/audit.h"
 #include "weaver/cc/rebuild.h"
 #include "weaver/cc/staging.h"
@@ -12,8 +14,6 @@
 #include "weaver/compiler/precompiled.h"
 #include "weaver/compiler/response.h"
 #include "weaver/language/lower/bake.h"
-#include "weaver/launcher/path.h"
-#include "weaver/launcher/process.h"
 #include "weaver/unit/unwoven.h"
 
 /* Where CMake and Meson try the compiler out. */

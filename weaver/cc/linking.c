@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/install.h"
+#include "base/os/library.h"
+#include "base/os/path.h"
 #include "weaver/compiler/response.h"
-#include "weaver/launcher/path.h"
 #include "weaver/project/binary.h"
 
 /* How the names of the agent's functions start. A symbol table has them as plain text even when

@@ -1,14 +1,11 @@
 #include "weaver/cc/mirror.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/file.h"
-#include "weaver/launcher/path.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "weaver/project/project.h"
 
 /* Build products, of which a folder may hold thousands. A precompiled header would also stand in
@@ -20,7 +17,7 @@ static const char *inside(const Mirror *mirror, const char *real) {
 }
 
 static bool add_link(const char *target, const char *path, Error *error) {
-    return symlink(target, path) == 0 || errno == EEXIST ||
+    return fs_make_link(target, path) || errno == EEXIST ||
            error_from_errno(error, "cannot make the link %s", path);
 }
 
@@ -44,9 +41,8 @@ bool mirror_put(Mirror *mirror, const char *path, const char *bytes, size_t leng
     if (!file_write(copy, bytes, length, error)) return false;
 
     /* __TIMESTAMP__ tells a file's age, and ccache distrusts a new one. */
-    struct stat status;
-    if (stat(path, &status) == 0)
-        utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    FsStatus original = fs_status(path);
+    if (original.kind != FS_MISSING) fs_set_times(copy, original);
     return true;
 }
 
@@ -84,25 +80,23 @@ bool mirror_route(Mirror *mirror, const char *spelled, Error *error) {
 
 bool mirror_holds(const Mirror *mirror, const char *spelled) {
     const char *real = path_real(mirror->arena, path_join(mirror->arena, mirror->folder, spelled));
-    return real && access(inside(mirror, real), F_OK) == 0;
+    return real && path_exists(inside(mirror, real));
 }
 
 static bool is_linked(const char *name) {
     for (size_t i = 0; i < COUNT_OF(not_linked); i++)
         if (strcmp(path_extension(name), not_linked[i]) == 0) return false;
-    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+    return true;
 }
 
 static bool fill_folder(const Mirror *mirror, const char *folder, Error *error) {
-    DIR *listing = opendir(folder);
-    if (!listing) return true;
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        const char *path = path_join(mirror->arena, folder, entry->d_name);
-        if (is_linked(entry->d_name)) ok = add_link(path, inside(mirror, path), error);
+    Strings names;
+    if (!fs_list(mirror->arena, folder, &names, NULL)) return true;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_join(mirror->arena, folder, names.items[i]);
+        if (is_linked(path) && !add_link(path, inside(mirror, path), error)) return false;
     }
-    closedir(listing);
-    return ok;
+    return true;
 }
 
 /* The folders above are filled too, for a ".." that leads to a header from elsewhere. */

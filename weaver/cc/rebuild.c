@@ -1,17 +1,16 @@
 #include "weaver/cc/rebuild.h"
 
 #include <string.h>
-#include <unistd.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 
 /* Returns false when a relative path is nowhere to be found. */
 static bool find_above(const Weaver *weaver, const char **path) {
-    if ((*path)[0] == '/' || access(*path, F_OK) == 0) return true;
+    if ((*path)[0] == '/' || path_exists(*path)) return true;
     const char *folder = weaver->folder;
     while ((folder = path_parent(weaver->arena, folder)) && !project_is_shared_folder(folder)) {
         const char *candidate = path_join(weaver->arena, folder, *path);
-        if (access(candidate, F_OK) != 0) continue;
+        if (!path_exists(candidate)) continue;
         *path = candidate;
         return true;
     }

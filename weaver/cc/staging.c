@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 #include "weaver/compiler/depfile.h"
-#include "weaver/launcher/path.h"
-#include "weaver/launcher/process.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

@@ -1,8 +1,7 @@
 /* Writes over each blank stamp in place, which leaves the build id as the linker made it. */
 #include "weaver/cc/stamping.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include "schemas/stamp.h"
 #include "weaver/project/binary.h"
@@ -13,12 +12,10 @@ bool stamping_fill(Arena *arena, const char *path, Error *error) {
     if (!blanks.count) return true;
     char stamp[sizeof STAMP_BLANK];
     stamp_format(stamp_now(0), stamp);
-    int file = open(path, O_WRONLY | O_CLOEXEC);
-    bool ok = file >= 0;
+    FILE *file = fopen(path, "r+b");
+    bool ok = file;
     for (size_t i = 0; ok && i < blanks.count; i++)
-        ok = pwrite(file, stamp, sizeof stamp - 1, blanks.items[i] - binary.bytes) ==
-             sizeof stamp - 1;
-    if (!ok) error_from_errno(error, "cannot write %s", path);
-    if (file >= 0) close(file);
-    return ok;
+        ok = fseek(file, blanks.items[i] - binary.bytes, SEEK_SET) == 0 && fputs(stamp, file) >= 0;
+    if (file && fclose(file) != 0) ok = false;
+    return ok || error_from_errno(error, "cannot write %s", path);
 }

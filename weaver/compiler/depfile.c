@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "weaver/launcher/path.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
 
 static const char *escape(Arena *arena, const char *path) {
     Text *out = arena_text(arena);

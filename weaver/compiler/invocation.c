@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/os/path.h"
 #include "weaver/compiler/response.h"
 #include "weaver/compiler/wrapper.h"
-#include "weaver/launcher/path.h"
 
 /* How an option takes its value. */
 typedef enum { SWITCH, JOINED, SEPARATE, EITHER } Shape;

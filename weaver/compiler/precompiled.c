@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/os/path.h"
 #include "weaver/compiler/depfile.h"
 #include "weaver/compiler/question.h"
-#include "weaver/launcher/path.h"
 
 static CompilerArg *first_with(const Invocation *invocation, Role role) {
     for (size_t i = 0; i < invocation->arguments.count; i++)

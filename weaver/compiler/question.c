@@ -3,14 +3,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "weaver/launcher/path.h"
-#include "weaver/launcher/process.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/os.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 
 enum {
     /* A wrapper may read files that we know nothing of, so no answer is trusted for long. */
@@ -47,26 +47,18 @@ bool question_ask(Arena *arena, const Invocation *invocation, Strings question,
     return answered;
 }
 
-static uint64_t hash_file(uint64_t key, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return key;
-    int64_t parts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                       status.st_ctim.tv_nsec};
-    return hash_bytes(key, parts, sizeof parts);
-}
-
 /* The first "gcc" on PATH may be ccache, which runs the second. */
 static uint64_t hash_programs(Arena *arena, uint64_t key, const Invocation *invocation) {
     for (size_t i = 0; i < invocation->compiler.count; i++) {
         Strings places = path_search(arena, invocation->compiler.items[i]);
         for (size_t j = 0; j < places.count; j++)
-            key = hash_file(key, path_join(arena, invocation->folder, places.items[j]));
+            key = fs_hash(key, fs_status(path_join(arena, invocation->folder, places.items[j])));
     }
     return key;
 }
 
 static uint64_t hash_environment(uint64_t key) {
-    for (char **variable = environ; *variable; variable++) {
+    for (char *const *variable = os_environment(); *variable; variable++) {
         bool counts = true;
         for (size_t i = 0; i < COUNT_OF(restless_variables); i++)
             counts &= strncmp(*variable, restless_variables[i], strlen(restless_variables[i])) != 0;
@@ -88,9 +80,7 @@ static uint64_t hash_folders(Arena *arena, uint64_t key, const Invocation *invoc
 
 /* A file of the cache holds the key, the output and the messages, with a NUL between each two. */
 static bool read_answer(Arena *arena, const char *path, const char *key, CompilerAnswer *out) {
-    struct stat status;
-    if (stat(path, &status) != 0 || llabs(time(NULL) - status.st_mtime) > FRESH_SECONDS)
-        return false;
+    if (llabs(time(NULL) - fs_status(path).modified.seconds) > FRESH_SECONDS) return false;
     const Text *kept = path_read(arena, path, NULL);
     if (!kept || kept->length < HASH_TEXT_SIZE || strcmp(text_string(kept), key) != 0) return false;
     out->output = kept->data + HASH_TEXT_SIZE;
@@ -111,7 +101,7 @@ bool question_recall(Arena *arena, const Invocation *invocation, Strings questio
     uint64_t hash = hash_environment(hash_string(HASH_START, invocation->folder));
     hash = hash_folders(arena, hash_programs(arena, hash, invocation), invocation);
     for (size_t i = 0; i < question.count; i++) hash = hash_string(hash, question.items[i]);
-    if (about) hash = hash_file(hash, path_join(arena, invocation->folder, about));
+    if (about) hash = fs_hash(hash, fs_status(path_join(arena, invocation->folder, about)));
 
     char key[HASH_TEXT_SIZE];
     hash_format(hash, key);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 
 /* Ends files that name each other. The compiler then says what is wrong. */
 enum { MAX_FILES = 256 };

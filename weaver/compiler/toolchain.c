@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "weaver/compiler/question.h"
-#include "weaver/launcher/path.h"
 
 static const char *after(const char *start, const char *line) {
     return strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : NULL;

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 
 static const struct {
     const char *pattern;

@@ -1,10 +1,12 @@
 /* Weaves a job's C and C++, each source with the flags that it is compiled with. */
 #include <string.h>
 
-#include "base/install.h"
+#include "base/os/library.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 #include "weaver/compiler/precompiled.h"
 #include "weaver/driver/copy.h"
-#include "weaver/launcher/path.h"
+#include "weaver/unit/unit.h"
 #include "weaver/unit/woven.h"
 
 typedef struct {

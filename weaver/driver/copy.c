@@ -1,11 +1,10 @@
 #include "weaver/driver/copy.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/file.h"
-#include "weaver/launcher/path.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 
 static const char mark_text[] =
     "gamespect weave wrote this folder, and may write over what it holds.\n";
@@ -39,13 +38,13 @@ static bool is_original(const Job *job, const char *place) {
 static bool check_places(const Job *job, const JobCopy *copy, bool is_ours, Error *error) {
     for (size_t i = 0; i < job->files.count; i++) {
         const char *place = copy_path(job->weaver->arena, copy, job->files.items[i].path);
-        struct stat status;
-        if (lstat(place, &status) != 0) continue;
+        FsKind kind = fs_link_status(place).kind;
+        if (kind == FS_MISSING) continue;
         if (is_original(job, place))
             return error_set(
                 error, ERROR_INVALID,
                 "the copy would overwrite the source %s; choose another folder with -o", place);
-        if (!is_ours && !(S_ISDIR(status.st_mode) && path_is_folder(job->files.items[i].path)))
+        if (!is_ours && !(kind == FS_FOLDER && path_is_folder(job->files.items[i].path)))
             return error_set(error, ERROR_INVALID,
                              "the copy would overwrite %s, which is not from an earlier copy; "
                              "choose another folder with -o",
@@ -62,25 +61,25 @@ static bool write_folder(Arena *arena, const JobCopy *copy, const char *path, co
     const char *target = path_below(copy->base, real);
     for (const char *at = path_below(copy->base, path); target && (at = strchr(at, '/')); at++)
         target = path_join(arena, "..", target);
-    unlink(place);
-    return symlink(target ? path_join(arena, ".", target) : real, place) == 0 ||
+    fs_remove(place);
+    return fs_make_link(target ? path_join(arena, ".", target) : real, place) ||
            error_from_errno(error, "cannot write %s", place);
 }
 
 static bool write_file(Arena *arena, const JobCopy *copy, const WovenFile *file, Error *error) {
     const char *place = copy_path(arena, copy, file->path);
-    struct stat status;
-    if (stat(file->path, &status) != 0)
-        return error_from_errno(error, "cannot read %s", file->path);
+    FsStatus status = fs_status(file->path);
+    if (status.kind == FS_MISSING) return error_from_errno(error, "cannot read %s", file->path);
     if (!folder_make(path_folder(arena, place), error)) return false;
-    if (S_ISDIR(status.st_mode)) return write_folder(arena, copy, file->path, place, error);
+    if (status.kind == FS_FOLDER) return write_folder(arena, copy, file->path, place, error);
 
     Text original = {0};
     bool ok = file->text ? file_write(place, file->text, file->length, error)
                          : file_read(file->path, SIZE_MAX / 2, &original, error) &&
                                file_write(place, text_string(&original), original.length, error);
     text_free(&original);
-    if (ok && status.st_mode & S_IXUSR) chmod(place, status.st_mode & ACCESSPERMS);
+    if (ok && status.permissions & FS_OWNER_RUNS)
+        fs_set_permissions(place, status.permissions & FS_ACCESS_BITS);
     return ok;
 }
 
@@ -106,8 +105,8 @@ static bool renew_mark(const Job *job, const JobCopy *copy, const char *mark, Er
         bool is_from_here = strncmp(line, from, strlen(from)) == 0;
         const char *name = is_from_here ? line + strlen(from) : "";
         const char *original = is_from_here ? path_join(arena, copy->base, name) : NULL;
-        if (original && access(original, F_OK) != 0 && !strstr(name, "../"))
-            unlink(arena_printf(arena, "%s/%s", copy->folder, name));
+        if (original && !path_exists(original) && !strstr(name, "../"))
+            fs_remove(arena_printf(arena, "%s/%s", copy->folder, name));
         else if (!original || !job_has_file(job, original))
             text_add(text, arena_printf(arena, "%s\n", line));
     }

@@ -1,11 +1,10 @@
 #include "weaver/driver/job.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 
 /* NULL unless a target can weave it. */
 static const LanguageTraits *language_of(const char *path) {
@@ -20,38 +19,32 @@ static void add_input(Job *job, const char *spelled, bool named) {
 
 /* Links to folders are not followed, so the search ends. */
 static bool is_source_folder(Arena *arena, const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
-           strcmp(path_base(path), "CMakeFiles") != 0 && !project_is_build_tree(arena, path) &&
+    return fs_link_status(path).kind == FS_FOLDER && strcmp(path_base(path), "CMakeFiles") != 0 &&
+           !project_is_build_tree(arena, path) &&
            !path_is_file(path_join(arena, path, JOB_COPY_MARK));
 }
 
-static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
-
 static bool add_folder(Job *job, const char *folder, Error *error) {
     Arena *arena = job->weaver->arena;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0) return error_from_errno(error, "cannot read %s", folder);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *name = arena_strdup(arena, entries[i]->d_name);
+    Strings names;
+    bool ok = fs_list(arena, folder, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *name = names.items[i];
+        if (name[0] == '.') continue;
         const char *path = strcmp(folder, ".") == 0 ? name : path_join(arena, folder, name);
         if (is_source_folder(arena, path))
-            ok = ok && add_folder(job, path, error);
+            ok = add_folder(job, path, error);
         else if (language_of(path) && path_is_file(path))
             add_input(job, path, false);
-        free(entries[i]);
     }
-    free(entries);
     return ok;
 }
 
 static bool add_path(Job *job, const char *path, Error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) return error_from_errno(error, "cannot read %s", path);
-    if (S_ISDIR(status.st_mode)) return add_folder(job, path, error);
-    if (!language_of(path) || !S_ISREG(status.st_mode))
+    FsKind kind = fs_status(path).kind;
+    if (kind == FS_MISSING) return error_from_errno(error, "cannot read %s", path);
+    if (kind == FS_FOLDER) return add_folder(job, path, error);
+    if (!language_of(path) || kind != FS_FILE)
         return error_set(error, ERROR_INVALID, "%s is not a source in a language that can be woven",
                          path);
     add_input(job, path, true);

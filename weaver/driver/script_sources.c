@@ -1,12 +1,12 @@
 /* Weaves a job's sources in a language other than C or C++. Their copy is the whole folder. */
-#include <dirent.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/install.h"
+#include "base/os/fs.h"
+#include "base/os/library.h"
+#include "base/os/path.h"
 #include "weaver/driver/job.h"
-#include "weaver/launcher/path.h"
+#include "weaver/targets/target.h"
 
 static bool holds_input(const char *folder, const JobInputs *inputs) {
     for (size_t i = 0; i < inputs->count; i++)
@@ -16,7 +16,7 @@ static bool holds_input(const char *folder, const JobInputs *inputs) {
 
 /* Version control's records and earlier copies are no part of a game. */
 static bool is_left_out(Arena *arena, const char *path) {
-    static const char *const names[] = {".", "..", ".git", ".hg", ".svn", JOB_COPY_MARK};
+    static const char *const names[] = {".git", ".hg", ".svn", JOB_COPY_MARK};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(path_base(path), names[i]) == 0) return true;
     return path_is_file(path_join(arena, path, JOB_COPY_MARK));
@@ -24,20 +24,16 @@ static bool is_left_out(Arena *arena, const char *path) {
 
 static bool add_contents(Job *job, const char *folder, Error *error) {
     Arena *arena = job->weaver->arena;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0) return error_from_errno(error, "cannot read %s", folder);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *path = path_join(arena, folder, arena_strdup(arena, entries[i]->d_name));
-        free(entries[i]);
-        if (!ok || is_left_out(arena, path)) continue;
+    Strings names;
+    bool ok = fs_list(arena, folder, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *path = path_join(arena, folder, names.items[i]);
+        if (is_left_out(arena, path)) continue;
         bool is_folder = path_is_folder(path);
         if (is_folder || path_is_file(path)) job_add_file(job, (WovenFile){.path = path});
         if (is_folder && strcmp(path, path_real(arena, path)) == 0)
             ok = add_contents(job, path, error);
     }
-    free(entries);
     return ok;
 }
 

@@ -3,4 +3,4 @@ find_library(CSV_LIBRARY libcsv.a REQUIRED)
 
 sources_in(sources manifest load lower match parse model sheets)
 add_library(language STATIC ${sources})
-target_link_libraries(language PUBLIC schemas base PRIVATE ${CSV_LIBRARY})
+target_link_libraries(language PUBLIC schemas os PRIVATE ${CSV_LIBRARY})

@@ -1,16 +1,15 @@
 #include "weaver/pack/libraries.h"
 
-#include <dlfcn.h>
-#include <link.h>
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "base/file.h"
-#include "base/install.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/library.h"
+#include "base/os/path.h"
+#include "base/os/process.h"
 #include "weaver/cc/linking.h"
-#include "weaver/launcher/path.h"
-#include "weaver/launcher/process.h"
 #include "weaver/project/binary.h"
 
 #define LUA_MODULE "libgamespect-lua54.so"
@@ -91,11 +90,8 @@ static bool add_agent(Bundle *bundle, Error *error) {
         return false;
 
     /* The agent loads Lua only for pushed advice, so ldd does not know of it. */
-    struct link_map *lua;
-    void *handle = dlopen(LUA_LIBRARY, RTLD_LAZY);
-    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, (void *)&lua) != 0)
-        return error_set(error, ERROR_SYSTEM, "%s", dlerror());
-    return add_library(bundle, LUA_LIBRARY, lua->l_name, error);
+    const char *lua = library_locate(LUA_LIBRARY, error);
+    return lua && add_library(bundle, LUA_LIBRARY, lua, error);
 }
 
 /* The way from a file to the libraries, then those of its own run paths that move with it. */
@@ -128,8 +124,7 @@ static bool point_at_libraries(Bundle *bundle, PackedFile file, Strings *needs, 
     }
     if (!needs_bundle) return true;
 
-    struct stat status;
-    if (stat(file.copy, &status) != 0 || chmod(file.copy, status.st_mode | S_IWUSR) != 0)
+    if (!fs_set_permissions(file.copy, fs_status(file.copy).permissions | FS_OWNER_WRITES))
         return error_from_errno(error, "cannot change %s", file.copy);
     const char *path = run_path(bundle, file.copy, binary);
     return run_tool(arena, (const char *[]){"patchelf", "--set-rpath", path, file.copy, NULL},

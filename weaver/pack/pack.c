@@ -1,14 +1,12 @@
 #include "weaver/pack/pack.h"
 
-#include <dirent.h>
 #include <elf.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "schemas/endpoint.h"
-#include "weaver/launcher/path.h"
 #include "weaver/pack/libraries.h"
 #include "weaver/project/binary.h"
 
@@ -72,16 +70,13 @@ static bool find_programs(Pack *pack, PackedFile file, Error *error) {
         if (is_dynamic(file.original)) LIST_PUSH(arena, &pack->programs, file);
         return true;
     }
-    DIR *folder = opendir(file.original);
-    if (!folder) return error_from_errno(error, "cannot read %s", file.original);
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-        PackedFile inside = {path_join(arena, file.original, entry->d_name),
-                             path_join(arena, file.copy, entry->d_name)};
+    Strings names;
+    bool ok = fs_list(arena, file.original, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        PackedFile inside = {path_join(arena, file.original, names.items[i]),
+                             path_join(arena, file.copy, names.items[i])};
         ok = find_programs(pack, inside, error);
     }
-    closedir(folder);
     return ok;
 }
 
@@ -94,7 +89,7 @@ static bool copy_in(Pack *pack, const char *path, const char *name, Error *error
         return error_set(error, ERROR_INVALID, "the pack cannot be inside %s, which it holds",
                          path);
     if (name) file.copy = path_join(arena, pack->folder, name);
-    if (name && access(file.copy, F_OK) == 0)
+    if (name && path_exists(file.copy))
         return error_set(error, ERROR_CONFLICT, "two things in the pack would be named %s", name);
     return run_tool(arena, (const char *[]){"cp", "-RLT", file.original, file.copy, NULL}, error) &&
            find_programs(pack, file, error);
@@ -138,7 +133,7 @@ static bool fill(Pack *pack, const PackRequest *request, Error *error) {
 bool pack_game(Arena *arena, const PackRequest *request, Strings *needs, Error *error) {
     Text *settings = arena_text(arena);
     if (!spell_settings(arena, request, settings, error)) return false;
-    if (access(request->output, F_OK) == 0)
+    if (path_exists(request->output))
         return error_set(error, ERROR_CONFLICT, "%s exists; remove it, or name another folder",
                          request->output);
     if (!folder_make(request->output, error)) return false;

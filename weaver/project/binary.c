@@ -1,30 +1,21 @@
 #include "weaver/project/binary.h"
+#include "base/os/fs.h"
 
-#include <fcntl.h>
-#include <link.h>
+#include <elf.h>
+#include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static void unmap(void *mapped) {
-    const Binary *binary = mapped;
-    munmap((void *)binary->bytes, binary->length);
-}
+/* A type of ELF's, for this machine's word size. */
+#if UINTPTR_MAX > UINT32_MAX
+#define ELF(type) Elf64_##type
+#else
+#define ELF(type) Elf32_##type
+#endif
 
 Binary binary_open(Arena *arena, const char *path) {
-    Binary *binary = ARENA_NEW(arena, Binary);
-    binary->bytes = "";
-    struct stat status;
-    bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    int file = regular ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0) return *binary;
-    const void *bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (bytes == MAP_FAILED) return *binary;
-    *binary = (Binary){bytes, status.st_size};
-    arena_defer(arena, unmap, binary);
-    return *binary;
+    size_t length = 0;
+    const char *bytes = fs_map(arena, path, &length);
+    return (Binary){bytes ? bytes : "", length};
 }
 
 bool binary_holds(Binary binary, const void *bytes, size_t length) {
@@ -53,19 +44,19 @@ static bool read_at(Binary binary, size_t offset, void *out, size_t size) {
     return true;
 }
 
-static bool read_header(Binary binary, ElfW(Ehdr) * header) {
+static bool read_header(Binary binary, ELF(Ehdr) * header) {
     return read_at(binary, 0, header, sizeof *header) &&
            memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && header->e_ehsize == sizeof *header;
 }
 
 bool binary_is_linked(Binary binary) {
-    ElfW(Ehdr) header;
+    ELF(Ehdr) header;
     return read_header(binary, &header) && (header.e_type == ET_DYN || header.e_type == ET_EXEC);
 }
 
 /* Finds the section of a type that occurs once, and the one that holds its strings. */
-static bool find_section(Binary binary, unsigned type, ElfW(Shdr) * section, ElfW(Shdr) * names) {
-    ElfW(Ehdr) header;
+static bool find_section(Binary binary, unsigned type, ELF(Shdr) * section, ELF(Shdr) * names) {
+    ELF(Ehdr) header;
     if (!read_header(binary, &header)) return false;
     for (size_t i = 0; i < header.e_shnum; i++) {
         if (!read_at(binary, header.e_shoff + i * sizeof *section, section, sizeof *section)) break;
@@ -78,8 +69,8 @@ static bool find_section(Binary binary, unsigned type, ElfW(Shdr) * section, Elf
 
 Strings binary_dynamic(Arena *arena, Binary binary, int tag) {
     Strings values = {0};
-    ElfW(Shdr) section, names;
-    ElfW(Dyn) entry;
+    ELF(Shdr) section, names;
+    ELF(Dyn) entry;
     if (!find_section(binary, SHT_DYNAMIC, &section, &names)) return values;
     for (size_t at = section.sh_offset;
          read_at(binary, at, &entry, sizeof entry) && entry.d_tag != DT_NULL; at += sizeof entry) {
@@ -92,8 +83,8 @@ Strings binary_dynamic(Arena *arena, Binary binary, int tag) {
 
 Strings binary_functions(Arena *arena, Binary binary) {
     Strings functions = {0};
-    ElfW(Shdr) section, names;
-    ElfW(Sym) symbol;
+    ELF(Shdr) section, names;
+    ELF(Sym) symbol;
     if (!find_section(binary, SHT_SYMTAB, &section, &names)) return functions;
     for (size_t at = 0;
          at < section.sh_size && read_at(binary, section.sh_offset + at, &symbol, sizeof symbol);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 
 /* Only a source tree has these. Build trees have makefiles too. */
 static const char *const source_marks[] = {"CMakeLists.txt", "configure.ac", "configure", ".git",
@@ -23,16 +23,14 @@ static const char *const system_folders[] = {"/usr/include", "/usr/lib", "/usr/l
                                              "/usr/local/lib"};
 
 static bool holds_any(Arena *arena, const char *folder, const char *const *names) {
-    struct stat status;
-    while (*names && stat(path_join(arena, folder, *names), &status) != 0) names++;
+    while (*names && !path_exists(path_join(arena, folder, *names))) names++;
     return *names;
 }
 
 bool project_is_shared_folder(const char *folder) {
     const char *home = getenv("HOME");
-    struct stat status;
     return strcmp(folder, "/") == 0 || (home && strcmp(folder, home) == 0) ||
-           (stat(folder, &status) == 0 && (status.st_mode & S_ISVTX));
+           (fs_status(folder).permissions & FS_SHARED);
 }
 
 bool project_is_build_tree(Arena *arena, const char *folder) {

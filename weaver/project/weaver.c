@@ -1,9 +1,9 @@
 #include "weaver/project/weaver.h"
 
+#include "base/os/path.h"
 #include "weaver/language/load/load.h"
 #include "weaver/language/lower/bake.h"
 #include "weaver/language/lower/hot.h"
-#include "weaver/launcher/path.h"
 
 bool weaver_load(Weaver *weaver) {
     if (weaver->aspects) return true;

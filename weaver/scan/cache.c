@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/install.h"
-#include "weaver/launcher/path.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/library.h"
+#include "base/os/path.h"
 
 /* Some file systems keep times no finer than this, so a second edit could leave no trace. */
 enum { SETTLING_SECONDS = 2 };
@@ -19,22 +19,16 @@ typedef struct {
     uint32_t path_size, summary_size;
 } Entry;
 
-static uint64_t stamp_of(uint64_t seed, const struct stat *status) {
-    int64_t parts[] = {status->st_size,         (int64_t)status->st_ino, status->st_mtim.tv_sec,
-                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
-    return hash_bytes(seed, parts, sizeof parts);
-}
-
 static void stamp_files(Scan *scan) {
-    struct stat status;
     const char *module = install_path(scan->arena, "lib/gamespect/scan.so", NULL);
-    if (!module || stat(module, &status) != 0) return;
-    uint64_t program = stamp_of(HASH_START, &status);
+    if (!module || !path_exists(module)) return;
+    uint64_t program = fs_hash(HASH_START, fs_status(module));
     time_t now = time(NULL);
     for (size_t i = 0; i < scan->files.count; i++) {
         ScanFile *file = &scan->files.items[i];
-        if (stat(file->name, &status) == 0 && llabs(now - status.st_mtime) > SETTLING_SECONDS)
-            file->stamp = stamp_of(program, &status);
+        FsStatus status = fs_status(file->name);
+        if (status.kind != FS_MISSING && llabs(now - status.modified.seconds) > SETTLING_SECONDS)
+            file->stamp = fs_hash(program, status);
     }
 }
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "weaver/driver/job.h"
-#include "weaver/launcher/path.h"
 #include "weaver/scan/scan.h"
 #include "weaver/unit/unit.h"
 

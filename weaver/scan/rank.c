@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/names.h"
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 #include "weaver/scan/appraisal.h"
 
 /* A caller of this merit is surely a part of the rules. */

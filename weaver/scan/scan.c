@@ -1,10 +1,9 @@
 #include "weaver/scan/scan.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
+#include "base/os/os.h"
+#include "base/os/thread.h"
 #include "weaver/scan/cache.h"
 #include "weaver/scan/summary.h"
 
@@ -20,43 +19,39 @@ typedef struct {
 typedef struct {
     Work *work;
     Arena arena;
-    pthread_t thread;
-    bool started;
+    Thread *thread;
 } Worker;
 
 /* A terminal gets one line that counts up, and a log a line for each tenth. */
 static void show_progress(Work *work) {
     size_t done = ++work->done, count = work->files.count;
     if (count < PROGRESS_FROM || done * 100 / count == (done - 1) * 100 / count) return;
-    bool rewrites = isatty(fileno(work->messages));
+    bool rewrites = os_is_terminal(work->messages);
     if (rewrites || done * 100 / count % 10 == 0)
         fprintf(work->messages, "Read %zu of %zu files%c", done, count,
                 rewrites && done < count ? '\r' : '\n');
 }
 
-static void *work_on(void *context) {
+static void work_on(void *context) {
     Worker *worker = context;
     Work *work = worker->work;
     for (size_t i; (i = work->next++) < work->files.count; show_progress(work))
         summary_make(&worker->arena, work->files.items[i]);
-    return NULL;
 }
 
 static void release_arena(void *arena) { arena_free(arena); }
 
 static void read_on_all_cores(Arena *arena, Work *work) {
-    cpu_set_t cores;
-    size_t count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    size_t count = os_cores();
     Worker *workers = arena_alloc(arena, count, sizeof *workers);
     for (size_t i = 0; i < count; i++) {
         workers[i].work = work;
         arena_defer(arena, release_arena, &workers[i].arena);
-        workers[i].started = i && i < work->files.count &&
-                             pthread_create(&workers[i].thread, NULL, work_on, &workers[i]) == 0;
+        if (i && i < work->files.count)
+            workers[i].thread = thread_start(work_on, &workers[i], NULL);
     }
     work_on(workers);
-    for (size_t i = 0; i < count; i++)
-        if (workers[i].started) pthread_join(workers[i].thread, NULL);
+    for (size_t i = 0; i < count; i++) thread_join(workers[i].thread);
 }
 
 static void read_files(Scan *scan) {

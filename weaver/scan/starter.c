@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "weaver/driver/job.h"
 #include "weaver/language/load/load.h"
-#include "weaver/launcher/path.h"
 #include "weaver/scan/listing.h"
 
 /* Of each half of a parameter's name. */

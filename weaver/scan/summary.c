@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "weaver/launcher/path.h"
+#include "base/os/file.h"
+#include "base/os/path.h"
 #include "weaver/scan/appraisal.h"
 
 enum { MAX_SOURCE_SIZE = 16 << 20 };

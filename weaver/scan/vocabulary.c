@@ -1,7 +1,6 @@
 #include "weaver/scan/vocabulary.h"
 
 #include <ctype.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "base/names.h"
@@ -84,7 +83,8 @@ static LIST(Meaning) meanings;
 
 static int larger(int a, int b) { return a > b ? a : b; }
 
-static void learn_words(void) {
+/* This runs as the module loads, before any thread reads a name. */
+__attribute__((constructor)) static void learn_words(void) {
     for (const Group *group = groups; group < groups + COUNT_OF(groups); group++) {
         for (char *rest = arena_strdup(&arena, group->words); rest;) {
             size_t number = names_number(&arena, &words, strsep(&rest, " "));
@@ -143,8 +143,6 @@ static bool starts_word(const unsigned char *at, const unsigned char *end) {
 }
 
 Meaning vocabulary_read(const char *name, size_t length) {
-    static pthread_once_t learnt = PTHREAD_ONCE_INIT;
-    pthread_once(&learnt, learn_words);
     Meaning meaning = {0};
     const unsigned char *at = (const unsigned char *)name, *end = at + length;
     while (at < end) {

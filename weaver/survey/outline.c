@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "weaver/launcher/path.h"
 #include "weaver/survey/tokens.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 
 typedef struct {
     Arena *arena;
@@ -42,14 +42,10 @@ static const char *name_file(Walk *walk, const char *spelled, const char *path, 
     return name;
 }
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_dev == b->st_dev;
-}
-
 static bool is_dated_copy(const Walk *walk, const SurveyFile *file, const char *path,
-                          const struct stat *status) {
-    if (walk->is_clang || !file->outline.is_once || file->status.st_size != status->st_size ||
-        file->status.st_mtime != status->st_mtime)
+                          FsStatus status) {
+    if (walk->is_clang || !file->outline.is_once || file->status.size != status.size ||
+        file->status.modified.seconds != status.modified.seconds)
         return false;
     const Text *text = path_read(walk->arena, path, NULL);
     return text && text->length == file->length &&
@@ -57,15 +53,15 @@ static bool is_dated_copy(const Walk *walk, const SurveyFile *file, const char *
 }
 
 /* Returns whether the file at `path` is one that has been seen. */
-static bool revisit(Walk *walk, const char *spelled, const char *path, const struct stat *status) {
+static bool revisit(Walk *walk, const char *spelled, const char *path, FsStatus status) {
     Survey *survey = walk->survey;
     for (size_t i = 0; i < survey->files.count; i++) {
         const SurveyFile *seen = survey->files.items[i];
-        bool is_same = is_same_file(&seen->status, status);
+        bool is_same = fs_is_same(seen->status, status);
         if (!is_same && !is_dated_copy(walk, seen, path, status)) continue;
         if (strcmp(seen->spelled, spelled) == 0) return true;
         LIST_PUSH(walk->arena, &survey->spellings, spelled);
-        const char *real = is_same && status->st_nlink == 1 ? NULL : path_real(walk->arena, path);
+        const char *real = is_same && status.names == 1 ? NULL : path_real(walk->arena, path);
         if (real && !survey_file(survey, real))
             LIST_PUSH(walk->arena, &survey->twins, (SurveyTwin){real, seen, !is_same});
         return true;
@@ -77,15 +73,14 @@ static bool revisit(Walk *walk, const char *spelled, const char *path, const str
 static bool visit(Walk *walk, const char *spelled) {
     Survey *survey = walk->survey;
     const char *path = path_join(walk->arena, walk->invocation->folder, spelled);
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    FsStatus status = fs_status(path);
+    if (status.kind != FS_FILE) {
         /* Only the first header can be a precompiled one. */
-        if (survey->files.count == 1 &&
-            stat(arena_printf(walk->arena, "%s.gch", path), &status) == 0)
+        if (survey->files.count == 1 && path_exists(arena_printf(walk->arena, "%s.gch", path)))
             LIST_PUSH(walk->arena, &survey->precompiled, path_folder(walk->arena, spelled));
         return false;
     }
-    if (revisit(walk, spelled, path, &status)) return true;
+    if (revisit(walk, spelled, path, status)) return true;
 
     SurveyFile file = {spelled, path_real(walk->arena, path), .status = status};
     file.name = file.path ? name_file(walk, spelled, path, file.path) : NULL;
@@ -178,8 +173,8 @@ static void revisit_foreign(Walk *walk) {
     for (size_t i = 0; i < walk->foreign.count; i++) {
         const char *spelled = walk->foreign.items[i];
         const char *path = path_join(walk->arena, walk->invocation->folder, spelled);
-        struct stat status;
-        if (stat(path, &status) == 0) revisit(walk, spelled, path, &status);
+        FsStatus status = fs_status(path);
+        if (status.kind != FS_MISSING) revisit(walk, spelled, path, status);
     }
 }
 
@@ -197,8 +192,8 @@ static void widen(Walk *walk) {
 static bool add_source(Walk *walk, const char *source, const char *path, Error *error) {
     const Text *text = path_read(walk->arena, path, error);
     if (!text) return false;
-    SurveyFile file = {source, path_real(walk->arena, path), .name = NULL};
-    if (!file.path || stat(path, &file.status) != 0)
+    SurveyFile file = {source, path_real(walk->arena, path), .status = fs_status(path)};
+    if (!file.path || file.status.kind == FS_MISSING)
         return error_from_errno(error, "cannot read %s", path);
     file.is_input = strcmp(source, "-") == 0;
     if (file.is_input) {

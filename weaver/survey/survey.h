@@ -2,8 +2,7 @@
  * times cheaper than parsing, and spares nearly every compile from loading libclang. */
 #pragma once
 
-#include <sys/stat.h>
-
+#include "base/os/fs.h"
 #include "weaver/compiler/invocation.h"
 #include "weaver/project/project.h"
 #include "weaver/survey/outline.h"
@@ -16,7 +15,7 @@ typedef struct {
     bool is_fixed;       /* A wrapper includes it, by a path that we cannot change. */
     bool is_outside;     /* It is not the project's, so only a wider survey has it. */
     size_t index;        /* Among the survey's files. */
-    struct stat status;
+    FsStatus status;
     const char *text;
     size_t length;
     Outline outline;

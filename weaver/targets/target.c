@@ -1,6 +1,6 @@
 #include "weaver/targets/target.h"
 
-#include "base/install.h"
+#include "base/os/library.h"
 
 const Target *target_load(const char *module, Error *error) {
     return install_load(module, "target", error);

@@ -1,8 +1,7 @@
 #include "weaver/unit/unit.h"
 
-#include "base/install.h"
+#include "base/os/library.h"
 #include "weaver/compiler/toolchain.h"
-#include "weaver/launcher/path.h"
 #include "weaver/unit/pointcut_words.h"
 
 bool unit_survey(const Weaver *weaver, Invocation *invocation, const char *source,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 #include "weaver/print/edits.h"
 #include "weaver/unit/unwoven.h"
 

@@ -1,8 +1,10 @@
 /* A SQLite file with the tables of `gamespect sql` as plain ones. SQLite cannot write to a stream,
  * so the file is made in the temporary folder, and then sent. */
-#include <stdlib.h>
-#include <unistd.h>
 
+#include <stdio.h>
+
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "server/query/database.h"
 #include "server/routes/export/export.h"
 
@@ -33,13 +35,13 @@ static bool copy_tables(Export *export, Database *database, Error *error) {
     return database_run(database, error, "COMMIT");
 }
 
-static bool send_file(Export *export, int file, Error *error) {
+static bool send_file(Export *export, FILE *file, Error *error) {
     for (;;) {
         char *room = text_reserve(&export->out, READ_SIZE);
         if (!room) return error_no_memory(error);
-        ssize_t length = read(file, room, READ_SIZE);
-        if (length <= 0) return !length || error_from_errno(error, "cannot read the export back");
-        text_commit(&export->out, (size_t)length);
+        size_t length = fread(room, 1, READ_SIZE, file);
+        if (!length) return !ferror(file) || error_from_errno(error, "cannot read the export back");
+        text_commit(&export->out, length);
         if (!export_pass_on(export, error)) return false;
     }
 }
@@ -48,15 +50,13 @@ bool export_sqlite(Export *export, Error *error) {
     Source *source = export_source(export, error);
     Database *database = source ? database_open(source, error) : NULL;
     if (!database) return false;
-    const char *folder = getenv("TMPDIR");
-    char *path = arena_printf(source->arena, "%s/gamespect-export-XXXXXX",
-                              folder && folder[0] ? folder : "/tmp");
-    int file = mkstemp(path);
-    if (file < 0) return error_from_errno(error, "cannot make the file %s", path);
+    char *path = arena_printf(source->arena, "%s/gamespect-export-XXXXXX", path_temporary());
+    FILE *file = fs_make_unique_file(path) ? fopen(path, "rb") : NULL;
+    if (!file) return error_from_errno(error, "cannot make the file %s", path);
     bool ok = database_run(database, error, "ATTACH %Q AS copy", path);
     /* Both have it open, so nothing is left behind however the process ends. */
-    unlink(path);
+    fs_remove(path);
     ok = ok && copy_tables(export, database, error) && send_file(export, file, error);
-    close(file);
+    fclose(file);
     return ok;
 }

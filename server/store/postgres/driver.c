@@ -1,7 +1,7 @@
 /* The driver for PostgreSQL, which is the module postgres.so. */
 #include <string.h>
 
-#include "base/install.h"
+#include "base/os/library.h"
 #include "server/store/postgres/dialect.h"
 #include "server/store/postgres/link.h"
 #include "server/store/postgres/statement.h"

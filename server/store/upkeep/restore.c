@@ -1,13 +1,11 @@
 /* Putting a backup in a database's place. All the work is done on a *draft*, a checked copy of the
  * backup, which then takes that place in one step. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "server/store/upkeep/copying.h"
 
 #define IS_IN_USE "%s is in use; stop its servers, and whatever else has it open, and try again"
@@ -33,7 +31,7 @@ static bool check_backup(Store *backup, Error *error) {
 /* The backup is only read, so one from an older version stays as that version wrote it. */
 static Store *make_draft(const Restore *restore, Error *error) {
     const char *path = restore->asked->backup;
-    if (access(path, R_OK) != 0) {
+    if (!fs_may_read(path)) {
         error_from_errno(error, "cannot read %s", path);
         return NULL;
     }
@@ -84,51 +82,47 @@ static bool restore_postgres(const Restore *restore, Error *error) {
     return ok;
 }
 
-/* Each of SQLite's connections holds a lock on a part of the file for as long as it is open. Gives
- * a descriptor that keeps them all out, or -1 where there is no file. */
-static bool lock_out(const Restore *restore, int *file, Error *error) {
+/* Each of SQLite's connections holds a lock on a part of the file for as long as it is open. This
+ * keeps them all out until the arena is freed. */
+static bool lock_out(const Restore *restore, Arena *arena, Error *error) {
     const char *db = restore->asked->db;
-    if ((*file = open(restore->place, O_RDWR | O_CLOEXEC)) < 0)
-        return errno == ENOENT || error_from_errno(error, "cannot open the database %s", db);
-    if (fcntl(*file, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) return true;
-    close(*file);
-    return error_set(error, ERROR_CONFLICT, IS_IN_USE, db);
+    FsLocking locking = fs_lock(arena, restore->place);
+    if (locking == FS_LOCK_BUSY) return error_set(error, ERROR_CONFLICT, IS_IN_USE, db);
+    return locking == FS_LOCK_TAKEN || errno == ENOENT ||
+           error_from_errno(error, "cannot open the database %s", db);
 }
 
 static bool keep_file(const Restore *restore, const char *suffix) {
     const char *path = arena_printf(restore->arena, "%s%s", restore->place, suffix);
-    return rename(path, arena_printf(restore->arena, "%s%s", restore->kept, suffix)) == 0 ||
+    return fs_rename(path, arena_printf(restore->arena, "%s%s", restore->kept, suffix)) ||
            errno == ENOENT;
 }
 
 /* A server may run as another user than whoever restores its database. */
-static bool take_permissions(const char *path, int old) {
-    struct stat status;
-    return old < 0 || (fstat(old, &status) == 0 && chmod(path, status.st_mode & 0777) == 0 &&
-                       (chown(path, status.st_uid, status.st_gid) == 0 || errno == EPERM));
+static bool take_permissions(const char *path, FsStatus old) {
+    return old.kind == FS_MISSING || (fs_set_permissions(path, old.permissions & FS_ACCESS_BITS) &&
+                                      (fs_set_owner(path, old) || errno == EPERM));
 }
 
 /* The old log goes before the draft comes, so that the two never meet, even after a power cut. */
 static bool replace_file(const Restore *restore, Error *error) {
     static const char *const suffixes[] = {"", "-wal", "-journal", "-shm"};
-    int old;
-    if (!lock_out(restore, &old, error)) return false;
-    bool ok = take_permissions(restore->draft, old);
+    bool ok = take_permissions(restore->draft, fs_status(restore->place));
     for (size_t i = 0; ok && i < COUNT_OF(suffixes); i++) ok = keep_file(restore, suffixes[i]);
-    ok = (ok && sql_sync_folder(restore->place) && rename(restore->draft, restore->place) == 0 &&
+    ok = (ok && sql_sync_folder(restore->place) && fs_rename(restore->draft, restore->place) &&
           sql_sync_folder(restore->place)) ||
          error_from_errno(error, "cannot replace %s", restore->asked->db);
-    if (old >= 0) close(old);
     for (size_t i = 0; ok && restore->asked->discard && i < COUNT_OF(suffixes); i++)
-        unlink(arena_printf(restore->arena, "%s%s", restore->kept, suffixes[i]));
-    if (access(restore->kept, F_OK) == 0) restore->out->kept = restore->kept;
+        fs_remove(arena_printf(restore->arena, "%s%s", restore->kept, suffixes[i]));
+    if (path_exists(restore->kept)) restore->out->kept = restore->kept;
     return ok;
 }
 
 static bool restore_file(const Restore *restore, Error *error) {
-    int file;
-    if (!lock_out(restore, &file, error)) return false;
-    if (file >= 0) close(file);
+    Arena trial = {0};
+    bool is_free = lock_out(restore, &trial, error);
+    arena_free(&trial);
+    if (!is_free) return false;
     Store *draft = make_draft(restore, error);
     Store *old = draft ? store_open(restore->place, STORE_EXISTING, NULL) : NULL;
     bool ok = draft && ready_draft(restore, draft, old, error);
@@ -138,30 +132,24 @@ static bool restore_file(const Restore *restore, Error *error) {
          (sql_empty_log(draft) ||
           error_set(error, ERROR_SYSTEM, "cannot write %s; is its disk full?", restore->draft));
     store_close(draft);
-    return ok && replace_file(restore, error);
+    Arena held = {0};
+    ok = ok && lock_out(restore, &held, error) && replace_file(restore, error);
+    arena_free(&held);
+    return ok;
 }
 
 static const char *name_kept(Arena *arena, const char *place) {
     for (int number = 1;; number++) {
         const char *name = arena_printf(arena, "%s.replaced-%d", place, number);
-        if (access(name, F_OK) != 0 && access(arena_printf(arena, "%s-wal", name), F_OK) != 0)
-            return name;
+        if (!path_exists(name) && !path_exists(arena_printf(arena, "%s-wal", name))) return name;
     }
 }
 
 /* A database that is reached through a link stays where it is. */
 static const char *find_place(Arena *arena, const char *db) {
     if (store_is_postgres(db)) return "gamespect.db";
-    struct stat status;
-    bool is_link = lstat(db, &status) == 0 && S_ISLNK(status.st_mode);
-    const char *target = is_link ? arena_defer(arena, free, realpath(db, NULL)) : NULL;
+    const char *target = fs_link_status(db).kind == FS_LINK ? path_real(arena, db) : NULL;
     return target ? target : db;
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
 }
 
 bool store_restore(Arena *arena, const Restoring *asked, Restored *out, Error *error) {
@@ -171,16 +159,15 @@ bool store_restore(Arena *arena, const Restoring *asked, Restored *out, Error *e
     if (store_is_postgres(asked->backup))
         return error_set(error, ERROR_INVALID,
                          "a backup is a file, as gamespect backup writes one");
-    if (is_same_file(asked->backup, asked->db))
+    if (fs_is_same(fs_status(asked->backup), fs_status(asked->db)))
         return error_set(error, ERROR_INVALID, "%s is the database itself", asked->backup);
 
     const char *place = find_place(arena, asked->db);
     char *draft = arena_printf(arena, "%s.part-XXXXXX", place);
-    int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0) return error_from_errno(error, "cannot write beside %s", place);
-    close(file);
+    if (!fs_make_unique_file(draft))
+        return error_from_errno(error, "cannot write beside %s", place);
     Restore restore = {arena, asked, place, draft, name_kept(arena, place), out};
     bool ok = (store_is_postgres(asked->db) ? restore_postgres : restore_file)(&restore, error);
-    unlink(draft);
+    fs_remove(draft);
     return ok;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/unit/agent/support/rig.h"
 
 static Settings load(const char *conf, size_t length) {

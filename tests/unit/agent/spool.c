@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "agent/core/agent.h"
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/unit/agent/support/rig.h"
 
 enum { BATCH = 20000 };

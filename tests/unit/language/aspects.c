@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/unit/language/support/game.h"
 #include "weaver/language/load/load.h"
 

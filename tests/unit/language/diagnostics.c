@@ -1,7 +1,7 @@
 #include <glob.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/unit/language/support/game.h"
 
 START_TEST(shows_the_line_and_a_caret) {

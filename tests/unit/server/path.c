@@ -26,8 +26,8 @@ static const char *values_at(const Path *path, const Place *home, double positio
 START_TEST(runs_through_the_designers_values_to_the_ends_of_the_ranges) {
     Path path = three_levers();
     Place home;
-    ck_assert_uint_eq(path_read(&path, unit_json("{'damage':2,'pickups':0.125,'gold':0}"), &home),
-                      3);
+    ck_assert_uint_eq(
+        path_read_values(&path, unit_json("{'damage':2,'pickups':0.125,'gold':0}"), &home), 3);
     ck_assert_double_eq_tol(path_position(&path, &home), (0.75 + 0.75 + 0.5) / 3, 1e-12);
     ck_assert_str_eq(values_at(&path, &home, -1),
                      "{'damage':0.25,'pickups':0.5,'gold':500000000000000}");

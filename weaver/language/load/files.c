@@ -1,29 +1,16 @@
 /* Finding and reading an aspect set's files. */
 #include "weaver/language/load/loader.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/path.h"
 
 enum { MAX_FOLDER_DEPTH = 16 };
 
 static const char *const endings[] = {[SOURCE_ASPECT] = ".gs", [SOURCE_SPEC] = ".cspect"};
-
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 static const Source *find_named(const AspectSet *set, const char *name) {
     for (size_t i = 0; i < set->sources.count; i++)
@@ -49,7 +36,8 @@ static const Source *read_source(Loader *loader, SourceKind kind, const char *pa
                                  const char *name, Span from) {
     AspectSet *set = loader->set;
     for (size_t i = 0; i < set->sources.count; i++)
-        if (set->sources.items[i]->kind == kind && same_file(set->sources.items[i]->path, path))
+        if (set->sources.items[i]->kind == kind &&
+            fs_is_same(fs_status(set->sources.items[i]->path), fs_status(path)))
             return set->sources.items[i];
 
     Text text = {0};
@@ -68,50 +56,36 @@ static const Source *read_source(Loader *loader, SourceKind kind, const char *pa
     return source;
 }
 
-static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
-
-static int by_bytes(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static bool is_folder(const char *path, int (*look)(const char *, struct stat *)) {
-    struct stat status;
-    return !look(path, &status) && S_ISDIR(status.st_mode);
-}
-
 /* Returns how many files it found. Links to folders are not followed, so it cannot circle. */
 static size_t search(Loader *loader, SourceKind kind, const char *folder, const char *prefix,
                      int depth) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, by_bytes);
-    if (count < 0)
-        diagnose_error(loader->diagnostics, (Span){0}, "cannot read %s: %s", folder,
-                       strerror(errno));
+    Strings entries;
+    Error error;
+    if (!fs_list(loader->arena, folder, &entries, &error))
+        diagnose_error(loader->diagnostics, (Span){0}, "%s", error.message);
     LIST_PUSH(loader->arena, &loader->set->folders, folder);
     size_t found = 0;
-    for (int i = 0; i < count; i++) {
-        const char *entry = entries[i]->d_name, *ending = strrchr(entry, '.');
-        const char *slash = *last_part(folder) ? "/" : "";
-        const char *path = arena_printf(loader->arena, "%s%s%s", folder, slash, entry);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *entry = entries.items[i];
+        if (entry[0] == '.') continue;
+        const char *path = path_join(loader->arena, folder, entry);
         const char *name = arena_printf(loader->arena, "%s%s", prefix, entry);
-        if (is_folder(path, lstat) && depth < MAX_FOLDER_DEPTH) {
+        if (fs_link_status(path).kind == FS_FOLDER && depth < MAX_FOLDER_DEPTH) {
             found +=
                 search(loader, kind, path, arena_printf(loader->arena, "%s/", name), depth + 1);
-        } else if (ending && !strcasecmp(ending, endings[kind])) {
+        } else if (!strcasecmp(path_extension(entry), endings[kind])) {
             read_source(loader, kind, path, name, (Span){0});
             found++;
         }
-        free(entries[i]);
     }
-    free(entries);
     return found;
 }
 
 void loader_find(Loader *loader, Strings paths, SourceKind kind) {
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = arena_strdup(loader->arena, paths.items[i]);
-        if (!is_folder(path, stat))
-            read_source(loader, kind, path, last_part(path), (Span){0});
+        if (!path_is_folder(path))
+            read_source(loader, kind, path, path_base(path), (Span){0});
         else if (!search(loader, kind, path, "", 0))
             diagnose_error(loader->diagnostics, (Span){0}, "%s holds no %s file", path,
                            endings[kind]);
@@ -124,7 +98,7 @@ const Source *loader_table(Loader *loader, const Literal *literal) {
     bool absolute = *written == '/';
     const char *path = absolute ? written : source_beside(loader->arena, aspect->path, written);
     const char *name =
-        source_beside(loader->arena, aspect->name, absolute ? last_part(written) : written);
+        source_beside(loader->arena, aspect->name, absolute ? path_base(written) : written);
     if (!loader->given) return read_source(loader, SOURCE_TABLE, path, name, literal->span);
 
     for (size_t i = 0; i < loader->set->sources.count; i++) {

@@ -2,9 +2,9 @@
  */
 #include <clang-c/CXCompilationDatabase.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/install.h"
+#include "base/os/fs.h"
+#include "base/os/library.h"
 #include "weaver/targets/c/clang/coverage.h"
 #include "weaver/targets/c/host/cpp_function.h"
 #include "weaver/targets/c/host/cpp_host.h"
@@ -126,7 +126,7 @@ static CCompile read_compile(Arena *arena, CXCompileCommand command) {
 
 static bool read_compiles(Arena *arena, const char *folder, CCompiles *out, Error *error) {
     const char *path = arena_printf(arena, "%s/compile_commands.json", folder);
-    if (access(path, R_OK) != 0) return error_from_errno(error, "cannot read %s", path);
+    if (!fs_may_read(path)) return error_from_errno(error, "cannot read %s", path);
     CXCompilationDatabase_Error status;
     CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(folder, &status);
     if (status != CXCompilationDatabase_NoError)

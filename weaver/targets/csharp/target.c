@@ -1,7 +1,7 @@
 /* Weaves a folder of C#: reads every file, and then matches, checks and joins each member. */
 #include <string.h>
 
-#include "base/install.h"
+#include "base/os/library.h"
 #include "weaver/targets/csharp/host.h"
 #include "weaver/targets/csharp/join.h"
 #include "weaver/targets/csharp/obstacle.h"

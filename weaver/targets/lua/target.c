@@ -1,7 +1,7 @@
 /* Reads every file, since a name that advice uses may be made in any of them, and then weaves. */
 #include <string.h>
 
-#include "base/install.h"
+#include "base/os/library.h"
 #include "weaver/targets/lua/host.h"
 #include "weaver/targets/lua/setup.h"
 #include "weaver/targets/lua/syntax.h"

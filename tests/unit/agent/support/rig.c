@@ -10,8 +10,8 @@
 #include "agent/core/agent.h"
 #include "agent/core/warning.h"
 #include "agent/values/values.h"
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/os/file.h"
 #include "spool/spool.h"
 
 static const char aspects[] =

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 void tree_write(const char *path, const char *text) {
     const char *folder = path_folder(&unit_arena, path);

@@ -1,9 +1,9 @@
 /* Source trees and command lines for the launcher's tests. */
 #pragma once
 
+#include "base/os/path.h"
 #include "tests/support/unit.h"
 #include "weaver/compiler/invocation.h"
-#include "weaver/launcher/path.h"
 
 /* Makes the folders on the way too. */
 void tree_write(const char *path, const char *text);

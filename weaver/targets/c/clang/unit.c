@@ -1,11 +1,9 @@
 #include "weaver/targets/c/clang/unit.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/os/fs.h"
+#include "base/os/path.h"
 #include "weaver/targets/c/clang/flags.h"
 
 static CFile *file_of(const CUnit *unit, CXFile handle) {
@@ -53,14 +51,13 @@ static CXTranslationUnit parse(CUnit *unit, struct CXUnsavedFile *files, size_t 
     for (size_t i = 0; i < count; i++) LIST_PUSH(unit->arena, &all, files[i]);
 
     CXTranslationUnit parsed = NULL;
-    int home = open(".", O_PATH | O_CLOEXEC);
-    if (home < 0) return NULL;
-    if (chdir(compile->folder) == 0)
+    const char *home = path_real(unit->arena, ".");
+    if (!home) return NULL;
+    if (fs_enter(compile->folder))
         clang_parseTranslationUnit2(unit->index, compile->source, unit->flags.items,
                                     (int)unit->flags.count, all.items, (unsigned)all.count, options,
                                     &parsed);
-    bool returned = fchdir(home) == 0;
-    close(home);
+    bool returned = fs_enter(home);
     if (parsed) arena_defer(unit->arena, release_unit, parsed);
     return returned ? parsed : NULL;
 }
@@ -87,9 +84,8 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXC
     file->handle = handle;
     file->is_source = depth == 0;
     file->spelled = c_string(unit->arena, clang_getFileName(handle));
-    char real[PATH_MAX];
-    const char *whole = in_folder(unit, file->spelled);
-    file->path = realpath(whole, real) ? arena_strdup(unit->arena, real) : whole;
+    const char *whole = in_folder(unit, file->spelled), *real = path_real(unit->arena, whole);
+    file->path = real ? real : whole;
     file->name = unit->request->project_name(unit->request->context, file->path);
     if (file->name) file->text = clang_getFileContents(unit->parsed, handle, &file->length);
     LIST_PUSH(unit->arena, &unit->files, file);
@@ -182,7 +178,7 @@ static bool read_unit(CUnit *unit, Error *error) {
 bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *error) {
     CUnit start = {.arena = arena, .request = request};
     const char *source = request->compile.source;
-    if (access(in_folder(&start, source), R_OK) != 0)
+    if (!fs_may_read(in_folder(&start, source)))
         return error_from_errno(error, "cannot read %s", source);
     start.flags = c_flags_for_libclang(arena, &request->compile, &start.cpp_year);
 

@@ -28,18 +28,16 @@ const char *path_common(Arena *arena, const char *a, const char *b);
 const char *path_real(Arena *arena, const char *path);
 /* The same, but a link to a file stays that link: where the compiler looks for its siblings. */
 const char *path_located(Arena *arena, const char *path);
+/* Where it does not, errno says why. */
+bool path_exists(const char *path);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
 /* Each place where PATH may have a program, or the name itself if it has a slash. */
 Strings path_search(Arena *arena, const char *program);
-/* A path below gamespect's part of the user's cache folder, or NULL for a user with no home. */
+/* The folder for temporary files. */
+const char *path_temporary(void);
+/* A path below gamespect's part of the user's cache or state folder. NULL if there is no home. */
 const char *path_in_cache(Arena *arena, const char *name);
+const char *path_in_state(Arena *arena, const char *name);
 /* Reads a whole file into the arena. */
 const Text *path_read(Arena *arena, const char *path, Error *error);
-
-bool strings_have(const Strings *strings, const char *string);
-void strings_append(Arena *arena, Strings *strings, Strings more);
-/* Adds a string unless it is there. */
-void strings_include(Arena *arena, Strings *strings, const char *string);
-/* Adds a word, quoted if a shell needs that. */
-void shell_add_word(Text *out, const char *word);

@@ -1,11 +1,12 @@
-#include "weaver/launcher/path.h"
+#include "base/os/path.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <uv.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
+#include "base/os/fs.h"
+#include "base/os/port.h"
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
@@ -51,8 +52,11 @@ const char *path_common(Arena *arena, const char *a, const char *b) {
 }
 
 const char *path_real(Arena *arena, const char *path) {
-    char real[PATH_MAX];
-    return realpath(path[0] ? path : ".", real) ? arena_strdup(arena, real) : NULL;
+    uv_fs_t request;
+    int result = uv_fs_realpath(NULL, &request, path[0] ? path : ".", NULL);
+    const char *real = result == 0 ? arena_strdup(arena, request.ptr) : NULL;
+    uv_fs_req_cleanup(&request);
+    return port_check(result) ? real : NULL;
 }
 
 const char *path_located(Arena *arena, const char *path) {
@@ -60,15 +64,11 @@ const char *path_located(Arena *arena, const char *path) {
     return folder ? path_join(arena, folder, path_base(path)) : NULL;
 }
 
-bool path_is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
+bool path_exists(const char *path) { return fs_status(path).kind != FS_MISSING; }
 
-bool path_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+bool path_is_file(const char *path) { return fs_status(path).kind == FS_FILE; }
+
+bool path_is_folder(const char *path) { return fs_status(path).kind == FS_FOLDER; }
 
 Strings path_search(Arena *arena, const char *program) {
     const char *search = getenv("PATH");
@@ -78,36 +78,27 @@ Strings path_search(Arena *arena, const char *program) {
     return places;
 }
 
-const char *path_in_cache(Arena *arena, const char *name) {
-    const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (!folder || *folder != '/') folder = home ? path_join(arena, home, ".cache") : NULL;
+const char *path_temporary(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && chosen[0] ? chosen : "/tmp";
+}
+
+static const char *in_home(Arena *arena, const char *variable, const char *usual,
+                           const char *name) {
+    const char *folder = getenv(variable), *home = getenv("HOME");
+    if (!folder || *folder != '/') folder = home && *home ? path_join(arena, home, usual) : NULL;
     return folder ? arena_printf(arena, "%s/gamespect/%s", folder, name) : NULL;
+}
+
+const char *path_in_cache(Arena *arena, const char *name) {
+    return in_home(arena, "XDG_CACHE_HOME", ".cache", name);
+}
+
+const char *path_in_state(Arena *arena, const char *name) {
+    return in_home(arena, "XDG_STATE_HOME", ".local/state", name);
 }
 
 const Text *path_read(Arena *arena, const char *path, Error *error) {
     Text *text = arena_text(arena);
     return file_read(path, MAX_FILE_BYTES, text, error) ? text : NULL;
-}
-
-bool strings_have(const Strings *strings, const char *string) {
-    for (size_t i = 0; i < strings->count; i++)
-        if (strcmp(strings->items[i], string) == 0) return true;
-    return false;
-}
-
-void strings_append(Arena *arena, Strings *strings, Strings more) {
-    for (size_t i = 0; i < more.count; i++) LIST_PUSH(arena, strings, more.items[i]);
-}
-
-void strings_include(Arena *arena, Strings *strings, const char *string) {
-    if (!strings_have(strings, string)) LIST_PUSH(arena, strings, string);
-}
-
-void shell_add_word(Text *out, const char *word) {
-    static const char plain[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=,./:@%";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    text_add(out, quote);
-    for (; *word; word++) *word == '\'' ? text_add(out, "'\\''") : text_add_char(out, *word);
-    text_add(out, quote);
 }

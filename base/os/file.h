@@ -1,4 +1,5 @@
-/* Whole files and folders. Errors name the path. */
+/* Whole files and folders. Errors name the path. The agent and the spool use these too, so they
+ * are built on the C library alone, with no libuv and no arena. */
 #pragma once
 
 #include "base/error.h"
