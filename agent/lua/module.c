@@ -191,12 +191,6 @@ static int alert(lua_State *L) {
     return 0;
 }
 
-static int transition(lua_State *L) {
-    gs_transition(text_at(L, 1), lua_tointeger(L, 2), text_at(L, 3), text_at(L, 4),
-                  lua_tonumber(L, 5));
-    return 0;
-}
-
 static int round_record(lua_State *L) {
     const char *name = text_at(L, 1);
     switch (text_at(L, 3)[0]) {
@@ -222,19 +216,21 @@ static int pushed(lua_State *L) {
 }
 
 static int pushed_text(lua_State *L) { return lua_pushstring(L, lua_touserdata(L, 1)), 1; }
-static int draw(lua_State *L) { return lua_pushnumber(L, gs_random()), 1; }
-static int round_begin(lua_State *L) { return gs_round_begin(text_at(L, 1)), 0; }
-static int round_cancel(lua_State *L) { return (void)L, gs_round_cancel(), 0; }
-static int round_active(lua_State *L) { return lua_pushboolean(L, gs_round_active()), 1; }
-static int round_number(lua_State *L) { return lua_pushinteger(L, gs_round_number()), 1; }
-static int round_seconds(lua_State *L) { return lua_pushnumber(L, gs_round_seconds()), 1; }
-static int round_set_seconds(lua_State *L) { return gs_round_set_seconds(lua_tonumber(L, 1)), 0; }
-static int player(lua_State *L) { return lua_pushstring(L, gs_player()), 1; }
-static int set_player(lua_State *L) { return gs_set_player(text_at(L, 1)), 0; }
-static int difficulty(lua_State *L) { return lua_pushstring(L, gs_difficulty()), 1; }
-static int set_difficulty(lua_State *L) {
-    return lua_pushboolean(L, gs_set_difficulty(text_at(L, 1))), 1;
-}
+
+/* A function for each direct service. */
+#define BOOL(place) lua_toboolean(L, place)
+#define INT(place) lua_tointeger(L, place)
+#define FLOAT(place) lua_tonumber(L, place)
+#define STRING(place) text_at(L, place)
+#define GIVE_VOID(call) ((void)L, (call), 0)
+#define GIVE_BOOL(call) (lua_pushboolean(L, call), 1)
+#define GIVE_INT(call) (lua_pushinteger(L, call), 1)
+#define GIVE_FLOAT(call) (lua_pushnumber(L, call), 1)
+#define GIVE_STRING(call) (lua_pushstring(L, call), 1)
+#define DIRECT(id, name, result, arguments, ...)                                                   \
+    static int call_##name(lua_State *L) { return GIVE_##result(gs_##name arguments); }
+#define RUNTIME(...)
+#include "schemas/services.def"
 
 static const luaL_Reg functions[] = {
     {"get", get},
@@ -244,22 +240,13 @@ static const luaL_Reg functions[] = {
     {"round", to_nearest},
     {"like", like},
     {"alert", alert},
-    {"transition", transition},
     {"pushed", pushed},
     {"pushed_text", pushed_text},
-    {"random", draw},
-    {"round_begin", round_begin},
     {"round_record", round_record},
     {"round_close", round_close},
-    {"round_cancel", round_cancel},
-    {"round_active", round_active},
-    {"round_number", round_number},
-    {"round_seconds", round_seconds},
-    {"round_set_seconds", round_set_seconds},
-    {"player", player},
-    {"set_player", set_player},
-    {"difficulty", difficulty},
-    {"set_difficulty", set_difficulty},
+#define DIRECT(id, name, ...) {#name, call_##name},
+#define RUNTIME(...)
+#include "schemas/services.def"
     {NULL, NULL},
 };
 

@@ -53,12 +53,12 @@ GS_INLINE void gs_run_alert(const gs_run *gs_now, unsigned gs_line, const char *
     gs_advice_alert(gs_now->gs_bound, gs_now->gs_site, gs_line, gs_text);
 }
 
-GS_INLINE void gs_run_end_round(gs_run *gs_now, int gs_won) {
+GS_INLINE void gs_run_round_close(gs_run *gs_now, int gs_won) {
     gs_int gs_number = gs_round_close(gs_won, 0);
     if (!gs_now->gs_ended) gs_now->gs_ended = gs_number;
 }
-GS_INLINE void gs_run_end_round_undecided(gs_run *gs_now) { gs_run_end_round(gs_now, -1); }
-GS_INLINE void gs_run_end_round_by(gs_run *gs_now, int gs_won, double gs_margin) {
+GS_INLINE void gs_run_round_close_undecided(gs_run *gs_now) { gs_run_round_close(gs_now, -1); }
+GS_INLINE void gs_run_round_close_by(gs_run *gs_now, int gs_won, double gs_margin) {
     gs_int gs_number = gs_round_close(gs_won, &gs_margin);
     if (!gs_now->gs_ended) gs_now->gs_ended = gs_number;
 }

@@ -175,9 +175,9 @@ static int round_record(lua_State *L) {
 
 static int round_close(lua_State *L) {
     if (lua.gettop(L) > 1)
-        gs_run_end_round_by(now(L), lua.toboolean(L, 1), take_float(L, 2));
+        gs_run_round_close_by(now(L), lua.toboolean(L, 1), take_float(L, 2));
     else
-        gs_run_end_round(now(L), lua.gettop(L) ? lua.toboolean(L, 1) : -1);
+        gs_run_round_close(now(L), lua.gettop(L) ? lua.toboolean(L, 1) : -1);
     return 0;
 }
 
@@ -189,17 +189,21 @@ static int proceed(lua_State *L) {
 
 static int refresh(lua_State *L) { return run_refresh(now(L)), 0; }
 static int alert(lua_State *L) { return gs_run_alert(now(L), line(L), take_text(L, 2)), 0; }
-static int draw(lua_State *L) { return push_float(L, gs_random()); }
-static int round_begin(lua_State *L) { return gs_round_begin(take_text(L, 1)), 0; }
-static int round_cancel(lua_State *L) { return (void)L, gs_round_cancel(), 0; }
-static int round_active(lua_State *L) { return push_bool(L, gs_round_active()); }
-static int round_number(lua_State *L) { return push_int(L, gs_round_number()); }
-static int round_seconds(lua_State *L) { return push_float(L, gs_round_seconds()); }
-static int round_set_seconds(lua_State *L) { return gs_round_set_seconds(take_float(L, 1)), 0; }
-static int player(lua_State *L) { return push_text(L, gs_player()); }
-static int set_player(lua_State *L) { return gs_set_player(take_text(L, 1)), 0; }
-static int difficulty(lua_State *L) { return push_text(L, gs_difficulty()); }
-static int set_difficulty(lua_State *L) { return push_bool(L, gs_set_difficulty(take_text(L, 1))); }
+
+/* A function for each direct service. */
+#define BOOL(place) lua.toboolean(L, place)
+#define INT(place) take_int(L, place)
+#define FLOAT(place) take_float(L, place)
+#define STRING(place) take_text(L, place)
+#define GIVE_VOID(call) ((void)L, (call), 0)
+#define GIVE_BOOL(call) push_bool(L, call)
+#define GIVE_INT(call) push_int(L, call)
+#define GIVE_FLOAT(call) push_float(L, call)
+#define GIVE_STRING(call) push_text(L, call)
+#define DIRECT(id, name, result, arguments, ...)                                                   \
+    static int call_##name(lua_State *L) { return GIVE_##result(gs_##name arguments); }
+#define RUNTIME(...)
+#include "schemas/services.def"
 
 const luaL_Reg value_calls[] = {
     {"fit", fit},
@@ -223,18 +227,10 @@ const luaL_Reg value_calls[] = {
     {"fault", fault},
     {"alert", alert},
     {"proceed", proceed},
-    {"random", draw},
-    {"round_begin", round_begin},
     {"round_record", round_record},
     {"round_close", round_close},
-    {"round_cancel", round_cancel},
-    {"round_active", round_active},
-    {"round_number", round_number},
-    {"round_seconds", round_seconds},
-    {"round_set_seconds", round_set_seconds},
-    {"player", player},
-    {"set_player", set_player},
-    {"difficulty", difficulty},
-    {"set_difficulty", set_difficulty},
+#define DIRECT(id, name, ...) {#name, call_##name},
+#define RUNTIME(...)
+#include "schemas/services.def"
     {NULL, NULL},
 };

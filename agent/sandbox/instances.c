@@ -108,12 +108,6 @@ static int own_object(lua_State *L) {
 static int oldest(lua_State *L) { return push_instance(L, gs_oldest((gs_int)take_pattern(L, 1))); }
 static int end_instance(lua_State *L) { return gs_end_instance(take_instance(L, 1)), 0; }
 
-static int transition(lua_State *L) {
-    gs_transition(take_text(L, 1), take_int(L, 2), take_text(L, 3), take_text(L, 4),
-                  take_float(L, 5));
-    return 0;
-}
-
 static int box(lua_State *L) {
     AdviceRun *run = run_of(L);
     const Program *program = open_store(run);
@@ -142,17 +136,10 @@ void instances_drop_box(AdviceRun *run) {
 }
 
 const luaL_Reg instance_calls[] = {
-    {"slot", slot},
-    {"set_slot", set_slot},
-    {"instance", instance},
-    {"own_object", own_object},
-    {"oldest", oldest},
-    {"end_instance", end_instance},
-    {"transition", transition},
-    {"box", box},
-    {"post", post},
-    {"due", due},
-    {"take", take},
-    {"drop", drop},
-    {NULL, NULL},
+    {"slot", slot},         {"set_slot", set_slot},
+    {"instance", instance}, {"own_object", own_object},
+    {"oldest", oldest},     {"end_instance", end_instance},
+    {"box", box},           {"post", post},
+    {"due", due},           {"take", take},
+    {"drop", drop},         {NULL, NULL},
 };

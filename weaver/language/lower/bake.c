@@ -78,8 +78,7 @@ static const Node *fold_node(Arena *arena, const Baked *baked, const Node *node)
 
 /* Nodes have no effects but their faults, so such a step goes with all of its operands. */
 static bool only_reports(const Step *step) {
-    if (step->kind == STEP_SERVICE)
-        return step->service == SERVICE_ALERT || step->service == SERVICE_ROUND_RECORD;
+    if (step->kind == STEP_SERVICE) return services[step->service].only_reports;
     return step->kind == STEP_REPORT || step->kind == STEP_FAULT;
 }
 

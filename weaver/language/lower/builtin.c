@@ -1,4 +1,5 @@
-/* The built-in functions, and `round` and `session`. */
+/* The built-ins. Those that need code of their own are in `functions`, and the rest are services.
+ */
 #include <string.h>
 
 #include "weaver/language/lower/lowering.h"
@@ -7,6 +8,7 @@
 typedef struct {
     Lowering *lowering;
     Op op;
+    Service service;
     const Operand *arguments;
     size_t count;
     const Expression *written;
@@ -89,13 +91,23 @@ static const Node *call_len(BuiltinCall call) {
     return emit_read(lowering, emit_node(lowering, OP_LENGTH, TYPE_INT, of.node, NULL), guards);
 }
 
-static const Node *call_random(BuiltinCall call) {
-    return emit_service(call.lowering, SERVICE_RANDOM, TYPE_FLOAT, NULL, NULL);
+static const Node *call_service(BuiltinCall call) {
+    Lowering *lowering = call.lowering;
+    const ServiceRow *row = &services[call.service];
+    const Node *arguments[SERVICE_MAX_ARGUMENTS];
+    for (size_t i = 0; i < call.count; i++)
+        arguments[i] = row->arguments[i] == TYPE_STRING
+                           ? as_words(lowering, call.arguments[i])
+                           : as_type(lowering, call.arguments[i], row->arguments[i]);
+    const Node *result = row->result ? emit_local(lowering, NULL, row->result, NULL) : NULL;
+    emit_services(lowering, call.service, result, arguments, call.count);
+    if (row->refreshes) emit_service(lowering, SERVICE_REFRESH, NULL, NULL);
+    return result;
 }
 
 static const Node *call_alert(BuiltinCall call) {
-    return emit_service(call.lowering, SERVICE_ALERT, TYPE_VOID,
-                        as_words(call.lowering, call.arguments[0]), NULL);
+    return emit_service(call.lowering, SERVICE_ALERT, as_words(call.lowering, call.arguments[0]),
+                        NULL);
 }
 
 static const Node *call_proceed(BuiltinCall call) {
@@ -107,11 +119,10 @@ static const Node *call_proceed(BuiltinCall call) {
 }
 
 static const Node *call_begin(BuiltinCall call) {
-    Lowering *lowering = call.lowering;
-    const Node *label =
-        call.count ? as_words(lowering, call.arguments[0]) : emit_zero(lowering, TYPE_STRING, NULL);
-    emit_service(lowering, SERVICE_ROUND_BEGIN, TYPE_VOID, label, NULL);
-    return emit_service(lowering, SERVICE_REFRESH, TYPE_VOID, NULL, NULL);
+    Operand no_label = plain(emit_zero(call.lowering, TYPE_STRING, NULL));
+    if (!call.count) call.arguments = &no_label;
+    call.count = 1;
+    return call_service(call);
 }
 
 static const Node *call_record(BuiltinCall call) {
@@ -156,20 +167,12 @@ static const Node *call_end(BuiltinCall call) {
         Step *step = emit_step(lowering, STEP_IF, NULL, is_fraction);
         lowering->block = &step->body;
         emit_fault(lowering, FAULT_TYPE);
-        emit_service(lowering, SERVICE_ROUND_END, TYPE_VOID, NULL, NULL);
+        emit_service(lowering, SERVICE_ROUND_END, NULL, NULL);
         lowering->block = &step->otherwise;
     }
-    emit_service(lowering, SERVICE_ROUND_END, TYPE_VOID, won, margin);
+    emit_service(lowering, SERVICE_ROUND_END, won, margin);
     lowering->block = outer;
     return NULL;
-}
-
-static const Node *call_abandon(BuiltinCall call) {
-    return emit_service(call.lowering, SERVICE_ROUND_END, TYPE_VOID, NULL, NULL);
-}
-
-static const Node *call_cancel(BuiltinCall call) {
-    return emit_service(call.lowering, SERVICE_ROUND_CANCEL, TYPE_VOID, NULL, NULL);
 }
 
 typedef struct {
@@ -178,11 +181,12 @@ typedef struct {
     const Node *(*lower)(BuiltinCall);
     Op op;
     bool like_arguments; /* Its type follows theirs, so it is unknown when one of them is. */
+    Service service;
 } Function;
 
 static const Function functions[] = {
-    {NULL, "min", 2, 16, call_extreme, OP_MIN, true},
-    {NULL, "max", 2, 16, call_extreme, OP_MAX, true},
+    {NULL, "min", 2, 16, call_extreme, OP_MIN, .like_arguments = true},
+    {NULL, "max", 2, 16, call_extreme, OP_MAX, .like_arguments = true},
     {NULL, "clamp", 3, 3, call_clamp, .like_arguments = true},
     {NULL, "abs", 1, 1, call_abs, .like_arguments = true},
     {NULL, "floor", 1, 1, .lower = call_floor},
@@ -191,28 +195,12 @@ static const Function functions[] = {
     {NULL, "pow", 2, 2, call_float, .op = OP_POW},
     {NULL, "lerp", 3, 3, .lower = call_lerp},
     {NULL, "len", 1, 1, .lower = call_len},
-    {NULL, "random", 0, 0, .lower = call_random},
     {NULL, "alert", 1, 1, .lower = call_alert},
     {NULL, "proceed", 0, 0, .lower = call_proceed},
-    {"round", "begin", 0, 1, .lower = call_begin},
+    {"round", "begin", 0, 1, call_begin, .service = SERVICE_ROUND_BEGIN},
     {"round", "record", 2, 2, .lower = call_record},
     {"round", "end", 1, 2, .lower = call_end},
-    {"round", "abandon", 0, 0, .lower = call_abandon},
-    {"round", "cancel", 0, 0, .lower = call_cancel},
-};
-
-typedef struct {
-    const char *owner, *name;
-    Type type;
-    Service get, set; /* The same when it cannot be assigned. */
-} Property;
-
-static const Property properties[] = {
-    {"round", "active", TYPE_BOOL, SERVICE_ROUND_ACTIVE, SERVICE_ROUND_ACTIVE},
-    {"round", "number", TYPE_INT, SERVICE_ROUND_NUMBER, SERVICE_ROUND_NUMBER},
-    {"round", "seconds", TYPE_FLOAT, SERVICE_ROUND_SECONDS, SERVICE_SET_ROUND_SECONDS},
-    {"session", "player", TYPE_STRING, SERVICE_PLAYER, SERVICE_SET_PLAYER},
-    {"session", "difficulty", TYPE_STRING, SERVICE_DIFFICULTY, SERVICE_SET_DIFFICULTY},
+    {"round", "abandon", 0, 0, call_service, .service = SERVICE_ROUND_END},
 };
 
 static bool is_named(Lowering *lowering, const Expression *expression, const char *owner,
@@ -222,69 +210,88 @@ static bool is_named(Lowering *lowering, const Expression *expression, const cha
            lower_is_builtin(lowering, expression->a, owner);
 }
 
-static const Function *find_function(Lowering *lowering, const Expression *callee) {
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        if (is_named(lowering, callee, functions[i].owner, functions[i].name)) return &functions[i];
-    return NULL;
+static bool find_service(Lowering *lowering, const Expression *expression, BuiltinUse use,
+                         Service *out) {
+    for (*out = 0; *out < SERVICE_TOTAL; ++*out) {
+        Builtin builtin = services[*out].builtin;
+        if (builtin.use == use && is_named(lowering, expression, builtin.owner, builtin.name))
+            return true;
+    }
+    return false;
 }
 
-static const Property *find_property(Lowering *lowering, const Expression *member) {
-    for (size_t i = 0; i < COUNT_OF(properties); i++)
-        if (is_named(lowering, member, properties[i].owner, properties[i].name))
-            return &properties[i];
-    return NULL;
+static bool find_function(Lowering *lowering, const Expression *callee, Function *out) {
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        *out = functions[i];
+        if (is_named(lowering, callee, out->owner, out->name)) return true;
+    }
+    *out = (Function){.lower = call_service};
+    if (!find_service(lowering, callee, BUILTIN_CALL, &out->service)) return false;
+    while (services[out->service].arguments[out->most]) out->least = ++out->most;
+    return true;
+}
+
+/* Offers an owner's members, or for NULL all that can start a built-in. Says whether it has any. */
+static bool suggest_members(Suggestion *suggestion, const char *owner) {
+    bool has_any = false;
+    for (size_t i = 0; i < COUNT_OF(functions) + SERVICE_TOTAL; i++) {
+        Builtin builtin = i < COUNT_OF(functions)
+                              ? (Builtin){BUILTIN_CALL, functions[i].owner, functions[i].name}
+                              : services[i - COUNT_OF(functions)].builtin;
+        if (!builtin.use || (owner && (!builtin.owner || strcmp(builtin.owner, owner) != 0)))
+            continue;
+        suggest_consider(suggestion, !owner && builtin.owner ? builtin.owner : builtin.name);
+        has_any = true;
+    }
+    return has_any;
 }
 
 void lower_suggest_builtins(Suggestion *suggestion) {
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        suggest_consider(suggestion, functions[i].owner ? functions[i].owner : functions[i].name);
-    suggest_consider(suggestion, "session");
+    suggest_members(suggestion, NULL);
     suggest_consider(suggestion, "result");
 }
 
 bool lower_builtin_call(Lowering *lowering, const Expression *call, Operand *out) {
-    const Function *function = find_function(lowering, call->a);
-    if (!function) return false;
+    Function function;
+    if (!find_function(lowering, call->a, &function)) return false;
     *out = operand_unknown(lowering, call->span);
-    if (function->lower == call_proceed &&
+    if (function.lower == call_proceed &&
         (lowering->advice->phase != PHASE_DURING || lowering->frame.is_apart)) {
         operand_fail(lowering, call->span, "only DURING advice can proceed()");
         return true;
     }
-    if (!lower_check_count(lowering, call, function->least, function->most)) return true;
+    if (!lower_check_count(lowering, call, function.least, function.most)) return true;
 
     /* Only len takes a whole table. */
     Operand whole = *out;
-    bool is_len = function->lower == call_len;
+    bool is_len = function.lower == call_len;
     if (is_len) whole = lower_operand(lowering, call->arguments.items[0]);
-    BuiltinCall made = {lowering, function->op, is_len ? &whole : lower_arguments(lowering, call),
-                        is_len ? 1 : call->arguments.count, call};
-    for (size_t i = 0; function->like_arguments && i < made.count; i++)
+    BuiltinCall made = {lowering,
+                        function.op,
+                        function.service,
+                        is_len ? &whole : lower_arguments(lowering, call),
+                        is_len ? 1 : call->arguments.count,
+                        call};
+    for (size_t i = 0; function.like_arguments && i < made.count; i++)
         if (operand_is_unknown(made.arguments[i])) return true;
-    const Node *value = function->lower(made);
+    const Node *value = function.lower(made);
     *out = operand_of(value ? value : emit_zero(lowering, TYPE_VOID, NULL), call->span);
     return true;
 }
 
 bool lower_builtin_member(Lowering *lowering, const Expression *member, Operand *out) {
-    if (!lower_is_builtin(lowering, member->a, "round") &&
-        !lower_is_builtin(lowering, member->a, "session"))
-        return false;
     const char *owner = member->a->name.text, *name = member->name.text;
-    const Property *property = find_property(lowering, member);
-    if (property) {
-        *out = operand_of(emit_service(lowering, property->get, property->type, NULL, NULL),
-                          member->span);
-    } else if (find_function(lowering, member)) {
+    Suggestion suggestion = {.typed = name};
+    if (member->a->kind != EXPRESSION_NAME || !suggest_members(&suggestion, owner) ||
+        !lower_is_builtin(lowering, member->a, owner))
+        return false;
+    Service service;
+    Function function;
+    if (find_service(lowering, member, BUILTIN_READ, &service)) {
+        *out = operand_of(emit_service(lowering, service, NULL, NULL), member->span);
+    } else if (find_function(lowering, member, &function)) {
         *out = operand_fail(lowering, member->span, "'%s.%s' must be called", owner, name);
     } else {
-        Suggestion suggestion = {.typed = name};
-        for (size_t i = 0; i < COUNT_OF(functions); i++)
-            if (functions[i].owner && !strcmp(functions[i].owner, owner))
-                suggest_consider(&suggestion, functions[i].name);
-        for (size_t i = 0; i < COUNT_OF(properties); i++)
-            if (!strcmp(properties[i].owner, owner))
-                suggest_consider(&suggestion, properties[i].name);
         *out = operand_fail(lowering, member->name.span, "'%s' has no '%s'%s", owner, name,
                             diagnose_hint(lowering->diagnostics, suggestion.best));
         if (!suggestion.best) diagnose_note(lowering->diagnostics, "the game's own is ::%s", owner);
@@ -312,28 +319,24 @@ Operand lower_difficulty_name(Lowering *lowering, Operand name) {
 
 static void set_difficulty(Lowering *lowering, Operand name) {
     const Node *text = as_string(lowering, lower_difficulty_name(lowering, name));
-    const Node *known = emit_service(lowering, SERVICE_SET_DIFFICULTY, TYPE_BOOL, text, NULL);
+    const Node *known = emit_service(lowering, SERVICE_SET_DIFFICULTY, text, NULL);
     Block *outer =
         emit_guarded(lowering, emit_guard(lowering, NULL, known, FAULT_DIFFICULTY), NULL);
-    emit_service(lowering, SERVICE_REFRESH, TYPE_VOID, NULL, NULL);
+    emit_service(lowering, SERVICE_REFRESH, NULL, NULL);
     lowering->block = outer;
 }
 
 bool lower_builtin_store(Lowering *lowering, const Expression *target, const char *mark,
                          Operand value) {
-    const Property *property = find_property(lowering, target);
-    if (!property || property->set == property->get) return false;
+    Service service;
+    if (!find_service(lowering, target, BUILTIN_ASSIGN, &service)) return false;
     Operand bound;
     if (lower_bound_name(lowering, target, &bound)) return lowering->dry_run;
     if (mark)
         value = lower_operator(lowering, mark, lower_value(lowering, target), value, value.span);
-    if (property->set == SERVICE_SET_DIFFICULTY) {
+    if (service == SERVICE_SET_DIFFICULTY)
         set_difficulty(lowering, value);
-    } else if (property->set == SERVICE_SET_PLAYER) {
-        emit_service(lowering, property->set, TYPE_VOID, as_words(lowering, value), NULL);
-        emit_service(lowering, SERVICE_REFRESH, TYPE_VOID, NULL, NULL);
-    } else {
-        emit_service(lowering, property->set, TYPE_VOID, as_float(lowering, value), NULL);
-    }
+    else
+        call_service((BuiltinCall){lowering, .service = service, .arguments = &value, .count = 1});
     return true;
 }

@@ -108,25 +108,24 @@ const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards)
     return copy;
 }
 
-const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
-                         const Node *b) {
+const Node *emit_service(Lowering *lowering, Service service, const Node *a, const Node *b) {
+    Type result = services[service].result;
     const Node *target = result == TYPE_VOID ? NULL : emit_local(lowering, NULL, result, NULL);
     emit_services(lowering, service, target, (const Node *[]){a, b}, b ? 2 : a != NULL);
-    lowering->out->begins_round |= service == SERVICE_ROUND_BEGIN;
-    lowering->out->sets_difficulty |= service == SERVICE_SET_DIFFICULTY;
-    lowering->out->ends_round |= service == SERVICE_ROUND_END;
     return target;
 }
 
 void emit_refresh(Lowering *lowering) {
-    if (lowering->advice->params.count)
-        emit_service(lowering, SERVICE_REFRESH, TYPE_VOID, NULL, NULL);
+    if (lowering->advice->params.count) emit_service(lowering, SERVICE_REFRESH, NULL, NULL);
 }
 
 void emit_services(Lowering *lowering, Service service, const Node *target,
                    const Node *const *arguments, size_t count) {
     Step *step = emit_step(lowering, STEP_SERVICE, target, NULL);
     step->service = service;
+    lowering->out->begins_round |= service == SERVICE_ROUND_BEGIN;
+    lowering->out->sets_difficulty |= service == SERVICE_SET_DIFFICULTY;
+    lowering->out->ends_round |= service == SERVICE_ROUND_END;
     for (size_t i = 0; i < count; i++) LIST_PUSH(lowering->arena, &step->arguments, arguments[i]);
 }
 

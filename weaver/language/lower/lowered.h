@@ -15,6 +15,7 @@
 
 #include "schemas/site.h"
 #include "weaver/language/match/match.h"
+#include "weaver/language/model/services.h"
 
 enum { LOWERED_MAX_STEPS = 100000 };
 
@@ -148,40 +149,6 @@ typedef struct Node {
     bool is_bits; /* A constant in hexadecimal with its top bit set: unsigned beside such an int. */
 } Node;
 typedef LIST(const Node *) Nodes;
-
-/* What advice asks of the agent, with the arguments and the result. */
-typedef enum {
-    SERVICE_RANDOM,            /* () float */
-    SERVICE_ALERT,             /* (string) */
-    SERVICE_ROUND_BEGIN,       /* (string) */
-    SERVICE_ROUND_RECORD,      /* (string, any value), or (string, int, its `is_unsigned`) */
-    SERVICE_ROUND_END,         /* (), (bool) or (bool, float). The hit is in the round it ends. */
-    SERVICE_ROUND_CANCEL,      /* () */
-    SERVICE_ROUND_ACTIVE,      /* () bool */
-    SERVICE_ROUND_NUMBER,      /* () int */
-    SERVICE_ROUND_SECONDS,     /* () float */
-    SERVICE_SET_ROUND_SECONDS, /* (float) */
-    SERVICE_PLAYER,            /* () string */
-    SERVICE_SET_PLAYER,        /* (string) */
-    SERVICE_DIFFICULTY,        /* () string */
-    SERVICE_SET_DIFFICULTY,    /* (string) bool, false for an unknown name */
-    SERVICE_REFRESH,           /* (). Takes the current snapshot of the parameters. */
-
-    /* For patterns. An instance or a box is known by an int, which is 0 when there is none. Its
-     * slots, of which pattern.h names the first, start as zero, and a string takes 32. */
-    SERVICE_INSTANCE,   /* (pattern's index, identity, Lookup, slots) instance */
-    SERVICE_OLDEST,     /* (pattern's index) instance */
-    SERVICE_END,        /* (instance). Its slots may still be read and written, to no effect. */
-    SERVICE_TRANSITION, /* (string pattern, serial, string from, string to, float seconds) */
-    SERVICE_BOX,        /* (slots) box */
-    /* (box, pattern's index, instance, or 0 for each from the oldest) bool, false past a limit.
-     * Copies the box's slots to the end of its queue; or when SLOT_DELAY is not negative, to the
-     * instance, until that much more of its SLOT_AGE has passed. */
-    SERVICE_POST,
-    SERVICE_DUE,  /* (box, instance, float time). Queues its messages due by then, in order. */
-    SERVICE_TAKE, /* (box) instance. Moves the first message for one that lives into the slots. */
-    SERVICE_DROP, /* (box). Frees it and its queue. */
-} Service;
 
 /* LOOKUP_IN_TURN also starts one, and says that objects tend to come in the same order each time.
  */

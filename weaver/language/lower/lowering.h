@@ -148,9 +148,8 @@ const Node *emit_slot(Lowering *lowering, const Node *record, size_t slot, Type 
 void emit_refresh(Lowering *lowering);
 void emit_services(Lowering *lowering, Service service, const Node *target,
                    const Node *const *arguments, size_t count);
-/* Returns the result, or NULL for TYPE_VOID. Either argument may be NULL. */
-const Node *emit_service(Lowering *lowering, Service service, Type result, const Node *a,
-                         const Node *b);
+/* Returns the result, or NULL when it has none. Either argument may be NULL. */
+const Node *emit_service(Lowering *lowering, Service service, const Node *a, const Node *b);
 
 /* convert.c: from one type to another. */
 Operand operand_of(const Node *node, Span span);

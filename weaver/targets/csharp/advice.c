@@ -1,5 +1,6 @@
 #include "weaver/targets/csharp/advice.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -14,32 +15,16 @@ typedef struct {
     bool guards, catches;
 } Printer;
 
-static const char *const services[] = {
-    [SERVICE_RANDOM] = "Random",
-    [SERVICE_ALERT] = "Alert",
-    [SERVICE_ROUND_BEGIN] = "BeginRound",
-    [SERVICE_ROUND_RECORD] = "Record",
-    [SERVICE_ROUND_END] = "EndRound",
-    [SERVICE_ROUND_CANCEL] = "CancelRound",
-    [SERVICE_ROUND_ACTIVE] = "RoundActive",
-    [SERVICE_ROUND_NUMBER] = "RoundNumber",
-    [SERVICE_ROUND_SECONDS] = "RoundSeconds",
-    [SERVICE_SET_ROUND_SECONDS] = "SetRoundSeconds",
-    [SERVICE_PLAYER] = "Player",
-    [SERVICE_SET_PLAYER] = "SetPlayer",
-    [SERVICE_DIFFICULTY] = "Difficulty",
-    [SERVICE_SET_DIFFICULTY] = "SetDifficulty",
-    [SERVICE_REFRESH] = "Refresh",
-    [SERVICE_INSTANCE] = "Instance",
-    [SERVICE_OLDEST] = "Oldest",
-    [SERVICE_END] = "EndInstance",
-    [SERVICE_TRANSITION] = "Transition",
-    [SERVICE_BOX] = "Box",
-    [SERVICE_POST] = "Post",
-    [SERVICE_DUE] = "Due",
-    [SERVICE_TAKE] = "Take",
-    [SERVICE_DROP] = "Drop",
-};
+const char *cs_service_name(Arena *arena, Service service) {
+    const char *name = services[service].name;
+    char *method = arena_strdup(arena, name), *end = method;
+    for (const char *at = name; *at; at++) {
+        if (*at == '_') continue;
+        *end++ = (char)(at == name || at[-1] == '_' ? toupper((unsigned char)*at) : *at);
+    }
+    *end = '\0';
+    return method;
+}
 
 static const char *const fault_names[] = {
     [FAULT_DIVIDE] = "Divide", [FAULT_NULL] = "Null",
@@ -168,12 +153,13 @@ static void print_proceed(Printer *printer) {
 
 static void print_service(Printer *printer, const Step *step) {
     const char *list = "";
-    if (step->service >= SERVICE_INSTANCE) printer->advice->needs |= CS_NEEDS_PATTERNS;
-    if (step->service == SERVICE_ALERT) list = arena_printf(printer->arena, "%u", step->line);
+    if (services[step->service].for_patterns) printer->advice->needs |= CS_NEEDS_PATTERNS;
+    if (services[step->service].takes_line) list = arena_printf(printer->arena, "%u", step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
         list = append(printer, list, "", placed(printer, step->arguments.items[i], true));
     assign(printer, step->target,
-           arena_printf(printer->arena, "gs_run.%s(%s)", services[step->service], list));
+           arena_printf(printer->arena, "gs_run.%s(%s)",
+                        cs_service_name(printer->arena, step->service), list));
 }
 
 static void print_report(Printer *printer, const Step *step) {

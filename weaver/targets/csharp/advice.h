@@ -51,3 +51,6 @@ const char *cs_runtime_word(Type type);
 const char *cs_quote(Arena *arena, const char *text);
 const char *cs_integer(Arena *arena, int64_t value);
 const char *cs_float(Arena *arena, double value);
+
+/* The runtime's method for a service: RoundSeconds for round_seconds. */
+const char *cs_service_name(Arena *arena, Service service);

@@ -71,6 +71,37 @@ static const char *quote_path(Arena *arena, const char *path) {
     return quoted;
 }
 
+/* A direct service is a method that converts each value, and the agent's function that it calls. */
+static void print_direct_service(CCode *code, Service service) {
+    static const struct {
+        const char *ours, *passed, *to_agent, *given, *from_agent;
+    } forms[] = {
+        [TYPE_VOID] = {"void", .given = "void", .from_agent = ""},
+        [TYPE_BOOL] = {"bool", "int", "global::System.Convert.ToInt32", "int", "0 != "},
+        [TYPE_INT] = {"long", "long", "", "long", ""},
+        [TYPE_FLOAT] = {"double", "double", "", "double", ""},
+        [TYPE_STRING] = {"string", "byte[]", "ToC", "global::System.IntPtr", "FromC"},
+    };
+    Arena *arena = code->arena;
+    const ServiceRow *row = &services[service];
+    const char *ours = "", *passed = "", *values = "";
+    for (int i = 0; row->arguments[i]; i++) {
+        Type type = row->arguments[i];
+        const char *comma = i ? ", " : "";
+        ours = arena_printf(arena, "%s%s%s a%d", ours, comma, forms[type].ours, i);
+        passed = arena_printf(arena, "%s%s%s a%d", passed, comma, forms[type].passed, i);
+        values = arena_printf(arena, "%s%s%s(a%d)", values, comma, forms[type].to_agent, i);
+    }
+    const char *call = arena_printf(arena, "gs_%s(%s)", row->name, values);
+    if (row->result) call = arena_printf(arena, "%s(%s)", forms[row->result].from_agent, call);
+    c_code_line(code, "public %s %s(%s) => %s;", forms[row->result].ours,
+                cs_service_name(arena, service), ours, call);
+    c_code_line(
+        code,
+        "[global::System.Runtime.InteropServices.DllImport(Agent)] static extern %s gs_%s(%s);",
+        forms[row->result].given, row->name, passed);
+}
+
 static void print_manifest(CCode *code, const CsUnit *unit) {
     Arena *arena = unit->arena;
     const Weave *weave = unit->weave;
@@ -83,6 +114,9 @@ static void print_manifest(CCode *code, const CsUnit *unit) {
     const char *fragment = manifest_fragment(arena, weave->aspects, LANGUAGE_CSHARP, file,
                                              unit->sites.items, unit->sites.count);
     print_long_text(code, "Fragment", arena_printf(arena, "%s%s", weave->stamp, fragment));
+
+    for (Service service = 0; service < SERVICE_TOTAL; service++)
+        if (services[service].is_direct) print_direct_service(code, service);
 
     bool printed[LAYOUT_MAX_VALUES + 1] = {false};
     for (size_t i = 0; i < unit->sites.count; i++) {

@@ -2,35 +2,6 @@
 
 #include "weaver/targets/lua/printing.h"
 
-static const char *const services[] = {
-    [SERVICE_RANDOM] = "random",
-    [SERVICE_ALERT] = "alert",
-    [SERVICE_ROUND_BEGIN] = "round_begin",
-    [SERVICE_ROUND_RECORD] = "round_record",
-    [SERVICE_ROUND_END] = "round_close",
-    [SERVICE_ROUND_CANCEL] = "round_cancel",
-    [SERVICE_ROUND_ACTIVE] = "round_active",
-    [SERVICE_ROUND_NUMBER] = "round_number",
-    [SERVICE_ROUND_SECONDS] = "round_seconds",
-    [SERVICE_SET_ROUND_SECONDS] = "round_set_seconds",
-    [SERVICE_PLAYER] = "player",
-    [SERVICE_SET_PLAYER] = "set_player",
-    [SERVICE_DIFFICULTY] = "difficulty",
-    [SERVICE_SET_DIFFICULTY] = "set_difficulty",
-    [SERVICE_REFRESH] = "params",
-    [SERVICE_INSTANCE] = "instance",
-    [SERVICE_OLDEST] = "oldest",
-    [SERVICE_END] = "end_instance",
-    [SERVICE_TRANSITION] = "transition",
-    [SERVICE_BOX] = "box",
-    [SERVICE_POST] = "post",
-    [SERVICE_DUE] = "due",
-    [SERVICE_TAKE] = "take",
-    [SERVICE_DROP] = "drop",
-};
-
-const char *lua_service_name(Service service) { return services[service]; }
-
 char lua_type_letter(ValueType type) {
     return type == VALUE_BOOL ? 'b' : type == VALUE_FLOAT ? 'f' : type == VALUE_STRING ? 's' : 'i';
 }
@@ -157,7 +128,7 @@ static void print_call(Printer *printer, const Step *step) {
 static void print_service(Printer *printer, const Step *step) {
     Arena *arena = printer->arena;
     const char *list = "";
-    if (step->service == SERVICE_ALERT)
+    if (services[step->service].takes_line)
         list = arena_printf(arena, "%zu, %u", printer->site, step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
         list = lua_list(arena, list, lua_expression(printer, step->arguments.items[i]));
@@ -168,13 +139,13 @@ static void print_service(Printer *printer, const Step *step) {
     }
     if (step->service == SERVICE_ROUND_RECORD)
         list = arena_printf(arena, "%s, \"%c\"", list, " bifs"[step->arguments.items[1]->type]);
-    const char *call = arena_printf(arena, "gs_run.%s(%s)", services[step->service], list);
+    const char *call = arena_printf(arena, "gs_run.%s(%s)", services[step->service].name, list);
     if (step->service == SERVICE_ROUND_END)
         lua_code_line(printer->code, "gs_ended = gs_run.first(gs_ended, %s)", call);
     else if (step->service != SERVICE_REFRESH)
         assign(printer, step->target, call);
     else if (printer->lowered->reads_params)
-        lua_code_line(printer->code, "gs_params = %s", call);
+        lua_code_line(printer->code, "gs_params = gs_run.params()");
 }
 
 static void print_block(Printer *printer, Block block);

@@ -28,8 +28,6 @@ void lua_advice_print(LuaCode *code, const Lowered *lowered, size_t site, const 
 void lua_results_keep(LuaCode *code, LuaResults results, const char *call);
 void lua_results_return(LuaCode *code, LuaResults results);
 
-/* What the runtime calls it. */
-const char *lua_service_name(Service service);
 const char *lua_constant(Arena *arena, Type type, Value value);
 /* The letter by which the bindings know a type: b, i, f or s. */
 char lua_type_letter(ValueType type);

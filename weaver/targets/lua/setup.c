@@ -20,6 +20,17 @@ static void print_string(LuaCode *code, const char *name, const char *text) {
     lua_code_line(code, "%s = %s,", name, lua_quote(code->arena, text));
 }
 
+/* Each direct service's types, as letters: its result's, and then its arguments'. */
+static void print_services(LuaCode *code) {
+    lua_code_line(code, "services = {");
+    for (const ServiceRow *row = services; row < services + SERVICE_TOTAL; row++) {
+        char letters[SERVICE_MAX_ARGUMENTS + 2] = {*type_word(row->result)};
+        for (size_t i = 0; row->arguments[i]; i++) letters[i + 1] = *type_word(row->arguments[i]);
+        if (row->is_direct) lua_code_line(code, "  %s = \"%s\",", row->name, letters);
+    }
+    lua_code_line(code, "},");
+}
+
 static void print_unit(LuaCode *code, const Weave *weave, const LuaJoin *join) {
     Arena *arena = code->arena;
     const AspectSet *set = join->aspects;
@@ -29,6 +40,7 @@ static void print_unit(LuaCode *code, const Weave *weave, const LuaJoin *join) {
     const char *fragment = manifest_fragment(arena, set, LANGUAGE_LUA, join->source->name,
                                              join->sites.items, join->sites.count);
     print_string(code, "fragment", arena_printf(arena, "%s%s", weave->stamp, fragment));
+    print_services(code);
     lua_code_line(code, "params = {");
     for (size_t i = 0; i < set->params.count; i++) {
         const Param *param = &set->params.items[i]->param;

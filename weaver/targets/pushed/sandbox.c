@@ -36,11 +36,13 @@ static void print_set(Sandbox *box, const Node *target, const Node *value) {
 }
 
 static void print_service(Sandbox *box, const Step *step) {
-    const char *list = step->service == SERVICE_ALERT ? lua_int(box->arena, step->line) : "";
+    const ServiceRow *service = &services[step->service];
+    const char *list = service->takes_line ? lua_int(box->arena, step->line) : "";
     for (size_t i = 0; i < step->arguments.count; i++)
         list = lua_list(box->arena, list, sandbox_value(box, step->arguments.items[i]));
     line(box, "%s%s%s(%s)", step->target ? sandbox_value(box, step->target) : "",
-         step->target ? " = " : "", lua_service_name(step->service), list);
+         step->target ? " = " : "", step->service == SERVICE_REFRESH ? "params" : service->name,
+         list);
 }
 
 static void print_block(Sandbox *box, Block block);

@@ -41,10 +41,16 @@ static const char *const words[] = {[OP_ELEMENT] = "at",
                                     [OP_AND] = "and",
                                     [OP_OR] = "or"};
 
-static const char *const services[] = {"random",     "alert",          "begin",  "record",
-                                       "end",        "cancel",         "active", "number",
-                                       "seconds",    "set_seconds",    "player", "set_player",
-                                       "difficulty", "set_difficulty", "refresh"};
+static const char *const service_words[SERVICE_TOTAL] = {
+    [SERVICE_RANDOM] = "random",         [SERVICE_ALERT] = "alert",
+    [SERVICE_ROUND_BEGIN] = "begin",     [SERVICE_ROUND_RECORD] = "record",
+    [SERVICE_ROUND_END] = "end",         [SERVICE_ROUND_CANCEL] = "cancel",
+    [SERVICE_ROUND_ACTIVE] = "active",   [SERVICE_ROUND_NUMBER] = "number",
+    [SERVICE_ROUND_SECONDS] = "seconds", [SERVICE_SET_ROUND_SECONDS] = "set_seconds",
+    [SERVICE_PLAYER] = "player",         [SERVICE_SET_PLAYER] = "set_player",
+    [SERVICE_DIFFICULTY] = "difficulty", [SERVICE_SET_DIFFICULTY] = "set_difficulty",
+    [SERVICE_REFRESH] = "refresh",
+};
 
 static const char *const faults[] = {"",      "divide", "null",       "index", "nan",
                                      "clamp", "steps",  "difficulty", "type",  "storm"};
@@ -108,7 +114,7 @@ static const char *print_step(const Lowered *lowered, const Step *step) {
     case STEP_LEAVE: return "leave;";
     default:
         return FORMAT("%s%s%s(%s);", target, step->target ? " = " : "",
-                      step->value ? value : services[step->service], arguments);
+                      step->value ? value : service_words[step->service], arguments);
     }
 }
 

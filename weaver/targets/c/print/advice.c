@@ -14,38 +14,6 @@ typedef struct {
     CCode code;
 } Printer;
 
-/* All that advice asks of the agent is either in this table or a gs_run_ function of the runtime,
- * so a build with no agent has only those to replace. */
-static const struct {
-    const char *function;
-    enum { PLAIN, TAKES_RUN, TAKES_RUN_AND_LINE } form;
-} services[] = {
-    [SERVICE_RANDOM] = {"gs_random", PLAIN},
-    [SERVICE_ALERT] = {"gs_run_alert", TAKES_RUN_AND_LINE},
-    [SERVICE_ROUND_BEGIN] = {"gs_round_begin", PLAIN},
-    [SERVICE_ROUND_RECORD] = {"gs_round_record", PLAIN},
-    [SERVICE_ROUND_END] = {"gs_run_end_round", TAKES_RUN},
-    [SERVICE_ROUND_CANCEL] = {"gs_round_cancel", PLAIN},
-    [SERVICE_ROUND_ACTIVE] = {"gs_round_active", PLAIN},
-    [SERVICE_ROUND_NUMBER] = {"gs_round_number", PLAIN},
-    [SERVICE_ROUND_SECONDS] = {"gs_round_seconds", PLAIN},
-    [SERVICE_SET_ROUND_SECONDS] = {"gs_round_set_seconds", PLAIN},
-    [SERVICE_PLAYER] = {"gs_player", PLAIN},
-    [SERVICE_SET_PLAYER] = {"gs_set_player", PLAIN},
-    [SERVICE_DIFFICULTY] = {"gs_difficulty", PLAIN},
-    [SERVICE_SET_DIFFICULTY] = {"gs_set_difficulty", PLAIN},
-    [SERVICE_REFRESH] = {"gs_run_refresh", TAKES_RUN},
-    [SERVICE_INSTANCE] = {"gs_instance", PLAIN},
-    [SERVICE_OLDEST] = {"gs_oldest", PLAIN},
-    [SERVICE_END] = {"gs_end_instance", PLAIN},
-    [SERVICE_TRANSITION] = {"gs_transition", PLAIN},
-    [SERVICE_BOX] = {"gs_box", PLAIN},
-    [SERVICE_POST] = {"gs_post", PLAIN},
-    [SERVICE_DUE] = {"gs_due", PLAIN},
-    [SERVICE_TAKE] = {"gs_take", PLAIN},
-    [SERVICE_DROP] = {"gs_drop", PLAIN},
-};
-
 static const char *const record_suffixes[] = {
     [TYPE_BOOL] = "_bool", [TYPE_INT] = "_int", [TYPE_FLOAT] = "", [TYPE_STRING] = "_text"};
 
@@ -174,20 +142,21 @@ static void print_call(Printer *printer, const Step *step) {
 
 static void print_service(Printer *printer, const Step *step) {
     if (printer->is_cpp && cpp_print_record(&printer->code, printer->advice, step)) return;
-    const char *list = services[step->service].form == PLAIN ? "" : "&gs_now", *suffix = "";
-    if (services[step->service].form == TAKES_RUN_AND_LINE)
+    const ServiceRow *service = &services[step->service];
+    const char *list = service->takes_run ? "&gs_now" : "", *suffix = "";
+    if (service->takes_line)
         list = append(printer, list, arena_printf(printer->arena, "%u", step->line));
     for (size_t i = 0; i < step->arguments.count; i++)
         list = append(printer, list, expression(printer, step->arguments.items[i]));
-    if (step->service >= SERVICE_INSTANCE) printer->advice->needs |= C_NEEDS_PATTERNS;
+    if (service->for_patterns) printer->advice->needs |= C_NEEDS_PATTERNS;
     if (step->service == SERVICE_ROUND_RECORD)
         suffix =
             step->arguments.count == 3 ? "_wide" : record_suffixes[step->arguments.items[1]->type];
     if (step->service == SERVICE_ROUND_END)
         suffix = !step->arguments.count ? "_undecided" : step->arguments.count == 2 ? "_by" : "";
-    assign(
-        printer, step->target,
-        arena_printf(printer->arena, "%s%s(%s)", services[step->service].function, suffix, list));
+    assign(printer, step->target,
+           arena_printf(printer->arena, "gs_%s%s%s(%s)", service->takes_run ? "run_" : "",
+                        service->name, suffix, list));
 }
 
 static void print_report(Printer *printer, const Step *step) {

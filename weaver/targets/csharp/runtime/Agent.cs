@@ -1,4 +1,5 @@
-// One run of one piece of advice, and its way to the agent: see gamespect_abi.h.
+// One run of one piece of advice, and its way to the agent: see gamespect_abi.h. The weaver adds
+// a method for each direct service in services.def.
 //
 // The weaver appends the files of this folder that it needs to each woven file, under a name of
 // that file's own, so a project gains no file and no assembly needs another. They keep to C# 6,
@@ -66,8 +67,6 @@ partial struct GsRun
     [Inline] public bool Start(int number) { site = number; return binding != IntPtr.Zero; }
     public void Fault(int line, int kind) => gs_fault(binding, site, line, kind);
     public void Alert(int line, string text) => gs_advice_alert(binding, site, line, ToC(text));
-    public void Transition(string pattern, long instance, string from, string to, double seconds) =>
-        gs_transition(ToC(pattern), instance, ToC(from), ToC(to), seconds);
 
     // `first` starts a struct that holds a long for each of the hit's values.
     [Inline] public void Hit(ulong absent, ref long first, int count) => gs_script_hit(binding, site, absent, ref first, count);
@@ -103,28 +102,17 @@ partial struct GsRun
         return FromBytes(bytes);
     }
 
-    public double Random() => gs_random();
-    public void BeginRound(string label) => gs_round_begin(ToC(label));
-    public void Record(string name, bool value) => gs_round_record_bool(ToC(name), value ? 1 : 0);
-    public void Record(string name, long value) => gs_round_record_int(ToC(name), value);
-    public void Record(string name, long value, bool isUnsigned) =>
+    public void RoundRecord(string name, bool value) => gs_round_record_bool(ToC(name), value ? 1 : 0);
+    public void RoundRecord(string name, long value) => gs_round_record_int(ToC(name), value);
+    public void RoundRecord(string name, long value, bool isUnsigned) =>
         gs_round_record_wide(ToC(name), value, isUnsigned ? 1 : 0);
-    public void Record(string name, ulong value) => Record(name, unchecked((long)value), true);
-    public void Record(string name, double value) => gs_round_record(ToC(name), value);
-    public void Record(string name, string value) => gs_round_record_text(ToC(name), ToC(value));
-    public void EndRound() => Ended(gs_round_close(-1, null));
-    public void EndRound(bool won) => Ended(gs_round_close(won ? 1 : 0, null));
-    public void EndRound(bool won, double margin) => Ended(gs_round_close(won ? 1 : 0, new[] { margin }));
+    public void RoundRecord(string name, ulong value) => RoundRecord(name, unchecked((long)value), true);
+    public void RoundRecord(string name, double value) => gs_round_record(ToC(name), value);
+    public void RoundRecord(string name, string value) => gs_round_record_text(ToC(name), ToC(value));
+    public void RoundClose() => Ended(gs_round_close(-1, null));
+    public void RoundClose(bool won) => Ended(gs_round_close(won ? 1 : 0, null));
+    public void RoundClose(bool won, double margin) => Ended(gs_round_close(won ? 1 : 0, new[] { margin }));
     void Ended(long round) { if (ended == 0) ended = round; }
-    public void CancelRound() => gs_round_cancel();
-    public bool RoundActive() => gs_round_active() != 0;
-    public long RoundNumber() => gs_round_number();
-    public double RoundSeconds() => gs_round_seconds();
-    public void SetRoundSeconds(double seconds) => gs_round_set_seconds(seconds);
-    public string Player() => FromC(gs_player());
-    public void SetPlayer(string name) => gs_set_player(ToC(name));
-    public string Difficulty() => FromC(gs_difficulty());
-    public bool SetDifficulty(string name) => gs_set_difficulty(ToC(name)) != 0;
 
     [DllImport(Agent, EntryPoint = "gs_round_number")] static extern long FindByName();
     [DllImport("gamespect-libs/libgamespect.so", EntryPoint = "gs_round_number")] static extern long FindPacked();
@@ -138,22 +126,10 @@ partial struct GsRun
     [DllImport(Agent)] static extern void gs_advice_alert(IntPtr binding, int site, int line, byte[] text);
     [DllImport(Agent)] static extern void gs_var_text(IntPtr binding, int index, [System.Runtime.InteropServices.Out] byte[] text);
     [DllImport(Agent)] static extern void gs_var_set_text(IntPtr binding, int index, byte[] text);
-    [DllImport(Agent)] static extern void gs_transition(byte[] pattern, long instance, byte[] from, byte[] to, double seconds);
-    [DllImport(Agent)] static extern double gs_random();
-    [DllImport(Agent)] static extern void gs_round_begin(byte[] label);
     [DllImport(Agent)] static extern void gs_round_record(byte[] name, double value);
     [DllImport(Agent)] static extern void gs_round_record_int(byte[] name, long value);
     [DllImport(Agent)] static extern void gs_round_record_wide(byte[] name, long value, int isUnsigned);
     [DllImport(Agent)] static extern void gs_round_record_bool(byte[] name, int value);
     [DllImport(Agent)] static extern void gs_round_record_text(byte[] name, byte[] value);
     [DllImport(Agent)] static extern long gs_round_close(int won, double[] margin);
-    [DllImport(Agent)] static extern void gs_round_cancel();
-    [DllImport(Agent)] static extern int gs_round_active();
-    [DllImport(Agent)] static extern long gs_round_number();
-    [DllImport(Agent)] static extern double gs_round_seconds();
-    [DllImport(Agent)] static extern void gs_round_set_seconds(double seconds);
-    [DllImport(Agent)] static extern IntPtr gs_player();
-    [DllImport(Agent)] static extern IntPtr gs_difficulty();
-    [DllImport(Agent)] static extern void gs_set_player(byte[] name);
-    [DllImport(Agent)] static extern int gs_set_difficulty(byte[] name);
 }

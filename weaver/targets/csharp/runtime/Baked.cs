@@ -68,7 +68,7 @@ partial struct GsRun
     public bool RoundActive() => HasRounds && IsOpen;
     public long RoundNumber() => GetInt(Round);
 
-    public void BeginRound(string label)
+    public void RoundBegin(string label)
     {
         lock (numbers)
         {
@@ -81,8 +81,8 @@ partial struct GsRun
         }
     }
 
-    public void EndRound(bool won = false, double margin = 0) => CancelRound();
-    public void CancelRound()
+    public void RoundClose(bool won = false, double margin = 0) => RoundCancel();
+    public void RoundCancel()
     {
         lock (numbers)
         {
@@ -100,7 +100,7 @@ partial struct GsRun
         }
     }
 
-    public void SetRoundSeconds(double seconds)
+    public void RoundSetSeconds(double seconds)
     {
         lock (numbers)
         {

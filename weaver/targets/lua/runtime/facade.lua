@@ -22,10 +22,8 @@ local function check(letters, ...)
 end
 
 local signatures = {
-  [""] = "random round_cancel round_active round_number round_seconds player difficulty",
-  n = "abs sqrt floor truncate whole int_text float_text round_set_seconds is_calling",
+  n = "abs sqrt floor truncate whole int_text float_text is_calling",
   nn = "first min max bit_and bit_or bit_xor shift_left shift_right",
-  s = "round_begin set_player set_difficulty",
   ss = "join",
   vv = "round_close",
   Sn = "wrong_type",
@@ -33,15 +31,20 @@ local signatures = {
   Snn = "fault round",
   Snnn = "divide remainder quotient",
   Snnnn = "clamp",
-  snssn = "transition",
 }
-for letters, names in next, signatures do
-  for name in lua.string.gmatch(names, "%S+") do
-    facade[name] = function(...)
-      check(letters, ...)
-      return run[name](...)
-    end
+
+local function admit(name, letters)
+  facade[name] = function(...)
+    check(letters, ...)
+    return run[name](...)
   end
+end
+
+for letters, names in next, signatures do
+  for name in lua.string.gmatch(names, "%S+") do admit(name, letters) end
+end
+for name, letters in next, unit.services do
+  admit(name, lua.string.gsub(lua.string.sub(letters, 2), ".", { b = "v", i = "n", f = "n" }))
 end
 
 for _, name in next, { "as_bool", "as_text", "as_words", "length" } do

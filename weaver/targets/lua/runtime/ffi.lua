@@ -1,5 +1,5 @@
 -- The agent for LuaJIT, through its FFI so that advice stays in compiled traces. module.c gives Lua
--- 5.4 the same functions. A type is a letter: b, i, f or s.
+-- 5.4 the same functions. A type is a letter: b, i, f or s, or v for no result.
 local unit, lua, ffi, folders = ...
 
 local ipairs, pcall, tonumber, type = lua.ipairs, lua.pcall, lua.tonumber, lua.type
@@ -22,24 +22,17 @@ if not pcall(ffi.typeof, "gs_lua_binding") then
     void gs_var_set_text(gs_lua_binding *, unsigned, const char *);
     void gs_fault(gs_lua_binding *, unsigned, unsigned, int);
     void gs_advice_alert(gs_lua_binding *, unsigned, unsigned, const char *);
-    void gs_transition(const char *, int64_t, const char *, const char *, double);
-    double gs_random(void);
-    void gs_round_begin(const char *);
     void gs_round_record(const char *, double);
     void gs_round_record_int(const char *, int64_t);
     void gs_round_record_bool(const char *, int);
     void gs_round_record_text(const char *, const char *);
     int64_t gs_round_close(int, const double *);
-    void gs_round_cancel(void);
-    int gs_round_active(void);
-    int64_t gs_round_number(void);
-    double gs_round_seconds(void);
-    void gs_round_set_seconds(double);
-    const char *gs_player(void);
-    const char *gs_difficulty(void);
-    void gs_set_player(const char *);
-    int gs_set_difficulty(const char *);
   ]])
+  local types = { v = "void", b = "int", i = "int64_t", f = "double", s = "const char *" }
+  for name, letters in lua.next, unit.services do
+    local list = gsub(sub(letters, 2), ".", function(letter) return "," .. types[letter] end)
+    ffi.cdef(format("%s gs_%s(%s);", types[sub(letters, 1, 1)], name, sub(list, 2)))
+  end
 end
 
 local found, C
@@ -50,16 +43,15 @@ if not found then lua.error(C, 0) end
 local binding = C.gs_script_register(unit.abi, unit.aspects, unit.fragment, unit.game, unit.folder)
 if binding == nil then return nil end
 
-local agent = { random = C.gs_random, round_begin = C.gs_round_begin, set_player = C.gs_set_player }
-agent.round_cancel, agent.round_seconds = C.gs_round_cancel, C.gs_round_seconds
-agent.round_set_seconds, agent.transition = C.gs_round_set_seconds, C.gs_transition
+local agent = {}
+local conversions = { b = function(value) return value ~= 0 end, i = tonumber, s = ffi.string }
+for name, letters in lua.next, unit.services do
+  local call, convert = C["gs_" .. name], conversions[sub(letters, 1, 1)]
+  agent[name] = convert and function(...) return convert(call(...)) end or call
+end
+
 function agent.fault(site, line, kind) C.gs_fault(binding, site, line, kind) end
 function agent.alert(site, line, text) C.gs_advice_alert(binding, site, line, text) end
-function agent.round_active() return C.gs_round_active() ~= 0 end
-function agent.round_number() return tonumber(C.gs_round_number()) end
-function agent.player() return ffi.string(C.gs_player()) end
-function agent.difficulty() return ffi.string(C.gs_difficulty()) end
-function agent.set_difficulty(name) return C.gs_set_difficulty(name) ~= 0 end
 
 agent.pushed_text = ffi.string
 function agent.pushed(join)

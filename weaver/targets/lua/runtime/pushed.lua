@@ -21,7 +21,7 @@ local wrap_all, unwrap_all = membrane.wrap_all, membrane.unwrap_all
 
 -- Pushed aspects are a unit of their own, which shares only the patterns' instances.
 local function open_program(pushed)
-  pushed.abi, pushed.game = unit.abi, unit.game
+  pushed.abi, pushed.game, pushed.services = unit.abi, unit.game, unit.services
   local own = { patterns = shared.patterns }
   local agent = lua.connect(pushed, own)
   if not agent then return nil end
