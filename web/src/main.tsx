@@ -1,3 +1,4 @@
+/** Loads the styles, connects to the feed and draws the dashboard. */
 import "uplot/dist/uPlot.min.css";
 import "./style/base.css";
 import "./style/frame.css";

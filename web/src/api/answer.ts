@@ -18,7 +18,7 @@ export interface Interest {
   /** The feed's kinds of change that can alter the answer. */
   kinds: readonly string[];
   /** The least time between two requests, in milliseconds. */
-  pace: number;
+  interval: number;
   /** Asks this often even with no news. */
   every?: number;
 }
@@ -77,7 +77,7 @@ export function follow<T>(
     }
     if (signal.aborted) return;
     asking = undefined;
-    earliest = began + Math.max(interest.pace, 2 * (performance.now() - began));
+    earliest = began + Math.max(interest.interval, 2 * (performance.now() - began));
     if (wanted) want();
     else if (again) schedule(again);
   }

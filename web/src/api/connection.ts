@@ -1,5 +1,5 @@
 /** Whether the server is there. Requests and the feed find out, and the views say so. */
-import { signal, useSignal } from "../app/signal";
+import { signal, useSignal } from "../browser/signal";
 
 /**
  * `silent`: it takes requests and answers none, as a frozen server or a dead network does.

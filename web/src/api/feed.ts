@@ -2,7 +2,7 @@
  * The one websocket, which says what has changed. A socket stays open to a frozen server, and does
  * not say why it was refused, so a small request, the *knock*, finds out how things stand.
  */
-import { signal } from "../app/signal";
+import { signal } from "../browser/signal";
 import { connection, isGone } from "./connection";
 import type { FeedMessage } from "./core";
 import { Refusal, request } from "./http";

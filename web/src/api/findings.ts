@@ -1,5 +1,5 @@
 /** What the Rounds view concludes. docs/statistics.md gives the methods. */
-import type { Difference, Estimate, Outcome, Scalar, Summary, Time } from "./types";
+import type { Difference, Estimate, Outcome, RoundFilter, Scalar, Summary, Time } from "./types";
 
 /** A difference over the rounds that are alike on both sides. */
 export interface Matched extends Omit<Difference, "verdict"> {
@@ -142,4 +142,14 @@ export interface Attention {
   rows: Finding[];
   more: number;
   rounds: number;
+}
+
+/** The routes under `/api/views/` that give these. */
+export interface FindingViews {
+  /** `a` and `b` are revisions. */
+  compare: { query: RoundFilter & { a: number; b: number }; answer: Comparison };
+  /** `param` is a parameter's name, or one cell of a table such as `boss_health[2][3]`. */
+  response: { query: RoundFilter & { outcome: Outcome; param: string }; answer: Response };
+  attention: { query: RoundFilter; answer: Attention };
+  departures: { query: RoundFilter; answer: Departures };
 }

@@ -1,5 +1,5 @@
 /** Every request goes through here, to the server that the page came from. */
-import { withQuery } from "../app/address";
+import { withQuery } from "../browser/address";
 import { connection } from "./connection";
 import { parseJson, printJson } from "./json";
 

@@ -1,11 +1,11 @@
 /**
  * What the dashboard's views ask of the server, and what it answers. `Views`, at the end, is the
- * table of routes. Games, values, revisions, sampling and the feed are in `core.ts`.
+ * table of routes, which `findings.ts` continues. Games, values, revisions, sampling and the feed
+ * are in `core.ts`.
  *
  * The server summarises and pages: no answer grows with the number of hits or rounds stored.
  * A member that has no value is null, never absent, unless it is marked optional.
  */
-import type { Attention, Comparison, Departures, Response } from "./findings";
 
 /** Unix milliseconds. */
 export type Time = number;
@@ -458,12 +458,6 @@ export interface Views {
   };
   groups: { query: RoundFilter & Paging & { by: Grouping }; answer: Groups };
   timeline: { query: RoundFilter & { outcome: Outcome }; answer: Timeline };
-  /** `a` and `b` are revisions. */
-  compare: { query: RoundFilter & { a: number; b: number }; answer: Comparison };
-  /** `param` is a parameter's name, or one cell of a table such as `boss_health[2][3]`. */
-  response: { query: RoundFilter & { outcome: Outcome; param: string }; answer: Response };
-  attention: { query: RoundFilter; answer: Attention };
-  departures: { query: RoundFilter; answer: Departures };
   /** Newest first. */
   sessions: {
     query: Paging & Pick<RoundFilter, "audience" | "player" | "build"> & { status?: SessionStatus };

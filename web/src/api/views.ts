@@ -1,22 +1,30 @@
 /** How a view asks about the game on show. */
-import { useGame } from "../app/game";
 import { useAnswer, type Answer } from "./answer";
+import type { FindingViews } from "./findings";
+import { useGame } from "./game";
 import { apiPath } from "./http";
 import type { Facets, Page, Site, Views } from "./types";
 
+type Routes = Views & FindingViews;
+
 /** Any route of the API. `kinds` are the feed's changes after which to ask again. */
-export function useRoute<T>(route: string, query: object, kinds: string[], pace = 1000): Answer<T> {
+export function useRoute<T>(
+  route: string,
+  query: object,
+  kinds: string[],
+  interval = 1000,
+): Answer<T> {
   const game = useGame().name;
-  return useAnswer(apiPath(game, route, query), { game, kinds, pace });
+  return useAnswer(apiPath(game, route, query), { game, kinds, interval });
 }
 
-export function useView<Name extends keyof Views>(
+export function useView<Name extends keyof Routes>(
   name: Name,
-  query: Views[Name]["query"],
+  query: Routes[Name]["query"],
   kinds: string[],
-  pace?: number,
-): Answer<Views[Name]["answer"]> {
-  return useRoute(`views/${name}`, query, kinds, pace);
+  interval?: number,
+): Answer<Routes[Name]["answer"]> {
+  return useRoute(`views/${name}`, query, kinds, interval);
 }
 
 export function useFacets(): Answer<Facets> {

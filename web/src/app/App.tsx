@@ -5,12 +5,12 @@ import { useAnswer } from "../api/answer";
 import { connection } from "../api/connection";
 import type { GameRow, Person } from "../api/core";
 import { knock } from "../api/feed";
+import { GameContext, useLoadedGame } from "../api/game";
+import { followLink, linkHere, setQuery, useAddress } from "../browser/address";
+import { useSignal } from "../browser/signal";
+import { person } from "../parts/access";
 import { Empty, Loaded, Notice, playCommand, Screen, Snippet } from "../parts/layout";
-import { person } from "./access";
-import { followLink, linkHere, setQuery, useAddress } from "./address";
-import { GameContext, useLoadedGame } from "./game";
 import { Menu } from "./Menu";
-import { useSignal } from "./signal";
 import { VIEWS, type View } from "./views";
 
 /** A view that fails takes only itself down. */
@@ -122,11 +122,11 @@ export function App(): VNode {
   const view = path.length ? VIEWS.find((each) => each.path === path[0]) : VIEWS[0];
   const answer = useAnswer<{ games: GameRow[] }>("/api/games", {
     kinds: ["manifest", "session"],
-    pace: 1000,
+    interval: 1000,
   });
   const games = answer.data?.games.map(({ name }) => name) ?? [];
 
-  const me = useAnswer<Person>("/api/me", { kinds: [], pace: 1000 }).data;
+  const me = useAnswer<Person>("/api/me", { kinds: [], interval: 1000 }).data;
   useEffect(() => void (me && person.set(me)), [me]);
 
   // The address always names its game, so that it means the same when there are more. The front

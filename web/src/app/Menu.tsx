@@ -2,11 +2,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { connection, type Connection } from "../api/connection";
+import { go, link } from "../browser/address";
+import { useSignal } from "../browser/signal";
+import { chooseTheme, useTheme } from "../browser/theme";
 import { plainChoices, Select } from "../parts/controls";
 import { Icon } from "../parts/Icon";
-import { go, link } from "./address";
-import { useSignal } from "./signal";
-import { chooseTheme, useTheme } from "./theme";
 import { GROUPS, VIEWS, type View } from "./views";
 
 const CONNECTION: Record<Connection, string> = {

@@ -1,9 +1,9 @@
-/** Estimates along an axis: a line in its band of doubt, or dots with whiskers. */
+/** Estimates along an axis: a line in the band of its interval, or dots with whiskers. */
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { Estimate } from "../api/types";
-import { themeColor } from "../app/theme";
+import { themeColor } from "../browser/theme";
 import type { Measure } from "../parts/format";
 import { estimateText } from "../parts/Interval";
 import { axis, chartFont, drawable, Plot, roomyRange, valueAxis, WHOLE_STEPS } from "./Plot";

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { themeColor } from "../app/theme";
+import { themeColor } from "../browser/theme";
 import { amount, clock } from "../parts/format";
 import { axis, Plot, roomyRange, valueAxis, WHOLE_STEPS, type PlotOptions } from "./Plot";
 

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { themeColor, useTheme } from "../app/theme";
+import { themeColor, useTheme } from "../browser/theme";
 import { tick } from "../parts/format";
 
 export type PlotOptions = Omit<uPlot.Options, "width" | "height">;

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import type { Bins } from "../api/types";
-import { themeColor } from "../app/theme";
+import { themeColor } from "../browser/theme";
 import { percent, plural, tick } from "../parts/format";
 import { axis, MARGINS, Plot, valueAxis, WHOLE_STEPS, type PlotOptions } from "./Plot";
 

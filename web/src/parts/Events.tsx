@@ -1,7 +1,7 @@
 /** Round results, alerts and faults, in a sentence each. */
 import type { VNode } from "preact";
 import type { GameEvent, Round } from "../api/types";
-import { link } from "../app/address";
+import { link } from "../browser/address";
 import { clock, count, duration, levelName, revisionName } from "./format";
 import { Badge, type Tone } from "./layout";
 import { Name } from "./Table";

@@ -1,3 +1,4 @@
+/** The dashboard's icons, drawn as strokes in the colour of the text. */
 import type { VNode } from "preact";
 
 /** Strokes on a square of 20. */

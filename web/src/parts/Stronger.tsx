@@ -1,7 +1,7 @@
 /** A value that seems to do nothing is baffling, so it says when a goal or a cohort lies over it. */
 import type { VNode } from "preact";
 import { useRoute } from "../api/views";
-import { link } from "../app/address";
+import { link } from "../browser/address";
 import { sentence } from "./format";
 
 /** One thing that overrides the designer's value of a parameter. See docs/tuning.md. */

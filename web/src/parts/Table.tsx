@@ -1,6 +1,7 @@
+/** A table of rows, described by its columns, that a person can sort. */
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { setQuery, useAddress } from "../app/address";
+import { setQuery, useAddress } from "../browser/address";
 import { count } from "./format";
 import { direction, nextOrder, sorted, type Order, type SortValue } from "./sorting";
 

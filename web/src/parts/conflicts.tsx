@@ -8,8 +8,8 @@
  */
 import type { ComponentChildren, VNode } from "preact";
 import { printJson } from "../api/json";
-import { useKept } from "../app/kept";
 import { plural } from "./format";
+import { useKept } from "./kept";
 import { Notice } from "./layout";
 
 function alike(a: unknown, b: unknown): boolean {

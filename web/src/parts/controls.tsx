@@ -1,6 +1,6 @@
 /** Ways to choose what a view shows. Each is a native control, so keyboards and tablets work. */
 import type { VNode } from "preact";
-import { setQuery, useAddress, wholeNumber } from "../app/address";
+import { setQuery, useAddress, wholeNumber } from "../browser/address";
 import { count } from "./format";
 
 /** A value and its name. */

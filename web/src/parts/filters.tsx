@@ -1,7 +1,7 @@
 /** The filters that every view of rounds shares. They live in the address. */
 import type { VNode } from "preact";
 import type { Audience, Facets, RoundFilter } from "../api/types";
-import { setQuery, useAddress, wholeNumber } from "../app/address";
+import { setQuery, useAddress, wholeNumber } from "../browser/address";
 import { Filter, plainChoices, Select, type Choice } from "./controls";
 import { buildName, count, levelName, listed, measure, revisionName } from "./format";
 

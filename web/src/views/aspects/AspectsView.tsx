@@ -1,13 +1,14 @@
+/** The Aspects view: edits the aspect files, and pushes them to running games. */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useGame } from "../../api/game";
 import { useRoute } from "../../api/views";
-import { useMayEdit, ViewOnly } from "../../app/access";
-import { link } from "../../app/address";
-import { useGame } from "../../app/game";
-import { useKept } from "../../app/kept";
+import { link } from "../../browser/address";
+import { useMayEdit, ViewOnly } from "../../parts/access";
 import { Conflict, overtaken, Settle } from "../../parts/conflicts";
 import { Segments } from "../../parts/controls";
 import { plural } from "../../parts/format";
+import { useKept } from "../../parts/kept";
 import { Badge, Loaded, Notice, Screen } from "../../parts/layout";
 import { PublishButton, Signature, usePublisher } from "../tune/publishing";
 import type { AspectFile, Aspects, Problem } from "./api";

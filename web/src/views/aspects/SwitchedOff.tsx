@@ -1,7 +1,7 @@
 /** Pushed advice that has broken a budget in some game. */
 import type { VNode } from "preact";
+import { useGame } from "../../api/game";
 import { useRoute } from "../../api/views";
-import { useGame } from "../../app/game";
 import { plural } from "../../parts/format";
 import { Notice } from "../../parts/layout";
 

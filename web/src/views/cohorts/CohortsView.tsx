@@ -1,10 +1,11 @@
+/** The Cohorts view: splits the players between sets of values, and compares them. */
 import type { VNode } from "preact";
 import { useRoute } from "../../api/views";
-import { Editing, useMayEdit, ViewOnly } from "../../app/access";
-import { setQuery, useAddress, wholeNumber } from "../../app/address";
-import { useKept } from "../../app/kept";
+import { setQuery, useAddress, wholeNumber } from "../../browser/address";
+import { Editing, useMayEdit, ViewOnly } from "../../parts/access";
 import { Select } from "../../parts/controls";
 import { dateTime, exact, listed, percent, sentence } from "../../parts/format";
+import { useKept } from "../../parts/kept";
 import { Badge, Card, Empty, Loaded, Notice, Screen } from "../../parts/layout";
 import { useStronger } from "../../parts/Stronger";
 import { Name, Table } from "../../parts/Table";

@@ -1,7 +1,7 @@
 /** Starts a split: a line for each cohort, with a field for each parameter that differs. */
 import type { VNode } from "preact";
 import type { Param } from "../../api/core";
-import { useGame } from "../../app/game";
+import { useGame } from "../../api/game";
 import { Conflict, overtaken, Settle } from "../../parts/conflicts";
 import { plainChoices, Select } from "../../parts/controls";
 import { Field } from "../../parts/Field";

@@ -1,8 +1,9 @@
+/** The Explore view: a histogram of one recorded value, or a heat map of two. */
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { ExploreQuery, Facets, Histogram, Site } from "../../api/types";
 import { useFacets, useSites, useView } from "../../api/views";
-import { setQuery, useAddress } from "../../app/address";
+import { setQuery, useAddress } from "../../browser/address";
 import { HeatPlot, HistogramPlot } from "../../charts/counts";
 import { drawable } from "../../charts/Plot";
 import { Select, type Choice } from "../../parts/controls";
@@ -12,7 +13,7 @@ import { Card, Empty, Loaded, Notices, playCommand, Screen, Stat, Stats } from "
 import { numericValues, siteChoices } from "../../parts/sites";
 
 /** Counting reads many hits, so it is not done again for every one that arrives. */
-const PACE = 5000;
+const INTERVAL = 5000;
 
 interface Source {
   key: string;
@@ -92,7 +93,7 @@ function NothingCounted({ notices }: { notices: string[] }): VNode {
 
 function Distribution({ query, source }: ChartProps): VNode {
   return (
-    <Loaded answer={useView("histogram", query, ["hits", "round"], PACE)}>
+    <Loaded answer={useView("histogram", query, ["hits", "round"], INTERVAL)}>
       {(answer) => (
         <>
           <Notices {...answer} />
@@ -131,7 +132,7 @@ function Density({ query, source, y }: ChartProps & { y: string }): VNode {
         "heatmap",
         { ...query, y, square: map ? 1 : undefined },
         ["hits", "round"],
-        PACE,
+        INTERVAL,
       )}
     >
       {(answer) => (

@@ -1,11 +1,11 @@
 /** Adds a goal, or changes one. The server has the last word, by the rules of the aspect files. */
 import type { VNode } from "preact";
 import { useFacets } from "../../api/views";
-import { Editing } from "../../app/access";
-import { useKept } from "../../app/kept";
+import { Editing } from "../../parts/access";
 import { Conflict, Settle, useForm, type Form } from "../../parts/conflicts";
 import { Select, type Choice } from "../../parts/controls";
 import { Field } from "../../parts/Field";
+import { useKept } from "../../parts/kept";
 import { Card, Notice } from "../../parts/layout";
 import { measureOf, useSender, type Goal, type Goals, type Scope } from "./api";
 import { boxesOf, difficultiesOf, labelOf, memberOf, paramsOf, settingsOf } from "./boxes";

@@ -1,12 +1,13 @@
+/** The Goals view: what the tuner works toward, and how far it has come. */
 import type { VNode } from "preact";
 import type { Audience } from "../../api/types";
 import { useFacets, useRoute } from "../../api/views";
-import { Editing, ViewOnly } from "../../app/access";
-import { go, link, setQuery, useAddress } from "../../app/address";
-import { useKept } from "../../app/kept";
+import { go, link, setQuery, useAddress } from "../../browser/address";
+import { Editing, ViewOnly } from "../../parts/access";
 import { plainChoices, Select, Tabs } from "../../parts/controls";
 import { AudiencePicker, useAudience } from "../../parts/filters";
 import { count, plural } from "../../parts/format";
+import { useKept } from "../../parts/kept";
 import { Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
 import { measureOf, NEWS, targetOf, titleOf, type Goal, type Goals } from "./api";
 import { GoalForm } from "./GoalForm";

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Audience } from "../../api/types";
 import { useRoute } from "../../api/views";
-import { link } from "../../app/address";
+import { link } from "../../browser/address";
 import { EstimatePlot } from "../../charts/EstimatePlot";
 import { count, dateTime, measure, NOTHING, plural } from "../../parts/format";
 import { Card, Loaded } from "../../parts/layout";

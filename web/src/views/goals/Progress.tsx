@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Audience } from "../../api/types";
 import { useRoute } from "../../api/views";
-import { linkHere, setQuery, useAddress } from "../../app/address";
+import { linkHere, setQuery, useAddress } from "../../browser/address";
 import { Pager, usePaging } from "../../parts/controls";
 import { count, listed, NOTHING } from "../../parts/format";
 import { Interval } from "../../parts/Interval";

@@ -1,6 +1,6 @@
 /** What a goal asks for, with the controls that change it. */
 import type { VNode } from "preact";
-import { Editing } from "../../app/access";
+import { Editing } from "../../parts/access";
 import { Segments, type Choice } from "../../parts/controls";
 import { listed, sentence } from "../../parts/format";
 import { Badge, Card, Notice } from "../../parts/layout";

@@ -1,9 +1,9 @@
 /** What the server says of goals, and how this view changes them. See docs/tuning.md. */
 import { useState } from "preact/hooks";
 import { useFailure } from "../../api/failure";
+import { useGame } from "../../api/game";
 import { post } from "../../api/http";
 import type { Audience, Estimate, Time } from "../../api/types";
-import { useGame } from "../../app/game";
 import { levelName, measure, type Measure } from "../../parts/format";
 import { SCOPES } from "../../parts/Stronger";
 import { author } from "../tune/publishing";

@@ -1,10 +1,11 @@
+/** The Join points view: the pointcuts, and the functions that each matched. */
 import type { VNode } from "preact";
 import type { Advice } from "../../api/core";
+import { useGame } from "../../api/game";
 import type { Pointcut } from "../../api/types";
 import { useView } from "../../api/views";
-import { ViewOnly } from "../../app/access";
-import { linkHere, setQuery, useAddress } from "../../app/address";
-import { useGame } from "../../app/game";
+import { linkHere, setQuery, useAddress } from "../../browser/address";
+import { ViewOnly } from "../../parts/access";
 import { Segments } from "../../parts/controls";
 import { amount, count, plural } from "../../parts/format";
 import { Badge, Empty, Loaded, Screen } from "../../parts/layout";

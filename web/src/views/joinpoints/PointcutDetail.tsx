@@ -1,13 +1,14 @@
+/** One pointcut: its advice, and the places where that was woven. */
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Advice } from "../../api/core";
 import { useFailure } from "../../api/failure";
+import { useGame } from "../../api/game";
 import { post } from "../../api/http";
 import type { Page, Pointcut, Site } from "../../api/types";
 import { useView } from "../../api/views";
-import { useMayEdit } from "../../app/access";
-import { link, linkHere, setQuery, useAddress } from "../../app/address";
-import { useGame } from "../../app/game";
+import { link, linkHere, setQuery, useAddress } from "../../browser/address";
+import { useMayEdit } from "../../parts/access";
 import { Pager, usePaging } from "../../parts/controls";
 import { count, plural } from "../../parts/format";
 import { Badge, Card, Empty, Loaded, Notice } from "../../parts/layout";

@@ -2,9 +2,9 @@
 import type { VNode } from "preact";
 import { useServerAway } from "../../api/connection";
 import type { Revision } from "../../api/core";
+import { useGame, type Game } from "../../api/game";
 import type { LivePlayer } from "../../api/types";
 import { useRoute } from "../../api/views";
-import { useGame, type Game } from "../../app/game";
 import { listed, revisionName } from "../../parts/format";
 import { Badge } from "../../parts/layout";
 

@@ -1,7 +1,8 @@
+/** The Live view's charts of hits and values, second by second. */
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Live, LiveSecond, Site } from "../../api/types";
-import { setQuery } from "../../app/address";
+import { setQuery } from "../../browser/address";
 import { MovingPlot, SERIES_COLORS, type Line } from "../../charts/MovingPlot";
 import { drawable } from "../../charts/Plot";
 import { Select, type Choice } from "../../parts/controls";

@@ -1,10 +1,11 @@
+/** The Live view: who is playing now, and what their games report. */
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { useFacets, useSites, useView } from "../../api/views";
 import { useServerAway } from "../../api/connection";
+import { useGame } from "../../api/game";
 import type { Live, Site } from "../../api/types";
-import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
-import { useGame } from "../../app/game";
+import { useFacets, useSites, useView } from "../../api/views";
+import { link, setQuery, useAddress, wholeNumber } from "../../browser/address";
 import { Filter, plainChoices, Segments, type Choice } from "../../parts/controls";
 import { Events } from "../../parts/Events";
 import { clock, count, listed, plural } from "../../parts/format";

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Live, LivePlayer } from "../../api/types";
-import { link } from "../../app/address";
+import { link } from "../../browser/address";
 import {
   buildName,
   clock,

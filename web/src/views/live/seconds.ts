@@ -1,9 +1,9 @@
 /** The last five minutes, kept up to date by asking only for what is new. Nothing older is held. */
 import { useEffect, useState } from "preact/hooks";
 import { follow, type Answer } from "../../api/answer";
+import { useGame } from "../../api/game";
 import { apiPath, request } from "../../api/http";
 import type { Live, LiveQuery } from "../../api/types";
-import { useGame } from "../../app/game";
 
 export const KEPT_SECONDS = 300;
 
@@ -31,7 +31,7 @@ export function useLive(query: LiveQuery): Answer<Live> {
       return (known = { ...news, seconds: [...kept, ...news.seconds] });
     };
     const kinds = ["hits", "round", "session", "fault"];
-    return follow(load, { game, kinds, pace: 100, every: 1000 }, setAnswer);
+    return follow(load, { game, kinds, interval: 100, every: 1000 }, setAnswer);
   }, [game, JSON.stringify(query)]);
   return answer;
 }

@@ -1,9 +1,10 @@
+/** The Patterns view: a pattern's states, and how play moved between them. */
 import type { VNode } from "preact";
 import type { Pattern } from "../../api/core";
+import { useGame } from "../../api/game";
 import type { Facets, PatternCensus } from "../../api/types";
 import { useFacets, useView } from "../../api/views";
-import { linkHere, setQuery, useAddress, wholeNumber } from "../../app/address";
-import { useGame } from "../../app/game";
+import { linkHere, setQuery, useAddress, wholeNumber } from "../../browser/address";
 import { Select, Tabs } from "../../parts/controls";
 import { revisionChoices, RoundFilters, useRoundFilter } from "../../parts/filters";
 import {

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { Attention as Answer, Finding } from "../../api/findings";
 import { useView } from "../../api/views";
-import { useAddress, withQuery } from "../../app/address";
+import { useAddress, withQuery } from "../../browser/address";
 import { dateTime, levelName, measure, percent, plural, revisionName } from "../../parts/format";
 import { estimateText } from "../../parts/Interval";
 import { Card, Loaded, Notice, type Tone } from "../../parts/layout";

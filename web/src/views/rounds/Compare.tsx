@@ -1,8 +1,9 @@
+/** Sets the rounds of one revision against those of another. */
 import type { VNode } from "preact";
 import type { Comparison, RanWith, Seen } from "../../api/findings";
+import { useGame } from "../../api/game";
 import { useView } from "../../api/views";
-import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
-import { useGame } from "../../app/game";
+import { link, setQuery, useAddress, wholeNumber } from "../../browser/address";
 import { Select, type Choice } from "../../parts/controls";
 import { revisionChoices } from "../../parts/filters";
 import { count, exact, listed, measure, plural, reported, revisionName } from "../../parts/format";

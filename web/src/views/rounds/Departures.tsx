@@ -1,3 +1,4 @@
+/** Shows the levels at which players stop playing. */
 import type { VNode } from "preact";
 import type { Departures as Answer, WorstLevel } from "../../api/findings";
 import { useView } from "../../api/views";

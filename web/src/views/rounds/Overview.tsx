@@ -1,7 +1,8 @@
+/** The Rounds view's first tab: an outcome over time, and by group. */
 import type { VNode } from "preact";
 import type { Grouping, Groups, Summary, Timeline } from "../../api/types";
 import { useView } from "../../api/views";
-import { linkHere, setQuery, useAddress } from "../../app/address";
+import { linkHere, setQuery, useAddress } from "../../browser/address";
 import { EstimatePlot } from "../../charts/EstimatePlot";
 import { Pager, Segments, usePaging } from "../../parts/controls";
 import { outcomeChoices } from "../../parts/filters";

@@ -1,9 +1,10 @@
+/** Shows how an outcome changes with the value of one parameter. */
 import type { VNode } from "preact";
 import type { Param } from "../../api/core";
 import type { Response as Points } from "../../api/findings";
+import { useGame } from "../../api/game";
 import { useView } from "../../api/views";
-import { link, setQuery, useAddress } from "../../app/address";
-import { useGame } from "../../app/game";
+import { link, setQuery, useAddress } from "../../browser/address";
 import { EstimatePlot } from "../../charts/EstimatePlot";
 import { drawable } from "../../charts/Plot";
 import { plainChoices, Segments, Select } from "../../parts/controls";

@@ -1,6 +1,7 @@
+/** The Rounds view: its tabs, and the filters that they share. */
 import type { VNode } from "preact";
 import { useFacets } from "../../api/views";
-import { useAddress, withQuery } from "../../app/address";
+import { useAddress, withQuery } from "../../browser/address";
 import { Tabs } from "../../parts/controls";
 import { ALL_FILTERS, RoundFilters, useRoundFilter, type FilterName } from "../../parts/filters";
 import { Empty, Loaded, playCommand, Screen, Snippet } from "../../parts/layout";

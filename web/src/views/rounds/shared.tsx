@@ -1,6 +1,7 @@
+/** What several tabs of the Rounds view use. */
 import type { VNode } from "preact";
 import type { Facets, Outcome, RoundFilter } from "../../api/types";
-import { link, setQuery } from "../../app/address";
+import { link, setQuery } from "../../browser/address";
 import { Select } from "../../parts/controls";
 import { outcomeChoices } from "../../parts/filters";
 import { count } from "../../parts/format";

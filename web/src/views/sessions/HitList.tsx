@@ -1,7 +1,8 @@
+/** The single hits of a session or a round, a page at a time. */
 import type { VNode } from "preact";
 import type { Hit, Hits, SessionDetail } from "../../api/types";
 import { useView } from "../../api/views";
-import { go, linkHere, useAddress } from "../../app/address";
+import { go, linkHere, useAddress } from "../../browser/address";
 import { PAGE_SIZE, Select } from "../../parts/controls";
 import { NOTHING, reported, stopwatch } from "../../parts/format";
 import { Card, Empty, Loaded } from "../../parts/layout";

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Round, SessionDetail } from "../../api/types";
 import { useView } from "../../api/views";
-import { linkHere, useAddress } from "../../app/address";
+import { linkHere, useAddress } from "../../browser/address";
 import { Pager, usePaging } from "../../parts/controls";
 import { RoundBadge, roundResult, type Fate } from "../../parts/Events";
 import { duration, levelName, reported, revisionName } from "../../parts/format";

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { ParamValue, RoundDetail, SessionDetail } from "../../api/types";
 import { useView } from "../../api/views";
-import { link, linkHere, useAddress, wholeNumber } from "../../app/address";
+import { link, linkHere, useAddress, wholeNumber } from "../../browser/address";
 import { Events, RoundBadge } from "../../parts/Events";
 import {
   buildName,

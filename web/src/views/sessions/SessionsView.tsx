@@ -1,7 +1,8 @@
+/** The Sessions view: the list of sessions, or the one that the address names. */
 import type { VNode } from "preact";
 import type { Page, Session, SessionStatus } from "../../api/types";
 import { useFacets, useView } from "../../api/views";
-import { link, useAddress } from "../../app/address";
+import { link, useAddress } from "../../browser/address";
 import { Filter, Pager, plainChoices, usePaging } from "../../parts/controls";
 import { AudiencePicker, useAudience } from "../../parts/filters";
 import { buildName, count, dateTime, duration } from "../../parts/format";

@@ -1,3 +1,4 @@
+/** The words and colours for a session's status. */
 import type { VNode } from "preact";
 import type { SessionStatus } from "../../api/types";
 import { Badge, type Tone } from "../../parts/layout";

@@ -2,9 +2,9 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFailure } from "../../api/failure";
+import { useGame } from "../../api/game";
 import { apiPath, fetchOk, Refusal, request } from "../../api/http";
 import type { Audience } from "../../api/types";
-import { useGame } from "../../app/game";
 import { count } from "../../parts/format";
 import { Card, Empty, Notice, Notices } from "../../parts/layout";
 import { Name, Table } from "../../parts/Table";

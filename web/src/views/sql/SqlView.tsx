@@ -2,9 +2,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../../api/answer";
+import { useGame } from "../../api/game";
 import { apiPath } from "../../api/http";
-import { go } from "../../app/address";
-import { useGame } from "../../app/game";
+import { go } from "../../browser/address";
 import { AudienceFilter, useAudience } from "../../parts/filters";
 import { Card, Loaded, Screen } from "../../parts/layout";
 import { queryLink, useQuery } from "./address";
@@ -60,7 +60,7 @@ export function SqlView(): VNode {
   const tables = useAnswer<{ tables: SqlTable[] }>(apiPath(game, "sql/tables"), {
     game,
     kinds: ["manifest"],
-    pace: 2000,
+    interval: 2000,
   });
   const run = (text: string): void => (text === query ? setTurn(turn + 1) : go(queryLink(text)));
   return (

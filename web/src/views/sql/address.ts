@@ -1,4 +1,5 @@
-import { linkHere, useAddress } from "../../app/address";
+/** Keeps the SQL query in the address bar. */
+import { linkHere, useAddress } from "../../browser/address";
 
 /** The server takes a line end in an address, even an escaped one, for the end of the address. */
 const LINE_END = "\u2424";

@@ -1,8 +1,9 @@
+/** Shows where in the game a parameter is used. */
 import type { VNode } from "preact";
 import type { Param } from "../../api/core";
+import { useGame } from "../../api/game";
 import type { Pointcut } from "../../api/types";
-import { link } from "../../app/address";
-import { useGame } from "../../app/game";
+import { link } from "../../browser/address";
 import { count } from "../../parts/format";
 
 /** The functions whose advice reads a parameter, each a link to that advice. */

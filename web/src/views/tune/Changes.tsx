@@ -1,3 +1,4 @@
+/** Lists the values that a revision changed, or that differ between two. */
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Change, Values } from "../../api/core";

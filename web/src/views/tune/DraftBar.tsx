@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Revision } from "../../api/core";
 import { useRoute } from "../../api/views";
-import { useSignal } from "../../app/signal";
+import { useSignal } from "../../browser/signal";
 import { Conflict, Settle } from "../../parts/conflicts";
 import { exact, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";

@@ -1,9 +1,10 @@
+/** The list of revisions, from which one can go back to an earlier one. */
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import type { LostRevision, Revision } from "../../api/core";
+import { useGame } from "../../api/game";
 import { useRoute } from "../../api/views";
-import { useMayEdit } from "../../app/access";
-import { link, setQuery, useAddress, wholeNumber } from "../../app/address";
-import { useGame } from "../../app/game";
+import { link, setQuery, useAddress, wholeNumber } from "../../browser/address";
+import { useMayEdit } from "../../parts/access";
 import { dateTime, revisionName } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Badge, Empty, Loaded } from "../../parts/layout";

@@ -1,3 +1,4 @@
+/** What stands in for a view that needs parameters, in a game with none. */
 import type { VNode } from "preact";
 import { Empty } from "../../parts/layout";
 

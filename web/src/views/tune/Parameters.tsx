@@ -2,11 +2,11 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Param } from "../../api/core";
+import type { Game } from "../../api/game";
 import type { Pointcut, Scalar } from "../../api/types";
 import { useView } from "../../api/views";
-import { Editing } from "../../app/access";
-import { link, setQuery, useAddress } from "../../app/address";
-import type { Game } from "../../app/game";
+import { link, setQuery, useAddress } from "../../browser/address";
+import { Editing } from "../../parts/access";
 import { Filter, plainChoices } from "../../parts/controls";
 import { exact, listed, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";

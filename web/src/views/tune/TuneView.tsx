@@ -1,7 +1,8 @@
+/** The Tune view: edits the game's values, and publishes them. */
 import type { VNode } from "preact";
 import { useView } from "../../api/views";
-import { useMayEdit, ViewOnly } from "../../app/access";
-import { link, useAddress } from "../../app/address";
+import { link, useAddress } from "../../browser/address";
+import { useMayEdit, ViewOnly } from "../../parts/access";
 import { Tabs } from "../../parts/controls";
 import { count } from "../../parts/format";
 import { Notice, Screen } from "../../parts/layout";

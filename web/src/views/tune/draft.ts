@@ -1,7 +1,7 @@
 /** Edits that are not published yet. They are kept in the browser, and shared by its tabs. */
 import { parseJson, printJson } from "../../api/json";
 import type { Scalar } from "../../api/types";
-import { signal, useSignal, type Signal } from "../../app/signal";
+import { signal, useSignal, type Signal } from "../../browser/signal";
 
 export interface Edit {
   difficulty: string | null;

@@ -3,7 +3,7 @@ import type { InputHTMLAttributes, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Param } from "../../api/core";
 import type { Scalar } from "../../api/types";
-import { signal } from "../../app/signal";
+import { signal } from "../../browser/signal";
 import { isNumeric, readNumber, readText, type Reading } from "./params";
 
 interface FieldProps {

@@ -1,9 +1,9 @@
 /** The published values with the draft laid over them: what every control reads and writes. */
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Change, Layer, Values } from "../../api/core";
+import { useGame, type Game } from "../../api/game";
 import type { Scalar } from "../../api/types";
-import { useMayEdit } from "../../app/access";
-import { useGame, type Game } from "../../app/game";
+import { useMayEdit } from "../../parts/access";
 import { overtaken } from "../../parts/conflicts";
 import { changeEdits, editId, EMPTY_DRAFT, useDraft, type Draft, type Edit } from "./draft";
 import { cellKeys, flatCells, same } from "./params";

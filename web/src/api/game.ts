@@ -1,9 +1,9 @@
 /** The game on show: what its manifest declares, and its published values. */
 import { createContext } from "preact";
 import { useContext, useMemo } from "preact/hooks";
-import { useAnswer, type Answer } from "../api/answer";
-import type { Advice, Aspect, AspectSet, Pattern, Values } from "../api/core";
-import { apiPath } from "../api/http";
+import { useAnswer, type Answer } from "./answer";
+import type { Advice, Aspect, AspectSet, Pattern, Values } from "./core";
+import { apiPath } from "./http";
 
 export interface Game extends Values {
   name: string;
@@ -28,11 +28,11 @@ function easiestFirst(difficulties: Values["difficulties"]): Values["difficultie
 }
 
 export function useLoadedGame(name: string): Answer<Game> {
-  const interest = { game: name, kinds: ["values", "manifest"], pace: 50 };
+  const interest = { game: name, kinds: ["values", "manifest"], interval: 50 };
   const values = useAnswer<Values>(apiPath(name, "values"), interest);
   const manifest = useAnswer<{ parts: AspectSet[] }>(apiPath(name, "manifest"), {
     ...interest,
-    pace: 500,
+    interval: 500,
   });
   const data = useMemo(() => {
     if (!values.data || !manifest.data) return undefined;

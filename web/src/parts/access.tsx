@@ -1,8 +1,8 @@
 /** Who is looking, and whether their token lets them change anything. The server has the last word. */
 import type { ComponentChildren, VNode } from "preact";
 import type { Person } from "../api/core";
-import { Notice } from "../parts/layout";
-import { signal, useSignal } from "./signal";
+import { signal, useSignal } from "../browser/signal";
+import { Notice } from "./layout";
 
 export const person = signal<Person | undefined>(undefined);
 

@@ -1,7 +1,7 @@
 /** What a person has typed into a form. It outlasts a visit to another view, and a reload. */
 import { useState } from "preact/hooks";
+import { useGame } from "../api/game";
 import { parseJson, printJson } from "../api/json";
-import { useGame } from "./game";
 
 /** Takes the new value, a function of the old one, or undefined to forget it. */
 export type Keep<T> = (next: T | undefined | ((before: T | undefined) => T)) => void;
