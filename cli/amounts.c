@@ -10,13 +10,14 @@
 typedef struct {
     const char *suffix;
     double size;
-} Unit;
+} AmountUnit;
 
-static const Unit ages[] = {{"min", 6e4}, {"h", 36e5}, {"d", 24 * 36e5}, {"w", 7 * 24 * 36e5}, {0}};
-static const Unit sizes[] = {{"KB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12}, {0}};
+static const AmountUnit ages[] = {
+    {"min", 6e4}, {"h", 36e5}, {"d", 24 * 36e5}, {"w", 7 * 24 * 36e5}, {0}};
+static const AmountUnit sizes[] = {{"KB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12}, {0}};
 
-static bool read_amount(const Args *args, const char *name, const Unit *units, const char *examples,
-                        int64_t *out, Error *error) {
+static bool read_amount(const Args *args, const char *name, const AmountUnit *units,
+                        const char *examples, int64_t *out, Error *error) {
     const char *text = args_value(args, name, NULL);
     if (!text) return true;
     size_t digits = strspn(text, "0123456789.");

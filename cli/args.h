@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "base/arena.h"
 #include "base/os/library.h"
@@ -51,3 +52,5 @@ Strings args_values(const Args *args, const char *name);
 /* Leaves `*out` alone when the option was not given. */
 bool args_int(const Args *args, const char *name, int64_t min, int64_t max, int64_t *out,
               Error *error);
+/* Sets the error for a command that was given wrongly, and is its exit status. */
+#define MISUSE(error, ...) (error_set(error, ERROR_INVALID, __VA_ARGS__), EXIT_USAGE)

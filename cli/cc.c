@@ -1,13 +1,12 @@
+/* gamespect cc: stands before a compiler, and gives it woven sources. */
 #include "cli/weaving.h"
 #include "weaver/cc/launch.h"
 
 static int run(const Args *args, Error *error) {
     Weaver weaver;
     if (!weaving_start(args, &weaver, error)) return EXIT_USAGE;
-    if (!args->rest.count) {
-        error_set(error, ERROR_INVALID, "name the compiler, as in: gamespect cc -a game.gs gcc");
-        return EXIT_USAGE;
-    }
+    if (!args->rest.count)
+        return MISUSE(error, "name the compiler, as in: gamespect cc -a game.gs gcc");
     return launch_compiler(&weaver, args->rest, error);
 }
 

@@ -9,7 +9,7 @@
 #include "cli/verbs.h"
 #include "server/routes/report/sheet.h"
 
-static const cJSON *all_splits(const Call *call, Error *error) {
+static const cJSON *all_splits(const VerbCall *call, Error *error) {
     return client_get(call->client, "/api/cohorts", NULL, error);
 }
 
@@ -21,7 +21,7 @@ static bool is_running(const cJSON *split) { return cJSON_IsNull(json_get(split,
 
 static const char *title_of(Arena *arena, const cJSON *split) {
     return arena_printf(arena, "split %" PRId64 ", %s", json_get_int(split, "split", 0),
-                        data_show(arena, json_get(split, "name")));
+                        data_member(arena, split, "name"));
 }
 
 static void print_split(Arena *arena, const cJSON *all, const cJSON *split) {
@@ -37,7 +37,7 @@ static void print_split(Arena *arena, const cJSON *all, const cJSON *split) {
     }
     cJSON_ArrayForEach(cohort, cohorts) {
         const char *values = goal_show_values(arena, json_get(cohort, "values"));
-        printf("  %s, %.3g%%: %s", data_show(arena, json_get(cohort, "name")),
+        printf("  %s, %.3g%%: %s", data_member(arena, cohort, "name"),
                100 * json_get_float(cohort, "share", 1) / shares,
                *values ? values : "the game's own values");
         if (json_get(cohort, "advice"))
@@ -53,7 +53,7 @@ static void warn_of_running(Arena *arena, const cJSON *all) {
     data_print_notices(all);
 }
 
-static bool list(const Call *call, Error *error) {
+static bool list(const VerbCall *call, Error *error) {
     const cJSON *all = all_splits(call, error), *split;
     if (!all) return false;
     if (args_has(call->args, "json")) {
@@ -81,7 +81,7 @@ static cJSON *new_cohort(Arena *arena, const char *word) {
     return cohort;
 }
 
-static bool read_cohorts(const Call *call, cJSON *cohorts, Error *error) {
+static bool read_cohorts(const VerbCall *call, cJSON *cohorts, Error *error) {
     cJSON *cohort = NULL;
     for (size_t i = 1; i < call->words.count; i++) {
         const char *word = call->words.items[i], *equals = strchr(word, '=');
@@ -115,7 +115,7 @@ static bool read_advice(const char *given, cJSON *cohorts, Error *error) {
                      given);
 }
 
-static bool start(const Call *call, Error *error) {
+static bool start(const VerbCall *call, Error *error) {
     cJSON *body =
         arena_defer(call->arena, json_release, api_wrap("name", json_string(call->words.items[0])));
     cJSON *cohorts = cJSON_AddArrayToObject(body, "cohorts");
@@ -139,7 +139,7 @@ static bool start(const Call *call, Error *error) {
     return true;
 }
 
-static bool stop(const Call *call, Error *error) {
+static bool stop(const VerbCall *call, Error *error) {
     const cJSON *all = all_splits(call, error), *split = latest_of(all);
     if (!all) return false;
     if (!is_running(split)) return error_set(error, ERROR_NOT_FOUND, "no split is running");
@@ -181,7 +181,7 @@ static void add_outcome(Grid *grid, const cJSON *split, const cJSON *compared) {
                     *estimate = json_get(result, "estimate");
         grid_add(grid, index++ ? "" : outcome, false);
         grid_add(grid, json_get_string(cohort, "name", ""), false);
-        grid_add(grid, data_show(arena, json_get(estimate, "n")), true);
+        grid_add(grid, data_member(arena, estimate, "n"), true);
         grid_add(grid, figure(arena, outcome, estimate, "mean"), true);
         grid_add(grid,
                  json_is_number(json_get(estimate, "low"))
@@ -196,7 +196,7 @@ static void add_outcome(Grid *grid, const cJSON *split, const cJSON *compared) {
 static void print_comparison(Arena *arena, const cJSON *split, const cJSON *answer) {
     static const char *const titles[] = {"Outcome", "Cohort",       "Players",
                                          "Mean",    "95% interval", "Against the first"};
-    const char *audience = data_show(arena, json_get(answer, "audience"));
+    const char *audience = data_member(arena, answer, "audience");
     const cJSON *outcomes = json_get(answer, "outcomes"), *outcome;
     if (!cJSON_GetArraySize(outcomes)) {
         printf("\nNo %s have finished a round in this split.\n", audience);
@@ -213,7 +213,7 @@ static void print_comparison(Arena *arena, const cJSON *split, const cJSON *answ
 }
 
 /* By its number, or the latest of that name. */
-static const cJSON *find_split(const Call *call, const cJSON *all, Error *error) {
+static const cJSON *find_split(const VerbCall *call, const cJSON *all, Error *error) {
     const char *word = call->words.count ? call->words.items[0] : NULL;
     int64_t number = 0;
     bool by_number = word && number_parse_int(word, &number);
@@ -231,11 +231,11 @@ static const cJSON *find_split(const Call *call, const cJSON *all, Error *error)
     return NULL;
 }
 
-static bool compare(const Call *call, Error *error) {
+static bool compare(const VerbCall *call, Error *error) {
     const cJSON *all = all_splits(call, error), *split = all ? find_split(call, all, error) : NULL;
     if (!split) return false;
     cJSON *query = verbs_query(call);
-    json_put(query, "split", json_string(data_show(call->arena, json_get(split, "split"))));
+    json_put(query, "split", json_string(data_member(call->arena, split, "split")));
     const cJSON *answer = client_get(call->client, "/api/cohorts/comparison", query, error);
     if (!answer) return false;
     if (args_has(call->args, "json")) {

@@ -1,4 +1,4 @@
-/* The table of commands. Each is the symbol command_NAME, defined in cli/NAME.c. */
+/* The table of commands. Each is the symbol command_NAME, which a file in this folder defines. */
 #pragma once
 
 #include "cli/args.h"

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/os/os.h"
 #include "base/plain.h"
@@ -31,6 +32,14 @@ Client *data_client_for(const Args *args, const char *game, Error *error) {
 }
 
 Client *data_client(const Args *args, Error *error) { return data_client_for(args, NULL, error); }
+
+const cJSON *data_ask(const Args *args, const char *path, cJSON *query, cJSON *body, Error *error) {
+    Client *client = data_client(args, error);
+    if (client) return client_ask(client, path, query, body, error);
+    cJSON_Delete(query);
+    cJSON_Delete(body);
+    return NULL;
+}
 
 static bool copy_options(const Args *args, const char *const *names, cJSON *query, Error *error) {
     for (; *names; names++) {
@@ -101,6 +110,19 @@ const char *data_show(Arena *arena, const cJSON *value) {
     return shown;
 }
 
+const char *data_member(Arena *arena, const cJSON *object, const char *name) {
+    return data_show(arena, json_get(object, name));
+}
+
+const char *data_created(Arena *arena, const cJSON *object) {
+    time_t created = json_get_int(object, "created", 0) / 1000;
+    struct tm local = {0};
+    char date[32];
+    localtime_r(&created, &local);
+    strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", &local);
+    return arena_strdup(arena, date);
+}
+
 void data_print_json(const cJSON *json) {
     Text text = {0};
     json_print(&text, json);
@@ -132,7 +154,7 @@ static void print_lines(Arena *arena, char sign, const cJSON *text) {
 static void print_change(Arena *arena, const cJSON *change) {
     const cJSON *from = json_get(change, "from"), *to = json_get(change, "to");
     const char *difficulty = json_get_string(change, "difficulty", NULL);
-    printf("  %s", data_show(arena, json_get(change, "key")));
+    printf("  %s", data_member(arena, change, "key"));
     if (json_get_bool(change, "text", false)) {
         putchar('\n');
         print_lines(arena, '-', from);

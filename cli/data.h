@@ -1,4 +1,4 @@
-/* What the commands that touch data share. */
+/* What the commands that read or change stored data share: options, requests and printing. */
 #pragma once
 
 #include "cli/args.h"
@@ -31,6 +31,8 @@ bool data_options(const Args *args, ClientOptions *out, Error *error);
 Client *data_client(const Args *args, Error *error);
 /* For files that may name their game, and so say which one of a database's is meant. */
 Client *data_client_for(const Args *args, const char *game, Error *error);
+/* For a command with one request to make: client_ask, on a client of its own. */
+const cJSON *data_ask(const Args *args, const char *path, cJSON *query, cJSON *body, Error *error);
 
 /* Reads SCOPE_OPTIONS, and the other options named, into a query. NULL ends `names`. */
 cJSON *data_query(const Args *args, const char *const *names, Error *error);
@@ -55,3 +57,6 @@ void data_print_json(const cJSON *json);
 const char *data_plain(Arena *arena, const char *text);
 /* A value as a person would type it. */
 const char *data_show(Arena *arena, const cJSON *value);
+const char *data_member(Arena *arena, const cJSON *object, const char *name);
+/* An object's `created`, in local time, as in 2026-03-14 22:30:00. */
+const char *data_created(Arena *arena, const cJSON *object);

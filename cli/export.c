@@ -1,4 +1,4 @@
-#include <stdlib.h>
+/* gamespect export: writes hits, rounds or sessions to standard output. */
 #include <string.h>
 
 #include "base/os/os.h"
@@ -9,19 +9,11 @@ static int run(const Args *args, Error *error) {
     bool is_file = strcmp(format, "sqlite") == 0,
          holds_all = is_file || !strcmp(format, "perfetto");
     const char *what = args->operands.count ? args->operands.items[0] : holds_all ? "hits" : NULL;
-    if (!what) {
-        error_set(error, ERROR_INVALID, "say what to export: hits, rounds or sessions");
-        return EXIT_USAGE;
-    }
-    if (strcmp(what, "hits") != 0 && strcmp(what, "rounds") != 0 && strcmp(what, "sessions") != 0) {
-        error_set(error, ERROR_INVALID, "cannot export '%s'; choose hits, rounds or sessions",
-                  what);
-        return EXIT_USAGE;
-    }
-    if (is_file && os_is_terminal(stdout)) {
-        error_set(error, ERROR_INVALID, "a database is not for a terminal; add > FILE");
-        return EXIT_USAGE;
-    }
+    if (!what) return MISUSE(error, "say what to export: hits, rounds or sessions");
+    if (strcmp(what, "hits") != 0 && strcmp(what, "rounds") != 0 && strcmp(what, "sessions") != 0)
+        return MISUSE(error, "cannot export '%s'; choose hits, rounds or sessions", what);
+    if (is_file && os_is_terminal(stdout))
+        return MISUSE(error, "a database is not for a terminal; add > FILE");
     cJSON *query = data_query(args, (const char *[]){"format", "pointcut", NULL}, error);
     if (!query) return EXIT_USAGE;
     const char *path = arena_printf(args->arena, "/api/export/%s", what);

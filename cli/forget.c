@@ -1,14 +1,12 @@
+/* gamespect forget: deletes all that is stored of one player. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/data.h"
 
 static int run(const Args *args, Error *error) {
-    Client *client = data_client(args, error);
-    if (!client) return EXIT_FAILURE;
     cJSON *body = api_wrap("player", json_string(args->operands.items[0]));
-    const cJSON *answer = client_post(client, "/api/forget", body, error);
+    const cJSON *answer = data_ask(args, "/api/forget", NULL, body, error);
     if (!answer) return EXIT_FAILURE;
     int64_t rounds = json_get_int(answer, "rounds", 0);
     int64_t sessions = json_get_int(answer, "sessions", 0);

@@ -1,5 +1,5 @@
+/* gamespect get: shows the designer's values, or those that one player gets. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -40,7 +40,7 @@ static void print_others(Arena *arena, const cJSON *answer, const cJSON *value) 
     cJSON_ArrayForEach(layer, json_get(answer, "difficulties")) {
         const cJSON *own = json_get(json_get(layer, "values"), value->string);
         if (strcmp(data_show(arena, own), shown) == 0) continue;
-        printf("%s%s: %s", separator, data_show(arena, json_get(layer, "name")),
+        printf("%s%s: %s", separator, data_member(arena, layer, "name"),
                cJSON_IsArray(own) ? "differs" : data_show(arena, own));
         separator = ", ";
     }
@@ -54,7 +54,7 @@ static void print_stronger(const Args *args, const cJSON *stronger, const char *
         if (strcmp(json_get_string(entry, "param", ""), name) != 0 ||
             !json_get_bool(entry, "active", false))
             continue;
-        const char *text = data_show(args->arena, json_get(entry, "text"));
+        const char *text = data_member(args->arena, entry, "text");
         if (args_has(args, "json"))
             fprintf(stderr, "gamespect: notice: %s is overridden: %s\n", name, text);
         else
@@ -100,9 +100,8 @@ static void say_whose(const Args *args, const cJSON *answer) {
     const char *cohort = json_get_string(answer, "cohort", NULL);
     fprintf(stderr, "gamespect: for %s, among %s, on %s%s%s%s\n",
             data_plain(arena, args_value(args, "player", "")),
-            data_show(arena, json_get(answer, "audience")),
-            data_show(arena, json_get(answer, "difficulty")), cohort ? ", in the cohort " : "",
-            cohort ? data_plain(arena, cohort) : "",
+            data_member(arena, answer, "audience"), data_member(arena, answer, "difficulty"),
+            cohort ? ", in the cohort " : "", cohort ? data_plain(arena, cohort) : "",
             json_get_bool(answer, "has_played", false) ? "" : "; no one of that name has played");
 }
 
@@ -119,7 +118,7 @@ static bool show_players(const Args *args, Client *client, Error *error) {
         if (args_has(args, "json")) continue;
         bool varies = json_get(entry, "by_label") && !args_has(args, "label");
         printf("%s = %s  (from %s%s)\n", entry->string, data_show(args->arena, value),
-               data_show(args->arena, json_get(entry, "from")),
+               data_member(args->arena, entry, "from"),
                varies ? ", on a new level; --label gives another's" : "");
     }
     if (args_has(args, "json")) data_print_json(args_has(args, "sources") ? entries : bare);

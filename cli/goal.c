@@ -9,19 +9,20 @@
 #include "weaver/language/parse/goal_line.h"
 
 /* A goal's name and its words have spaces, which people should not have to quote. */
-static const char *joined(const Call *call) {
+static const char *joined(const VerbCall *call) {
     Text *text = arena_text(call->arena);
     for (size_t i = 0; i < call->words.count; i++)
         text_printf(text, "%s%s", i ? " " : "", call->words.items[i]);
     return text_string(text);
 }
 
-static const cJSON *all_goals(const Call *call, Error *error) {
+static const cJSON *all_goals(const VerbCall *call, Error *error) {
     return client_get(call->client, "/api/goals", verbs_query(call), error);
 }
 
 /* Finds a goal by its name, or else by its subject or by nothing at all, if only one fits. */
-static const cJSON *find_goal(const Call *call, const cJSON *all, const char *name, Error *error) {
+static const cJSON *find_goal(const VerbCall *call, const cJSON *all, const char *name,
+                              Error *error) {
     Suggestion suggestion = {.typed = name};
     Text *fitting = arena_text(call->arena);
     const cJSON *goal, *found = NULL;
@@ -46,7 +47,7 @@ static const cJSON *find_goal(const Call *call, const cJSON *all, const char *na
     return NULL;
 }
 
-static const cJSON *named_goal(const Call *call, Error *error) {
+static const cJSON *named_goal(const VerbCall *call, Error *error) {
     const cJSON *all = all_goals(call, error);
     return all ? find_goal(call, all, joined(call), error) : NULL;
 }
@@ -54,7 +55,7 @@ static const cJSON *named_goal(const Call *call, Error *error) {
 static const char *name_of(const cJSON *goal) { return json_get_string(goal, "name", ""); }
 
 /* Prints the goal of that name as it now is, or with NULL all of them. */
-static bool show(const Call *call, const char *name, Error *error) {
+static bool show(const VerbCall *call, const char *name, Error *error) {
     const cJSON *all = all_goals(call, error), *goal;
     if (!all) return false;
     if (args_has(call->args, "json")) {
@@ -69,11 +70,12 @@ static bool show(const Call *call, const char *name, Error *error) {
     return true;
 }
 
-static bool post(const Call *call, const char *path, cJSON *body, const char *name, Error *error) {
+static bool post(const VerbCall *call, const char *path, cJSON *body, const char *name,
+                 Error *error) {
     return client_post(call->client, path, body, error) && show(call, name, error);
 }
 
-static bool list(const Call *call, Error *error) {
+static bool list(const VerbCall *call, Error *error) {
     if (!call->words.count) return show(call, NULL, error);
     const cJSON *goal = named_goal(call, error), *entry;
     if (!goal || !show(call, name_of(goal), error)) return false;
@@ -91,7 +93,7 @@ static bool list(const Call *call, Error *error) {
 }
 
 /* The arena owns what it gives. */
-static cJSON *read_line(const Call *call, Goal *named, Error *error) {
+static cJSON *read_line(const VerbCall *call, Goal *named, Error *error) {
     Diagnostics diagnostics = {.arena = call->arena};
     cJSON *json =
         arena_defer(call->arena, json_release, goal_line_parse(joined(call), &diagnostics));
@@ -103,7 +105,7 @@ static cJSON *read_line(const Call *call, Goal *named, Error *error) {
     return json && goal_read_name(json, named, error) ? json : NULL;
 }
 
-static bool add(const Call *call, Error *error) {
+static bool add(const VerbCall *call, Error *error) {
     Goal named;
     if (args_has(call->args, "difficulty"))
         return error_set(error, ERROR_INVALID,
@@ -117,7 +119,7 @@ static bool add(const Call *call, Error *error) {
                      "there is a goal '%s' already; use gamespect goal change", named.name);
 }
 
-static bool change(const Call *call, Error *error) {
+static bool change(const VerbCall *call, Error *error) {
     Goal named;
     cJSON *body = read_line(call, &named, error);
     const cJSON *all = body ? all_goals(call, error) : NULL;
@@ -140,7 +142,7 @@ static bool change(const Call *call, Error *error) {
     return post(call, "/api/goals", cJSON_Duplicate(body, true), name_of(goal), error);
 }
 
-static bool set_mode(const Call *call, Error *error) {
+static bool set_mode(const VerbCall *call, Error *error) {
     const cJSON *goal = named_goal(call, error);
     if (!goal) return false;
     const char *mode = !strcmp(call->verb, "pause")    ? "paused"
@@ -153,7 +155,7 @@ static bool set_mode(const Call *call, Error *error) {
 }
 
 /* Every name is checked before any is pinned. A pin may outlast its parameter. */
-static bool check_params(const Call *call, const cJSON *all, Error *error) {
+static bool check_params(const VerbCall *call, const cJSON *all, Error *error) {
     const cJSON *lists[] = {json_get(all, "movable"), json_get(all, "pins")}, *name;
     for (size_t i = 0; i < call->words.count; i++) {
         Suggestion suggestion = {.typed = call->words.items[i]};
@@ -169,7 +171,7 @@ static bool check_params(const Call *call, const cJSON *all, Error *error) {
     return true;
 }
 
-static bool pin(const Call *call, Error *error) {
+static bool pin(const VerbCall *call, Error *error) {
     const cJSON *all = all_goals(call, error);
     if (!all || !check_params(call, all, error)) return false;
     for (size_t i = 0; i < call->words.count; i++) {
@@ -180,7 +182,7 @@ static bool pin(const Call *call, Error *error) {
     return show(call, NULL, error);
 }
 
-static bool reset(const Call *call, Error *error) {
+static bool reset(const VerbCall *call, Error *error) {
     const cJSON *goal = named_goal(call, error);
     if (!goal) return false;
     const char *audience = args_value(call->args, "audience", NULL);
@@ -190,7 +192,7 @@ static bool reset(const Call *call, Error *error) {
 }
 
 /* One route serves both verbs, so each is kept to the goals that it is meant for. */
-static bool discard(const Call *call, Error *error) {
+static bool discard(const VerbCall *call, Error *error) {
     const cJSON *goal = named_goal(call, error);
     if (!goal) return false;
     bool removes = !strcmp(call->verb, "remove");

@@ -7,10 +7,6 @@
 
 #include "server/routes/report/sheet.h"
 
-static const char *member_of(Arena *arena, const cJSON *json, const char *name) {
-    return data_show(arena, json_get(json, name));
-}
-
 static bool is(const cJSON *json, const char *name, const char *text) {
     return !strcmp(json_get_string(json, name, ""), text);
 }
@@ -39,8 +35,8 @@ static void print_progress(Arena *arena, const cJSON *all, const cJSON *goal, co
     int64_t rounds = json_get_int(entry, "rounds", 0), members = json_get_int(entry, "members", 0);
     int64_t met = json_get_int(entry, "on_target", 0),
             stuck = json_get_int(entry, "unreachable", 0);
-    printf("  %s on %s: %" PRId64 " round%s, ", member_of(arena, all, "audience"),
-           member_of(arena, entry, "difficulty"), rounds, rounds == 1 ? "" : "s");
+    printf("  %s on %s: %" PRId64 " round%s, ", data_member(arena, all, "audience"),
+           data_member(arena, entry, "difficulty"), rounds, rounds == 1 ? "" : "s");
     if (is(goal, "per", "everyone")) {
         puts(met ? "on target" : stuck ? "out of reach" : "not on target yet");
         return;
@@ -54,18 +50,18 @@ static void print_progress(Arena *arena, const cJSON *all, const cJSON *goal, co
 void goal_print(Arena *arena, const cJSON *all, const cJSON *goal) {
     const cJSON *pins = json_get(all, "pins"), *item;
     const char *mode =
-        is(goal, "mode", "suggest") ? "only suggests" : member_of(arena, goal, "mode");
+        is(goal, "mode", "suggest") ? "only suggests" : data_member(arena, goal, "mode");
     const char *source = is(goal, "source", "file")     ? ""
                          : is(goal, "source", "edited") ? ", and differs from the aspect files"
                                                         : ", and is not in the aspect files";
-    printf("%s: %s%s\n  target %s", member_of(arena, goal, "name"), mode, source,
-           member_of(arena, goal, "target"));
+    printf("%s: %s%s\n  target %s", data_member(arena, goal, "name"), mode, source,
+           data_member(arena, goal, "target"));
     cJSON_ArrayForEach(item, json_get(goal, "targets")) {
         printf(", %s on %s", data_show(arena, item), data_plain(arena, item->string));
     }
     print_levers(arena, json_get(goal, "lowered_by"), "; lowered by ", pins);
     print_levers(arena, json_get(goal, "raised_by"), "; raised by ", pins);
-    printf("; step %s\n", member_of(arena, goal, "step"));
+    printf("; step %s\n", data_member(arena, goal, "step"));
     cJSON_ArrayForEach(item, json_get(goal, "progress")) {
         print_progress(arena, all, goal, item);
     }
@@ -83,7 +79,7 @@ static void add_member(Grid *grid, const cJSON *goal, const cJSON *member) {
         figures[i] = sheet_number(arena, subject, json_get_float(now, names[i], NAN));
     grid_add(grid, is(goal, "per", "everyone") ? "everyone" : json_get_string(member, "member", ""),
              false);
-    grid_add(grid, member_of(arena, member, "number"), true);
+    grid_add(grid, data_member(arena, member, "number"), true);
     grid_add(grid, arena_printf(arena, "%s (%s to %s)", figures[0], figures[1], figures[2]), false);
     grid_add(grid,
              is(now, "status", "on_target")     ? "on target"

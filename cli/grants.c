@@ -1,9 +1,17 @@
-#include "cli/grants.h"
-
+/* gamespect key and token. A grant is either: a secret that lets a game or a person into a server.
+ */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "cli/data.h"
+
+typedef struct {
+    const char *noun;    /* key or token */
+    const char *operand; /* The member of the request that `add` takes as its operand. */
+    const char *option;  /* The one that it takes as an option. */
+    const char *column;  /* The member that `list` shows beside the name. */
+    const char *advice;  /* What to do with a new one. */
+} GrantKind;
 
 static bool add(const GrantKind *kind, const Args *args, Client *client, const char *path,
                 Error *error) {
@@ -30,13 +38,8 @@ static bool list(const GrantKind *kind, const Args *args, Client *client, const 
     if (!cJSON_GetArraySize(all))
         fprintf(stderr, "There are no %ss; gamespect %s add makes one.\n", kind->noun, kind->noun);
     cJSON_ArrayForEach(grant, all) {
-        time_t created = json_get_int(grant, "created", 0) / 1000;
-        struct tm local = {0};
-        char date[32];
-        localtime_r(&created, &local);
-        strftime(date, sizeof date, "%Y-%m-%d", &local);
-        printf("%-24s %-16s %s\n", data_show(args->arena, json_get(grant, "name")),
-               data_show(args->arena, json_get(grant, kind->column)), date);
+        printf("%-24s %-16s %.10s\n", data_member(args->arena, grant, "name"),
+               data_member(args->arena, grant, kind->column), data_created(args->arena, grant));
     }
     return true;
 }
@@ -57,7 +60,7 @@ static const struct {
     bool (*run)(const GrantKind *, const Args *, Client *, const char *path, Error *);
 } verbs[] = {{"add", 2, add}, {"list", 1, list}, {"revoke", 2, withdraw}};
 
-int grants_run(const GrantKind *kind, const Args *args, Error *error) {
+static int run_verb(const GrantKind *kind, const Args *args, Error *error) {
     for (size_t i = 0; i < COUNT_OF(verbs); i++) {
         if (strcmp(args->operands.items[0], verbs[i].name) != 0 ||
             args->operands.count != verbs[i].operands)
@@ -71,6 +74,53 @@ int grants_run(const GrantKind *kind, const Args *args, Error *error) {
         return client && verbs[i].run(kind, args, client, path, error) ? EXIT_SUCCESS
                                                                        : EXIT_FAILURE;
     }
-    error_set(error, ERROR_INVALID, "say add and a %s, list, or revoke and a name", kind->operand);
-    return EXIT_USAGE;
+    return MISUSE(error, "say add and a %s, list, or revoke and a name", kind->operand);
 }
+
+static int run_key(const Args *args, Error *error) {
+    static const GrantKind keys = {
+        .noun = "key",
+        .operand = "game",
+        .option = "name",
+        .column = "game",
+        .advice = "Give this to the game as GAMESPECT_KEY, or as key in its gamespect.conf."};
+    return run_verb(&keys, args, error);
+}
+
+MODULE_EXPORT const Command command_key = {
+    .usage = "add GAME [--name NAME] | list [--json] | revoke NAME",
+    .details = "A game needs a key to reach a server that is shared beyond loopback. With it, it\n"
+               "can report as GAME, and nothing else. Revoking one closes its connections.",
+    .options = (const Option[]){{0, "name", "NAME", "The new key's name (default: the game's)."},
+                                {0, "json", NULL, "List as an array."},
+                                DB_OPTION,
+                                SERVER_OPTION,
+                                {0}},
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = run_key,
+};
+
+static int run_token(const Args *args, Error *error) {
+    static const GrantKind tokens = {
+        .noun = "token",
+        .operand = "name",
+        .option = "role",
+        .column = "role",
+        .advice = "Put this after /?token= in the server's address, for a browser or --server."};
+    return run_verb(&tokens, args, error);
+}
+
+MODULE_EXPORT const Command command_token = {
+    .usage = "add NAME [--role view|edit|admin] | list [--json] | revoke NAME",
+    .details = "A token lets a person in, and signs their changes with its name. An admin can\n"
+               "also manage keys and tokens, and delete data. Revoking one closes its connections.",
+    .options = (const Option[]){{0, "role", "ROLE", "view, the default, edit or admin."},
+                                {0, "json", NULL, "List as an array."},
+                                DB_OPTION,
+                                SERVER_OPTION,
+                                {0}},
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = run_token,
+};

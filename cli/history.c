@@ -1,20 +1,10 @@
+/* gamespect history: lists the revisions, with what each changed. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "cli/data.h"
 #include "schemas/param.h"
-
-static const char *date_of(Arena *arena, const cJSON *event) {
-    time_t created = json_get_int(event, "created", 0) / 1000;
-    struct tm local = {0};
-    char date[32];
-    localtime_r(&created, &local);
-    strftime(date, sizeof date, "%Y-%m-%d %H:%M:%S", &local);
-    return arena_strdup(arena, date);
-}
 
 static void print_lapses(Arena *arena, const cJSON *lapses) {
     const char *last_build = NULL;
@@ -27,9 +17,9 @@ static void print_lapses(Arena *arena, const cJSON *lapses) {
         const cJSON *value = json_get(lapse, "value");
         if (!last_build || strcmp(build, last_build) != 0)
             printf("lapse  %s  build %s took these overrides as its defaults\n",
-                   date_of(arena, lapse), data_plain(arena, build));
+                   data_created(arena, lapse), data_plain(arena, build));
         last_build = build;
-        printf("  %s", data_show(arena, json_get(lapse, "key")));
+        printf("  %s", data_member(arena, lapse, "key"));
         if (difficulty) printf(" (%s)", data_plain(arena, difficulty));
         if (!cJSON_IsNull(value)) printf(" = %s", data_show(arena, value));
         puts(": lapsed");
@@ -51,8 +41,9 @@ static void print_revision(Arena *arena, const cJSON *revision) {
     print_lapses(arena, json_get(revision, "lapses"));
     const char *note = json_get_string(revision, "note", "");
     printf("revision %" PRId64 "  %s  %s%s%s\n", json_get_int(revision, "revision", 0),
-           date_of(arena, revision), data_plain(arena, json_get_string(revision, "author", "")),
-           note[0] ? "  " : "", data_plain(arena, note));
+           data_created(arena, revision),
+           data_plain(arena, json_get_string(revision, "author", "")), note[0] ? "  " : "",
+           data_plain(arena, note));
     data_print_changes(json_get(revision, "changes"), DATA_CHANGES_SHOWN);
 }
 
@@ -75,7 +66,7 @@ static void print_stronger(Arena *arena, const cJSON *revision, cJSON *unsaid, F
         const char *param = json_get_string(entry, "param", "");
         if (!json_get_bool(entry, "active", false) || !changes_param(revision, param)) continue;
         fprintf(stream, "%s%s is overridden now: %s\n", start, data_plain(arena, param),
-                data_show(arena, json_get(entry, "text")));
+                data_member(arena, entry, "text"));
         cJSON_Delete(cJSON_DetachItemViaPointer(unsaid, entry));
     }
 }

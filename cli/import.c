@@ -1,3 +1,4 @@
+/* gamespect import: stores the sessions in a spool that was carried over from another machine. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,10 @@ typedef struct {
     const char *spool, *id;
 } Found;
 
-typedef LIST(Found) Findings;
+typedef LIST(Found) Spooled;
 
 /* People carry over the spool, the state folder around it, or one session's folder. */
-static bool find_sessions(Arena *arena, const char *path, Findings *out, Error *error) {
+static bool find_sessions(Arena *arena, const char *path, Spooled *out, Error *error) {
     const char *inner = arena_printf(arena, "%s/spool", path);
     const char *spool = path_exists(inner) ? inner : path;
     const char *whole = path_real(arena, path);
@@ -31,7 +32,7 @@ static bool find_sessions(Arena *arena, const char *path, Findings *out, Error *
     return ok;
 }
 
-static bool import_all(Arena *arena, const Findings *sessions, const Address *address,
+static bool import_all(Arena *arena, const Spooled *sessions, const Address *address,
                        DeliveryKind kind, Error *error) {
     size_t stored = 0;
     for (size_t i = 0; i < sessions->count; i++) {
@@ -51,7 +52,7 @@ static bool import_all(Arena *arena, const Findings *sessions, const Address *ad
 static int run(const Args *args, Error *error) {
     ClientOptions options;
     if (!data_options(args, &options, error)) return EXIT_USAGE;
-    Findings sessions = {0};
+    Spooled sessions = {0};
     for (size_t i = 0; i < args->operands.count; i++)
         if (!find_sessions(args->arena, args->operands.items[i], &sessions, error))
             return EXIT_FAILURE;

@@ -1,4 +1,4 @@
-#include <stdlib.h>
+/* gamespect init: writes a starter aspect for the functions that the scan ranks first. */
 #include <string.h>
 
 #include "base/os/file.h"

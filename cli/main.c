@@ -1,6 +1,5 @@
 /* Finds the command, reads its arguments, runs it, and prints its error. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/commands.h"

@@ -1,7 +1,7 @@
+/* gamespect pack: makes the folder that a tester is sent. */
 #include "weaver/pack/pack.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/os/process.h"
 #include "cli/args.h"
@@ -13,10 +13,7 @@ static int run(const Args *args, Error *error) {
                            .key = args_value(args, "key", NULL),
                            .build = args_value(args, "build", NULL),
                            .authorities = args_value(args, "ca", NULL)};
-    if (!request.output) {
-        error_set(error, ERROR_INVALID, "name the folder to make, with -o");
-        return EXIT_USAGE;
-    }
+    if (!request.output) return MISUSE(error, "name the folder to make, with -o");
     Strings needs = {0};
     bool ok = pack_game(args->arena, &request, &needs, error);
     process_finish();

@@ -1,3 +1,4 @@
+/* gamespect play: runs a game against a server, once or many times. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,12 +35,6 @@ static int play_all(Runner *runner, Run run, int64_t jobs, Progress *progress, E
     return !status && run.number <= runs ? EXIT_SIGNAL_BASE + runner_interrupted(runner) : status;
 }
 
-/* Otherwise each run would wait in vain for a server that is not there. */
-static bool check_server(const Args *args, Error *error) {
-    Client *client = data_client(args, error);
-    return client && client_get(client, "/api/games", NULL, error);
-}
-
 static bool read_limit(const Args *args, double *out, Error *error) {
     const char *text = args_value(args, "timeout", NULL);
     return !text || (number_parse_float(text, out) && *out > 0 && *out < 1e9) ||
@@ -51,11 +46,8 @@ static void add_stored(const Args *args, int64_t since, Text *out) {
     static const char *const names[] = {"sessions", "rounds", "won",     "hits", "dropped",
                                         "faults",   "alerts", "crashed", "lost"};
     enum { ALWAYS_NAMED = 5 };
-    Client *client = data_client(args, NULL);
-    cJSON *query =
-        client ? api_wrap("since", json_string(arena_printf(args->arena, "%" PRId64, since)))
-               : NULL;
-    const cJSON *totals = client ? client_get(client, "/api/totals", query, NULL) : NULL;
+    cJSON *query = api_wrap("since", json_string(arena_printf(args->arena, "%" PRId64, since)));
+    const cJSON *totals = data_ask(args, "/api/totals", query, NULL, NULL);
     for (size_t i = 0; totals && i < COUNT_OF(names); i++) {
         int64_t count = json_get_int(totals, names[i], 0);
         if (count || i < ALWAYS_NAMED)
@@ -72,12 +64,11 @@ static void sum_up(const Args *args, const Progress *progress, int64_t since) {
 
 /* A server of our own has said these already. The game that has just run is the last played. */
 static void print_notices(const Args *args) {
-    Client *client = data_client(args, NULL);
-    const cJSON *games = client ? client_get(client, "/api/games", NULL, NULL) : NULL;
+    const cJSON *games = data_ask(args, "/api/games", NULL, NULL, NULL);
     const cJSON *name = json_get(cJSON_GetArrayItem(json_get(games, "games"), 0), "name");
     if (name)
-        data_print_notices(
-            client_get(client, "/api/values", api_wrap("game", cJSON_Duplicate(name, true)), NULL));
+        data_print_notices(data_ask(args, "/api/values",
+                                    api_wrap("game", cJSON_Duplicate(name, true)), NULL, NULL));
 }
 
 static int run(const Args *args, Error *error) {
@@ -89,13 +80,12 @@ static int run(const Args *args, Error *error) {
         !read_limit(args, &first.limit_seconds, error) ||
         !args_int(args, "jobs", 1, 1000, &jobs, error) || !data_options(args, &options, error))
         return EXIT_USAGE;
-    if (!args->rest.count) {
-        error_set(error, ERROR_INVALID, "name the game to run, as in: gamespect play -- ./game");
-        return EXIT_USAGE;
-    }
+    if (!args->rest.count)
+        return MISUSE(error, "name the game to run, as in: gamespect play -- ./game");
     if (args_has(args, "no-tuner"))
         LIST_PUSH(args->arena, &first.environment, "GAMESPECT_TUNER=off");
-    if (options.server && !check_server(args, error)) return EXIT_FAILURE;
+    /* Otherwise each run would wait in vain for a server that is not there. */
+    if (options.server && !data_ask(args, "/api/games", NULL, NULL, error)) return EXIT_FAILURE;
 
     Runner *runner = runner_open(&(RunnerOptions){options.db, options.server}, error);
     if (!runner) return EXIT_FAILURE;

@@ -4,9 +4,9 @@
 #include "client/search/bots.h"
 
 /* One line of standard error, before a batch is played. */
-void proposal_print_progress(const Bots *bots, const Brief *brief, const Batch *batch,
+void proposal_print_progress(const Bots *bots, const TuneTask *task, const TrialBatch *batch,
                              size_t budget);
 /* What --json prints. It lives in the bots' arena. */
-cJSON *proposal_json(const Bots *bots, const Brief *brief, const Proposal *proposal);
+cJSON *proposal_json(const Bots *bots, const TuneTask *task, const Proposal *proposal);
 /* The same for people. */
 void proposal_print(Arena *arena, const cJSON *proposal);

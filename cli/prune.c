@@ -1,6 +1,6 @@
+/* gamespect prune: deletes old hits, a few at a time. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/os/clock.h"
 #include "cli/amounts.h"
@@ -13,10 +13,8 @@ static int run(const Args *args, Error *error) {
     int64_t now = store_now(), age = now, size = INT64_MAX;
     if (!args_age(args, "older-than", &age, error) || !args_size(args, "max-size", &size, error))
         return EXIT_USAGE;
-    if (!args_has(args, "older-than") && !args_has(args, "max-size")) {
-        error_set(error, ERROR_INVALID, "give --older-than, --max-size or both");
-        return EXIT_USAGE;
-    }
+    if (!args_has(args, "older-than") && !args_has(args, "max-size"))
+        return MISUSE(error, "give --older-than, --max-size or both");
     Client *client = data_client(args, error);
     if (!client) return EXIT_FAILURE;
 

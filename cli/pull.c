@@ -1,6 +1,6 @@
+/* gamespect pull: writes a server's values and advice back into the aspect files. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/data.h"
@@ -35,7 +35,7 @@ static void warn_of_goal(Arena *arena, const cJSON *goal) {
     }
 }
 
-static void print_patches(const Rewrite *rewrite, bool rehearsal) {
+static void print_patches(const Rewrite *rewrite, bool dry_run) {
     size_t files = 0;
     for (size_t i = 0; i < rewrite->patches.count; i++) {
         const Patch *patch = &rewrite->patches.items[i];
@@ -44,7 +44,7 @@ static void print_patches(const Rewrite *rewrite, bool rehearsal) {
                patch->span.line, data_plain(rewrite->arena, patch->summary));
     }
     if (files)
-        printf("%s %zu file%s.\n", rehearsal ? "Would change" : "Changed", files,
+        printf("%s %zu file%s.\n", dry_run ? "Would change" : "Changed", files,
                files == 1 ? "" : "s");
     else
         puts("Nothing to write.");
@@ -62,7 +62,7 @@ static const AspectSet *load(const Args *args) {
 static bool pull_advice(const Args *args, Client *client, Texts *texts, Error *error) {
     Arena *arena = args->arena;
     const char *revision = args_value(args, "advice", NULL);
-    bool rehearsal = args_has(args, "dry-run");
+    bool dry_run = args_has(args, "dry-run");
     texts->history =
         client_get(client, "/api/aspects/versions",
                    revision ? api_wrap("revision", json_string(revision)) : NULL, error);
@@ -78,10 +78,10 @@ static bool pull_advice(const Args *args, Client *client, Texts *texts, Error *e
         return true;
     }
     for (size_t i = 0; i < texts->warnings.count; i++) warn(arena, texts->warnings.items[i]);
-    if (!texts_write(texts, rehearsal, error)) return false;
+    if (!texts_write(texts, dry_run, error)) return false;
     for (size_t i = 0; i < texts->changed.count; i++)
         printf("%s: %s the advice that was pushed\n",
-               data_plain(arena, texts->changed.items[i].path), rehearsal ? "would get" : "has");
+               data_plain(arena, texts->changed.items[i].path), dry_run ? "would get" : "has");
     return true;
 }
 
@@ -100,7 +100,7 @@ static void mention_bots(Arena *arena, Client *client, const cJSON *settled) {
 
 static int run(const Args *args, Error *error) {
     Arena *arena = args->arena;
-    bool rehearsal = args_has(args, "dry-run");
+    bool dry_run = args_has(args, "dry-run");
     Audience audience;
     if (!audience_parse(args_value(args, "audience", "people"), &audience, error))
         return EXIT_USAGE;
@@ -118,12 +118,12 @@ static int run(const Args *args, Error *error) {
     Wanted wanted;
     Rewrite rewrite = {arena, set, .balance = &wanted.balance};
     if (!settled || !wanted_make(arena, set, values, settled, texts.overwrite, &wanted, error) ||
-        !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, rehearsal, error))
+        !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, dry_run, error))
         return EXIT_FAILURE;
 
     Error unrecorded;
-    if (!rehearsal && !record_write(&wanted.record, &unrecorded)) warn(arena, unrecorded.message);
-    if (rewrite.patches.count || !texts.changed.count) print_patches(&rewrite, rehearsal);
+    if (!dry_run && !record_write(&wanted.record, &unrecorded)) warn(arena, unrecorded.message);
+    if (rewrite.patches.count || !texts.changed.count) print_patches(&rewrite, dry_run);
     data_print_notices(values);
     for (size_t i = 0; i < wanted.warnings.count; i++) warn(arena, wanted.warnings.items[i]);
     const cJSON *goal;

@@ -1,5 +1,5 @@
+/* gamespect push: sends aspect files to a server, once or whenever they are saved. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/clock.h"
@@ -56,10 +56,8 @@ static _Noreturn void watch(const Args *args) {
 }
 
 static int run(const Args *args, Error *error) {
-    if (args_has(args, "watch") && args_has(args, "based-on")) {
-        error_set(error, ERROR_INVALID, "--based-on is for one push, so it cannot go with --watch");
-        return EXIT_USAGE;
-    }
+    if (args_has(args, "watch") && args_has(args, "based-on"))
+        return MISUSE(error, "--based-on is for one push, so it cannot go with --watch");
     if (args_has(args, "watch")) watch(args);
     Diagnostics diagnostics = {.arena = args->arena};
     const AspectSet *set = aspects_load(args->operands, (Strings){0}, &diagnostics);

@@ -1,5 +1,5 @@
+/* gamespect report: sums up the play as text, JSON or a page, and checks it against the goals. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/file.h"
@@ -70,9 +70,7 @@ static bool check(const Args *args, const cJSON *report) {
 static int run(const Args *args, Error *error) {
     cJSON *query = read_options(args, error);
     if (!query) return EXIT_USAGE;
-    Client *client = data_client(args, error);
-    if (!client) cJSON_Delete(query);
-    const cJSON *report = client ? client_get(client, "/api/report", query, error) : NULL;
+    const cJSON *report = data_ask(args, "/api/report", query, NULL, error);
     bool ok =
         report && show(args, report, error) && (!args_has(args, "check") || check(args, report));
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

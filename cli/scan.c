@@ -1,6 +1,6 @@
+/* gamespect scan: lists a game's functions, with the likeliest for balance first. */
 #include "weaver/scan/scan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/path.h"

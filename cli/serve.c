@@ -1,3 +1,4 @@
+/* gamespect serve: runs the server until a signal stops it. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
-#include <stdlib.h>
+/* gamespect set and revert: each publishes a revision of the values. */
 #include <string.h>
 
+#include "base/number.h"
 #include "cli/data.h"
 
 static cJSON *add_edit(cJSON *edits, const Args *args, const char *key) {
@@ -21,7 +22,7 @@ static bool add_assignment(cJSON *edits, const Args *args, const char *operand, 
            error_no_memory(error);
 }
 
-static int run(const Args *args, Error *error) {
+static int run_set(const Args *args, Error *error) {
     cJSON *edits = cJSON_CreateArray();
     Strings unset = args_values(args, "unset");
     for (size_t i = 0; i < unset.count; i++)
@@ -50,5 +51,23 @@ MODULE_EXPORT const Command command_set = {
                          DATA_OPTIONS,
                          {0}},
     .max_operands = ANY_NUMBER,
-    .run = run,
+    .run = run_set,
+};
+
+static int run_revert(const Args *args, Error *error) {
+    int64_t revision;
+    if (!number_parse_int(args->operands.items[0], &revision) || revision < 0)
+        return MISUSE(error, "'%s' is not a revision's number; gamespect history lists them",
+                      args->operands.items[0]);
+    return data_publish(args, "/api/revert", api_wrap("revision", json_int(revision)), error);
+}
+
+MODULE_EXPORT const Command command_revert = {
+    .usage = "N",
+    .details = "This makes a new revision with the values and advice of revision N, so it can be\n"
+               "undone too. Revision 0 is the game as it was built.",
+    .options = (const Option[]){REVISION_OPTIONS, DATA_OPTIONS, {0}},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_revert,
 };

@@ -1,5 +1,5 @@
+/* gamespect sql: runs one query, or lists the tables. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/data.h"
@@ -7,14 +7,13 @@
 enum { MAX_QUERY_SIZE = 1 << 20 };
 
 static bool list_tables(const Args *args, Error *error) {
-    Client *client = data_client(args, error);
-    const cJSON *answer = client ? client_get(client, "/api/sql/tables", NULL, error) : NULL;
+    const cJSON *answer = data_ask(args, "/api/sql/tables", NULL, NULL, error);
     const cJSON *table, *column;
     cJSON_ArrayForEach(table, json_get(answer, "tables")) {
         const char *before = " (";
-        fputs(data_show(args->arena, json_get(table, "name")), stdout);
+        fputs(data_member(args->arena, table, "name"), stdout);
         cJSON_ArrayForEach(column, json_get(table, "columns")) {
-            printf("%s%s", before, data_show(args->arena, json_get(column, "name")));
+            printf("%s%s", before, data_member(args->arena, column, "name"));
             before = ", ";
         }
         puts(")");
@@ -39,11 +38,9 @@ static const char *read_query(const Args *args, Error *error) {
 }
 
 static int run(const Args *args, Error *error) {
-    if (args_has(args, "tables") == (args->operands.count > 0)) {
-        error_set(error, ERROR_INVALID,
-                  "give a query, as in: gamespect sql \"SELECT * FROM rounds\", or else --tables");
-        return EXIT_USAGE;
-    }
+    if (args_has(args, "tables") == (args->operands.count > 0))
+        return MISUSE(
+            error, "give a query, as in: gamespect sql \"SELECT * FROM rounds\", or else --tables");
     if (args_has(args, "tables")) return list_tables(args, error) ? EXIT_SUCCESS : EXIT_FAILURE;
     const char *text = read_query(args, error);
     cJSON *query = text ? data_query(args, (const char *[]){"timeout", NULL}, error) : NULL;

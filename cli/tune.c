@@ -1,3 +1,4 @@
+/* gamespect tune: has bots search for values that meet the goals, and publishes them if asked. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +13,10 @@ enum { DEFAULT_BUDGET = 200, MAX_TIMEOUT = 1000000 };
 typedef struct {
     const Args *args;
     ClientOptions data;
-    Wishes wishes;
+    TaskOptions asked;
     int64_t budget, seed, revision;
     Bots bots;
-    Brief brief;
+    TuneTask task;
 } Tune;
 
 /* On a terminal, a count stands below the lines of progress until the next one covers it. */
@@ -31,10 +32,10 @@ static void report_run(const Bots *bots, int64_t number, const char *trouble) {
     if (os_is_terminal(stderr)) fprintf(stderr, "%zu played\r", bots->done);
 }
 
-static bool play_batch(void *context, const Batch *batch, Error *error) {
+static bool play_batch(void *context, const TrialBatch *batch, Error *error) {
     Tune *tune = context;
-    proposal_print_progress(&tune->bots, &tune->brief, batch, (size_t)tune->budget);
-    bool ok = bots_play(&tune->bots, &tune->brief, batch, error);
+    proposal_print_progress(&tune->bots, &tune->task, batch, (size_t)tune->budget);
+    bool ok = bots_play(&tune->bots, &tune->task, batch, error);
     clear_count();
     return ok;
 }
@@ -42,13 +43,14 @@ static bool play_batch(void *context, const Batch *batch, Error *error) {
 static bool read_options(const Args *args, Tune *tune, Error *error) {
     int64_t jobs = 1, timeout = 0;
     *tune = (Tune){args, .budget = DEFAULT_BUDGET, .seed = 1,
-                   .wishes = {args_values(args, "goal"), args_values(args, "tolerance"),
-                              args_values(args, "param"), args_value(args, "difficulty", NULL)}};
+                   .asked = {args_values(args, "goal"), args_values(args, "tolerance"),
+                             args_values(args, "param"), args_value(args, "difficulty", NULL)}};
     if (!args_int(args, "budget", SEARCH_MIN_BUDGET, SEARCH_MAX_BUDGET, &tune->budget, error) ||
         !args_int(args, "jobs", 1, 1000, &jobs, error) ||
         !args_int(args, "timeout", 1, MAX_TIMEOUT, &timeout, error) ||
         !args_int(args, "seed", 0, INT64_MAX, &tune->seed, error) ||
-        !data_options(args, &tune->data, error) || !wishes_check(args->arena, &tune->wishes, error))
+        !data_options(args, &tune->data, error) ||
+        !task_check_options(args->arena, &tune->asked, error))
         return false;
     tune->bots = (Bots){.arena = args->arena,
                         .argv = args->rest.items,
@@ -56,14 +58,14 @@ static bool read_options(const Args *args, Tune *tune, Error *error) {
                         .timeout = (double)timeout,
                         .fresh = args_has(args, "fresh"),
                         .report = report_run,
-                        .difficulty = tune->wishes.difficulty};
+                        .difficulty = tune->asked.difficulty};
     return args->rest.count ||
            error_set(error, ERROR_INVALID,
                      "name a game that plays by itself, as in: gamespect tune -- ./game --bot");
 }
 
 /* The first run says which game this is, and tells a new database its parameters and goals. */
-static bool meet_game(Tune *tune, Error *error) {
+static bool identify_game(Tune *tune, Error *error) {
     Arena *arena = tune->args->arena;
     Bots *bots = &tune->bots;
     bots->client = client_open(arena, &tune->data, error);
@@ -74,7 +76,7 @@ static bool meet_game(Tune *tune, Error *error) {
         return error_set(error, ERROR_INVALID, "%s is the game '%s', and not '%s'", bots->argv[0],
                          data_plain(arena, bots->game), tune->data.game);
     tune->data.game = bots->game;
-    tune->wishes.difficulty = bots->difficulty;
+    tune->asked.difficulty = bots->difficulty;
     Client *client = bots->client = client_open(arena, &tune->data, error);
     if (!client) return false;
     const cJSON *values =
@@ -83,12 +85,12 @@ static bool meet_game(Tune *tune, Error *error) {
                                              api_wrap("build", json_string(bots->build)), error)
                                 : NULL;
     tune->revision = json_get_int(values, "revision", 0);
-    return goals && brief_make(arena, &tune->wishes, values, goals, &tune->brief, error);
+    return goals && task_make(arena, &tune->asked, values, goals, &tune->task, error);
 }
 
 static const char *note_of(const Tune *tune) {
     Text *note = arena_text(tune->args->arena);
-    const Problem *problem = &tune->brief.problem;
+    const Problem *problem = &tune->task.problem;
     for (size_t i = 0; i < problem->target_count; i++)
         text_printf(note, "%s %.60s = %g", i ? "," : "Tuned by bots for",
                     problem->targets[i].subject, problem->targets[i].value);
@@ -104,7 +106,7 @@ static const cJSON *publish(const Tune *tune, const cJSON *edits, Error *error) 
 }
 
 static bool explain_miss(const Tune *tune, const Proposal *proposal, Error *error) {
-    const Problem *problem = &tune->brief.problem;
+    const Problem *problem = &tune->task.problem;
     Text *goals = arena_text(tune->args->arena), *ends = arena_text(tune->args->arena);
     for (size_t i = 0; i < problem->target_count; i++) {
         if (proposal->verdicts[i] != VERDICT_MISSED) continue;
@@ -132,7 +134,7 @@ static void print_outcome(const cJSON *report, const cJSON *published) {
         puts("The values need no change.");
 }
 
-static void warn_of_doubts(const Tune *tune, const Proposal *proposal) {
+static void warn_of_weak_evidence(const Tune *tune, const Proposal *proposal) {
     const Bots *bots = &tune->bots;
     if (bots->recalled)
         fprintf(stderr,
@@ -141,8 +143,8 @@ static void warn_of_doubts(const Tune *tune, const Proposal *proposal) {
     if (bots->troubled)
         fprintf(stderr, "gamespect: warning: %zu runs went wrong; only finished rounds count\n",
                 bots->troubled);
-    for (size_t i = 0; !proposal->missed && i < tune->brief.problem.target_count; i++) {
-        const Target *target = &tune->brief.problem.targets[i];
+    for (size_t i = 0; !proposal->missed && i < tune->task.problem.target_count; i++) {
+        const Objective *target = &tune->task.problem.targets[i];
         Interval seen = proposal->confirmed[i];
         if (seen.high - seen.low <= 2 * target->tolerance) continue;
         fprintf(stderr,
@@ -153,7 +155,7 @@ static void warn_of_doubts(const Tune *tune, const Proposal *proposal) {
 }
 
 static bool conclude(Tune *tune, const Proposal *proposal, Error *error) {
-    cJSON *report = proposal_json(&tune->bots, &tune->brief, proposal);
+    cJSON *report = proposal_json(&tune->bots, &tune->task, proposal);
     const cJSON *edits = json_get(report, "edits"), *published = NULL;
     bool ok = !proposal->missed || explain_miss(tune, proposal, error);
     if (ok && args_has(tune->args, "apply") && cJSON_GetArraySize(edits))
@@ -167,15 +169,15 @@ static bool conclude(Tune *tune, const Proposal *proposal, Error *error) {
         if (ok) print_outcome(report, published);
     }
     fflush(stdout);
-    warn_of_doubts(tune, proposal);
+    warn_of_weak_evidence(tune, proposal);
     data_print_notices(published);
     return ok;
 }
 
 static bool search(Tune *tune, Error *error) {
     Proposal *proposal = ARENA_NEW(tune->args->arena, Proposal);
-    return meet_game(tune, error) &&
-           search_run(&(SearchOptions){&tune->brief.problem,
+    return identify_game(tune, error) &&
+           search_run(&(SearchOptions){&tune->task.problem,
                                        (size_t)tune->budget - tune->bots.skipped,
                                        (uint64_t)tune->seed, play_batch, tune},
                       proposal, error) &&

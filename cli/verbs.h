@@ -9,17 +9,17 @@ typedef struct {
     Client *client;
     const char *verb;
     Strings words; /* The operands after the verb. */
-} Call;
+} VerbCall;
 
 typedef struct {
     const char *name;
     const char *takes; /* Its words, as in "PARAMETER...", for when there are too few or many. */
     size_t least, most;
-    bool (*run)(const Call *call, Error *error);
+    bool (*run)(const VerbCall *call, Error *error);
 } Verb;
 
 /* An empty verb ends the table, and the first is for when none is given. Returns the exit status.
  */
 int verbs_run(const Verb *verbs, const Args *args, Error *error);
 /* A query with `--audience` in it, if that was given. */
-cJSON *verbs_query(const Call *call);
+cJSON *verbs_query(const VerbCall *call);

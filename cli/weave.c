@@ -1,5 +1,4 @@
-#include <stdlib.h>
-
+/* gamespect weave: writes a woven copy of the sources. */
 #include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/driver/copy.h"
@@ -24,10 +23,7 @@ static int run(const Args *args, Error *error) {
     Weaver weaver;
     if (!weaving_start(args, &weaver, error)) return EXIT_USAGE;
     const char *folder = args_value(args, "output", "");
-    if (!folder[0]) {
-        error_set(error, ERROR_INVALID, "name a folder for the woven copy with -o");
-        return EXIT_USAGE;
-    }
+    if (!folder[0]) return MISUSE(error, "name a folder for the woven copy with -o");
     Job job = weaving_job(args, &weaver);
     job.copies = true;
     bool ok = weaver_load(&weaver) && job_run(&job, error) && !weaver.diagnostics.errors;

@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
+#include "base/endpoint.h"
 #include "schemas/audience.h"
-#include "schemas/endpoint.h"
 
 typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
 

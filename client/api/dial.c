@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/api/remote.h"
+#include "client/api/dial.h"
 #include "schemas/certificate.h"
 
 enum { BUFFER_SIZE = 1 << 16 };

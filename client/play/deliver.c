@@ -2,8 +2,9 @@
 
 #include <string.h>
 
+#include "base/endpoint.h"
+#include "client/api/dial.h"
 #include "schemas/block.h"
-#include "schemas/endpoint.h"
 #include "spool/spool.h"
 
 enum { PATIENCE_SECONDS = 120, ATTEMPTS = 3 };

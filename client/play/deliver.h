@@ -1,7 +1,7 @@
 /* Sends a server what games left in a spool when they exited or crashed. */
 #pragma once
 
-#include "client/api/remote.h"
+#include "server/api/address.h"
 #include "spool/spool.h"
 
 typedef enum {

@@ -20,7 +20,7 @@ typedef struct {
     const char *settings; /* For GAMESPECT_SET. */
     char key[HASH_TEXT_SIZE];
     const cJSON *result; /* {means, seconds, trouble} */
-} Job;
+} BotRun;
 
 static const char *tag_of(const Bots *bots, int64_t number) {
     return arena_printf(bots->arena, "%016" PRIx64 "-%" PRId64, bots->nonce, number);
@@ -118,10 +118,10 @@ bool bots_start(Bots *bots, Error *error) {
 }
 
 /* Later assignments win, so the search's go after any that the user has. */
-static const char *settings_at(Arena *arena, const Brief *brief, const Point *point) {
+static const char *settings_at(Arena *arena, const TuneTask *task, const Position *point) {
     Text *text = arena_text(arena);
     text_add(text, inherited("GAMESPECT_SET", ""));
-    const cJSON *value, *values = brief_values(arena, brief, point);
+    const cJSON *value, *values = task_values(arena, task, point);
     cJSON_ArrayForEach(value, values) {
         text_printf(text, "%s%s=", text->length ? "," : "", value->string);
         json_print(text, value);
@@ -130,11 +130,11 @@ static const char *settings_at(Arena *arena, const Brief *brief, const Point *po
 }
 
 /* All that a run's result depends on, but for its number and its settings. */
-static uint64_t hash_circumstances(const Bots *bots, const Brief *brief) {
+static uint64_t hash_circumstances(const Bots *bots, const TuneTask *task) {
     Text values = {0};
-    json_print(&values, json_get(brief->layer, "values"));
+    json_print(&values, json_get(task->layer, "values"));
     uint64_t hash = hash_string(hash_string(HASH_START, bots->game), bots->origin);
-    hash = hash_string(hash, json_get_string(brief->layer, "name", ""));
+    hash = hash_string(hash, json_get_string(task->layer, "name", ""));
     hash = hash_string(hash, text_string(&values));
     for (const char *const *argument = bots->argv; *argument; argument++)
         hash = hash_string(hash, *argument);
@@ -142,7 +142,7 @@ static uint64_t hash_circumstances(const Bots *bots, const Brief *brief) {
     return hash;
 }
 
-static bool keep(Bots *bots, Job *job, const cJSON *result, Error *error) {
+static bool keep(Bots *bots, BotRun *job, const cJSON *result, Error *error) {
     cJSON *body = api_wrap("key", json_string(job->key));
     json_put(body, "result", cJSON_Duplicate(result, true));
     job->result = result;
@@ -160,7 +160,7 @@ static bool ran_present_code(const Bots *bots, const cJSON *result) {
     return is_present;
 }
 
-static bool recall(Bots *bots, Job *job, Error *error) {
+static bool recall(Bots *bots, BotRun *job, Error *error) {
     if (bots->fresh) return true;
     const cJSON *answer =
         client_get(bots->client, "/api/trials", api_wrap("key", json_string(job->key)), error);
@@ -170,13 +170,13 @@ static bool recall(Bots *bots, Job *job, Error *error) {
     return answer;
 }
 
-static bool prepare(Bots *bots, const Brief *brief, const Batch *batch, int64_t first, Job *jobs,
-                    Error *error) {
-    uint64_t circumstances = hash_circumstances(bots, brief);
+static bool prepare(Bots *bots, const TuneTask *task, const TrialBatch *batch, int64_t first,
+                    BotRun *jobs, Error *error) {
+    uint64_t circumstances = hash_circumstances(bots, task);
     for (size_t i = 0; i < batch->count; i++) {
-        Job *job = &jobs[i];
+        BotRun *job = &jobs[i];
         int64_t number = first + (int64_t)i;
-        job->settings = settings_at(bots->arena, brief, &batch->trials[i].point);
+        job->settings = settings_at(bots->arena, task, &batch->trials[i].point);
         hash_format(hash_bytes(hash_string(circumstances, job->settings), &number, sizeof number),
                     job->key);
         bool was_first = batch->first + i == 0 && !inherited("GAMESPECT_SET", NULL);
@@ -188,10 +188,10 @@ static bool prepare(Bots *bots, const Brief *brief, const Batch *batch, int64_t 
     return true;
 }
 
-static bool play_rest(Bots *bots, int64_t first, Job *jobs, size_t count, Error *error) {
+static bool play_rest(Bots *bots, int64_t first, BotRun *jobs, size_t count, Error *error) {
     for (size_t next = 0; next < count || runner_active(bots->runner);) {
         if (next < count && runner_active(bots->runner) < bots->jobs) {
-            Job *job = &jobs[next];
+            BotRun *job = &jobs[next];
             if (!job->result && !start_run(bots, first + (int64_t)next, job->settings, error))
                 return false;
             next++;
@@ -216,8 +216,8 @@ static Measure measure_in(const Bots *bots, const cJSON *result, const char *sub
     return (Measure){0};
 }
 
-static bool explain_silence(const Bots *bots, const Job *jobs, size_t count, const Target *target,
-                            Error *error) {
+static bool explain_silence(const Bots *bots, const BotRun *jobs, size_t count,
+                            const Objective *target, Error *error) {
     Suggestion suggestion = {.typed = target->subject};
     const char *elsewhere = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -241,14 +241,14 @@ static bool explain_silence(const Bots *bots, const Job *jobs, size_t count, con
         suggestion.best ? arena_printf(bots->arena, "; did you mean '%s'?", suggestion.best) : "");
 }
 
-bool bots_play(Bots *bots, const Brief *brief, const Batch *batch, Error *error) {
-    Job *jobs = arena_alloc(bots->arena, batch->count, sizeof *jobs);
+bool bots_play(Bots *bots, const TuneTask *task, const TrialBatch *batch, Error *error) {
+    BotRun *jobs = arena_alloc(bots->arena, batch->count, sizeof *jobs);
     int64_t first = (int64_t)(bots->skipped + batch->first) + 1;
-    if (!prepare(bots, brief, batch, first, jobs, error) ||
+    if (!prepare(bots, task, batch, first, jobs, error) ||
         !play_rest(bots, first, jobs, batch->count, error))
         return false;
-    for (size_t t = 0; t < brief->problem.target_count; t++) {
-        const Target *target = &brief->problem.targets[t];
+    for (size_t t = 0; t < task->problem.target_count; t++) {
+        const Objective *target = &task->problem.targets[t];
         bool measured = batch->stage != STAGE_SURVEY;
         for (size_t i = 0; i < batch->count; i++) {
             batch->trials[i].measures[t] = measure_in(bots, jobs[i].result, target->subject);

@@ -4,8 +4,8 @@
 #include "base/names.h"
 #include "client/api/client.h"
 #include "client/play/runner.h"
-#include "client/search/brief.h"
 #include "client/search/search.h"
+#include "client/search/task.h"
 
 typedef struct Bots {
     Arena *arena;
@@ -33,4 +33,4 @@ typedef struct Bots {
 /* Plays the designer's values until the game reports, which tells what game and build it is. */
 bool bots_start(Bots *bots, Error *error);
 /* Fills in a batch's measures. Fails with no more to say when the runner is interrupted. */
-bool bots_play(Bots *bots, const Brief *brief, const Batch *batch, Error *error);
+bool bots_play(Bots *bots, const TuneTask *task, const TrialBatch *batch, Error *error);

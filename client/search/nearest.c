@@ -13,7 +13,7 @@ static const double STEP = 0.1, TRIFLE = 0.004;
 typedef struct {
     const Problem *problem;
     const Candidate *from;
-    Point low, high;
+    Position low, high;
 } Plan;
 
 static double rounded(const Problem *problem, size_t param, double share) {
@@ -22,20 +22,20 @@ static double rounded(const Problem *problem, size_t param, double share) {
     return lever_share(lever, lever_value(lever, share));
 }
 
-Point point_rounded(const Problem *problem, Point point) {
+Position point_rounded(const Problem *problem, Position point) {
     for (size_t i = 0; i < problem->param_count; i++)
         point.at[i] = rounded(problem, i, point.at[i]);
     return point;
 }
 
-double point_distance(const Problem *problem, const Point *a, const Point *b) {
+double point_distance(const Problem *problem, const Position *a, const Position *b) {
     double distance = 0;
     for (size_t i = 0; i < problem->param_count; i++)
         distance = hypot(distance, a->at[i] - b->at[i]);
     return distance;
 }
 
-Candidate candidate_at(const Problem *problem, const Trials *trials, const Point *point) {
+Candidate candidate_at(const Problem *problem, const Trials *trials, const Position *point) {
     Candidate candidate = {.point = *point};
     for (size_t i = 0; i < problem->target_count; i++)
         candidate.surfaces[i] = surface_fit(problem, i, trials, point);
@@ -59,7 +59,7 @@ bool candidate_depends(const Candidate *candidate, size_t target, size_t param) 
 }
 
 /* In tolerances, with its sign. */
-static double miss_at(const Plan *plan, size_t target, const Point *point) {
+static double miss_at(const Plan *plan, size_t target, const Position *point) {
     const Surface *surface = &plan->from->surfaces[target];
     double level = surface->level;
     for (size_t i = 0; i < plan->problem->param_count; i++)
@@ -67,7 +67,7 @@ static double miss_at(const Plan *plan, size_t target, const Point *point) {
     return (level - surface->goal) / surface->tolerance;
 }
 
-static double cost_at(const Plan *plan, const Point *point) {
+static double cost_at(const Plan *plan, const Position *point) {
     double cost = pow(point_distance(plan->problem, point, &plan->problem->home), 2);
     for (size_t i = 0; i < plan->problem->target_count; i++)
         cost += pow(miss_at(plan, i, point), 2);
@@ -80,7 +80,7 @@ static double pull_of(const Plan *plan, size_t target, size_t param) {
 }
 
 /* Half the cost's slope, downhill. */
-static double downhill(const Plan *plan, const Point *point, size_t param) {
+static double downhill(const Plan *plan, const Position *point, size_t param) {
     double slope = point->at[param] - plan->problem->home.at[param];
     for (size_t i = 0; i < plan->problem->target_count; i++)
         slope += miss_at(plan, i, point) * pull_of(plan, i, param);
@@ -88,10 +88,10 @@ static double downhill(const Plan *plan, const Point *point, size_t param) {
 }
 
 /* The cost is quadratic, so this is the whole way to its least with the held parameters fixed. */
-static Point newton_step(const Plan *plan, const Point *point, const bool *held) {
+static Position newton_step(const Plan *plan, const Position *point, const bool *held) {
     size_t size = plan->problem->param_count;
     double curvature[SEARCH_MAX_PARAMS * SEARCH_MAX_PARAMS];
-    Point step = {0};
+    Position step = {0};
     for (size_t i = 0; i < size; i++) {
         step.at[i] = held[i] ? 0 : downhill(plan, point, i);
         for (size_t j = 0; j <= i; j++) {
@@ -107,7 +107,7 @@ static Point newton_step(const Plan *plan, const Point *point, const bool *held)
 }
 
 /* Takes the step as far as the box allows. Returns whether a wall, now held, cut it short. */
-static bool advance(const Plan *plan, Point *point, const Point *step, bool *held) {
+static bool advance(const Plan *plan, Position *point, const Position *step, bool *held) {
     size_t size = plan->problem->param_count, wall = size;
     double part = 1;
     for (size_t i = 0; i < size; i++) {
@@ -123,7 +123,7 @@ static bool advance(const Plan *plan, Point *point, const Point *step, bool *hel
 }
 
 /* Frees one held parameter that would now leave its wall, if there is one. */
-static bool release(const Plan *plan, const Point *point, bool *held) {
+static bool release(const Plan *plan, const Position *point, bool *held) {
     for (size_t i = 0; i < plan->problem->param_count; i++) {
         double wall = downhill(plan, point, i) > 0 ? plan->high.at[i] : plan->low.at[i];
         if (!held[i] || point->at[i] == wall) continue;
@@ -134,16 +134,16 @@ static bool release(const Plan *plan, const Point *point, bool *held) {
 }
 
 /* The least cost in the box, by the method of active sets. */
-static Point cheapest(const Plan *plan) {
+static Position cheapest(const Plan *plan) {
     size_t size = plan->problem->param_count;
     bool held[SEARCH_MAX_PARAMS] = {0};
-    Point point = plan->from->point;
+    Position point = plan->from->point;
     for (size_t i = 0; i < size; i++) {
         point.at[i] = fmin(fmax(point.at[i], plan->low.at[i]), plan->high.at[i]);
         held[i] = plan->low.at[i] == plan->high.at[i];
     }
     for (size_t turn = 0; turn < 8 * size; turn++) {
-        Point step = newton_step(plan, &point, held);
+        Position step = newton_step(plan, &point, held);
         if (!advance(plan, &point, &step, held) && !release(plan, &point, held)) break;
     }
     return point;
@@ -152,7 +152,7 @@ static Point cheapest(const Plan *plan) {
 /* Fixes a parameter in the plan, and returns the least cost that leaves. */
 static double hold(Plan *plan, size_t param, double share) {
     plan->low.at[param] = plan->high.at[param] = share;
-    Point point = cheapest(plan);
+    Position point = cheapest(plan);
     return cost_at(plan, &point);
 }
 
@@ -177,7 +177,7 @@ static void hold_whole(Plan *plan, size_t param) {
  * long as the others can make up for it. */
 static void spare(Plan *plan, size_t param) {
     double home = plan->problem->home.at[param];
-    Point best = cheapest(plan);
+    Position best = cheapest(plan);
     bool matters = false;
     for (size_t i = 0; i < plan->problem->target_count; i++)
         matters |= candidate_depends(plan->from, i, param);
@@ -187,7 +187,7 @@ static void spare(Plan *plan, size_t param) {
         *plan = without;
 }
 
-static Point step_from(const Problem *problem, const Candidate *from) {
+static Position step_from(const Problem *problem, const Candidate *from) {
     Plan plan = {.problem = problem, .from = from};
     for (size_t i = 0; i < problem->param_count; i++) {
         plan.low.at[i] = fmax(from->point.at[i] - STEP, 0);
@@ -203,7 +203,7 @@ static Point step_from(const Problem *problem, const Candidate *from) {
 Candidate candidate_improve(const Problem *problem, const Trials *trials, const Candidate *from) {
     Candidate candidate = *from;
     for (int step = 0; step < STEPS; step++) {
-        Point next = step_from(problem, &candidate);
+        Position next = step_from(problem, &candidate);
         double moved = point_distance(problem, &next, &candidate.point);
         if (moved > 0) candidate = candidate_at(problem, trials, &next);
         if (moved < TRIFLE) break;

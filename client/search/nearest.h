@@ -4,11 +4,11 @@
 #include "client/search/surface.h"
 
 typedef struct {
-    Point point;
+    Position point;
     Surface surfaces[SEARCH_MAX_TARGETS]; /* Fitted at the point. */
 } Candidate;
 
-Candidate candidate_at(const Problem *problem, const Trials *trials, const Point *point);
+Candidate candidate_at(const Problem *problem, const Trials *trials, const Position *point);
 /* Goes a limited way from a candidate toward the best values. Where targets conflict, those have
  * the least sum of squared misses, each measured in its tolerance. */
 Candidate candidate_improve(const Problem *problem, const Trials *trials, const Candidate *from);
@@ -18,5 +18,5 @@ double candidate_miss(const Problem *problem, const Candidate *candidate, double
 bool candidate_depends(const Candidate *candidate, size_t target, size_t param);
 
 /* Moves a point to values that the parameters can take, and a person would write. */
-Point point_rounded(const Problem *problem, Point point);
-double point_distance(const Problem *problem, const Point *a, const Point *b);
+Position point_rounded(const Problem *problem, Position point);
+double point_distance(const Problem *problem, const Position *a, const Position *b);

@@ -19,7 +19,7 @@ static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 static double roll(Search *search) { return erand48(search->dice); }
 
-static void add_trial(Search *search, Point point) {
+static void add_trial(Search *search, Position point) {
     LIST_PUSH(&search->arena, &search->trials,
               (Trial){.point = point_rounded(search->problem, point)});
 }
@@ -28,15 +28,16 @@ static void add_trial(Search *search, Point point) {
 static bool play(Search *search, Stage stage, size_t limit, Error *error) {
     Trials *trials = &search->trials;
     trials->count = smaller(trials->count, limit);
-    Batch batch = {stage, trials->items + search->played, search->played,
-                   trials->count - search->played, stage == STAGE_SURVEY ? NULL : &search->best};
+    TrialBatch batch = {stage, trials->items + search->played, search->played,
+                        trials->count - search->played,
+                        stage == STAGE_SURVEY ? NULL : &search->best};
     search->played = trials->count;
     return search->options->play(search->options->context, &batch, error);
 }
 
 /* A Latin hypercube: each range is cut into `count` parts, and each part is tried once. */
 static void scatter(Search *search, size_t count) {
-    Point *points = arena_alloc(&search->arena, count, sizeof *points);
+    Position *points = arena_alloc(&search->arena, count, sizeof *points);
     for (size_t param = 0; param < search->problem->param_count; param++) {
         for (size_t i = 0; i < count; i++) {
             size_t other = (size_t)(roll(search) * (double)(i + 1));
@@ -62,10 +63,10 @@ static double probe_radius(const Search *search, size_t param) {
 
 /* The candidate, and pairs on opposite sides of it, whose curvature cancels out of the slopes. */
 static void surround(Search *search, size_t count) {
-    const Point *centre = &search->best.point;
+    const Position *centre = &search->best.point;
     for (size_t i = 0; i < 2 - count % 2; i++) add_trial(search, *centre);
     for (size_t pair = 0; pair < (count - 1) / 2; pair++) {
-        Point sides[2] = {0};
+        Position sides[2] = {0};
         double size = 0.2 + 0.8 * roll(search);
         for (size_t i = 0; i < search->problem->param_count; i++) {
             double offset = size * probe_radius(search, i) * (roll(search) < 0.5 ? -1 : 1) *
@@ -79,14 +80,14 @@ static void surround(Search *search, size_t count) {
 }
 
 /* The trial that came nearest to all the targets. */
-static const Point *luckiest(const Search *search) {
-    const Point *best = &search->problem->home;
+static const Position *luckiest(const Search *search) {
+    const Position *best = &search->problem->home;
     double least = INFINITY;
     for (size_t i = 0; i < search->trials.count; i++) {
         const Trial *trial = &search->trials.items[i];
         double miss = 0;
         for (size_t j = 0; j < search->problem->target_count; j++) {
-            const Target *target = &search->problem->targets[j];
+            const Objective *target = &search->problem->targets[j];
             Measure measure = trial->measures[j];
             miss += measure.rounds > 0 ? pow((measure.mean - target->value) / target->tolerance, 2)
                                        : INFINITY;
@@ -110,7 +111,7 @@ static bool is_sure(const Problem *problem, const Candidate *candidate) {
 static double improve(Search *search) {
     const Problem *problem = search->problem;
     const Trials *trials = &search->trials;
-    Point before = search->best.point;
+    Position before = search->best.point;
     Candidate home = candidate_at(problem, trials, &problem->home);
     Candidate refitted = candidate_at(problem, trials, &before);
     if (is_sure(problem, &home) ||
@@ -176,7 +177,7 @@ static bool judge(const Search *search, size_t first, Proposal *out) {
     out->missed = false;
     out->met = true;
     for (size_t i = 0; i < search->problem->target_count; i++) {
-        const Target *target = &search->problem->targets[i];
+        const Objective *target = &search->problem->targets[i];
         const Surface *surface = &search->best.surfaces[i];
         Interval seen = out->confirmed[i] = measure_since(search, first, i);
         double low = target->value - target->tolerance, high = target->value + target->tolerance;

@@ -18,14 +18,14 @@ typedef struct {
     Trial *trials; /* Each comes with its point, and needs its measures. */
     size_t first, count;
     const Candidate *candidate; /* The best so far. NULL in the survey. */
-} Batch;
+} TrialBatch;
 
 typedef struct {
     const Problem *problem;
     size_t budget;
     uint64_t seed;
     /* Must fail unless the survey, whose first trial is at home, measures every target. */
-    bool (*play)(void *context, const Batch *batch, Error *error);
+    bool (*play)(void *context, const TrialBatch *batch, Error *error);
     void *context;
 } SearchOptions;
 

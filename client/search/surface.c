@@ -23,12 +23,12 @@ typedef struct {
 
 typedef struct {
     Surface *surface;
-    const Target *target;
+    const Objective *target;
     size_t param_count, size;
     LIST(Row) rows;
     double noise, bend;
     double weights[MAX_TERMS], precision[MAX_TERMS * MAX_TERMS];
-} Fit;
+} SurfaceFit;
 
 double surface_value(const Surface *surface, double level) {
     level *= surface->unit;
@@ -47,7 +47,8 @@ static double steepness(const Surface *surface, double value) {
     return surface->unit * (surface->scale == SCALE_LOG ? value : 1);
 }
 
-static size_t write_terms(size_t count, const Point *point, const Point *centre, double *out) {
+static size_t write_terms(size_t count, const Position *point, const Position *centre,
+                          double *out) {
     size_t size = 0;
     out[size++] = 1;
     for (size_t i = 0; i < count; i++) out[size++] = point->at[i] - centre->at[i];
@@ -57,7 +58,7 @@ static size_t write_terms(size_t count, const Point *point, const Point *centre,
     return size;
 }
 
-static void choose_scale(Fit *fit) {
+static void choose_scale(SurfaceFit *fit) {
     Surface *surface = fit->surface;
     double goal = fit->target->value, low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < fit->rows.count; i++) {
@@ -90,11 +91,11 @@ static void linearise(const Surface *surface, Row *row) {
     if (!beyond) row->miss += level - row->level;
 }
 
-static double variance_of(const Fit *fit, const Row *row) {
+static double variance_of(const SurfaceFit *fit, const Row *row) {
     return fit->noise * row->chance + fit->bend * row->reach;
 }
 
-static void solve_weights(Fit *fit) {
+static void solve_weights(SurfaceFit *fit) {
     size_t size = fit->size;
     double *precision = memset(fit->precision, 0, size * size * sizeof *precision);
     for (size_t i = 0; i < size; i++) {
@@ -122,7 +123,7 @@ static void solve_weights(Fit *fit) {
 /* Each run's squared residual, and the freedom that the fit leaves it, go to noise and to bend by
  * their parts in its variance. Each also starts with a little evidence of its own: a win or a loss
  * is known to be noisy, and anything else may be exact. */
-static void learn_variances(Fit *fit) {
+static void learn_variances(SurfaceFit *fit) {
     double fine = fit->surface->tolerance / 20, terms[MAX_TERMS];
     double noise = fit->target->is_rate ? 4 : fine * fine,
            noise_runs = fit->target->is_rate ? 4 : .1;
@@ -145,14 +146,14 @@ static void learn_variances(Fit *fit) {
     fit->bend = bend / bend_runs;
 }
 
-static double doubt_of(const Fit *fit, size_t term) {
+static double doubt_of(const SurfaceFit *fit, size_t term) {
     double terms[MAX_TERMS] = {0};
     terms[term] = 1;
     return sqrt(matrix_spread(fit->precision, fit->size, terms));
 }
 
-static void add_row(Arena *arena, Fit *fit, const Trial *trial, Measure measure,
-                    const Point *centre) {
+static void add_row(Arena *arena, SurfaceFit *fit, const Trial *trial, Measure measure,
+                    const Position *centre) {
     double terms[MAX_TERMS];
     fit->size = write_terms(fit->param_count, &trial->point, centre, terms);
     Row row = {
@@ -163,11 +164,11 @@ static void add_row(Arena *arena, Fit *fit, const Trial *trial, Measure measure,
 }
 
 Surface surface_fit(const Problem *problem, size_t target, const Trials *trials,
-                    const Point *centre) {
+                    const Position *centre) {
     Arena arena = {0};
     Surface surface = {0};
-    Fit fit = {&surface, &problem->targets[target], problem->param_count,
-               .bend = BEND_PRIOR * BEND_PRIOR};
+    SurfaceFit fit = {&surface, &problem->targets[target], problem->param_count,
+                      .bend = BEND_PRIOR * BEND_PRIOR};
     for (size_t i = 0; i < trials->count; i++)
         if (trials->items[i].measures[target].rounds > 0)
             add_row(&arena, &fit, &trials->items[i], trials->items[i].measures[target], centre);

@@ -21,6 +21,6 @@ typedef struct {
 
 /* Some trial must have measured the target. */
 Surface surface_fit(const Problem *problem, size_t target, const Trials *trials,
-                    const Point *centre);
+                    const Position *centre);
 /* Turns a level on the straight scale back into the subject's own units. */
 double surface_value(const Surface *surface, double level);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "schemas/endpoint.h"
+#include "base/endpoint.h"
 
 bool address_parse(Arena *arena, const char *text, Address *out, Error *error) {
     const char *mark = strstr(text, "://"), *start = mark ? mark + 3 : text;

@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "schemas/endpoint.h"
+#include "base/endpoint.h"
 #include "server/net/access.h"
 #include "server/net/response.h"
 #include "server/net/writer.h"

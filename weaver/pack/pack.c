@@ -3,10 +3,10 @@
 #include <elf.h>
 #include <string.h>
 
+#include "base/endpoint.h"
 #include "base/os/file.h"
 #include "base/os/fs.h"
 #include "base/os/path.h"
-#include "schemas/endpoint.h"
 #include "weaver/pack/libraries.h"
 #include "weaver/project/binary.h"
 

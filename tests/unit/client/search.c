@@ -30,11 +30,11 @@ static Toy with_floats(void (*formula)(const double *, double *), int count) {
     return toy;
 }
 
-static void add_target(Toy *toy, Target target) {
+static void add_target(Toy *toy, Objective target) {
     toy->problem.targets[toy->problem.target_count++] = target;
 }
 
-static void values_at(const Toy *toy, const Point *point, double *values) {
+static void values_at(const Toy *toy, const Position *point, double *values) {
     for (size_t i = 0; i < toy->problem.param_count; i++)
         values[i] = lever_value(&toy->problem.levers[i], point->at[i]);
 }
@@ -45,7 +45,7 @@ static double draw_rate(double chance) {
     return (double)wins / ROUNDS;
 }
 
-static bool play(void *context, const Batch *batch, Error *error) {
+static bool play(void *context, const TrialBatch *batch, Error *error) {
     (void)error;
     Toy *toy = context;
     ck_assert_uint_eq(batch->first, toy->played);
@@ -77,7 +77,7 @@ static void plane(const double *x, double *means) { means[0] = means[1] = x[0] +
 /* From (2, 2), the perpendicular to x + 2y = 16 ends at (4, 6). */
 START_TEST(of_many_solutions_it_takes_the_nearest) {
     Toy toy = with_floats(plane, 3);
-    add_target(&toy, (Target){"sum", 16, .tolerance = 0.1});
+    add_target(&toy, (Objective){"sum", 16, .tolerance = 0.1});
     double values[3];
     Proposal proposal = search(&toy, 100, _i, values);
     ck_assert_int_eq(proposal.verdicts[0], VERDICT_MET);
@@ -92,7 +92,7 @@ END_TEST
 
 START_TEST(values_that_meet_the_goals_are_left_alone) {
     Toy toy = with_floats(plane, 2);
-    add_target(&toy, (Target){"sum", 6.1, .tolerance = 0.3});
+    add_target(&toy, (Objective){"sum", 6.1, .tolerance = 0.3});
     double values[2];
     ck_assert(!search(&toy, 100, _i, values).missed);
     ck_assert(values[0] == 2 && values[1] == 2);
@@ -101,8 +101,8 @@ END_TEST
 
 START_TEST(goals_that_conflict_are_missed_by_a_compromise) {
     Toy toy = with_floats(plane, 2);
-    add_target(&toy, (Target){"sum", 10, .tolerance = 0.5});
-    add_target(&toy, (Target){"same", 14, .tolerance = 0.5});
+    add_target(&toy, (Objective){"sum", 10, .tolerance = 0.5});
+    add_target(&toy, (Objective){"same", 14, .tolerance = 0.5});
     double values[2];
     Proposal proposal = search(&toy, 60, _i, values);
     ck_assert(proposal.verdicts[0] == VERDICT_MISSED && proposal.verdicts[1] == VERDICT_MISSED);
@@ -118,8 +118,8 @@ static void product(const double *x, double *means) {
 START_TEST(a_float_makes_up_for_a_whole_number) {
     Toy toy = with_floats(product, 1);
     add_param(&toy, "{'name':'n','type':'int','default':1,'min':1,'max':6}");
-    add_target(&toy, (Target){"tens", 41, .tolerance = 3});
-    add_target(&toy, (Target){"product", 30, .tolerance = 0.3});
+    add_target(&toy, (Objective){"tens", 41, .tolerance = 3});
+    add_target(&toy, (Objective){"product", 30, .tolerance = 0.3});
     double values[2];
     ck_assert(!search(&toy, 100, _i, values).missed);
     ck_assert_double_eq(values[1], 4);
@@ -132,7 +132,7 @@ static void cliff(const double *x, double *means) { means[0] = erfc(15 - x[0] - 
 
 START_TEST(it_finds_its_way_off_a_plateau) {
     Toy toy = with_floats(cliff, 4);
-    add_target(&toy, (Target){"win_rate", 0.6, 0.05, .is_rate = true});
+    add_target(&toy, (Objective){"win_rate", 0.6, 0.05, .is_rate = true});
     double values[4], chance;
     ck_assert(!search(&toy, 200, _i, values).missed);
     cliff(values, &chance);
@@ -148,8 +148,8 @@ static void nothing(const double *x, double *means) {
 
 START_TEST(a_subject_that_never_moves_is_missed) {
     Toy toy = with_floats(nothing, _i ? SEARCH_MAX_PARAMS : 1);
-    add_target(&toy, (Target){"win_rate", 0.6, 0.05, .is_rate = true});
-    add_target(&toy, (Target){"deaths", 0, .tolerance = 0.05});
+    add_target(&toy, (Objective){"win_rate", 0.6, 0.05, .is_rate = true});
+    add_target(&toy, (Objective){"deaths", 0, .tolerance = 0.05});
     double values[SEARCH_MAX_PARAMS];
     Proposal proposal = search(&toy, SEARCH_MIN_BUDGET, 1, values);
     ck_assert(proposal.verdicts[0] == VERDICT_MISSED && proposal.verdicts[1] == VERDICT_MET);

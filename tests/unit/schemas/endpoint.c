@@ -1,4 +1,4 @@
-#include "schemas/endpoint.h"
+#include "base/endpoint.h"
 
 #include "tests/support/unit.h"
 

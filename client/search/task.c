@@ -1,4 +1,4 @@
-#include "client/search/brief.h"
+#include "client/search/task.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 #include "server/values/balance.h"
 
 /* Five points of a rate, and five in a hundred of anything else. */
-static bool read_wish(Arena *arena, const char *option, const char *text, Target *out,
+static bool read_wish(Arena *arena, const char *option, const char *text, Objective *out,
                       Error *error) {
     const char *equals = strrchr(text, '=');
     if (!equals || equals == text || !number_parse_float(equals + 1, &out->value) ||
@@ -20,14 +20,14 @@ static bool read_wish(Arena *arena, const char *option, const char *text, Target
     return true;
 }
 
-static Target *find_target(Problem *problem, const char *subject) {
+static Objective *find_target(Problem *problem, const char *subject) {
     for (size_t i = 0; i < problem->target_count; i++)
         if (!strcmp(problem->targets[i].subject, subject)) return &problem->targets[i];
     return NULL;
 }
 
 static bool add_target(Problem *problem, const char *subject, double value, Error *error) {
-    const Target *earlier = find_target(problem, subject);
+    const Objective *earlier = find_target(problem, subject);
     if (earlier)
         return earlier->value == value ||
                error_set(error, ERROR_INVALID,
@@ -38,15 +38,16 @@ static bool add_target(Problem *problem, const char *subject, double value, Erro
     bool is_rate = !strcmp(subject, "win_rate");
     double tolerance = goal_tolerance(is_rate ? GOAL_WIN_RATE : GOAL_METRIC, value);
     problem->targets[problem->target_count++] =
-        (Target){subject, value, tolerance, .is_rate = is_rate};
+        (Objective){subject, value, tolerance, .is_rate = is_rate};
     return true;
 }
 
-static bool add_wished_targets(Arena *arena, const Wishes *wishes, Problem *problem, Error *error) {
-    for (size_t i = 0; i < wishes->goals.count; i++) {
-        Target wish = {.subject = ""};
+static bool add_wished_targets(Arena *arena, const TaskOptions *asked, Problem *problem,
+                               Error *error) {
+    for (size_t i = 0; i < asked->goals.count; i++) {
+        Objective wish = {.subject = ""};
         Goal goal;
-        if (!read_wish(arena, "goal", wishes->goals.items[i], &wish, error)) return false;
+        if (!read_wish(arena, "goal", asked->goals.items[i], &wish, error)) return false;
         cJSON *json = arena_defer(arena, json_release, cJSON_CreateObject());
         json_put(json, "subject", json_string(wish.subject));
         if (!goal_read_name(json, &goal, error) || !goal_check_target(&goal, wish.value, error) ||
@@ -56,24 +57,25 @@ static bool add_wished_targets(Arena *arena, const Wishes *wishes, Problem *prob
     return true;
 }
 
-static bool read_tolerance(Arena *arena, const char *text, Target *out, Error *error) {
+static bool read_tolerance(Arena *arena, const char *text, Objective *out, Error *error) {
     return read_wish(arena, "tolerance", text, out, error) &&
            goal_check_tolerance(out->subject, out->value, error) &&
            (out->value >= 1e-12 ||
             error_set(error, ERROR_INVALID, "a tolerance must be more than 0, unlike %.80s", text));
 }
 
-bool wishes_check(Arena *arena, const Wishes *wishes, Error *error) {
-    for (size_t i = 0; i < wishes->tolerances.count; i++)
-        if (!read_tolerance(arena, wishes->tolerances.items[i], &(Target){0}, error)) return false;
-    return add_wished_targets(arena, wishes, ARENA_NEW(arena, Problem), error);
+bool task_check_options(Arena *arena, const TaskOptions *asked, Error *error) {
+    for (size_t i = 0; i < asked->tolerances.count; i++)
+        if (!read_tolerance(arena, asked->tolerances.items[i], &(Objective){0}, error))
+            return false;
+    return add_wished_targets(arena, asked, ARENA_NEW(arena, Problem), error);
 }
 
-static bool set_tolerances(Arena *arena, const Wishes *wishes, Problem *problem, Error *error) {
-    for (size_t i = 0; i < wishes->tolerances.count; i++) {
-        Target wish = {.subject = ""};
-        if (!read_tolerance(arena, wishes->tolerances.items[i], &wish, error)) return false;
-        Target *target = find_target(problem, wish.subject);
+static bool set_tolerances(Arena *arena, const TaskOptions *asked, Problem *problem, Error *error) {
+    for (size_t i = 0; i < asked->tolerances.count; i++) {
+        Objective wish = {.subject = ""};
+        if (!read_tolerance(arena, asked->tolerances.items[i], &wish, error)) return false;
+        Objective *target = find_target(problem, wish.subject);
         if (!target)
             return error_set(error, ERROR_NOT_FOUND, "--tolerance names %.80s, which has no goal",
                              wish.subject);
@@ -114,8 +116,8 @@ static int hint_of(const cJSON *goals, const char *subject, const char *param) {
     return 0;
 }
 
-static bool add_param(Arena *arena, Brief *brief, const cJSON *json, Error *error) {
-    Problem *problem = &brief->problem;
+static bool add_param(Arena *arena, TuneTask *task, const cJSON *json, Error *error) {
+    Problem *problem = &task->problem;
     Param *param = ARENA_NEW(arena, Param);
     if (!param_read(json, param, error) || !goal_check_lever(param, error)) return false;
     for (size_t i = 0; i < problem->param_count; i++)
@@ -127,7 +129,7 @@ static bool add_param(Arena *arena, Brief *brief, const cJSON *json, Error *erro
     Lever *lever = &problem->levers[problem->param_count];
     *lever = (Lever){param, .free = true};
     problem->home.at[problem->param_count++] =
-        lever_share(lever, json_get_float(json_get(brief->layer, "values"), param->name, 0));
+        lever_share(lever, json_get_float(json_get(task->layer, "values"), param->name, 0));
     return true;
 }
 
@@ -144,21 +146,20 @@ static bool is_wanted(const Problem *problem, const cJSON *goals, const cJSON *p
     return false;
 }
 
-static bool add_params(Arena *arena, const Wishes *wishes, const cJSON *params, const cJSON *goals,
-                       Brief *brief, Error *error) {
-    for (size_t i = 0; i < wishes->params.count; i++) {
-        const cJSON *param = find_named(params, "parameter", wishes->params.items[i], error);
-        if (!param || !add_param(arena, brief, param, error)) return false;
+static bool add_params(Arena *arena, const TaskOptions *asked, const cJSON *params,
+                       const cJSON *goals, TuneTask *task, Error *error) {
+    for (size_t i = 0; i < asked->params.count; i++) {
+        const cJSON *param = find_named(params, "parameter", asked->params.items[i], error);
+        if (!param || !add_param(arena, task, param, error)) return false;
     }
     const cJSON *param;
-    cJSON_ArrayForEach(param, (wishes->params.count ? NULL : params)) {
+    cJSON_ArrayForEach(param, (asked->params.count ? NULL : params)) {
         const char *name = json_get_string(param, "name", "");
         if (lists(json_get(goals, "movable"), name) && !lists(json_get(goals, "pins"), name) &&
-            is_wanted(&brief->problem, goals, params, name) &&
-            !add_param(arena, brief, param, error))
+            is_wanted(&task->problem, goals, params, name) && !add_param(arena, task, param, error))
             return false;
     }
-    return brief->problem.param_count ||
+    return task->problem.param_count ||
            error_set(error, ERROR_INVALID,
                      "there is no parameter to move: it must be an int or a float, with a range, "
                      "and not pinned");
@@ -179,16 +180,16 @@ static bool add_own_targets(const cJSON *goals, const char *difficulty, Problem 
                      "give --goal win_rate=0.6");
 }
 
-bool brief_make(Arena *arena, const Wishes *wishes, const cJSON *values, const cJSON *goals,
-                Brief *out, Error *error) {
-    *out = (Brief){.layer = find_named(json_get(values, "difficulties"), "difficulty",
-                                       wishes->difficulty, error)};
+bool task_make(Arena *arena, const TaskOptions *asked, const cJSON *values, const cJSON *goals,
+               TuneTask *out, Error *error) {
+    *out = (TuneTask){.layer = find_named(json_get(values, "difficulties"), "difficulty",
+                                          asked->difficulty, error)};
     Problem *problem = &out->problem;
     if (!out->layer ||
-        !(wishes->goals.count ? add_wished_targets(arena, wishes, problem, error)
-                              : add_own_targets(goals, wishes->difficulty, problem, error)) ||
-        !set_tolerances(arena, wishes, problem, error) ||
-        !add_params(arena, wishes, json_get(values, "params"), goals, out, error))
+        !(asked->goals.count ? add_wished_targets(arena, asked, problem, error)
+                             : add_own_targets(goals, asked->difficulty, problem, error)) ||
+        !set_tolerances(arena, asked, problem, error) ||
+        !add_params(arena, asked, json_get(values, "params"), goals, out, error))
         return false;
     for (size_t i = 0; i < problem->target_count; i++)
         for (size_t j = 0; j < problem->param_count; j++)
@@ -197,32 +198,31 @@ bool brief_make(Arena *arena, const Wishes *wishes, const cJSON *values, const c
     return true;
 }
 
-const cJSON *brief_values(Arena *arena, const Brief *brief, const Point *point) {
+const cJSON *task_values(Arena *arena, const TuneTask *task, const Position *point) {
     cJSON *values = arena_defer(arena, json_release, cJSON_CreateObject());
-    for (size_t i = 0; i < brief->problem.param_count; i++) {
-        const char *name = brief->problem.levers[i].param->name;
-        cJSON *moved =
-            path_values(&(Path){1, {brief->problem.levers[i]}}, &(Place){{point->at[i]}});
+    for (size_t i = 0; i < task->problem.param_count; i++) {
+        const char *name = task->problem.levers[i].param->name;
+        cJSON *moved = path_values(&(Path){1, {task->problem.levers[i]}}, &(Place){{point->at[i]}});
         /* The designer's own value keeps all its digits. */
-        bool at_home = point->at[i] == brief->problem.home.at[i];
-        const cJSON *value = json_get(at_home ? json_get(brief->layer, "values") : moved, name);
+        bool at_home = point->at[i] == task->problem.home.at[i];
+        const cJSON *value = json_get(at_home ? json_get(task->layer, "values") : moved, name);
         json_put(values, name, cJSON_Duplicate(value, true));
         cJSON_Delete(moved);
     }
     return values;
 }
 
-cJSON *brief_edits(Arena *arena, const Brief *brief, const Point *point) {
-    const char *difficulty = json_get_string(brief->layer, "name", "");
+cJSON *task_edits(Arena *arena, const TuneTask *task, const Position *point) {
+    const char *difficulty = json_get_string(task->layer, "name", "");
     cJSON *edits = cJSON_CreateArray();
-    const cJSON *value, *values = brief_values(arena, brief, point);
+    const cJSON *value, *values = task_values(arena, task, point);
     size_t i = 0;
     for (value = values ? values->child : NULL; value; value = value->next, i++) {
-        if (point->at[i] == brief->problem.home.at[i]) continue;
+        if (point->at[i] == task->problem.home.at[i]) continue;
         /* Normal's values are the base's, except where it has its own. */
         bool own = strcmp(difficulty, "Normal") != 0 ||
-                   json_get(json_get(brief->layer, "file"), value->string) ||
-                   json_get(json_get(brief->layer, "overrides"), value->string);
+                   json_get(json_get(task->layer, "file"), value->string) ||
+                   json_get(json_get(task->layer, "overrides"), value->string);
         cJSON *edit = cJSON_CreateObject();
         json_put(edit, "key", json_string(value->string));
         json_put(edit, "difficulty", json_string(own ? difficulty : NULL));

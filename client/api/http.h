@@ -1,0 +1,24 @@
+/* One HTTP request, made by libcurl. That library and those it needs take milliseconds to load, so
+ * this is a module, which only a command with --server loads. */
+#pragma once
+
+#include "client/api/remote.h"
+
+enum { HTTP_OK = 200, HTTP_TOO_MANY = 429 };
+
+typedef struct {
+    const Address *address;
+    Credentials credentials;
+    const char *target; /* The path and its query, escaped. */
+    const char *body;   /* JSON to post, or NULL for a GET. */
+    Sink *sink;         /* Takes an answer with status 200, as it arrives. */
+
+    long status;
+    Text *refusal; /* Takes the start of any other answer. */
+} HttpCall;
+
+/* The module exports one of these as `http_client`. */
+typedef struct {
+    /* Succeeds when a whole answer has come, whatever its status. */
+    bool (*call)(Arena *arena, HttpCall *call, Error *error);
+} HttpClient;
