@@ -7,6 +7,7 @@
 //   baked      its games have no agent, so only what they print is compared
 //   skips      the cases that the language excepts it from, each with the reason
 //   quick      a pattern for the cases that it runs without --long, if it varies another host
+//   elsewhere  it needs another compiler or engine, so it runs in `./run test platforms`
 //   floats     and `exact`: see random.js
 import fs from "node:fs";
 import path from "node:path";
@@ -18,14 +19,16 @@ import { luaHosts } from "./hosts/lua.js";
 import { pushedHosts } from "./hosts/pushed.js";
 
 const host = (name) => fileURLToPath(new URL(`hosts/${name}`, import.meta.url));
+const quickLinker = "-fuse-ld=lld";
 
 function c(compiler, ...flags) {
   const strict = ["-Wall", "-Wextra", "-pedantic", "-Wshadow", "-Wconversion", "-Werror"];
   const compile = [compiler, ...flags, ...strict, "-c", host("host.c")];
   return {
     name: `C with ${compiler} ${flags.join(" ")}`,
+    elsewhere: compiler !== "gcc",
     weave: (box, aspect) => box.attempt(gamespect, ["cc", "-a", aspect, ...compile]),
-    finish: async (box, aspect) => [await box.weave(aspect, ["host.o"])],
+    finish: async (box, aspect) => [await box.weave(aspect, ["host.o", quickLinker])],
   };
 }
 
@@ -34,8 +37,9 @@ function cpp(compiler, ...flags) {
   const compile = [compiler, ...flags, ...strict, "-c", host("host.cpp")];
   return {
     name: `C++ with ${compiler} ${flags.join(" ")}`,
+    elsewhere: compiler !== "g++",
     weave: (box, aspect) => box.attempt(gamespect, ["cc", "-a", aspect, ...compile]),
-    finish: async (box, aspect) => [await box.weave(aspect, ["host.o"], { flags: ["-lstdc++"] })],
+    finish: async (box, aspect) => [await box.weave(aspect, ["host.o", quickLinker, "-lstdc++"])],
   };
 }
 
@@ -68,6 +72,7 @@ function csharp(...flags) {
   }`;
   return {
     name: ["C#", ...flags].join(" "),
+    elsewhere: true,
     baked: flags.includes("--bake"),
     weave(box, aspect) {
       const name = namespace(box);

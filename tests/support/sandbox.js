@@ -31,11 +31,11 @@ export const gameFlags = sanitizers
 /** Polls until `condition` gives something true, and returns that. */
 export async function until(condition, what = String(condition), seconds = 60) {
   const deadline = Date.now() + seconds * 1000;
-  for (;;) {
+  for (let pause = 10; ; pause = Math.min(1.3 * pause, 200)) {
     const result = await condition();
     if (result) return result;
     assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
-    await sleep(20);
+    await sleep(pause);
   }
 }
 

@@ -20,7 +20,11 @@ const skips = {
 };
 
 const inexact = "LuaJIT's integers are exact only to 2^53";
-const jit = { exact: 53, skips: { ...skips, "integers-wrap.gs": inexact, "loops.gs": inexact } };
+const jit = {
+  elsewhere: true,
+  exact: 53,
+  skips: { ...skips, "integers-wrap.gs": inexact, "loops.gs": inexact },
+};
 const baked = { baked: true, quick: /^(params|random|rounds|tables|values|vars)/ };
 
 export const traits = { "lua5.4": { floats: true, skips }, luajit: { floats: true, ...jit } };

@@ -4,8 +4,8 @@ import { test } from "node:test";
 import { sandbox, spooled } from "../e2e/agent/support.js";
 import { ask, Cluster } from "../support/postgres.js";
 import { until } from "../support/sandbox.js";
-import { Relay } from "./relay.js";
-import { assertStored, buildSteady, countHits } from "./steady.js";
+import { Relay } from "../faults/relay.js";
+import { assertStored, buildSteady, countHits } from "../faults/steady.js";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const GAMES = 200;
