@@ -1,12 +1,10 @@
-pkg_check_modules(AGENT_NETWORK REQUIRED IMPORTED_TARGET GLOBAL libwebsockets libcrypto)
-
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4)
 
 # It loads Lua itself, and only for a game that takes pushed advice.
 sources_in(sources api sandbox send values record core os)
 add_library(agent_objects OBJECT ${sources})
 target_include_directories(agent_objects SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
-target_link_libraries(agent_objects PUBLIC spool PkgConfig::AGENT_NETWORK Threads::Threads m)
+target_link_libraries(agent_objects PUBLIC spool Threads::Threads m)
 
 # For the unit tests.
 add_library(agent STATIC)

@@ -2,41 +2,15 @@
 #include "spool/age.h"
 
 #include <inttypes.h>
-#include <time.h>
 
-#include "base/hash.h"
 #include "spool/disk.h"
 
 #define DAY_MS (INT64_C(24) * 3600 * 1000)
 #define YEAR_MS (365 * DAY_MS)
 #define LONGEST_PAUSE_MS (7 * DAY_MS)
 
-typedef struct {
-    uint64_t machine, boot; /* Hashes of their ids, or 0 where those cannot be read. */
-    int64_t uptime, date;   /* Milliseconds. */
-} Clocks;
-
-static int64_t read_ms(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static uint64_t read_id(const char *path) {
-    char id[64];
-    int file = disk_open(path);
-    int64_t length = file < 0 ? 0 : disk_read(file, 0, id, sizeof id);
-    disk_close(file);
-    return length > 0 ? hash_bytes(HASH_START, id, (size_t)length) : 0;
-}
-
-static Clocks read_clocks(void) {
-    return (Clocks){read_id("/etc/machine-id"), read_id("/proc/sys/kernel/random/boot_id"),
-                    read_ms(CLOCK_BOOTTIME), read_ms(CLOCK_REALTIME)};
-}
-
 void age_describe_start(Text *out, int64_t elapsed) {
-    Clocks now = read_clocks();
+    ClockReading now = disk_read_clocks();
     text_printf(out,
                 ",\"started\":%" PRId64 ",\"clocks\":{\"machine\":%" PRIu64 ",\"boot\":%" PRIu64
                 ",\"uptime\":%" PRId64 "}",
@@ -47,7 +21,7 @@ void age_describe_start(Text *out, int64_t elapsed) {
 /* A date that is wrong by a steady amount still measures the time that has passed. One that has
  * been set since does not. That shows when it went back, or on by a year, or was before the build
  * was `woven` and no longer is. Gives -1 for unknown. */
-static int64_t age_of(Clocks then, Clocks now, int64_t woven, bool is_over) {
+static int64_t age_of(ClockReading then, ClockReading now, int64_t woven, bool is_over) {
     int64_t by_date = now.date - then.date;
     bool was_set = by_date < 0 || by_date >= YEAR_MS || (then.date < woven && woven <= now.date);
     if (then.boot && then.boot == now.boot) {
@@ -67,11 +41,11 @@ static int64_t count_in(const cJSON *object, const char *name) {
 bool age_put(cJSON *hello) {
     cJSON *clocks = cJSON_DetachItemFromObjectCaseSensitive(hello, "clocks");
     if (!clocks) return true;
-    Clocks then = {.uptime = count_in(clocks, "uptime"), .date = count_in(hello, "started")};
+    ClockReading then = {.uptime = count_in(clocks, "uptime"), .date = count_in(hello, "started")};
     json_as_uint(json_get(clocks, "machine"), &then.machine);
     json_as_uint(json_get(clocks, "boot"), &then.boot);
     cJSON_Delete(clocks);
-    int64_t age = age_of(then, read_clocks(), count_in(hello, "woven"),
+    int64_t age = age_of(then, disk_read_clocks(), count_in(hello, "woven"),
                          json_get_bool(hello, "replay", false));
     return age < 0 || json_put(hello, "age", json_int(age));
 }

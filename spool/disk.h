@@ -1,5 +1,6 @@
-/* The spool's system calls. Every descriptor is closed on exec and is above 2, so that a game
- * without standard streams never prints into one. Failure leaves its cause in errno. */
+/* All that the spool asks of the system, in one file disk_SYSTEM.c for each. None may use libuv,
+ * since games link this. Every descriptor is closed on exec and is above 2, so that a game without
+ * standard streams never prints into one. Failure leaves its cause in errno. */
 #pragma once
 
 #include <stdbool.h>
@@ -52,3 +53,11 @@ void disk_unmap(void *memory, size_t size);
 /* The path of a numbered file. */
 char *disk_name(char out[DISK_PATH_SIZE], const char *folder, const char *name, uint32_t number);
 char *disk_join(char out[DISK_PATH_SIZE], const char *folder, const char *name);
+
+/* The machine's clocks, by which spool/age.h tells how old a session is. */
+typedef struct {
+    uint64_t machine, boot; /* Hashes of their ids, or 0 where those cannot be read. */
+    int64_t uptime, date;   /* Milliseconds. */
+} ClockReading;
+
+ClockReading disk_read_clocks(void);

@@ -1,3 +1,4 @@
+/* The spool on Linux. */
 #include "spool/disk.h"
 
 #include <dirent.h>
@@ -7,7 +8,10 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#include "base/hash.h"
 
 static int open_high(const char *path, int flags) {
     int file = open(path, flags | O_CLOEXEC | O_NONBLOCK, 0600);
@@ -165,4 +169,23 @@ void *disk_map_copy(const char *folder, const char *name, uint32_t number, size_
 
 void disk_unmap(void *memory, size_t size) {
     if (memory) munmap(memory, size);
+}
+
+static int64_t read_ms(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static uint64_t read_id(const char *path) {
+    char id[64];
+    int file = disk_open(path);
+    int64_t length = file < 0 ? 0 : disk_read(file, 0, id, sizeof id);
+    disk_close(file);
+    return length > 0 ? hash_bytes(HASH_START, id, (size_t)length) : 0;
+}
+
+ClockReading disk_read_clocks(void) {
+    return (ClockReading){read_id("/etc/machine-id"), read_id("/proc/sys/kernel/random/boot_id"),
+                          read_ms(CLOCK_BOOTTIME), read_ms(CLOCK_REALTIME)};
 }

@@ -45,5 +45,5 @@ void round_record_print(Text *out, const RoundRecord *round, uint64_t time);
 /* Adds the `end` message of a session. */
 void end_print(Text *out, uint64_t time, Ending ending, bool is_incomplete);
 
-/* Harvests a claimed session whose game crashed, and frees its mapped files. */
+/* Drains a claimed session whose game crashed, and frees its mapped files. */
 bool salvage(Folder *folder, Error *error);

@@ -1,7 +1,7 @@
 /* What a running game keeps in mapped files on tmpfs. None of it holds a pointer, so another
  * process can read it after a crash. Each file starts with MAPPED_MAGIC, which holds the version.
  *
- *     board-0    the open round, faults and alerts
+ *     board-0    the SessionRecord: the open round, faults and alerts
  *     sites-N    each site's layout and counts
  *     ring-N     one thread's hits
  *     log-N      the manifest and round events, as wire messages

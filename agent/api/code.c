@@ -1,4 +1,3 @@
-/* Works out the identity of the running build. */
 #include "agent/api/code.h"
 
 #include <inttypes.h>
@@ -6,7 +5,6 @@
 
 #include "agent/core/agent.h"
 #include "agent/core/intern.h"
-#include "agent/os/loaded.h"
 #include "agent/record/messages.h"
 #include "base/hash.h"
 #include "schemas/stamp.h"
@@ -41,7 +39,7 @@ static void describe_late(Text *out, const char *fragment, uint64_t identity) {
 
 const char *code_add_unit(const char *fragment) {
     Stamp stamp = stamp_read(&fragment);
-    uint64_t identity = stamp.scripts ? stamp.scripts : loaded_library_at(fragment);
+    uint64_t identity = stamp.scripts ? stamp.scripts : system_library_at(fragment);
     bool is_newer = stamp.woven > woven;
     if (is_newer) woven = stamp.woven;
     if (!described) cover(identity);
@@ -55,11 +53,11 @@ const char *code_add_unit(const char *fragment) {
 }
 
 void code_describe(Text *out, const cJSON *aspects) {
-    if (!described) loaded_each_woven(cover);
+    if (!described) system_each_woven_library(cover);
     described = true;
     /* A sum, so that the order of loading does not count. */
     uint64_t build = hash_string(HASH_START, json_get_string(aspects, "hash", ""));
     for (size_t i = 0; i < covered_count; i++) build += covered[i];
-    text_printf(out, ",\"build\":\"%016" PRIx64 "\",\"woven\":%" PRId64, loaded_hash_program(build),
+    text_printf(out, ",\"build\":\"%016" PRIx64 "\",\"woven\":%" PRId64, system_hash_program(build),
                 woven);
 }

@@ -2,11 +2,11 @@
  * manifest, and from there on is treated as if it had been woven. */
 #include <string.h>
 
-#include "agent/api/fork.h"
 #include "agent/api/session.h"
 #include "agent/api/unit.h"
 #include "agent/core/intern.h"
 #include "agent/include/gamespect.h"
+#include "agent/record/recording.h"
 #include "base/hash.h"
 
 #define ASPECT "Game"
@@ -107,7 +107,7 @@ static const gs_param *add_param(const Declaration *declared) {
 static const gs_param *declare(Declaration declared) {
     SignalHold hold;
     if (!declared.name) declared.name = "";
-    fork_inherit();
+    recording_begin_in_child();
     if (!agent_enter(&hold)) return NULL;
     session_start(NULL);
     const gs_param *param = add_param(&declared);

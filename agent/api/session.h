@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/core/agent.h"
+#include "base/json.h"
 
 /* Whether the library's constructors have run. A woven malloc may be called before they do. */
 bool session_can_start(void);
@@ -11,11 +12,6 @@ void session_stand_in(const char *name, const char *folder);
 /* Starts the agent, unless it has started. `aspects`, the first set that was woven, names the game
  * and the build, and may be NULL. Needs the lock. */
 void session_start(const cJSON *aspects);
-/* The steps that begin a session, which a forked child takes again. They need the lock. Reporting
- * starts with the second, and the third undoes both. */
-bool session_make_files(void);
-bool session_say_hello(void);
-void session_discard_files(void);
 /* Follows a declaration, without the lock: waits for values in lockstep, and opens the one round of
  * a game that has none. */
 void session_settle(void);

@@ -3,15 +3,13 @@
 #include <string.h>
 
 #include "agent/api/code.h"
-#include "agent/api/fork.h"
 #include "agent/api/session.h"
 #include "agent/record/messages.h"
 #include "agent/record/progress.h"
-#include "agent/record/sites.h"
+#include "agent/record/recording.h"
 #include "agent/sandbox/library.h"
 #include "agent/sandbox/program.h"
 #include "agent/values/values.h"
-#include "base/hash.h"
 
 static void check_same_weave(const cJSON *json) {
     static const char *first;
@@ -23,40 +21,15 @@ static void check_same_weave(const cJSON *json) {
                    first, hash);
 }
 
-static DeclaredSet *find_set(const char *aspects) {
-    uint64_t hash = hash_string(HASH_START, aspects);
-    DeclaredSet *set = params_sets();
-    while (set && set->hash != hash) set = set->next;
-    return set;
-}
-
-static DeclaredSet *add_set(const char *aspects, cJSON *json, const DeclaredSet *base,
-                            Error *error) {
-    DeclaredSet *set = json ? params_declare(json, base, error) : NULL;
-    if (set)
-        set->hash = hash_string(HASH_START, aspects);
-    else
-        cJSON_Delete(json);
-    return set;
-}
-
-DeclaredSet *unit_declare_pushed(const char *aspects, const DeclaredSet *base, Error *error) {
-    DeclaredSet *set = find_set(aspects);
-    if (!set) set = add_set(aspects, json_parse(aspects, strlen(aspects), error), base, error);
-    if (!set || set->base != base) return NULL;
-    set->reported = base->reported;
-    return set;
-}
-
 DeclaredSet *unit_declare(const char *aspects, Error *error) {
-    DeclaredSet *set = find_set(aspects);
+    DeclaredSet *set = params_find(aspects);
     if (set) return set;
 
     cJSON *json = json_parse(aspects, strlen(aspects), error);
     if (!json) return NULL;
     bool woven = !json_get_bool(json, "manual", false);
     session_start(woven ? json : NULL);
-    if (!(set = add_set(aspects, json, NULL, error))) return NULL;
+    if (!(set = params_declare(aspects, json, NULL, error))) return NULL;
     set->reported = messages_manifest(aspects);
     if (woven) check_same_weave(json);
     values_follow_declaration();
@@ -65,27 +38,21 @@ DeclaredSet *unit_declare(const char *aspects, Error *error) {
 }
 
 gs_binding *unit_bind(const DeclaredSet *set, const char *fragment, Error *error) {
-    uint64_t hash = hash_string(set->hash, fragment);
-    UnitBinding *binding = sites_find(hash);
-    if (binding) return &binding->public;
-
-    cJSON *json = json_parse(fragment, strlen(fragment), error);
-    if (!json) return NULL;
-    binding = sites_bind(json, hash, set->reported && messages_manifest(fragment));
-    if (binding) program_add_joins(set, json, &binding->public);
-    cJSON_Delete(json);
-    if (!binding) return error_no_memory(error), NULL;
-    /* The server can say what is pushed to a function only once it has heard of it. */
-    if (binding->public.chains) progress_ask(values_next_player());
-    binding->public.params = &set->snapshot;
-    binding->public.vars = set->vars;
-    return &binding->public;
+    cJSON *parsed = NULL;
+    gs_binding *binding = params_bind(set, fragment, &parsed, error);
+    if (binding && parsed) {
+        program_add_joins(set, parsed, binding);
+        /* The server can say what is pushed to a function only once it has heard of it. */
+        if (binding->chains) progress_ask(values_next_player());
+    }
+    cJSON_Delete(parsed);
+    return binding;
 }
 
 gs_binding *gs_register(gs_unit *unit) {
     static const gs_unit *refused; /* It will ask again before each run of its advice. */
     SignalHold hold;
-    fork_inherit();
+    recording_begin_in_child();
     if (!session_can_start() || unit == LOAD(refused) || !agent_enter(&hold)) return NULL;
 
     Error error = {0};

@@ -1,40 +1,21 @@
-/* What the agent's parts share.
+/* What every layer of the agent needs: its locks, and a way to warn. The layers, from the top:
  *
- *     game's threads            collector                    link
- *     hits   -> rings   ---->   blocks, counts -> spool ---> server
- *     rounds -> journal ---->                                  |
- *     params <- snapshots <----------------------------------- values
+ *     api       what the game calls, and the session's start and end
+ *     sandbox   runs pushed advice
+ *     send      the agent's threads, which take records to the spool and on to the server
+ *     values    works out parameters, and holds vars
+ *     record    keeps hits, rounds and messages in mapped files, on the game's own threads
+ *
+ * A layer calls only those below it, and tells those above through agent/core/events.h.
  *
  * Hits, faults and reads of values take no lock. All else that the game can reach is guarded by
  * one, which is never held across a wait for the disk or the network once the agent has started. */
 #pragma once
 
-#include "agent/core/settings.h"
 #include "agent/os/system.h"
-#include "spool/folder.h"
-#include "spool/mapped.h"
-
-typedef struct {
-    /* Fixed once the session has started. */
-    Settings settings;
-    char game[TEXT_SIZE];
-    int process;
-    uint64_t epoch; /* The session's start on the steady clock. */
-    Folder folder;
-    Mapped mapped;
-
-    /* Read and written atomically. */
-    bool reporting; /* False in `off` mode, in an heir, and once the game exits. */
-    bool exiting;
-    bool has_forked;         /* It, or the process that it was forked from. */
-    uint32_t awaits_session; /* A forked child that has no session yet. */
-    uint32_t round;          /* The one that hits belong to, or 0. */
-} Agent;
-
-extern Agent agent;
-
-/* Milliseconds since the session began. */
-static inline uint64_t agent_now(void) { return (system_steady_ns() - agent.epoch) / 1000000; }
+#include "base/error.h"
+#include "schemas/gamespect_abi.h"
+#include "spool/atomics.h"
 
 /* Takes the lock, with signals held off, so that no handler finds it taken by its own thread.
  * Fails when the agent is what called the game, as through a woven malloc. */
@@ -58,3 +39,10 @@ void agent_warn(const char *format, ...) PRINTF_LIKE(1, 2);
         static bool warned;                                                                        \
         if (!SWAP(warned, true)) agent_warn(__VA_ARGS__);                                          \
     } while (0)
+
+/* Warnings go to descriptor 2 only while it is a terminal, or the file that it was at this call: a
+ * game that has closed it may since have opened a file of its own there. */
+void agent_find_error_stream(void);
+/* The agent's own threads cannot reach the game's descriptors. This starts one that can, and that
+ * sleeps until they have a warning for it to write. */
+void agent_start_relay(void);

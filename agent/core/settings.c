@@ -1,7 +1,6 @@
 #include "agent/core/settings.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "agent/core/agent.h"
@@ -10,10 +9,13 @@
 #include "base/number.h"
 #include "base/os/file.h"
 #include "base/suggest.h"
+#include "spool/folder.h"
 
 #define PREFIX "GAMESPECT_"
 
 enum { MAX_CONF_SIZE = 64 << 10, DEFAULT_SPOOL_MB = 256, MAX_SPOOL_MB = 1 << 20 };
+
+Settings settings;
 
 /* A setting as it was written, and the folder that a relative path in it starts from. */
 typedef struct {
@@ -62,9 +64,8 @@ static bool read_mode(const Given *given, void *out, Error *error) {
 }
 
 static bool read_server(const Given *given, void *out, Error *error) {
-    Settings *settings = out;
-    bool ok = endpoint_parse(given->text, &settings->server, error);
-    settings->has_server = ok && settings->server.port;
+    bool ok = endpoint_parse(given->text, out, error);
+    settings.has_server = ok && settings.server.port;
     return ok;
 }
 
@@ -95,23 +96,23 @@ static bool read_megabytes(const Given *given, void *out, Error *error) {
 static const struct {
     const char *variable;
     Reader *read;
-    size_t offset;
+    void *place;
 } table[] = {
-    {PREFIX "SERVER", read_server, 0},
-    {PREFIX "MODE", read_mode, offsetof(Settings, mode)},
-    {PREFIX "PLAYER", read_name, offsetof(Settings, player)},
-    {PREFIX "DIFFICULTY", read_name, offsetof(Settings, difficulty)},
-    {PREFIX "SET", read_string, offsetof(Settings, set)},
-    {PREFIX "SPOOL", read_path, offsetof(Settings, spool)},
-    {PREFIX "SPOOL_MB", read_megabytes, offsetof(Settings, spool_limit)},
-    {PREFIX "SAVED", read_path, offsetof(Settings, saved)},
-    {PREFIX "KEY", read_key, offsetof(Settings, key)},
-    {PREFIX "CA", read_file_path, offsetof(Settings, authorities)},
-    {PREFIX "BUILD", read_name, offsetof(Settings, build)},
-    {PREFIX "TRIAL", read_name, offsetof(Settings, trial)},
-    {PREFIX "AUDIENCE", read_audience, offsetof(Settings, audience)},
-    {PREFIX "TUNER", read_is_off, offsetof(Settings, no_tuner)},
-    {PREFIX "SEED", read_seed, offsetof(Settings, seed)},
+    {PREFIX "SERVER", read_server, &settings.server},
+    {PREFIX "MODE", read_mode, &settings.mode},
+    {PREFIX "PLAYER", read_name, &settings.player},
+    {PREFIX "DIFFICULTY", read_name, &settings.difficulty},
+    {PREFIX "SET", read_string, &settings.set},
+    {PREFIX "SPOOL", read_path, &settings.spool},
+    {PREFIX "SPOOL_MB", read_megabytes, &settings.spool_limit},
+    {PREFIX "SAVED", read_path, &settings.saved},
+    {PREFIX "KEY", read_key, &settings.key},
+    {PREFIX "CA", read_file_path, &settings.authorities},
+    {PREFIX "BUILD", read_name, &settings.build},
+    {PREFIX "TRIAL", read_name, &settings.trial},
+    {PREFIX "AUDIENCE", read_audience, &settings.audience},
+    {PREFIX "TUNER", read_is_off, &settings.no_tuner},
+    {PREFIX "SEED", read_seed, &settings.seed},
 };
 
 enum { SETTING_COUNT = COUNT_OF(table) };
@@ -146,10 +147,10 @@ static bool read_line(char *line, Given place, Given *givens, Error *error) {
 
     Suggestion suggestion = {.typed = settings_trim(line)};
     for (size_t i = 0; i < SETTING_COUNT; i++) {
-        const char *full = table[i].variable, *brief = full + strlen(PREFIX);
-        if (text_equal_folded(suggestion.typed, full) || text_equal_folded(suggestion.typed, brief))
+        const char *full = table[i].variable, *bare = full + strlen(PREFIX);
+        if (text_equal_folded(suggestion.typed, full) || text_equal_folded(suggestion.typed, bare))
             return givens[i] = place, true;
-        suggest_consider(&suggestion, strlen(suggestion.typed) > strlen(PREFIX) ? full : brief);
+        suggest_consider(&suggestion, strlen(suggestion.typed) > strlen(PREFIX) ? full : bare);
     }
     if (!suggestion.best)
         return error_set(error, ERROR_NOT_FOUND, "there is no setting '%s'", suggestion.typed);
@@ -183,8 +184,8 @@ static bool read_conf(const char *path, const char *folder, Text *text, Given *g
     return understood;
 }
 
-static void find_state(Settings *out) {
-    const char *state = secure_getenv("XDG_STATE_HOME"), *home = secure_getenv("HOME");
+static void find_state(void) {
+    const char *state = system_variable("XDG_STATE_HOME"), *home = system_variable("HOME");
     char path[DISK_PATH_SIZE];
     if (state && *state == '/')
         disk_join(path, state, "gamespect");
@@ -192,24 +193,25 @@ static void find_state(Settings *out) {
         disk_join(path, home, ".local/state/gamespect");
     else
         return;
-    if (!read_path(&(Given){.text = path}, &out->state, NULL)) return;
-    read_path(&(Given){.text = "spool", .folder = out->state}, &out->spool, NULL);
-    read_path(&(Given){.text = "saved", .folder = out->state}, &out->saved, NULL);
+    if (!read_path(&(Given){.text = path}, &settings.state, NULL)) return;
+    read_path(&(Given){.text = "spool", .folder = settings.state}, &settings.spool, NULL);
+    read_path(&(Given){.text = "saved", .folder = settings.state}, &settings.saved, NULL);
 }
 
 /* Whatever holds the default address is a stranger to a game that was meant for another. */
-static void choose_server(Settings *out, bool has_key, bool understood) {
+static void choose_server(bool has_key, bool understood) {
     if (!has_key && understood)
-        out->has_server = endpoint_parse("ws://127.0.0.1:7341", &out->server, NULL);
-    else if (out->mode != MODE_OFF)
+        settings.has_server = endpoint_parse("ws://127.0.0.1:7341", &settings.server, NULL);
+    else if (settings.mode != MODE_OFF)
         agent_warn("the settings have %s but no server, so sessions stay in the spool until "
                    "GAMESPECT_SERVER is set",
                    has_key ? "a key" : "a mistake");
 }
 
-void settings_load(Settings *out, const char *game_folder) {
-    *out = (Settings){.spool_limit = (uint64_t)DEFAULT_SPOOL_MB << 20};
-    find_state(out);
+void settings_load(const char *game, const char *game_folder) {
+    settings = (Settings){.spool_limit = (uint64_t)DEFAULT_SPOOL_MB << 20};
+    text_fit(settings.game, game);
+    find_state();
 
     char conf[DISK_PATH_SIZE], working[DISK_PATH_SIZE];
     Given givens[SETTING_COUNT] = {0};
@@ -220,18 +222,18 @@ void settings_load(Settings *out, const char *game_folder) {
 
     bool names_server = false, names_key = false;
     for (size_t i = 0; i < SETTING_COUNT; i++) {
-        const char *variable = secure_getenv(table[i].variable);
+        const char *variable = system_variable(table[i].variable);
         Given given = variable && *variable ? (Given){variable, working, 0} : givens[i];
         Error error;
         if (!given.text || !*given.text) continue;
         names_server |= table[i].read == read_server;
         names_key |= table[i].read == read_key;
-        if (table[i].read(&given, (char *)out + table[i].offset, &error)) continue;
+        if (table[i].read(&given, table[i].place, &error)) continue;
         if (given.line)
             agent_warn("%s:%d: %s: %s", conf, given.line, table[i].variable, error.message);
         else
             agent_warn("%s: %s", table[i].variable, error.message);
     }
     text_free(&text);
-    if (!names_server) choose_server(out, names_key, understood);
+    if (!names_server) choose_server(names_key, understood);
 }

@@ -5,11 +5,13 @@
 
 #include "base/endpoint.h"
 #include "schemas/audience.h"
+#include "schemas/value.h"
 
 typedef enum { MODE_LIVE, MODE_LOCKSTEP, MODE_OFF } Mode;
 
 /* A string that was not set is NULL. Paths are absolute, since the game may change folder. */
 typedef struct {
+    char game[VALUE_MAX_STRING + 1];
     Mode mode;
     Audience audience;
     bool no_tuner;
@@ -22,8 +24,11 @@ typedef struct {
     uint64_t spool_limit; /* In bytes. */
 } Settings;
 
+/* Only settings_load writes this, once, as the session starts. */
+extern Settings settings;
+
 /* Names each mistake on standard error and passes over it. Needs the agent's lock. */
-void settings_load(Settings *out, const char *game_folder);
+void settings_load(const char *game, const char *game_folder);
 
 /* Cuts white space off both ends, in place. */
 char *settings_trim(char *text);

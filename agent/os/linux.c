@@ -1,21 +1,40 @@
+/* The agent on Linux. */
 #include "agent/os/system.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <linux/futex.h>
 #include <locale.h>
 #include <netdb.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "spool/disk.h"
+
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+enum { IS_SANITIZED = true };
+#else
+enum { IS_SANITIZED = false };
+#endif
+
+_Static_assert(sizeof(sigset_t) <= sizeof(SignalHold){0}.mask, "a set of signals fits");
+_Static_assert(sizeof(struct iovec) == sizeof(SystemBytes), "the two are laid out alike");
+
+static pthread_mutex_t locks[] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static pthread_key_t thread_key;
 
 static uint64_t read_clock(clockid_t clock) {
     struct timespec now;
@@ -35,15 +54,18 @@ void system_hold_signals(SignalHold *hold) {
     sigset_t blocked;
     sigfillset(&blocked);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &hold->mask);
+    pthread_sigmask(SIG_BLOCK, &blocked, (sigset_t *)hold->mask);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &hold->cancel_state);
 }
 
 void system_release_signals(const SignalHold *hold) {
     pthread_setcancelstate(hold->cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &hold->mask, NULL);
+    pthread_sigmask(SIG_SETMASK, (const sigset_t *)hold->mask, NULL);
     errno = hold->saved_errno;
 }
+
+void system_lock(SystemLock lock) { pthread_mutex_lock(&locks[lock]); }
+void system_unlock(SystemLock lock) { pthread_mutex_unlock(&locks[lock]); }
 
 void system_wait(uint32_t *word, uint32_t seen, uint64_t ms) {
     int saved = errno;
@@ -78,8 +100,14 @@ void system_name_thread(const char *name) {
 
 int system_thread_id(void) { return gettid(); }
 bool system_thread_lives(int id) { return tgkill(getpid(), id, 0) == 0 || errno != ESRCH; }
+bool system_watch_threads(void (*end)(void *)) { return pthread_key_create(&thread_key, end) == 0; }
+void system_watch_this_thread(void *data) { pthread_setspecific(thread_key, data); }
 int system_process_id(void) { return getpid(); }
 int system_terminal_session(void) { return getsid(0); }
+
+void system_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    pthread_atfork(before, in_parent, in_child);
+}
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): a game has this if it runs under ThreadSanitizer.
  */
@@ -95,12 +123,16 @@ void system_working_folder(char *out, size_t size) {
     if (!getcwd(out, size)) *out = '\0';
 }
 
+const char *system_program_name(void) { return program_invocation_short_name; }
+const char *system_variable(const char *name) { return secure_getenv(name); }
+
 void system_dirty(void *pages, size_t size) { madvise(pages, size, MADV_POPULATE_WRITE); }
 
-bool system_copy_in(void *to, const struct iovec *pieces, size_t count) {
+bool system_copy_in(void *to, const SystemBytes *pieces, size_t count) {
     struct iovec whole = {to, 0};
-    for (size_t i = 0; i < count; i++) whole.iov_len += pieces[i].iov_len;
-    return process_vm_writev(gettid(), pieces, count, &whole, 1, 0) == (ssize_t)whole.iov_len;
+    for (size_t i = 0; i < count; i++) whole.iov_len += pieces[i].length;
+    return process_vm_writev(gettid(), (const struct iovec *)pieces, count, &whole, 1, 0) ==
+           (ssize_t)whole.iov_len;
 }
 
 uint64_t system_error_stream(void) {
@@ -139,11 +171,7 @@ static bool close_between(long first, long last, unsigned flags) {
 }
 
 bool system_leave_descriptors(int kept, int also_kept) {
-#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
-    enum { SPARED = STDERR_FILENO }; /* The sanitizer writes its reports there. */
-#else
-    enum { SPARED = -1 };
-#endif
+    enum { SPARED = IS_SANITIZED ? STDERR_FILENO : -1 }; /* A sanitizer reports there. */
     int low = kept < also_kept ? kept : also_kept, high = kept < also_kept ? also_kept : kept;
     if (low < 0) low = SPARED;
     if (!close_between(high + 1, UINT32_MAX, CLOSE_RANGE_UNSHARE)) return false;
@@ -161,13 +189,150 @@ void system_keeping_sigpipe(void (*run)(void)) {
     sigaction(SIGPIPE, &before, NULL);
 }
 
-size_t system_resolve(const char *host, char (*out)[INET6_ADDRSTRLEN], size_t capacity) {
+size_t system_resolve(const char *host, char (*out)[SYSTEM_ADDRESS_SIZE], size_t capacity) {
     struct addrinfo *found;
     if (getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found)) return 0;
     size_t count = 0;
     for (const struct addrinfo *at = found; at && count < capacity; at = at->ai_next)
-        count += !getnameinfo(at->ai_addr, at->ai_addrlen, out[count], INET6_ADDRSTRLEN, NULL, 0,
+        count += !getnameinfo(at->ai_addr, at->ai_addrlen, out[count], SYSTEM_ADDRESS_SIZE, NULL, 0,
                               NI_NUMERICHOST);
     freeaddrinfo(found);
     return count;
+}
+
+/* Lua gets a namespace of its own in the loader, except under a sanitizer, which must see Lua's
+ * longjmp pass the agent's own frames. */
+void *system_load_lua(void) {
+    static const char name[] = "liblua5.4.so.0";
+    return IS_SANITIZED ? dlopen(name, RTLD_NOW) : dlmopen(LM_ID_NEWLM, name, RTLD_NOW);
+}
+
+void *system_find_symbol(void *library, const char *name) { return dlsym(library, name); }
+const char *system_load_error(void) { return dlerror(); }
+
+/* The rest reads ELF objects where the loader has put them. */
+typedef struct dl_phdr_info Object;
+typedef ElfW(Phdr) Segment;
+
+static const Segment *end_of(const Object *object) {
+    return object->dlpi_phdr + object->dlpi_phnum;
+}
+
+static const char *place_of(const Object *object, ElfW(Addr) offset) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers. */
+    return (const char *)(object->dlpi_addr + offset);
+}
+
+static bool is_program(const Object *object) { return !*object->dlpi_name; }
+
+static bool hash_build_id(const Object *object, uint64_t *hash) {
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
+        if (segment->p_type != PT_NOTE || segment->p_align != 4) continue;
+        const char *at = place_of(object, segment->p_vaddr);
+        for (const char *end = at + segment->p_memsz; at + sizeof(ElfW(Nhdr)) <= end;) {
+            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
+            const char *content = at + sizeof *note + ((note->n_namesz + 3) & ~3U);
+            if (note->n_type == NT_GNU_BUILD_ID) {
+                *hash = hash_bytes(*hash, content, note->n_descsz);
+                return true;
+            }
+            at = content + ((note->n_descsz + 3) & ~3U);
+        }
+    }
+    return false;
+}
+
+/* Only the parts that are loaded count, since the rest may be debug information of any size. They
+ * are read from the file because the game may have written to them. */
+static uint64_t hash_file(const Object *object, uint64_t hash) {
+    int file = disk_open(is_program(object) ? "/proc/self/exe" : object->dlpi_name);
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
+        char bytes[4096];
+        for (uint64_t done = 0; segment->p_type == PT_LOAD && done < segment->p_filesz;) {
+            uint64_t left = segment->p_filesz - done;
+            int64_t length = disk_read(file, segment->p_offset + done, bytes,
+                                       left < sizeof bytes ? left : sizeof bytes);
+            if (length <= 0) break;
+            hash = hash_bytes(hash, bytes, (size_t)length);
+            done += (uint64_t)length;
+        }
+    }
+    disk_close(file);
+    return hash;
+}
+
+static uint64_t hash_object(const Object *object, uint64_t hash) {
+    return hash_build_id(object, &hash) ? hash : hash_file(object, hash);
+}
+
+/* The program is the first object, so this looks at no other. */
+static int hash_first(Object *program, size_t size, void *hash) {
+    (void)size;
+    *(uint64_t *)hash = hash_object(program, *(uint64_t *)hash);
+    return 1;
+}
+
+uint64_t system_hash_program(uint64_t hash) {
+    dl_iterate_phdr(hash_first, &hash);
+    return hash;
+}
+
+static bool needs_agent(const Object *object) {
+    const ElfW(Dyn) *entries = NULL, *entry;
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
+        if (segment->p_type == PT_DYNAMIC)
+            entries = (const ElfW(Dyn) *)place_of(object, segment->p_vaddr);
+    }
+    ElfW(Addr) names = 0;
+    for (entry = entries; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB) names = entry->d_un.d_ptr;
+    /* Where the loader can write to the entries, it has made this offset an address. */
+    if (names >= object->dlpi_addr) names -= object->dlpi_addr;
+    for (entry = entries; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED &&
+            strcmp(place_of(object, names + entry->d_un.d_val), "libgamespect.so") == 0)
+            return true;
+    return false;
+}
+
+static int visit_woven(Object *object, size_t size, void *visit) {
+    (void)size;
+    bool is_ours = strstr(object->dlpi_name, "libgamespect-lua");
+    if (!is_program(object) && !is_ours && needs_agent(object))
+        (*(void (**)(uint64_t))visit)(hash_object(object, HASH_START));
+    return 0;
+}
+
+void system_each_woven_library(void (*visit)(uint64_t identity)) {
+    dl_iterate_phdr(visit_woven, (void *)&visit);
+}
+
+/* A library's units ask one after another, so the last answer is kept until another is loaded. */
+typedef struct {
+    const char *address;
+    ElfW(Addr) base;
+    unsigned long long loads;
+    uint64_t identity;
+} LibraryLookup;
+
+static int find_library(Object *object, size_t size, void *context) {
+    (void)size;
+    LibraryLookup *lookup = context;
+    for (const Segment *segment = object->dlpi_phdr; segment < end_of(object); segment++) {
+        const char *start = place_of(object, segment->p_vaddr);
+        if (segment->p_type != PT_LOAD ||
+            (uintptr_t)lookup->address - (uintptr_t)start >= segment->p_memsz)
+            continue;
+        if (lookup->base != object->dlpi_addr || lookup->loads != object->dlpi_adds)
+            *lookup = (LibraryLookup){lookup->address, object->dlpi_addr, object->dlpi_adds,
+                                      is_program(object) ? 0 : hash_object(object, HASH_START)};
+        return 1;
+    }
+    return 0;
+}
+
+uint64_t system_library_at(const void *address) {
+    static LibraryLookup last;
+    last.address = address;
+    return dl_iterate_phdr(find_library, &last) ? last.identity : 0;
 }

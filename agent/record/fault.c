@@ -1,24 +1,23 @@
-/* Faults and alerts. Both wait on the board for the collector, so a storm of them costs no memory
- * and few messages. */
+/* Faults and alerts. Both wait in a mapped file for the collector, so a storm of them costs no
+ * memory and few messages. */
 #include <string.h>
 
-#include "agent/api/fork.h"
-#include "agent/core/agent.h"
 #include "agent/core/intern.h"
 #include "agent/record/fault.h"
+#include "agent/record/recording.h"
 #include "agent/record/sites.h"
 
 /* How many different texts one line may have waiting. Further ones are counted with the last. */
 enum { TEXTS_PER_LINE = 8 };
 
-static uint64_t sealed; /* The alerts before this one are the collector's. */
+static uint64_t sealed; /* The alerts before this one are being sent, and no longer change. */
 
 void gs_fault(gs_binding *binding, unsigned site, unsigned line, int kind) {
     uint32_t id = sites_id(binding, site);
-    if (!id || !fork_is_reporting()) return;
+    if (!id || !recording_is_wanted()) return;
     uint64_t place = fault_place(id, line, kind), hash = place * UINT64_C(0x9e3779b97f4a7c15) >> 32;
     for (size_t tries = 0; tries < MAX_FAULTS; tries++) {
-        FaultRecord *fault = &agent.mapped.session->faults[(hash + tries) % MAX_FAULTS];
+        FaultRecord *fault = &recording.mapped.session->faults[(hash + tries) % MAX_FAULTS];
         if (!LOAD(fault->place)) (void)CLAIM(fault->place, 0, place);
         if (LOAD(fault->place) != place) continue;
         ADD(fault->count, 1);
@@ -50,22 +49,22 @@ static void add_alert(SessionRecord *session, const AlertRecord *alert) {
 }
 
 void gs_advice_alert(gs_binding *binding, unsigned site, unsigned line, const char *text) {
-    if (!fork_is_reporting()) return;
-    const SiteRecord *record = mapped_site(&agent.mapped, sites_id(binding, site));
+    if (!recording_is_wanted()) return;
+    const SiteRecord *record = mapped_site(&recording.mapped, sites_id(binding, site));
     if (!record) return;
-    AlertRecord alert = {record->layout.key, agent_now(), 1, line, LOAD(agent.round), ""};
+    AlertRecord alert = {record->layout.key, recording_now(), 1, line, LOAD(recording.round), ""};
     text_fit(alert.text, text);
     SignalHold hold;
     system_hold_signals(&hold);
     agent_lock_leaf();
-    if (LOAD(agent.reporting)) add_alert(agent.mapped.session, &alert);
+    if (LOAD(recording.is_on)) add_alert(recording.mapped.session, &alert);
     agent_unlock_leaf();
     system_release_signals(&hold);
 }
 
 uint64_t fault_seal_alerts(void) {
     agent_lock_leaf();
-    sealed = agent.mapped.session->alerts_made;
+    sealed = recording.mapped.session->alerts_made;
     agent_unlock_leaf();
     return sealed;
 }

@@ -2,21 +2,19 @@
  * malloc, so it takes no lock and allocates nothing. */
 #include <string.h>
 
-#include "agent/api/fork.h"
-#include "agent/core/agent.h"
 #include "agent/core/intern.h"
 #include "agent/record/hit.h"
 #include "agent/record/progress.h"
+#include "agent/record/recording.h"
 #include "agent/record/rings.h"
 #include "agent/record/sites.h"
-#include "agent/send/collector.h"
 
 enum {
-    /* A thread's own_rings: its own, and those for signal handlers that interrupt a hit. */
+    /* A thread's rings: its first, and those for signal handlers that interrupt a hit. */
     MAX_DEPTH = 3,
     RESERVED_WORDS = 2048,
-    /* Leases keep the collector ticking, which only pays when a thread writes this many words in a
-     * window. A slower one reads the clock for each hit. */
+    /* Reservations keep the collector ticking, which only pays when a thread writes this many words
+     * in a window. A slower one reads the clock for each hit. */
     BUSY_WORDS = 1024,
     WINDOW_MS = 4,
     CLAIM_RETRY_MS = 100,
@@ -40,7 +38,7 @@ void hit_forget_rings(void) {
 }
 
 static void claim_ring(OwnRing *own) {
-    if (agent_now() < own->time) return;
+    if (recording_now() < own->time) return;
     SignalHold hold;
     system_hold_signals(&hold);
     if (!own->ring && (own->ring = rings_claim())) {
@@ -48,12 +46,12 @@ static void claim_ring(OwnRing *own) {
         own->window_head = LOAD(own->ring->writer.head);
         if (own == own_rings) gs_thread.writer = &own->ring->writer;
     } else if (!own->ring) {
-        own->time = agent_now() + CLAIM_RETRY_MS;
+        own->time = recording_now() + CLAIM_RETRY_MS;
     }
     system_release_signals(&hold);
 }
 
-/* The first own is in use while gs_thread.writer is null, which is how gs_hit marks it too. */
+/* The first ring is in use while gs_thread.writer is null, which is how gs_hit marks it too. */
 static void mark_in_use(OwnRing *own, bool in_use) {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (own == own_rings)
@@ -77,7 +75,7 @@ static uint64_t make_room(Ring *ring, uint64_t size) {
     uint64_t head = ring->writer.head, capacity = ring->writer.mask + 1;
     uint64_t to_end = capacity - (head & ring->writer.mask), skip = size > to_end ? to_end : 0;
     uint64_t end = head + skip + size;
-    if (ring_is_urgent(ring, head)) collector_wake();
+    if (ring_is_urgent(ring, head)) progress_wake_collector();
     /* Waking the game for each word that comes free would have the two threads take turns. */
     if (end > LOAD(ring->tail) + capacity &&
         !progress_await_room(&ring->tail, end - capacity * 3 / 4))
@@ -109,11 +107,11 @@ static bool prepare(OwnRing *own, uint64_t size, uint32_t round) {
     uint64_t room = make_room(ring, CONTEXT_WORDS + size);
     if (!room) return false;
 
-    uint64_t head = ring->writer.head, now = agent_now();
-    /* The lease comes before the round is read: a change after that will end it. */
+    uint64_t head = ring->writer.head, now = recording_now();
+    /* Reserving comes before the round is read: a change after that will cancel it. */
     if (is_busy(own, now) && !round)
         rings_reserve(ring, head + (room < RESERVED_WORDS ? room : RESERVED_WORDS));
-    if (!round) round = LOAD(agent.round);
+    if (!round) round = LOAD(recording.round);
     if (own->has_context && now == own->time && round == own->round) return true;
 
     uint64_t *words = ring_words(ring) + (head & ring->writer.mask);
@@ -159,16 +157,16 @@ static bool write_hit(OwnRing *own, uint32_t id, const Layout *layout, uint64_t 
  * differs with the session and the site. */
 static bool is_sampled(SiteRecord *record, uint32_t every) {
     uint64_t turn = ADD(record->turns, 1) - 1;
-    uint64_t draw = (turn / every + agent.epoch) ^ record->layout.key;
+    uint64_t draw = (turn / every + recording.epoch) ^ record->layout.key;
     for (int i = 0; i < 2; i++) draw = (draw ^ draw >> 32) * UINT64_C(0x9e3779b97f4a7c15);
     return turn % every == (draw >> 32) * every >> 32;
 }
 
 void gs_hit_any(gs_binding *binding, unsigned site, gs_uint absent, const gs_value *values,
                 gs_int round) {
-    if (!fork_is_reporting() || gs_thread.inside) return;
+    if (!recording_is_wanted() || gs_thread.inside) return;
     uint32_t id = sites_id(binding, site);
-    SiteRecord *record = mapped_site(&agent.mapped, id);
+    SiteRecord *record = mapped_site(&recording.mapped, id);
     if (!record) return;
 
     /* Even a muted site gets the thread a ring, so that gs_hit can tally its next hits there. */

@@ -1,6 +1,6 @@
-/* The round log: the messages that the game's own threads make. They go into mapped files, so that
- * the game neither waits for a disk nor loses them in a crash. A full file is followed by another,
- * so none is dropped.
+/* The wire messages that the game's own threads make: the manifest, rounds and states. They go into
+ * mapped files, the *logs*, so that the game neither waits for a disk nor loses them in a crash. A
+ * full log is followed by another, so none is dropped.
  *
  *     text_printf(messages_begin("state"), ",\"time\":%d", time);
  *     messages_string("player", player);
@@ -10,6 +10,9 @@
 #pragma once
 
 #include "spool/drain.h"
+
+/* Comes before a session's first message. */
+void messages_open(void);
 
 Text *messages_begin(const char *type);
 /* Adds a member. NULL is null. */
@@ -24,9 +27,10 @@ bool messages_commit(SpoolStream stream);
 /* Adds one part of the manifest. */
 bool messages_manifest(const char *part);
 
-/* In a forked child: leaves the parent's journal, and after `hello` adds the rest of its head. */
-void messages_reset(void);
+/* In a forked child, after its `hello`: adds the rest of the parent's head. */
 bool messages_repeat_head(void);
 
-/* For the collector: moves all that has been written into the spool. */
+/* The collector calls these, without the lock. The first moves all that has been written into the
+ * spool. The second, made at each flush, keeps the game from waiting for the disk as it writes. */
 bool messages_drain(Drain *drain);
+void messages_keep_recent_ready(void);

@@ -1,37 +1,44 @@
-/* Every wait of the game's, with its limit, and what the agent's threads tell those who wait. In
- * `live` mode the only wait is the short one at exit. */
+/* How far the agent's threads have got, and every wait of the game's for them, with its limit. In
+ * `live` mode the only wait is the short one at exit. Any thread may call these. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* All of it is read and written atomically. */
-typedef struct {
+typedef enum {
     /* A `sync` is asked for by the game, is ready once the collector has spooled the events before
-     * it, and is answered by the server. Each holds the latest id. */
-    uint32_t asked, ready, answered;
-    const char *player; /* To ask about. */
+     * it, and is answered by the server. Each of these holds the latest id. */
+    PROGRESS_ASKED,
+    PROGRESS_READY,
+    PROGRESS_ANSWERED,
 
-    bool connected;
-    bool unreachable; /* The last attempt to connect failed, and it began after the exit did. */
-    bool refused;     /* The server will not have this session. */
-    uint64_t heard;   /* When the server last answered. */
+    PROGRESS_CONNECTED,
+    PROGRESS_UNREACHABLE, /* The last attempt to connect failed, and it began after the exit did. */
+    PROGRESS_REFUSED,     /* The server will not have this session. */
+    PROGRESS_SPOOLED,     /* The session's end is in the spool, or cannot be put there. */
+    PROGRESS_STORED,      /* The server has all of it. */
+    PROGRESS_IDLE,        /* No earlier session is left to deliver. */
+    PROGRESS_COUNT
+} ProgressFact;
 
-    bool spooled; /* The session's end is in the spool, or cannot be put there. */
-    bool stored;  /* The server has all of it. */
-    bool idle;    /* No earlier session is left to deliver. */
-} Pace;
-
-extern Pace pace;
-
+uint32_t progress_get(ProgressFact fact);
+void progress_set(ProgressFact fact, uint32_t value);
+/* Wakes the game's waiting threads. Call it after progress_set, or after making room in a ring. */
+void progress_announce(void);
+/* Notes that the server has just answered. */
+void progress_hear_server(void);
 /* For a new session in a forked child. */
 void progress_reset(void);
-/* Call after changing `pace`, or making room in a ring. */
-void progress_announce(void);
-void progress_hear_server(void);
+
+/* Has the collector run soon. Safe in a signal handler. It makes a system call only if the
+ * collector may be asleep. */
+void progress_wake_collector(void);
+/* The collector sleeps for `ms`, unless it is woken or has been since it last slept. */
+void progress_await_work(uint64_t ms);
 
 /* Asks the server for values that reflect all that has happened. Needs the agent's lock. */
 void progress_ask(const char *player);
+const char *progress_asked_player(void);
 /* In lockstep, waits for the answer to the latest progress_ask. */
 void progress_await_values(void);
 /* In lockstep, waits for a ring's tail to reach `wanted`. Safe in a signal handler. */

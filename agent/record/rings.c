@@ -1,7 +1,7 @@
 #include "agent/record/rings.h"
 
-#include "agent/core/agent.h"
-#include "agent/send/collector.h"
+#include "agent/record/progress.h"
+#include "agent/record/recording.h"
 
 static int owners[MAX_RINGS]; /* Thread ids. */
 static bool ticking;
@@ -15,8 +15,8 @@ static size_t ring_size(uint32_t index) {
 /* A ring is free once its thread is gone. Asking the system, rather than having a destructor give
  * the ring back, lets a thread hit until its very last instruction. */
 static Ring *take_over(int self, bool however_full) {
-    for (uint32_t i = 0; i < LOAD(agent.mapped.ring_count); i++) {
-        Ring *ring = LOAD(agent.mapped.rings[i]);
+    for (uint32_t i = 0; i < LOAD(recording.mapped.ring_count); i++) {
+        Ring *ring = LOAD(recording.mapped.rings[i]);
         if (!ring || (!however_full && ring_is_urgent(ring, LOAD(ring->writer.head)))) continue;
         int owner = LOAD(owners[i]);
         if (system_thread_lives(owner) || !CLAIM(owners[i], owner, self)) continue;
@@ -30,23 +30,23 @@ static Ring *take_over(int self, bool however_full) {
 static Ring *make_ring(int self) {
     uint32_t index;
     do {
-        index = LOAD(agent.mapped.ring_count);
+        index = LOAD(recording.mapped.ring_count);
         if (index == MAX_RINGS) return NULL;
-    } while (!CLAIM(agent.mapped.ring_count, index, index + 1));
+    } while (!CLAIM(recording.mapped.ring_count, index, index + 1));
 
     size_t size = ring_size(index);
-    Ring *ring = disk_map_new(agent.folder.memory, "ring", index, sizeof *ring + size);
+    Ring *ring = disk_map_new(recording.folder.memory, "ring", index, sizeof *ring + size);
     if (!ring) return NULL;
     ring->writer.mask = size / sizeof(uint64_t) - 1;
     ring->magic = MAPPED_MAGIC;
     STORE(owners[index], self);
-    STORE(agent.mapped.rings[index], ring);
+    STORE(recording.mapped.rings[index], ring);
     return ring;
 }
 
 Ring *rings_claim(void) {
     /* A child of vfork runs no fork handlers. */
-    if (system_process_id() != agent.process) return NULL;
+    if (system_process_id() != recording.process) return NULL;
     int self = system_thread_id();
     Ring *ring = take_over(self, false);
     if (!ring) ring = make_ring(self);
@@ -55,13 +55,13 @@ Ring *rings_claim(void) {
 
 void rings_reserve(Ring *ring, uint64_t limit) {
     STORE(ring->writer.limit, limit);
-    if (!LOAD(ticking) && !SWAP(ticking, true)) collector_wake();
+    if (!LOAD(ticking) && !SWAP(ticking, true)) progress_wake_collector();
 }
 
 bool rings_cancel_reserved(void) {
     bool any = false;
-    for (uint32_t i = 0; i < LOAD(agent.mapped.ring_count); i++) {
-        Ring *ring = LOAD(agent.mapped.rings[i]);
+    for (uint32_t i = 0; i < LOAD(recording.mapped.ring_count); i++) {
+        Ring *ring = LOAD(recording.mapped.rings[i]);
         if (ring && LOAD(ring->writer.limit)) any |= SWAP(ring->writer.limit, 0) != 0;
     }
     return any;
@@ -69,7 +69,8 @@ bool rings_cancel_reserved(void) {
 
 bool rings_tick(void) {
     if (rings_cancel_reserved()) return true;
-    /* A lease taken just before this store saw no need to wake the collector, so look again. */
+    /* A reservation made just before this store saw no need to wake the collector, so look again.
+     */
     STORE(ticking, false);
     return rings_cancel_reserved();
 }

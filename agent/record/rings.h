@@ -1,4 +1,8 @@
-/* The pool of rings, and the leases on them. None of this locks or allocates. */
+/* The pool of rings, and the reservations in them. None of this locks or allocates.
+ *
+ * A *reservation* lets a busy thread write hits up to a limit without calling the agent or reading
+ * the clock. It is cancelled when the round changes, and at each of the collector's ticks, so that
+ * the thread's next hit records the round and the time afresh. */
 #pragma once
 
 #include "spool/mapped.h"
@@ -6,11 +10,11 @@
 /* Gives this thread a ring for as long as it lives, or NULL if there is none to be had. */
 Ring *rings_claim(void);
 
-/* Lets a ring's owner write up to `limit` without the agent, and sees that the lease ends soon. */
+/* Reserves the words up to `limit` for a ring's owner, and sees that the collector ticks soon. */
 void rings_reserve(Ring *ring, uint64_t limit);
-/* Ends every lease. Returns whether there was one. */
+/* Cancels every reservation. Returns whether there was one. */
 bool rings_cancel_reserved(void);
-/* The collector's: ends the leases, and returns whether it must do so again shortly. */
+/* The same for the collector, which must tick again shortly if there was. */
 bool rings_tick(void);
 /* For a new collector, which has yet to tick. */
 void rings_reset(void);

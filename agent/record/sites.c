@@ -3,7 +3,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "agent/core/agent.h"
+#include "agent/record/recording.h"
 #include "base/hash.h"
 
 typedef struct {
@@ -32,14 +32,14 @@ static SiteTable *table_for(uint32_t id) {
         AGENT_WARN_ONCE("only the first %u sites are reported", id - 1);
         return NULL;
     }
-    SiteTable **table = &agent.mapped.tables[index];
-    if (!*table && (*table = disk_map_new(agent.folder.memory, "sites", index, sizeof **table)))
+    SiteTable **table = &recording.mapped.tables[index];
+    if (!*table && (*table = disk_map_new(recording.folder.memory, "sites", index, sizeof **table)))
         (*table)->magic = MAPPED_MAGIC;
     return *table;
 }
 
 static uint32_t add_site(const Layout *layout) {
-    uint32_t id = agent.mapped.session->site_count + 1;
+    uint32_t id = recording.mapped.session->site_count + 1;
     SiteTable *table = table_for(id);
     SiteId *entry = table ? malloc(sizeof *entry) : NULL;
     if (entry) *entry = (SiteId){layout->key, id};
@@ -48,13 +48,13 @@ static uint32_t add_site(const Layout *layout) {
         return 0;
     }
     table->sites[id % TABLE_SITES] = (SiteRecord){.layout = *layout, .sampling = 1};
-    STORE(agent.mapped.session->site_count, id);
+    STORE(recording.mapped.session->site_count, id);
     return id;
 }
 
 static void set_gates(UnitBinding *binding) {
     for (size_t i = 0; i < binding->site_count; i++) {
-        const SiteRecord *site = mapped_site(&agent.mapped, binding->ids[i]);
+        const SiteRecord *site = mapped_site(&recording.mapped, binding->ids[i]);
         if (!site) continue;
         int muted = site->sampling == 0 ? -(int)site->tally : 0;
         STORE(binding->gates[i], site->sampling == 1 ? (int)binding->ids[i] : muted);
@@ -73,7 +73,7 @@ static void follow_rates(void) {
     cJSON_ArrayForEach(rate, rates) {
         uint64_t key, every;
         if (!hash_parse(rate->string, &key) || !json_as_uint(rate, &every)) continue;
-        SiteRecord *site = mapped_site(&agent.mapped, find_id(key));
+        SiteRecord *site = mapped_site(&recording.mapped, find_id(key));
         if (!site) continue;
         set_rate(site, every > UINT32_MAX ? UINT32_MAX : (uint32_t)every);
         site->listed = true;
@@ -83,10 +83,10 @@ static void follow_rates(void) {
 void sites_sample(const cJSON *sampling) {
     bool had_rates = rates != NULL;
     rates = sampling && cJSON_IsObject(sampling) && sampling->child ? sampling : NULL;
-    if (!LOAD(agent.reporting) || (!had_rates && !rates)) return;
+    if (!LOAD(recording.is_on) || (!had_rates && !rates)) return;
     follow_rates();
     SiteRecord *site;
-    for (uint32_t id = 1; (site = mapped_site(&agent.mapped, id)); id++) {
+    for (uint32_t id = 1; (site = mapped_site(&recording.mapped, id)); id++) {
         if (!site->listed) set_rate(site, 1);
         site->listed = false;
     }
@@ -103,7 +103,7 @@ bool sites_inherit(const Mapped *parent, uint32_t count) {
             (SiteRecord){.layout = mapped_site(parent, id)->layout, .sampling = 1};
     }
     tally_count = 0;
-    STORE(agent.mapped.session->site_count, count);
+    STORE(recording.mapped.session->site_count, count);
     return true;
 }
 

@@ -1,7 +1,5 @@
-/* Lua 5.4, loaded only into a game that was woven with --hot.
- *
- * It gets a namespace of its own in the loader, so that it and any Lua of the game's never see each
- * other's symbols. So it is called through this table. */
+/* Lua 5.4, loaded only into a game that was woven with --hot. Its symbols are kept apart from
+ * the game's, so it is called through this table. */
 #pragma once
 
 #include <lauxlib.h>

@@ -1,6 +1,5 @@
 /* Each thread has a Lua of its own, with no library opened, and keeps its coroutines for reuse. */
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +17,7 @@ enum {
 };
 
 static _Thread_local Interpreter *own __attribute__((tls_model("initial-exec")));
-static pthread_key_t key;
-static bool has_key;
+static bool watches_threads;
 
 /* The game's malloc may itself be advised. */
 static void *reallocate(void *old, size_t size) {
@@ -69,16 +67,16 @@ static void end_thread(void *data) {
     reallocate(machine, 0);
 }
 
-__attribute__((constructor)) static void make_key(void) {
-    has_key = pthread_key_create(&key, end_thread) == 0;
+__attribute__((constructor)) static void watch_threads(void) {
+    watches_threads = system_watch_threads(end_thread);
 }
 
 Interpreter *machine_get(void) {
     if (GS_LIKELY(own)) return own->is_busy ? NULL : own;
-    if (!LOAD(lua.is_loaded) || !has_key || !(own = zeroed(sizeof *own))) return NULL;
+    if (!LOAD(lua.is_loaded) || !watches_threads || !(own = zeroed(sizeof *own))) return NULL;
     own->sweep_at = FIRST_SWEEP;
     gs_thread.inside = true;
-    pthread_setspecific(key, own);
+    system_watch_this_thread(own);
     gs_thread.inside = false;
     return own;
 }

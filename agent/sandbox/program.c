@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "agent/api/unit.h"
 #include "agent/core/agent.h"
+#include "agent/core/events.h"
 #include "agent/core/intern.h"
 
 /* Of all the programs that one session is sent. */
@@ -94,9 +94,9 @@ static void follow(HotJoin *join) {
         PUBLISH(join->chains[phase], prepared ? prepared->chains[phase] : NULL);
 }
 
-void program_follow(Program *program) {
-    if (program == current) return;
-    current = program;
+void event_advice_applies(PushedAdvice advice) {
+    if (advice.program == current) return;
+    current = advice.program;
     for (HotJoin *join = joins; join; join = join->next) follow(join);
 }
 
@@ -156,18 +156,28 @@ static bool read_declarations(Program *program, const DeclaredSet *set) {
     return true;
 }
 
+/* The server has the set already, so it is not reported. */
+static const DeclaredSet *declare(const char *aspects, const DeclaredSet *base, Error *error) {
+    DeclaredSet *set = params_find(aspects);
+    cJSON *json = set ? NULL : json_parse(aspects, strlen(aspects), error);
+    if (json) set = params_declare(aspects, json, base, error);
+    if (!set || set->base != base) return NULL;
+    set->reported = base->reported;
+    return set;
+}
+
 static void read_program(Program *program, const DeclaredSet *base) {
+    const char *aspects = json_get_string(program->json, "aspects", "");
     const char *fragment = json_get_string(program->json, "fragment", "");
     Error error = {.message = "it is damaged"};
-    const DeclaredSet *set =
-        read_sites(program, fragment)
-            ? unit_declare_pushed(json_get_string(program->json, "aspects", ""), base, &error)
-            : NULL;
+    cJSON *parsed = NULL;
+    const DeclaredSet *set = read_sites(program, fragment) ? declare(aspects, base, &error) : NULL;
     if (set && read_declarations(program, set) &&
-        (program->binding = unit_bind(set, fragment, &error)))
+        (program->binding = params_bind(set, fragment, &parsed, &error)))
         program->set = set;
     else
         AGENT_WARN_ONCE("pushed advice is refused: %s", error.message);
+    cJSON_Delete(parsed);
 }
 
 static const DeclaredSet *base_of(const cJSON *advice) {
@@ -191,7 +201,7 @@ static bool has_room_for(const cJSON *advice) {
     return fits;
 }
 
-Program *program_of(const cJSON *message) {
+static Program *program_of(const cJSON *message) {
     const cJSON *advice = json_get(message, "advice");
     const DeclaredSet *base = advice ? base_of(advice) : NULL;
     if (!base) return NULL;
@@ -205,4 +215,9 @@ Program *program_of(const cJSON *message) {
         read_program(programs = program, base);
     }
     return program->set ? program : NULL;
+}
+
+PushedAdvice event_advice_arrives(const cJSON *message) {
+    Program *program = program_of(message);
+    return (PushedAdvice){program, program ? program->set : NULL};
 }

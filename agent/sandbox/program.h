@@ -66,10 +66,6 @@ typedef struct ChainPiece {
 /* Takes note of a fragment's "joins", and gives its binding their chains. */
 void program_add_joins(const DeclaredSet *set, const cJSON *fragment, gs_binding *binding);
 bool program_has_native_joins(void);
-/* The program in a `values` message, or NULL when it has none for this game. */
-Program *program_of(const cJSON *message);
-/* Makes every join follow this program, or with NULL its compiled advice. */
-void program_follow(Program *program);
 
 /* chain.c. Each fills a join's three chains from its entry in a program, or leaves them null. */
 bool chain_prepare(Program *program, const HotJoin *join, const cJSON *json, const gs_link **out);

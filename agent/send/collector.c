@@ -2,18 +2,17 @@
 
 #include <string.h>
 
-#include "agent/api/fork.h"
-#include "agent/core/agent.h"
 #include "agent/record/fault.h"
+#include "agent/record/fork.h"
 #include "agent/record/messages.h"
 #include "agent/record/progress.h"
-#include "agent/record/recent.h"
+#include "agent/record/recording.h"
 #include "agent/record/rings.h"
 #include "agent/send/delivery.h"
 #include "spool/trim.h"
 
 enum {
-    TICK_MS = 2,   /* Between ends of leases, while there are any. */
+    TICK_MS = 2,   /* Between ticks, while rings have reservations. */
     FLUSH_MS = 50, /* The longest that a hit stays in its ring. */
     COUNTS_MS = 250,
     OFFLINE_COUNTS_MS = 10000,
@@ -21,33 +20,28 @@ enum {
 };
 
 static Drain drain;
-static uint32_t bell;
 static bool any_reserved;
 static uint32_t trimmed_for;          /* The latest segment that room was made for. */
 static uint64_t alerts_at, counts_at; /* When each was last collected. */
 
-void collector_wake(void) {
-    if (!LOAD(bell) && !SWAP(bell, 1)) system_wake(&bell);
-}
-
 static bool is_ahead_of_server(void) {
-    const StreamFiles *hits = &agent.folder.streams[STREAM_HITS];
+    const StreamFiles *hits = &recording.folder.streams[STREAM_HITS];
     return hits->last >= LOAD(hits->first) + LOCKSTEP_SEGMENTS && progress_follows_server();
 }
 
 /* Room is made as each segment starts, for the whole of it. */
 static void keep_within_limit(void) {
-    const StreamFiles *hits = &agent.folder.streams[STREAM_HITS];
+    const StreamFiles *hits = &recording.folder.streams[STREAM_HITS];
     if (hits->last == trimmed_for) return;
     trimmed_for = hits->last;
     if (hits->in_memory) trim_spill(&drain, SPILL_LIMIT);
-    trim_spool(&drain, agent.settings.spool_limit - agent.folder.segment_size);
+    trim_spool(&drain, recording.spool_limit - recording.folder.segment_size);
 }
 
 static bool collect_ring(Ring *ring, bool however_little) {
     uint64_t head = LOAD(ring->writer.head);
     if (head == ring->tail || !(however_little || ring_is_urgent(ring, head))) return true;
-    /* The journal has the manifest and the round of every hit before `head`. */
+    /* The logs have the manifest and the round of every hit before `head`. */
     if (!messages_drain(&drain)) return false;
     while (ring->tail < head && !is_ahead_of_server()) {
         if (!drain_ring(&drain, ring, head)) return false;
@@ -59,11 +53,11 @@ static bool collect_ring(Ring *ring, bool however_little) {
 }
 
 static bool collect(bool everything) {
-    uint32_t asked = LOAD(pace.asked);
+    uint32_t asked = progress_get(PROGRESS_ASKED);
     if (!messages_drain(&drain)) return false;
-    STORE(pace.ready, asked);
-    for (uint32_t i = 0; i < LOAD(agent.mapped.ring_count); i++) {
-        Ring *ring = LOAD(agent.mapped.rings[i]);
+    progress_set(PROGRESS_READY, asked);
+    for (uint32_t i = 0; i < LOAD(recording.mapped.ring_count); i++) {
+        Ring *ring = LOAD(recording.mapped.rings[i]);
         if (ring && !collect_ring(ring, everything)) return false;
     }
     return true;
@@ -75,59 +69,58 @@ static void collect_counts(uint64_t now) {
     uint64_t alerts = fault_seal_alerts();
     if (!messages_drain(&drain)) return;
     drain_alerts(&drain, alerts);
-    if (!LOAD(pace.connected) && now < counts_at + OFFLINE_COUNTS_MS) return;
+    if (!progress_get(PROGRESS_CONNECTED) && now < counts_at + OFFLINE_COUNTS_MS) return;
     counts_at = now;
     drain_counts(&drain, STREAM_HITS);
 }
 
 static void tell_of_disk(void) {
-    if (agent.folder.disk_errno)
+    if (recording.folder.disk_errno)
         AGENT_WARN_ONCE("cannot write in %s: %s; what is not delivered is kept in memory",
-                        agent.folder.spool, strerror(agent.folder.disk_errno));
+                        recording.folder.spool, strerror(recording.folder.disk_errno));
 }
 
 static void finish(void) {
     fault_seal_alerts();
-    STORE(agent.mapped.session->time, agent_now());
+    STORE(recording.mapped.session->time, recording_now());
     /* Collecting first lets the final counts include whatever the spool drops to make room. */
-    if (collect(true) && drain_finish(&drain)) folder_forget_mapped(&agent.folder);
+    if (collect(true) && drain_finish(&drain)) folder_forget_mapped(&recording.folder);
     tell_of_disk();
-    STORE(pace.spooled, true);
+    progress_set(PROGRESS_SPOOLED, true);
     progress_announce();
-    /* The link still needs a clock, for as long as the game waits for it. */
+    /* The delivery thread still needs a clock, for as long as the game waits for it. */
     for (uint32_t never = 0;; system_wait(&never, 0, FLUSH_MS)) delivery_wake();
 }
 
 static void *run(void *unused) {
     agent_own_thread("gs collector");
     bool stuck = false; /* After a failure, it tries again only at the next flush. */
-    for (uint64_t flush_at = 0; STORE(bell, 0), !LOAD(agent.exiting);) {
-        uint64_t now = agent_now(), appended = agent.folder.appends;
-        uint32_t ready = pace.ready;
-        STORE(agent.mapped.session->time, now);
+    for (uint64_t flush_at = 0; !LOAD(recording.exiting);) {
+        uint64_t now = recording_now(), appended = recording.folder.appends;
+        uint32_t ready = progress_get(PROGRESS_READY);
+        STORE(recording.mapped.session->time, now);
         fork_outlive_daemon(now);
         any_reserved = rings_tick();
         bool due = now >= flush_at;
         if (due) flush_at = now + FLUSH_MS;
         if (due || !stuck) stuck = !collect(due);
         if (due) collect_counts(now);
-        if (due) recent_keep_ready();
+        if (due) messages_keep_recent_ready();
         tell_of_disk();
-        if (appended != agent.folder.appends || ready != pace.ready || delivery_is_due(now))
+        if (appended != recording.folder.appends || ready != progress_get(PROGRESS_READY) ||
+            delivery_is_due(now))
             delivery_wake();
         if (stuck || is_ahead_of_server())
             system_wait(&(uint32_t){0}, 0, TICK_MS);
         else
-            system_wait(&bell, 0, any_reserved ? TICK_MS : flush_at - now);
+            progress_await_work(any_reserved ? TICK_MS : flush_at - now);
     }
     finish();
     return unused;
 }
 
 bool collector_start(void) {
-    drain = (Drain){.mapped = &agent.mapped, .folder = &agent.folder};
+    drain = (Drain){.mapped = &recording.mapped, .folder = &recording.folder};
     alerts_at = counts_at = trimmed_for = 0;
-    uint64_t eighth = agent.settings.spool_limit / 8;
-    if (agent.folder.segment_size > eighth) agent.folder.segment_size = eighth;
     return system_start_thread(run);
 }

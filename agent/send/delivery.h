@@ -1,4 +1,4 @@
-/* The link thread: it keeps the running session connected, for ever, and delivers the sessions
+/* The delivery thread: it keeps the running session connected, for ever, and delivers the sessions
  * that earlier runs of the game left in the spool. */
 #pragma once
 

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "agent/core/agent.h"
+#include "agent/core/settings.h"
+#include "agent/record/recording.h"
 #include "agent/record/round.h"
 #include "agent/send/saved.h"
 #include "agent/values/values.h"
@@ -13,7 +14,8 @@ enum { LOCAL_ANSWER_MS = 250 };
 
 typedef enum { ANSWER_NONE, ANSWER_NO_OBJECTION, ANSWER_OTHER_STORE } Answer;
 
-/* Under the agent's lock. Once the session has started, only the link thread changes the label. */
+/* Under the agent's lock. Once the session has started, only the delivery thread changes the label.
+ */
 static Label label;
 static cJSON *recalled;     /* Saved values that have yet to be put into force. */
 static bool plays_on_saved; /* They have been. */
@@ -25,14 +27,13 @@ static uint32_t answer;     /* How the first attempt to connect went. */
 static uint64_t hash_if_any(const char *text) { return text ? hash_string(HASH_START, text) : 0; }
 
 void destination_find(const cJSON *aspects, const char *build, const char *folder) {
-    const Settings *settings = &agent.settings;
-    label.address = settings->has_server ? endpoint_hash(&settings->server) : 0;
+    label.address = settings.has_server ? endpoint_hash(&settings.server) : 0;
     uint64_t *marks = label.project.marks;
     marks[MARK_FOLDER] = hash_if_any(folder);
     marks[MARK_NAMES] = hash_if_any(build);
     if (aspects) project_mark_aspects(&label.project, aspects);
-    marks[MARK_KEY] = hash_if_any(settings->key);
-    marks[MARK_SERVER] = endpoint_is_local(&settings->server) ? 0 : label.address;
+    marks[MARK_KEY] = hash_if_any(settings.key);
+    marks[MARK_SERVER] = endpoint_is_local(&settings.server) ? 0 : label.address;
     aspect_set = hash_string(HASH_START, json_get_string(aspects, "hash", ""));
     if (label.address) recalled = saved_read(&label, aspect_set);
 }
@@ -47,9 +48,9 @@ static bool changes_anything(const cJSON *values) {
 void destination_recall_values(void) {
     cJSON *values = SWAP(recalled, NULL);
     /* They may be out of date, which a run that must repeat cannot risk. */
-    plays_on_saved = agent.settings.mode == MODE_LIVE && changes_anything(values);
+    plays_on_saved = settings.mode == MODE_LIVE && changes_anything(values);
     /* A developer's own address serves one database after another, so it is worth asking first. */
-    if (plays_on_saved && label.store && endpoint_is_local(&agent.settings.server))
+    if (plays_on_saved && label.store && endpoint_is_local(&settings.server))
         system_await(&answer, ANSWER_NONE, system_steady_ms() + LOCAL_ANSWER_MS);
     plays_on_saved &= LOAD(answer) != ANSWER_OTHER_STORE;
     (plays_on_saved ? values_receive : cJSON_Delete)(values);
@@ -80,11 +81,11 @@ bool destination_admit(uint64_t store) {
     agent_unlock();
 
     if (is_new) remember(store);
-    if (is_new && !stays) label_set_store(&agent.folder, store);
+    if (is_new && !stays) label_set_store(&recording.folder, store);
     if (stays)
         AGENT_WARN_ONCE("%s now serves another database than the one that this session began with, "
                         "so the session stays in %s; start the game again to report there",
-                        agent.settings.server.authority, agent.folder.spool);
+                        settings.server.authority, recording.folder.spool);
     return !stays;
 }
 
@@ -95,18 +96,18 @@ static bool is_meant_for_here(const Label *other) {
     if (!project_is_same(&other->project, &label.project)) return false;
     if (other->address) return other->address == label.address;
     /* It had no address. With a key, it was not meant for a server that the game needs none for. */
-    return !other->project.marks[MARK_KEY] || agent.settings.key;
+    return !other->project.marks[MARK_KEY] || settings.key;
 }
 
 bool destination_takes(const SpoolReader *session) {
-    if (strcmp(spool_game(session), agent.game) != 0) return false;
+    if (strcmp(spool_game(session), settings.game) != 0) return false;
     const Label *other = spool_label(session);
     if (!other || is_meant_for_here(other)) return true;
     if (folder_add_flag(spool_folder(session),
                         "told=", hash_bytes(HASH_START, &label, sizeof label)))
         AGENT_WARN_ONCE("earlier sessions of '%s' were played for another server, database or "
                         "project, and stay in %s; gamespect import takes them",
-                        agent.game, agent.folder.spool);
+                        settings.game, recording.folder.spool);
     return false;
 }
 

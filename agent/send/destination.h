@@ -9,10 +9,10 @@
  * `folder` is NULL if it is not known. These three need the agent's lock. */
 void destination_find(const cJSON *aspects, const char *build, const char *folder);
 void destination_describe(Text *hello);
-/* Once the link has started: puts the saved values into force, unless they are another store's. */
+/* Once delivery has started: puts the saved values into force, unless they are another store's. */
 void destination_recall_values(void);
 
-/* The rest are the link thread's. A store is the hash of its identity, or 0 if it gave none. */
+/* The rest are the delivery thread's. A store is the hash of its identity, or 0 if it gave none. */
 
 /* Says that an attempt to connect has failed. */
 void destination_is_away(void);

@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "agent/core/agent.h"
 #include "agent/core/intern.h"
-#include "agent/send/link.h"
+#include "agent/core/settings.h"
+#include "agent/record/recording.h"
 #include "base/hash.h"
 #include "base/os/file.h"
+#include "spool/send/websocket.h"
 
 static const char *read_player(const char *path) {
     Text text = {0};
@@ -20,11 +21,11 @@ static const char *read_player(const char *path) {
 }
 
 const char *saved_player(void) {
-    const char *state = agent.settings.state, *player = NULL;
+    const char *state = settings.state, *player = NULL;
     char path[DISK_PATH_SIZE], made[24];
     if (state && (player = read_player(disk_join(path, state, "player")))) return player;
 
-    uint64_t random = agent.epoch;
+    uint64_t random = recording.epoch;
     system_random(&random, sizeof random);
     size_t length = (size_t)snprintf(made, sizeof made, "p-%012" PRIx64 "\n", random >> 16);
     /* When two games start for the first time together, the one that makes the file decides. An
@@ -43,44 +44,40 @@ typedef struct {
     char newest[DISK_PATH_SIZE]; /* Of the project's files. */
 } SavedFiles;
 
-static SavedFiles find_saved_files(const Label *label) {
-    const Settings *settings = &agent.settings;
-    uint64_t place[] = {label->address, settings->audience, settings->no_tuner};
+static SavedFiles find_files(const Label *label) {
+    uint64_t place[] = {label->address, settings.audience, settings.no_tuner};
     char name[HASH_TEXT_SIZE];
-    SavedFiles saved_files = {.project = &label->project};
-    hash_format(hash_bytes(hash_string(HASH_START, agent.game), place, sizeof place), name);
-    disk_join(saved_files.folder, settings->saved, name);
-    return saved_files;
+    SavedFiles own = {.project = &label->project};
+    hash_format(hash_bytes(hash_string(HASH_START, settings.game), place, sizeof place), name);
+    disk_join(own.folder, settings.saved, name);
+    return own;
 }
 
-static bool is_own_file(const SavedFiles *saved_files, const char *name,
-                        char path[DISK_PATH_SIZE]) {
+static bool is_own_file(const SavedFiles *own, const char *name, char path[DISK_PATH_SIZE]) {
     ProjectMarks project;
-    disk_join(path, saved_files->folder, name);
-    return project_parse(name, &project) && project_is_same(&project, saved_files->project);
+    disk_join(path, own->folder, name);
+    return project_parse(name, &project) && project_is_same(&project, own->project);
 }
 
 static void find_newest(void *context, const char *name) {
-    SavedFiles *saved_files = context;
+    SavedFiles *own = context;
     char path[DISK_PATH_SIZE];
-    if (is_own_file(saved_files, name, path) &&
-        disk_status(path).changed >= disk_status(saved_files->newest).changed)
-        memcpy(saved_files->newest, path, sizeof path);
+    if (is_own_file(own, name, path) &&
+        disk_status(path).changed >= disk_status(own->newest).changed)
+        memcpy(own->newest, path, sizeof path);
 }
 
 static void remove_older(void *context, const char *name) {
-    SavedFiles *saved_files = context;
+    SavedFiles *own = context;
     char path[DISK_PATH_SIZE];
-    if (is_own_file(saved_files, name, path) && strcmp(path, saved_files->newest) != 0)
-        disk_remove(path);
+    if (is_own_file(own, name, path) && strcmp(path, own->newest) != 0) disk_remove(path);
 }
 
 /* Builds are sent different values when an override or a push is for only some of them. So the
  * values are also kept for each of the latest aspect sets, in a file that is named by its hash. */
-static char *path_of_set(const SavedFiles *saved_files, uint64_t aspects,
-                         char path[DISK_PATH_SIZE]) {
+static char *path_of_set(const SavedFiles *own, uint64_t aspects, char path[DISK_PATH_SIZE]) {
     char name[HASH_TEXT_SIZE];
-    return disk_join(path, saved_files->folder, hash_format(aspects, name));
+    return disk_join(path, own->folder, hash_format(aspects, name));
 }
 
 typedef struct {
@@ -99,18 +96,18 @@ static void count_set(void *context, const char *name) {
         memcpy(files->oldest, path, sizeof path);
 }
 
-static void write_for_set(const SavedFiles *saved_files, uint64_t aspects, const Text *text) {
+static void write_for_set(const SavedFiles *own, uint64_t aspects, const Text *text) {
     enum { MAX_SETS = 32 };
     char path[DISK_PATH_SIZE];
-    SetFiles files = {.folder = saved_files->folder};
-    if (!disk_status(path_of_set(saved_files, aspects, path)).exists)
-        disk_each(saved_files->folder, count_set, &files);
+    SetFiles files = {.folder = own->folder};
+    if (!disk_status(path_of_set(own, aspects, path)).exists)
+        disk_each(own->folder, count_set, &files);
     if (files.count >= MAX_SETS) disk_remove(files.oldest);
     file_write(path, text->data, text->length, NULL);
 }
 
 static cJSON *read_file(const char *path) {
-    enum { MAX_SIZE = LINK_MAX_MESSAGE + 1024 };
+    enum { MAX_SIZE = WEBSOCKET_MAX_MESSAGE + 1024 };
     Text text = {0};
     cJSON *saved = NULL;
     if (*path && file_read(path, MAX_SIZE, &text, NULL))
@@ -129,36 +126,36 @@ static bool is_partial(const cJSON *saved) {
 }
 
 cJSON *saved_read(Label *label, uint64_t aspects) {
-    if (!agent.settings.saved) return NULL;
-    SavedFiles saved_files = find_saved_files(label);
-    disk_each(saved_files.folder, find_newest, &saved_files);
-    cJSON *saved = read_file(saved_files.newest), *own = NULL, *values = NULL;
+    if (!settings.saved) return NULL;
+    SavedFiles own = find_files(label);
+    disk_each(own.folder, find_newest, &own);
+    cJSON *saved = read_file(own.newest), *of_set = NULL, *values = NULL;
     if (hash_parse(json_get_string(saved, "store", ""), &label->store)) {
         char path[DISK_PATH_SIZE];
         if (cJSON_IsObject(json_get(saved, "values")) && !has_hash(saved, "aspects", aspects))
-            own = read_file(path_of_set(&saved_files, aspects, path));
-        bool takes_own =
-            has_hash(own, "store", label->store) && (is_partial(saved) || is_partial(own));
-        values = cJSON_DetachItemFromObjectCaseSensitive(takes_own ? own : saved, "values");
+            of_set = read_file(path_of_set(&own, aspects, path));
+        bool prefers_set =
+            has_hash(of_set, "store", label->store) && (is_partial(saved) || is_partial(of_set));
+        values = cJSON_DetachItemFromObjectCaseSensitive(prefers_set ? of_set : saved, "values");
     }
     cJSON_Delete(saved);
-    cJSON_Delete(own);
+    cJSON_Delete(of_set);
     return values;
 }
 
 void saved_write(const Label *label, uint64_t aspects, const char *values) {
-    if (!agent.settings.saved || !folder_make(agent.settings.saved, NULL)) return;
-    SavedFiles saved_files = find_saved_files(label);
+    if (!settings.saved || !folder_make(settings.saved, NULL)) return;
+    SavedFiles own = find_files(label);
     char name[PROJECT_TEXT_SIZE];
-    disk_make_folder(saved_files.folder);
-    disk_join(saved_files.newest, saved_files.folder, project_format(&label->project, name));
+    disk_make_folder(own.folder);
+    disk_join(own.newest, own.folder, project_format(&label->project, name));
     Text text = {0};
     text_printf(&text,
                 "{\"store\":\"%016" PRIx64 "\",\"aspects\":\"%016" PRIx64 "\",\"values\":%s}",
                 label->store, aspects, values);
-    if (!text.failed && file_write(saved_files.newest, text.data, text.length, NULL)) {
-        disk_each(saved_files.folder, remove_older, &saved_files);
-        write_for_set(&saved_files, aspects, &text);
+    if (!text.failed && file_write(own.newest, text.data, text.length, NULL)) {
+        disk_each(own.folder, remove_older, &own);
+        write_for_set(&own, aspects, &text);
     }
     text_free(&text);
 }

@@ -1,8 +1,7 @@
 #include "agent/send/threads.h"
 
-#include "agent/core/agent.h"
-#include "agent/core/warning.h"
 #include "agent/record/progress.h"
+#include "agent/record/recording.h"
 #include "agent/send/collector.h"
 #include "agent/send/delivery.h"
 
@@ -14,13 +13,14 @@ static uint32_t prepared;
 
 static void do_without_collector(void) {
     agent_warn("cannot start a thread; this session is delivered when the game next starts");
-    STORE(pace.refused, true);
-    STORE(pace.spooled, true);
+    progress_set(PROGRESS_REFUSED, true);
+    progress_set(PROGRESS_SPOOLED, true);
 }
 
-static void *run_link(void *unused) {
+static void *run_delivery(void *unused) {
     agent_own_thread("gs link");
-    STORE(are_apart, system_leave_descriptors(agent.folder.disk_lock, agent.folder.memory_lock));
+    STORE(are_apart,
+          system_leave_descriptors(recording.folder.disk_lock, recording.folder.memory_lock));
     bool collects = collector_start();
     if (!collects) do_without_collector();
     bool delivers = collects && delivery_prepare();
@@ -35,12 +35,12 @@ static void *run_link(void *unused) {
 void threads_start(void) {
     are_apart = false;
     prepared = false;
-    voice_start();
-    if (!system_start_thread(run_link)) {
+    agent_start_relay();
+    if (!system_start_thread(run_delivery)) {
         do_without_collector();
         return;
     }
     /* Preparing changes what SIGPIPE does for a moment, which the game must not see. */
     system_await(&prepared, false, system_steady_ms() + PREPARE_MS);
-    if (LOAD(are_apart)) folder_release(&agent.folder);
+    if (LOAD(are_apart)) folder_release(&recording.folder);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "agent/core/agent.h"
-#include "agent/core/intern.h"
+#include "agent/core/settings.h"
 #include "base/suggest.h"
 
 typedef struct Assignment {
@@ -109,7 +109,7 @@ static void apply_layers(const Param *param, const char *source, bool personal,
 }
 
 const Value *layers_resolve(const Slot *slot, const Circumstances *circumstances) {
-    const DeclaredSet *pushed = circumstances->pushed;
+    const DeclaredSet *pushed = circumstances->pushed.set;
     const PushedParam *declared = params_declared(pushed, slot);
     const Param *param = declared ? &declared->param : &slot->param;
     Value *cells = malloc(param->cell_count * sizeof *cells);

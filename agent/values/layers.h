@@ -1,13 +1,14 @@
 /* Works a parameter's value out from its layers. All of it needs the agent's lock. */
 #pragma once
 
+#include "agent/core/events.h"
 #include "agent/values/params.h"
 
 /* What decides which layers hold. */
 typedef struct {
     const cJSON *message; /* The server's `values`, or NULL. */
     const char *player, *difficulty, *label;
-    const DeclaredSet *pushed; /* The message's, or NULL. */
+    PushedAdvice pushed; /* The message's. */
     bool no_tuner;
 } Circumstances;
 

@@ -5,7 +5,10 @@
 
 #include "agent/core/agent.h"
 #include "agent/core/intern.h"
+#include "agent/record/messages.h"
+#include "agent/record/sites.h"
 #include "agent/values/vars.h"
+#include "base/hash.h"
 
 static DeclaredSet *sets, **sets_end = &sets;
 static Slot *slots, **slots_end = &slots;
@@ -87,12 +90,21 @@ static void list_slot(Slot *slot) {
     slots_end = &slot->next;
 }
 
-DeclaredSet *params_declare(const cJSON *json, const DeclaredSet *base, Error *error) {
+DeclaredSet *params_find(const char *aspects) {
+    uint64_t hash = hash_string(HASH_START, aspects);
+    DeclaredSet *set = sets;
+    while (set && set->hash != hash) set = set->next;
+    return set;
+}
+
+DeclaredSet *params_declare(const char *aspects, cJSON *json, const DeclaredSet *base,
+                            Error *error) {
     size_t count = (size_t)cJSON_GetArraySize(json_get(json, "params"));
     DeclaredSet *set =
         calloc(1, sizeof *set + count * (sizeof(Slot *) + (base ? sizeof(PushedParam) : 0)));
-    if (!set) return error_no_memory(error), NULL;
-    *set = (DeclaredSet){json, base, .declared = (PushedParam *)(set->slots + count)};
+    if (!set) return cJSON_Delete(json), error_no_memory(error), NULL;
+    *set = (DeclaredSet){json, base, .declared = (PushedParam *)(set->slots + count),
+                         .hash = hash_string(HASH_START, aspects)};
     bool filled = fill_set(set, error);
     for (size_t i = 0; i < set->slot_count; i++) {
         if (set->slots[i]->cells) continue;
@@ -102,12 +114,27 @@ DeclaredSet *params_declare(const cJSON *json, const DeclaredSet *base, Error *e
             free(set->slots[i]);
     }
     if (!filled) {
+        cJSON_Delete(json);
         free(set);
         return NULL;
     }
     *sets_end = set;
     sets_end = &set->next;
     return set;
+}
+
+gs_binding *params_bind(const DeclaredSet *set, const char *fragment, cJSON **parsed,
+                        Error *error) {
+    uint64_t hash = hash_string(set->hash, fragment);
+    UnitBinding *binding = sites_find(hash);
+    if (binding) return &binding->public;
+
+    if (!(*parsed = json_parse(fragment, strlen(fragment), error))) return NULL;
+    binding = sites_bind(*parsed, hash, set->reported && messages_manifest(fragment));
+    if (!binding) return error_no_memory(error), NULL;
+    binding->public.params = &set->snapshot;
+    binding->public.vars = set->vars;
+    return &binding->public;
 }
 
 const PushedParam *params_declared(const DeclaredSet *pushed, const Slot *slot) {

@@ -36,8 +36,15 @@ typedef struct DeclaredSet {
     Slot *slots[];
 } DeclaredSet;
 
-/* Keeps `json`, unless it fails. The set holds its defaults until params_publish. */
-DeclaredSet *params_declare(const cJSON *json, const DeclaredSet *base, Error *error);
+/* The set that was declared with this text, or NULL. */
+DeclaredSet *params_find(const char *aspects);
+/* Declares a new one. `json` is the text parsed, and is taken over. The set holds its defaults
+ * until params_publish. */
+DeclaredSet *params_declare(const char *aspects, cJSON *json, const DeclaredSet *base,
+                            Error *error);
+/* Binds a unit's sites, and the set's parameters and vars, or finds the binding that it had before.
+ * Only for a new one is `parsed` set, to the fragment's JSON, which the caller deletes. */
+gs_binding *params_bind(const DeclaredSet *set, const char *fragment, cJSON **parsed, Error *error);
 /* What a pushed set, which may be NULL, says of a slot; or NULL. */
 const PushedParam *params_declared(const DeclaredSet *pushed, const Slot *slot);
 DeclaredSet *params_sets(void);

@@ -3,13 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "agent/api/session.h"
+#include "agent/core/events.h"
 #include "agent/core/intern.h"
+#include "agent/core/settings.h"
 #include "agent/record/messages.h"
 #include "agent/record/progress.h"
+#include "agent/record/recording.h"
 #include "agent/record/round.h"
 #include "agent/record/sites.h"
-#include "agent/sandbox/program.h"
 #include "agent/values/layers.h"
 
 #define NORMAL "Normal"
@@ -38,7 +39,7 @@ static int64_t published_of(const cJSON *message) {
     return published > 0 && published < INT64_C(1) << 53 ? published : 0;
 }
 
-void values_print_revision(Text *out, const cJSON *message) {
+static void print_revision(Text *out, const cJSON *message) {
     text_printf(out, ",\"revision\":%" PRId64, revision_of(message));
     if (published_of(message)) text_printf(out, ",\"published\":%" PRId64, published_of(message));
 }
@@ -57,24 +58,26 @@ static const char *find_difficulty(const char *name) {
 }
 
 void values_start(const char *first_player, const cJSON *aspects) {
+    layers_start(settings.set);
     if (first_player) STORE(player, first_player);
-    const char *wanted = unknown_difficulty = agent.settings.difficulty;
+    const char *wanted = unknown_difficulty = settings.difficulty;
     const char *spelt = wanted ? spelling_in(aspects, wanted) : NULL;
     if (spelt && (spelt = intern_text(spelt))) STORE(difficulty, spelt);
 }
 
-void values_tell_state(void) {
+/* Sends `state`, if it has changed. */
+static void tell_state(void) {
     static const char *told_player, *told_difficulty;
     static int64_t told_revision, told_published, told_pending;
     static int told_process; /* A forked child has yet to tell anything. */
     int64_t revision = revision_of(held), pending = revision_of(latest);
-    if (agent.process == told_process && player == told_player && difficulty == told_difficulty &&
-        revision == told_revision && published_of(held) == told_published &&
-        pending == told_pending)
+    if (recording.process == told_process && player == told_player &&
+        difficulty == told_difficulty && revision == told_revision &&
+        published_of(held) == told_published && pending == told_pending)
         return;
     Text *out = messages_begin("state");
-    text_printf(out, ",\"time\":%" PRIu64, agent_now());
-    values_print_revision(out, held);
+    text_printf(out, ",\"time\":%" PRIu64, recording_now());
+    print_revision(out, held);
     if (pending != revision || published_of(latest) != published_of(held))
         text_printf(out, ",\"pending\":%" PRId64, pending);
     else
@@ -82,7 +85,7 @@ void values_tell_state(void) {
     messages_string("player", player);
     messages_string("difficulty", difficulty);
     if (!messages_end(STREAM_EVENTS)) return;
-    told_process = agent.process;
+    told_process = recording.process;
     told_player = player;
     told_difficulty = difficulty;
     told_revision = revision;
@@ -95,20 +98,67 @@ static void hold_latest(void) {
     held = latest;
 }
 
-static Circumstances under(const cJSON *message, const Program *program) {
-    const DeclaredSet *pushed = program ? program->set : NULL;
-    return (Circumstances){message, player, difficulty, label, pushed, agent.settings.no_tuner};
+static Circumstances under(const cJSON *message) {
+    return (Circumstances){
+        message, player, difficulty, label, event_advice_arrives(message), settings.no_tuner};
+}
+
+static bool is_for_player(const cJSON *message) {
+    return strcmp(json_get_string(message, "player", ""), player) == 0;
+}
+
+static void print_tuned(Text *out) {
+    Circumstances now = under(held), next = under(latest);
+    const char *comma = "";
+    text_add(out, ",\"tuned\":[");
+    for (Slot *slot = params_slots(); slot; slot = slot->next) {
+        slot->is_tuned |= !slot->is_idle && layers_are_tuned(slot, slot->param.live ? next : now);
+        if (!slot->is_tuned) continue;
+        text_add(out, comma);
+        json_print_string(out, slot->param.name);
+        comma = ",";
+    }
+    text_add_char(out, ']');
+}
+
+/* Adds the `split` that a message, which may be NULL, puts the player in, and what is `tuned`. */
+static void print_sources(Text *out, const cJSON *message) {
+    int64_t split = is_for_player(message) ? json_get_int(message, "split", 0) : 0;
+    text_printf(out, ",\"split\":%" PRId64, split > 0 ? split : 0);
+    print_tuned(out);
+}
+
+static void describe_round(Text *out) {
+    messages_string("player", player);
+    messages_string("difficulty", difficulty);
+    const char *cohort = json_get_string(held, "cohort", NULL);
+    char fitted[TEXT_SIZE];
+    if (cohort && is_for_player(held)) messages_string("cohort", text_fit(fitted, cohort));
+    for (Slot *slot = params_slots(); slot; slot = slot->next) slot->is_tuned = false;
+    print_sources(out, held);
+    print_revision(out, held);
+    text_add(out, ",\"params\":");
+    params_print(out, false);
+}
+
+static void tell_change(void) {
+    Text *out = round_begin_change();
+    if (!out) return;
+    print_revision(out, latest);
+    print_sources(out, latest);
+    text_add(out, ",\"params\":");
+    params_print(out, true);
+    messages_end(STREAM_EVENTS);
 }
 
 static void refresh(void) {
     if (!rounds_began) hold_latest();
-    Program *program = program_of(held), *next_program = program_of(latest);
-    Circumstances now = under(held, program), next = under(latest, next_program);
-    bool changed = false, waiting = program != next_program;
+    Circumstances now = under(held), next = under(latest);
+    bool changed = false, waiting = now.pushed.program != next.pushed.program;
     for (Slot *slot = params_slots(); slot; slot = slot->next) {
         const Value *cells = layers_resolve(slot, slot->param.live ? &next : &now);
         if (held != latest && !waiting) waiting = layers_resolve(slot, &next) != cells;
-        slot->is_idle = !slot->is_built && !params_declared(now.pushed, slot);
+        slot->is_idle = !slot->is_built && !params_declared(now.pushed.set, slot);
         changed |= slot->changed = !slot->is_idle && (cells != slot->cells || slot->is_new);
         slot->cells = cells;
         slot->is_new = false;
@@ -116,9 +166,9 @@ static void refresh(void) {
     /* A revision that leaves nothing for the next round is in force already. */
     if (!waiting) hold_latest();
     params_publish();
-    program_follow(program);
-    if (changed) round_tell_change(latest);
-    values_tell_state();
+    event_advice_applies(now.pushed);
+    if (changed) tell_change();
+    tell_state();
 }
 
 void values_receive(cJSON *message) {
@@ -133,7 +183,7 @@ void values_follow_declaration(void) {
     const char *found = unknown_difficulty ? find_difficulty(unknown_difficulty) : NULL;
     if (found) {
         unknown_difficulty = NULL;
-        STORE(*(LOAD(agent.round) ? &next_difficulty : &difficulty), found);
+        STORE(*(LOAD(recording.round) ? &next_difficulty : &difficulty), found);
     }
     refresh();
 }
@@ -147,43 +197,18 @@ void values_begin_round(const char *new_label) {
     hold_latest();
     refresh();
     values_name_unknown();
+    round_open(label, describe_round);
 }
 
-static bool is_for_player(const cJSON *message) {
-    return strcmp(json_get_string(message, "player", ""), player) == 0;
+void values_settle(void) {
+    if (!params_have_rounds()) round_open_implicit(describe_round);
+    tell_state();
 }
 
-static void print_tuned(Text *out) {
-    Circumstances now = under(held, program_of(held)), next = under(latest, program_of(latest));
-    const char *comma = "";
-    text_add(out, ",\"tuned\":[");
-    for (Slot *slot = params_slots(); slot; slot = slot->next) {
-        slot->is_tuned |= !slot->is_idle && layers_are_tuned(slot, slot->param.live ? next : now);
-        if (!slot->is_tuned) continue;
-        text_add(out, comma);
-        json_print_string(out, slot->param.name);
-        comma = ",";
-    }
-    text_add_char(out, ']');
-}
-
-void values_print_sources(Text *out, const cJSON *message) {
-    int64_t split = is_for_player(message) ? json_get_int(message, "split", 0) : 0;
-    text_printf(out, ",\"split\":%" PRId64, split > 0 ? split : 0);
-    print_tuned(out);
-}
-
-void values_describe(Text *out) {
-    messages_string("player", player);
-    messages_string("difficulty", difficulty);
-    const char *cohort = json_get_string(held, "cohort", NULL);
-    char fitted[TEXT_SIZE];
-    if (cohort && is_for_player(held)) messages_string("cohort", text_fit(fitted, cohort));
-    for (Slot *slot = params_slots(); slot; slot = slot->next) slot->is_tuned = false;
-    values_print_sources(out, held);
-    values_print_revision(out, held);
-    text_add(out, ",\"params\":");
-    params_print(out, false);
+void values_inherit(void) {
+    sites_sample_again();
+    tell_state();
+    round_inherit(describe_round);
 }
 
 void values_name_unknown(void) {
@@ -195,44 +220,26 @@ void values_name_unknown(void) {
         agent_warn("GAMESPECT_DIFFICULTY: there is no difficulty '%s'", unknown_difficulty);
 }
 
-const char *gs_player(void) {
-    session_ensure();
-    return values_player();
-}
-
-const char *gs_difficulty(void) {
-    session_ensure();
-    return values_difficulty();
-}
-
 /* Assigns the player or the difficulty: now, or for the next round. */
 static void assign(const char **current, const char **next, const char *value) {
-    *next = LOAD(agent.round) ? value : NULL;
+    *next = LOAD(recording.round) ? value : NULL;
     if (*next || strcmp(*current, value) == 0) return;
     STORE(*current, value);
     refresh();
 }
 
-void gs_set_player(const char *name) {
-    SignalHold hold;
-    if (!name || !*name || !session_enter(&hold)) return;
+bool values_set_player(const char *name) {
     const char *kept = intern_text(name);
     bool is_new = kept && strcmp(kept, values_next_player()) != 0;
     if (kept) assign(&player, &next_player, kept);
     if (is_new) progress_ask(kept);
-    bool at_once = is_new && !rounds_began;
-    agent_leave(&hold);
-    if (at_once) progress_await_values();
+    return is_new && !rounds_began;
 }
 
-int gs_set_difficulty(const char *name) {
-    SignalHold hold;
-    if (!name || !session_enter(&hold)) return false;
+bool values_set_difficulty(const char *name) {
     const char *found = find_difficulty(name);
-    if (found) {
-        unknown_difficulty = NULL;
-        assign(&difficulty, &next_difficulty, found);
-    }
-    agent_leave(&hold);
-    return found != NULL;
+    if (!found) return false;
+    unknown_difficulty = NULL;
+    assign(&difficulty, &next_difficulty, found);
+    return true;
 }

@@ -10,8 +10,17 @@ void values_start(const char *player, const cJSON *aspects);
 void values_receive(cJSON *message);
 /* Gives newly declared parameters their values. */
 void values_follow_declaration(void);
-/* Puts all that was waiting into force. `label` is interned, or NULL. */
+/* Once the first values are known: reports them, and opens the one round of a game with none. */
+void values_settle(void);
+/* Reports what is in force to a forked child's new session, and goes on with the parent's round. */
+void values_inherit(void);
+/* Puts all that was waiting into force, and opens a round. `label` is interned, or NULL. */
 void values_begin_round(const char *label);
+
+/* Returns whether the new player's values apply as soon as the server has sent them. */
+bool values_set_player(const char *name);
+/* Returns whether there is such a difficulty. */
+bool values_set_difficulty(const char *name);
 
 const char *values_player(void);
 const char *values_difficulty(void);
@@ -20,13 +29,5 @@ const char *values_next_player(void);
 /* The latest `values` message, or NULL. */
 const cJSON *values_latest(void);
 
-/* Adds the members of `round_begin` that say what is in force to the journal's message. */
-void values_describe(Text *out);
-/* Adds the members that name the revision of a `values` message, which may be NULL. */
-void values_print_revision(Text *out, const cJSON *message);
-/* Adds the `split` that a message, which may be NULL, puts the player in, and what is `tuned`. */
-void values_print_sources(Text *out, const cJSON *message);
-/* Sends `state`, if it has changed. */
-void values_tell_state(void);
 /* Once, names what the settings ask for and no aspect has declared. */
 void values_name_unknown(void);

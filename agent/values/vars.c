@@ -5,6 +5,7 @@
 
 #include "agent/core/agent.h"
 #include "agent/core/intern.h"
+#include "agent/core/settings.h"
 #include "schemas/param.h"
 
 typedef struct Var {
@@ -102,7 +103,7 @@ void *gs_shared(const char *name, size_t size) {
 
 double gs_random(void) {
     static uint64_t drawn;
-    uint64_t bits = agent.settings.seed + ADD(drawn, 1) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t bits = settings.seed + ADD(drawn, 1) * UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;

@@ -2,7 +2,6 @@
  * plays between them. Its values must stay within their ranges, and what it reports must be JSON.
  *
  * This file stands in for the socket and for the collector's thread, so that a run can repeat. */
-#include "agent/core/agent.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +9,9 @@
 #include "agent/include/gamespect.h"
 #include "agent/record/messages.h"
 #include "agent/record/progress.h"
+#include "agent/record/recording.h"
 #include "agent/send/collector.h"
-#include "agent/send/courier.h"
-#include "spool/spool.h"
+#include "agent/send/running.h"
 #include "tests/fuzz/support/fuzz.h"
 #include "weaver/language/load/load.h"
 #include "weaver/language/manifest/manifest.h"
@@ -20,24 +19,24 @@
 enum { DAMAGE, SHIELDS, WEATHER, MOTTO, HEALTH };
 
 static gs_unit unit = {GS_ABI, .fragment = "{\"kind\":\"fragment\",\"sites\":[]}"};
-static Drain drain = {.mapped = &agent.mapped, .folder = &agent.folder};
-static Courier courier = {.is_own = true};
+static Drain drain = {.mapped = &recording.mapped, .folder = &recording.folder};
+static RunningSender running;
+static Sender *const sender = &running.sender;
 
-void link_reset(void) {}
-bool link_prepare(void) { return false; }
-size_t link_resolve(void) { return 0; }
-void link_connect(Link *link, size_t address) { (void)link, (void)address; }
-void link_send(Link *link) { (void)link; }
-void link_serve(void) {}
-void link_wake(void) {}
+bool websocket_prepare(WebsocketClient *client) { return (void)client, false; }
+void websocket_connect(Websocket *socket, WebsocketClient *client, const char *address) {
+    (void)socket, (void)client, (void)address;
+}
+void websocket_send(Websocket *socket) { (void)socket; }
+bool websocket_serve(WebsocketClient *client) { return (void)client, true; }
+void websocket_wake(WebsocketClient *client) { (void)client; }
 bool collector_start(void) { return true; }
-void collector_wake(void) {}
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     return pieces_mutate(data, size, room, seed);
 }
 
-static void forget_session(void) { folder_destroy(&agent.folder); }
+static void forget_session(void) { folder_destroy(&recording.folder); }
 
 static void start_game(void) {
     static Arena arena;
@@ -67,9 +66,9 @@ static void play(size_t turn) {
 
 static void send_all(void) {
     EXPECT(messages_drain(&drain), "room in the spool");
-    pace.ready = pace.asked;
+    progress_set(PROGRESS_READY, progress_get(PROGRESS_ASKED));
     const char *bytes;
-    for (size_t length; courier.link.next(&courier.link, &bytes, &length);)
+    for (size_t length; sender->socket.next(&sender->socket, &bytes, &length);)
         expect_json(bytes, length);
 }
 
@@ -77,20 +76,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!unit.binding) start_game();
     Arena arena = {0};
     Pieces messages = pieces_split(&arena, data, size);
-    courier_start(&courier, spool_follow(&agent.folder), 0);
+    EXPECT(running_start(&running, NULL, NULL), "a reader");
     for (size_t i = 0; i < messages.count; i++) {
         cJSON *message = json_parse(messages.items[i].bytes, messages.items[i].length, NULL);
-        if (message) courier.link.receive(&courier.link, message);
+        if (message) sender->socket.receive(&sender->socket, message);
         play(i);
         if (i % 4 == 0 || i == messages.count - 1) send_all();
     }
 
     /* An honest answer empties the spool for the next input. */
     const char *ack =
-        arena_printf(&arena, "{\"type\":\"ack\",\"count\":%zu}", (size_t)courier.sent);
-    courier.link.receive(&courier.link, json_parse(ack, strlen(ack), NULL));
-    EXPECT(courier.bytes_away == 0 && !courier.done, ack);
-    courier_stop(&courier);
+        arena_printf(&arena, "{\"type\":\"ack\",\"count\":%zu}", (size_t)sender->sent);
+    sender->socket.receive(&sender->socket, json_parse(ack, strlen(ack), NULL));
+    EXPECT(sender->bytes_away == 0 && !sender->done, ack);
+    sender_stop(sender);
     arena_free(&arena);
     return 0;
 }

@@ -5,7 +5,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "agent/core/agent.h"
+#include "agent/record/recording.h"
 #include "tests/unit/agent/support/rig.h"
 
 enum { THREADS = 4, EACH = 100000, MAX_SERIES = 2000 };
@@ -169,7 +169,7 @@ static void short_lives(void) {
         pthread_create(&thread, NULL, hit_once, &series);
         pthread_join(thread, NULL);
     }
-    REQUIRE(agent.mapped.ring_count < MAX_RINGS / 4);
+    REQUIRE(recording.mapped.ring_count < MAX_RINGS / 4);
 }
 
 START_TEST(reuses_the_rings_of_threads_that_have_ended) {

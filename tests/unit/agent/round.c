@@ -94,7 +94,7 @@ static void no_rounds(void) {
     rig_receive("{'revision':1,'layers':[{'source':'base','values':{'lives':5}}]}");
     REQUIRE(gs_param_int(lives) == 5 && !gs_round_active());
     gs_round_record("score", 8);
-    gs_field fields[] = {gs_field_text("kind", "hold"), gs_field_float("x", 1.5)};
+    gs_field fields[] = {gs_field_text("kind", "shield"), gs_field_float("x", 1.5)};
     gs_report("pickup", fields, 2);
     gs_report("pickup", fields, 2);
     gs_report("pickup", fields, 1);
@@ -110,7 +110,7 @@ START_TEST(makes_one_round_of_a_game_with_none) {
     const SeenHit *hits = report.hits.items;
     ck_assert_uint_eq(report.hits.count, 3);
     ck_assert(hits[0].key == hits[1].key && hits[1].key != hits[2].key);
-    ck_assert(strcmp(hits[1].values[0].s, "hold") == 0 && hits[1].values[1].f == 1.5);
+    ck_assert(strcmp(hits[1].values[0].s, "shield") == 0 && hits[1].values[1].f == 1.5);
 }
 END_TEST
 

@@ -6,12 +6,10 @@
 #include "base/os/file.h"
 #include "tests/unit/agent/support/rig.h"
 
-static Settings load(const char *conf, size_t length) {
-    Settings settings;
+static void load(const char *conf, size_t length) {
     rig_catch_warnings();
     ck_assert(file_write("gamespect.conf", conf, length, NULL));
-    settings_load(&settings, ".");
-    return settings;
+    settings_load("game", ".");
 }
 
 static const char *const alike[] = {
@@ -23,7 +21,7 @@ static const char *const alike[] = {
 
 START_TEST(reads_a_file_as_people_save_it) {
     clearenv();
-    Settings settings = load(alike[_i], strlen(alike[_i]));
+    load(alike[_i], strlen(alike[_i]));
     ck_assert_str_eq(settings.server.authority, "tuning.test:90");
     ck_assert_str_eq(settings.player, "bot");
     ck_assert_str_eq(rig_warnings(), "");
@@ -36,7 +34,7 @@ START_TEST(lets_a_variable_win) {
     setenv("GAMESPECT_MODE", "Lockstep", true);
     setenv("GAMESPECT_SEED", "", true);
     setenv("HOME", "/nowhere", true);
-    Settings settings = load(conf, sizeof conf - 1);
+    load(conf, sizeof conf - 1);
     ck_assert_int_eq(settings.mode, MODE_LOCKSTEP);
     ck_assert_uint_eq(settings.seed, 5);
     ck_assert_str_eq(settings.spool, "./kept");
@@ -49,7 +47,7 @@ START_TEST(names_each_mistake) {
     static const char conf[] = "sever = x\r\nplayer\r\nmode = fast\r\nkey = top secret\r\nseed=9";
     clearenv();
     setenv("GAMESPECT_SERVER", "ftp://tuning.test", true);
-    Settings settings = load(conf, sizeof conf - 1);
+    load(conf, sizeof conf - 1);
     const char *said = rig_warnings();
     ck_assert_contains(said, "gamespect.conf:1: there is no setting 'sever'; did you mean SERVER?");
     ck_assert_contains(said, "gamespect.conf:2: expected NAME = VALUE");
@@ -81,10 +79,11 @@ static const struct {
 START_TEST(takes_the_default_address_only_if_no_other_was_meant) {
     clearenv();
     const char *conf = without_address[_i].conf;
-    ck_assert(!load(conf, strlen(conf)).has_server);
+    load(conf, strlen(conf));
+    ck_assert(!settings.has_server);
     ck_assert_contains(rig_warnings(), without_address[_i].said);
-    Settings plain = load("player = bot", 12);
-    ck_assert(plain.has_server && plain.server.port == 7341);
+    load("player = bot", 12);
+    ck_assert(settings.has_server && settings.server.port == 7341);
 }
 END_TEST
 

@@ -7,7 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "agent/core/agent.h"
+#include "agent/core/settings.h"
+#include "agent/record/recording.h"
 #include "base/os/file.h"
 #include "tests/unit/agent/support/rig.h"
 
@@ -22,7 +23,7 @@ static void play_batches(void) {
         gs_round_begin(NULL);
         for (int i = 0; i < BATCH; i++) rig_hit(game, (int64_t)unit_random(), batch * BATCH + i);
         gs_round_end(true);
-        Ring *ring = agent.mapped.rings[0];
+        Ring *ring = recording.mapped.rings[0];
         while (batch + 1 < batches && LOAD(ring->tail) < ring->writer.head) usleep(1000);
     }
 }
@@ -82,7 +83,7 @@ START_TEST(leaves_a_running_game_alone_but_not_one_whose_child_lives) {
         close(release[1]);
         play_batches();
         if (fork() == 0) {
-            agent.settings.spool = "the child's spool";
+            settings.spool = "the child's spool";
             rig_hit(rig_bind(), 0, -1);
             gs_round_begin("the child's");
             REQUIRE(gs_round_number() == 2 && write(ready[1], &byte, 1) == 1);
@@ -131,7 +132,7 @@ static void play_on_a_full_disk(void) {
     char path[DISK_PATH_SIZE];
     rig_bind();
     for (uint32_t i = 1; i < 10; i++)
-        REQUIRE(disk_make_folder(disk_name(path, agent.folder.disk, "hits", i)));
+        REQUIRE(disk_make_folder(disk_name(path, recording.folder.disk, "hits", i)));
     play_batches();
 }
 

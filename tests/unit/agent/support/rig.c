@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "agent/core/agent.h"
-#include "agent/core/warning.h"
 #include "agent/values/values.h"
 #include "base/hash.h"
 #include "base/os/file.h"
@@ -99,7 +98,7 @@ void rig_catch_warnings(void) {
     int file = open("warnings", O_WRONLY | O_CREAT | O_TRUNC, 0600);
     ck_assert(file >= 0 && dup2(file, STDERR_FILENO) >= 0);
     close(file);
-    warning_find_stream();
+    agent_find_error_stream();
 }
 
 const char *rig_warnings(void) {

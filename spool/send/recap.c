@@ -1,4 +1,4 @@
-#include "agent/send/recap.h"
+#include "spool/send/recap.h"
 
 #include <stdint.h>
 #include <string.h>
