@@ -34,16 +34,17 @@ static int measure(const char *text) {
 typedef struct {
     int width;
     bool numeric;
-} Column;
+} GridColumn;
 
-static void print_rule(const Grid *grid, const Column *columns, Text *out) {
+static void print_rule(const Grid *grid, const GridColumn *columns, Text *out) {
     for (size_t i = 0; i < grid->width; i++) {
         for (int j = 0; j < columns[i].width; j++) text_add_char(out, '-');
         text_add(out, i + 1 < grid->width ? "  " : "\n");
     }
 }
 
-static void print_row(const Grid *grid, const Column *columns, const GridCell *cells, Text *out) {
+static void print_row(const Grid *grid, const GridColumn *columns, const GridCell *cells,
+                      Text *out) {
     int owed = 0; /* Spaces, which are not printed at the end of a line. */
     for (size_t i = 0; i < grid->width; i++) {
         int spare = columns[i].width - measure(cells[i].text);
@@ -56,9 +57,9 @@ static void print_row(const Grid *grid, const Column *columns, const GridCell *c
 
 void grid_print(const Grid *grid, Text *out) {
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
-    Column *columns = arena_alloc(grid->arena, grid->width, sizeof *columns);
+    GridColumn *columns = arena_alloc(grid->arena, grid->width, sizeof *columns);
     for (size_t i = 0; i < grid->cells.count; i++) {
-        Column *column = &columns[i % grid->width];
+        GridColumn *column = &columns[i % grid->width];
         int width = measure(grid->cells.items[i].text);
         if (width > column->width) column->width = width;
         column->numeric |= grid->cells.items[i].numeric;

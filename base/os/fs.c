@@ -1,6 +1,5 @@
 #include "base/os/fs.h"
 
-#include <errno.h>
 #include <string.h>
 #include <uv.h>
 
@@ -133,8 +132,8 @@ bool fs_sync(const char *path) {
     bool is_folder = fs_status(path).kind == FS_FOLDER;
     int file = open_file(path, is_folder ? UV_FS_O_RDONLY : UV_FS_O_RDWR);
     if (!port_check(file)) return false;
-    bool ok = CALL(uv_fs_fsync, file) || (is_folder && errno == EINVAL);
-    return CALL(uv_fs_close, file) && ok;
+    int result = uv_fs_fsync(NULL, &request, file, NULL);
+    return CALL(uv_fs_close, file) && ((is_folder && result == UV_EINVAL) || port_check(result));
 }
 
 bool fs_make_file(const char *path) {

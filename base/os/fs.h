@@ -1,5 +1,5 @@
 /* The file system, by path. A function here that takes no Error says why it failed in errno, so
- * that the caller can word the message with error_from_errno. */
+ * that the caller can word the message with error_from_errno. The next call clears that. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-/* Paths as text. Only the functions that say so look at the disk. */
+/* Paths as text, with "/" between their parts. Only the functions that say so look at the disk. */
 #pragma once
 
 #include "base/arena.h"

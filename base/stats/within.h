@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     int64_t n, strata;
     double xx, xy;
-    double
-        noise[3]; /* At a slope s, the variance of xy is noise[0] - 2 s noise[1] + s² noise[2]. */
+    /* At a slope s, the variance of xy is noise[0] - 2 s noise[1] + s² noise[2]. */
+    double noise[3];
 } Within;
 
 /* Passes over a pair that is not finite. */

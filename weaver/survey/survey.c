@@ -192,9 +192,9 @@ static void widen(Walk *walk) {
 static bool add_source(Walk *walk, const char *source, const char *path, Error *error) {
     const Text *text = path_read(walk->arena, path, error);
     if (!text) return false;
-    SurveyFile file = {source, path_real(walk->arena, path), .status = fs_status(path)};
-    if (!file.path || file.status.kind == FS_MISSING)
-        return error_from_errno(error, "cannot read %s", path);
+    SurveyFile file = {source, path_real(walk->arena, path), .name = NULL};
+    if (!file.path) return error_from_errno(error, "cannot read %s", path);
+    file.status = fs_status(path);
     file.is_input = strcmp(source, "-") == 0;
     if (file.is_input) {
         file.spelled = file.name = "<stdin>";
