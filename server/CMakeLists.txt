@@ -8,7 +8,7 @@ target_link_libraries(server PUBLIC spool pushed web m PkgConfig::SERVER_LIBRARI
 
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq>=14)
 sources_in(sources store/postgres)
-add_module(postgres ${sources} store/sql.c)
+add_module(postgres ${sources} store/rows.c)
 target_link_libraries(postgres_module PRIVATE base PkgConfig::LIBPQ)
 add_dependencies(server postgres_module)
 

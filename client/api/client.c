@@ -4,6 +4,7 @@
 
 #include "base/os/os.h"
 #include "client/api/remote.h"
+#include "server/routes/routes.h"
 
 struct Client {
     Arena *arena;

@@ -1,7 +1,5 @@
-/* The JSON API, apart from how a request arrives: commands call it in process, and the edge calls
- * it for HTTP, each on a thread that may wait. docs/api.md lists the routes.
- *
- * To add an area, write a table of routes and name it in areas.c. */
+/* The JSON API, apart from how a request arrives: what a request and a route are. docs/api.md lists
+ * the routes, and server/routes/ has them. */
 #pragma once
 
 #include "server/store/grants.h"
@@ -36,14 +34,12 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     bool only_reads; /* A POST that runs as a GET does, but has too much to say for an address. */
 } Route;
 
-/* Ends with NULL. */
-extern const Route *const api_areas[];
-
-/* Finds the route, checks the role and runs it. `*answer` is NULL when the route streamed. */
-bool api_call(Request *request, cJSON **answer, Error *error);
 int api_status(ErrorKind kind);
 /* An object with one member, which it takes over. NULL stays NULL. */
 cJSON *api_wrap(const char *name, cJSON *item);
+
+/* Says that the request is wrong, and gives NULL for a route to return. */
+void *api_refuse(Error *error, const char *why);
 
 /* A query's argument, or `fallback` when it is missing or empty. */
 const char *request_text(const Request *request, const char *name, const char *fallback);
@@ -53,9 +49,5 @@ bool request_int(const Request *request, const char *name, int64_t min, int64_t 
 /* A member of the body, which must be there. */
 bool request_body_int(const Request *request, const char *name, int64_t min, int64_t max,
                       int64_t *out, Error *error);
-/* The game that `?game=` names, or the only one. */
-bool request_game(const Request *request, Game *out, Error *error);
-/* The id of the build that `?build=` names, or 0 for the current one. */
-bool request_build(const Request *request, const Game *game, int64_t *out, Error *error);
 /* The token's name; or without one, whoever the body names. */
 const char *request_author(const Request *request);

@@ -3,6 +3,7 @@
 
 #include "server/store/grants.h"
 #include "server/store/play/hits.h"
+#include "server/store/play/sessions.h"
 #include "server/tuner/tuner.h"
 
 enum { PROTOCOL_VERSION = 1, MESSAGE_MAX_SIZE = 16 << 20 };

@@ -8,12 +8,12 @@
 enum { SMALL_HITS = 256, SMALL_BYTES = 4096 };
 enum { MAX_RUN = 256, MAX_LAYOUTS = 256 };
 
-typedef struct Piece {
+typedef struct RunBlock {
     BlockHeader header;
     Bytes bytes;
-    struct Piece *next; /* The one that continues it. */
-    int place;          /* In its run. */
-} Piece;
+    struct RunBlock *next; /* The one that continues it. */
+    int place;             /* In its run. */
+} RunBlock;
 
 typedef struct {
     Arena *arena;
@@ -22,13 +22,13 @@ typedef struct {
     LIST(Layout) layouts;
 } Joining;
 
-static bool is_small(const Piece *piece) {
+static bool is_small(const RunBlock *piece) {
     return piece->header.count <= SMALL_HITS && piece->bytes.length <= SMALL_BYTES;
 }
 
 /* Puts a piece after its thread's latest, if it goes on from there. */
-static void add_to_run(Piece *pieces, Piece *piece) {
-    Piece *before = piece;
+static void add_to_run(RunBlock *pieces, RunBlock *piece) {
+    RunBlock *before = piece;
     do {
         if (before == pieces) return;
     } while ((--before)->header.thread != piece->header.thread);
@@ -52,7 +52,7 @@ static bool agrees(Joining *joining, const Layout *layout) {
     return joining->layouts.count <= MAX_LAYOUTS;
 }
 
-static bool add_piece(Joining *joining, const Piece *piece) {
+static bool add_piece(Joining *joining, const RunBlock *piece) {
     if (!block_open(joining->reader, piece->bytes.data, piece->bytes.length, NULL)) return false;
     for (size_t i = 0; i < block_layout_count(joining->reader); i++)
         if (!agrees(joining, block_layout(joining->reader, i, &(uint32_t){0}))) return false;
@@ -61,7 +61,7 @@ static bool add_piece(Joining *joining, const Piece *piece) {
     return true;
 }
 
-static bool join_run(Joining *joining, const Piece *run, Bytes *out) {
+static bool join_run(Joining *joining, const RunBlock *run, Bytes *out) {
     if (!joining->reader) joining->reader = block_reader_new();
     if (!joining->writer) joining->writer = block_writer_new();
     if (!joining->reader || !joining->writer) return false;
@@ -76,7 +76,7 @@ static bool join_run(Joining *joining, const Piece *run, Bytes *out) {
 }
 
 Blocks join_blocks(Arena *arena, Blocks blocks) {
-    Piece *pieces = arena_alloc(arena, blocks.count, sizeof *pieces);
+    RunBlock *pieces = arena_alloc(arena, blocks.count, sizeof *pieces);
     for (size_t i = 0; i < blocks.count; i++) {
         Bytes bytes = pieces[i].bytes = blocks.items[i];
         if (!block_read_header(bytes.data, bytes.length, &pieces[i].header, NULL)) return blocks;
@@ -84,13 +84,13 @@ Blocks join_blocks(Arena *arena, Blocks blocks) {
     }
     Joining joining = {.arena = arena};
     Blocks out = {0};
-    for (const Piece *run = pieces; run < pieces + blocks.count; run++) {
+    for (const RunBlock *run = pieces; run < pieces + blocks.count; run++) {
         if (run->place) continue;
         Bytes joined;
         if (run->next && join_run(&joining, run, &joined))
             LIST_PUSH(arena, &out, joined);
         else
-            for (const Piece *piece = run; piece; piece = piece->next)
+            for (const RunBlock *piece = run; piece; piece = piece->next)
                 LIST_PUSH(arena, &out, piece->bytes);
     }
     block_reader_free(joining.reader);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "server/ingest/reading.h"
-#include "server/tuner/unsaid.h"
+#include "server/tuner/infer.h"
 
 static const cJSON *read_tuned(Reading *reading) {
     if (!reading_has(reading, "tuned")) return NULL;
@@ -46,17 +46,17 @@ static bool is_orphan(Reading *reading, int64_t round, int64_t number, int64_t t
     return is_kept || reading->failed;
 }
 
-static bool work_out_unsaid(Reading *reading, RoundBegin *round) {
+static bool infer_missing(Reading *reading, RoundBegin *round) {
     Ingest *ingest = reading->ingest;
     const Session *session = &reading->reporter->session;
     if (round->cohort && !round->split &&
-        !unsaid_split(ingest->store, reading->arena, session, round, reading->error))
+        !infer_split(ingest->store, reading->arena, session, round, reading->error))
         return false;
     if (round->tuned) return true;
     const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
                                             session->build_id, reading->error);
     return balance &&
-           unsaid_tuned(ingest->store, reading->arena, balance, session, round, reading->error);
+           infer_tuned(ingest->store, reading->arena, balance, session, round, reading->error);
 }
 
 bool reading_round_begin(Reading *reading) {
@@ -71,7 +71,7 @@ bool reading_round_begin(Reading *reading) {
                         .tuned = read_tuned(reading),
                         .split = reading_count_or(reading, "split", 0),
                         .params = reading_object(reading, "params")};
-    return reading_place_revision(reading, &round.revision) && work_out_unsaid(reading, &round) &&
+    return reading_place_revision(reading, &round.revision) && infer_missing(reading, &round) &&
            store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
                              reading->error) &&
            adopt_orphans(reading, round.number);

@@ -3,6 +3,7 @@
 #include "base/os/thread.h"
 #include "server/net/response.h"
 #include "server/net/writer.h"
+#include "server/routes/routes.h"
 
 /* An export holds its thread for as long as its reader takes, so threads are added on demand.
  * There are more than one token's connections can take up. */

@@ -17,26 +17,26 @@ static int by_cell(const RoundRow *a, const RoundRow *b) {
 }
 
 static int by_cell_and_time(const void *a, const void *b) {
-    const RoundRow *first = ((const Entry *)a)->row, *second = ((const Entry *)b)->row;
+    const RoundRow *first = ((const CellEntry *)a)->row, *second = ((const CellEntry *)b)->row;
     return by_cell(first, second)              ? by_cell(first, second)
            : first->started != second->started ? order(first->started, second->started)
                                                : order(first->id, second->id);
 }
 
 static int by_session(const void *a, const void *b) {
-    return order(((const Entry *)a)->row->session_id, ((const Entry *)b)->row->session_id);
+    return order(((const CellEntry *)a)->row->session_id, ((const CellEntry *)b)->row->session_id);
 }
 
 static int by_cell_x_and_session(const void *a, const void *b) {
-    const Entry *first = a, *second = b;
+    const CellEntry *first = a, *second = b;
     return by_cell(first->row, second->row) ? by_cell(first->row, second->row)
            : first->x != second->x          ? (first->x > second->x) - (first->x < second->x)
                                             : by_session(a, b);
 }
 
-void cells_arrange(Cells *cells) {
-    Entry *entries = cells->entries.items;
-    LIST(Entry) copy = {0};
+void cells_arrange(RoundCells *cells) {
+    CellEntry *entries = cells->entries.items;
+    LIST(CellEntry) copy = {0};
     LIST_SORT(cells->entries, by_session);
     for (size_t i = 0; i < cells->entries.count; i++) {
         cells->sessions += i == 0 || by_session(&entries[i - 1], &entries[i]);
@@ -48,21 +48,21 @@ void cells_arrange(Cells *cells) {
     cells->by_session = copy.items;
 }
 
-Cells cells_of_sides(const Rounds *rounds, const Group *a, const Group *b) {
-    Cells cells = {.rounds = rounds};
+RoundCells cells_of_sides(const Rounds *rounds, const Group *a, const Group *b) {
+    RoundCells cells = {.rounds = rounds};
     for (int side = 0; side < 2; side++) {
         const Group *group = side ? b : a;
         for (size_t i = 0; i < group->members.count; i++)
             LIST_PUSH(
                 rounds->arena, &cells.entries,
-                (Entry){group->members.items[i], side, .row = rounds_member(rounds, group, i)});
+                (CellEntry){group->members.items[i], side, .row = rounds_member(rounds, group, i)});
     }
     cells_arrange(&cells);
     return cells;
 }
 
-static size_t run_end(const Cells *cells, size_t first, bool of_one_player) {
-    const Entry *entries = cells->entries.items;
+static size_t run_end(const RoundCells *cells, size_t first, bool of_one_player) {
+    const CellEntry *entries = cells->entries.items;
     size_t end = first + 1;
     while (end < cells->entries.count && !by_level(entries[first].row, entries[end].row) &&
            (!of_one_player || entries[first].row->player == entries[end].row->player))
@@ -70,18 +70,20 @@ static size_t run_end(const Cells *cells, size_t first, bool of_one_player) {
     return end;
 }
 
-size_t cells_end(const Cells *cells, size_t first) { return run_end(cells, first, true); }
+size_t cells_end(const RoundCells *cells, size_t first) { return run_end(cells, first, true); }
 
-size_t cells_level_end(const Cells *cells, size_t first) { return run_end(cells, first, false); }
+size_t cells_level_end(const RoundCells *cells, size_t first) {
+    return run_end(cells, first, false);
+}
 
 /* Adds the rounds of one cell that share the first one's `x`, and gives the entry after them.
  * `centre` is the cell's mean `x`. */
-static const Entry *add_alike(Batches *sessions, const double *values, double centre,
-                              const Entry *first, const Entry *end_of_cell) {
+static const CellEntry *add_alike(Batches *sessions, const double *values, double centre,
+                                  const CellEntry *first, const CellEntry *end_of_cell) {
     Tally alike = {0};
-    const Entry *end = first;
+    const CellEntry *end = first;
     for (; end < end_of_cell && end->x == first->x; end++) tally_add(&alike, values[end->place]);
-    for (const Entry *at = first; at < end;) {
+    for (const CellEntry *at = first; at < end;) {
         Tally part = {0};
         uint32_t session = at->session;
         for (; at < end && at->session == session; at++) tally_add(&part, values[at->place]);
@@ -91,7 +93,7 @@ static const Entry *add_alike(Batches *sessions, const double *values, double ce
     return end;
 }
 
-bool cells_allow_for_sessions(const Cells *cells, const Outcome *outcome, double risk,
+bool cells_allow_for_sessions(const RoundCells *cells, const Outcome *outcome, double risk,
                               Interval *interval) {
     if (isnan(interval->low)) return false;
     Arena scratch = {0};
@@ -100,12 +102,12 @@ bool cells_allow_for_sessions(const Cells *cells, const Outcome *outcome, double
     double spread = 0; /* Of `x`, inside the cells. Pulls are so many times too large. */
     for (size_t first = 0, end; first < cells->entries.count; first = end) {
         end = cells_end(cells, first);
-        const Entry *start = cells->by_session + first, *stop = cells->by_session + end;
+        const CellEntry *start = cells->by_session + first, *stop = cells->by_session + end;
         Tally xs = {0};
-        for (const Entry *at = start; at < stop; at++)
+        for (const CellEntry *at = start; at < stop; at++)
             if (isfinite(outcome->values[at->place])) tally_add(&xs, at->x);
         spread += xs.squares;
-        for (const Entry *at = start; xs.squares > 0 && at < stop;)
+        for (const CellEntry *at = start; xs.squares > 0 && at < stop;)
             at = add_alike(&sessions, outcome->values, xs.mean, at, stop);
     }
     double reach = batches_reach(&sessions, risk) / spread;

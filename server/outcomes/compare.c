@@ -12,21 +12,21 @@ static int order(int64_t a, int64_t b) { return (a > b) - (a < b); }
 
 /* Part of an outcome's cells: a run of entries, less those of players who are `excluded`. */
 typedef struct {
-    const Cells *cells;
+    const RoundCells *cells;
     const Outcome *outcome;
     const bool *excluded; /* By player, or NULL. */
     size_t first, end;
-} Run;
+} EntryRun;
 
-static double value_at(const Run *run, size_t at) {
-    const Entry *entry = &run->cells->entries.items[at];
+static double value_at(const EntryRun *run, size_t at) {
+    const CellEntry *entry = &run->cells->entries.items[at];
     return run->excluded && run->excluded[entry->row->player] ? NAN
                                                               : run->outcome->values[entry->place];
 }
 
 /* Tallies each side. If both have rounds, they are added to what is compared. */
-static bool take_run(const Run *run, Tally sides[2], Difference *difference) {
-    const Entry *entries = run->cells->entries.items;
+static bool take_run(const EntryRun *run, Tally sides[2], Difference *difference) {
+    const CellEntry *entries = run->cells->entries.items;
     sides[0] = sides[1] = (Tally){0};
     for (size_t i = run->first; i < run->end; i++)
         tally_add(&sides[(int)entries[i].x], value_at(run, i));
@@ -38,12 +38,12 @@ static bool take_run(const Run *run, Tally sides[2], Difference *difference) {
     return true;
 }
 
-static Difference among_same_players(const Cells *cells, const Outcome *outcome, double risk) {
+static Difference among_same_players(const RoundCells *cells, const Outcome *outcome, double risk) {
     Difference difference = {.basis = BASIS_SAME_PLAYERS};
     Within within = {0};
     Tally sides[2], last[2] = {0};
     double from = 0;
-    for (Run run = {cells, .outcome = outcome}; run.first < cells->entries.count;
+    for (EntryRun run = {cells, .outcome = outcome}; run.first < cells->entries.count;
          run.first = run.end) {
         run.end = cells_end(cells, run.first);
         if (!take_run(&run, sides, &difference)) continue;
@@ -67,11 +67,11 @@ static Difference among_same_players(const Cells *cells, const Outcome *outcome,
 }
 
 /* Each player's tally of an outcome on each side. */
-static Tally *tally_players(const Cells *cells, const Outcome *outcome) {
+static Tally *tally_players(const RoundCells *cells, const Outcome *outcome) {
     const Rounds *rounds = cells->rounds;
     Tally *tallies = arena_alloc(rounds->arena, 2 * rounds->set.players.all.count, sizeof *tallies);
     for (size_t i = 0; i < cells->entries.count; i++) {
-        const Entry *entry = &cells->entries.items[i];
+        const CellEntry *entry = &cells->entries.items[i];
         tally_add(&tallies[2 * (size_t)entry->row->player + (size_t)entry->x],
                   outcome->values[entry->place]);
     }
@@ -80,7 +80,8 @@ static Tally *tally_players(const Cells *cells, const Outcome *outcome) {
 
 /* Each player counts once, by how far they stood from the middle of the two sides on the levels
  * that they played. It has no basis without enough of them. */
-static Difference among_different_players(const Cells *cells, const Outcome *outcome, double risk) {
+static Difference among_different_players(const RoundCells *cells, const Outcome *outcome,
+                                          double risk) {
     Difference difference = {0};
     size_t count = cells->rounds->set.players.all.count;
     Tally *standings = tally_players(cells, outcome), sides[2], middles = {0}, players[2] = {0};
@@ -88,13 +89,13 @@ static Difference among_different_players(const Cells *cells, const Outcome *out
     for (size_t i = 0; i < count; i++) on_both[i] = standings[2 * i].n && standings[2 * i + 1].n;
     memset(standings, 0, 2 * count * sizeof *standings);
 
-    for (Run run = {cells, outcome, .excluded = on_both}; run.first < cells->entries.count;
+    for (EntryRun run = {cells, outcome, .excluded = on_both}; run.first < cells->entries.count;
          run.first = run.end) {
         run.end = cells_level_end(cells, run.first);
         if (!take_run(&run, sides, &difference)) continue;
         double middle = sides[0].mean / 2 + sides[1].mean / 2;
         for (size_t i = run.first; i < run.end; i++) {
-            const Entry *entry = &cells->entries.items[i];
+            const CellEntry *entry = &cells->entries.items[i];
             if (!isfinite(value_at(&run, i))) continue;
             tally_add(&standings[2 * (size_t)entry->row->player + (size_t)entry->x],
                       value_at(&run, i) - middle);
@@ -113,13 +114,13 @@ static Difference among_different_players(const Cells *cells, const Outcome *out
 
 /* Whether the outcome moves from round to round, inside each cell and side, so as to give `change`
  * with time alone. */
-static bool drifts_toward(const Cells *cells, const Outcome *outcome, double change) {
+static bool drifts_toward(const RoundCells *cells, const Outcome *outcome, double change) {
     Within within = {0};
     Tally began[2] = {0};
     for (size_t first = 0, end; first < cells->entries.count; first = end) {
         Stratum sides[2] = {0};
         for (size_t i = first, stop = end = cells_end(cells, first); i < stop; i++) {
-            const Entry *entry = &cells->entries.items[i];
+            const CellEntry *entry = &cells->entries.items[i];
             Stratum *side = &sides[(int)entry->x];
             stratum_add(side, (double)side->n, outcome->values[entry->place]);
             tally_add(&began[(int)entry->x], (double)entry->row->started);
@@ -137,10 +138,10 @@ static bool has_enough(const Difference *difference) {
            !isnan(difference->change.low);
 }
 
-static bool both_sides_have(const Cells *cells, const Outcome *outcome) {
+static bool both_sides_have(const RoundCells *cells, const Outcome *outcome) {
     bool has[2] = {false, false};
-    for (const Entry *at = cells->entries.items; at < cells->entries.items + cells->entries.count;
-         at++)
+    for (const CellEntry *at = cells->entries.items;
+         at < cells->entries.items + cells->entries.count; at++)
         has[(int)at->x] |= isfinite(outcome->values[at->place]);
     return has[0] && has[1];
 }
@@ -159,7 +160,7 @@ static void fill_means(const Rounds *rounds, const Outcome *outcome, Difference 
     }
 }
 
-Difference compare_outcome(const Cells *cells, const Outcome *outcome, double risk) {
+Difference compare_outcome(const RoundCells *cells, const Outcome *outcome, double risk) {
     Difference same = among_same_players(cells, outcome, risk);
     Difference others = among_different_players(cells, outcome, risk);
     /* Two crowds may differ in skill, so they are heard only when they say far more. */
@@ -177,7 +178,7 @@ Difference compare_outcome(const Cells *cells, const Outcome *outcome, double ri
     return difference;
 }
 
-const Outcome *compare_lead(const Cells *cells) {
+const Outcome *compare_lead(const RoundCells *cells) {
     const Outcome *outcomes = cells->rounds->outcomes.items;
     for (size_t i = 0; i < cells->entries.count; i++)
         if (!isnan(cells->entries.items[i].row->won)) return &outcomes[OUTCOME_WIN_RATE];
@@ -226,7 +227,7 @@ static int compared_first(const void *a, const void *b) {
                                                : strverscmp(first->name, second->name);
 }
 
-cJSON *compare_players_json(const Cells *cells, const Outcome *outcome,
+cJSON *compare_players_json(const RoundCells *cells, const Outcome *outcome,
                             const Difference *difference) {
     static const char *const kinds[] = {"only_a", "only_b", "both"};
     const Rounds *rounds = cells->rounds;

@@ -20,21 +20,21 @@ typedef struct {
 } Difference;
 
 /* `risk` is how often it may find a change where there is none. */
-Difference compare_outcome(const Cells *cells, const Outcome *outcome, double risk);
+Difference compare_outcome(const RoundCells *cells, const Outcome *outcome, double risk);
 static inline bool difference_is_real(const Difference *difference) {
     return difference->verdict[0] == 'h' || difference->verdict[0] == 'l';
 }
 /* The outcome that a comparison is about: the win rate, or in a game with none, the seconds. */
-const Outcome *compare_lead(const Cells *cells);
+const Outcome *compare_lead(const RoundCells *cells);
 
 /* The caller owns these. */
 
 /* {change, low, high, verdict, needed, basis, from, to, practice, uneven} */
 cJSON *difference_json(const Difference *difference);
 /* Who played each side: {both, only_a, only_b, rows: [{player, a, b, compared}]}. */
-cJSON *compare_players_json(const Cells *cells, const Outcome *outcome,
+cJSON *compare_players_json(const RoundCells *cells, const Outcome *outcome,
                             const Difference *difference);
 
 /* ran_with.c: what differed between the rounds that were compared, or if none could be, between
  * the sides. Gives {values, total, sampled, tuned, splits, builds, advice, same}. */
-cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *error);
+cJSON *ran_with_json(const RoundCells *cells, const Difference *difference, Error *error);

@@ -29,8 +29,9 @@ static const uint32_t *count_turns(const Rounds *rounds) {
 
 /* Every cell is bent the same way, so their bends add in full. A value follows a cell's own luck
  * less if the player went to other levels in between. */
-double feedback_bend(const Cells *cells, const Outcome *outcome, const char *param, bool by_level) {
-    const Entry *entries = cells->entries.items;
+double feedback_bend(const RoundCells *cells, const Outcome *outcome, const char *param,
+                     bool by_level) {
+    const CellEntry *entries = cells->entries.items;
     const uint32_t *turns = count_turns(cells->rounds);
     double bend = 0, spread = 0;
     for (size_t first = 0, end; first < cells->entries.count; first = end) {

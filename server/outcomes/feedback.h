@@ -9,4 +9,5 @@
 bool feedback_chose(const Rounds *rounds, const RoundRow *row, const char *param);
 /* The most that the tuner can be taken to have bent the slope of an outcome against `param`, which
  * is the cells' `x`. `by_level` says that each level is tuned apart. */
-double feedback_bend(const Cells *cells, const Outcome *outcome, const char *param, bool by_level);
+double feedback_bend(const RoundCells *cells, const Outcome *outcome, const char *param,
+                     bool by_level);

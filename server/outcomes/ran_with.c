@@ -197,7 +197,7 @@ static bool spans_splits(const Rounds *rounds, const Group sides[2]) {
     return false;
 }
 
-cJSON *ran_with_json(const Cells *cells, const Difference *difference, Error *error) {
+cJSON *ran_with_json(const RoundCells *cells, const Difference *difference, Error *error) {
     const Rounds *rounds = cells->rounds;
     Group whole[2] = {0};
     for (size_t i = 0; difference->basis == BASIS_NONE && i < cells->entries.count; i++)

@@ -150,3 +150,8 @@ cJSON *rounds_summary_json(const Rounds *rounds, const Group *group) {
     json_put(summary, "outcomes", outcomes);
     return summary;
 }
+
+int group_most_played(const void *a, const void *b) {
+    size_t of_a = ((const Group *)a)->members.count, of_b = ((const Group *)b)->members.count;
+    return of_a == of_b ? group_order(a, b) : of_a < of_b ? 1 : -1;
+}

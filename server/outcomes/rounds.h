@@ -52,6 +52,8 @@ Groups rounds_gather(const Rounds *rounds, const Group *whole, Grouping by);
 void rounds_order(const Rounds *rounds, Group *group);
 /* For qsort: by key. */
 int group_order(const void *a, const void *b);
+/* The same, but with the largest first. */
+int group_most_played(const void *a, const void *b);
 
 Pool rounds_pool(const Rounds *rounds, const Group *group, const Outcome *outcome);
 size_t rounds_players(const Rounds *rounds, const Group *group);

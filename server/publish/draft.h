@@ -2,11 +2,10 @@
 #pragma once
 
 #include "server/publish/others.h"
-#include "server/publish/publish.h"
 
 typedef struct {
     Store *store;
-    const Publication *publication;
+
     /* The balance as it stands, and as it will. They have the same knobs and layers. */
     Balance before, after;
     Others others;

@@ -1,7 +1,7 @@
 /* The `values` message: everything that the server lays over a session's aspect files. */
 #pragma once
 
-#include "server/store/play/sessions.h"
+#include "server/store/play/session.h"
 #include "server/values/balance.h"
 
 /* `balance` is that of the session's build. The caller owns the message. */

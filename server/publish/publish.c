@@ -5,6 +5,7 @@
 
 #include "server/publish/draft.h"
 #include "server/publish/edit.h"
+#include "server/publish/others.h"
 #include "server/push/files.h"
 #include "server/tuner/tuner.h"
 
@@ -43,9 +44,8 @@ static const cJSON *files_of(const Balance *balance) {
 
 /* The draft starts with the overrides of `revision`, including any that have lapsed since, and with
  * its aspects unless `push` gives others. */
-static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const StoredPush *push,
-                        Error *error) {
-    const Publication *publication = draft->publication;
+static bool begin_draft(Draft *draft, Arena *arena, const Publication *publication,
+                        int64_t revision, const StoredPush *push, Error *error) {
     Store *store = draft->store;
     int64_t game_id = publication->game_id, build_id = publication->build_id;
     Balance latest, *after = &draft->after;
@@ -78,13 +78,12 @@ static bool begin_draft(Draft *draft, Arena *arena, int64_t revision, const Stor
     return true;
 }
 
-static cJSON *finish_draft(Draft *draft, Error *error) {
+static cJSON *finish_draft(Draft *draft, const Publication *publication, Error *error) {
     const Balance *after = &draft->after;
     draft_settle(draft);
     if (!tuner_warn(draft->store, &draft->before, draft->changes, draft->warnings, error))
         return NULL;
 
-    const Publication *publication = draft->publication;
     bool changed = draft->pushes || cJSON_GetArraySize(draft->changes) > 0;
     NewRevision revision = {draft->number,  publication->author, publication->note,
                             draft->changes, draft->overrides,    after->push.id};
@@ -139,27 +138,55 @@ static bool apply_edits(Draft *draft, const cJSON *edits, Error *error) {
 
 cJSON *publish_edits(Store *store, Arena *arena, const Publication *publication, const cJSON *edits,
                      Error *error) {
-    Draft draft = {.store = store, .publication = publication};
+    Draft draft = {.store = store};
     store_begin(store, STORE_WRITE);
-    bool ok = begin_draft(&draft, arena, REVISION_LATEST, NULL, error) &&
+    bool ok = begin_draft(&draft, arena, publication, REVISION_LATEST, NULL, error) &&
               apply_edits(&draft, edits, error);
-    return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
+    return store_end_json(store, ok ? finish_draft(&draft, publication, error) : NULL, error);
 }
 
 cJSON *publish_revert(Store *store, Arena *arena, const Publication *publication, int64_t revision,
                       Error *error) {
-    Draft draft = {.store = store, .publication = publication};
+    Draft draft = {.store = store};
     store_begin(store, STORE_WRITE);
-    bool ok = begin_draft(&draft, arena, revision, NULL, error);
-    return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
+    bool ok = begin_draft(&draft, arena, publication, revision, NULL, error);
+    return store_end_json(store, ok ? finish_draft(&draft, publication, error) : NULL, error);
 }
 
 cJSON *publish_push(Store *store, Arena *arena, const Publication *publication, const cJSON *set,
                     Error *error) {
-    Draft draft = {.store = store, .publication = publication};
+    Draft draft = {.store = store};
     StoredPush push = {.set = set};
     store_begin(store, STORE_WRITE);
     bool ok = (!set || store_add_push(store, publication->game_id, &push, error)) &&
-              begin_draft(&draft, arena, REVISION_LATEST, &push, error);
-    return store_end_json(store, ok ? finish_draft(&draft, error) : NULL, error);
+              begin_draft(&draft, arena, publication, REVISION_LATEST, &push, error);
+    return store_end_json(store, ok ? finish_draft(&draft, publication, error) : NULL, error);
+}
+
+/* An override lapses when the current build has its value as the default, as after `pull`. It is
+ * then no longer sent to that build, nor to a later one that edits the default again. Every other
+ * build still gets it: see standing_of in overrides.c. */
+static bool add_lapses(Store *store, const Balance *balance, Error *error) {
+    Others others = {store, balance->arena, .game_id = balance->game_id};
+    for (size_t i = 0; i < balance->held.count; i++) {
+        const Override *override = balance->held.items[i];
+        CellPlace place = override->place;
+        if (!balance_is_default(place.knob, place.layer, place.cell)) continue;
+        cJSON *defaults =
+            others_defaults(&others, override->difficulty, override->key, override->value);
+        Lapse lapse = {balance->revision, override->difficulty, override->key, balance->build.built,
+                       arena_defer(balance->arena, json_release, defaults)};
+        if (!store_add_lapse(store, balance->game_id, balance->build.id, &lapse, override->value,
+                             error))
+            return false;
+    }
+    return others_end(&others, error);
+}
+
+bool publish_lapses(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Error *error) {
+    Balance balance;
+    store_begin(store, STORE_WRITE);
+    bool ok = balance_load(store, arena, game_id, 0, REVISION_LATEST, &balance, error) &&
+              (balance.build.id != build_id || add_lapses(store, &balance, error));
+    return store_end(store, ok, error);
 }

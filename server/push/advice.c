@@ -22,7 +22,7 @@ const char *advice_first_error(const Diagnostics *diagnostics) {
 }
 
 /* The game's code may have changed under the same aspects. Then it gets none of the push. */
-static bool compile(Store *store, const Balance *balance, const cJSON *set, Compiled *out,
+static bool compile(Store *store, const Balance *balance, const cJSON *set, CompiledAdvice *out,
                     Error *error) {
     Arena scratch = {0};
     Diagnostics diagnostics = {.arena = &scratch};
@@ -41,11 +41,11 @@ static bool compile(Store *store, const Balance *balance, const cJSON *set, Comp
     return ok;
 }
 
-const Compiled *advice_of_revision(Store *store, const Balance *balance, int64_t revision,
-                                   Error *error) {
+const CompiledAdvice *advice_of_revision(Store *store, const Balance *balance, int64_t revision,
+                                         Error *error) {
     for (size_t i = 0; i < balance->compiled->count; i++)
         if (balance->compiled->items[i].revision == revision) return &balance->compiled->items[i];
-    Compiled compiled = {.revision = revision};
+    CompiledAdvice compiled = {.revision = revision};
     StoredPush push = balance->push;
     if (revision != balance->revision &&
         !store_push(store, balance->arena, balance->game_id, revision, &push, error))
@@ -62,7 +62,7 @@ const Compiled *advice_of_revision(Store *store, const Balance *balance, int64_t
 
 bool advice_put(Store *store, const Balance *balance, int64_t revision, cJSON *message,
                 Error *error) {
-    const Compiled *compiled = advice_of_revision(store, balance, revision, error);
+    const CompiledAdvice *compiled = advice_of_revision(store, balance, revision, error);
     cJSON_DeleteItemFromObjectCaseSensitive(message, "advice");
     return compiled && (!compiled->program ||
                         json_put(message, "advice", cJSON_Duplicate(compiled->program, true)) ||

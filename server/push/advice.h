@@ -9,8 +9,8 @@
 bool advice_compile(Store *store, const Balance *balance, const cJSON *files, bool is_partial,
                     Diagnostics *diagnostics, Pushed *out, Error *error);
 /* A revision's `advice` for a `values` message. It is worked out once, and lives in the balance. */
-const Compiled *advice_of_revision(Store *store, const Balance *balance, int64_t revision,
-                                   Error *error);
+const CompiledAdvice *advice_of_revision(Store *store, const Balance *balance, int64_t revision,
+                                         Error *error);
 /* Puts it into a message, in place of any that is there. */
 bool advice_put(Store *store, const Balance *balance, int64_t revision, cJSON *message,
                 Error *error);

@@ -7,8 +7,8 @@
 typedef struct {
     const char *text; /* As it was typed. */
     const char *name; /* Without its quotes, if it is a word. */
-} Token;
-typedef LIST(Token) Tokens;
+} SqlToken;
+typedef LIST(SqlToken) SqlTokens;
 
 typedef struct {
     Arena *arena;
@@ -61,19 +61,21 @@ static size_t span_token(const char *at) {
 }
 
 /* Enough empty tokens follow the last that looking ahead needs no check. */
-static bool split(Arena *arena, const char *at, Tokens *out) {
+static bool split(Arena *arena, const char *at, SqlTokens *out) {
     for (size_t length; *(at += strspn(at, " \t\r\n")); at += length) {
         if (!(length = span_token(at))) return false;
-        Token token = {.text = arena_copy(arena, at, length)};
+        SqlToken token = {.text = arena_copy(arena, at, length)};
         if (*at == '"') token.name = arena_copy(arena, at + 1, length - 2);
         if (isalpha((unsigned char)*at) || *at == '_') token.name = token.text;
         LIST_PUSH(arena, out, token);
     }
-    for (int i = 0; i < 4; i++) LIST_PUSH(arena, out, (Token){.text = ""});
+    for (int i = 0; i < 4; i++) LIST_PUSH(arena, out, (SqlToken){.text = ""});
     return true;
 }
 
-static bool is(const Token *token, const char *text) { return !sqlite3_stricmp(token->text, text); }
+static bool is(const SqlToken *token, const char *text) {
+    return !sqlite3_stricmp(token->text, text);
+}
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
     while (count && sqlite3_stricmp(names[count - 1], name) != 0) count--;
@@ -87,7 +89,7 @@ static void add_part(Folding *folding, Origin origin, const char *value) {
 }
 
 /* call: AGGREGATE "(" (VALUE | "*") ")" */
-static bool fold_call(Folding *folding, const Token *at) {
+static bool fold_call(Folding *folding, const SqlToken *at) {
     size_t i = 0;
     while (i < COUNT_OF(aggregates) && !is(at, aggregates[i].name)) i++;
     if (i == COUNT_OF(aggregates) || !is(at + 1, "(") || !is(at + 3, ")")) return false;
@@ -103,7 +105,7 @@ static bool fold_call(Folding *folding, const Token *at) {
     return true;
 }
 
-static bool means_the_same(Folding *folding, const Token *at) {
+static bool means_the_same(Folding *folding, const SqlToken *at) {
     if (!at->name) return !is(at, "*") || !(is(at - 1, "select") || is(at - 1, ","));
     if (is(at - 1, "from")) return !is(at + 1, ",");
     if (is(at, "from") || is(at, "as")) return true;
@@ -117,7 +119,7 @@ static bool means_the_same(Folding *folding, const Token *at) {
            (!is(at + 1, "(") && is_among(at->name, folding->aliases.items, folding->aliases.count));
 }
 
-static const Table *find_table(const Tables *tables, const Token *at) {
+static const Table *find_table(const Tables *tables, const SqlToken *at) {
     if (!is(at, "select")) return NULL;
     while (at->text[0] && !is(at, "from")) at++;
     const Table *table = at[1].name ? tables_find(tables, at[1].name) : NULL;
@@ -125,8 +127,9 @@ static const Table *find_table(const Tables *tables, const Token *at) {
 }
 
 const char *fold_query(Arena *arena, const Tables *tables, const char *query, Table **folded) {
-    Tokens tokens = {0};
-    for (int i = 0; i < 2; i++) LIST_PUSH(arena, &tokens, (Token){.text = ""}); /* To look back. */
+    SqlTokens tokens = {0};
+    for (int i = 0; i < 2; i++)
+        LIST_PUSH(arena, &tokens, (SqlToken){.text = ""}); /* To look back. */
     const Table *table = split(arena, query, &tokens) ? find_table(tables, tokens.items + 2) : NULL;
     if (!table) return NULL;
     *folded = ARENA_NEW(arena, Table);
@@ -139,7 +142,7 @@ const char *fold_query(Arena *arena, const Tables *tables, const char *query, Ta
 
     Folding folding = {arena, table, *folded, .out = arena_text(arena)};
     text_add(folding.out, "SELECT");
-    for (const Token *at = tokens.items + 3; at->text[0]; at++) {
+    for (const SqlToken *at = tokens.items + 3; at->text[0]; at++) {
         text_add_char(folding.out, ' ');
         /* For an OR, SQLite may read the table once for each side, and must meet the same rows. */
         if (at->name && (is(at, "or") || !sqlite3_stricmp(at->name, "thread")))

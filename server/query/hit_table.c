@@ -33,7 +33,7 @@ typedef struct {
     Summaries summaries; /* What is left of them, when they stand in for this session's blocks. */
     WalkedHit at;
     const int8_t *positions;
-} Cursor;
+} HitCursor;
 
 static int connect_table(sqlite3 *db, void *data, int count, const char *const *words,
                          sqlite3_vtab **out, char **message) {
@@ -111,7 +111,7 @@ static int plan(sqlite3_vtab *base, sqlite3_index_info *info) {
 }
 
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
-    Cursor *cursor = calloc(1, sizeof *cursor);
+    HitCursor *cursor = calloc(1, sizeof *cursor);
     if (!cursor) return SQLITE_NOMEM;
     HitTable *owner = cursor->owner = (HitTable *)base;
     Source *source = owner->database->source;
@@ -124,7 +124,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base) {
-    Cursor *cursor = (Cursor *)base;
+    HitCursor *cursor = (HitCursor *)base;
     arena_free(&cursor->arena);
     text_free(&cursor->pointcut);
     text_free(&cursor->json);
@@ -132,11 +132,11 @@ static int close_cursor(sqlite3_vtab_cursor *base) {
     return SQLITE_OK;
 }
 
-static const Site *site_of(const Cursor *cursor) {
+static const Site *site_of(const HitCursor *cursor) {
     return cursor->walk->source->sites.items[cursor->at.site];
 }
 
-static void find_positions(Cursor *cursor) {
+static void find_positions(HitCursor *cursor) {
     int8_t **known = &cursor->owner->positions[cursor->at.site];
     if (!*known) {
         const Site *site = site_of(cursor);
@@ -151,7 +151,7 @@ static void find_positions(Cursor *cursor) {
 
 /* Sums what the columns ask for. Where one row could not give what SQLite makes of the single hits,
  * such as an overflow, it gives up, and they come singly. */
-static bool fold_layout(Cursor *cursor) {
+static bool fold_layout(HitCursor *cursor) {
     const Layout *layout = &site_of(cursor)->layout;
     uint64_t summed = 0;
     for (size_t i = 0; i < cursor->owner->table->columns.count; i++) {
@@ -167,7 +167,7 @@ static bool fold_layout(Cursor *cursor) {
 }
 
 /* Finds a row in the first wanted layout from `cursor->layout` on. */
-static bool enter_layout(Cursor *cursor) {
+static bool enter_layout(HitCursor *cursor) {
     Walk *walk = cursor->walk;
     for (; cursor->layout < block_layout_count(walk->reader); cursor->layout++) {
         uint32_t hits;
@@ -182,7 +182,7 @@ static bool enter_layout(Cursor *cursor) {
     return false;
 }
 
-static bool next_in_block(Cursor *cursor) {
+static bool next_in_block(HitCursor *cursor) {
     if (cursor->in_order) {
         if (!walk_next_hit(cursor->walk, &cursor->at)) return false;
         find_positions(cursor);
@@ -194,7 +194,7 @@ static bool next_in_block(Cursor *cursor) {
     return enter_layout(cursor);
 }
 
-static bool enter_block(Cursor *cursor) {
+static bool enter_block(HitCursor *cursor) {
     const Walk *walk = cursor->walk;
     cursor->folded = false;
     cursor->layout = walk->first_wanted;
@@ -203,7 +203,7 @@ static bool enter_block(Cursor *cursor) {
     return walk->wanted && (cursor->in_order ? next_in_block(cursor) : enter_layout(cursor));
 }
 
-static bool next_summary(Cursor *cursor) {
+static bool next_summary(HitCursor *cursor) {
     if (!summaries_next(&cursor->summaries, cursor->walk, &cursor->at.site, &cursor->hit_count,
                         cursor->sums))
         return false;
@@ -212,7 +212,7 @@ static bool next_summary(Cursor *cursor) {
 }
 
 /* Finds the next row that is not in the block at hand. */
-static int move_on(Cursor *cursor) {
+static int move_on(HitCursor *cursor) {
     Error *failure = &cursor->owner->database->failure;
     Walk *walk = cursor->walk;
     for (cursor->in_block = false; !next_summary(cursor);) {
@@ -231,7 +231,7 @@ static int move_on(Cursor *cursor) {
 }
 
 static int next_row(sqlite3_vtab_cursor *base) {
-    Cursor *cursor = (Cursor *)base;
+    HitCursor *cursor = (HitCursor *)base;
     return cursor->in_block && next_in_block(cursor) ? SQLITE_OK : move_on(cursor);
 }
 
@@ -251,7 +251,7 @@ static const char *text_of(sqlite3_value *value) {
 
 static int start(sqlite3_vtab_cursor *base, int needs_order, const char *letters, int count,
                  sqlite3_value **values) {
-    Cursor *cursor = (Cursor *)base;
+    HitCursor *cursor = (HitCursor *)base;
     HitFilter filter = EVERY_HIT;
     const char *session = NULL, *pointcut = NULL;
     for (int i = 0; i < count; i++) {
@@ -276,20 +276,20 @@ static int start(sqlite3_vtab_cursor *base, int needs_order, const char *letters
     return move_on(cursor);
 }
 
-static int is_done(sqlite3_vtab_cursor *base) { return ((Cursor *)base)->done; }
+static int is_done(sqlite3_vtab_cursor *base) { return ((HitCursor *)base)->done; }
 
 static Field whole_number(int64_t number) { return (Field){FIELD_INT, {.i = number}}; }
 
 static Field text_field(const char *text) { return (Field){FIELD_TEXT, {.s = text}}; }
 
-static Field value_field(const Cursor *cursor, int column) {
+static Field value_field(const HitCursor *cursor, int column) {
     const Hit *hit = &cursor->at.hit;
     int at = (int)cursor->positions[column];
     if (at < 0 || hit->absent >> at & 1) return (Field){0};
     return field_of_value(hit->layout->types[at], hit->values[at]);
 }
 
-static Field summary_field(const Cursor *cursor, int column) {
+static Field summary_field(const HitCursor *cursor, int column) {
     Origin origin = cursor->columns[column].origin;
     if (!cursor->folded) {
         Field field = value_field(cursor, column);
@@ -305,14 +305,14 @@ static Field summary_field(const Cursor *cursor, int column) {
                                : whole_number((int64_t)sum->exact);
 }
 
-static Field values_field(Cursor *cursor) {
+static Field values_field(HitCursor *cursor) {
     text_clear(&cursor->json);
     field_print_values(&cursor->json, site_of(cursor), cursor->at.hit.absent,
                        cursor->at.hit.values);
     return (Field){FIELD_JSON, {.s = text_string(&cursor->json)}};
 }
 
-static Field read_field(Cursor *cursor, int column) {
+static Field read_field(HitCursor *cursor, int column) {
     const Walk *walk = cursor->walk;
     switch (cursor->columns[column].origin) {
     case FROM_VALUE: return value_field(cursor, column);
@@ -333,7 +333,7 @@ static Field read_field(Cursor *cursor, int column) {
 }
 
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {
-    Cursor *cursor = (Cursor *)base;
+    HitCursor *cursor = (HitCursor *)base;
     Field field = read_field(cursor, column);
     /* Names outlast the statement. Values and their JSON go with the block or the row. */
     bool lasts = cursor->columns[column].origin <= FROM_PHASE;
@@ -348,7 +348,7 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 
 /* SQLite tells rows apart by this when it reads a table once for each side of an OR. */
 static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *out) {
-    const Cursor *cursor = (Cursor *)base;
+    const HitCursor *cursor = (HitCursor *)base;
     const Walk *walk = cursor->walk;
     if (!cursor->in_block) return SQLITE_MISUSE;
     size_t layout =

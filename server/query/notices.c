@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "schemas/audience.h"
-#include "server/query/scope.h"
+#include "server/api/request.h"
 #include "server/query/tables.h"
 
 enum { MOST_GAPS = 5 };

@@ -1,7 +1,6 @@
 /* The API of cohorts: see docs/tuning.md. */
 #include "server/tuner/cohorts.h"
-#include "server/tuner/comparison.h"
-#include "server/tuner/request.h"
+#include "server/api/request.h"
 
 /* What the goals do to a split that is in force. */
 static cJSON *goal_warnings(Arena *arena, const Goals *goals, const Split *split) {

@@ -1,7 +1,8 @@
 /* The API of what is in force: see docs/tuning.md. */
 #include "server/tuner/force.h"
-#include "server/store/views/audiences.h"
-#include "server/tuner/request.h"
+#include "server/api/request.h"
+#include "server/store/views/census.h"
+#include "server/tuner/memory.h"
 
 static cJSON *get_stronger(Request *request, Error *error) {
     Goals goals;
@@ -17,28 +18,63 @@ static cJSON *get_stronger(Request *request, Error *error) {
 static cJSON *get_player(Request *request, Error *error) {
     Goals goals;
     LastPlayed last;
-    Seat seat = {.player = request_text(request, "player", NULL),
-                 .label = json_get_string(request->query, "label", NULL)};
-    if (!seat.player) {
-        error_set(error, ERROR_INVALID, "name a player");
-        return NULL;
-    }
+    RoundSetting setting = {.player = request_text(request, "player", NULL),
+                            .label = json_get_string(request->query, "label", NULL)};
+    if (!setting.player) return api_refuse(error, "name a player");
     const char *audience = request_text(request, "audience", NULL);
     if (!request_goals(request, &goals, error) ||
-        (audience && !audience_parse(audience, &seat.audience, error)) ||
-        !store_last_played(request->store, request->arena, goals.balance->game_id, seat.player,
+        (audience && !audience_parse(audience, &setting.audience, error)) ||
+        !store_last_played(request->store, request->arena, goals.balance->game_id, setting.player,
                            audience, &last, error))
         return NULL;
     bool still_there = last.difficulty && balance_layer(goals.balance, last.difficulty, NULL);
-    seat.difficulty = request_text(request, "difficulty", still_there ? last.difficulty : "Normal");
-    if (!audience) seat.audience = last.audience;
-    cJSON *answer = force_for_seat(request->store, request->arena, &goals, &seat, error);
+    setting.difficulty =
+        request_text(request, "difficulty", still_there ? last.difficulty : "Normal");
+    if (!audience) setting.audience = last.audience;
+    cJSON *answer = force_for_player(request->store, request->arena, &goals, &setting, error);
     json_put(answer, "has_played", cJSON_CreateBool(last.difficulty != NULL));
     return answer;
+}
+
+static bool add_goal_values(Request *request, const MemberKey *key, cJSON *list, Error *error) {
+    const Tuning *tuning = key->tuning;
+    Placements placements = {0};
+    if (!memory_placements(request->store, request->arena, key, 0, &placements, error))
+        return false;
+    for (size_t i = 0; i < placements.count; i++) {
+        const Placement *placement = &placements.items[i];
+        if (!placement->member) continue;
+        cJSON *entry = api_wrap("goal", json_string(tuning->goal.name));
+        json_put(entry, "difficulty", json_string(placement->difficulty));
+        json_put(entry, "values", path_values(&tuning->path, &placement->place));
+        json_push(list, entry);
+    }
+    return true;
+}
+
+/* For `pull`: the tuner's values that are nobody's own, and so belong in the aspect files. */
+static cJSON *get_settled(Request *request, Error *error) {
+    Goals goals;
+    Audience audience;
+    if (!request_goals(request, &goals, error) ||
+        !audience_parse(request_text(request, "audience", "people"), &audience, error))
+        return NULL;
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; i < goals.list.count; i++) {
+        const Tuning *tuning = &goals.list.items[i];
+        MemberKey key = {goals.balance->game_id, tuning, audience, .member = ""};
+        if (tuning->goal.scope != GOAL_EVERYONE || !tuning_sends(tuning) ||
+            add_goal_values(request, &key, list, error))
+            continue;
+        cJSON_Delete(list);
+        return NULL;
+    }
+    return api_wrap("settled", list);
 }
 
 const Route force_routes[] = {
     {"GET", "/api/values/stronger", ROLE_VIEW, .answer = get_stronger},
     {"GET", "/api/values/player", ROLE_VIEW, .answer = get_player},
+    {"GET", "/api/goals/settled", ROLE_VIEW, .answer = get_settled},
     {0},
 };

@@ -2,9 +2,8 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/api/api.h"
+#include "server/api/request.h"
 #include "server/store/tuning/sampling.h"
-#include "server/values/balance.h"
 
 static cJSON *get_games(Request *request, Error *error) {
     return api_wrap("games", store_games(request->store, error));
@@ -18,10 +17,8 @@ static cJSON *get_builds(Request *request, Error *error) {
 
 static cJSON *get_manifest(Request *request, Error *error) {
     const char *kind = request_text(request, "kind", "aspects");
-    if (strcmp(kind, "aspects") != 0 && strcmp(kind, "fragment") != 0) {
-        error_set(error, ERROR_INVALID, "kind must be aspects or fragment");
-        return NULL;
-    }
+    if (strcmp(kind, "aspects") != 0 && strcmp(kind, "fragment") != 0)
+        return api_refuse(error, "kind must be aspects or fragment");
     Game game;
     int64_t build_id;
     Balance balance;
@@ -46,10 +43,8 @@ static cJSON *get_sampling(Request *request, Error *error) {
 
 static cJSON *post_sampling(Request *request, Error *error) {
     uint64_t key;
-    if (!hash_parse(json_get_string(request->body, "key", ""), &key)) {
-        error_set(error, ERROR_INVALID, "key must be a site's 16 hexadecimal digits");
-        return NULL;
-    }
+    if (!hash_parse(json_get_string(request->body, "key", ""), &key))
+        return api_refuse(error, "key must be a site's 16 hexadecimal digits");
     Game game;
     Site site;
     int64_t every;

@@ -2,27 +2,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/api/audience.h"
+#include "server/api/request.h"
 #include "server/store/tuning/goals.h"
 #include "server/tuner/edits.h"
 #include "server/tuner/outlook.h"
-#include "server/tuner/request.h"
 #include "server/tuner/tuner.h"
 
 enum { DEFAULT_PAGE = 100, MAX_PAGE = 1000 };
 
 /* How far along the learning curve a practised player is taken to be. */
 enum { PRACTISED_ROUNDS = 30 };
-
-bool request_goals(Request *request, Goals *out, Error *error) {
-    Game game;
-    int64_t build_id;
-    Balance *balance = ARENA_NEW(request->arena, Balance);
-    return request_game(request, &game, error) && request_build(request, &game, &build_id, error) &&
-           balance_load(request->store, request->arena, game.id, build_id, REVISION_LATEST, balance,
-                        error) &&
-           goals_load(request->store, request->arena, balance, out, error);
-}
 
 static const char *source_of(const Tuning *tuning) {
     if (!tuning->declared) return "added";
@@ -34,7 +23,7 @@ static const char *source_of(const Tuning *tuning) {
 /* Leaves out a difficulty that the build no longer has. */
 static cJSON *progress_of(Request *request, const Goals *goals, MemberKey key, bool *damaged,
                           Error *error) {
-    cJSON *all = store_goal_progress(request->store, &key, error);
+    cJSON *all = store_goal_progress(request->store, memory_key(&key), error);
     for (cJSON *entry = all ? all->child : NULL, *next; entry; entry = next) {
         next = entry->next;
         Outlook outlook;
@@ -240,7 +229,7 @@ static cJSON *get_members(Request *request, Error *error) {
         !outlook_open(request->store, request->arena, &goals, key, &outlook, error))
         return NULL;
     key.member = request_text(request, "search", "");
-    cJSON *members = store_members(request->store, &key, sort ? 0 : offset,
+    cJSON *members = store_members(request->store, memory_key(&key), sort ? 0 : offset,
                                    sort ? INT32_MAX : limit, &total, error);
     if (!members || !outlook_describe(&outlook, members, error)) {
         cJSON_Delete(members);
@@ -262,7 +251,8 @@ static cJSON *get_decisions(Request *request, Error *error) {
         !request_int(request, "limit", 1, MAX_PAGE, &limit, error))
         return NULL;
     key.member = json_get_string(request->query, "member", NULL);
-    return api_wrap("decisions", store_decisions(request->store, &key, before, limit, error));
+    return api_wrap("decisions",
+                    store_decisions(request->store, memory_key(&key), before, limit, error));
 }
 
 const Route tuner_routes[] = {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/plain.h"
-#include "server/api/api.h"
+#include "server/routes/routes.h"
 
 static cJSON *get_me(Request *request, Error *error) {
     (void)error;
@@ -64,13 +64,10 @@ static cJSON *post_token(Request *request, Error *error) {
     Grant token = {.role = role_named(json_get_string(request->body, "role", "view")),
                    .name = read_name(request, "name", error)};
     if (!token.name) return NULL;
-    if (token.role < ROLE_VIEW)
-        error_set(error, ERROR_INVALID, "the role must be view, edit or admin");
-    else if (strcmp(token.name, GRANT_PRINTED) == 0)
-        error_set(error, ERROR_INVALID, "that name is kept for the tokens that serve prints");
-    else
-        return add(request, &token, error);
-    return NULL;
+    if (token.role < ROLE_VIEW) return api_refuse(error, "the role must be view, edit or admin");
+    if (strcmp(token.name, GRANT_PRINTED) == 0)
+        return api_refuse(error, "that name is kept for the tokens that serve prints");
+    return add(request, &token, error);
 }
 
 static cJSON *revoke_token(Request *request, Error *error) {

@@ -1,7 +1,7 @@
 /* Routes that delete data. Without `?game=` they cover every game. */
 #include "server/store/upkeep/housekeeping.h"
 
-#include "server/api/api.h"
+#include "server/api/request.h"
 
 static bool read_game(const Request *request, Game *out, Error *error) {
     *out = (Game){0};
@@ -14,10 +14,8 @@ static bool read_bound(const Request *request, const char *name, int64_t *out, E
 }
 
 static cJSON *post_prune(Request *request, Error *error) {
-    if (!json_get(request->body, "before") && !json_get(request->body, "size")) {
-        error_set(error, ERROR_INVALID, "pruning needs before, size or both");
-        return NULL;
-    }
+    if (!json_get(request->body, "before") && !json_get(request->body, "size"))
+        return api_refuse(error, "pruning needs before, size or both");
     Game game;
     Pruning pruning = {.size = INT64_MAX};
     if (!read_game(request, &game, error) ||
@@ -35,10 +33,7 @@ static cJSON *post_prune(Request *request, Error *error) {
 
 static cJSON *post_forget(Request *request, Error *error) {
     const char *player = json_get_string(request->body, "player", NULL);
-    if (!player) {
-        error_set(error, ERROR_INVALID, "player must be text");
-        return NULL;
-    }
+    if (!player) return api_refuse(error, "player must be text");
     Game game;
     Forgotten forgotten;
     if (!read_game(request, &game, error) ||

@@ -2,15 +2,14 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "server/api/request.h"
 #include "server/push/advice.h"
 #include "server/push/files.h"
 #include "server/push/names.h"
-#include "server/values/request.h"
 
 static bool load(const Request *request, int64_t revision, Balance *out, Error *error) {
     Game game;
-    return request_game(request, &game, error) &&
-           balance_load(request->store, request->arena, game.id, 0, revision, out, error) &&
+    return request_balance(request, revision, &game, out, error) &&
            (out->built ||
             error_set(error, ERROR_NOT_FOUND, "%s was woven from no aspects", game.name));
 }
@@ -25,7 +24,7 @@ static cJSON *get_aspects(Request *request, Error *error) {
     if (!request_int(request, "revision", 0, INT64_MAX, &revision, error) ||
         !load(request, revision, &balance, error))
         return NULL;
-    const Compiled *compiled =
+    const CompiledAdvice *compiled =
         advice_of_revision(request->store, &balance, balance.revision, error);
     if (!compiled) return NULL;
     const cJSON *set = current_set(&balance);
@@ -69,8 +68,7 @@ static const cJSON *add_versions(cJSON *versions, const cJSON *sets, const char 
 
 static const cJSON *sets_of(const Request *request, const Game *game, const char *kind,
                             Error *error) {
-    return arena_defer(request->arena, json_release,
-                       store_sets(request->store, game->id, kind, error));
+    return request_keep(request, store_sets(request->store, game->id, kind, error));
 }
 
 /* For `pull`: a revision's files, those that they began as, and every text in between. A push is
@@ -80,8 +78,7 @@ static cJSON *get_versions(Request *request, Error *error) {
     Balance balance;
     int64_t revision = REVISION_LATEST;
     if (!request_int(request, "revision", 0, INT64_MAX, &revision, error) ||
-        !request_game(request, &game, error) ||
-        !balance_load(request->store, request->arena, game.id, 0, revision, &balance, error))
+        !request_balance(request, revision, &game, &balance, error))
         return NULL;
     const cJSON *push = balance.push.set, *pushes = sets_of(request, &game, "pushed", error);
     if (!pushes) return NULL;
@@ -119,8 +116,7 @@ static cJSON *get_names(Request *request, Error *error) {
                            ? store_parts(request->store, balance.build.id, "fragment", error)
                            : NULL;
     if (!fragments) return NULL;
-    return api_wrap("names", names_offer(request->arena,
-                                         arena_defer(request->arena, json_release, fragments),
+    return api_wrap("names", names_offer(request->arena, request_keep(request, fragments),
                                          request_text(request, "pointcut", NULL),
                                          request_text(request, "path", NULL)));
 }

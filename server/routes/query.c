@@ -4,10 +4,10 @@
 #include "base/csv.h"
 #include "base/grid.h"
 #include "base/os/clock.h"
+#include "server/api/request.h"
 #include "server/query/field.h"
 #include "server/query/notices.h"
 #include "server/query/query.h"
-#include "server/query/scope.h"
 
 enum {
     DEFAULT_SECONDS = 30,

@@ -21,11 +21,9 @@ static cJSON *post_trial(Request *request, Error *error) {
     const char *key = json_get_string(request->body, "key", "");
     const cJSON *result = json_get(request->body, "result");
     uint64_t hash;
-    if (!hash_parse(key, &hash) || !cJSON_IsObject(result)) {
-        error_set(error, ERROR_INVALID,
-                  "a trial has a key of 16 hexadecimal digits, and an object as its result");
-        return NULL;
-    }
+    if (!hash_parse(key, &hash) || !cJSON_IsObject(result))
+        return api_refuse(
+            error, "a trial has a key of 16 hexadecimal digits, and an object as its result");
     return store_keep_trial(request->store, key, result, error) ? cJSON_CreateObject() : NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Routes for values and their revisions. */
 #include <inttypes.h>
 
-#include "server/values/request.h"
+#include "server/api/request.h"
 
 static cJSON *describe_layer(const Balance *balance, const Layer *layer) {
     cJSON *json = cJSON_CreateObject();
@@ -71,16 +71,6 @@ static cJSON *get_revisions(Request *request, Error *error) {
         return answer;
     cJSON_Delete(answer);
     return NULL;
-}
-
-bool request_publication(const Request *request, Publication *out, Error *error) {
-    Game game;
-    if (!request_game(request, &game, error)) return false;
-    *out = (Publication){game.id, request_author(request),
-                         json_get_string(request->body, "note", ""), .based_on = REVISION_LATEST};
-    const cJSON *based_on = json_get(request->body, "based_on");
-    return !based_on || cJSON_IsNull(based_on) ||
-           request_body_int(request, "based_on", 0, INT64_MAX, &out->based_on, error);
 }
 
 static cJSON *post_revision(Request *request, Error *error) {

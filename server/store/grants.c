@@ -62,12 +62,11 @@ bool store_roster(Store *store, int64_t known, Roster *out, Error *error) {
 }
 
 cJSON *store_grants(Store *store, bool keys, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store, keys ? "SELECT name, game, created FROM grants"
-                                         " WHERE game IS NOT NULL ORDER BY name"
-                                       : "SELECT name, role, max(created) AS created FROM grants"
-                                         " WHERE game IS NULL GROUP BY name, role ORDER BY name");
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(store, error,
+                            keys ? "SELECT name, game, created FROM grants"
+                                   " WHERE game IS NOT NULL ORDER BY name"
+                                 : "SELECT name, role, max(created) AS created FROM grants"
+                                   " WHERE game IS NULL GROUP BY name, role ORDER BY name");
 }
 
 bool store_revoke_grant(Store *store, bool keys, const char *name, Error *error) {

@@ -7,7 +7,6 @@
 #include "base/os/clock.h"
 #include "base/os/library.h"
 #include "server/store/connection.h"
-#include "server/store/play/sessions.h"
 
 /* In order. A database's version is how many of them it has had. */
 extern const Embedded store_migrations[];

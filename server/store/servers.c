@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/os/os.h"
-#include "server/store/play/sessions.h"
 #include "server/store/sql.h"
 
 enum { SILENCE_MS = 6 * SERVER_BEAT_MS };

@@ -1,4 +1,4 @@
-/* Statements, for this folder's files alone.
+/* Statements, for the store's own files.
  *
  * The first failure sticks: later statements do nothing and give no rows, and store_end reports it
  * and rolls back. So an operation reads straight down:
@@ -69,6 +69,16 @@ static inline SqlValue sql_of_value(SqlValue value) { return value; }
 /* Gives the first column of the first row, or 0 when there is none. */
 #define SQL_INT(store, ...) sql_first_int(SQL_QUERY(store, __VA_ARGS__))
 
+/* Whole operations of one statement, which give what store_end or store_end_json does. */
+#define STORE_READ_ARRAY(store, error, ...)                                                        \
+    (store_begin(store, STORE_READ),                                                               \
+     store_end_json(store, sql_array(SQL_QUERY(store, __VA_ARGS__)), error))
+#define STORE_READ_INT(store, out, error, ...)                                                     \
+    (store_begin(store, STORE_READ), *(out) = SQL_INT(store, __VA_ARGS__),                         \
+     store_end(store, true, error))
+#define STORE_RUN(store, error, ...)                                                               \
+    (store_begin(store, STORE_WRITE), SQL_RUN(store, __VA_ARGS__), store_end(store, true, error))
+
 /* Rows are released when they run out, by sql_done, or else by store_end. */
 bool sql_next(Rows *rows);
 void sql_done(Rows *rows);
@@ -77,16 +87,20 @@ void sql_done(Rows *rows);
 bool sql_is_null(Rows *rows, int column);
 int64_t sql_int(Rows *rows, int column);
 double sql_real(Rows *rows, int column);
+double sql_real_or_nan(Rows *rows, int column);
 const char *sql_text(Rows *rows, int column);
 const char *sql_copy(Rows *rows, int column, Arena *arena);
 const void *sql_blob(Rows *rows, int column, size_t *length);
 /* Parses a column that holds JSON. The caller owns the result. */
 cJSON *sql_json(Rows *rows, int column);
+const cJSON *sql_copy_json(Rows *rows, int column, Arena *arena);
 
 /* The current row as an object, by column name. A column named like "won:bool" or "metrics:json"
  * is converted, and loses the suffix. The caller owns the result. */
 cJSON *sql_object(Rows *rows);
-/* All the remaining rows, as an array of such objects. */
+/* The first column of all the remaining rows. */
+Ids sql_ids(Rows *rows, Arena *arena);
+/* All the remaining rows, as an array of such objects, or with one column, of its values. */
 cJSON *sql_array(Rows *rows);
 
 /* Fails the operation for a reason of the product's own, unless it has failed already. */
@@ -95,13 +109,21 @@ bool sql_ok(const Store *store);
 /* Reports from several servers are stored at once, and each locks its session. Before one reads or
  * writes what sessions share, it takes a turn, which it then has until it commits. */
 void sql_take_turn(Store *store);
-/* store_announce, as a statement of the current operation. */
+
+/* Tells every server on this database of a change, once the transaction commits. */
 void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id);
+/* Announces that a game's values or advice may have changed, and outdates its cached balances. */
+void sql_touch_values(Store *store, int64_t game_id);
+
+typedef struct {
+    int64_t seen, dropped, stored;
+} SiteGrowth;
+
+/* Adds to a site's totals in a build, when the transaction commits. */
+void sql_add_to_build(Store *store, int64_t build_id, int64_t site_id, SiteGrowth growth);
+
 /* Makes SQLite's file differ from every earlier copy, so that one written over it is noticed. */
 void sql_age_files(Store *store);
-/* Gives free pages back to the file system. `thoroughly` also empties the write-ahead log, which
- * holds old pages, after the commit. */
-void sql_release_space(Store *store, bool thoroughly);
 
 /* What the macros are made of. */
 typedef enum { SQL_WHOLE, SQL_IN_PIECES, SQL_UNREAD } SqlUse;

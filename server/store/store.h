@@ -1,8 +1,14 @@
 /* The store: opening it, grouping its operations, and the feed of what changed.
  *
- * Its interface is the product's own operations, in this folder's headers. Each is one
- * transaction, and no SQL is written outside this folder. A Store is one connection, for one
- * thread at a time. */
+ * Its interface is the product's own operations, in the headers of these folders:
+ *
+ *     upkeep/  pruning, forgetting, copying and restoring
+ *     views/   reading what was played, in pages or in bulk
+ *     play/    storing what games report
+ *     tuning/  games, builds, and what people and the tuner set for them
+ *
+ * Each operation is one transaction, and no SQL is written outside the store. A Store is one
+ * connection, for one thread at a time. */
 #pragma once
 
 #include <stdint.h>
@@ -11,6 +17,13 @@
 #include "base/json.h"
 
 typedef struct Store Store;
+
+typedef LIST(int64_t) Ids;
+
+typedef struct {
+    const void *data;
+    size_t length;
+} Bytes;
 
 typedef enum { STORE_EXISTING, STORE_CREATE } StoreOpening;
 
@@ -65,10 +78,14 @@ typedef struct {
 } Change;
 typedef LIST(Change) Changes;
 
-/* Tells every server on this database, once the transaction commits. */
-bool store_announce(Store *store, const char *kind, int64_t game_id, int64_t session_id,
-                    Error *error);
 /* Gives the distinct changes after `*cursor`, of one kind or for NULL of all, and moves it on. A
  * cursor of -1 starts from now. `missed` says that some were forgotten before they were read. */
 bool store_changes(Store *store, Arena *arena, const char *kind, int64_t *cursor, Changes *out,
                    bool *missed, Error *error);
+
+/* A server with sessions says every SERVER_BEAT_MS that it is alive. */
+enum { SERVER_BEAT_MS = 5000 };
+bool store_server_alive(Store *store, const char *server, Error *error);
+bool store_server_stopped(Store *store, const char *server, Error *error);
+/* Marks the sessions of servers that have died as lost. Writes only when there are some. */
+bool store_bury_servers(Store *store, Error *error);

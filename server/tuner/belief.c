@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     double log_likelihood;
     double rise, curvature; /* Its first derivative by skill, and minus its second. */
-} Fit;
+} GuessFit;
 
 static double square(double x) { return x * x; }
 static double clamp(double x, double low, double high) { return fmin(fmax(x, low), high); }
@@ -90,7 +90,7 @@ static double lead_spread(const Mixture *mixture, double position) {
 }
 
 /* Gives each guess's weight once the observation is counted, and stores its evidence. */
-static void weigh(Belief *belief, const Mixture *mixture, const Fit *fits, double *weights) {
+static void weigh(Belief *belief, const Mixture *mixture, const GuessFit *fits, double *weights) {
     double best = -INFINITY, likeliest = -INFINITY, total = 0;
     for (int i = 0; i < GUESSES; i++) {
         best = fmax(best, belief->guesses[i].evidence + fits[i].log_likelihood);
@@ -106,8 +106,8 @@ static void weigh(Belief *belief, const Mixture *mixture, const Fit *fits, doubl
 
 /* Bayes's rule, with each guess brought back to a normal distribution by its moments. `score` has
  * what the caller knows of the population's gradient, and the rest is added here. */
-static void absorb(Belief *belief, Population *population, const Mixture *mixture, const Fit *fits,
-                   const double *weights, double score[TRAIT_COUNT]) {
+static void absorb(Belief *belief, Population *population, const Mixture *mixture,
+                   const GuessFit *fits, const double *weights, double score[TRAIT_COUNT]) {
     double rise = 0, convexity = 0, gain = 0;
     for (int i = 0; i < GUESSES; i++) {
         double shift = weights[i] - mixture->at[i].weight, distance = mixture->at[i].slope_distance;
@@ -150,7 +150,7 @@ static void observe_band(Belief *belief, Population *population, const Mixture *
     Band band = sighting.band;
     double by_fluke = FLUKES * 2 * (normal_below(band.high) - normal_below(band.low));
     double width = sqrt(1 + square(sighting.worth) * sighting.spread);
-    Fit fits[GUESSES];
+    GuessFit fits[GUESSES];
     double by_worth[GUESSES], weights[GUESSES], score[TRAIT_COUNT] = {0};
     for (int i = 0; i < GUESSES; i++) {
         double lead = lead_of(mixture, i, position) - sighting.centre;
@@ -163,7 +163,8 @@ static void observe_band(Belief *belief, Population *population, const Mixture *
         double first = (at_low - at_high) / deviation;
         double second = (low * at_low - high * at_high) / square(deviation);
         double by_skill = sighting.worth * mixture->at[i].slope;
-        fits[i] = (Fit){log(chance), first * by_skill, (square(first) - second) * square(by_skill)};
+        fits[i] =
+            (GuessFit){log(chance), first * by_skill, (square(first) - second) * square(by_skill)};
         double by_width = -(second * square(deviation) + first * sighting.worth * lead) / width;
         by_worth[i] = first * lead + sighting.worth * (second * lead_variance(mixture, i) +
                                                        by_width * sighting.spread / width);
@@ -175,7 +176,7 @@ static void observe_band(Belief *belief, Population *population, const Mixture *
     absorb(belief, population, mixture, fits, weights, score);
 }
 
-static void observe_result(Belief *belief, Population *population, Outcome outcome) {
+static void observe_result(Belief *belief, Population *population, Observation outcome) {
     Mixture mixture = mixture_of(belief, population);
     Band band = outcome.amount > 0 ? (Band){0, INFINITY} : (Band){-INFINITY, 0};
     observe_band(belief, population, &mixture, outcome.position, (Sighting){band, 0, 1, 0, -1});
@@ -183,7 +184,7 @@ static void observe_result(Belief *belief, Population *population, Outcome outco
 
 /* A margin counts by its rank among wins or among losses, and only as far as that rank has been
  * seen to go with the lead. */
-static void observe_margin(Belief *belief, Population *population, Outcome outcome) {
+static void observe_margin(Belief *belief, Population *population, Observation outcome) {
     Mixture mixture = mixture_of(belief, population);
     for (int i = 0; i < GUESSES; i++) mixture.at[i].slope = MARGIN_SLOPE;
     int side = outcome.amount > 0;
@@ -199,7 +200,7 @@ static void observe_margin(Belief *belief, Population *population, Outcome outco
                  (Sighting){band, margins->lead, worth, spread, side});
 }
 
-static void observe_amount(Belief *belief, Population *population, Outcome outcome) {
+static void observe_amount(Belief *belief, Population *population, Observation outcome) {
     double off = clamp(outcome.amount - population->origin, -1e300, 1e300);
     population_scale(population, off);
     if (population->unit == 0) return;
@@ -210,13 +211,13 @@ static void observe_amount(Belief *belief, Population *population, Outcome outco
     double reach = OUTLIER * sqrt(noise + lead_spread(&mixture, outcome.position));
     double seen = clamp(off / population->unit, expected - reach, expected + reach);
 
-    Fit fits[GUESSES];
+    GuessFit fits[GUESSES];
     double surprises[GUESSES], weights[GUESSES], score[TRAIT_COUNT] = {0};
     for (int i = 0; i < GUESSES; i++) {
         double slope = mixture.at[i].slope, variance = noise + lead_variance(&mixture, i);
         double error = seen - lead_of(&mixture, i, outcome.position);
-        fits[i] = (Fit){-(square(error) / variance + log(variance)) / 2, error * slope / variance,
-                        square(slope) / variance};
+        fits[i] = (GuessFit){-(square(error) / variance + log(variance)) / 2,
+                             error * slope / variance, square(slope) / variance};
         surprises[i] = (square(error) / variance - 1) * population->noise / variance;
     }
     weigh(belief, &mixture, fits, weights);
@@ -247,7 +248,7 @@ void belief_start(Belief *belief, const Population *population) {
     for (int i = 0; i < GUESSES; i++) belief->guesses[i].variance = (float)variance;
 }
 
-void belief_update(Belief *belief, Population *population, Outcome outcome) {
+void belief_update(Belief *belief, Population *population, Observation outcome) {
     if (population->binary) {
         observe_result(belief, population, outcome);
         if (isfinite(outcome.margin)) observe_margin(belief, population, outcome);

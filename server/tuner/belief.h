@@ -32,7 +32,7 @@ typedef struct {
     double position; /* That the round ran at. */
     double amount;   /* For a win 1, and for a loss 0. */
     double margin;   /* NaN for none. */
-} Outcome;
+} Observation;
 
 /* The subject's expected value, and an interval that holds it nine times in ten. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 /* A newcomer. */
 void belief_start(Belief *belief, const Population *population);
 /* Learns from a round, and lets the population learn from it too. */
-void belief_update(Belief *belief, Population *population, Outcome outcome);
+void belief_update(Belief *belief, Population *population, Observation outcome);
 
 /* The position at which the next round is expected to meet the target, kept within 0 to 1. */
 double belief_aim(const Belief *belief, const Population *population, double target);

@@ -133,7 +133,7 @@ bool cohorts_set(const Split *split, const char *param) {
 /* Sets `*why` if the build cannot take the cohort's advice, or one of its values. */
 static bool find_misfit(Store *store, Arena *arena, const Balance *balance, const cJSON *cohort,
                         const char **why, Error *error) {
-    const Compiled *advice =
+    const CompiledAdvice *advice =
         advice_of_revision(store, balance, json_get_int(cohort, "advice", 0), error);
     if (!advice) return false;
     *why = advice->notice;

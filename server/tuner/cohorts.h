@@ -30,3 +30,7 @@ bool cohorts_add_layer(Store *store, Arena *arena, const Balance *balance, const
                        cJSON *message, Error *error);
 bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSON *changes,
                   cJSON *warnings, Error *error);
+
+/* comparison.c: which of a split's cohorts play better, as {outcomes, notices}. The caller owns it.
+ */
+cJSON *comparison_make(Store *store, Arena *arena, const SplitRounds *rounds, Error *error);

@@ -1,4 +1,4 @@
-#include "server/tuner/comparison.h"
+/* Which of a split's cohorts play better. */
 
 #include <inttypes.h>
 #include <string.h>

@@ -85,7 +85,7 @@ void decision_make(Decision *decision, TunerState *state) {
     const Path *path = &tuning->path;
     double position = path_position(path, &decision->ran);
     belief_update(&state->belief, &state->population,
-                  (Outcome){position, decision->observed, decision->margin});
+                  (Observation){position, decision->observed, decision->margin});
     decision_review(decision, &state->belief, &state->population);
     note_basis(decision);
     Place best = decision->chosen;

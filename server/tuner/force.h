@@ -9,12 +9,12 @@ typedef struct {
     Audience audience;
     const char *player, *difficulty;
     const char *label; /* NULL for a level that has not been played. */
-} Seat;
+} RoundSetting;
 
 /* {cohort, split, values}: each parameter's {value, source, from}, as the agent would work it out.
  * The caller owns it. */
-cJSON *force_for_seat(Store *store, Arena *arena, const Goals *goals, const Seat *seat,
-                      Error *error);
+cJSON *force_for_player(Store *store, Arena *arena, const Goals *goals, const RoundSetting *setting,
+                        Error *error);
 
 /* The array of GET /api/values/stronger, on one difficulty or with NULL on all. The caller owns it.
  */

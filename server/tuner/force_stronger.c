@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "server/store/tuning/tuner.h"
 #include "server/tuner/cohorts.h"
 #include "server/tuner/force.h"
+#include "server/tuner/memory.h"
 
 static cJSON *add_entry(cJSON *list, const char *key, const char *source, Arena *arena) {
     cJSON *entry = cJSON_CreateObject();
@@ -77,9 +77,9 @@ static bool add_goal(Store *store, Arena *arena, const Balance *balance, const L
                      const Tuning *tuning, cJSON *list, Error *error) {
     Placements placements[AUDIENCE_COUNT] = {0};
     for (Audience audience = 0; audience < AUDIENCE_COUNT; audience++)
-        if (!store_placements(store, arena,
-                              &(MemberKey){balance->game_id, tuning, .audience = audience},
-                              INT32_MAX, &placements[audience], error))
+        if (!memory_placements(store, arena,
+                               &(MemberKey){balance->game_id, tuning, .audience = audience},
+                               INT32_MAX, &placements[audience], error))
             return false;
     for (size_t i = 0; i < tuning->path.count; i++)
         if (tuning->path.levers[i].free)

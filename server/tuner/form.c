@@ -13,9 +13,9 @@ typedef struct {
     Text *out; /* NULL when reading. */
     Formed left;
     bool damaged;
-} Walk;
+} FormWalk;
 
-static uint64_t walk_bits(Walk *walk, uint64_t bits, size_t size) {
+static uint64_t walk_bits(FormWalk *walk, uint64_t bits, size_t size) {
     if (walk->out) {
         char bytes[sizeof bits];
         for (size_t i = 0; i < size; i++) bytes[i] = (char)(bits >> 8 * i);
@@ -29,15 +29,15 @@ static uint64_t walk_bits(Walk *walk, uint64_t bits, size_t size) {
     return bits;
 }
 
-static void walk_gap(Walk *walk, size_t size) { walk_bits(walk, 0, size); }
-static void walk_flag(Walk *walk, bool *flag) { *flag = walk_bits(walk, *flag, 1); }
+static void walk_gap(FormWalk *walk, size_t size) { walk_bits(walk, 0, size); }
+static void walk_flag(FormWalk *walk, bool *flag) { *flag = walk_bits(walk, *flag, 1); }
 
-static void walk_count(Walk *walk, int64_t *count) {
+static void walk_count(FormWalk *walk, int64_t *count) {
     *count = (int64_t)walk_bits(walk, (uint64_t)*count, 8);
     walk->damaged |= *count < 0;
 }
 
-static void walk_double(Walk *walk, double *number) {
+static void walk_double(FormWalk *walk, double *number) {
     uint64_t bits;
     memcpy(&bits, number, sizeof bits);
     bits = walk_bits(walk, bits, sizeof bits);
@@ -45,7 +45,7 @@ static void walk_double(Walk *walk, double *number) {
     walk->damaged |= isnan(*number);
 }
 
-static void walk_float(Walk *walk, float *number) {
+static void walk_float(FormWalk *walk, float *number) {
     uint32_t bits;
     memcpy(&bits, number, sizeof bits);
     bits = (uint32_t)walk_bits(walk, bits, sizeof bits);
@@ -53,7 +53,7 @@ static void walk_float(Walk *walk, float *number) {
     walk->damaged |= isnan(*number);
 }
 
-static void walk_margins(Walk *walk, Margins *margins) {
+static void walk_margins(FormWalk *walk, Margins *margins) {
     for (int i = 0; i < MARGINS_KEPT; i++) walk_float(walk, &margins->latest[i]);
     walk_gap(walk, 4);
     walk_count(walk, &margins->count);
@@ -61,7 +61,7 @@ static void walk_margins(Walk *walk, Margins *margins) {
     walk_double(walk, &margins->lead_square);
 }
 
-static void walk_population(Walk *walk, Population *population) {
+static void walk_population(FormWalk *walk, Population *population) {
     for (int i = 0; i < TRAIT_COUNT; i++) walk_double(walk, &population->traits[i]);
     for (int i = 0; i < TRAIT_COUNT; i++)
         for (int j = 0; j < TRAIT_COUNT; j++) walk_double(walk, &population->covariance[i][j]);
@@ -78,7 +78,7 @@ static void walk_population(Walk *walk, Population *population) {
     walk_double(walk, &population->last_miss);
 }
 
-static void walk_belief(Walk *walk, Belief *belief) {
+static void walk_belief(FormWalk *walk, Belief *belief) {
     for (int i = 0; i < GUESSES; i++) {
         walk_float(walk, &belief->guesses[i].skill);
         walk_float(walk, &belief->guesses[i].variance);
@@ -90,45 +90,45 @@ static void walk_belief(Walk *walk, Belief *belief) {
     walk_count(walk, &belief->rounds);
 }
 
-static void walk_place(Walk *walk, Place *place) {
+static void walk_place(FormWalk *walk, Place *place) {
     for (int i = 0; i < GOAL_MAX_LEVERS; i++) walk_double(walk, &place->shares[i]);
 }
 
 void form_write_population(const Population *population, Text *out) {
     Population copy = *population;
-    walk_population(&(Walk){.out = out}, &copy);
+    walk_population(&(FormWalk){.out = out}, &copy);
 }
 
 void form_write_belief(const Belief *belief, Text *out) {
     Belief copy = *belief;
-    walk_belief(&(Walk){.out = out}, &copy);
+    walk_belief(&(FormWalk){.out = out}, &copy);
 }
 
 void form_write_place(const Place *place, Text *out) {
     Place copy = *place;
-    walk_place(&(Walk){.out = out}, &copy);
+    walk_place(&(FormWalk){.out = out}, &copy);
 }
 
-static bool was_whole(const Walk *walk) {
+static bool was_whole(const FormWalk *walk) {
     return walk->left.form == TUNER_FORM && !walk->damaged && !walk->left.length;
 }
 
 bool form_read_population(Formed stored, Population *out) {
-    Walk walk = {.left = stored};
+    FormWalk walk = {.left = stored};
     memset(out, 0, sizeof *out);
     walk_population(&walk, out);
     return was_whole(&walk);
 }
 
 bool form_read_belief(Formed stored, Belief *out) {
-    Walk walk = {.left = stored};
+    FormWalk walk = {.left = stored};
     memset(out, 0, sizeof *out);
     walk_belief(&walk, out);
     return was_whole(&walk);
 }
 
 bool form_read_place(Formed stored, Place *out) {
-    Walk walk = {.left = stored};
+    FormWalk walk = {.left = stored};
     memset(out, 0, sizeof *out);
     walk_place(&walk, out);
     return was_whole(&walk);

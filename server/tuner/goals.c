@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/suggest.h"
 #include "server/store/tuning/goals.h"
 
 static const char *const mode_names[] = {"on", "suggest", "paused"};
@@ -126,6 +125,13 @@ bool goals_load(Store *store, Arena *arena, const Balance *balance, Goals *out, 
     return true;
 }
 
+bool goals_of_build(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Goals *out,
+                    Error *error) {
+    Balance *balance = ARENA_NEW(arena, Balance);
+    return balance_load(store, arena, game_id, build_id, REVISION_LATEST, balance, error) &&
+           goals_load(store, arena, balance, out, error);
+}
+
 const Tuning *goals_find(const Goals *goals, const char *name, Error *error) {
     for (size_t i = 0; i < goals->list.count; i++)
         if (!strcmp(goals->list.items[i].goal.name, name)) return &goals->list.items[i];
@@ -133,11 +139,7 @@ const Tuning *goals_find(const Goals *goals, const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < goals->list.count; i++)
         suggest_consider(&suggestion, goals->list.items[i].goal.name);
-    if (suggestion.best)
-        error_set(error, ERROR_NOT_FOUND, "there is no goal '%.300s'; did you mean '%s'?", name,
-                  suggestion.best);
-    else
-        error_set(error, ERROR_NOT_FOUND, "there is no goal '%.300s'", name);
+    balance_not_found("goal", &suggestion, error);
     return NULL;
 }
 

@@ -32,6 +32,9 @@ typedef struct {
 
 /* All of it lives in the arena. */
 bool goals_load(Store *store, Arena *arena, const Balance *balance, Goals *out, Error *error);
+/* The same with the balance of a build, or for 0 of the current one, at the latest revision. */
+bool goals_of_build(Store *store, Arena *arena, int64_t game_id, int64_t build_id, Goals *out,
+                    Error *error);
 const Tuning *goals_find(const Goals *goals, const char *name, Error *error);
 /* The first goal that names a parameter and fits the build, or NULL. */
 const Tuning *goals_owner(const Goals *goals, const char *param);

@@ -29,7 +29,7 @@ bool outlook_open(Store *store, Arena *arena, const Goals *goals, MemberKey key,
                                .home = tuning_home(tuning, balance, layer)},
                      .designers = designers_values(arena, balance, layer, &tuning->path)};
     decision_basis(&out->start, out->start.basis);
-    return store_tuner_state(store, &key, &out->shared, error) &&
+    return memory_read(store, &key, &out->shared, error) &&
            (tuning->goal.scope != GOAL_PER_PLAYER ||
             cohorts_in_force(store, arena, balance, &out->split, error));
 }
@@ -95,7 +95,7 @@ bool outlook_describe(const Outlook *outlook, cJSON *members, Error *error) {
     cJSON_ArrayForEach(latest, members) {
         TunerState state;
         key.member = json_get_string(latest, "member", "");
-        if (!store_tuner_state(outlook->store, &key, &state, error)) return false;
+        if (!memory_read(outlook->store, &key, &state, error)) return false;
         json_put(latest, "now", describe(outlook, latest, key.member, &state));
         cJSON_DeleteItemFromObjectCaseSensitive(latest, "basis");
     }
@@ -108,20 +108,21 @@ typedef struct {
     bool damaged;
 } Recount;
 
-static void recount(void *context, const char *member, const char *status,
-                    const TunerState *state) {
+static void recount(void *context, const Learned *row) {
     Recount *counts = context;
-    counts->damaged |= state->damaged;
-    if (state->damaged) return;
-    counts->gained[review(counts->outlook, member, state).status]++;
+    TunerState state = counts->outlook->shared;
+    memory_read_row(&state, row);
+    counts->damaged |= state.damaged;
+    if (state.damaged) return;
+    counts->gained[review(counts->outlook, row->member, &state).status]++;
     for (TunerStatus each = 0; each < STATUS_COUNT; each++)
-        counts->gained[each] -= !strcmp(status, tuner_status_name(each));
+        counts->gained[each] -= !strcmp(row->status, tuner_status_name(each));
 }
 
 bool outlook_count(const Outlook *outlook, cJSON *progress, bool *damaged, Error *error) {
     Recount counts = {outlook, .damaged = outlook->shared.damaged};
-    if (!store_each_member(outlook->store, &outlook->key, outlook->start.basis, &outlook->shared,
-                           recount, &counts, error))
+    if (!store_each_member(outlook->store, memory_key(&outlook->key), outlook->start.basis, recount,
+                           &counts, error))
         return false;
     for (TunerStatus each = STATUS_ON_TARGET; each < STATUS_COUNT; each++) {
         const char *name = tuner_status_name(each);
@@ -141,10 +142,7 @@ typedef struct {
     LIST(Move) list;
 } Moves;
 
-static void plan_move(void *context, const char *member, const char *status,
-                      const TunerState *state) {
-    (void)status;
-    Moves *moves = context;
+static void plan_move(Moves *moves, const char *member, const TunerState *state) {
     const Outlook *outlook = moves->outlook;
     const Tuning *tuning = outlook->key.tuning;
     const Standing *from = &state->member;
@@ -156,18 +154,24 @@ static void plan_move(void *context, const char *member, const char *status,
               (Move){member ? arena_strdup(outlook->arena, member) : NULL, to});
 }
 
+static void plan_member(void *context, const Learned *row) {
+    Moves *moves = context;
+    TunerState state = moves->outlook->shared;
+    memory_read_row(&state, row);
+    plan_move(moves, row->member, &state);
+}
+
 static bool follow_target(const Outlook *outlook, Error *error) {
     Moves moves = {.outlook = outlook};
     TunerState newcomer = outlook->shared;
     newcomer.member = newcomer.newcomers;
     belief_start(&newcomer.belief, &newcomer.population);
-    plan_move(&moves, NULL, NULL, &newcomer);
+    plan_move(&moves, NULL, &newcomer);
     MemberKey key = outlook->key;
-    bool ok =
-        store_each_member(outlook->store, &key, NULL, &outlook->shared, plan_move, &moves, error);
+    bool ok = store_each_member(outlook->store, memory_key(&key), NULL, plan_member, &moves, error);
     for (size_t i = 0; ok && i < moves.list.count; i++) {
         key.member = moves.list.items[i].member;
-        ok = store_move(outlook->store, &key, &moves.list.items[i].standing, error);
+        ok = memory_move(outlook->store, &key, &moves.list.items[i].standing, error);
     }
     return ok;
 }

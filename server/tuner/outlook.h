@@ -4,7 +4,7 @@
 #pragma once
 
 #include "server/store/tuning/cohorts.h"
-#include "server/store/tuning/tuner.h"
+#include "server/tuner/memory.h"
 
 /* One goal, audience and difficulty. */
 typedef struct {

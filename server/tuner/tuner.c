@@ -55,12 +55,12 @@ static bool decide(Store *store, const Balance *balance, const Tuning *tuning, c
     MemberKey key = {balance->game_id, tuning, round->audience, layer->difficulty,
                      member_in(goal, round)};
     TunerState state;
-    if (!store_tuner_state(store, &key, &state, error)) return false;
+    if (!memory_read(store, &key, &state, error)) return false;
     /* The round is kept, and so are the bytes, which a backup or a newer version may mend. */
     if (state.damaged) {
         snprintf(notice, TUNER_NOTICE_SIZE, "the goal '%s' cannot learn: " TUNER_DAMAGE,
                  goal->name);
-        return store_doubt_member(store, &key, error);
+        return store_outdate_member(store, memory_key(&key), error);
     }
     if (!state.population.rounds)
         population_start(&state.population, goal->kind == GOAL_WIN_RATE,
@@ -72,7 +72,7 @@ static bool decide(Store *store, const Balance *balance, const Tuning *tuning, c
         snprintf(notice, TUNER_NOTICE_SIZE,
                  "the goal '%s' cannot be reached on %.80s%s; the dashboard's Goals view says why",
                  goal->name, layer->difficulty, goal->scope ? " in at least one case" : "");
-    return store_add_decision(store, &key, round, &decision, &state, error);
+    return memory_add_decision(store, &key, round, &decision, &state, error);
 }
 
 bool tuner_decide(Store *store, const Balance *balance, int64_t round_id,
@@ -94,7 +94,14 @@ bool tuner_placements(Store *store, Arena *arena, MemberKey key, const char *pla
     *out = (Placements){0};
     key.member = key.tuning->goal.scope == GOAL_PER_PLAYER ? player : NULL;
     return !tuning_sends(key.tuning) ||
-           store_placements(store, arena, &key, MAX_LABEL_LAYERS, out, error);
+           memory_placements(store, arena, &key, MAX_LABEL_LAYERS, out, error);
+}
+
+bool tuner_placement_holds(const Placement *placement, const Goal *goal, const char *difficulty,
+                           const char *label) {
+    bool other_level = goal->scope == GOAL_PER_LABEL && placement->member &&
+                       (!label || strcmp(placement->member, label) != 0);
+    return !other_level && text_equal_folded(placement->difficulty, difficulty);
 }
 
 static bool add_goal_layers(Store *store, Arena *arena, MemberKey key, const char *player,

@@ -1,8 +1,8 @@
 /* Where the rest of the server meets goals and cohorts. docs/tuning.md has the rules. */
 #pragma once
 
-#include "server/store/play/sessions.h"
-#include "server/store/tuning/tuner.h"
+#include "server/store/play/session.h"
+#include "server/tuner/memory.h"
 
 enum { TUNER_NOTICE_SIZE = 512 };
 
@@ -22,6 +22,10 @@ bool tuner_add_layers(Store *store, const Balance *balance, const Session *sessi
 /* The places of the key's goal and audience that a player's game is sent, weakest first. */
 bool tuner_placements(Store *store, Arena *arena, MemberKey key, const char *player,
                       Placements *out, Error *error);
+/* Whether one of those is for this difficulty and level. A label of NULL is a level not yet played.
+ */
+bool tuner_placement_holds(const Placement *placement, const Goal *goal, const char *difficulty,
+                           const char *label);
 
 /* Adds a warning for each parameter among a revision's changes that a goal or a cohort hides. */
 bool tuner_warn(Store *store, const Balance *balance, const cJSON *changes, cJSON *warnings,

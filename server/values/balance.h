@@ -60,9 +60,9 @@ typedef struct {
     int64_t revision;
     const cJSON *program;
     const char *notice;
-} Compiled;
+} CompiledAdvice;
 
-typedef LIST(Compiled) CompiledList;
+typedef LIST(CompiledAdvice) CompiledList;
 
 typedef struct {
     Arena *arena; /* Owns all of it. */
@@ -96,7 +96,7 @@ void balance_read_overrides(Balance *balance, const cJSON *overrides, Lapses lap
 /* Their errors suggest the name that was meant. A difficulty of NULL is the base. */
 const Knob *balance_knob(const Balance *balance, const char *name, Error *error);
 Layer *balance_layer(const Balance *balance, const char *difficulty, Error *error);
-/* Sets the error that those two give. `what` is "parameter" or "difficulty". */
+/* Sets the error that those two give. `what` is a noun, such as "parameter". */
 bool balance_not_found(const char *what, const Suggestion *suggestion, Error *error);
 /* Finds the run of cells that a key names. `first` counts from the knob's own first. */
 const Knob *balance_cells(const Balance *balance, const char *key, size_t *first, size_t *count,

@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 #include "schemas/block.h"
-#include "server/api/api.h"
 #include "server/ingest/ingest.h"
+#include "server/routes/routes.h"
 #include "tests/fuzz/support/fuzz.h"
 
 /* An input tries one route in this many, since they cost far more than storing it. */

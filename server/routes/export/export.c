@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/csv.h"
+#include "server/api/request.h"
 #include "server/query/notices.h"
-#include "server/query/scope.h"
 
 enum { PIECE_SIZE = 1 << 16, MAX_SPREAD = 200 };
 

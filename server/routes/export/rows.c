@@ -12,10 +12,10 @@ typedef struct {
     bool spreads; /* Its objects get a column for each member. */
     NameSet members[COUNT_OF(spread)];
     Strings columns[COUNT_OF(spread)];
-} Table;
+} RowWriter;
 
 static bool write_json(void *context, const Field *row, Error *error) {
-    const Table *table = context;
+    const RowWriter *table = context;
     const ScanTable *scanned = &scan_tables[table->kind];
     Text *out = &table->export->out;
     for (int i = 0; i < scanned->width; i++) {
@@ -29,7 +29,7 @@ static bool write_json(void *context, const Field *row, Error *error) {
 }
 
 static bool write_csv(void *context, const Field *row, Error *error) {
-    const Table *table = context;
+    const RowWriter *table = context;
     Text *out = &table->export->out;
     for (int i = 0; i < scan_tables[table->kind].width; i++) {
         if (i) text_add_char(out, ',');
@@ -48,7 +48,7 @@ static bool write_csv(void *context, const Field *row, Error *error) {
 }
 
 static bool note_members(void *context, const Field *row, Error *error) {
-    Table *table = context;
+    RowWriter *table = context;
     for (size_t i = 0; table->spreads && i < COUNT_OF(spread); i++) {
         cJSON *object = field_parse(scan_field(table->kind, row, spread[i]), error);
         if (!object) return false;
@@ -59,14 +59,14 @@ static bool note_members(void *context, const Field *row, Error *error) {
     return true;
 }
 
-static bool scan(Table *table, RowVisitor *visit, Error *error) {
+static bool scan(RowWriter *table, RowVisitor *visit, Error *error) {
     const Export *export = table->export;
     return store_scan(export->request->store, table->kind, &export->scope, visit, table, error);
 }
 
 bool export_rows(Export *export, Error *error) {
-    Table table = {export, export->depth == EXPORT_ROUNDS ? SCAN_ROUNDS : SCAN_SESSIONS,
-                   .spreads = export->depth == EXPORT_ROUNDS};
+    RowWriter table = {export, export->depth == EXPORT_ROUNDS ? SCAN_ROUNDS : SCAN_SESSIONS,
+                       .spreads = export->depth == EXPORT_ROUNDS};
     if (!export->csv) return scan(&table, write_json, error);
 
     if (table.spreads && !scan(&table, note_members, error)) return false;

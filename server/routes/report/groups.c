@@ -18,11 +18,6 @@ cJSON *report_group_json(const Report *report, const Group *group) {
     return json;
 }
 
-static int most_played_first(const void *a, const void *b) {
-    size_t first = ((const Group *)a)->members.count, second = ((const Group *)b)->members.count;
-    return first == second ? group_order(a, b) : first < second ? 1 : -1;
-}
-
 /* Past the limit, it keeps the newest revisions, and of the others the most played. */
 static Groups list_groups(const Report *report, Grouping by) {
     Groups groups = rounds_gather(&report->rounds, &report->side.rounds, by);
@@ -30,7 +25,7 @@ static Groups list_groups(const Report *report, Grouping by) {
     if (by == BY_REVISION)
         groups.items += groups.count - REPORT_MOST_ROWS;
     else
-        LIST_SORT(groups, most_played_first);
+        LIST_SORT(groups, group_most_played);
     groups.count = REPORT_MOST_ROWS;
     LIST_SORT(groups, group_order);
     return groups;
@@ -68,14 +63,14 @@ cJSON *report_trend_json(const Report *report) {
 /* One row of a comparison. */
 typedef struct {
     const char *label; /* Or NULL, for all rounds. */
-    Cells cells;
+    RoundCells cells;
     const Outcome *outcome;
 } Question;
 typedef LIST(Question) Questions;
 
 static void add_questions(Questions *questions, const Rounds *rounds, const Group *a,
                           const Group *b) {
-    Cells cells = cells_of_sides(rounds, a, b);
+    RoundCells cells = cells_of_sides(rounds, a, b);
     for (size_t i = 0; i < rounds->outcomes.count; i++) {
         const Outcome *outcome = &rounds->outcomes.items[i];
         if (rounds_pool(rounds, a, outcome).players && rounds_pool(rounds, b, outcome).players)
@@ -98,7 +93,7 @@ bool report_compare(const Report *report, cJSON *against, Error *error) {
         if (was) add_questions(&questions, rounds, was, &labels.items[i]);
     }
 
-    Cells cells = cells_of_sides(rounds, &report->against.rounds, &report->side.rounds);
+    RoundCells cells = cells_of_sides(rounds, &report->against.rounds, &report->side.rounds);
     const Outcome *lead = compare_lead(&cells);
     Difference of_lead = compare_outcome(&cells, lead, ESTIMATE_RISK);
     cJSON *list = cJSON_CreateArray();

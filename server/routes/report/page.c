@@ -97,11 +97,11 @@ static void add_section(Text *out, const Section *section) {
 
 typedef struct {
     double round, value, low, high;
-} Point;
+} TrendPoint;
 
 typedef struct {
     const char *outcome;
-    LIST(Point) points;
+    LIST(TrendPoint) points;
     double rounds, from, to;
 } Trend;
 
@@ -113,8 +113,8 @@ static Trend read_trend(const Sheet *sheet, const char *outcome) {
         const cJSON *seen = json_get(json_get(group, "outcomes"), outcome);
         double rounds = json_get_float(group, "rounds", 0),
                mean = json_get_float(seen, "mean", NAN);
-        Point point = {trend.rounds + rounds / 2, mean, json_get_float(seen, "low", mean),
-                       json_get_float(seen, "high", mean)};
+        TrendPoint point = {trend.rounds + rounds / 2, mean, json_get_float(seen, "low", mean),
+                            json_get_float(seen, "high", mean)};
         trend.rounds += rounds;
         if (isnan(mean)) continue;
         LIST_PUSH(sheet->arena, &trend.points, point);
@@ -143,7 +143,7 @@ static void add_axes(Text *out, Arena *arena, const Trend *trend) {
 
 static void add_trend(Text *out, const Sheet *sheet, const char *outcome, const char *title) {
     Trend trend = read_trend(sheet, outcome);
-    const Point *points = trend.points.items;
+    const TrendPoint *points = trend.points.items;
     size_t count = trend.points.count;
     if (count < 2) return;
     text_printf(

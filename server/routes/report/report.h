@@ -1,10 +1,8 @@
 /* A report while it is being made. docs/queries.md describes the result. */
 #pragma once
 
-#include "server/api/api.h"
+#include "server/api/request.h"
 #include "server/outcomes/rounds.h"
-#include "server/store/views/scan.h"
-#include "server/tuner/goals.h"
 
 /* What is reported on, or what that is compared with. */
 typedef struct {
@@ -45,3 +43,12 @@ void report_note_replays(const Report *report);
 /* verdicts.c: [{goal, subject, difficulty, member, target, tolerance, n, mean, low, high,
  * verdict}], which the caller owns. */
 cJSON *report_verdicts_json(const Report *report, Error *error);
+
+/* totals.c: of sessions, of what went wrong in them, and of their hits. The caller owns these. */
+/* {count, live, ended, crashed, lost, seconds, hits, dropped} */
+cJSON *totals_of_sessions(const Report *report, const Scope *scope, Error *error);
+/* Of alerts or of faults, commonest first: [{text, aspect, line, count, sessions, example}]. Up to
+ * 100 are listed, and `count` is how often all of them happened. */
+cJSON *totals_of_trouble(const Report *report, ScanKind kind, int64_t *count, Error *error);
+/* The 100 busiest: [{pointcut, hits, values: [{name, n, mean, min, max}]}] */
+cJSON *totals_of_pointcuts(const Report *report, Error *error);

@@ -29,5 +29,5 @@ void section_add_interval(Section *section, const char *outcome, const cJSON *js
 /* Its axis has room for the interval, the mark and the band. */
 Plot plot_interval(const cJSON *json, const char *middle, double mark, double band);
 
-/* sheet_comparison.c. `against` may be null. */
+/* comparison.c. `against` may be null. */
 void sheet_add_comparison(Sheet *sheet, const cJSON *against);

@@ -1,4 +1,5 @@
-#include "server/routes/report/totals.h"
+/* What a report says of sessions, of what went wrong in them, and of their hits. */
+#include "server/routes/report/report.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "schemas/audience.h"
 #include "server/routes/report/report.h"
 
 enum { FEWEST_TO_PASS = 10 };
@@ -17,13 +16,13 @@ typedef struct {
     const char *difficulty, *member; /* The member is a player, a label, or NULL. */
     EstimateKind kind;
     Pool pool;
-} Sample;
-typedef LIST(Sample) Samples;
+} GoalSample;
+typedef LIST(GoalSample) Samples;
 
 /* People stand for others who will play, so each counts as one. Bots are the very test that was
  * set, and only their rounds are chance. */
-static void add_sample(Samples *samples, const Report *report, Sample sample, const Group *group,
-                       const Outcome *outcome) {
+static void add_sample(Samples *samples, const Report *report, GoalSample sample,
+                       const Group *group, const Outcome *outcome) {
     sample.kind = outcome->kind;
     sample.pool = rounds_pool(&report->rounds, group, outcome);
     const char *audience = report->side.scope.audience;
@@ -47,25 +46,26 @@ static bool add_samples(Samples *samples, const Report *report, const Goal *goal
     size_t before = samples->count;
     for (size_t i = 0; i < difficulties->count; i++) {
         const Group *all = &difficulties->items[i];
-        add_sample(samples, report, (Sample){goal, .difficulty = all->key}, all, &outcome);
+        add_sample(samples, report, (GoalSample){goal, .difficulty = all->key}, all, &outcome);
         if (goal->scope == GOAL_EVERYONE) continue;
         Groups members =
             rounds_gather(rounds, all, goal->scope == GOAL_PER_PLAYER ? BY_PLAYER : BY_LABEL);
         for (size_t j = 0; j < members.count; j++)
-            add_sample(samples, report, (Sample){goal, all->key, .member = members.items[j].key},
+            add_sample(samples, report,
+                       (GoalSample){goal, all->key, .member = members.items[j].key},
                        &members.items[j], &outcome);
     }
-    if (samples->count == before) LIST_PUSH(rounds->arena, samples, (Sample){.goal = goal});
+    if (samples->count == before) LIST_PUSH(rounds->arena, samples, (GoalSample){.goal = goal});
     return true;
 }
 
-static bool is_beyond_chance(const Sample *sample, double edge, double risk) {
+static bool is_beyond_chance(const GoalSample *sample, double edge, double risk) {
     if (!(estimate_chance(&sample->pool.rounds, sample->kind, edge) < risk)) return false;
     Interval seen = pool_interval(&sample->pool, sample->kind, 2 * risk);
     return sample->pool.players < 2 || seen.high < edge || seen.low > edge;
 }
 
-static const char *judge(const Sample *sample, double target, double tolerance, size_t tests) {
+static const char *judge(const GoalSample *sample, double target, double tolerance, size_t tests) {
     const Tally *tally = &sample->pool.rounds;
     double distance = tally->mean - target, edge = target + copysign(tolerance, distance);
     if (!tally->n) return "no_rounds";
@@ -76,7 +76,7 @@ static const char *judge(const Sample *sample, double target, double tolerance, 
     return fabs(distance) <= tolerance * (1 + 1e-9) ? "met" : "within_noise";
 }
 
-static cJSON *describe(const Sample *sample, const cJSON *tolerances, size_t tests) {
+static cJSON *describe(const GoalSample *sample, const cJSON *tolerances, size_t tests) {
     const Goal *goal = sample->goal;
     double target = sample->difficulty ? goal_target(goal, sample->difficulty) : goal->target;
     double tolerance =
@@ -96,7 +96,7 @@ static cJSON *describe(const Sample *sample, const cJSON *tolerances, size_t tes
 static cJSON *list_samples(const Report *report, const Samples *samples) {
     cJSON *list = cJSON_CreateArray();
     size_t place = 0, misses = 0, unlisted = 0;
-    for (const Sample *sample = samples->items; sample < samples->items + samples->count;
+    for (const GoalSample *sample = samples->items; sample < samples->items + samples->count;
          sample++) {
         if (sample > samples->items && sample->goal != sample[-1].goal) place = misses = 0;
         cJSON *json = describe(sample, report->tolerances, samples->count);

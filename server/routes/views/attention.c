@@ -11,7 +11,6 @@
 
 #include "base/stats/within.h"
 #include "server/outcomes/compare.h"
-#include "server/tuner/goals.h"
 
 enum { RECENT_ROUNDS = 60, SHORTEST_STREAK = 8, LATEST_CHANGES = 3, MOST_OF_A_KIND = 3 };
 
@@ -22,7 +21,7 @@ static const double CLEARLY_HARDER = 0.1;
 typedef struct {
     double weight; /* The greatest are shown. */
     cJSON *json;
-} Finding;
+} Concern;
 
 typedef struct {
     Rounds rounds;
@@ -30,36 +29,36 @@ typedef struct {
     const Goal *goal; /* For the win rate, or NULL. */
     Group all;        /* In order of time. */
     Groups levels;
-    LIST(Finding) found; /* Of the kind being looked for. */
+    LIST(Concern) found; /* Of the kind being looked for. */
     cJSON *rows;
     size_t more;
-} Survey;
+} Attention;
 
-static const char *difficulty_of(const Survey *survey, const RoundRow *row) {
+static const char *difficulty_of(const Attention *survey, const RoundRow *row) {
     return survey->rounds.set.difficulties.all.items[row->difficulty];
 }
 
-static double target_of(const Survey *survey, const RoundRow *row) {
+static double target_of(const Attention *survey, const RoundRow *row) {
     return survey->goal ? goal_target(survey->goal, difficulty_of(survey, row)) : NAN;
 }
 
 /* `row` is one of the rounds that it is about, or NULL. */
-static cJSON *add_finding(Survey *survey, const char *kind, double weight, const RoundRow *row) {
+static cJSON *add_finding(Attention *survey, const char *kind, double weight, const RoundRow *row) {
     cJSON *json = api_wrap("kind", json_string(kind));
     if (row) {
         json_put(json, "label", json_string(survey->rounds.set.labels.all.items[row->label]));
         json_put(json, "difficulty", json_string(difficulty_of(survey, row)));
     }
-    LIST_PUSH(survey->rounds.arena, &survey->found, (Finding){weight, json});
+    LIST_PUSH(survey->rounds.arena, &survey->found, (Concern){weight, json});
     return json;
 }
 
 static int weightiest_first(const void *a, const void *b) {
-    double first = ((const Finding *)a)->weight, second = ((const Finding *)b)->weight;
+    double first = ((const Concern *)a)->weight, second = ((const Concern *)b)->weight;
     return (first < second) - (first > second);
 }
 
-static void show_findings(Survey *survey) {
+static void show_findings(Attention *survey) {
     LIST_SORT(survey->found, weightiest_first);
     for (size_t i = 0; i < survey->found.count; i++) {
         if (i < MOST_OF_A_KIND) json_push(survey->rows, survey->found.items[i].json);
@@ -94,7 +93,7 @@ static Tally rate_less(const Tally *whole, const Tally *part) {
 
 /* Sets each player's recent rounds of a level beside their own on the other levels. `totals` has
  * each player's rounds at its difficulty. */
-static void judge_level(Survey *survey, const Group *level, const Tally *totals, Tally *here) {
+static void judge_level(Attention *survey, const Group *level, const Tally *totals, Tally *here) {
     const Rounds *rounds = &survey->rounds;
     Group latest = recent(rounds, *level);
     Groups players = rounds_gather(rounds, &latest, BY_PLAYER);
@@ -127,7 +126,7 @@ static void judge_level(Survey *survey, const Group *level, const Tally *totals,
 }
 
 /* A difficulty's levels are neighbours in the list. */
-static void find_hard_levels(Survey *survey) {
+static void find_hard_levels(Attention *survey) {
     const Rounds *rounds = &survey->rounds;
     size_t players = rounds->set.players.all.count;
     Tally *totals = arena_alloc(rounds->arena, 2 * players, sizeof *totals);
@@ -148,7 +147,7 @@ static void find_hard_levels(Survey *survey) {
 }
 
 /* For each round, the least that other players' win rate on its level can be taken for. */
-static const double *rates_of_others(const Survey *survey) {
+static const double *rates_of_others(const Attention *survey) {
     const Rounds *rounds = &survey->rounds;
     double *rates = arena_alloc(rounds->arena, rounds->set.rows.count, sizeof *rates);
     for (const Group *level = survey->levels.items;
@@ -166,7 +165,7 @@ static const double *rates_of_others(const Survey *survey) {
 }
 
 /* A player is stuck whose latest rounds are a run of losses that others would not have had. */
-static void find_stuck_players(Survey *survey) {
+static void find_stuck_players(Attention *survey) {
     const Rounds *rounds = &survey->rounds;
     Groups players = rounds_gather(rounds, &survey->all, BY_PLAYER);
     const double *rates = rates_of_others(survey);
@@ -191,7 +190,7 @@ static void find_stuck_players(Survey *survey) {
     }
 }
 
-static void find_departures(Survey *survey) {
+static void find_departures(Attention *survey) {
     cJSON *departures = departures_json(&survey->rounds, RISK);
     if (cJSON_IsObject(json_get(departures, "worst")))
         json_put(add_finding(survey, "giving_up", 0, NULL), "worst",
@@ -199,7 +198,7 @@ static void find_departures(Survey *survey) {
     cJSON_Delete(departures);
 }
 
-static void find_missed_goals(Survey *survey) {
+static void find_missed_goals(Attention *survey) {
     const Rounds *rounds = &survey->rounds;
     Groups groups = rounds_gather(rounds, &survey->all, BY_DIFFICULTY);
     for (size_t i = 0; survey->goal && i < groups.count; i++) {
@@ -218,10 +217,10 @@ static void find_missed_goals(Survey *survey) {
 }
 
 /* Notes a real difference between two revisions, unless its rounds all ran with the same. */
-static bool judge_change(Survey *survey, const Group *a, const Group *b, bool of_level, double risk,
-                         Error *error) {
+static bool judge_change(Attention *survey, const Group *a, const Group *b, bool of_level,
+                         double risk, Error *error) {
     const Rounds *rounds = &survey->rounds;
-    Cells cells = cells_of_sides(rounds, a, b);
+    RoundCells cells = cells_of_sides(rounds, a, b);
     const Outcome *lead = compare_lead(&cells);
     Difference difference = compare_outcome(&cells, lead, risk);
     if (!difference_is_real(&difference)) return true;
@@ -249,7 +248,7 @@ static bool judge_change(Survey *survey, const Group *a, const Group *b, bool of
 
 /* Each of the latest revisions is set against the one played before it: as a whole, and failing
  * that, level by level. */
-static bool find_changes(Survey *survey, Error *error) {
+static bool find_changes(Attention *survey, Error *error) {
     const Rounds *rounds = &survey->rounds;
     Groups revisions = rounds_gather(rounds, &survey->all, BY_REVISION);
     size_t first = revisions.count > LATEST_CHANGES ? revisions.count - LATEST_CHANGES : 1;
@@ -271,13 +270,11 @@ static bool find_changes(Survey *survey, Error *error) {
     return true;
 }
 
-static bool find_goal(const Request *request, const RoundFilter *filter, Survey *survey,
+static bool find_goal(const Request *request, const RoundFilter *filter, Attention *survey,
                       Error *error) {
-    Balance *balance = ARENA_NEW(request->arena, Balance);
     Goals goals;
-    if (!balance_load(request->store, request->arena, filter->game_id, filter->build_id,
-                      REVISION_LATEST, balance, error) ||
-        !goals_load(request->store, request->arena, balance, &goals, error))
+    if (!goals_of_build(request->store, request->arena, filter->game_id, filter->build_id, &goals,
+                        error))
         return false;
     for (size_t i = 0; i < goals.list.count && !survey->goal; i++)
         if (goals.list.items[i].goal.kind == GOAL_WIN_RATE)
@@ -286,10 +283,10 @@ static bool find_goal(const Request *request, const RoundFilter *filter, Survey 
 }
 
 cJSON *view_attention(Request *request, Error *error) {
-    static void (*const finders[])(Survey *) = {find_missed_goals, find_hard_levels,
-                                                find_departures, find_stuck_players};
+    static void (*const finders[])(Attention *) = {find_missed_goals, find_hard_levels,
+                                                   find_departures, find_stuck_players};
     RoundFilter filter;
-    Survey survey = {0};
+    Attention survey = {0};
     if (!query_round_filter(request, &filter, error)) return NULL;
     filter.finds_last = true;
     if (!rounds_load(request->store, request->arena, &filter, &survey.rounds, error) ||

@@ -24,9 +24,9 @@ typedef struct {
     int64_t not_finite;
     double coverage;
     const cJSON *notices; /* On the hits that are not stored. NULL for rounds. */
-} Sample;
+} Binning;
 
-static void sample_add(Sample *sample, const double point[2]) {
+static void sample_add(Binning *sample, const double point[2]) {
     if (!isfinite(point[0]) || !isfinite(point[1])) {
         sample->not_finite++;
         return;
@@ -35,7 +35,7 @@ static void sample_add(Sample *sample, const double point[2]) {
     if (sample->axis_count == 2) LIST_PUSH(sample->arena, &sample->axes[1].values, point[1]);
 }
 
-static bool sample_rounds(const Request *request, const RoundFilter *filter, Sample *sample,
+static bool sample_rounds(const Request *request, const RoundFilter *filter, Binning *sample,
                           Error *error) {
     Rounds rounds;
     Outcome x, y;
@@ -49,17 +49,17 @@ static bool sample_rounds(const Request *request, const RoundFilter *filter, Sam
 }
 
 static void sample_hit(void *context, const Hit *hit) {
-    Sample *sample = context;
+    Binning *sample = context;
     int x = sample->axes[0].position, y = sample->axes[sample->axis_count - 1].position;
     if ((hit->absent >> x | hit->absent >> y) & 1) return;
     sample_add(sample, (double[]){value_as_double(hit->layout->types[x], hit->values[x]),
                                   value_as_double(hit->layout->types[y], hit->values[y])});
 }
 
-static bool sample_hits(const Request *request, const RoundFilter *filter, Sample *sample,
+static bool sample_hits(const Request *request, const RoundFilter *filter, Binning *sample,
                         Error *error) {
     Site site;
-    BlockIds blocks;
+    Ids blocks;
     if (!query_site(request, filter->game_id, "source", &site, error)) return false;
     for (int i = 0; i < sample->axis_count; i++)
         if (!query_site_value(&site, sample->axes[i].name, &sample->axes[i].position, error))
@@ -109,7 +109,7 @@ static void choose_step(Dimension *axis, size_t most) {
 }
 
 /* Lays out the bins for all of `frame`, so that they are the same whatever part the sample is. */
-static void choose_bins(Sample *sample, const Sample *frame, size_t most) {
+static void choose_bins(Binning *sample, const Binning *frame, size_t most) {
     /* Few values in many bins show only noise. */
     double enough = (sample->axis_count == 1 ? 2 : 1.5) * sqrt((double)frame->axes[0].values.count);
     for (int i = 0; i < sample->axis_count; i++) {
@@ -141,7 +141,7 @@ static cJSON *bins_json(const Dimension *axis) {
     return json;
 }
 
-static cJSON *count_cells(const Sample *sample) {
+static cJSON *count_cells(const Binning *sample) {
     cJSON *cells = cJSON_CreateArray();
     size_t cell_count = 1, count = sample->axes[0].values.count;
     if (count == 0) return cells;
@@ -160,7 +160,7 @@ static cJSON *count_cells(const Sample *sample) {
     return cells;
 }
 
-static bool take_sample(const Request *request, const RoundFilter *filter, Sample *sample,
+static bool take_sample(const Request *request, const RoundFilter *filter, Binning *sample,
                         Error *error) {
     for (int i = 0; i < sample->axis_count; i++)
         if (!(sample->axes[i].name = query_needs(request, i ? "y" : "x", error))) return false;
@@ -168,7 +168,7 @@ static bool take_sample(const Request *request, const RoundFilter *filter, Sampl
     return (rounds ? sample_rounds : sample_hits)(request, filter, sample, error);
 }
 
-static cJSON *sample_json(const Sample *sample) {
+static cJSON *sample_json(const Binning *sample) {
     cJSON *answer = cJSON_CreateObject();
     json_put(answer, "counts", count_cells(sample));
     for (int i = 0; i < sample->axis_count; i++)
@@ -217,7 +217,7 @@ static cJSON *stats_json(Dimension *axis) {
 
 cJSON *view_histogram(Request *request, Error *error) {
     RoundFilter filter;
-    Sample sample = {request->arena, .axis_count = 1, .coverage = 1};
+    Binning sample = {request->arena, .axis_count = 1, .coverage = 1};
     if (!query_round_filter(request, &filter, error) ||
         !take_sample(request, &filter, &sample, error))
         return NULL;
@@ -229,7 +229,7 @@ cJSON *view_histogram(Request *request, Error *error) {
 
 cJSON *view_heatmap(Request *request, Error *error) {
     RoundFilter filter;
-    Sample sample = {request->arena, .axis_count = 2, .coverage = 1}, whole = sample;
+    Binning sample = {request->arena, .axis_count = 2, .coverage = 1}, whole = sample;
     if (!query_round_filter(request, &filter, error) ||
         !take_sample(request, &filter, &sample, error))
         return NULL;

@@ -1,8 +1,6 @@
 /* What is happening now: who is playing, what arrived each second, and the latest events. */
 #include "server/routes/views/views.h"
 
-#include "server/values/balance.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -158,7 +156,7 @@ static void close_second(Traffic *traffic) {
 }
 
 /* Reads back from the newest block, and stops at the end of a second when time is up. */
-static bool read_seconds(const Request *request, Traffic *traffic, const BlockIds *blocks,
+static bool read_seconds(const Request *request, Traffic *traffic, const Ids *blocks,
                          Error *error) {
     BlockReader *reader = request_block_reader(request);
     int64_t deadline = store_now() + READING_MS;
@@ -182,7 +180,7 @@ cJSON *view_live(Request *request, Error *error) {
     int64_t now = store_now(), since = 0, oldest = now / 1000 - SECONDS_KEPT;
     const cJSON *keys, *key;
     Game game;
-    BlockIds blocks;
+    Ids blocks;
     if (!request_game(request, &game, error) || !find_keys(request, game.id, &keys, error) ||
         !request_int(request, "since", 0, INT64_MAX / 1000, &since, error) ||
         !store_blocks_since(request->store, request->arena, game.id, player,
@@ -212,8 +210,5 @@ cJSON *view_events(Request *request, Error *error) {
     if (!request_game(request, &game, error) || !find_keys(request, game.id, &filter.keys, error))
         return NULL;
     filter.game_id = game.id;
-    cJSON *rows = store_events(request->store, &filter, error);
-    cJSON *answer = rows ? cJSON_CreateObject() : NULL;
-    json_put(answer, "rows", rows);
-    return answer;
+    return api_wrap("rows", store_events(request->store, &filter, error));
 }

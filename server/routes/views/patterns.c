@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/store/tuning/sampling.h"
 
 /* The values of such a hit. A start is from the state "", and an end is to it. */
 enum { INSTANCE, FROM, TO, SECONDS, VALUE_COUNT };
@@ -69,7 +68,7 @@ static bool count_now(const Request *request, const RoundFilter *filter, const c
     if (!live || !store_site_is_whole(store, filter, key, known, error)) return false;
     const cJSON *players = json_get(live, "players"), *player;
     *known &= json_get_int(live, "playing", 0) == cJSON_GetArraySize(players);
-    BlockIds all = {0}, own;
+    Ids all = {0}, own;
     cJSON_ArrayForEach(player, players) {
         if (strcmp(json_get_string(player, "audience", ""), filter->audience) != 0) continue;
         int64_t session;
@@ -124,7 +123,7 @@ cJSON *view_pattern(Request *request, Error *error) {
     census->arena = request->arena;
     state_number(census, "");
     Sampler sampler = {site.layout.key, count_move, census, .enough = SIZE_MAX, .coverage = 1};
-    BlockIds blocks;
+    Ids blocks;
     bool knows_now = true;
     if (key &&
         !(count_now(request, &filter, key, sampler, &knows_now, error) &&

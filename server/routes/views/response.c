@@ -14,8 +14,6 @@
 #include "base/stats/within.h"
 #include "server/outcomes/compare.h"
 #include "server/outcomes/feedback.h"
-#include "server/tuner/goals.h"
-#include "server/values/balance.h"
 
 enum { MOST_BINS = 24, MOST_POINTS = 200 };
 
@@ -24,15 +22,15 @@ typedef struct {
     const char *text; /* The value as JSON. */
     int64_t param_set;
     uint32_t place; /* Its round's, in the set. */
-} Point;
+} RoundPoint;
 
 typedef struct {
     Rounds rounds;
     Outcome outcome;
-    Balance balance;
+    const Balance *balance;
     ParamKey key;
     bool by_level; /* Some goal tunes each level apart. */
-    Point *points;
+    RoundPoint *points;
     size_t count, numbers; /* The numbers come first. */
     Interval slope;
     /* The mean value, and the mean outcome, of the rounds that the slope rests on. */
@@ -41,19 +39,19 @@ typedef struct {
 } Response;
 
 /* Numbers come first, then the other values by their text. */
-static int compare_values(const Point *a, const Point *b) {
+static int compare_values(const RoundPoint *a, const RoundPoint *b) {
     if (isnan(a->at) != isnan(b->at)) return isnan(a->at) ? 1 : -1;
     return isnan(a->at) ? strcmp(a->text, b->text) : (a->at > b->at) - (a->at < b->at);
 }
 
 static int by_value(const void *a, const void *b) {
-    const Point *first = a, *second = b;
+    const RoundPoint *first = a, *second = b;
     int order = compare_values(first, second);
     return order ? order : (first->place > second->place) - (first->place < second->place);
 }
 
 static int by_param_set(const void *a, const void *b) {
-    int64_t first = ((const Point *)a)->param_set, second = ((const Point *)b)->param_set;
+    int64_t first = ((const RoundPoint *)a)->param_set, second = ((const RoundPoint *)b)->param_set;
     return (first > second) - (first < second);
 }
 
@@ -80,10 +78,10 @@ static const char *find_cell(const Request *request, const Balance *balance, Par
 static bool load_balance(const Request *request, const RoundFilter *filter, Response *response,
                          Error *error) {
     Goals goals;
-    if (!balance_load(request->store, request->arena, filter->game_id, filter->build_id,
-                      REVISION_LATEST, &response->balance, error) ||
-        !goals_load(request->store, request->arena, &response->balance, &goals, error))
+    if (!goals_of_build(request->store, request->arena, filter->game_id, filter->build_id, &goals,
+                        error))
         return false;
+    response->balance = goals.balance;
     for (size_t i = 0; i < goals.list.count; i++)
         response->by_level |= goals.list.items[i].goal.scope == GOAL_PER_LABEL;
     return true;
@@ -93,12 +91,12 @@ static bool load_balance(const Request *request, const RoundFilter *filter, Resp
 static bool place_rounds(Response *response, const char *path, Error *error) {
     const Rounds *rounds = &response->rounds;
     size_t count = rounds->set.rows.count;
-    Point *points = response->points = arena_alloc(rounds->arena, count, sizeof *points);
+    RoundPoint *points = response->points = arena_alloc(rounds->arena, count, sizeof *points);
     for (uint32_t i = 0; i < count; i++)
-        points[i] = (Point){.param_set = rounds->set.rows.items[i].param_set, .place = i};
+        points[i] = (RoundPoint){.param_set = rounds->set.rows.items[i].param_set, .place = i};
     qsort(points, count, sizeof *points, by_param_set);
 
-    Point read = {.text = ""};
+    RoundPoint read = {.text = ""};
     for (size_t i = 0; i < count; i++) {
         if (points[i].param_set != read.param_set) {
             read.param_set = points[i].param_set;
@@ -119,10 +117,10 @@ static bool place_rounds(Response *response, const char *path, Error *error) {
 /* Gives {change, low, high, verdict, rounds, players}: the change is for each unit of the value. */
 static cJSON *fit_slope(Response *response) {
     const Rounds *rounds = &response->rounds;
-    Cells cells = {.rounds = rounds};
-    for (const Point *at = response->points; at < response->points + response->numbers; at++)
+    RoundCells cells = {.rounds = rounds};
+    for (const RoundPoint *at = response->points; at < response->points + response->numbers; at++)
         LIST_PUSH(rounds->arena, &cells.entries,
-                  (Entry){at->place, at->at, .row = &rounds->set.rows.items[at->place]});
+                  (CellEntry){at->place, at->at, .row = &rounds->set.rows.items[at->place]});
     cells_arrange(&cells);
 
     Within within = {0};
@@ -131,7 +129,7 @@ static cJSON *fit_slope(Response *response) {
     for (size_t first = 0, end; first < cells.entries.count; first = end) {
         Stratum cell = {0};
         end = cells_end(&cells, first);
-        const Entry *entries = cells.entries.items;
+        const CellEntry *entries = cells.entries.items;
         for (size_t i = first; i < end; i++)
             stratum_add(&cell, entries[i].x, response->outcome.values[entries[i].place]);
         within_add(&within, cell);
@@ -164,7 +162,7 @@ static double possible(const Response *response, double value) {
                                  : fmin(fmax(value, 0), kind == ESTIMATE_RATE ? 1 : INFINITY);
 }
 
-/* Where the slope puts the outcome at a value. Doubt of the slope adds to that of the level. */
+/* Where the slope puts the outcome at a value. The errors of the slope and the level add up. */
 static cJSON *fitted_json(const Response *response, double value, size_t count) {
     Interval slope = response->slope, level = response->level;
     if (isnan(slope.low) || isnan(value)) return cJSON_CreateNull();
@@ -179,7 +177,7 @@ static cJSON *fitted_json(const Response *response, double value, size_t count) 
     return json;
 }
 
-static cJSON *value_of(const Point *point) {
+static cJSON *value_of(const RoundPoint *point) {
     return json_parse(point->text, strlen(point->text), NULL);
 }
 
@@ -196,7 +194,7 @@ static Group group_of(const Response *response, size_t first, size_t end) {
 }
 
 static cJSON *point_json(const Response *response, const Group *group, size_t first) {
-    const Point *low = &response->points[first], *high = low + group->members.count - 1;
+    const RoundPoint *low = &response->points[first], *high = low + group->members.count - 1;
     Pool pool = rounds_pool(&response->rounds, group, &response->outcome);
     cJSON *json = cJSON_CreateObject();
     json_put(json, "value", compare_values(low, high) ? json_float(group->rank) : value_of(low));
@@ -232,7 +230,7 @@ static Groups bin_points(const Response *response) {
 static cJSON *versus_json(const Response *response, const Groups *groups, const Group *usual,
                           const Group *group) {
     if (response->numbers || group == usual) return cJSON_CreateNull();
-    Cells cells = cells_of_sides(&response->rounds, usual, group);
+    RoundCells cells = cells_of_sides(&response->rounds, usual, group);
     Difference difference =
         compare_outcome(&cells, &response->outcome, ESTIMATE_RISK / (double)(groups->count - 1));
     return difference_json(&difference);
@@ -241,7 +239,7 @@ static cJSON *versus_json(const Response *response, const Groups *groups, const 
 static int64_t count_tuned(const Response *response) {
     const Rounds *rounds = &response->rounds;
     int64_t count = 0;
-    for (const Point *at = response->points; at < response->points + response->count; at++)
+    for (const RoundPoint *at = response->points; at < response->points + response->count; at++)
         count += feedback_chose(rounds, &rounds->set.rows.items[at->place], response->key.name);
     return count;
 }
@@ -253,7 +251,7 @@ cJSON *view_response(Request *request, Error *error) {
     if (!outcome || !query_rounds(request, &filter, &response.rounds, error) ||
         !rounds_outcome(&response.rounds, outcome, &response.outcome, error) ||
         !load_balance(request, &filter, &response, error) ||
-        !(path = find_cell(request, &response.balance, &response.key, error)) ||
+        !(path = find_cell(request, response.balance, &response.key, error)) ||
         !place_rounds(&response, path, error))
         return NULL;
 

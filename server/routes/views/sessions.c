@@ -108,7 +108,7 @@ static bool add_hits(HitPage *page, BlockReader *reader, int64_t block, Error *e
 
 /* Finds the cursor that lies `wanted` hits before the page's, or as near as there are hits, or -1
  * when there are none. `blocks` are those up to the cursor's own. */
-static bool find_previous(const HitPage *page, BlockReader *reader, BlockIds blocks, size_t wanted,
+static bool find_previous(const HitPage *page, BlockReader *reader, Ids blocks, size_t wanted,
                           int64_t *out, Error *error) {
     const Request *request = page->request;
     LIST(int64_t) places = {0};
@@ -135,7 +135,7 @@ cJSON *view_hits(Request *request, Error *error) {
     HitPage page = {.request = request, .one_site = key != NULL};
     int64_t session, round = -1, deadline = store_now() + VIEW_READING_MS;
     Paging paging;
-    BlockIds blocks;
+    Ids blocks;
     if (!find_session(request, &page.game, &session, error) ||
         !query_paging(request, &paging, error) ||
         !request_int(request, "round", 0, INT64_MAX, &round, error) ||
@@ -148,7 +148,7 @@ cJSON *view_hits(Request *request, Error *error) {
     BlockReader *reader = request_block_reader(request);
     size_t first = 0;
     while (first < blocks.count && blocks.items[first] < page.cursor / BLOCK_MAX_HITS) first++;
-    BlockIds earlier = {.items = blocks.items, .count = first + (first < blocks.count)};
+    Ids earlier = {.items = blocks.items, .count = first + (first < blocks.count)};
     int64_t previous = -1;
     if (page.cursor &&
         !find_previous(&page, reader, earlier, (size_t)paging.limit, &previous, error))

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/values/balance.h"
 
 /* What stands for the index of a site's advice, where it has none. */
 enum { BY_HAND = -1, TRANSITIONS = -2, ANY_ADVICE = -3, REPLACED = -4 };
@@ -84,8 +83,7 @@ static bool load_woven(const Request *request, Woven *out, Error *error) {
     Game game;
     Balance balance;
     SiteTotalsList totals;
-    if (!request_game(request, &game, error) ||
-        !balance_load(store, request->arena, game.id, 0, REVISION_LATEST, &balance, error) ||
+    if (!request_balance(request, REVISION_LATEST, &game, &balance, error) ||
         !store_site_totals(store, request->arena, game.id, &totals, error))
         return false;
     const cJSON *fragments =

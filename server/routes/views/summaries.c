@@ -5,24 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/api/audience.h"
 #include "server/outcomes/compare.h"
-#include "server/store/views/audiences.h"
+#include "server/store/views/census.h"
 
 static int by_key_falling(const void *a, const void *b) { return group_order(b, a); }
-
-static int by_size(const void *a, const void *b) {
-    size_t of_a = ((const Group *)a)->members.count, of_b = ((const Group *)b)->members.count;
-    return of_a == of_b ? group_order(a, b) : of_a < of_b ? 1 : -1;
-}
 
 static const struct {
     const char *name;
     int (*order)(const void *a, const void *b);
 } groupings[] = {
     [BY_LABEL] = {"label", group_order},
-    [BY_DIFFICULTY] = {"difficulty", by_size},
-    [BY_PLAYER] = {"player", by_size},
+    [BY_DIFFICULTY] = {"difficulty", group_most_played},
+    [BY_PLAYER] = {"player", group_most_played},
     [BY_REVISION] = {"revision", by_key_falling},
 };
 
@@ -30,7 +24,7 @@ static const struct {
 static int by_rank(const void *a, const void *b) {
     double first = ((const Group *)a)->rank, second = ((const Group *)b)->rank;
     if (isnan(first) != isnan(second)) return isnan(first) ? 1 : -1;
-    return first < second ? -1 : first > second ? 1 : by_size(a, b);
+    return first < second ? -1 : first > second ? 1 : group_most_played(a, b);
 }
 
 /* `column` is rounds, players or an outcome. */
@@ -76,10 +70,8 @@ cJSON *view_groups(Request *request, Error *error) {
     Grouping by = 0;
     while (by < COUNT_OF(groupings) && strcmp(groupings[by].name, request_text(request, "by", "")))
         by++;
-    if (by == COUNT_OF(groupings)) {
-        error_set(error, ERROR_INVALID, "'by' is label, difficulty, player or revision");
-        return NULL;
-    }
+    if (by == COUNT_OF(groupings))
+        return api_refuse(error, "'by' is label, difficulty, player or revision");
     RoundFilter filter;
     Paging paging;
     Rounds rounds;
@@ -107,8 +99,8 @@ cJSON *view_groups(Request *request, Error *error) {
 
 /* The lead outcome is judged by itself. The others share one risk, or with many metrics one of them
  * would always seem to have changed. */
-static cJSON *differences_json(const Cells *cells, const Outcome *lead, const Difference *of_lead,
-                               const cJSON *answer) {
+static cJSON *differences_json(const RoundCells *cells, const Outcome *lead,
+                               const Difference *of_lead, const cJSON *answer) {
     const Rounds *rounds = cells->rounds;
     const cJSON *in_a = json_get(json_get(answer, "a"), "outcomes");
     const cJSON *in_b = json_get(json_get(answer, "b"), "outcomes");
@@ -144,7 +136,7 @@ cJSON *view_compare(Request *request, Error *error) {
         return NULL;
 
     Group a = rounds_of(&rounds, 0, from), b = rounds_of(&rounds, 0, to);
-    Cells cells = cells_of_sides(&rounds, &a, &b);
+    RoundCells cells = cells_of_sides(&rounds, &a, &b);
     const Outcome *lead = compare_lead(&cells);
     Difference difference = compare_outcome(&cells, lead, ESTIMATE_RISK);
     cJSON *answer = api_wrap("ran_with", ran_with_json(&cells, &difference, error));

@@ -5,15 +5,12 @@
 #include <string.h>
 
 #include "base/csv.h"
-#include "server/values/balance.h"
 #include "weaver/language/sheets/table.h"
 
 static const Knob *find_table(const Request *request, const char *name, Balance *balance,
                               Error *error) {
     Game game;
-    if (!request_game(request, &game, error) ||
-        !balance_load(request->store, request->arena, game.id, 0, REVISION_LATEST, balance, error))
-        return NULL;
+    if (!request_balance(request, REVISION_LATEST, &game, balance, error)) return NULL;
     const Knob *knob = balance_knob(balance, name, error);
     if (!knob || knob->param.axis_count > 0) return knob;
     error_set(error, ERROR_INVALID, "%s is not a table", name);

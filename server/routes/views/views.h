@@ -2,13 +2,11 @@
  * No answer grows with the number of hits or rounds stored. */
 #pragma once
 
-#include "server/api/api.h"
+#include "server/api/request.h"
 #include "server/outcomes/rounds.h"
 
 /* How long a view may spend reading blocks before it answers with what it has. */
 enum { VIEW_READING_MS = 250 };
-
-/* Reading a query: query.c */
 
 /* An argument that must be given. */
 const char *query_needs(const Request *request, const char *name, Error *error);
@@ -29,11 +27,10 @@ bool query_site_value(const Site *site, const char *name, int *out, Error *error
  * often it may name a level that is no worse than the rest. */
 cJSON *departures_json(const Rounds *rounds, double risk);
 
-/* These last as long as the request. */
+/* It lasts as long as the request. */
 BlockReader *request_block_reader(const Request *request);
-cJSON *request_keep(const Request *request, cJSON *json);
 
-/* Reading an even sample of a site's hits, or all of them if there is time: sampling.c */
+/* Reading an even sample of a site's hits, or all of them if there is time. */
 typedef struct {
     uint64_t key;
     void (*visit)(void *context, const Hit *hit);
@@ -41,7 +38,7 @@ typedef struct {
     size_t enough, count;
     double coverage; /* The share of the blocks that it read. */
 } Sampler;
-bool sampler_read(const Request *request, Sampler *sampler, BlockIds blocks, Error *error);
+bool sampler_read(const Request *request, Sampler *sampler, Ids blocks, Error *error);
 
 /* The routes, by the file that holds them. */
 typedef cJSON *View(Request *request, Error *error);

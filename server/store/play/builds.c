@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "base/names.h"
-#include "server/store/play/reports.h"
+#include "server/store/sql.h"
 #include "server/store/tuning/games.h"
 
 /* Undoing an edit and building again makes an old build the newest. Copying it does not, since
@@ -17,8 +17,7 @@ static bool note_woven(Store *store, const Session *session, int64_t woven) {
     sql_take_turn(store);
     SQL_RUN(store, "UPDATE builds SET woven = ?2, built = min(?2, ?3) WHERE id = ?1 AND woven < ?2",
             session->build_id, woven, store_now());
-    SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", session->game_id);
-    sql_announce(store, CHANGE_VALUES, session->game_id, 0);
+    sql_touch_values(store, session->game_id);
     return true;
 }
 
@@ -104,13 +103,13 @@ static NameSet code_not_run(Store *store, Arena *arena, int64_t build_id, const 
 /* Another build of the same origin that has this version of a file, and no conflict; or 0. */
 static int64_t find_sibling(Store *store, Arena *arena, const Session *session, const cJSON *code,
                             const char *file) {
-    LIST(int64_t) ids = {0};
+
     Rows *rows = SQL_QUERY(store,
                            "SELECT b.id FROM builds own JOIN builds b USING (game_id, origin)"
                            " JOIN build_code c ON build_id = b.id"
                            " WHERE own.id = ?1 AND file = ?2 AND c.hash = ?3 ORDER BY b.id DESC",
                            session->build_id, file, json_get_string(code, file, ""));
-    while (sql_next(rows)) LIST_PUSH(arena, &ids, sql_int(rows, 0));
+    Ids ids = sql_ids(rows, arena);
     for (size_t i = 0; i < ids.count; i++) {
         bool conflicts;
         code_not_run(store, arena, ids.items[i], code, &conflicts);

@@ -2,7 +2,7 @@
  * is another. */
 #pragma once
 
-#include "server/store/play/sessions.h"
+#include "server/store/play/session.h"
 
 /* What a `code` message says. */
 typedef struct {
@@ -14,3 +14,6 @@ typedef struct {
  * `changed` says that its build is another, or is now newer. */
 bool store_add_code(Store *store, Session *session, const LateCode *code, bool *changed,
                     Error *error);
+
+/* For the store's own files: finds or adds a session's game and build, and gives their ids. */
+Session sql_build_of_hello(Store *store, const Hello *hello);

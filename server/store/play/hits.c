@@ -1,6 +1,6 @@
 #include "server/store/play/hits.h"
 
-#include "server/store/play/stints.h"
+#include "server/store/play/shared.h"
 #include "server/store/play/tally.h"
 
 /* Hit numbers and times stay below this, so that sums of them cannot overflow. */
@@ -9,19 +9,19 @@
 /* The hit numbers from `first` up to, and not including, `end`. */
 typedef struct {
     uint64_t first, end;
-} Span;
+} HitSpan;
 
-typedef LIST(Span) Spans;
+typedef LIST(HitSpan) HitSpans;
 
 typedef struct {
-    Tally tally;
+    BlockTally tally;
     BlockReader *reader;
 } Intake;
 
 /* The runs of a block's hits that have never been stored. */
-static Spans missing_spans(Tally *tally, const BlockHeader *header) {
-    Spans missing = {0};
-    Span rest = {header->first, header->first + header->count};
+static HitSpans missing_spans(BlockTally *tally, const BlockHeader *header) {
+    HitSpans missing = {0};
+    HitSpan rest = {header->first, header->first + header->count};
     Rows *rows =
         SQL_QUERY(tally->store,
                   "SELECT first, first + hits FROM blocks"
@@ -33,9 +33,9 @@ static Spans missing_spans(Tally *tally, const BlockHeader *header) {
                   " ORDER BY first",
                   tally->session->id, header->thread, rest.first, rest.end);
     while (sql_next(rows)) {
-        Span stored = {(uint64_t)sql_int(rows, 0), (uint64_t)sql_int(rows, 1)};
+        HitSpan stored = {(uint64_t)sql_int(rows, 0), (uint64_t)sql_int(rows, 1)};
         if (stored.first > rest.first)
-            LIST_PUSH(tally->arena, &missing, (Span){rest.first, stored.first});
+            LIST_PUSH(tally->arena, &missing, (HitSpan){rest.first, stored.first});
         if (stored.end > rest.first) rest.first = stored.end;
     }
     if (rest.first < rest.end) LIST_PUSH(tally->arena, &missing, rest);
@@ -43,7 +43,7 @@ static Spans missing_spans(Tally *tally, const BlockHeader *header) {
 }
 
 static bool insert(Intake *intake, Bytes block, Error *error) {
-    Tally *tally = &intake->tally;
+    BlockTally *tally = &intake->tally;
     if (!block_open(intake->reader, block.data, block.length, error)) return false;
     const BlockHeader *header = block_header(intake->reader);
     int64_t round = sql_round_of_hits(tally->store, tally->session, header->round);
@@ -62,7 +62,7 @@ static bool insert(Intake *intake, Bytes block, Error *error) {
 
 /* Writes the start of a span as a block of its own, and moves the span past it. That is the whole
  * span, unless the writer finds the block full. */
-static bool cut(Intake *intake, BlockWriter *writer, Bytes block, Span *span, Text *out,
+static bool cut(Intake *intake, BlockWriter *writer, Bytes block, HitSpan *span, Text *out,
                 Error *error) {
     if (!block_open(intake->reader, block.data, block.length, error)) return false;
     const BlockHeader *header = block_header(intake->reader);
@@ -75,18 +75,40 @@ static bool cut(Intake *intake, BlockWriter *writer, Bytes block, Span *span, Te
     return block_finish(writer, out, error);
 }
 
-static bool insert_spans(Intake *intake, Bytes block, Spans spans, Error *error) {
+static bool insert_spans(Intake *intake, Bytes block, HitSpans spans, Error *error) {
     BlockWriter *writer = block_writer_new();
     if (!writer) return error_no_memory(error);
     Text piece = {0};
     bool ok = true;
-    for (Span *span = spans.items; span < spans.items + spans.count; span++)
+    for (HitSpan *span = spans.items; span < spans.items + spans.count; span++)
         while (ok && span->first < span->end)
             ok = cut(intake, writer, block, span, &piece, error) &&
                  insert(intake, (Bytes){piece.data, piece.length}, error);
     text_free(&piece);
     block_writer_free(writer);
     return ok;
+}
+
+/* Notes a block's hits that were a forgotten player's as pruned, so that they are not stored. */
+static bool pass_over_forgotten(Intake *intake, Bytes block, const BlockHeader *header,
+                                Error *error) {
+    Store *store = intake->tally.store;
+    const Session *session = intake->tally.session;
+    BlockReader *reader = intake->reader;
+    Rows *rows = sql_forgotten_times(store, session, header->round, (int64_t)header->start,
+                                     (int64_t)header->end);
+    while (sql_next(rows)) {
+        if (!block_open(reader, block.data, block.length, error)) return false;
+        int64_t before = 0, within = 0;
+        for (Hit hit; block_next(reader, &hit) && (int64_t)hit.time <= sql_int(rows, 1);)
+            ++*((int64_t)hit.time < sql_int(rows, 0) ? &before : &within);
+        if (!within) continue;
+        SQL_RUN(store,
+                "INSERT INTO pruned_hits AS t VALUES (?1, ?2, ?3, ?4)"
+                " ON CONFLICT (session_id, thread, first) DO UPDATE SET hits = max(t.hits, ?4)",
+                session->id, header->thread, (int64_t)header->first + before, within);
+    }
+    return true;
 }
 
 static bool add_block(Intake *intake, Bytes block, Error *error) {
@@ -98,11 +120,9 @@ static bool add_block(Intake *intake, Bytes block, Error *error) {
     const Session *session = intake->tally.session;
     if (!session->is_intact) {
         if (sql_round_is_forgotten(store, session, header.round)) return true;
-        if (!sql_pass_over_forgotten(store, session, intake->reader, block.data, block.length,
-                                     error))
-            return false;
+        if (!pass_over_forgotten(intake, block, &header, error)) return false;
     }
-    Spans missing = missing_spans(&intake->tally, &header);
+    HitSpans missing = missing_spans(&intake->tally, &header);
     if (missing.count == 0) return true;
     if (missing.items[0].end - missing.items[0].first == header.count)
         return insert(intake, block, error);

@@ -1,12 +1,7 @@
 /* Hits, which stay in the blocks that they arrived in. */
 #pragma once
 
-#include "server/store/play/sessions.h"
-
-typedef struct {
-    const void *data;
-    size_t length;
-} Bytes;
+#include "server/store/play/session.h"
 
 /* Stores the hits that the session does not have yet, and summarises them. The more blocks in one
  * call, the less each costs. */

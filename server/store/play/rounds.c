@@ -4,19 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/store/play/stints.h"
-
-/* The row of a round, by the agent's number for it, or 0. */
-static int64_t find_round(Store *store, const Session *session, int64_t number) {
-    return SQL_INT(store,
-                   "SELECT id FROM rounds WHERE session_id = ?1 AND number = ?2 AND whole = ?3",
-                   session->id, number ? number : 1, number == 0);
-}
-
-static bool was_cancelled(Store *store, const Session *session, int64_t number) {
-    return SQL_INT(store, "SELECT 1 FROM cancelled_rounds WHERE session_id = ?1 AND number = ?2",
-                   session->id, number);
-}
+#include "server/store/play/tally.h"
 
 /* All that came before then was a forgotten player's: see store_resume_session. */
 static bool is_before_resuming(Store *store, const Session *session, int64_t time) {
@@ -25,14 +13,9 @@ static bool is_before_resuming(Store *store, const Session *session, int64_t tim
                    time);
 }
 
-int64_t sql_round_of_hits(Store *store, const Session *session, int64_t number) {
-    if (number == 0) return find_round(store, session, 0) ? 1 : 0;
-    return was_cancelled(store, session, number) ? 0 : number;
-}
-
 /* The round's hits stay, outside any round. */
 static void discard(Store *store, const Session *session, int64_t number) {
-    int64_t id = find_round(store, session, number);
+    int64_t id = sql_find_round(store, session, number);
     SQL_RUN(store, "DELETE FROM rounds WHERE id = ?1", id);
     SQL_RUN(store, "INSERT INTO cancelled_rounds VALUES (?1, ?2) ON CONFLICT DO NOTHING",
             session->id, number);
@@ -56,7 +39,8 @@ static int64_t intern_params(Store *store, const cJSON *params) {
 bool store_begin_round(Store *store, const Session *session, const RoundBegin *round,
                        Error *error) {
     store_begin(store, STORE_WRITE);
-    if (find_round(store, session, round->number) || was_cancelled(store, session, round->number) ||
+    if (sql_find_round(store, session, round->number) ||
+        sql_round_was_cancelled(store, session, round->number) ||
         is_before_resuming(store, session, round->time))
         return store_end(store, true, error);
 
@@ -88,8 +72,8 @@ bool store_begin_round(Store *store, const Session *session, const RoundBegin *r
 bool store_keep_orphan(Store *store, const Session *session, const Orphan *orphan, bool *is_orphan,
                        Error *error) {
     store_begin(store, STORE_WRITE);
-    *is_orphan =
-        !find_round(store, session, orphan->round) && !was_cancelled(store, session, orphan->round);
+    *is_orphan = !sql_find_round(store, session, orphan->round) &&
+                 !sql_round_was_cancelled(store, session, orphan->round);
     if (*is_orphan && !sql_is_forgotten(store, session, orphan->round, orphan->time))
         SQL_RUN(store, "INSERT INTO orphans VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING",
                 session->id, orphan->round, orphan->number, orphan->time, orphan->message);
@@ -113,7 +97,7 @@ cJSON *store_take_orphans(Store *store, const Session *session, int64_t round, E
 bool store_change_round(Store *store, const Session *session, const RoundChange *change,
                         Error *error) {
     store_begin(store, STORE_WRITE);
-    int64_t id = find_round(store, session, change->round);
+    int64_t id = sql_find_round(store, session, change->round);
     if (id && SQL_CHANGED(store,
                           "INSERT INTO round_changes VALUES (?1, ?2, ?3, ?4, ?5)"
                           " ON CONFLICT DO NOTHING",
@@ -157,7 +141,7 @@ static bool add_result(Store *store, const Session *session, int64_t id, const R
 bool store_end_round(Store *store, const Session *session, const RoundEnd *end, int64_t *round_id,
                      Error *error) {
     store_begin(store, STORE_WRITE);
-    int64_t id = find_round(store, session, end->number);
+    int64_t id = sql_find_round(store, session, end->number);
     *round_id = 0;
     if (strcmp(end->status, "cancelled") != 0) {
         if (add_result(store, session, id, end)) *round_id = id;

@@ -1,7 +1,7 @@
 /* Rounds, numbered as the agent numbers them: round 0 stands for a session with no rounds. */
 #pragma once
 
-#include "server/store/play/sessions.h"
+#include "server/store/play/session.h"
 
 typedef struct {
     int64_t number, time, revision;

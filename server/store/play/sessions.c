@@ -4,19 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/store/play/stints.h"
+#include "server/store/play/builds.h"
+#include "server/store/play/shared.h"
 
 #define IS_ANOTHERS "session %s belongs to another game or build, or has another secret"
 
 bool store_clock_error(Store *store, const Hello *hello, int64_t moment, int64_t *out,
                        Error *error) {
-    store_begin(store, STORE_READ);
-    *out = SQL_INT(store,
-                   "SELECT clock_error FROM games g JOIN sessions ON game_id = g.id"
-                   " WHERE g.name = ?1 AND player = ?2 AND clock_error IS NOT NULL"
-                   " ORDER BY abs(started - clock_error - ?3) LIMIT 1",
-                   hello->game, hello->player, moment);
-    return store_end(store, true, error);
+    return STORE_READ_INT(store, out, error,
+                          "SELECT clock_error FROM games g JOIN sessions ON game_id = g.id"
+                          " WHERE g.name = ?1 AND player = ?2 AND clock_error IS NOT NULL"
+                          " ORDER BY abs(started - clock_error - ?3) LIMIT 1",
+                          hello->game, hello->player, moment);
 }
 
 bool store_open_session(Store *store, const Hello *hello, Session *out, Error *error) {
@@ -85,32 +84,40 @@ bool store_check_session(Store *store, Session *session, Error *error) {
 
 bool store_charge_session(Store *store, const Session *session, int64_t grant_id, int64_t bytes,
                           Error *error) {
-    store_begin(store, STORE_WRITE);
-    SQL_RUN(store, "UPDATE sessions SET grant_id = ?2, other_size = other_size + ?3 WHERE id = ?1",
-            session->id, grant_id, bytes);
-    return store_end(store, true, error);
+    return STORE_RUN(
+        store, error,
+        "UPDATE sessions SET grant_id = ?2, other_size = other_size + ?3 WHERE id = ?1",
+        session->id, grant_id, bytes);
 }
 
 /* Counts of faults are sent over and over, so it is their rows that tell their size. */
 bool store_grant_size(Store *store, int64_t grant_id, int64_t *out, Error *error) {
-    store_begin(store, STORE_READ);
-    *out = SQL_INT(store,
-                   "SELECT sum(size + other_size + CASE faults WHEN 0 THEN 0 ELSE (SELECT"
-                   " sum(2 * length(kind) + 100) FROM faults f WHERE f.session_id = s.id) END)"
-                   " FROM sessions s WHERE grant_id = ?1",
-                   grant_id);
-    return store_end(store, true, error);
+    return STORE_READ_INT(
+        store, out, error,
+        "SELECT sum(size + other_size + CASE faults WHEN 0 THEN 0 ELSE (SELECT"
+        " sum(2 * length(kind) + 100) FROM faults f WHERE f.session_id = s.id) END)"
+        " FROM sessions s WHERE grant_id = ?1",
+        grant_id);
 }
 
-void sql_session_reached(Store *store, const Session *session, int64_t time) {
-    SQL_RUN(store, "UPDATE sessions SET elapsed = ?2 WHERE id = ?1 AND elapsed < ?2", session->id,
-            time);
+/* Comes before the state is stored, and notes a change of hands. */
+static void note_player(Store *store, const Session *session, const SessionState *state) {
+    SQL_RUN(store,
+            "INSERT INTO former_players SELECT id, (SELECT coalesce(max(number), 0) + 1"
+            "  FROM former_players WHERE session_id = ?1), player, ?2"
+            " FROM sessions WHERE id = ?1 AND state_time <= ?2 AND player <> ?3",
+            session->id, state->time, state->player);
+    if (session->is_intact) return;
+    SQL_RUN(store,
+            "UPDATE forgotten_times SET end_time = ?2 WHERE session_id = ?1 AND end_time = ?3"
+            " AND ?2 >= (SELECT state_time FROM sessions WHERE id = ?1)",
+            session->id, state->time, FOR_EVER);
 }
 
 bool store_set_state(Store *store, const Session *session, const SessionState *state,
                      Error *error) {
     store_begin(store, STORE_WRITE);
-    sql_note_player(store, session, state);
+    note_player(store, session, state);
     SQL_RUN(store,
             "UPDATE sessions SET state_time = ?2, player = ?3, difficulty = ?4, revision = ?5,"
             " pending = nullif(?6, -1) WHERE id = ?1 AND state_time <= ?2",
@@ -119,6 +126,32 @@ bool store_set_state(Store *store, const Session *session, const SessionState *s
     sql_session_reached(store, session, state->time);
     sql_announce(store, CHANGE_SESSION, session->game_id, session->id);
     return store_end(store, true, error);
+}
+
+bool store_resume_session(Store *store, Session *session, const char *server,
+                          const SessionState *state, Error *error) {
+    store_begin(store, STORE_WRITE);
+    sql_take_turn(store);
+    int64_t id = SQL_INT(
+        store,
+        "INSERT INTO sessions (uid, game_id, build_id, build_name, player, difficulty, started,"
+        " resumed, state_time, server, status, secret, audience)"
+        " SELECT uid, game_id, id, name, ?3, ?4, ?5, ?6, ?6, ?7, ?8, secret, ?9"
+        " FROM forgotten_sessions, builds WHERE uid = ?1 AND id = ?2 AND elapsed < ?6 RETURNING id",
+        session->uid, session->build_id, state->player, state->difficulty, session->started,
+        state->time, server, server ? "live" : "lost", audience_name(session->audience));
+    if (id) {
+        SQL_RUN(store, "INSERT INTO forgotten_times VALUES (?1, 0, ?2)", id, state->time - 1);
+        SQL_RUN(store, "DELETE FROM forgotten_sessions WHERE uid = ?1", session->uid);
+        session->connection = 0;
+    } else {
+        /* Another connection may have been first. */
+        id = SQL_INT(store, "SELECT id FROM sessions WHERE uid = ?1", session->uid);
+    }
+    if (!store_end(store, true, error)) return false;
+    if (id) session->id = id;
+    session->is_intact = false;
+    return true;
 }
 
 bool store_end_session(Store *store, const Session *session, int64_t time, bool crashed,

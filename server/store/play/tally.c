@@ -16,7 +16,7 @@ typedef struct SiteTally {
     ValueTally values[];
 } SiteTally;
 
-static SiteTally *begin_site(Tally *tally, uint64_t key, int64_t round) {
+static SiteTally *begin_site(BlockTally *tally, uint64_t key, int64_t round) {
     char text[HASH_TEXT_SIZE];
     Rows *rows =
         SQL_QUERY(tally->store, "SELECT id, types FROM sites WHERE game_id = ?1 AND key = ?2",
@@ -36,7 +36,7 @@ static SiteTally *begin_site(Tally *tally, uint64_t key, int64_t round) {
     return site;
 }
 
-static SiteTally *find_site(Tally *tally, const Layout *layout, int64_t round) {
+static SiteTally *find_site(BlockTally *tally, const Layout *layout, int64_t round) {
     SiteTally **link = &tally->buckets[(layout->key + (uint64_t)round) % TALLY_BUCKETS];
     while (*link && ((*link)->layout.key != layout->key || (*link)->round != round))
         link = &(*link)->next;
@@ -66,7 +66,7 @@ static void add_values(SiteTally *site, const BlockReader *reader, size_t index)
     }
 }
 
-void tally_block(Tally *tally, BlockReader *reader, int64_t block_id, int64_t round) {
+void tally_block(BlockTally *tally, BlockReader *reader, int64_t block_id, int64_t round) {
     for (size_t i = 0; i < block_layout_count(reader); i++) {
         uint32_t hits;
         SiteTally *site = find_site(tally, block_layout(reader, i, &hits), round);
@@ -107,7 +107,7 @@ static void write_site(Store *store, const Session *session, const SiteTally *si
     }
 }
 
-void tally_write(Tally *tally) {
+void tally_write(BlockTally *tally) {
     if (!tally->hits) return;
     const Session *session = tally->session;
     for (size_t i = 0; i < TALLY_BUCKETS; i++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "schemas/block.h"
-#include "server/store/play/reports.h"
+#include "server/store/play/shared.h"
 
 enum { TALLY_BUCKETS = 1024 };
 
@@ -13,9 +13,11 @@ typedef struct {
     Arena *arena;
     struct SiteTally *buckets[TALLY_BUCKETS];
     int64_t hits, size, end_time;
-} Tally;
+} BlockTally;
 
 /* Reads all the hits of a block that was just stored, and indexes it by its sites. It fails the
  * operation if the block disagrees with the manifest. */
-void tally_block(Tally *tally, BlockReader *reader, int64_t block_id, int64_t round);
-void tally_write(Tally *tally);
+void tally_block(BlockTally *tally, BlockReader *reader, int64_t block_id, int64_t round);
+void tally_write(BlockTally *tally);
+/* Moves a round's hits, summaries and alerts into another. */
+void sql_move_hits(Store *store, const Session *session, int64_t from, int64_t to);

@@ -3,40 +3,32 @@
 #include "server/store/sql.h"
 
 bool store_tag_trial(Store *store, const Session *session, const char *tag, Error *error) {
-    store_begin(store, STORE_WRITE);
-    SQL_RUN(store, "INSERT INTO trial_sessions VALUES (?1, ?2) ON CONFLICT DO NOTHING", session->id,
-            tag);
-    return store_end(store, true, error);
+    return STORE_RUN(store, error,
+                     "INSERT INTO trial_sessions VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+                     session->id, tag);
 }
 
 cJSON *store_trial_sessions(Store *store, const char *tag, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT g.name AS game, b.hash AS build, origin, difficulty"
-                           " FROM trial_sessions JOIN sessions s ON s.id = session_id"
-                           " JOIN games g ON g.id = s.game_id JOIN builds b ON b.id = s.build_id"
-                           " WHERE tag = ?1 ORDER BY s.id",
-                           tag);
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT g.name AS game, b.hash AS build, origin, difficulty"
+                            " FROM trial_sessions JOIN sessions s ON s.id = session_id"
+                            " JOIN games g ON g.id = s.game_id JOIN builds b ON b.id = s.build_id"
+                            " WHERE tag = ?1 ORDER BY s.id",
+                            tag);
 }
 
 cJSON *store_trial_code(Store *store, const char *tag, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT hash FROM trial_sessions JOIN session_code USING (session_id)"
-                           " WHERE tag = ?1 UNION SELECT origin FROM trial_sessions"
-                           " JOIN sessions s ON s.id = session_id JOIN builds b ON b.id = build_id"
-                           " WHERE tag = ?1",
-                           tag);
-    cJSON *code = cJSON_CreateArray();
-    while (sql_next(rows)) json_push(code, json_string(sql_text(rows, 0)));
-    return store_end_json(store, code, error);
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT hash FROM trial_sessions JOIN session_code USING (session_id)"
+                            " WHERE tag = ?1 UNION SELECT origin FROM trial_sessions"
+                            " JOIN sessions s ON s.id = session_id JOIN builds b ON b.id = build_id"
+                            " WHERE tag = ?1",
+                            tag);
 }
 
 cJSON *store_trial_means(Store *store, const char *tag, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(
-        store,
+    return STORE_READ_ARRAY(
+        store, error,
         "WITH played AS (SELECT r.* FROM trial_sessions JOIN rounds r USING (session_id)"
         "  WHERE tag = ?1 AND status = 'finished')"
         " SELECT difficulty, subject, count(*) AS rounds, " SQL_MEAN(
@@ -47,16 +39,13 @@ cJSON *store_trial_means(Store *store, const char *tag, Error *error) {
                      "   ON round_id = id WHERE name NOT IN ('win_rate', 'seconds')) AS observed"
                      " WHERE value IS NOT NULL GROUP BY difficulty, subject ORDER BY 3 DESC, 1, 2",
         tag);
-    return store_end_json(store, sql_array(rows), error);
 }
 
 bool store_keep_trial(Store *store, const char *key, const cJSON *result, Error *error) {
-    store_begin(store, STORE_WRITE);
-    SQL_RUN(store,
-            "INSERT INTO trials VALUES (?1, ?2, ?3)"
-            " ON CONFLICT (key) DO UPDATE SET created = ?2, result = ?3",
-            key, store_now(), result);
-    return store_end(store, true, error);
+    return STORE_RUN(store, error,
+                     "INSERT INTO trials VALUES (?1, ?2, ?3)"
+                     " ON CONFLICT (key) DO UPDATE SET created = ?2, result = ?3",
+                     key, store_now(), result);
 }
 
 cJSON *store_trial(Store *store, const char *key, Error *error) {

@@ -1,7 +1,7 @@
 /* The runs of `gamespect tune`: which sessions each one made, and what it came to. */
 #pragma once
 
-#include "server/store/play/sessions.h"
+#include "server/store/play/session.h"
 
 bool store_tag_trial(Store *store, const Session *session, const char *tag, Error *error);
 

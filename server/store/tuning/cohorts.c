@@ -7,8 +7,8 @@
 #define LATEST " ORDER BY number DESC LIMIT 100"
 
 static Split read_split(Rows *rows, Arena *arena) {
-    return (Split){sql_int(rows, 0), sql_copy(rows, 1, arena),
-                   arena_defer(arena, json_release, sql_json(rows, 2)), sql_int(rows, 3)};
+    return (Split){sql_int(rows, 0), sql_copy(rows, 1, arena), sql_copy_json(rows, 2, arena),
+                   sql_int(rows, 3)};
 }
 
 bool store_split(Store *store, Arena *arena, int64_t game_id, int64_t number, Split *out,
@@ -30,13 +30,11 @@ bool store_latest_splits(Store *store, Arena *arena, int64_t game_id, Splits *ou
 }
 
 cJSON *store_splits(Store *store, int64_t game_id, Error *error) {
-    store_begin(store, STORE_READ);
-    cJSON *splits = sql_array(
-        SQL_QUERY(store,
-                  "SELECT number AS split, name, cohorts AS \"cohorts:json\", author, created,"
-                  " stopped FROM splits WHERE game_id = ?1" LATEST,
-                  game_id));
-    return store_end_json(store, splits, error);
+    return STORE_READ_ARRAY(
+        store, error,
+        "SELECT number AS split, name, cohorts AS \"cohorts:json\", author, created,"
+        " stopped FROM splits WHERE game_id = ?1" LATEST,
+        game_id);
 }
 
 bool store_replace_split(Store *store, int64_t game_id, const Split *split, const char *author,

@@ -3,18 +3,18 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "server/store/play/reports.h"
+#include "server/store/sql.h"
+#include "server/store/tuning/sampling.h"
 
 cJSON *store_games(Store *store, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(
-        store, "SELECT name,"
-               " (SELECT coalesce(max(number), 0) FROM revisions WHERE game_id = g.id) AS revision,"
-               " (SELECT count(*) FROM sessions WHERE game_id = g.id) AS sessions,"
-               " (SELECT count(*) FROM sessions WHERE game_id = g.id AND status = 'live') AS live,"
-               " (SELECT max(started) FROM sessions WHERE game_id = g.id) AS last_played"
-               " FROM games g ORDER BY last_played DESC NULLS LAST, name");
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(
+        store, error,
+        "SELECT name,"
+        " (SELECT coalesce(max(number), 0) FROM revisions WHERE game_id = g.id) AS revision,"
+        " (SELECT count(*) FROM sessions WHERE game_id = g.id) AS sessions,"
+        " (SELECT count(*) FROM sessions WHERE game_id = g.id AND status = 'live') AS live,"
+        " (SELECT max(started) FROM sessions WHERE game_id = g.id) AS last_played"
+        " FROM games g ORDER BY last_played DESC NULLS LAST, name");
 }
 
 bool store_find_game(Store *store, Arena *arena, const char *name, Game *out, Error *error) {
@@ -42,9 +42,7 @@ bool store_find_game(Store *store, Arena *arena, const char *name, Game *out, Er
 }
 
 bool store_game_version(Store *store, int64_t game_id, int64_t *out, Error *error) {
-    store_begin(store, STORE_READ);
-    *out = SQL_INT(store, "SELECT version FROM games WHERE id = ?1", game_id);
-    return store_end(store, true, error);
+    return STORE_READ_INT(store, out, error, "SELECT version FROM games WHERE id = ?1", game_id);
 }
 
 /* A build that has said hello and nothing more must not hide the parameters of the last. */
@@ -94,23 +92,18 @@ bool store_find_build(Store *store, int64_t game_id, const char *name, int64_t *
 }
 
 cJSON *store_builds(Store *store, int64_t game_id, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT hash AS build, name, built FROM builds WHERE game_id = ?1"
-                           " ORDER BY built DESC, id DESC",
-                           game_id);
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT hash AS build, name, built FROM builds WHERE game_id = ?1"
+                            " ORDER BY built DESC, id DESC",
+                            game_id);
 }
 
 cJSON *store_parts(Store *store, int64_t build_id, const char *kind, Error *error) {
-    store_begin(store, STORE_READ);
-    cJSON *parts = cJSON_CreateArray();
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT json FROM build_parts JOIN parts p ON p.id = part_id"
-                           " WHERE build_id = ?1 AND kind = ?2 ORDER BY part_id",
-                           build_id, kind);
-    while (sql_next(rows)) json_push(parts, sql_json(rows, 0));
-    return store_end_json(store, parts, error);
+    return STORE_READ_ARRAY(
+        store, error,
+        "SELECT json AS \"json:json\" FROM build_parts JOIN parts p ON p.id = part_id"
+        " WHERE build_id = ?1 AND kind = ?2 ORDER BY part_id",
+        build_id, kind);
 }
 
 static void add_site(Store *store, int64_t game_id, int64_t build_id, const cJSON *json) {
@@ -176,10 +169,8 @@ bool store_add_part(Store *store, int64_t game_id, int64_t build_id, const cJSON
     sql_inherit_sampling(store, game_id);
     sql_announce(store, CHANGE_MANIFEST, game_id, 0);
     /* Pushed advice is compiled for the functions that the server has heard of. */
-    if (strcmp(kind, "aspects") == 0 || cJSON_GetArraySize(json_get(part, "joins"))) {
-        SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
-        sql_announce(store, CHANGE_VALUES, game_id, 0);
-    }
+    if (strcmp(kind, "aspects") == 0 || cJSON_GetArraySize(json_get(part, "joins")))
+        sql_touch_values(store, game_id);
     return store_end(store, true, error);
 }
 
@@ -189,8 +180,7 @@ bool store_site(Store *store, Arena *arena, int64_t game_id, uint64_t key, Site 
     char text[HASH_TEXT_SIZE];
     Rows *rows = SQL_QUERY(store, "SELECT json FROM sites WHERE game_id = ?1 AND key = ?2", game_id,
                            hash_format(key, text));
-    bool ok = sql_next(rows)
-                  ? site_read(arena_defer(arena, json_release, sql_json(rows, 0)), out, error)
-                  : error_set(error, ERROR_NOT_FOUND, "no manifest has a site %s", text);
+    bool ok = sql_next(rows) ? site_read(sql_copy_json(rows, 0, arena), out, error)
+                             : error_set(error, ERROR_NOT_FOUND, "no manifest has a site %s", text);
     return store_end(store, ok, error);
 }

@@ -37,8 +37,7 @@ bool store_push(Store *store, Arena *arena, int64_t game_id, int64_t number, Sto
                            "SELECT p.id, json FROM revisions r JOIN parts p ON p.id = push_id"
                            " WHERE r.game_id = ?1 AND number = ?2",
                            game_id, number);
-    while (sql_next(rows))
-        *out = (StoredPush){sql_int(rows, 0), arena_defer(arena, json_release, sql_json(rows, 1))};
+    while (sql_next(rows)) *out = (StoredPush){sql_int(rows, 0), sql_copy_json(rows, 1, arena)};
     return store_end(store, true, error);
 }
 
@@ -58,13 +57,10 @@ bool store_add_push(Store *store, int64_t game_id, StoredPush *push, Error *erro
 }
 
 cJSON *store_sets(Store *store, int64_t game_id, const char *kind, Error *error) {
-    store_begin(store, STORE_READ);
-    cJSON *sets = cJSON_CreateArray();
-    Rows *rows = SQL_QUERY(
-        store, "SELECT json FROM parts WHERE game_id = ?1 AND kind = ?2 ORDER BY id DESC LIMIT 300",
-        game_id, kind);
-    while (sql_next(rows)) json_push(sets, sql_json(rows, 0));
-    return store_end_json(store, sets, error);
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT json AS \"json:json\" FROM parts WHERE game_id = ?1 AND kind = "
+                            "?2 ORDER BY id DESC LIMIT 300",
+                            game_id, kind);
 }
 
 cJSON *store_switched_off(Store *store, int64_t game_id, int64_t push_id, Error *error) {
@@ -131,13 +127,11 @@ bool store_place_revision(Store *store, int64_t game_id, int64_t published, int6
 }
 
 cJSON *store_lost_revisions(Store *store, int64_t game_id, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows =
-        SQL_QUERY(store,
-                  "SELECT number AS revision, claimed AS was, nullif(published, 0) AS created"
-                  " FROM lost_revisions WHERE game_id = ?1 ORDER BY number DESC LIMIT 1000",
-                  game_id);
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(
+        store, error,
+        "SELECT number AS revision, claimed AS was, nullif(published, 0) AS created"
+        " FROM lost_revisions WHERE game_id = ?1 ORDER BY number DESC LIMIT 1000",
+        game_id);
 }
 
 bool store_next_revision(Store *store, int64_t game_id, int64_t *out, Error *error) {
@@ -151,8 +145,7 @@ bool store_add_revision(Store *store, int64_t game_id, const NewRevision *revisi
     SQL_RUN(store, "INSERT INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)", game_id,
             revision->number, revision->author, store_now(), revision->note, revision->changes,
             revision->overrides, revision->push_id ? sql_of_int(revision->push_id) : SQL_NOTHING);
-    SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
-    sql_announce(store, CHANGE_VALUES, game_id, 0);
+    sql_touch_values(store, game_id);
     return store_end(store, true, error);
 }
 
@@ -184,8 +177,7 @@ bool store_add_lapse(Store *store, int64_t game_id, int64_t build_id, const Laps
             "INSERT INTO lapses VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO NOTHING",
             game_id, lapse->revision, lapse->difficulty ? lapse->difficulty : "", lapse->key,
             lapse->built, build_id, store_now(), value, lapse->others);
-    SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
-    sql_announce(store, CHANGE_VALUES, game_id, 0);
+    sql_touch_values(store, game_id);
     return store_end(store, true, error);
 }
 
@@ -197,10 +189,10 @@ bool store_lapses(Store *store, Arena *arena, int64_t game_id, int64_t revision,
                            " WHERE game_id = ?1 AND revision <= ?2 ORDER BY revision",
                            game_id, revision);
     while (sql_next(rows)) {
-        cJSON *others = sql_is_null(rows, 4) ? NULL : sql_json(rows, 4);
+        const cJSON *others = sql_is_null(rows, 4) ? NULL : sql_copy_json(rows, 4, arena);
         LIST_PUSH(arena, out,
                   (Lapse){sql_int(rows, 0), sql_copy(rows, 1, arena), sql_copy(rows, 2, arena),
-                          sql_int(rows, 3), arena_defer(arena, json_release, others)});
+                          sql_int(rows, 3), others});
     }
     return store_end(store, true, error);
 }

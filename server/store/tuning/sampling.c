@@ -1,6 +1,6 @@
 #include "server/store/tuning/sampling.h"
 
-#include "server/store/play/reports.h"
+#include "server/store/sql.h"
 
 /* The sites `t` that are in the same place as the site `s`. */
 #define SAME_PLACE                                                                                 \
@@ -39,17 +39,4 @@ void sql_inherit_sampling(Store *store, int64_t game_id) {
                     " ON CONFLICT DO NOTHING",
                     game_id, store_now()))
         sql_announce(store, CHANGE_VALUES, game_id, 0);
-}
-
-bool store_site_is_whole(Store *store, const RoundFilter *filter, const char *key, bool *out,
-                         Error *error) {
-    store_begin(store, STORE_READ);
-    *out = !SQL_INT(store,
-                    "SELECT 1 FROM sessions s LEFT JOIN sampling p ON p.game_id = ?1 AND key = ?2"
-                    " WHERE status = 'live' AND +s.game_id = ?1 AND audience = ?3"
-                    " AND (?4 IS NULL OR player = ?4)"
-                    " AND (every <> 1 OR changed >= started"
-                    "      OR s.id IN (SELECT session_id FROM pruned_hits)) LIMIT 1",
-                    filter->game_id, key, filter->audience, filter->player);
-    return store_end(store, true, error);
 }

@@ -1,18 +1,6 @@
 #include "server/store/tuning/tuner.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "server/store/sql.h"
-#include "server/tuner/form.h"
-
-static double real_or_nan(Rows *rows, int column) {
-    return sql_is_null(rows, column) ? NAN : sql_real(rows, column);
-}
-
-static const cJSON *json_in(Rows *rows, int column, Arena *arena) {
-    return arena_defer(arena, json_release, sql_json(rows, column));
-}
 
 bool store_round_result(Store *store, Arena *arena, int64_t round_id, RoundResult *out,
                         Error *error) {
@@ -31,231 +19,157 @@ bool store_round_result(Store *store, Arena *arena, int64_t round_id, RoundResul
                              .player = sql_copy(rows, 3, arena),
                              .difficulty = sql_copy(rows, 4, arena),
                              .label = sql_copy(rows, 5, arena),
-                             .won = real_or_nan(rows, 6),
-                             .margin = real_or_nan(rows, 7),
-                             .seconds = real_or_nan(rows, 8),
-                             .params = json_in(rows, 9, arena),
-                             .metrics = json_in(rows, 10, arena)};
+                             .won = sql_real_or_nan(rows, 6),
+                             .margin = sql_real_or_nan(rows, 7),
+                             .seconds = sql_real_or_nan(rows, 8),
+                             .params = sql_copy_json(rows, 9, arena),
+                             .metrics = sql_copy_json(rows, 10, arena)};
         audience_parse(sql_text(rows, 0), &out->audience, NULL);
     }
     rows = SQL_QUERY(store,
                      "SELECT time, params FROM round_changes WHERE round_id = ?1 ORDER BY number",
                      round_id);
     while (sql_next(rows))
-        LIST_PUSH(arena, &out->changes, (ValuesChange){sql_int(rows, 0), json_in(rows, 1, arena)});
+        LIST_PUSH(arena, &out->changes,
+                  (ValuesChange){sql_int(rows, 0), sql_copy_json(rows, 1, arena)});
     return store_end(store, true, error);
 }
-
-static const char *model_of(const MemberKey *key) { return key->tuning->models[key->audience]; }
 
 #define OF_MODEL " WHERE game_id = ?1 AND model = ?2"
-#define POPULATION_ID "(SELECT id FROM populations" OF_MODEL " AND difficulty = ?3)"
+#define OF_POPULATION OF_MODEL " AND difficulty = ?3"
+#define POPULATION_ID "(SELECT id FROM populations" OF_POPULATION ")"
+#define KEY(key) (key).game_id, (key).model, (key).difficulty
 
-/* The readers below take these columns of a population or a member, from the column `first` on. */
-#define STORED(as) as ".form, " as ".place, " as ".aim, " as ".state"
-enum { FORM, PLACE, AIM, STATE, STORED_COLUMNS };
+/* Both give the columns that visit_rows reads. */
+#define POPULATIONS(state)                                                                         \
+    "SELECT form, place, " state ", aim, difficulty, NULL, NULL FROM populations"
+#define MEMBERS(state)                                                                             \
+    "SELECT m.form, m.place, " state ", m.aim, difficulty, name, status"                           \
+    " FROM populations p JOIN members m ON population_id = p.id"
 
-static Formed formed(Rows *rows, int first, int column) {
-    Formed stored = {.form = sql_int(rows, first + FORM)};
-    stored.bytes = sql_blob(rows, first + column, &stored.length);
-    return stored;
+static void visit_rows(Rows *rows, LearnedVisitor *visit, void *context) {
+    while (sql_next(rows)) {
+        Learned row = {sql_int(rows, 0),  !sql_is_null(rows, 1), .aim = sql_real_or_nan(rows, 3),
+                       sql_text(rows, 4), sql_text(rows, 5),     sql_text(rows, 6)};
+        row.place.data = sql_blob(rows, 1, &row.place.length);
+        row.state.data = sql_blob(rows, 2, &row.state.length);
+        visit(context, &row);
+    }
 }
 
-static bool read_standing(Rows *rows, int first, Standing *out) {
-    *out = (Standing){!sql_is_null(rows, first + PLACE), .target = real_or_nan(rows, first + AIM)};
-    return !out->chosen || form_read_place(formed(rows, first, PLACE), &out->place);
-}
-
-static bool read_member(Rows *rows, int first, TunerState *state) {
-    return form_read_belief(formed(rows, first, STATE), &state->belief) &&
-           read_standing(rows, first, &state->member);
-}
-
-static SqlValue bytes_value(Store *store, const Text *bytes) {
-    if (bytes->failed) sql_fail(store, ERROR_SYSTEM, "out of memory");
-    return sql_of_blob(bytes->data, bytes->length);
-}
-
-static SqlValue place_value(Store *store, Arena *arena, const Standing *standing) {
-    if (!standing->chosen) return SQL_NOTHING;
-    Text *bytes = arena_text(arena);
-    form_write_place(&standing->place, bytes);
-    return bytes_value(store, bytes);
-}
-
-bool store_tuner_state(Store *store, const MemberKey *key, TunerState *out, Error *error) {
-    memset(out, 0, sizeof *out);
+bool store_learned(Store *store, TunerKey key, LearnedVisitor *visit, void *context, Error *error) {
+    static const char query[] = POPULATIONS("state") OF_POPULATION " UNION ALL " MEMBERS("m.state")
+        OF_POPULATION " AND name = ?4";
     store_begin(store, STORE_READ);
     sql_take_turn(store);
-    Rows *rows =
-        SQL_QUERY(store,
-                  "SELECT " STORED("p") ", " STORED(
-                      "m") " FROM populations p"
-                           " LEFT JOIN members m ON population_id = p.id AND name = ?4" OF_MODEL
-                           " AND difficulty = ?3",
-                  key->game_id, model_of(key), key->difficulty, key->member);
-    while (sql_next(rows))
-        out->damaged =
-            !form_read_population(formed(rows, 0, STATE), &out->population) ||
-            !read_standing(rows, 0, &out->newcomers) ||
-            (!sql_is_null(rows, STORED_COLUMNS) && !read_member(rows, STORED_COLUMNS, out));
+    visit_rows(SQL_QUERY(store, query, KEY(key), key.member), visit, context);
     return store_end(store, true, error);
 }
 
-bool store_each_member(Store *store, const MemberKey *key, const char *except_basis,
-                       const TunerState *shared, MemberVisitor *visit, void *context,
-                       Error *error) {
-    TunerState state = *shared;
+bool store_each_member(Store *store, TunerKey key, const char *except_basis, LearnedVisitor *visit,
+                       void *context, Error *error) {
+    static const char query[] = MEMBERS("m.state") OF_POPULATION " AND (?4 IS NULL OR basis <> ?4)";
     store_begin(store, STORE_READ);
-    Rows *rows =
-        SQL_SCAN(store,
-                 "SELECT name, status, " STORED("m") " FROM members m"
-                                                     " WHERE population_id = " POPULATION_ID
-                                                     " AND (?4 IS NULL OR basis <> ?4)",
-                 key->game_id, model_of(key), key->difficulty, except_basis);
-    while (sql_next(rows)) {
-        state.damaged = shared->damaged || !read_member(rows, 2, &state);
-        visit(context, sql_text(rows, 0), sql_text(rows, 1), &state);
-    }
+    visit_rows(SQL_SCAN(store, query, KEY(key), except_basis), visit, context);
     return store_end(store, true, error);
 }
 
-bool store_doubt_member(Store *store, const MemberKey *key, Error *error) {
-    store_begin(store, STORE_WRITE);
-    SQL_RUN(store,
-            "UPDATE members SET basis = '' WHERE population_id = " POPULATION_ID " AND name = ?4",
-            key->game_id, model_of(key), key->difficulty, key->member);
+bool store_each_place(Store *store, TunerKey key, int64_t limit, LearnedVisitor *visit,
+                      void *context, Error *error) {
+    static const char one[] = MEMBERS("NULL") OF_MODEL " AND name = ?3";
+    static const char latest[] = MEMBERS("NULL") OF_MODEL " ORDER BY decision_id DESC LIMIT ?3";
+    store_begin(store, STORE_READ);
+    visit_rows(SQL_QUERY(store, POPULATIONS("NULL") OF_MODEL, key.game_id, key.model), visit,
+               context);
+    visit_rows(key.member ? SQL_QUERY(store, one, key.game_id, key.model, key.member)
+                          : SQL_QUERY(store, latest, key.game_id, key.model, limit),
+               visit, context);
     return store_end(store, true, error);
 }
 
-bool store_move(Store *store, const MemberKey *key, const Standing *standing, Error *error) {
-    Arena arena = {0};
-    store_begin(store, STORE_WRITE);
-    SQL_RUN(store,
-            key->member ? "UPDATE members SET place = ?4, aim = ?5, basis = ''"
-                          " WHERE population_id = " POPULATION_ID " AND name = ?6"
-                        : "UPDATE populations SET place = ?4, aim = ?5" OF_MODEL
-                          " AND difficulty = ?3",
-            key->game_id, model_of(key), key->difficulty, place_value(store, &arena, standing),
-            standing->target, key->member);
-    arena_free(&arena);
-    return store_end(store, true, error);
+bool store_outdate_member(Store *store, TunerKey key, Error *error) {
+    return STORE_RUN(store, error,
+                     "UPDATE members SET basis = '' WHERE population_id = " POPULATION_ID
+                     " AND name = ?4",
+                     KEY(key), key.member);
 }
 
-static int64_t insert_decision(Store *store, const MemberKey *key, const RoundResult *round,
-                               const Decision *decision, int64_t number) {
-    const Tuning *tuning = key->tuning;
-    cJSON *ran = path_values(&tuning->path, &decision->ran);
-    cJSON *chosen = path_values(&tuning->path, &decision->chosen);
-    Text reason = {0};
-    decision_explain(decision, &reason);
+static SqlValue place_of(const Learned *row) {
+    return row->has_place ? sql_of_blob(row->place.data, row->place.length) : SQL_NOTHING;
+}
+
+/* The columns form, place, aim and state. */
+#define LEARNED(row)                                                                               \
+    (row).form, place_of(&(row)), (row).aim, sql_of_blob((row).state.data, (row).state.length)
+
+bool store_move(Store *store, TunerKey key, const Learned *to, Error *error) {
+    return STORE_RUN(store, error,
+                     key.member ? "UPDATE members SET place = ?4, aim = ?5, basis = ''"
+                                  " WHERE population_id = " POPULATION_ID " AND name = ?6"
+                                : "UPDATE populations SET place = ?4, aim = ?5" OF_POPULATION,
+                     KEY(key), place_of(to), to->aim, key.member);
+}
+
+static int64_t insert_decision(Store *store, TunerKey key, const NewDecision *decision) {
     /* With the audience there is one value more than SQL_INT takes. */
     const SqlValue values[] = {
-        SQL_FOUR(key->game_id, tuning->goal.name, key->difficulty, key->member),
-        SQL_FOUR(number, round->id, tuner_mode_name(tuning->mode),
-                 tuner_status_name(decision->status)),
-        SQL_FOUR(decision->observed, decision->target, decision->estimate.mean,
-                 decision->estimate.low),
-        SQL_FOUR(decision->estimate.high, ran, chosen, text_string(&reason)),
-        SQL_OF(audience_name(key->audience))};
-    int64_t id = sql_first_int(sql_query(
+        SQL_FOUR(key.game_id, key.goal, key.difficulty, key.member),
+        SQL_FOUR(decision->number, decision->round_id, decision->mode, decision->status),
+        SQL_FOUR(decision->observed, decision->target, decision->estimate, decision->low),
+        SQL_FOUR(decision->high, decision->ran, decision->chosen, decision->reason),
+        SQL_OF(audience_name(key.audience))};
+    return sql_first_int(sql_query(
         store, SQL_WHOLE,
         "INSERT INTO decisions (game_id, goal, difficulty, member, number, round_id, mode,"
         " status, observed, target, estimate, low, high, ran, chosen, reason, audience) VALUES"
         " (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)"
         " RETURNING id",
         values, COUNT_OF(values)));
-    text_free(&reason);
-    cJSON_Delete(chosen);
-    cJSON_Delete(ran);
-    return id;
 }
 
-static void announce_values(Store *store, const MemberKey *key, const RoundResult *round) {
-    if (key->tuning->goal.scope != GOAL_PER_PLAYER) {
-        sql_announce(store, CHANGE_VALUES, key->game_id, 0);
+static void announce_values(Store *store, TunerKey key, const char *player) {
+    if (!player) {
+        sql_announce(store, CHANGE_VALUES, key.game_id, 0);
         return;
     }
     /* The player may have another session open, or this round may have been delivered late. */
     Rows *rows = SQL_QUERY(store,
                            "SELECT id FROM sessions WHERE game_id = ?1 AND player = ?2"
                            " AND status = 'live' AND audience = ?3",
-                           key->game_id, round->player, audience_name(key->audience));
-    while (sql_next(rows)) sql_announce(store, CHANGE_VALUES, key->game_id, sql_int(rows, 0));
+                           key.game_id, player, audience_name(key.audience));
+    while (sql_next(rows)) sql_announce(store, CHANGE_VALUES, key.game_id, sql_int(rows, 0));
 }
 
-bool store_add_decision(Store *store, const MemberKey *key, const RoundResult *round,
-                        const Decision *decision, const TunerState *state, Error *error) {
-    Arena arena = {0};
-    Text *population = arena_text(&arena), *belief = arena_text(&arena);
-    form_write_population(&state->population, population);
-    form_write_belief(&state->belief, belief);
+bool store_add_decision(Store *store, TunerKey key, const NewDecision *decision, Error *error) {
     store_begin(store, STORE_WRITE);
-    int64_t id = insert_decision(store, key, round, decision, state->belief.rounds);
+    int64_t id = insert_decision(store, key, decision);
     int64_t population_id = SQL_INT(
         store,
-        "INSERT INTO populations (game_id, model, difficulty, goal, audience, form, place, aim, "
-        "state)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (game_id, model, difficulty)"
+        "INSERT INTO populations (game_id, model, difficulty, goal, audience, form, place, aim,"
+        " state) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+        " ON CONFLICT (game_id, model, difficulty)"
         " DO UPDATE SET form = ?6, place = ?7, aim = ?8, state = ?9 RETURNING id",
-        key->game_id, model_of(key), key->difficulty, key->tuning->goal.name,
-        audience_name(key->audience), TUNER_FORM, place_value(store, &arena, &state->newcomers),
-        state->newcomers.target, bytes_value(store, population));
+        KEY(key), key.goal, audience_name(key.audience), LEARNED(decision->population));
     SQL_RUN(store,
             "INSERT INTO members (population_id, name, rounds, status, basis, decision_id, form,"
             " place, aim, state) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
             " ON CONFLICT (population_id, name) DO UPDATE SET rounds = ?3, status = ?4, basis = ?5,"
             " decision_id = ?6, form = ?7, place = ?8, aim = ?9, state = ?10",
-            population_id, key->member, state->belief.rounds, tuner_status_name(decision->status),
-            decision->basis, id, TUNER_FORM, place_value(store, &arena, &state->member),
-            state->member.target, bytes_value(store, belief));
-    arena_free(&arena);
-    if (decision->changed) announce_values(store, key, round);
-    sql_announce(store, CHANGE_DECISION, key->game_id, 0);
+            population_id, key.member, decision->number, decision->status, decision->basis, id,
+            LEARNED(decision->member));
+    if (decision->changed) announce_values(store, key, decision->player);
+    sql_announce(store, CHANGE_DECISION, key.game_id, 0);
     return store_end(store, true, error);
 }
 
-static void add_placements(Rows *rows, Arena *arena, Placements *out) {
-    while (sql_next(rows)) {
-        Standing standing;
-        if (read_standing(rows, 2, &standing) && standing.chosen)
-            LIST_PUSH(
-                arena, out,
-                (Placement){sql_copy(rows, 0, arena), sql_copy(rows, 1, arena), standing.place});
-    }
-}
-
-#define PLACED_MEMBERS                                                                             \
-    "SELECT difficulty, name, m.form, m.place, m.aim FROM populations p"                           \
-    " JOIN members m ON population_id = p.id" OF_MODEL
-
-bool store_placements(Store *store, Arena *arena, const MemberKey *key, int64_t limit,
-                      Placements *out, Error *error) {
-    const char *model = model_of(key);
-    store_begin(store, STORE_READ);
-    add_placements(SQL_QUERY(store,
-                             "SELECT difficulty, NULL, form, place, aim FROM populations" OF_MODEL,
-                             key->game_id, model),
-                   arena, out);
-    add_placements(
-        key->member
-            ? SQL_QUERY(store, PLACED_MEMBERS " AND name = ?3", key->game_id, model, key->member)
-            : SQL_QUERY(store, PLACED_MEMBERS " ORDER BY decision_id DESC LIMIT ?3", key->game_id,
-                        model, limit),
-        arena, out);
-    return store_end(store, true, error);
-}
-
-cJSON *store_goal_progress(Store *store, const MemberKey *key, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(store,
-                           "SELECT difficulty, count(*) AS members, sum(rounds) AS rounds,"
-                           " count(*) FILTER (WHERE status = 'on_target') AS on_target,"
-                           " count(*) FILTER (WHERE status = 'unreachable') AS unreachable"
-                           " FROM populations p JOIN members ON population_id = p.id" OF_MODEL
-                           " GROUP BY difficulty ORDER BY 3 DESC, 1",
-                           key->game_id, model_of(key));
-    return store_end_json(store, sql_array(rows), error);
+cJSON *store_goal_progress(Store *store, TunerKey key, Error *error) {
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT difficulty, count(*) AS members, sum(rounds) AS rounds,"
+                            " count(*) FILTER (WHERE status = 'on_target') AS on_target,"
+                            " count(*) FILTER (WHERE status = 'unreachable') AS unreachable"
+                            " FROM populations p JOIN members ON population_id = p.id" OF_MODEL
+                            " GROUP BY difficulty ORDER BY 3 DESC, 1",
+                            key.game_id, key.model);
 }
 
 #define DECISION_COLUMNS                                                                           \
@@ -268,18 +182,17 @@ cJSON *store_goal_progress(Store *store, const MemberKey *key, Error *error) {
     " WHERE population_id = " POPULATION_ID                                                        \
     " AND instr(lower(m.name), lower(?4" SQL_EITHER("", "COLLATE \"C\"") ")) > 0"
 
-cJSON *store_members(Store *store, const MemberKey *key, int64_t offset, int64_t limit,
-                     int64_t *total, Error *error) {
+cJSON *store_members(Store *store, TunerKey key, int64_t offset, int64_t limit, int64_t *total,
+                     Error *error) {
     store_begin(store, STORE_READ);
-    *total = SQL_INT(store, "SELECT count(*) FROM members m" MEMBERS_FOUND, key->game_id,
-                     model_of(key), key->difficulty, key->member);
+    *total = SQL_INT(store, "SELECT count(*) FROM members m" MEMBERS_FOUND, KEY(key), key.member);
     Rows *rows = SQL_QUERY(
         store,
         DECISION_COLUMNS
         ", basis"
         " FROM members m JOIN decisions d ON d.id = decision_id" DECISION_ROUND MEMBERS_FOUND
         " ORDER BY decision_id DESC LIMIT ?5 OFFSET ?6",
-        key->game_id, model_of(key), key->difficulty, key->member, limit, offset);
+        KEY(key), key.member, limit, offset);
     return store_end_json(store, sql_array(rows), error);
 }
 
@@ -288,12 +201,9 @@ cJSON *store_members(Store *store, const MemberKey *key, int64_t offset, int64_t
                      " WHERE d.game_id = ?1 AND goal = ?2 AND d.difficulty = ?3 AND " condition    \
                      " AND d.audience = ?7 AND d.id < ?5 ORDER BY d.id DESC LIMIT ?6"
 
-cJSON *store_decisions(Store *store, const MemberKey *key, int64_t before, int64_t limit,
-                       Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(
-        store, key->member ? DECISIONS_WHERE("member = ?4") : DECISIONS_WHERE("?4 IS NULL"),
-        key->game_id, key->tuning->goal.name, key->difficulty, key->member, before, limit,
-        audience_name(key->audience));
-    return store_end_json(store, sql_array(rows), error);
+cJSON *store_decisions(Store *store, TunerKey key, int64_t before, int64_t limit, Error *error) {
+    return STORE_READ_ARRAY(
+        store, error, key.member ? DECISIONS_WHERE("member = ?4") : DECISIONS_WHERE("?4 IS NULL"),
+        key.game_id, key.goal, key.difficulty, key.member, before, limit,
+        audience_name(key.audience));
 }

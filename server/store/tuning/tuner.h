@@ -1,7 +1,11 @@
-/* All that the tuner remembers, and the rounds that it learns from. */
+/* What the tuner has learned, and the rounds that it learns from.
+ *
+ * A *member* is the player or level that a goal tunes apart from the others, and a *population* is
+ * all of a goal's members in one audience on one difficulty. */
 #pragma once
 
-#include "server/tuner/decision.h"
+#include "schemas/audience.h"
+#include "server/store/store.h"
 
 #define CHANGE_DECISION "decision" /* The tuner learned from a round. */
 
@@ -25,45 +29,54 @@ bool store_round_result(Store *store, Arena *arena, int64_t round_id, RoundResul
 
 typedef struct {
     int64_t game_id;
-    const Tuning *tuning;
+    const char *goal, *model; /* The model names the goal, its audience and what it moves. */
     Audience audience;
     const char *difficulty, *member;
-} MemberKey;
+} TunerKey;
 
-/* A population or a belief that was never stored comes back zeroed. */
-bool store_tuner_state(Store *store, const MemberKey *key, TunerState *out, Error *error);
-/* `status` is that of its latest decision. All that it is given is good until it returns. */
-typedef void MemberVisitor(void *context, const char *member, const char *status,
-                           const TunerState *state);
-/* Visits the members of the key's population, except any whose status has that basis. `shared` is
- * the population's part of their states. */
-bool store_each_member(Store *store, const MemberKey *key, const char *except_basis,
-                       const TunerState *shared, MemberVisitor *visit, void *context, Error *error);
+/* What is kept of a member or a population. Only the tuner can read the bytes. */
+typedef struct {
+    int64_t form; /* Which layout they are in. */
+    bool has_place;
+    Bytes place, state;
+    double aim; /* The target that the place was chosen for, or NaN. */
+    /* The rest are set only when it is read. A population has no member and no status. */
+    const char *difficulty, *member, *status;
+} Learned;
+
+/* What it is given is good until it returns. */
+typedef void LearnedVisitor(void *context, const Learned *row);
+/* Visits the key's population and its member, if they were ever stored. */
+bool store_learned(Store *store, TunerKey key, LearnedVisitor *visit, void *context, Error *error);
+/* Visits the members of the key's population, except any whose status has that basis. */
+bool store_each_member(Store *store, TunerKey key, const char *except_basis, LearnedVisitor *visit,
+                       void *context, Error *error);
+/* Visits the populations on every difficulty, and then the key's member, or if that is NULL the
+ * latest `limit` members. It leaves their states out. */
+bool store_each_place(Store *store, TunerKey key, int64_t limit, LearnedVisitor *visit,
+                      void *context, Error *error);
+
 /* Marks a member's stored status as out of date, so that views read its state again. */
-bool store_doubt_member(Store *store, const MemberKey *key, Error *error);
-/* Changes only where a member's parameters stand, or with a member of NULL, the newcomers'. */
-bool store_move(Store *store, const MemberKey *key, const Standing *standing, Error *error);
-/* Stores the decision and the state that it left, and has the games that it moves told. */
-bool store_add_decision(Store *store, const MemberKey *key, const RoundResult *round,
-                        const Decision *decision, const TunerState *state, Error *error);
+bool store_outdate_member(Store *store, TunerKey key, Error *error);
+/* Changes only the place and the aim of a member, or with a member of NULL, of the population. */
+bool store_move(Store *store, TunerKey key, const Learned *to, Error *error);
 
 typedef struct {
-    const char *difficulty;
-    const char *member; /* NULL for newcomers. */
-    Place place;
-} Placement;
-typedef LIST(Placement) Placements;
+    int64_t round_id, number;
+    const char *mode, *status, *basis, *reason;
+    double observed, target, estimate, low, high;
+    const cJSON *ran, *chosen;
+    Learned population, member; /* As it left them. */
+    bool changed;               /* Games must be sent new values: */
+    const char *player;         /* only this player's, unless it is NULL. */
+} NewDecision;
 
-/* Adds where a goal's parameters stand on every difficulty: for newcomers, and then for the key's
- * member, or if that is NULL for the latest `limit` members. */
-bool store_placements(Store *store, Arena *arena, const MemberKey *key, int64_t limit,
-                      Placements *out, Error *error);
+bool store_add_decision(Store *store, TunerKey key, const NewDecision *decision, Error *error);
 
 /* These give arrays as the API lists them, which the caller owns. */
-cJSON *store_goal_progress(Store *store, const MemberKey *key, Error *error);
+cJSON *store_goal_progress(Store *store, TunerKey key, Error *error);
 /* Latest first, each with its `basis`. Here the key's member is a part of a name to search for. */
-cJSON *store_members(Store *store, const MemberKey *key, int64_t offset, int64_t limit,
-                     int64_t *total, Error *error);
+cJSON *store_members(Store *store, TunerKey key, int64_t offset, int64_t limit, int64_t *total,
+                     Error *error);
 /* Newest first, with ids below `before`. The key's member may be NULL for all. */
-cJSON *store_decisions(Store *store, const MemberKey *key, int64_t before, int64_t limit,
-                       Error *error);
+cJSON *store_decisions(Store *store, TunerKey key, int64_t before, int64_t limit, Error *error);

@@ -3,7 +3,7 @@
 
 #include "base/os/fs.h"
 #include "base/os/path.h"
-#include "server/store/upkeep/copying.h"
+#include "server/store/upkeep/shared.h"
 
 static bool copy_rows_into(Store *store, const char *draft, Error *error) {
     Store *copy = store_open(draft, STORE_CREATE, error);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "server/store/grants.h"
-#include "server/store/upkeep/copying.h"
+#include "server/store/upkeep/shared.h"
 
 /* These say only what is going on at the moment. */
 static bool is_passing(const char *table) {

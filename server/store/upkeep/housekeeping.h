@@ -1,7 +1,7 @@
 /* Keeping a store small, deleting a player, and copying it. */
 #pragma once
 
-#include "server/store/play/sessions.h"
+#include "server/store/play/session.h"
 
 typedef struct {
     int64_t game_id; /* Or 0 for every game. */

@@ -13,7 +13,7 @@
 typedef struct {
     Store *store;       /* NULL for NODE_HERE. */
     const char *server; /* Its name in postgres_fdw, or empty. */
-} Node;
+} StoreNode;
 
 /* Statements that define things take no arguments, so PostgreSQL's format() quotes these. */
 static void define(Store *store, Arena *arena, const char *pattern, const char *first,
@@ -33,7 +33,7 @@ static const char *list_options(Store *store, Arena *arena, const cJSON *options
 }
 
 /* Tells the store's database how to reach the node. A new password replaces the old. */
-static bool introduce(Store *store, Arena *arena, Node *node, Error *error) {
+static bool introduce(Store *store, Arena *arena, StoreNode *node, Error *error) {
     cJSON *place = arena_defer(arena, json_release, cJSON_CreateObject());
     cJSON *login = arena_defer(arena, json_release, cJSON_CreateObject());
     node->store->driver->describe(node->store, place, login);
@@ -56,8 +56,9 @@ static bool introduce(Store *store, Arena *arena, Node *node, Error *error) {
 
 static void release_store(void *store) { store_close(store); }
 
-static bool find_node(Store *store, Arena *arena, const char *address, Node *out, Error *error) {
-    *out = (Node){.server = ""};
+static bool find_node(Store *store, Arena *arena, const char *address, StoreNode *out,
+                      Error *error) {
+    *out = (StoreNode){.server = ""};
     if (strcmp(address, NODE_HERE) == 0) return true;
     if (!store_is_postgres(address))
         return error_set(error, ERROR_INVALID,
@@ -74,7 +75,7 @@ static void create_table(Store *store, Arena *arena, const char *table) {
 }
 
 /* Makes an empty table on the node, which the store's database knows by the same name. */
-static bool create_on_node(Store *store, Arena *arena, const Node *node, const char *table,
+static bool create_on_node(Store *store, Arena *arena, const StoreNode *node, const char *table,
                            Error *error) {
     store_begin(node->store, STORE_WRITE);
     create_table(node->store, arena, table);
@@ -94,7 +95,7 @@ static bool create_on_node(Store *store, Arena *arena, const Node *node, const c
 
 /* Each move fills a table with a new name, so none can harm what is on a node already. The old one
  * is only set aside: a node commits by itself, and must not be emptied before the move is sure. */
-static bool move(Store *store, Arena *arena, int number, const Node *node, Error *error) {
+static bool move(Store *store, Arena *arena, int number, const StoreNode *node, Error *error) {
     const char *partition = arena_printf(arena, "block_data_%d", number);
     const char *tag = secret_new(arena, error);
     if (!tag) return false;
@@ -141,7 +142,7 @@ bool store_spread(Store *store, Strings addresses, Error *error) {
     if (addresses.count > STORE_PARTITIONS)
         return error_set(error, ERROR_LIMIT, "there can be up to %d nodes", STORE_PARTITIONS);
     Arena arena = {0};
-    Node nodes[STORE_PARTITIONS] = {0};
+    StoreNode nodes[STORE_PARTITIONS] = {0};
     bool ok = is_postgres(store, error);
     for (size_t i = 0; ok && i < addresses.count; i++)
         ok = find_node(store, &arena, addresses.items[i], &nodes[i], error);

@@ -1,7 +1,6 @@
-#include "server/store/connection.h"
-#include "server/store/play/reports.h"
+/* Deleting old hits, a short step at a time. */
 #include "server/store/room.h"
-#include "server/store/upkeep/housekeeping.h"
+#include "server/store/upkeep/shared.h"
 
 enum { STEP_BLOCKS = 1024, STEP_BYTES = 8 << 20, ROWS_SIZE = 8 << 10 };
 
@@ -44,13 +43,13 @@ void sql_prune_block(Store *store, int64_t id) {
 
 typedef struct {
     int64_t id, hits, moment, game_id, session_id, size;
-} Candidate;
+} OldBlock;
 
-typedef LIST(Candidate) Candidates;
+typedef LIST(OldBlock) OldBlocks;
 
 /* One step's worth of the blocks from before a moment, oldest session first. */
-static Candidates find_oldest(Store *store, Arena *arena, int64_t game_id, int64_t before) {
-    Candidates found = {0};
+static OldBlocks find_oldest(Store *store, Arena *arena, int64_t game_id, int64_t before) {
+    OldBlocks found = {0};
     int64_t room = room_to_delete(store), most = room < STEP_BYTES ? room : STEP_BYTES;
     Rows *rows = SQL_QUERY(store,
                            "SELECT b.id, b.hits, started + end_time, game_id, s.id, b.size"
@@ -66,8 +65,8 @@ static Candidates find_oldest(Store *store, Arena *arena, int64_t game_id, int64
     for (int64_t bytes = 0; (!bytes || bytes < most) && sql_next(rows);
          bytes += sql_int(rows, 5) + rows_size)
         LIST_PUSH(arena, &found,
-                  (Candidate){sql_int(rows, 0), sql_int(rows, 1), sql_int(rows, 2),
-                              sql_int(rows, 3), sql_int(rows, 4), sql_int(rows, 5)});
+                  (OldBlock){sql_int(rows, 0), sql_int(rows, 1), sql_int(rows, 2), sql_int(rows, 3),
+                             sql_int(rows, 4), sql_int(rows, 5)});
     sql_done(rows);
     return found;
 }
@@ -78,9 +77,9 @@ bool store_prune(Store *store, const Pruning *pruning, Pruned *out, Error *error
     store_begin(store, STORE_WRITE);
     int64_t used = used_bytes(store);
     int64_t before = used > pruning->size ? INT64_MAX : pruning->before;
-    Candidates blocks = find_oldest(store, &arena, pruning->game_id, before);
+    OldBlocks blocks = find_oldest(store, &arena, pruning->game_id, before);
     for (size_t i = 0; i < blocks.count; i++) {
-        const Candidate *block = &blocks.items[i];
+        const OldBlock *block = &blocks.items[i];
         if (block->moment >= pruning->before && used <= pruning->size) break;
         sql_prune_block(store, block->id);
         used = store->driver->is_postgres ? used - block->size : used_bytes(store);

@@ -6,7 +6,7 @@
 
 #include "base/os/fs.h"
 #include "base/os/path.h"
-#include "server/store/upkeep/copying.h"
+#include "server/store/upkeep/shared.h"
 
 #define IS_IN_USE "%s is in use; stop its servers, and whatever else has it open, and try again"
 

@@ -44,26 +44,26 @@ typedef struct {
     cJSON *json;
     int64_t time;
     size_t kind, place; /* Its query, and its row there. */
-} Event;
+} FoundEvent;
 
 /* Within a millisecond, a session's end follows its round's, and that follows the round's alerts.
  */
 static int newest_first(const void *a, const void *b) {
-    const Event *first = a, *second = b;
+    const FoundEvent *first = a, *second = b;
     if (first->time != second->time) return first->time < second->time ? 1 : -1;
     if (first->kind != second->kind) return first->kind < second->kind ? 1 : -1;
     return (first->place > second->place) - (first->place < second->place);
 }
 
 cJSON *store_events(Store *store, const EventFilter *filter, Error *error) {
-    Event found[COUNT_OF(event_queries) * MAX_EVENTS];
+    FoundEvent found[COUNT_OF(event_queries) * MAX_EVENTS];
     size_t count = 0, kinds = filter->only_trouble ? KINDS_OF_TROUBLE : COUNT_OF(event_queries);
     store_begin(store, STORE_READ);
     for (size_t kind = 0; kind < kinds; kind++) {
         Rows *rows = SQL_QUERY(store, event_queries[kind], filter->game_id, filter->session_id,
                                filter->player, filter->keys);
         for (; sql_next(rows); count++)
-            found[count] = (Event){sql_object(rows), sql_int(rows, 0), kind, count};
+            found[count] = (FoundEvent){sql_object(rows), sql_int(rows, 0), kind, count};
     }
     qsort(found, count, sizeof *found, newest_first);
     cJSON *events = cJSON_CreateArray();
@@ -72,14 +72,12 @@ cJSON *store_events(Store *store, const EventFilter *filter, Error *error) {
 }
 
 cJSON *store_stopped_short(Store *store, int64_t game_id, const char *player, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(
-        store,
+    return STORE_READ_ARRAY(
+        store, error,
         "SELECT uid AS session, player, status, started + elapsed AS heard FROM sessions s"
         " WHERE id IN (SELECT id FROM sessions WHERE" STOPPED_SHORT(
             "?2") "              ORDER BY started + elapsed DESC LIMIT 20)"
                   " AND NOT EXISTS (SELECT 1 FROM sessions WHERE game_id = ?1 AND player = s.player"
                   "                 AND started > s.started + s.elapsed) ORDER BY heard DESC",
         game_id, player);
-    return store_end_json(store, sql_array(rows), error);
 }

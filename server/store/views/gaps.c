@@ -87,8 +87,7 @@ bool store_gaps(Store *store, Arena *arena, const Scope *scope, const char *key,
 }
 
 bool store_count_incomplete(Store *store, const Scope *scope, int64_t *out, Error *error) {
-    store_begin(store, STORE_READ);
-    *out = SQL_INT(store, "SELECT count(*) FROM sessions s" SESSION_IN_SCOPE " AND incomplete = 1",
-                   SCOPE_ARGUMENTS(scope));
-    return store_end(store, true, error);
+    return STORE_READ_INT(store, out, error,
+                          "SELECT count(*) FROM sessions s" SESSION_IN_SCOPE " AND incomplete = 1",
+                          SCOPE_ARGUMENTS(scope));
 }

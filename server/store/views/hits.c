@@ -2,16 +2,10 @@
 #include "server/store/views/views_sql.h"
 
 #include "base/hash.h"
-#include "server/store/play/reports.h"
-
-static bool end_with_ids(Store *store, Rows *rows, Arena *arena, BlockIds *out, Error *error) {
-    *out = (BlockIds){0};
-    while (sql_next(rows)) LIST_PUSH(arena, out, sql_int(rows, 0));
-    return store_end(store, true, error);
-}
+#include "server/store/play/shared.h"
 
 bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filter, const char *key,
-                            BlockIds *out, Error *error) {
+                            Ids *out, Error *error) {
     store_begin(store, STORE_READ);
     int64_t site = SQL_INT(store, "SELECT id FROM sites WHERE game_id = ?1 AND key = ?2",
                            filter->game_id, key);
@@ -35,11 +29,12 @@ bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filte
     else
         rows = SQL_QUERY(store, "SELECT block_id FROM block_sites WHERE site_id = ?1 ORDER BY 1",
                          site);
-    return end_with_ids(store, rows, arena, out, error);
+    *out = sql_ids(rows, arena);
+    return store_end(store, true, error);
 }
 
 bool store_blocks_of_session(Store *store, Arena *arena, int64_t session_id, int64_t round,
-                             const char *key, BlockIds *out, Error *error) {
+                             const char *key, Ids *out, Error *error) {
     store_begin(store, STORE_READ);
     int64_t site = SQL_INT(store,
                            "SELECT sites.id FROM sites JOIN sessions s USING (game_id)"
@@ -51,13 +46,14 @@ bool store_blocks_of_session(Store *store, Arena *arena, int64_t session_id, int
                   " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM block_sites WHERE site_id = ?5"
                   "                            AND block_id = blocks.id)) ORDER BY +id",
                   session_id, round, round < 0 ? INT64_MAX : round, key, site);
-    return end_with_ids(store, rows, arena, out, error);
+    *out = sql_ids(rows, arena);
+    return store_end(store, true, error);
 }
 
 bool store_blocks_since(Store *store, Arena *arena, int64_t game_id, const char *player,
-                        int64_t since, size_t limit, BlockIds *out, Error *error) {
+                        int64_t since, size_t limit, Ids *out, Error *error) {
     store_begin(store, STORE_READ);
-    *out = (BlockIds){0};
+    *out = (Ids){0};
     /* Ids grow with time, so this walks back from the newest and needs no index. */
     Rows *rows = SQL_SCAN(store,
                           "SELECT b.id, received, game_id = ?1 AND (?2 IS NULL OR player = ?2)"
@@ -110,11 +106,20 @@ bool store_site_totals(Store *store, Arena *arena, int64_t game_id, SiteTotalsLi
 }
 
 cJSON *store_keys_of_aspects(Store *store, int64_t game_id, const cJSON *aspects, Error *error) {
+    return STORE_READ_ARRAY(
+        store, error, "SELECT key FROM sites WHERE game_id = ?1 AND aspect IN " SQL_STRINGS("?2"),
+        game_id, aspects);
+}
+
+bool store_site_is_whole(Store *store, const RoundFilter *filter, const char *key, bool *out,
+                         Error *error) {
     store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(
-        store, "SELECT key FROM sites WHERE game_id = ?1 AND aspect IN " SQL_STRINGS("?2"), game_id,
-        aspects);
-    cJSON *keys = cJSON_CreateArray();
-    while (sql_next(rows)) json_push(keys, json_string(sql_text(rows, 0)));
-    return store_end_json(store, keys, error);
+    *out = !SQL_INT(store,
+                    "SELECT 1 FROM sessions s LEFT JOIN sampling p ON p.game_id = ?1 AND key = ?2"
+                    " WHERE status = 'live' AND +s.game_id = ?1 AND audience = ?3"
+                    " AND (?4 IS NULL OR player = ?4)"
+                    " AND (every <> 1 OR changed >= started"
+                    "      OR s.id IN (SELECT session_id FROM pruned_hits)) LIMIT 1",
+                    filter->game_id, key, filter->audience, filter->player);
+    return store_end(store, true, error);
 }

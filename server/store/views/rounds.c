@@ -68,10 +68,6 @@ bool store_metric_names(Store *store, Arena *arena, int64_t game_id, Strings *ou
     return store_end(store, true, error);
 }
 
-static double real_or_nan(Rows *rows, int column) {
-    return sql_is_null(rows, column) ? NAN : sql_real(rows, column);
-}
-
 bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, RoundSet *out,
                      Error *error) {
     store_begin(store, STORE_READ);
@@ -104,8 +100,8 @@ bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, Roun
             .label = names_number(arena, &out->labels, sql_text(rows, 6)),
             .difficulty = names_number(arena, &out->difficulties, sql_text(rows, 7)),
             .status = (RoundStatus)sql_int(rows, 8),
-            .won = real_or_nan(rows, 9),
-            .seconds = real_or_nan(rows, 10),
+            .won = sql_real_or_nan(rows, 9),
+            .seconds = sql_real_or_nan(rows, 10),
             .session_live = sql_int(rows, 11),
             .build_id = sql_int(rows, 12),
             .tuned = sql_is_null(rows, 13) ? NOT_TUNED

@@ -189,7 +189,7 @@ bool store_scan_sites(Store *store, Arena *arena, int64_t game_id, Sites *out, E
     bool ok = true;
     while (ok && sql_next(rows)) {
         Site *site = ARENA_NEW(arena, Site);
-        const cJSON *json = arena_defer(arena, json_release, sql_json(rows, 0));
+        const cJSON *json = sql_copy_json(rows, 0, arena);
         ok = !json || site_read(json, site, error);
         LIST_PUSH(arena, out, site);
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "server/store/sql.h"
-#include "server/store/views/scan.h"
 
 /* A Scope is the arguments ?1 to ?8. SESSION_NEAR passes the sessions that can hold something in
  * it, and each of the others narrows that down to its own kind of row. */

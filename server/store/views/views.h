@@ -14,7 +14,7 @@ typedef struct {
     bool falling;
 } Paging;
 
-/* Rounds, in bulk: views_rounds.c */
+/* Rounds, in bulk: rounds.c */
 
 typedef struct {
     int64_t game_id, build_id, revision;
@@ -66,7 +66,7 @@ const char *store_param_value(Store *store, Arena *arena, int64_t param_set, con
 /* A whole set of values, as an object by name. */
 cJSON *store_param_set(Store *store, int64_t param_set, Error *error);
 
-/* Sessions, and what happened in them: views_sessions.c and views_events.c */
+/* Sessions, and what happened in them: sessions.c and events.c */
 
 typedef struct {
     int64_t game_id, build_id;
@@ -93,9 +93,7 @@ cJSON *store_events(Store *store, const EventFilter *filter, Error *error);
 /* The latest sessions that crashed or were cut off, and whose players have not started another. */
 cJSON *store_stopped_short(Store *store, int64_t game_id, const char *player, Error *error);
 
-/* Hits and their sites: views_hits.c */
-
-typedef LIST(int64_t) BlockIds;
+/* Hits and their sites: hits.c */
 
 typedef struct {
     int64_t round, received;
@@ -103,13 +101,13 @@ typedef struct {
 
 /* These two list blocks, oldest first. `key` names a site that they must hold. */
 bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filter, const char *key,
-                            BlockIds *out, Error *error);
+                            Ids *out, Error *error);
 /* `round` is -1 for all of them. */
 bool store_blocks_of_session(Store *store, Arena *arena, int64_t session_id, int64_t round,
-                             const char *key, BlockIds *out, Error *error);
+                             const char *key, Ids *out, Error *error);
 /* Up to `limit` of those that arrived at `since` or later, newest first. */
 bool store_blocks_since(Store *store, Arena *arena, int64_t game_id, const char *player,
-                        int64_t since, size_t limit, BlockIds *out, Error *error);
+                        int64_t since, size_t limit, Ids *out, Error *error);
 bool store_open_block(Store *store, int64_t id, BlockReader *reader, BlockInfo *out, Error *error);
 
 typedef struct {
@@ -123,3 +121,7 @@ bool store_site_totals(Store *store, Arena *arena, int64_t game_id, SiteTotalsLi
                        Error *error);
 /* An array of the keys of the sites that belong to an array of aspects. */
 cJSON *store_keys_of_aspects(Store *store, int64_t game_id, const cJSON *aspects, Error *error);
+/* Whether the connected sessions of the filter's audience and player have had no hit of a site
+ * passed over or pruned, and are to have none. */
+bool store_site_is_whole(Store *store, const RoundFilter *filter, const char *key, bool *out,
+                         Error *error);

@@ -5,6 +5,7 @@
 #include "server/query/source.h"
 #include "server/store/play/hits.h"
 #include "server/store/play/rounds.h"
+#include "server/store/play/sessions.h"
 #include "server/store/tuning/games.h"
 #include "tests/support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "server/tuner/unsaid.h"
+#include "server/tuner/infer.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,8 +21,8 @@ static bool ran_with(const RoundBegin *round, const cJSON *cohort) {
 }
 
 /* Of the splits that put this player in a cohort of this name, the newest that fits best. */
-bool unsaid_split(Store *store, Arena *arena, const Session *session, RoundBegin *round,
-                  Error *error) {
+bool infer_split(Store *store, Arena *arena, const Session *session, RoundBegin *round,
+                 Error *error) {
     Splits splits;
     if (!store_latest_splits(store, arena, session->game_id, &splits, error)) return false;
     int best = -1;
@@ -39,18 +39,16 @@ bool unsaid_split(Store *store, Arena *arena, const Session *session, RoundBegin
 }
 
 static bool has_chosen(const Placements *placements, const Goal *goal, const RoundBegin *round) {
-    for (size_t i = 0; i < placements->count; i++) {
-        const Placement *each = &placements->items[i];
-        bool other_level = goal->scope == GOAL_PER_LABEL && each->member &&
-                           strcmp(each->member, round->label ? round->label : "") != 0;
-        if (!other_level && text_equal_folded(each->difficulty, round->difficulty)) return true;
-    }
+    const char *label = round->label ? round->label : "";
+    for (size_t i = 0; i < placements->count; i++)
+        if (tuner_placement_holds(&placements->items[i], goal, round->difficulty, label))
+            return true;
     return false;
 }
 
 /* A value is the tuner's if it has chosen one for this round, and this is not the designer's. */
-bool unsaid_tuned(Store *store, Arena *arena, const Balance *balance, const Session *session,
-                  RoundBegin *round, Error *error) {
+bool infer_tuned(Store *store, Arena *arena, const Balance *balance, const Session *session,
+                 RoundBegin *round, Error *error) {
     const Layer *layer = balance_layer(balance, round->difficulty, NULL);
     Goals goals;
     if (!layer || session->no_tuner) return true;

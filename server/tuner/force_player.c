@@ -8,7 +8,7 @@
 #include "server/tuner/tuner.h"
 
 /* Weakest first. */
-typedef enum { FILES, BASE, DIFFICULTY_FILES, DIFFICULTY, COHORT, TUNER, SOURCE_COUNT } Source;
+typedef enum { FILES, BASE, DIFFICULTY_FILES, DIFFICULTY, COHORT, TUNER, SOURCE_COUNT } ValueSource;
 
 static const char *const source_names[SOURCE_COUNT] = {"files",      "base",   "difficulty_files",
                                                        "difficulty", "cohort", "tuner"};
@@ -42,16 +42,16 @@ static void assign_all(const Balance *balance, Cell *cells, const cJSON *values)
     }
 }
 
-static bool add_goal(Store *store, Stack *stack, const Tuning *tuning, const Seat *seat,
+static bool add_goal(Store *store, Stack *stack, const Tuning *tuning, const RoundSetting *setting,
                      Error *error) {
     Placements placements;
-    MemberKey key = {stack->balance->game_id, tuning, .audience = seat->audience};
-    if (!tuner_placements(store, stack->arena, key, seat->player, &placements, error)) return false;
+    MemberKey key = {stack->balance->game_id, tuning, .audience = setting->audience};
+    if (!tuner_placements(store, stack->arena, key, setting->player, &placements, error))
+        return false;
     for (size_t i = 0; i < placements.count; i++) {
         const Placement *each = &placements.items[i];
-        bool other_level = tuning->goal.scope == GOAL_PER_LABEL && each->member &&
-                           (!seat->label || strcmp(each->member, seat->label) != 0);
-        if (other_level || !text_equal_folded(each->difficulty, stack->difficulty)) continue;
+        if (!tuner_placement_holds(each, &tuning->goal, stack->difficulty, setting->label))
+            continue;
         cJSON *values = path_values(&tuning->path, &each->place);
         assign_all(stack->balance, stack->layers[TUNER], values);
         cJSON_Delete(values);
@@ -60,9 +60,9 @@ static bool add_goal(Store *store, Stack *stack, const Tuning *tuning, const Sea
 }
 
 /* A cohort with advice of its own also has that advice's parameters and defaults. */
-static bool find_cohort(Store *store, Stack *stack, const Seat *seat, Error *error) {
+static bool find_cohort(Store *store, Stack *stack, const RoundSetting *setting, Error *error) {
     if (!cohorts_in_force(store, stack->arena, stack->balance, &stack->split, error)) return false;
-    stack->cohort = cohorts_assign(&stack->split, seat->player);
+    stack->cohort = cohorts_assign(&stack->split, setting->player);
     if (!json_get(stack->cohort, "advice")) return true;
     int64_t game_id = stack->balance->game_id, revision = json_get_int(stack->cohort, "advice", 0);
     Balance *own = ARENA_NEW(stack->arena, Balance);
@@ -73,27 +73,28 @@ static bool find_cohort(Store *store, Stack *stack, const Seat *seat, Error *err
                                REVISION_LATEST, &push, false, own, error);
 }
 
-static bool pile_up(Store *store, Stack *stack, const Seat *seat, Error *error) {
-    if (seat->audience != AUDIENCE_TRIALS && !find_cohort(store, stack, seat, error)) return false;
+static bool pile_up(Store *store, Stack *stack, const RoundSetting *setting, Error *error) {
+    if (setting->audience != AUDIENCE_TRIALS && !find_cohort(store, stack, setting, error))
+        return false;
     const Balance *balance = stack->balance;
     const Layer *base = balance->layers.items,
-                *own = balance_layer(balance, seat->difficulty, error);
+                *own = balance_layer(balance, setting->difficulty, error);
     if (!own) return false;
     stack->difficulty = own->difficulty;
     stack->layers[FILES] = base->file;
     stack->layers[BASE] = base->overrides;
     stack->layers[DIFFICULTY_FILES] = own->file;
     stack->layers[DIFFICULTY] = own->overrides;
-    for (Source source = COHORT; source <= TUNER; source++)
+    for (ValueSource source = COHORT; source <= TUNER; source++)
         stack->layers[source] = arena_alloc(stack->arena, balance->cell_count, sizeof(Cell));
     assign_all(balance, stack->layers[COHORT], json_get(stack->cohort, "values"));
     for (size_t i = 0; i < stack->goals->list.count; i++)
-        if (!add_goal(store, stack, &stack->goals->list.items[i], seat, error)) return false;
+        if (!add_goal(store, stack, &stack->goals->list.items[i], setting, error)) return false;
     return true;
 }
 
-static Source source_of(const Stack *stack, size_t cell) {
-    Source source = TUNER;
+static ValueSource source_of(const Stack *stack, size_t cell) {
+    ValueSource source = TUNER;
     while (source > FILES && !stack->layers[source][cell].set) source--;
     return source;
 }
@@ -112,7 +113,8 @@ static const char *revision_of(const Stack *stack, const char *key, const char *
     return "a revision";
 }
 
-static const char *origin_of(const Stack *stack, const Knob *knob, size_t cell, Source source) {
+static const char *origin_of(const Stack *stack, const Knob *knob, size_t cell,
+                             ValueSource source) {
     Arena *arena = stack->arena;
     const char *key = balance_key(arena, knob, cell), *difficulty = stack->difficulty;
     switch (source) {
@@ -131,11 +133,11 @@ static const char *origin_of(const Stack *stack, const Knob *knob, size_t cell, 
 }
 
 /* Names the weakest source that shows, and then the cells that have another. */
-static const char *origins_of(const Stack *stack, const Knob *knob, Source weakest) {
+static const char *origins_of(const Stack *stack, const Knob *knob, ValueSource weakest) {
     Text *text = arena_text(stack->arena), *others = arena_text(stack->arena);
     size_t other_count = 0;
     for (size_t cell = 0; cell < knob->param.cell_count; cell++) {
-        Source source = source_of(stack, knob->first + cell);
+        ValueSource source = source_of(stack, knob->first + cell);
         if (source == weakest && !text->length)
             text_add(text, origin_of(stack, knob, cell, source));
         if (source != weakest && other_count++ < CELLS_NAMED)
@@ -151,9 +153,9 @@ static const char *origins_of(const Stack *stack, const Knob *knob, Source weake
 static cJSON *describe(const Stack *stack, const Knob *knob) {
     const Param *param = &knob->param;
     Value *values = arena_alloc(stack->arena, param->cell_count, sizeof *values);
-    Source weakest = TUNER, strongest = FILES;
+    ValueSource weakest = TUNER, strongest = FILES;
     for (size_t cell = 0; cell < param->cell_count; cell++) {
-        Source source = source_of(stack, knob->first + cell);
+        ValueSource source = source_of(stack, knob->first + cell);
         values[cell] = stack->layers[source][knob->first + cell].value;
         if (source < weakest) weakest = source;
         if (source > strongest) strongest = source;
@@ -170,15 +172,15 @@ static cJSON *describe(const Stack *stack, const Knob *knob) {
     return json;
 }
 
-cJSON *force_for_seat(Store *store, Arena *arena, const Goals *goals, const Seat *seat,
-                      Error *error) {
+cJSON *force_for_player(Store *store, Arena *arena, const Goals *goals, const RoundSetting *setting,
+                        Error *error) {
     cJSON *revisions =
         store_revisions(store, goals->balance->game_id, INT64_MAX, REVISIONS_SEARCHED, error);
     Stack stack = {arena, goals, goals->balance,
                    .revisions = arena_defer(arena, json_release, revisions)};
-    if (!revisions || !pile_up(store, &stack, seat, error)) return NULL;
+    if (!revisions || !pile_up(store, &stack, setting, error)) return NULL;
     cJSON *answer = cJSON_CreateObject();
-    json_put(answer, "audience", json_string(audience_name(seat->audience)));
+    json_put(answer, "audience", json_string(audience_name(setting->audience)));
     json_put(answer, "difficulty", json_string(stack.difficulty));
     json_put(answer, "cohort", json_string(json_get_string(stack.cohort, "name", NULL)));
     cJSON *values = cJSON_AddObjectToObject(answer, "values");

@@ -1,3 +1,5 @@
+/* Running statements through a driver, and reading their rows. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +114,10 @@ double sql_real(Rows *rows, int column) { return driver_of(rows)->real(rows, col
 
 const char *sql_text(Rows *rows, int column) { return driver_of(rows)->text(rows, column); }
 
+double sql_real_or_nan(Rows *rows, int column) {
+    return sql_is_null(rows, column) ? NAN : sql_real(rows, column);
+}
+
 const char *sql_copy(Rows *rows, int column, Arena *arena) {
     const char *text = sql_text(rows, column);
     return text ? arena_strdup(arena, text) : NULL;
@@ -130,6 +136,10 @@ cJSON *sql_json(Rows *rows, int column) {
         sql_fail(rows->store, ERROR_SYSTEM, "%s: the column %s is damaged: %s", rows->store->name,
                  driver_of(rows)->column_name(rows, column), error.message);
     return json;
+}
+
+const cJSON *sql_copy_json(Rows *rows, int column, Arena *arena) {
+    return arena_defer(arena, json_release, sql_json(rows, column));
 }
 
 static cJSON *column_to_json(Rows *rows, int column, const char *suffix) {
@@ -155,10 +165,19 @@ cJSON *sql_object(Rows *rows) {
     return object;
 }
 
+Ids sql_ids(Rows *rows, Arena *arena) {
+    Ids ids = {0};
+    while (sql_next(rows)) LIST_PUSH(arena, &ids, sql_int(rows, 0));
+    return ids;
+}
+
 cJSON *sql_array(Rows *rows) {
     cJSON *array = cJSON_CreateArray();
-    while (sql_next(rows))
-        if (!json_push(array, sql_object(rows)))
+    while (sql_next(rows)) {
+        const char *suffix = strchrnul(driver_of(rows)->column_name(rows, 0), ':');
+        bool is_bare = driver_of(rows)->column_count(rows) == 1;
+        if (!json_push(array, is_bare ? column_to_json(rows, 0, suffix) : sql_object(rows)))
             sql_fail(rows->store, ERROR_SYSTEM, "out of memory");
+    }
     return array;
 }

@@ -1,3 +1,4 @@
+/* Making a sheet from a report, section by section, and printing it as text. */
 #include "server/routes/report/sections.h"
 
 #include <inttypes.h>

@@ -1,32 +1,22 @@
-#include "server/store/play/stints.h"
-
+/* Forgetting one player of a session that has changed hands.
+ *
+ * A *span* is the time for which one player has the session. A round names its player. What is
+ * *loose*, because it came between rounds or in a game with none, belongs to whoever had the
+ * session then. */
 #include <string.h>
 
 #include "server/store/play/hits.h"
+#include "server/store/upkeep/shared.h"
 
-#define FOR_EVER (INT64_C(1) << 53)
 /* A hit's time can be a little behind, and the hit that gives the name often comes just before. */
 enum { LEAD_MS = 20 };
 
 typedef struct {
     int64_t number, begin, end; /* The number is 0 for the session's present player. */
     const char *player;
-} Stint;
+} PlayerSpan;
 
-typedef LIST(Stint) Stints;
-
-void sql_note_player(Store *store, const Session *session, const SessionState *state) {
-    SQL_RUN(store,
-            "INSERT INTO former_players SELECT id, (SELECT coalesce(max(number), 0) + 1"
-            "  FROM former_players WHERE session_id = ?1), player, ?2"
-            " FROM sessions WHERE id = ?1 AND state_time <= ?2 AND player <> ?3",
-            session->id, state->time, state->player);
-    if (session->is_intact) return;
-    SQL_RUN(store,
-            "UPDATE forgotten_times SET end_time = ?2 WHERE session_id = ?1 AND end_time = ?3"
-            " AND ?2 >= (SELECT state_time FROM sessions WHERE id = ?1)",
-            session->id, state->time, FOR_EVER);
-}
+typedef LIST(PlayerSpan) PlayerSpans;
 
 /* What an agent calls the player until the game gives a name. */
 static bool is_machine_id(const char *player) {
@@ -34,45 +24,43 @@ static bool is_machine_id(const char *player) {
            !player[14];
 }
 
-static Stints read_stints(Store *store, Arena *arena, int64_t session_id) {
-    Stints stints = {0};
+static PlayerSpans read_spans(Store *store, Arena *arena, int64_t session_id) {
+    PlayerSpans spans = {0};
     Rows *rows = SQL_QUERY(store,
                            "SELECT number, end_time, player, 0 AS is_last FROM former_players"
                            " WHERE session_id = ?1 UNION ALL SELECT 0, ?2, player, 1 FROM sessions"
                            " WHERE id = ?1 ORDER BY is_last, number",
                            session_id, FOR_EVER);
     for (int64_t begin = 0; sql_next(rows); begin = sql_int(rows, 1))
-        LIST_PUSH(arena, &stints,
-                  (Stint){sql_int(rows, 0), begin, sql_int(rows, 1), sql_copy(rows, 2, arena)});
-    return stints;
+        LIST_PUSH(
+            arena, &spans,
+            (PlayerSpan){sql_int(rows, 0), begin, sql_int(rows, 1), sql_copy(rows, 2, arena)});
+    return spans;
 }
 
 /* The time before anyone has logged in is the first to do so's. */
-static bool is_theirs(const Stints *stints, size_t i, const char *player) {
-    if (strcmp(stints->items[i].player, player) == 0) return true;
-    return i == 0 && stints->count > 1 && is_machine_id(stints->items[0].player) &&
-           strcmp(stints->items[1].player, player) == 0;
+static bool is_theirs(const PlayerSpans *spans, size_t i, const char *player) {
+    if (strcmp(spans->items[i].player, player) == 0) return true;
+    return i == 0 && spans->count > 1 && is_machine_id(spans->items[0].player) &&
+           strcmp(spans->items[1].player, player) == 0;
 }
 
-void sql_name_early_rounds(Store *store, int64_t session_id, const char *player) {
-    Arena arena = {0};
-    Stints stints = read_stints(store, &arena, session_id);
-    if (stints.count && is_theirs(&stints, 0, player))
+/* Gives the first player to log in the rounds that began before they did. */
+static void name_early_rounds(Store *store, int64_t session_id, PlayerSpans spans,
+                              const char *player) {
+    if (spans.count && is_theirs(&spans, 0, player))
         SQL_RUN(store,
                 "UPDATE rounds SET player = ?2"
                 " WHERE session_id = ?1 AND player = ?3 AND begin_time <= ?4",
-                session_id, player, stints.items[0].player, stints.items[0].end);
-    arena_free(&arena);
+                session_id, player, spans.items[0].player, spans.items[0].end);
 }
 
-bool sql_session_is_shared(Store *store, int64_t session_id, const char *player) {
-    Arena arena = {0};
-    Stints stints = read_stints(store, &arena, session_id);
+/* Whether anyone but this player had the session, or played a round in it. */
+static bool has_others(Store *store, int64_t session_id, PlayerSpans spans, const char *player) {
     bool is_shared = SQL_INT(
         store, "SELECT 1 FROM rounds WHERE session_id = ?1 AND player <> ?2 AND whole = 0 LIMIT 1",
         session_id, player);
-    for (size_t i = 0; i < stints.count; i++) is_shared |= !is_theirs(&stints, i, player);
-    arena_free(&arena);
+    for (size_t i = 0; i < spans.count; i++) is_shared |= !is_theirs(&spans, i, player);
     return is_shared;
 }
 
@@ -159,55 +147,58 @@ static void hand_back(Store *store, int64_t session_id, const char *player) {
     for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session_id, player);
 }
 
-void sql_forget_stints(Store *store, int64_t session_id, const char *player) {
-    Arena arena = {0};
-    Stints stints = read_stints(store, &arena, session_id);
-    if (stints.count == 1) forget_around_rounds(store, session_id, player);
-    for (size_t i = 0; i < stints.count; i++) {
-        if (!is_theirs(&stints, i, player)) continue;
-        forget_time(store, session_id, stints.items[i].begin, stints.items[i].end);
+/* Deletes a player's spans, and what is loose in them. Comes before their rounds are deleted. */
+static void forget_spans(Store *store, Arena *arena, int64_t session_id, PlayerSpans spans,
+                         const char *player) {
+    if (spans.count == 1) forget_around_rounds(store, session_id, player);
+    for (size_t i = 0; i < spans.count; i++) {
+        if (!is_theirs(&spans, i, player)) continue;
+        forget_time(store, session_id, spans.items[i].begin, spans.items[i].end);
         SQL_RUN(store, "DELETE FROM former_players WHERE session_id = ?1 AND number = ?2",
-                session_id, stints.items[i].number);
+                session_id, spans.items[i].number);
     }
-    sift_loose(store, &arena, session_id);
+    sift_loose(store, arena, session_id);
     hand_back(store, session_id, player);
+}
+
+#define THEIR_PART                                                                                 \
+    " WHERE session_id = ?1 AND round IN (SELECT number FROM forgotten_rounds WHERE session_id = " \
+    "?1)"
+
+static void forget_part(Store *store, Arena *arena, int64_t session_id, PlayerSpans spans,
+                        const char *player) {
+    static const char *const steps[] = {
+        "DELETE FROM round_sites" THEIR_PART,
+        "DELETE FROM round_values" THEIR_PART,
+        "DELETE FROM alerts" THEIR_PART,
+        "INSERT INTO cancelled_rounds SELECT session_id, number FROM rounds"
+        " WHERE session_id = ?1 AND player = ?2 ON CONFLICT DO NOTHING",
+        "DELETE FROM rounds WHERE session_id = ?1 AND player = ?2",
+        "UPDATE sessions SET hits ="
+        " (SELECT coalesce(sum(hits), 0) FROM round_sites WHERE session_id = ?1) WHERE id = ?1",
+    };
+    SQL_RUN(store,
+            "DELETE FROM decisions WHERE round_id ="
+            " (SELECT id FROM rounds WHERE session_id = ?1 AND player = ?2 AND whole = 1)",
+            session_id, player);
+    forget_spans(store, arena, session_id, spans, player);
+    SQL_RUN(store,
+            "INSERT INTO forgotten_rounds"
+            " SELECT ?1, number FROM rounds WHERE session_id = ?1 AND player = ?2"
+            " ON CONFLICT DO NOTHING",
+            session_id, player);
+    Ids blocks = sql_ids(
+        SQL_QUERY(store, "SELECT id FROM blocks" THEIR_PART " ORDER BY id", session_id), arena);
+    for (size_t i = 0; i < blocks.count; i++) sql_prune_block(store, blocks.items[i]);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) SQL_RUN(store, steps[i], session_id, player);
+}
+
+bool sql_forget_if_shared(Store *store, int64_t session_id, const char *player) {
+    Arena arena = {0};
+    PlayerSpans spans = read_spans(store, &arena, session_id);
+    name_early_rounds(store, session_id, spans, player);
+    bool is_shared = has_others(store, session_id, spans, player);
+    if (is_shared) forget_part(store, &arena, session_id, spans, player);
     arena_free(&arena);
-}
-
-/* The forgotten times that meet a span, unless it is in a round that has a player of its own. */
-static Rows *forgotten_times(Store *store, const Session *session, int64_t round, int64_t begin,
-                             int64_t end) {
-    return SQL_QUERY(store,
-                     "SELECT begin_time, end_time FROM forgotten_times"
-                     " WHERE session_id = ?1 AND begin_time <= ?4 AND end_time >= ?3 AND NOT EXISTS"
-                     " (SELECT 1 FROM rounds WHERE session_id = ?1 AND number = ?2 AND whole = 0)",
-                     session->id, round, begin, end);
-}
-
-bool sql_is_forgotten(Store *store, const Session *session, int64_t round, int64_t time) {
-    if (session->is_intact) return false;
-    Rows *rows = forgotten_times(store, session, round, time, time);
-    bool is_forgotten = sql_next(rows);
-    sql_done(rows);
-    return is_forgotten || sql_round_is_forgotten(store, session, round);
-}
-
-bool sql_pass_over_forgotten(Store *store, const Session *session, BlockReader *reader,
-                             const void *block, size_t length, Error *error) {
-    BlockHeader header;
-    if (!block_read_header(block, length, &header, error)) return false;
-    Rows *rows =
-        forgotten_times(store, session, header.round, (int64_t)header.start, (int64_t)header.end);
-    while (sql_next(rows)) {
-        if (!block_open(reader, block, length, error)) return false;
-        int64_t before = 0, within = 0;
-        for (Hit hit; block_next(reader, &hit) && (int64_t)hit.time <= sql_int(rows, 1);)
-            ++*((int64_t)hit.time < sql_int(rows, 0) ? &before : &within);
-        if (!within) continue;
-        SQL_RUN(store,
-                "INSERT INTO pruned_hits AS t VALUES (?1, ?2, ?3, ?4)"
-                " ON CONFLICT (session_id, thread, first) DO UPDATE SET hits = max(t.hits, ?4)",
-                session->id, header.thread, (int64_t)header.first + before, within);
-    }
-    return true;
+    return is_shared;
 }

@@ -6,7 +6,7 @@
 #include "server/values/balance.h"
 
 /* Each fills in its member of the round, in the arena. */
-bool unsaid_split(Store *store, Arena *arena, const Session *session, RoundBegin *round,
-                  Error *error);
-bool unsaid_tuned(Store *store, Arena *arena, const Balance *balance, const Session *session,
-                  RoundBegin *round, Error *error);
+bool infer_split(Store *store, Arena *arena, const Session *session, RoundBegin *round,
+                 Error *error);
+bool infer_tuned(Store *store, Arena *arena, const Balance *balance, const Session *session,
+                 RoundBegin *round, Error *error);

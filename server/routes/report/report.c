@@ -5,11 +5,8 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "schemas/audience.h"
 #include "server/query/notices.h"
-#include "server/query/scope.h"
 #include "server/routes/report/report.h"
-#include "server/routes/report/totals.h"
 
 void report_notice(const Report *report, const char *format, ...) {
     Text *words = arena_text(report->request->arena);

@@ -1,12 +1,13 @@
-/* What every server writes to: the feed, and a build's totals. It is gathered in memory and written
- * just before the commit, so each row is written once, and servers wait for each other only
- * briefly. Taking turns also commits the feed's rows in the order of their ids, which its readers
- * rely on. */
+/* What every server writes to: a build's totals, and the *feed*, a table of changes that reaches
+ * every process that has the database open.
+ *
+ * Both are gathered in memory and written just before the commit, so each row is written once, and
+ * servers wait for each other only briefly. Taking turns also commits the feed's rows in the order
+ * of their ids, which its readers rely on. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/store/connection.h"
-#include "server/store/play/reports.h"
 
 enum { KEPT_CHANGES = 1 << 14, TRIM_EVERY = 1 << 10, KIND_SIZE = 24, MAX_NAMED_HITS = 16 };
 #define MAX_TOTAL (INT64_C(1) << 61)
@@ -21,6 +22,11 @@ void sql_announce(Store *store, const char *kind, int64_t game_id, int64_t sessi
     Deferred change = {.owner = game_id, .item = session_id};
     memcpy(change.kind, kind, strnlen(kind, KIND_SIZE - 1));
     if (sql_ok(store)) LIST_PUSH(&store->arena, &store->deferred, change);
+}
+
+void sql_touch_values(Store *store, int64_t game_id) {
+    SQL_RUN(store, "UPDATE games SET version = version + 1 WHERE id = ?1", game_id);
+    sql_announce(store, CHANGE_VALUES, game_id, 0);
 }
 
 void sql_add_to_build(Store *store, int64_t build_id, int64_t site_id, SiteGrowth growth) {
@@ -80,4 +86,26 @@ void sql_write_deferred(Store *store) {
         sum = (SiteGrowth){0};
     }
     store->deferred.count = 0;
+}
+
+bool store_changes(Store *store, Arena *arena, const char *kind, int64_t *cursor, Changes *out,
+                   bool *missed, Error *error) {
+    store_begin(store, STORE_READ);
+    int64_t latest = SQL_INT(store, "SELECT max(id) FROM changes");
+    bool behind = *cursor >= 0 && latest > *cursor;
+    *missed = behind && SQL_INT(store, "SELECT min(id) FROM changes") > *cursor + 1;
+    Rows *rows = !behind ? NULL
+                         : SQL_QUERY(store,
+                                     "SELECT DISTINCT kind, c.game_id, session_id, g.name, s.uid"
+                                     " FROM changes c JOIN games g ON g.id = c.game_id"
+                                     " LEFT JOIN sessions s ON s.id = session_id WHERE c.id > ?1"
+                                     " AND c.id <= ?2 AND (?3 IS NULL OR kind = ?3)",
+                                     *cursor, latest, kind);
+    while (sql_next(rows))
+        LIST_PUSH(arena, out,
+                  (Change){sql_copy(rows, 0, arena), sql_int(rows, 1), sql_int(rows, 2),
+                           sql_copy(rows, 3, arena), sql_copy(rows, 4, arena)});
+    if (!store_end(store, true, error)) return false;
+    *cursor = latest;
+    return true;
 }
