@@ -5,7 +5,7 @@
  * so that a game which is past its share still gets values and reports its rounds. */
 #pragma once
 
-#include "server/ingest/ingest.h"
+#include "server/ingest/reporter.h"
 
 /* How many of the messages may be stored. Says why, when that is not all of them. */
 size_t admission_count(Ingest *ingest, const Reporter *reporter, const Message *messages,

@@ -16,8 +16,8 @@ static const Site *find_site(Packing *packing, const char *text) {
     for (size_t i = 0; i < packing->sites.count; i++)
         if (packing->sites.items[i]->layout.key == key) return packing->sites.items[i];
     Site *site = ARENA_NEW(reading->arena, Site);
-    if (!store_site(reading->ingest->store, reading->arena, reading->reporter->session.game_id, key,
-                    site, reading->error))
+    if (!store_site(reading->store, reading->arena, reading->session->game_id, key, site,
+                    reading->error))
         return NULL;
     LIST_PUSH(reading->arena, &packing->sites, site);
     return site;
@@ -65,8 +65,8 @@ bool reading_hits(Reading *reading) {
     }
     Text block = {0};
     ok = ok && block_finish(packing.writer, &block, reading->error) &&
-         store_add_blocks(reading->ingest->store, &reading->reporter->session,
-                          &(Bytes){block.data, block.length}, 1, reading->error);
+         store_add_blocks(reading->store, reading->session, &(Bytes){block.data, block.length}, 1,
+                          reading->error);
     text_free(&block);
     block_writer_free(packing.writer);
     return ok;

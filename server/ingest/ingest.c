@@ -1,4 +1,5 @@
-/* Takes a connection's messages in their order. */
+#include "server/ingest/ingest.h"
+
 #include <string.h>
 
 #include "server/ingest/admission.h"
@@ -33,7 +34,8 @@ static bool take_json(Ingest *ingest, Reporter *reporter, Bytes bytes, cJSON *re
                       Error *error) {
     Arena arena = {0};
     cJSON *json = json_parse(bytes.data, bytes.length, error);
-    Reading reading = {ingest, reporter, json, replies, &arena, .error = error};
+    Reading reading = {ingest, reporter, ingest->store, &reporter->session,
+                       json,   replies,  &arena,        .error = error};
     bool ok = json && dispatch(&reading);
     if (ok && is_charged(&reading, json_get_string(json, "type", "")))
         reporter->uncharged += (int64_t)bytes.length;

@@ -8,8 +8,8 @@
 
 /* Loading the build's balance checks the new set, alone and beside those that it has. */
 static bool take_aspects(Reading *reading) {
-    const Session *session = &reading->reporter->session;
-    Store *store = reading->ingest->store;
+    const Session *session = reading->session;
+    Store *store = reading->store;
     Balance balance;
     return balance_load(store, reading->arena, session->game_id, session->build_id, REVISION_LATEST,
                         &balance, reading->error) &&
@@ -27,8 +27,8 @@ bool reading_manifest(Reading *reading) {
     reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
     if (reading->failed) return false;
 
-    const Session *session = &reading->reporter->session;
-    Store *store = reading->ingest->store;
+    const Session *session = reading->session;
+    Store *store = reading->store;
     bool added;
     store_begin(store, STORE_WRITE);
     bool ok =
@@ -42,8 +42,8 @@ bool reading_code(Reading *reading) {
     LateCode code = {.file = reading_optional_text(reading, "file"),
                      .woven = reading_count_or(reading, "woven", 0)};
     if (code.file) code.hash = reading_hex(reading, "hash", HASH_TEXT_SIZE - 1);
-    Session *session = &reading->reporter->session;
-    Store *store = reading->ingest->store;
+    Session *session = reading->session;
+    Store *store = reading->store;
     bool changed;
     return !reading->failed && store_add_code(store, session, &code, &changed, reading->error) &&
            (!changed || publish_lapses(store, reading->arena, session->game_id, session->build_id,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "server/ingest/ingest.h"
 #include "server/ingest/reading.h"
 #include "server/publish/message.h"
 #include "server/store/play/trials.h"
@@ -57,13 +58,13 @@ static bool on_hello(Reading *reading) {
     const char *trial = reading_optional_text(reading, "trial");
     Session session;
     if (reading->failed || !reading_start(reading, &hello) ||
-        !store_open_session(reading->ingest->store, &hello, &session, reading->error))
+        !store_open_session(reading->store, &hello, &session, reading->error))
         return false;
     session.no_tuner =
         hello.audience == AUDIENCE_TRIALS || !json_get_bool(reading->json, "tuner", true);
-    reading->reporter->session = session;
+    *reading->session = session;
     return !trial || session.id == SESSION_FORGOTTEN ||
-           store_tag_trial(reading->ingest->store, &session, trial, reading->error);
+           store_tag_trial(reading->store, &session, trial, reading->error);
 }
 
 cJSON *ingest_values(Ingest *ingest, const Reporter *reporter, Error *error) {
@@ -91,9 +92,8 @@ static bool on_sync(Reading *reading) {
 
 bool reading_place_revision(Reading *reading, int64_t *number) {
     int64_t published = reading_count_or(reading, "published", 0);
-    return !reading->failed &&
-           store_place_revision(reading->ingest->store, reading->reporter->session.game_id,
-                                published, number, reading->error);
+    return !reading->failed && store_place_revision(reading->store, reading->session->game_id,
+                                                    published, number, reading->error);
 }
 
 /* No name is kept of a forgotten player, so only the connection can tell that another has come. */
@@ -103,8 +103,8 @@ static bool note_holder(Reading *reading, const SessionState *state) {
     reporter->holder = hash_string(HASH_START, state->player);
     if (reporter->session.id != SESSION_FORGOTTEN || !former || former == reporter->holder)
         return true;
-    return store_resume_session(reading->ingest->store, &reporter->session, reading->ingest->server,
-                                state, reading->error);
+    return store_resume_session(reading->store, &reporter->session, reading->ingest->server, state,
+                                reading->error);
 }
 
 static bool on_state(Reading *reading) {
@@ -114,10 +114,10 @@ static bool on_state(Reading *reading) {
                           .revision = reading_count(reading, "revision"),
                           .pending = reading_count_or(reading, "pending", -1)};
     if (reading->failed || !note_holder(reading, &state)) return false;
-    const Session *session = &reading->reporter->session;
+    const Session *session = reading->session;
     return session->id == SESSION_FORGOTTEN ||
            (reading_place_revision(reading, &state.revision) &&
-            store_set_state(reading->ingest->store, session, &state, reading->error));
+            store_set_state(reading->store, session, &state, reading->error));
 }
 
 bool reading_counts(Reading *reading, Counts *counts) {
@@ -144,8 +144,7 @@ bool reading_counts(Reading *reading, Counts *counts) {
 static bool on_counts(Reading *reading) {
     Counts counts = {0};
     return reading_counts(reading, &counts) &&
-           store_add_counts(reading->ingest->store, &reading->reporter->session, &counts,
-                            reading->error);
+           store_add_counts(reading->store, reading->session, &counts, reading->error);
 }
 
 static bool on_alert(Reading *reading) {
@@ -156,15 +155,15 @@ static bool on_alert(Reading *reading) {
                    .count = reading_count_or(reading, "count", 1),
                    .key = optional_key(reading),
                    .text = reading_text(reading, "text")};
-    return !reading->failed && store_add_alert(reading->ingest->store, &reading->reporter->session,
-                                               &alert, reading->error);
+    return !reading->failed &&
+           store_add_alert(reading->store, reading->session, &alert, reading->error);
 }
 
 static bool on_end(Reading *reading) {
     int64_t time = reading_count(reading, "time");
     bool crashed = strcmp(reading_word(reading, "status", "ended, crashed"), "crashed") == 0;
-    Store *store = reading->ingest->store;
-    Session *session = &reading->reporter->session;
+    Store *store = reading->store;
+    Session *session = reading->session;
     return !reading->failed &&
            store_end_session(store, session, time, crashed,
                              json_get_bool(reading->json, "incomplete", false), reading->error) &&

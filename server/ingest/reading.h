@@ -4,11 +4,13 @@
  * all that it needs and checks once. */
 #pragma once
 
-#include "server/ingest/ingest.h"
+#include "server/ingest/reporter.h"
 
 typedef struct {
     Ingest *ingest;
     Reporter *reporter;
+    Store *store;
+    Session *session;  /* The reporter's. */
     const cJSON *json; /* The object whose members are read. */
     cJSON *replies;
     Arena *arena;

@@ -20,8 +20,7 @@ static const cJSON *read_tuned(Reading *reading) {
 }
 
 static bool adopt_orphans(Reading *reading, int64_t round) {
-    cJSON *orphans = store_take_orphans(reading->ingest->store, &reading->reporter->session, round,
-                                        reading->error);
+    cJSON *orphans = store_take_orphans(reading->store, reading->session, round, reading->error);
     bool ok = arena_defer(reading->arena, json_release, orphans);
     cJSON_ArrayForEach(reading->json, orphans) {
         ok = ok && reading_message(reading, json_get_string(reading->json, "type", ""));
@@ -32,7 +31,7 @@ static bool adopt_orphans(Reading *reading, int64_t round) {
 /* Whether there is no more to do: the message was kept as an orphan, or else has `failed`. */
 static bool is_orphan(Reading *reading, int64_t round, int64_t number, int64_t time) {
     Ingest *ingest = reading->ingest;
-    const Session *session = &reading->reporter->session;
+    const Session *session = reading->session;
     bool is_kept = false;
     reading->failed =
         reading->failed ||
@@ -46,17 +45,19 @@ static bool is_orphan(Reading *reading, int64_t round, int64_t number, int64_t t
     return is_kept || reading->failed;
 }
 
+static const Balance *find_balance(Reading *reading) {
+    return balance_cached(&reading->ingest->balances, reading->store, reading->session->game_id,
+                          reading->session->build_id, reading->error);
+}
+
 static bool infer_missing(Reading *reading, RoundBegin *round) {
-    Ingest *ingest = reading->ingest;
-    const Session *session = &reading->reporter->session;
     if (round->cohort && !round->split &&
-        !infer_split(ingest->store, reading->arena, session, round, reading->error))
+        !infer_split(reading->store, reading->arena, reading->session, round, reading->error))
         return false;
     if (round->tuned) return true;
-    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
-                                            session->build_id, reading->error);
-    return balance &&
-           infer_tuned(ingest->store, reading->arena, balance, session, round, reading->error);
+    const Balance *balance = find_balance(reading);
+    return balance && infer_tuned(reading->store, reading->arena, balance, reading->session, round,
+                                  reading->error);
 }
 
 bool reading_round_begin(Reading *reading) {
@@ -72,8 +73,7 @@ bool reading_round_begin(Reading *reading) {
                         .split = reading_count_or(reading, "split", 0),
                         .params = reading_object(reading, "params")};
     return reading_place_revision(reading, &round.revision) && infer_missing(reading, &round) &&
-           store_begin_round(reading->ingest->store, &reading->reporter->session, &round,
-                             reading->error) &&
+           store_begin_round(reading->store, reading->session, &round, reading->error) &&
            adopt_orphans(reading, round.number);
 }
 
@@ -88,20 +88,16 @@ bool reading_round_change(Reading *reading) {
                           .params = reading_object(reading, "params")};
     if (is_orphan(reading, change.round, change.number, change.time)) return !reading->failed;
     return reading_place_revision(reading, &change.revision) &&
-           store_change_round(reading->ingest->store, &reading->reporter->session, &change,
-                              reading->error);
+           store_change_round(reading->store, reading->session, &change, reading->error);
 }
 
 /* Runs once for each round, in the transaction that stores its result, and so before any later
  * `sync` is answered. */
 static bool after_result(Reading *reading, int64_t round_id) {
-    Ingest *ingest = reading->ingest;
-    const Session *session = &reading->reporter->session;
-    if (session->no_tuner) return true;
-    const Balance *balance = balance_cached(&ingest->balances, ingest->store, session->game_id,
-                                            session->build_id, reading->error);
+    if (reading->session->no_tuner) return true;
+    const Balance *balance = find_balance(reading);
     return balance &&
-           tuner_decide(ingest->store, balance, round_id, ingest->notice, reading->error);
+           tuner_decide(reading->store, balance, round_id, reading->ingest->notice, reading->error);
 }
 
 bool reading_round_end(Reading *reading) {
@@ -119,11 +115,10 @@ bool reading_round_end(Reading *reading) {
     if (is_orphan(reading, end.number, 0, end.time)) return !reading->failed;
     end.won = cJSON_IsBool(won) && strcmp(end.status, "finished") == 0 ? cJSON_IsTrue(won) : -1;
 
-    Store *store = reading->ingest->store;
+    Store *store = reading->store;
     int64_t round_id;
     store_begin(store, STORE_WRITE);
-    bool ok =
-        store_end_round(store, &reading->reporter->session, &end, &round_id, reading->error) &&
-        (!round_id || after_result(reading, round_id));
+    bool ok = store_end_round(store, reading->session, &end, &round_id, reading->error) &&
+              (!round_id || after_result(reading, round_id));
     return store_end(store, ok, reading->error);
 }

@@ -36,7 +36,7 @@ bool reading_start(Reading *reading, Hello *hello) {
 
     /* The session comes from another machine, whose clock may be known from other sessions. */
     int64_t known_error;
-    if (!store_clock_error(reading->ingest->store, hello, claimed, &known_error, reading->error))
+    if (!store_clock_error(reading->store, hello, claimed, &known_error, reading->error))
         return false;
     const int64_t guesses[] = {claimed + known_error, claimed};
     hello->started = latest;

@@ -17,14 +17,14 @@ const char *access_header(Arena *arena, struct lws *wsi, enum lws_token_indexes 
 
 /* A browser sends a host's cookies to all its ports, so the name holds the port. */
 static const char *cookie_start(Arena *arena, const Server *server) {
-    return arena_printf(arena, "gamespect_%d=", server->venue.own.port);
+    return arena_printf(arena, "gamespect_%d=", server->hosts.own.port);
 }
 
 const char *access_cookie(Arena *arena, const Server *server, const char *token) {
     return arena_printf(arena,
                         "Set-Cookie: %s%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s\r\n",
                         cookie_start(arena, server), token, COOKIE_SECONDS,
-                        venue_public(arena, &server->venue).secure ? "; Secure" : "");
+                        hosts_public(arena, &server->hosts).secure ? "; Secure" : "");
 }
 
 static const char *find_cookie(Arena *arena, struct lws *wsi) {
@@ -49,17 +49,17 @@ static int refuse(int status, const char *why, Error *error) {
 }
 
 static int identify(Arena *arena, struct lws *wsi, const char *secret, Grant *out, Error *error) {
-    if (lookout_find_grant(server_of(wsi)->lookout, arena, secret, out, error)) return 0;
+    if (monitor_find_grant(server_of(wsi)->monitor, arena, secret, out, error)) return 0;
     return error->kind == ERROR_DENIED ? HTTP_STATUS_UNAUTHORIZED : HTTP_STATUS_SERVICE_UNAVAILABLE;
 }
 
 static int enter(struct lws *wsi, const Grant *grant, Pass *pass, Error *error) {
-    return guests_enter(&server_of(wsi)->guests, grant, wsi, pass, error) ? 0 : STATUS_TOO_MANY;
+    return quotas_enter(&server_of(wsi)->quotas, grant, wsi, pass, error) ? 0 : STATUS_TOO_MANY;
 }
 
 int access_admit_person(Arena *arena, struct lws *wsi, const char *token, Pass *pass,
                         Error *error) {
-    if (!venue_check_page(arena, &server_of(wsi)->venue, access_header(arena, wsi, WSI_TOKEN_HOST),
+    if (!hosts_check_page(arena, &server_of(wsi)->hosts, access_header(arena, wsi, WSI_TOKEN_HOST),
                           access_header(arena, wsi, WSI_TOKEN_ORIGIN), error))
         return HTTP_STATUS_FORBIDDEN;
     if (!token) token = find_bearer(arena, wsi);
@@ -85,13 +85,13 @@ static bool is_forwarded(struct lws *wsi) {
 }
 
 int access_admit_agent(Arena *arena, struct lws *wsi, Pass *pass, Error *error) {
-    const Venue *venue = &server_of(wsi)->venue;
+    const HostNames *hosts = &server_of(wsi)->hosts;
     if (access_header(arena, wsi, WSI_TOKEN_ORIGIN))
         return refuse(HTTP_STATUS_FORBIDDEN, "an agent must send no Origin", error);
-    if (!venue_check_agent(arena, venue, access_header(arena, wsi, WSI_TOKEN_HOST), error))
+    if (!hosts_check_agent(arena, hosts, access_header(arena, wsi, WSI_TOKEN_HOST), error))
         return HTTP_STATUS_FORBIDDEN;
     /* The key is not looked at here, so a build that carries its studio's still runs at home. */
-    if (!venue_is_shared(venue) && !is_forwarded(wsi))
+    if (!hosts_is_shared(hosts) && !is_forwarded(wsi))
         return enter(wsi, &(Grant){.role = ROLE_REPORT, .name = ""}, pass, error);
 
     const char *key = find_bearer(arena, wsi);

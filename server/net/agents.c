@@ -15,14 +15,14 @@ enum { MAX_GATHERED = 128 << 20, SMALL_MESSAGE = 1 << 16, CLOSE_TRY_LATER = 1013
 
 typedef struct {
     Pass pass;
-    Link *link;
+    AgentLink *link;
     Text message;
     bool has_spoken, refused, lingering;
-} Visit;
+} AgentVisit;
 
-const size_t agents_visit_size = sizeof(Visit);
+const size_t agents_visit_size = sizeof(AgentVisit);
 
-static int check(struct lws *wsi, Visit *visit) {
+static int check(struct lws *wsi, AgentVisit *visit) {
     Arena arena = {0};
     Error error;
     const char *path = access_header(&arena, wsi, WSI_TOKEN_GET_URI);
@@ -44,14 +44,14 @@ static int name_store(struct lws *wsi, struct lws_process_html_args *room) {
                                        (unsigned char *)room->p + room->max_len);
 }
 
-static void drop_message(Visit *visit) {
-    if (visit->pass.guest) visit->pass.guest->gathered -= visit->message.length;
+static void drop_message(AgentVisit *visit) {
+    if (visit->pass.quota) visit->pass.quota->gathered -= visit->message.length;
     text_free(&visit->message);
 }
 
-static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t length) {
+static int receive(struct lws *wsi, AgentVisit *visit, const void *bytes, size_t length) {
     if (visit->lingering) lws_set_timer_usecs(wsi, LINGER_MICROSECONDS);
-    if (visit->refused || !visit->pass.guest) return 0;
+    if (visit->refused || !visit->pass.quota) return 0;
     Writer *writer = server_of(wsi)->writer;
     size_t coming = lws_remaining_packet_payload(wsi);
     if (coming > MESSAGE_MAX_SIZE || visit->message.length + length + coming > MESSAGE_MAX_SIZE) {
@@ -60,16 +60,16 @@ static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t leng
         writer_refuse_oversized(writer, visit->link);
         return 0;
     }
-    Guest *guest = visit->pass.guest;
-    if (guest->gathered > MAX_GATHERED && visit->message.length + length > SMALL_MESSAGE) {
+    Quota *quota = visit->pass.quota;
+    if (quota->gathered > MAX_GATHERED && visit->message.length + length > SMALL_MESSAGE) {
         lws_close_reason(wsi, (enum lws_close_status)CLOSE_TRY_LATER, NULL, 0);
         return -1;
     }
     text_add_bytes(&visit->message, bytes, length);
     if (visit->message.failed) return -1;
-    guest->gathered += length;
+    quota->gathered += length;
     if (!lws_is_final_fragment(wsi)) return 0;
-    guest->gathered -= visit->message.length;
+    quota->gathered -= visit->message.length;
     if (!visit->has_spoken) lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
     visit->has_spoken = true;
     switch (writer_take(writer, visit->link, &visit->message, lws_frame_is_binary(wsi))) {
@@ -79,7 +79,7 @@ static int receive(struct lws *wsi, Visit *visit, const void *bytes, size_t leng
     }
 }
 
-static int send_next(struct lws *wsi, Visit *visit) {
+static int send_next(struct lws *wsi, AgentVisit *visit) {
     if (peer_write(visit->link->peer, LWS_WRITE_TEXT) == 0) return 0;
     visit->refused = visit->lingering = true;
     lws_set_timer_usecs(wsi, LINGER_MICROSECONDS);
@@ -88,13 +88,13 @@ static int send_next(struct lws *wsi, Visit *visit) {
 
 int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
-    Visit *visit = user;
+    AgentVisit *visit = user;
     switch (reason) {
     case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check(wsi, visit);
     case LWS_CALLBACK_ADD_HEADERS: return name_store(wsi, in);
     case LWS_CALLBACK_ESTABLISHED:
         lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, HELLO_SECONDS);
-        visit->link = writer_link(server_of(wsi)->writer, wsi, &visit->pass.guest->grant);
+        visit->link = writer_link(server_of(wsi)->writer, wsi, &visit->pass.quota->grant);
         return visit->link ? 0 : -1;
     case LWS_CALLBACK_RECEIVE: return receive(wsi, visit, in, length);
     case LWS_CALLBACK_SERVER_WRITEABLE: return send_next(wsi, visit);
@@ -107,7 +107,7 @@ int agents_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
         if (visit) drop_message(visit);
-        if (visit) guests_leave(&visit->pass);
+        if (visit) quotas_leave(&visit->pass);
         return 0;
     default: return 0;
     }

@@ -4,23 +4,23 @@
 #include "server/net/feed.h"
 
 typedef struct {
-    Link *link;
+    AgentLink *link;
     bool closed;
     size_t stored;
     cJSON *replies;
     Error error; /* Of the kind ERROR_NONE while all is well. */
-} Delivery;
+} Receipt;
 
 typedef struct {
     Feed *feed;
     Arena arena;
-    LIST(Delivery) deliveries;
+    LIST(Receipt) receipts;
     int64_t bytes;   /* Of its messages. */
     bool has_failed; /* The store could not take some, through no fault of theirs. */
-} Batch;
+} WriteBatch;
 
-void batch_begin(Batch *batch, Feed *feed);
+void batch_begin(WriteBatch *batch, Feed *feed);
 /* Stores an inbox's messages, and frees them. A link is added to a batch once. */
-void batch_add(Batch *batch, Link *link, Inbox *inbox);
+void batch_add(WriteBatch *batch, AgentLink *link, Inbox *inbox);
 /* Commits, answers each link, and frees those that have closed. */
-void batch_end(Batch *batch);
+void batch_end(WriteBatch *batch);

@@ -7,7 +7,7 @@
 
 enum { MAX_WATCHER_BACKLOG = 1 << 20 };
 
-void feed_list(Feed *feed, Link *link, bool listed) {
+void feed_list(Feed *feed, AgentLink *link, bool listed) {
     if (listed == (link->place != NULL)) return;
     if (listed) {
         link->next = feed->links;
@@ -28,7 +28,7 @@ void feed_say_once(Feed *feed, const char *start, const char *text) {
     server_say("%s: %s", start, text);
 }
 
-void feed_refuse(Feed *feed, Link *link, const Error *error) {
+void feed_refuse(Feed *feed, AgentLink *link, const Error *error) {
     feed_say_once(feed, "refused what a game sent", error->message);
     cJSON *message = api_wrap("type", json_string("error"));
     json_put(message, "message", json_string(error->message));
@@ -58,7 +58,7 @@ static void say_notices(Feed *feed, const Session *session) {
             feed_say_once(feed, "notice", balance->compiled->items[i].notice);
 }
 
-void feed_send_values(Feed *feed, Link *link, cJSON *values) {
+void feed_send_values(Feed *feed, AgentLink *link, cJSON *values) {
     cJSON *sync = cJSON_DetachItemFromObjectCaseSensitive(values, "sync");
     Text text = {0};
     json_print(&text, values);
@@ -94,7 +94,7 @@ void feed_update_links(Feed *feed) {
     Arena arena = {0};
     bool missed = false;
     Changes changes = read_changes(feed, &arena, CHANGE_VALUES, &feed->link_cursor, &missed);
-    for (Link *link = feed->links; link && (missed || changes.count); link = link->next) {
+    for (AgentLink *link = feed->links; link && (missed || changes.count); link = link->next) {
         if (link->refused || !link->reporter.wants_values) continue;
         if (!missed && !concerns(&changes, &link->reporter.session)) continue;
         Error error;

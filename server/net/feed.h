@@ -1,7 +1,32 @@
 /* What the writer's thread sends unasked: new values to agents, and changes to dashboards. */
 #pragma once
 
-#include "server/net/writer.h"
+#include "server/ingest/ingest.h"
+#include "server/net/state.h"
+
+/* What has come from an agent, and waits for the writer's thread. */
+typedef struct {
+    Queue messages;
+    bool oversized; /* After the messages came one that was too large. */
+    bool closed;
+} Inbox;
+
+/* An agent's connection. */
+typedef struct AgentLink {
+    Peer *peer;
+
+    /* Under the hub's lock. */
+    Inbox inbox;
+    bool is_ready;
+    struct AgentLink *next_ready;
+
+    /* The writer's own. */
+    Reporter reporter;
+    int64_t stored;     /* How many of its messages. */
+    bool refused;       /* It was sent an error, and the rest of its messages are passed over. */
+    uint64_t last_sent; /* A hash of the values that it has. */
+    struct AgentLink *next, **place; /* In the list of those that have sent something. */
+} AgentLink;
 
 typedef struct Watcher {
     struct Watcher *next;
@@ -11,8 +36,8 @@ typedef struct Watcher {
 
 typedef struct {
     Ingest ingest;
-    Lookout *lookout;
-    Link *links;
+    Monitor *monitor;
+    AgentLink *links;
     Watcher *watchers;
     int64_t link_cursor, watcher_cursor;
     Arena arena;
@@ -21,11 +46,11 @@ typedef struct {
 } Feed;
 
 /* Puts a link on the list of those that may want values, or takes it off. */
-void feed_list(Feed *feed, Link *link, bool listed);
+void feed_list(Feed *feed, AgentLink *link, bool listed);
 /* Sends a `values` message, unless it answers no `sync` and the link has these values already. */
-void feed_send_values(Feed *feed, Link *link, cJSON *values);
+void feed_send_values(Feed *feed, AgentLink *link, cJSON *values);
 /* Sends an `error` message, and closes the link. */
-void feed_refuse(Feed *feed, Link *link, const Error *error);
+void feed_refuse(Feed *feed, AgentLink *link, const Error *error);
 void feed_say_once(Feed *feed, const char *start, const char *text);
 
 /* Each passes on what has changed since its last call. */

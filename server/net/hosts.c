@@ -13,9 +13,9 @@ static bool read_url(Arena *arena, const char *url, Address *out, Error *error) 
                      "--url takes a scheme and a host with no path, as in https://tuning.example");
 }
 
-bool venue_read(Arena *arena, const char *listen, const char *url, bool tls, Venue *out,
+bool hosts_read(Arena *arena, const char *listen, const char *url, bool tls, HostNames *out,
                 Error *error) {
-    *out = (Venue){0};
+    *out = (HostNames){0};
     if (!address_parse(arena, listen, &out->own, error) ||
         (url && !read_url(arena, url, &out->url, error)))
         return false;
@@ -36,15 +36,15 @@ static void set_authority(Arena *arena, Address *address) {
                                       address->host, address->port);
 }
 
-void venue_set_port(Arena *arena, Venue *venue, int port) {
-    venue->own.port = port;
-    set_authority(arena, &venue->own);
+void hosts_set_port(Arena *arena, HostNames *hosts, int port) {
+    hosts->own.port = port;
+    set_authority(arena, &hosts->own);
 }
 
-Address venue_public(Arena *arena, const Venue *venue) {
-    if (venue->url.host) return venue->url;
-    Address address = venue->own;
-    if (os_host_kind(address.host) == OS_HOST_EVERY) address.host = venue->machine;
+Address hosts_public(Arena *arena, const HostNames *hosts) {
+    if (hosts->url.host) return hosts->url;
+    Address address = hosts->own;
+    if (os_host_kind(address.host) == OS_HOST_EVERY) address.host = hosts->machine;
     set_authority(arena, &address);
     return address;
 }
@@ -55,15 +55,15 @@ static bool read_host(Arena *arena, const char *header, bool secure, Address *ou
                          NULL);
 }
 
-static bool is_url(const Venue *venue, const Address *host) {
-    return venue->url.host && strcasecmp(host->host, venue->url.host) == 0;
+static bool is_url(const HostNames *hosts, const Address *host) {
+    return hosts->url.host && strcasecmp(host->host, hosts->url.host) == 0;
 }
 
 /* Another site can point a name of its own at this machine, but it cannot own a number. */
-static bool is_own(const Venue *venue, const Address *host) {
+static bool is_own(const HostNames *hosts, const Address *host) {
     if (strcasecmp(host->host, "localhost") == 0) return true;
-    if (venue->loopback) return strcmp(host->host, venue->own.host) == 0;
-    return os_host_kind(host->host) != OS_HOST_NAME || strcasecmp(host->host, venue->machine) == 0;
+    if (hosts->loopback) return strcmp(host->host, hosts->own.host) == 0;
+    return os_host_kind(host->host) != OS_HOST_NAME || strcasecmp(host->host, hosts->machine) == 0;
 }
 
 static bool refuse_host(Error *error) {
@@ -79,21 +79,21 @@ static bool is_origin(Arena *arena, const char *origin, const Address *address) 
            given.port == address->port && strcasecmp(given.host, address->host) == 0;
 }
 
-bool venue_check_page(Arena *arena, const Venue *venue, const char *host, const char *origin,
+bool hosts_check_page(Arena *arena, const HostNames *hosts, const char *host, const char *origin,
                       Error *error) {
     Address asked;
-    if (!read_host(arena, host, venue->own.secure, &asked)) return refuse_host(error);
+    if (!read_host(arena, host, hosts->own.secure, &asked)) return refuse_host(error);
     /* Beyond loopback, a router or a container may have changed the port. */
-    bool own = is_own(venue, &asked) && (!venue->loopback || asked.port == venue->own.port);
-    if (!own && !is_url(venue, &asked)) return refuse_host(error);
-    return !origin || is_origin(arena, origin, &venue->url) ||
+    bool own = is_own(hosts, &asked) && (!hosts->loopback || asked.port == hosts->own.port);
+    if (!own && !is_url(hosts, &asked)) return refuse_host(error);
+    return !origin || is_origin(arena, origin, &hosts->url) ||
            (own && is_origin(arena, origin, &asked)) ||
            error_set(error, ERROR_DENIED, "requests from another site's pages are refused");
 }
 
-bool venue_check_agent(Arena *arena, const Venue *venue, const char *host, Error *error) {
+bool hosts_check_agent(Arena *arena, const HostNames *hosts, const char *host, Error *error) {
     Address asked;
     return (read_host(arena, host, false, &asked) &&
-            (is_own(venue, &asked) || is_url(venue, &asked))) ||
+            (is_own(hosts, &asked) || is_url(hosts, &asked))) ||
            refuse_host(error);
 }

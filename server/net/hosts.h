@@ -9,22 +9,22 @@ typedef struct {
     Address url;   /* What people type. Its host is NULL when none was given. */
     bool loopback; /* Only this machine can connect. */
     const char *machine;
-} Venue;
+} HostNames;
 
 /* `url` may be NULL. */
-bool venue_read(Arena *arena, const char *listen, const char *url, bool tls, Venue *out,
+bool hosts_read(Arena *arena, const char *listen, const char *url, bool tls, HostNames *out,
                 Error *error);
 /* Notes the port that the server got. */
-void venue_set_port(Arena *arena, Venue *venue, int port);
+void hosts_set_port(Arena *arena, HostNames *hosts, int port);
 
 /* Whether other machines can reach it, directly or through a proxy. */
-static inline bool venue_is_shared(const Venue *venue) {
-    return !venue->loopback || venue->url.host;
+static inline bool hosts_is_shared(const HostNames *hosts) {
+    return !hosts->loopback || hosts->url.host;
 }
 /* The address to give to people and games. */
-Address venue_public(Arena *arena, const Venue *venue);
+Address hosts_public(Arena *arena, const HostNames *hosts);
 
 /* Each header may be NULL. An agent may come through a tunnel from another port. */
-bool venue_check_page(Arena *arena, const Venue *venue, const char *host, const char *origin,
+bool hosts_check_page(Arena *arena, const HostNames *hosts, const char *host, const char *origin,
                       Error *error);
-bool venue_check_agent(Arena *arena, const Venue *venue, const char *host, Error *error);
+bool hosts_check_agent(Arena *arena, const HostNames *hosts, const char *host, Error *error);

@@ -17,10 +17,10 @@ enum { MAX_BODY = 4 << 20 };
 typedef struct {
     Pass pass;
     Peer *peer;
-    Job *job; /* While its body is arriving. */
-} Visit;
+    ApiJob *job; /* While its body is arriving. */
+} HttpVisit;
 
-const size_t http_visit_size = sizeof(Visit);
+const size_t http_visit_size = sizeof(HttpVisit);
 
 /* libwebsockets has decoded the arguments, and keeps each as a fragment of one header. */
 static const cJSON *read_query(Arena *arena, struct lws *wsi) {
@@ -42,7 +42,7 @@ static bool is_api(const Request *request) {
 /* A load balancer has no token and knows none of the server's names, so this tells it nothing else.
  */
 static int send_health(struct lws *wsi, Peer *peer) {
-    const char *trouble = lookout_trouble(server_of(wsi)->lookout);
+    const char *trouble = monitor_trouble(server_of(wsi)->monitor);
     char words[80];
     int length = snprintf(words, sizeof words, "%s\n", trouble ? trouble : "ok");
     response_send(peer, trouble ? HTTP_STATUS_SERVICE_UNAVAILABLE : HTTP_STATUS_OK, "text/plain",
@@ -55,7 +55,7 @@ static int admit(struct lws *wsi, Pass *pass, Request *request, Error *error) {
     const char *token = is_api(request) ? NULL : request_text(request, "token", NULL);
     int refusal = access_admit_person(request->arena, wsi, token, pass, error);
     if (refusal) return refusal;
-    const Grant *grant = &pass->guest->grant;
+    const Grant *grant = &pass->quota->grant;
     request->role = grant->role;
     request->name = strcmp(grant->name, GRANT_PRINTED) == 0 ? NULL : grant->name;
     return 0;
@@ -84,17 +84,17 @@ static int read_head(struct lws *wsi, Pass *pass, Request *request, int64_t *bod
     return api_status(ERROR_LIMIT);
 }
 
-static void hand_over(struct lws *wsi, Visit *visit) {
+static void hand_over(struct lws *wsi, HttpVisit *visit) {
     lws_set_timeout(wsi, NO_PENDING_TIMEOUT, 0);
     workers_add(server_of(wsi)->workers, visit->job);
     visit->job = NULL;
 }
 
-static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
+static int begin_request(struct lws *wsi, HttpVisit *visit, const char *path) {
     if (visit->peer || !(visit->peer = peer_new(&server_of(wsi)->hub, wsi))) return -1;
     if (strcmp(path, "/healthz") == 0 && lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI))
         return send_health(wsi, visit->peer);
-    Job *job = job_new(visit->peer);
+    ApiJob *job = job_new(visit->peer);
     Request *request = &job->request;
     request->path = arena_strdup(&job->arena, path);
     Error error;
@@ -117,7 +117,7 @@ static int begin_request(struct lws *wsi, Visit *visit, const char *path) {
     return 0;
 }
 
-static int check_feed(struct lws *wsi, Visit *visit) {
+static int check_feed(struct lws *wsi, HttpVisit *visit) {
     Arena arena = {0};
     Error error;
     const char *path = access_header(&arena, wsi, WSI_TOKEN_GET_URI);
@@ -132,31 +132,31 @@ static int check_feed(struct lws *wsi, Visit *visit) {
     return refusal ? response_refuse_upgrade(wsi, refusal, &error) : 0;
 }
 
-static int begin_feed(struct lws *wsi, Visit *visit) {
+static int begin_feed(struct lws *wsi, HttpVisit *visit) {
     Server *server = server_of(wsi);
     visit->peer = peer_new(&server->hub, wsi);
     return visit->peer && writer_add_watcher(server->writer, visit->peer) ? 0 : -1;
 }
 
-static int end_visit(Visit *visit) {
+static int end_visit(HttpVisit *visit) {
     if (!visit) return 0;
-    guests_leave(&visit->pass);
+    quotas_leave(&visit->pass);
     if (visit->job) job_free(visit->job);
     if (visit->peer) peer_closed(visit->peer);
-    *visit = (Visit){0};
+    *visit = (HttpVisit){0};
     return 0;
 }
 
 int http_on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                   size_t length) {
-    Visit *visit = user;
+    HttpVisit *visit = user;
     switch (reason) {
     /* Turning a socket down closes only libwebsockets' copy of it. */
     case LWS_CALLBACK_FILTER_NETWORK_CONNECTION:
-        return lobby_enter(&server_of(wsi)->lobby, (int)(intptr_t)in);
+        return pending_enter(&server_of(wsi)->pending, (int)(intptr_t)in);
     case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
         hub_attend(&server_of(wsi)->hub);
-        lobby_attend(&server_of(wsi)->lobby);
+        pending_attend(&server_of(wsi)->pending);
         return 0;
     case LWS_CALLBACK_HTTP: return begin_request(wsi, visit, in);
     case LWS_CALLBACK_HTTP_BODY:

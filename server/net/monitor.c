@@ -1,23 +1,24 @@
 #include "server/net/monitor.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/os/clock.h"
 #include "base/os/thread.h"
-#include "server/net/state.h"
+#include "base/plain.h"
 #include "server/store/room.h"
 #include "server/store/secret.h"
 
 enum {
-    LOOK_MS = 250,
-    SILENCE_MS = 3000, /* A look that takes this long is a database that does not answer. */
+    CHECK_MS = 250,
+    SILENCE_MS = 3000, /* A check that takes this long is a database that does not answer. */
     FAILURE_MS = 7000, /* How long a failed write counts. Games and beats try again sooner. */
 };
 
-typedef enum { SEEN_WELL, SEEN_FULL, SEEN_SILENT, SEEN_GONE } Seen;
+typedef enum { HEALTH_WELL, HEALTH_FULL, HEALTH_SILENT, HEALTH_GONE } Health;
 
-struct Lookout {
+struct Monitor {
     Hub *hub;
     Store *store;
     Arena arena;
@@ -26,131 +27,141 @@ struct Lookout {
 
     /* Under the hub's lock. */
     bool stopping;
-    int64_t asked, begun, done; /* Numbers of looks. */
+    int64_t asked, begun, done; /* Numbers of checks. */
     int64_t begun_at;
-    Seen seen;
+    Health health;
     Error error; /* Why it is not well. */
-    Roster roster;
+    GrantList grants;
     /* The latest write that failed. Smaller ones may succeed meanwhile, and prove nothing. */
     int64_t failed_bytes, failed_at;
 };
 
-static void lock(Lookout *lookout) { lock_take(lookout->hub->lock); }
-static void unlock(Lookout *lookout) { lock_release(lookout->hub->lock); }
+void server_say(const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    if (text.data) fprintf(stderr, "gamespect: %s\n", plain_text(text.data));
+    text_free(&text);
+}
 
-static Seen inspect(Lookout *lookout, int64_t wanted_bytes, Roster *roster, Error *error) {
-    if (!store_roster(lookout->store, lookout->roster.stamp, roster, error))
-        return store_is_gone(lookout->store) ? SEEN_GONE : SEEN_SILENT;
-    store_keep_spare(lookout->store);
-    return store_fits(lookout->store, wanted_bytes, error) ? SEEN_WELL : SEEN_FULL;
+static void lock(Monitor *monitor) { lock_take(monitor->hub->lock); }
+static void unlock(Monitor *monitor) { lock_release(monitor->hub->lock); }
+
+static Health inspect(Monitor *monitor, int64_t wanted_bytes, GrantList *grants, Error *error) {
+    if (!store_grant_list(monitor->store, monitor->grants.stamp, grants, error))
+        return store_is_gone(monitor->store) ? HEALTH_GONE : HEALTH_SILENT;
+    store_keep_spare(monitor->store);
+    return store_fits(monitor->store, wanted_bytes, error) ? HEALTH_WELL : HEALTH_FULL;
 }
 
 /* Needs the lock, and gives it up meanwhile. */
-static void look(Lookout *lookout) {
-    lookout->begun++;
-    lookout->begun_at = clock_steady_ms();
-    int64_t wanted_bytes = lookout->failed_bytes;
-    unlock(lookout);
-    Roster roster = {0};
+static void check(Monitor *monitor) {
+    monitor->begun++;
+    monitor->begun_at = clock_steady_ms();
+    int64_t wanted_bytes = monitor->failed_bytes;
+    unlock(monitor);
+    GrantList grants = {0};
     Error error = {0};
-    Seen seen = inspect(lookout, wanted_bytes, &roster, &error);
-    if (seen != lookout->seen)
-        server_say("%s", seen == SEEN_WELL ? "the database is well again" : error.message);
-    lock(lookout);
-    if (seen == SEEN_WELL && clock_steady_ms() - lookout->failed_at >= FAILURE_MS)
-        lookout->failed_bytes = 0;
-    if (roster.stamp) {
-        arena_free(&lookout->roster.arena);
-        lookout->roster = roster;
+    Health health = inspect(monitor, wanted_bytes, &grants, &error);
+    if (health != monitor->health)
+        server_say("%s", health == HEALTH_WELL ? "the database is well again" : error.message);
+    lock(monitor);
+    if (health == HEALTH_WELL && clock_steady_ms() - monitor->failed_at >= FAILURE_MS)
+        monitor->failed_bytes = 0;
+    if (grants.stamp) {
+        arena_free(&monitor->grants.arena);
+        monitor->grants = grants;
     }
     /* Room that has come back is proof enough that a full disk is over. */
-    if (seen == SEEN_WELL && lookout->seen == SEEN_FULL) lookout->failed_at = 0;
-    lookout->seen = seen;
-    lookout->error = error;
-    if (lookout->asked > lookout->done && lookout->hub->context)
-        lws_cancel_service(lookout->hub->context);
-    lookout->done = lookout->begun;
+    if (health == HEALTH_WELL && monitor->health == HEALTH_FULL) monitor->failed_at = 0;
+    monitor->health = health;
+    monitor->error = error;
+    if (monitor->asked > monitor->done && monitor->hub->context)
+        lws_cancel_service(monitor->hub->context);
+    monitor->done = monitor->begun;
 }
 
 static void run(void *argument) {
-    Lookout *lookout = argument;
-    lock(lookout);
-    while (!lookout->stopping) {
-        if (lookout->asked <= lookout->done)
-            condition_wait_until(lookout->work, clock_steady_ms() + LOOK_MS);
-        if (!lookout->stopping) look(lookout);
+    Monitor *monitor = argument;
+    lock(monitor);
+    while (!monitor->stopping) {
+        if (monitor->asked <= monitor->done)
+            condition_wait_until(monitor->work, clock_steady_ms() + CHECK_MS);
+        if (!monitor->stopping) check(monitor);
     }
-    unlock(lookout);
+    unlock(monitor);
 }
 
-static void release(Lookout *lookout) {
-    arena_free(&lookout->arena);
-    store_close(lookout->store);
-    arena_free(&lookout->roster.arena);
-    free(lookout);
+static void release(Monitor *monitor) {
+    arena_free(&monitor->arena);
+    store_close(monitor->store);
+    arena_free(&monitor->grants.arena);
+    free(monitor);
 }
 
-Lookout *lookout_start(Hub *hub, Store *store, Error *error) {
-    Lookout *lookout = calloc(1, sizeof *lookout);
-    if (!lookout) {
+Monitor *monitor_start(Hub *hub, Store *store, Error *error) {
+    Monitor *monitor = calloc(1, sizeof *monitor);
+    if (!monitor) {
         store_close(store);
         error_no_memory(error);
         return NULL;
     }
-    *lookout = (Lookout){.hub = hub, .store = store};
-    lookout->work = condition_new(&lookout->arena, hub->lock);
-    lock(lookout);
-    look(lookout);
-    unlock(lookout);
-    if ((lookout->thread = thread_start(run, lookout, error))) return lookout;
-    release(lookout);
+    *monitor = (Monitor){.hub = hub, .store = store};
+    monitor->work = condition_new(&monitor->arena, hub->lock);
+    lock(monitor);
+    check(monitor);
+    unlock(monitor);
+    if ((monitor->thread = thread_start(run, monitor, error))) return monitor;
+    release(monitor);
     return NULL;
 }
 
-void lookout_stop(Lookout *lookout) {
-    lock(lookout);
-    lookout->stopping = true;
-    condition_wake_one(lookout->work);
-    unlock(lookout);
-    thread_join(lookout->thread);
-    store_keep_spare(lookout->store);
-    release(lookout);
+void monitor_stop(Monitor *monitor) {
+    lock(monitor);
+    monitor->stopping = true;
+    condition_wake_one(monitor->work);
+    unlock(monitor);
+    thread_join(monitor->thread);
+    store_keep_spare(monitor->store);
+    release(monitor);
 }
 
-int64_t lookout_ask(Lookout *lookout) {
-    lock(lookout);
-    int64_t look = lookout->asked = lookout->begun + 1;
-    condition_wake_one(lookout->work);
-    unlock(lookout);
-    return look;
+int64_t monitor_ask(Monitor *monitor) {
+    lock(monitor);
+    int64_t check = monitor->asked = monitor->begun + 1;
+    condition_wake_one(monitor->work);
+    unlock(monitor);
+    return check;
 }
 
 /* Needs the lock. */
-static bool has_waited(const Lookout *lookout, int64_t ms) {
-    return lookout->begun > lookout->done && clock_steady_ms() - lookout->begun_at >= ms;
+static bool has_waited(const Monitor *monitor, int64_t ms) {
+    return monitor->begun > monitor->done && clock_steady_ms() - monitor->begun_at >= ms;
 }
 
-bool lookout_has_answered(Lookout *lookout, int64_t look) {
-    lock(lookout);
-    bool answered = lookout->done >= look || has_waited(lookout, LOOKOUT_PATIENCE_MS);
-    unlock(lookout);
+bool monitor_has_answered(Monitor *monitor, int64_t check) {
+    lock(monitor);
+    bool answered = monitor->done >= check || has_waited(monitor, MONITOR_PATIENCE_MS);
+    unlock(monitor);
     return answered;
 }
 
-bool lookout_find_grant(Lookout *lookout, Arena *arena, const char *secret, Grant *out,
+bool monitor_find_grant(Monitor *monitor, Arena *arena, const char *secret, Grant *out,
                         Error *error) {
     const char *hash = secret_hash(arena, secret);
     bool found = false;
-    lock(lookout);
-    for (size_t i = 0; !found && i < lookout->roster.entries.count; i++) {
-        const RosterEntry *entry = &lookout->roster.entries.items[i];
+    lock(monitor);
+    for (size_t i = 0; !found && i < monitor->grants.entries.count; i++) {
+        const HashedGrant *entry = &monitor->grants.entries.items[i];
         if (!(found = strcmp(entry->hash, hash) == 0)) continue;
         *out = entry->grant;
         out->name = arena_strdup(arena, out->name);
         if (out->game) out->game = arena_strdup(arena, out->game);
     }
-    bool is_unsure = lookout->seen >= SEEN_SILENT || has_waited(lookout, LOOKOUT_PATIENCE_MS);
-    unlock(lookout);
+    bool is_unsure = monitor->health >= HEALTH_SILENT || has_waited(monitor, MONITOR_PATIENCE_MS);
+    unlock(monitor);
     if (found) return true;
     if (is_unsure)
         return error_set(error, ERROR_SYSTEM,
@@ -159,41 +170,41 @@ bool lookout_find_grant(Lookout *lookout, Arena *arena, const char *secret, Gran
                      "this server knows no such token or key, or has revoked it");
 }
 
-bool lookout_grant_stands(Lookout *lookout, int64_t id) {
+bool monitor_grant_stands(Monitor *monitor, int64_t id) {
     bool stands = false;
-    lock(lookout);
-    for (size_t i = 0; !stands && i < lookout->roster.entries.count; i++)
-        stands = lookout->roster.entries.items[i].grant.id == id;
-    unlock(lookout);
+    lock(monitor);
+    for (size_t i = 0; !stands && i < monitor->grants.entries.count; i++)
+        stands = monitor->grants.entries.items[i].grant.id == id;
+    unlock(monitor);
     return stands;
 }
 
-const char *lookout_trouble(Lookout *lookout) {
-    static const char *const words[] = {[SEEN_FULL] = "the database's disk is full",
-                                        [SEEN_SILENT] = "the database does not answer",
-                                        [SEEN_GONE] = "the database was deleted or replaced"};
-    lock(lookout);
-    const char *trouble = words[has_waited(lookout, SILENCE_MS) ? SEEN_SILENT : lookout->seen];
-    if (!trouble && lookout->failed_at && clock_steady_ms() - lookout->failed_at < FAILURE_MS)
+const char *monitor_trouble(Monitor *monitor) {
+    static const char *const words[] = {[HEALTH_FULL] = "the database's disk is full",
+                                        [HEALTH_SILENT] = "the database does not answer",
+                                        [HEALTH_GONE] = "the database was deleted or replaced"};
+    lock(monitor);
+    const char *trouble = words[has_waited(monitor, SILENCE_MS) ? HEALTH_SILENT : monitor->health];
+    if (!trouble && monitor->failed_at && clock_steady_ms() - monitor->failed_at < FAILURE_MS)
         trouble = "the database cannot be written";
-    unlock(lookout);
+    unlock(monitor);
     return trouble;
 }
 
-bool lookout_has_store(Lookout *lookout, Error *error) {
-    lock(lookout);
-    bool has_store = lookout->seen != SEEN_GONE;
-    if (!has_store) *error = lookout->error;
-    unlock(lookout);
+bool monitor_has_store(Monitor *monitor, Error *error) {
+    lock(monitor);
+    bool has_store = monitor->health != HEALTH_GONE;
+    if (!has_store) *error = monitor->error;
+    unlock(monitor);
     return has_store;
 }
 
-void lookout_note_write(Lookout *lookout, int64_t bytes, bool stored) {
-    lock(lookout);
-    if (bytes >= lookout->failed_bytes) {
-        lookout->failed_bytes = stored ? 0 : bytes;
-        lookout->failed_at = 0;
+void monitor_note_write(Monitor *monitor, int64_t bytes, bool stored) {
+    lock(monitor);
+    if (bytes >= monitor->failed_bytes) {
+        monitor->failed_bytes = stored ? 0 : bytes;
+        monitor->failed_at = 0;
     }
-    if (!stored) lookout->failed_at = clock_steady_ms();
-    unlock(lookout);
+    if (!stored) monitor->failed_at = clock_steady_ms();
+    unlock(monitor);
 }

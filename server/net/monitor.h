@@ -1,35 +1,38 @@
 /* The thread that asks the database on behalf of the network thread, which must never wait for it.
- * Each *look* finds out which keys and tokens stand, and whether reports can be stored. It takes
+ * Each *check* finds out which keys and tokens stand, and whether reports can be stored. It takes
  * one a few times a second, and whenever it is asked. */
 #pragma once
 
 #include "server/net/peer.h"
 #include "server/store/grants.h"
 
-typedef struct Lookout Lookout;
+/* A line on standard error, for the person who runs the server. */
+void server_say(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Takes over the store. The first look is done when it returns. */
-Lookout *lookout_start(Hub *hub, Store *store, Error *error);
-void lookout_stop(Lookout *lookout);
+typedef struct Monitor Monitor;
+
+/* Takes over the store. The first check is done when it returns. */
+Monitor *monitor_start(Hub *hub, Store *store, Error *error);
+void monitor_stop(Monitor *monitor);
 
 /* None of the rest waits, and any thread may call them. */
 
-/* Asks for a look that begins after now, and gives its number. The network thread is woken when
+/* Asks for a check that begins after now, and gives its number. The network thread is woken when
  * that is done. */
-int64_t lookout_ask(Lookout *lookout);
-/* Whether that look is done, or the database has been too slow to be worth waiting for. */
-bool lookout_has_answered(Lookout *lookout, int64_t look);
-enum { LOOKOUT_PATIENCE_MS = 750 };
+int64_t monitor_ask(Monitor *monitor);
+/* Whether that check is done, or the database has been too slow to be worth waiting for. */
+bool monitor_has_answered(Monitor *monitor, int64_t check);
+enum { MONITOR_PATIENCE_MS = 750 };
 
 /* Fails with ERROR_DENIED when the secret is unknown, or with ERROR_SYSTEM when it may only be too
  * new for a database that does not answer. */
-bool lookout_find_grant(Lookout *lookout, Arena *arena, const char *secret, Grant *out,
+bool monitor_find_grant(Monitor *monitor, Arena *arena, const char *secret, Grant *out,
                         Error *error);
-bool lookout_grant_stands(Lookout *lookout, int64_t id);
+bool monitor_grant_stands(Monitor *monitor, int64_t id);
 
 /* What keeps reports from being stored, in words that give nothing away, or NULL. */
-const char *lookout_trouble(Lookout *lookout);
+const char *monitor_trouble(Monitor *monitor);
 /* Fails once the database's file has been deleted or replaced. */
-bool lookout_has_store(Lookout *lookout, Error *error);
+bool monitor_has_store(Monitor *monitor, Error *error);
 /* The writer says how it fared with messages of this many bytes. */
-void lookout_note_write(Lookout *lookout, int64_t bytes, bool stored);
+void monitor_note_write(Monitor *monitor, int64_t bytes, bool stored);

@@ -1,30 +1,30 @@
 #include "server/net/pending.h"
 #include "base/os/os.h"
 
-static void on_timer(lws_sorted_usec_list_t *timer) { lobby_attend((Lobby *)timer); }
+static void on_timer(lws_sorted_usec_list_t *timer) { pending_attend((PendingSockets *)timer); }
 
-bool lobby_enter(Lobby *lobby, int socket) {
-    int copy = lobby->count < LOBBY_SIZE ? os_copy_socket(socket) : -1;
+bool pending_enter(PendingSockets *pending, int socket) {
+    int copy = pending->count < PENDING_MOST ? os_copy_socket(socket) : -1;
     if (copy < 0) return false;
-    lobby->waiting[lobby->count].socket = copy;
-    lobby->waiting[lobby->count++].look = lookout_ask(lobby->lookout);
-    lws_sul_schedule(lobby->context, 0, &lobby->timer, on_timer, 0);
+    pending->waiting[pending->count].socket = copy;
+    pending->waiting[pending->count++].check = monitor_ask(pending->monitor);
+    lws_sul_schedule(pending->context, 0, &pending->timer, on_timer, 0);
     return true;
 }
 
-void lobby_attend(Lobby *lobby) {
+void pending_attend(PendingSockets *pending) {
     size_t kept = 0;
-    for (size_t i = 0; i < lobby->count; i++) {
-        if (!kept && lookout_has_answered(lobby->lookout, lobby->waiting[i].look))
-            lws_adopt_socket_vhost(lobby->vhost, lobby->waiting[i].socket);
+    for (size_t i = 0; i < pending->count; i++) {
+        if (!kept && monitor_has_answered(pending->monitor, pending->waiting[i].check))
+            lws_adopt_socket_vhost(pending->vhost, pending->waiting[i].socket);
         else
-            lobby->waiting[kept++] = lobby->waiting[i];
+            pending->waiting[kept++] = pending->waiting[i];
     }
-    if ((lobby->count = kept))
-        lws_sul_schedule(lobby->context, 0, &lobby->timer, on_timer,
-                         LOOKOUT_PATIENCE_MS / 10 * LWS_US_PER_MS);
+    if ((pending->count = kept))
+        lws_sul_schedule(pending->context, 0, &pending->timer, on_timer,
+                         MONITOR_PATIENCE_MS / 10 * LWS_US_PER_MS);
 }
 
-void lobby_close(Lobby *lobby) {
-    while (lobby->count) os_close_socket(lobby->waiting[--lobby->count].socket);
+void pending_close(PendingSockets *pending) {
+    while (pending->count) os_close_socket(pending->waiting[--pending->count].socket);
 }

@@ -1,27 +1,27 @@
-/* Where a new connection waits for the lookout's next look, before anything is read from it. So a
+/* A new connection waits here for the monitor's next check, before anything is read from it. So a
  * key that was just added or revoked counts at once, although a websocket's handshake cannot wait
- * for an answer. When the database is slow they go on without one. All of this belongs to the
+ * for an answer. When the database is slow it goes on without one. All of this belongs to the
  * network thread. */
 #pragma once
 
 #include "server/net/monitor.h"
 
-enum { LOBBY_SIZE = 1024 };
+enum { PENDING_MOST = 1024 };
 
 typedef struct {
-    lws_sorted_usec_list_t timer; /* First, so that the timer is also its Lobby. */
+    lws_sorted_usec_list_t timer; /* First, so that the timer is also its PendingSockets. */
     struct lws_context *context;
     struct lws_vhost *vhost;
-    Lookout *lookout;
+    Monitor *monitor;
     size_t count;
     struct {
         int socket;
-        int64_t look;
-    } waiting[LOBBY_SIZE];
-} Lobby;
+        int64_t check;
+    } waiting[PENDING_MOST];
+} PendingSockets;
 
 /* Takes a copy of a socket that was just accepted. Fails when there is no place for it. */
-bool lobby_enter(Lobby *lobby, int socket);
+bool pending_enter(PendingSockets *pending, int socket);
 /* Hands libwebsockets those that have waited long enough. */
-void lobby_attend(Lobby *lobby);
-void lobby_close(Lobby *lobby);
+void pending_attend(PendingSockets *pending);
+void pending_close(PendingSockets *pending);

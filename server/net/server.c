@@ -1,35 +1,59 @@
-#include <stdio.h>
+#include "server/net/server.h"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/os/os.h"
-#include "base/plain.h"
-#include "server/net/tls.h"
 #include "server/net/workers.h"
 #include "server/net/writer.h"
 
 enum { BUFFER_SIZE = 1 << 16, MAX_HEADERS_SIZE = 1 << 15, MAX_CONNECTIONS = 8192 };
 
-void server_say(const char *format, ...) {
-    Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    if (text.data) fprintf(stderr, "gamespect: %s\n", plain_text(text.data));
-    text_free(&text);
-}
-
-const char *server_authority(const Server *server) { return server->venue.own.authority; }
+const char *server_authority(const Server *server) { return server->hosts.own.authority; }
 
 Address server_address(const Server *server, Arena *arena) {
-    return venue_public(arena, &server->venue);
+    return hosts_public(arena, &server->hosts);
 }
 
 const char *server_token(const Server *server) { return server->token; }
 
+static bool refuse(const char *what, const char *path, Error *error) {
+    unsigned long code = ERR_get_error();
+    const char *why =
+        ERR_SYSTEM_ERROR(code) ? strerror(ERR_GET_REASON(code)) : ERR_reason_error_string(code);
+    return error_set(error, ERROR_INVALID, "cannot use %s as %s: %s", path, what,
+                     why ? why : "OpenSSL gives no reason");
+}
+
+/* libwebsockets would fail on these too, but without saying why. */
+static bool check_files(const char *certificate, const char *key, Error *error) {
+    SSL_CTX *trial = SSL_CTX_new(TLS_server_method());
+    if (!trial) return error_no_memory(error);
+    SSL_CTX_set_default_passwd_cb_userdata(trial, ""); /* Else it would prompt for one. */
+    bool ok = (SSL_CTX_use_certificate_chain_file(trial, certificate) == 1 ||
+               refuse("a certificate in PEM form", certificate, error)) &&
+              ((SSL_CTX_use_PrivateKey_file(trial, key, SSL_FILETYPE_PEM) == 1 &&
+                SSL_CTX_check_private_key(trial) == 1) ||
+               refuse("the certificate's key, in PEM form with no passphrase", key, error));
+    SSL_CTX_free(trial);
+    return ok;
+}
+
+/* Has a listener speak TLS 1.2 or later, with a chain of certificates and its key in PEM files. */
+static bool configure_tls(struct lws_context_creation_info *settings, const char *certificate,
+                          const char *key, Error *error) {
+    settings->options |= LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT;
+    settings->ssl_cert_filepath = certificate;
+    settings->ssl_private_key_filepath = key;
+    settings->ssl_options_set = SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1 | SSL_OP_NO_RENEGOTIATION;
+    settings->alpn = "http/1.1"; /* Responses are written as its bytes. */
+    return check_files(certificate, key, error);
+}
+
 static bool start_listening(Server *server, const ServerOptions *options, Error *error) {
-    const Address *address = &server->venue.own;
+    const Address *address = &server->hosts.own;
     struct lws_protocols *protocols = arena_alloc(&server->arena, 3, sizeof *protocols);
     protocols[0] = (struct lws_protocols){"http", http_on_event, http_visit_size,
                                           .rx_buffer_size = 0, .tx_packet_size = 2 * BUFFER_SIZE};
@@ -52,7 +76,7 @@ static bool start_listening(Server *server, const ServerOptions *options, Error 
         /* Its table of sockets is quickest when it has a place for every possible file. */
         .fd_limit_per_thread = os_file_limit() > SERVER_MAX_FILES ? MAX_CONNECTIONS : 0};
     if (address->secure &&
-        !tls_configure(&settings, options->tls_certificate, options->tls_key, error))
+        !configure_tls(&settings, options->tls_certificate, options->tls_key, error))
         return false;
     lws_set_log_level(0, NULL);
     server->hub.context = lws_create_context(&settings);
@@ -63,15 +87,15 @@ static bool start_listening(Server *server, const ServerOptions *options, Error 
         return error_set(error, ERROR_SYSTEM,
                          "cannot listen on %s: the address is in use, or not allowed",
                          address->authority);
-    server->lobby.context = server->hub.context;
-    server->lobby.vhost = vhost;
-    venue_set_port(&server->arena, &server->venue, port);
+    server->pending.context = server->hub.context;
+    server->pending.vhost = vhost;
+    hosts_set_port(&server->arena, &server->hosts, port);
     return true;
 }
 
 static bool make_token(Server *server, Store *store, const ServerOptions *options, Error *error) {
     /* What a shared server prints is likely to be kept in a log. */
-    if (!options->make_token || venue_is_shared(&server->venue)) return true;
+    if (!options->make_token || hosts_is_shared(&server->hosts)) return true;
     const Grant printed = {.role = ROLE_ADMIN, .name = GRANT_PRINTED};
     return (server->token = store_add_grant(store, &server->arena, &printed, error));
 }
@@ -85,13 +109,13 @@ static bool open_store(Server *server, const ServerOptions *options, Error *erro
         return false;
     }
     store_insist_on(store, server->identity);
-    if (!(server->lookout = lookout_start(&server->hub, store, error))) return false;
-    server->lobby.lookout = server->lookout;
-    server->guests = (Guests){.context = server->hub.context,
-                              .lookout = server->lookout,
+    if (!(server->monitor = monitor_start(&server->hub, store, error))) return false;
+    server->pending.monitor = server->monitor;
+    server->quotas = (Quotas){.context = server->hub.context,
+                              .monitor = server->monitor,
                               .rate = options->rate ? options->rate : SERVER_DEFAULT_RATE,
                               .games = options->games ? options->games : SERVER_DEFAULT_GAMES};
-    guests_watch(&server->guests);
+    quotas_watch(&server->quotas);
     store = store_open(server->db, STORE_EXISTING, error);
     if (!store) return false;
     store_insist_on(store, server->identity);
@@ -118,8 +142,8 @@ Server *server_start(const ServerOptions *options, Error *error) {
     server->hub.lock = lock_new(&server->arena);
     server->hub.drained = condition_new(&server->arena, server->hub.lock);
     server->workers = workers_new(server);
-    if (venue_read(&server->arena, options->listen, options->url, options->tls_certificate,
-                   &server->venue, error) &&
+    if (hosts_read(&server->arena, options->listen, options->url, options->tls_certificate,
+                   &server->hosts, error) &&
         start_listening(server, options, error) && open_store(server, options, error) &&
         start_network(server, error))
         return server;
@@ -138,13 +162,13 @@ void server_stop(Server *server) {
     struct lws_context *context = server->hub.context;
     server->hub.context = NULL;
     lock_release(server->hub.lock);
-    lobby_close(&server->lobby);
+    pending_close(&server->pending);
     if (context) lws_context_destroy(context);
 
     workers_stop(server->workers);
     if (server->writer) writer_stop(server->writer);
-    if (server->lookout) lookout_stop(server->lookout);
-    arena_free(&server->guests.arena);
+    if (server->monitor) monitor_stop(server->monitor);
+    arena_free(&server->quotas.arena);
     arena_free(&server->arena);
     free(server);
 }

@@ -1,10 +1,10 @@
-/* The server: one thread for the network, one that stores what agents send, one that looks out
- * for the network's, and a few that answer the API.
+/* The server: one thread for the network, a writer that stores what agents send, a monitor that
+ * reads keys and the database's health, and workers that answer the API.
  *
- *     agents ── agents.c ── writer.c ── ingest ──┐
- *     pages  ── http.c ──── workers.c ── api ────┼── store
- *     pages and agents ──── feed.c ──────────────┤
- *     new connections ───── lobby.c ── lookout.c ┘
+ *     agents ── agents.c ── writer.c ── ingest ────┐
+ *     pages  ── http.c ──── workers.c ── routes ───┼── store
+ *     pages and agents ──── feed.c ────────────────┤
+ *     new connections ───── pending.c ── monitor.c ┘
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* What the files of the edge share. */
+/* What a server holds, for this folder's files. */
 #pragma once
 
 #include "base/os/thread.h"
@@ -6,27 +6,23 @@
 #include "server/net/hosts.h"
 #include "server/net/pending.h"
 #include "server/net/quotas.h"
-#include "server/net/server.h"
 
-struct Server {
+typedef struct Server {
     Arena arena;
     Hub hub;
     const char *db, *identity;
-    Venue venue;
-    Lookout *lookout;
-    Lobby lobby;
-    Guests guests;
+    HostNames hosts;
+    Monitor *monitor;
+    PendingSockets pending;
+    Quotas quotas;
     const char *token;
     struct Writer *writer;
     struct Workers *workers;
     Thread *network;
     _Atomic bool running;
-};
+} Server;
 
 static inline Server *server_of(struct lws *wsi) { return lws_context_user(lws_get_context(wsi)); }
-
-/* A line on standard error, for the person who runs the server. */
-void server_say(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* The callbacks of libwebsockets, and the size of the data that each keeps for a connection. */
 lws_callback_function http_on_event, agents_on_event;

@@ -12,20 +12,20 @@ enum { MAX_WORKERS = 128 };
 struct Workers {
     Server *server;
     Condition *work;
-    Job *first, *last;
+    ApiJob *first, *last;
     size_t unfinished, count;
     bool stopping;
     Thread *threads[MAX_WORKERS];
 };
 
-Job *job_new(Peer *peer) {
+ApiJob *job_new(Peer *peer) {
     Arena arena = {0};
-    Job *job = ARENA_NEW(&arena, Job);
-    *job = (Job){.arena = arena, .peer = peer_hold(peer), .request.arena = &job->arena};
+    ApiJob *job = ARENA_NEW(&arena, ApiJob);
+    *job = (ApiJob){.arena = arena, .peer = peer_hold(peer), .request.arena = &job->arena};
     return job;
 }
 
-void job_free(Job *job) {
+void job_free(ApiJob *job) {
     peer_release(job->peer);
     text_free(&job->body);
     Arena arena = job->arena;
@@ -36,19 +36,19 @@ typedef struct {
     Sink sink;
     Peer *peer;
     bool begun;
-} Stream;
+} ChunkSink;
 
 static bool write_chunk(Sink *sink, const char *bytes, size_t length, Error *error) {
-    Stream *stream = (Stream *)sink;
+    ChunkSink *stream = (ChunkSink *)sink;
     bool ok = stream->begun || response_begin_chunks(stream->peer, sink->content_type);
     stream->begun = true;
     return (ok && (!length || response_send_chunk(stream->peer, bytes, length))) ||
            error_set(error, ERROR_CONFLICT, "the reader has gone");
 }
 
-static bool is_gone(Sink *sink) { return peer_backlog(((Stream *)sink)->peer) == SIZE_MAX; }
+static bool is_gone(Sink *sink) { return peer_backlog(((ChunkSink *)sink)->peer) == SIZE_MAX; }
 
-static bool read_body(Job *job, Error *error) {
+static bool read_body(ApiJob *job, Error *error) {
     if (job->body.failed) return error_no_memory(error);
     if (!job->body.length) return true;
     cJSON *body = json_parse(job->body.data, job->body.length, error);
@@ -57,11 +57,11 @@ static bool read_body(Job *job, Error *error) {
     return cJSON_IsObject(body) || error_set(error, ERROR_INVALID, "the body must be an object");
 }
 
-static void run(Server *server, Store **store, Job *job) {
-    Stream stream = {.sink = {write_chunk, JSON_TYPE, is_gone}, .peer = job->peer};
+static void run(Server *server, Store **store, ApiJob *job) {
+    ChunkSink stream = {.sink = {write_chunk, JSON_TYPE, is_gone}, .peer = job->peer};
     Error error = {ERROR_SYSTEM, "out of memory"};
     cJSON *answer = NULL;
-    bool has_store = lookout_has_store(server->lookout, &error);
+    bool has_store = monitor_has_store(server->monitor, &error);
     if (has_store && !*store) *store = store_open(server->db, STORE_EXISTING, &error);
     job->request.store = *store;
     job->request.sink = &stream.sink;
@@ -86,7 +86,7 @@ static void work(void *argument) {
     Store *store = NULL;
     lock_take(lock);
     while (workers->first || !workers->stopping) {
-        Job *job = workers->first;
+        ApiJob *job = workers->first;
         if (!job) {
             condition_wait(workers->work);
             continue;
@@ -109,7 +109,7 @@ Workers *workers_new(Server *server) {
     return workers;
 }
 
-void workers_add(Workers *workers, Job *job) {
+void workers_add(Workers *workers, ApiJob *job) {
     lock_take(workers->server->hub.lock);
     *(workers->first ? &workers->last->next : &workers->first) = job;
     workers->last = job;

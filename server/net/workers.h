@@ -4,21 +4,21 @@
 #include "server/net/state.h"
 
 /* A request that has been let in. It lives in its own arena. */
-typedef struct Job {
+typedef struct ApiJob {
     Arena arena;
-    struct Job *next;
+    struct ApiJob *next;
     Peer *peer;
     Request request;
     Text body;
-} Job;
+} ApiJob;
 
-Job *job_new(Peer *peer);
-void job_free(Job *job);
+ApiJob *job_new(Peer *peer);
+void job_free(ApiJob *job);
 
 typedef struct Workers Workers;
 
 Workers *workers_new(Server *server);
 /* Takes the job over. */
-void workers_add(Workers *workers, Job *job);
+void workers_add(Workers *workers, ApiJob *job);
 /* Waits for the jobs that have begun, whose connections should be closed first. */
 void workers_stop(Workers *workers);

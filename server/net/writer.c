@@ -22,7 +22,7 @@ struct Writer {
     Condition *work;
 
     /* Under the hub's lock. */
-    Link *first_ready, *last_ready;
+    AgentLink *first_ready, *last_ready;
     size_t ready_count;
     Watcher *new_watchers;
     bool nudged, stopping;
@@ -44,7 +44,7 @@ static bool is_full(const Inbox *inbox) {
 }
 
 /* Needs the lock. */
-static void make_ready(Writer *writer, Link *link) {
+static void make_ready(Writer *writer, AgentLink *link) {
     if (link->is_ready) return;
     link->is_ready = true;
     link->next_ready = NULL;
@@ -54,7 +54,7 @@ static void make_ready(Writer *writer, Link *link) {
     condition_wake_one(writer->work);
 }
 
-static void raise_flag(Writer *writer, Link *link, bool *flag) {
+static void raise_flag(Writer *writer, AgentLink *link, bool *flag) {
     lock_take(writer->hub->lock);
     *flag = true;
     if (link) make_ready(writer, link);
@@ -64,12 +64,12 @@ static void raise_flag(Writer *writer, Link *link, bool *flag) {
 
 void writer_nudge(Writer *writer) { raise_flag(writer, NULL, &writer->nudged); }
 
-void writer_refuse_oversized(Writer *writer, Link *link) {
+void writer_refuse_oversized(Writer *writer, AgentLink *link) {
     raise_flag(writer, link, &link->inbox.oversized);
 }
 
-Link *writer_link(Writer *writer, struct lws *wsi, const Grant *grant) {
-    Link *link = calloc(1, sizeof *link);
+AgentLink *writer_link(Writer *writer, struct lws *wsi, const Grant *grant) {
+    AgentLink *link = calloc(1, sizeof *link);
     Peer *peer = link ? peer_new(writer->hub, wsi) : NULL;
     if (!peer) {
         free(link);
@@ -80,12 +80,12 @@ Link *writer_link(Writer *writer, struct lws *wsi, const Grant *grant) {
     return link;
 }
 
-void writer_unlink(Writer *writer, Link *link) {
+void writer_unlink(Writer *writer, AgentLink *link) {
     peer_closed(link->peer);
     raise_flag(writer, link, &link->inbox.closed);
 }
 
-Taken writer_take(Writer *writer, Link *link, Text *message, bool binary) {
+Taken writer_take(Writer *writer, AgentLink *link, Text *message, bool binary) {
     lock_take(writer->hub->lock);
     Taken taken = !queue_push(&link->inbox.messages, message, binary) ? TAKE_FAILED
                   : is_full(&link->inbox)                             ? TAKE_NO_MORE_YET
@@ -107,9 +107,9 @@ bool writer_add_watcher(Writer *writer, Peer *peer) {
     return true;
 }
 
-static Link *take_ready(Writer *writer, Inbox *inbox) {
+static AgentLink *take_ready(Writer *writer, Inbox *inbox) {
     lock_take(writer->hub->lock);
-    Link *link = writer->first_ready;
+    AgentLink *link = writer->first_ready;
     writer->first_ready = link->next_ready;
     writer->ready_count--;
     link->is_ready = false;
@@ -122,12 +122,12 @@ static Link *take_ready(Writer *writer, Inbox *inbox) {
 
 /* Takes only the links that were ready at the start, so none comes twice. */
 static void write_batch(Writer *writer, size_t ready) {
-    Batch batch;
+    WriteBatch batch;
     batch_begin(&batch, &writer->feed);
     int64_t deadline = clock_steady_ms() + BATCH_MS;
     do {
         Inbox inbox;
-        Link *link = take_ready(writer, &inbox);
+        AgentLink *link = take_ready(writer, &inbox);
         batch_add(&batch, link, &inbox);
     } while (--ready && clock_steady_ms() < deadline &&
              !store_keeps_others_waiting(writer->feed.ingest.store));
@@ -167,7 +167,7 @@ static void beat(Feed *feed) {
     Error error;
     bool ok = store_server_alive(feed->ingest.store, feed->ingest.server, &error) &&
               report_departures(feed, &error) && store_bury_servers(feed->ingest.store, &error);
-    lookout_note_write(feed->lookout, 0, ok);
+    monitor_note_write(feed->monitor, 0, ok);
     /* The database that comes back may not be the one that went away. */
     if (!ok) balance_cache_clear(&feed->ingest.balances);
     if (!ok) feed_say_once(feed, "cannot write", error.message);
@@ -195,7 +195,7 @@ Writer *writer_start(Server *server, Store *store, int64_t key_size, Error *erro
     writer->feed = (Feed){.ingest = {.store = store,
                                      .key_size = key_size,
                                      .server = secret_new(&server->arena, error)},
-                          .lookout = server->lookout,
+                          .monitor = server->monitor,
                           .link_cursor = -1,
                           .watcher_cursor = -1};
     writer->work = condition_new(&server->arena, server->hub.lock);

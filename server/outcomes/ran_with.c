@@ -43,12 +43,6 @@ static Used *find_used(Usage *usage, uint32_t difficulty, const char *name) {
     return &usage->list.items[number];
 }
 
-static bool has_word(const Seen *seen, const char *word) {
-    for (size_t i = 0; i < seen->words.count; i++)
-        if (strcmp(seen->words.items[i], word) == 0) return true;
-    return false;
-}
-
 /* A table's cells are numbered in the order in which they are written. */
 static void see(Usage *usage, Used *used, int side, const cJSON *value, size_t *cell) {
     Arena *arena = usage->rounds->arena;
@@ -68,7 +62,7 @@ static void see(Usage *usage, Used *used, int side, const cJSON *value, size_t *
     }
     text_clear(usage->scratch);
     json_print(usage->scratch, value);
-    if (seen->words.count < MOST_WORDS && !has_word(seen, text_string(usage->scratch)))
+    if (seen->words.count < MOST_WORDS && !strings_have(&seen->words, text_string(usage->scratch)))
         LIST_PUSH(arena, &seen->words, arena_strdup(arena, text_string(usage->scratch)));
 }
 
@@ -119,7 +113,8 @@ static bool read_side(Usage *usage, const Group *group, int side, Error *error) 
 static bool is_alike(const Seen *a, const Seen *b) {
     bool alike = a->any == b->any && a->low == b->low && a->high == b->high &&
                  a->words.count == b->words.count;
-    for (size_t i = 0; i < a->words.count; i++) alike = alike && has_word(b, a->words.items[i]);
+    for (size_t i = 0; i < a->words.count; i++)
+        alike = alike && strings_have(&b->words, a->words.items[i]);
     return alike;
 }
 

@@ -1,4 +1,4 @@
-/* Lists a draft's overrides, and how they differ from those of the revision before. */
+/* Lists a draft's overrides and how they differ from the revision before, and checks their size. */
 #include "server/publish/draft.h"
 #include "base/names.h"
 #include "server/publish/message.h"

@@ -30,16 +30,13 @@ static void warn_of_defaults(Draft *draft, const Balance *latest) {
                          !param_equal(&knob->param, base->file[knob->first + i].value,
                                       latest->layers.items->file[old->first + i].value);
         if (is_hidden)
-            json_push(draft->warnings,
-                      json_string(arena_printf(after->arena,
-                                               "%s is overridden, which hides its new default",
-                                               knob->param.name)));
+            notices_add(draft->warnings, "%s is overridden, which hides its new default",
+                        knob->param.name);
     }
 }
 
 static const cJSON *files_of(const Balance *balance) {
-    return json_get(balance_takes(balance, balance->push.set) ? balance->push.set : balance->built,
-                    "files");
+    return json_get(balance_aspects(balance), "files");
 }
 
 /* The draft starts with the overrides of `revision`, including any that have lapsed since, and with
@@ -117,10 +114,8 @@ static void warn_hidden(Draft *draft, const bool *touched) {
         for (size_t j = 1; j < balance->layers.count; j++) {
             const Layer *layer = &balance->layers.items[j];
             if (!hides(layer, knob, touched)) continue;
-            json_push(draft->warnings,
-                      json_string(arena_printf(balance->arena,
-                                               "%s sets its own %s, which hides this edit there",
-                                               layer->difficulty, knob->param.name)));
+            notices_add(draft->warnings, "%s sets its own %s, which hides this edit there",
+                        layer->difficulty, knob->param.name);
         }
     }
 }

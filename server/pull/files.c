@@ -78,7 +78,7 @@ const char *rewrite_writable_path(Arena *arena, const char *path, Error *error) 
     return NULL;
 }
 
-bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error) {
+bool rewrite_files(const Rewrite *rewrite, bool dry_run, Error *error) {
     size_t count = rewrite->set->sources.count;
     Source *sources = arena_alloc(rewrite->arena, count, sizeof *sources);
     const char **paths = arena_alloc(rewrite->arena, count, sizeof *paths);
@@ -86,7 +86,7 @@ bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error) {
     for (size_t i = 0; ok && i < count; i++) {
         const Source *old = rewrite->set->sources.items[i];
         sources[i] = patched(rewrite, old);
-        if (rehearsal || sources[i].text == old->text) continue;
+        if (dry_run || sources[i].text == old->text) continue;
         paths[i] = rewrite_writable_path(rewrite->arena, old->path, error);
         ok = paths[i];
     }

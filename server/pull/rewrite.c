@@ -189,7 +189,6 @@ bool rewrite_plan(Rewrite *rewrite, Error *error) {
             if (!plan_spread(rewrite, rewrite->set->params.items[j],
                              &rewrite->balance->layers.items[i], error))
                 return false;
-    if (rewrite->patches.count)
-        qsort(rewrite->patches.items, rewrite->patches.count, sizeof(Patch), by_place);
+    LIST_SORT(rewrite->patches, by_place);
     return true;
 }

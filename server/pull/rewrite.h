@@ -20,8 +20,8 @@ typedef struct {
 /* Finds the patches. It touches no file. */
 bool rewrite_plan(Rewrite *rewrite, Error *error);
 /* Checks that the patched files would give exactly the balance's values, and then writes them,
- * unless this is a rehearsal. After a failed check, or with a read-only file, none is written. */
-bool rewrite_files(const Rewrite *rewrite, bool rehearsal, Error *error);
+ * unless this is a dry run. After a failed check, or with a read-only file, none is written. */
+bool rewrite_files(const Rewrite *rewrite, bool dry_run, Error *error);
 /* Loads files that are about to be written. An error says `how` they came to be. */
 const AspectSet *rewrite_parse(Arena *arena, const Source *sources, size_t count, const char *how,
                                Error *error);

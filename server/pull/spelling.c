@@ -104,9 +104,9 @@ static const char *spell_decimal(Arena *arena, const Param *param, Value value, 
     if (!mark) return number;
     /* Unless the separator implies the mark, 1,234 could be read as 1234. So could 1,250 always. */
     bool implied = table->separator == (*mark == ',' ? ';' : ',');
-    bool doubtful =
+    bool is_ambiguous =
         strlen(mark) == 4 && number[*number == '-'] != '0' && (!implied || mark[3] == '0');
-    return doubtful ? arena_printf(arena, "%s0", number) : number;
+    return is_ambiguous ? arena_printf(arena, "%s0", number) : number;
 }
 
 static const char *quote_cell(Arena *arena, const char *string) {

@@ -117,14 +117,14 @@ static const char *path_to_write(Arena *arena, const char *path, Error *error) {
     return folder_make(source_beside(arena, path, "."), error) ? path : NULL;
 }
 
-bool texts_write(Texts *texts, bool rehearsal, Error *error) {
+bool texts_write(Texts *texts, bool dry_run, Error *error) {
     if (!texts->changed.count) return true;
     Arena *arena = texts->arena;
     texts->set = rewrite_parse(arena, texts->sources.items, texts->sources.count,
                                "with the pushed advice", error);
     if (!texts->set) return error_prefix(error, "nothing was written");
     Strings paths = {0};
-    for (size_t i = 0; !rehearsal && i < texts->changed.count; i++) {
+    for (size_t i = 0; !dry_run && i < texts->changed.count; i++) {
         const char *path = path_to_write(arena, texts->changed.items[i].path, error);
         if (!path) return error_prefix(error, "nothing was written");
         LIST_PUSH(arena, &paths, path);

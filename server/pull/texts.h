@@ -16,5 +16,5 @@ typedef struct {
 
 /* Touches no file. A file keeps its own edits, and if one clashes with the push, all its text. */
 void texts_plan(Texts *texts);
-/* Writes all of the changed files, unless this is a rehearsal, or none if they would not load. */
-bool texts_write(Texts *texts, bool rehearsal, Error *error);
+/* Writes all of the changed files, unless this is a dry run, or none if they would not load. */
+bool texts_write(Texts *texts, bool dry_run, Error *error);

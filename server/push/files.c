@@ -37,8 +37,7 @@ static Strings aspects_in(Arena *arena, const cJSON *file) {
 
 static bool overlap(Strings a, Strings b) {
     for (size_t i = 0; i < a.count; i++)
-        for (size_t j = 0; j < b.count; j++)
-            if (!strcmp(a.items[i], b.items[j])) return true;
+        if (strings_have(&b, a.items[i])) return true;
     return false;
 }
 
@@ -106,7 +105,7 @@ const cJSON *files_merge(Arena *arena, const cJSON *current, const cJSON *given,
         if (!check_file(given, file, error)) return NULL;
         Strings own =
             files_find(old, member(file, "path")) ? (Strings){0} : aspects_in(arena, file);
-        for (size_t i = 0; i < own.count; i++) LIST_PUSH(arena, &moved, own.items[i]);
+        strings_append(arena, &moved, own);
     }
     given = files_align(arena, old, given);
     cJSON *files = arena_defer(arena, json_release, cJSON_CreateArray());

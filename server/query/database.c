@@ -68,7 +68,7 @@ static bool create_tables(Database *database, Error *error) {
 
 static void release_db(void *db) { sqlite3_close_v2(db); }
 
-Database *database_open(Source *source, Error *error) {
+Database *database_open(HitSource *source, Error *error) {
     static const char *kept_modules[] = {"json_each", "json_tree", NULL};
     Database *database = ARENA_NEW(source->arena, Database);
     *database = (Database){.source = source, .tables = tables_list(source), .deadline = INFINITY};
@@ -114,7 +114,7 @@ static bool insert_row(void *context, const Field *row, Error *error) {
 
 bool database_fill(Database *database, Table *table, Error *error) {
     if (table->of_hits || table->filled) return true;
-    const Source *source = database->source;
+    const HitSource *source = database->source;
     Text *text = arena_text(source->arena);
     text_printf(text, "INSERT INTO main.%s VALUES (?", table->name);
     for (size_t i = 1; i < table->columns.count; i++) text_add(text, ", ?");

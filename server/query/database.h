@@ -13,7 +13,7 @@
 
 typedef struct {
     sqlite3 *db;
-    Source *source;
+    HitSource *source;
     Tables tables;
     Table *folded;    /* What the one virtual table in `temp` shows. */
     double deadline;  /* By clock_steady_seconds. */
@@ -23,7 +23,7 @@ typedef struct {
 } Database;
 
 /* It lives in the source's arena. */
-Database *database_open(Source *source, Error *error);
+Database *database_open(HitSource *source, Error *error);
 /* Makes sure that a table has its rows. */
 bool database_fill(Database *database, Table *table, Error *error);
 

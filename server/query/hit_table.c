@@ -21,7 +21,7 @@ typedef struct {
     Arena arena;
     HitTable *owner;
     const Column *columns;
-    Walk *walk;
+    HitWalk *walk;
     Text pointcut, json;
     bool needs_order; /* A column that is read needs it. */
     bool in_order; /* Of this block. Otherwise it is read a layout at a time, which is quicker. */
@@ -114,7 +114,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
     HitCursor *cursor = calloc(1, sizeof *cursor);
     if (!cursor) return SQLITE_NOMEM;
     HitTable *owner = cursor->owner = (HitTable *)base;
-    Source *source = owner->database->source;
+    HitSource *source = owner->database->source;
     if (!owner->positions)
         owner->positions = arena_alloc(source->arena, source->sites.count, sizeof(int8_t *));
     cursor->columns = owner->table->columns.items;
@@ -168,7 +168,7 @@ static bool fold_layout(HitCursor *cursor) {
 
 /* Finds a row in the first wanted layout from `cursor->layout` on. */
 static bool enter_layout(HitCursor *cursor) {
-    Walk *walk = cursor->walk;
+    HitWalk *walk = cursor->walk;
     for (; cursor->layout < block_layout_count(walk->reader); cursor->layout++) {
         uint32_t hits;
         block_layout(walk->reader, cursor->layout, &hits);
@@ -195,7 +195,7 @@ static bool next_in_block(HitCursor *cursor) {
 }
 
 static bool enter_block(HitCursor *cursor) {
-    const Walk *walk = cursor->walk;
+    const HitWalk *walk = cursor->walk;
     cursor->folded = false;
     cursor->layout = walk->first_wanted;
     cursor->in_order =
@@ -214,7 +214,7 @@ static bool next_summary(HitCursor *cursor) {
 /* Finds the next row that is not in the block at hand. */
 static int move_on(HitCursor *cursor) {
     Error *failure = &cursor->owner->database->failure;
-    Walk *walk = cursor->walk;
+    HitWalk *walk = cursor->walk;
     for (cursor->in_block = false; !next_summary(cursor);) {
         if (!database_has_time(cursor->owner->database, failure)) return SQLITE_INTERRUPT;
         if (walk_has_block(walk)) {
@@ -313,7 +313,7 @@ static Field values_field(HitCursor *cursor) {
 }
 
 static Field read_field(HitCursor *cursor, int column) {
-    const Walk *walk = cursor->walk;
+    const HitWalk *walk = cursor->walk;
     switch (cursor->columns[column].origin) {
     case FROM_VALUE: return value_field(cursor, column);
     case FROM_SESSION: return text_field(walk->session->uid);
@@ -349,7 +349,7 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 /* SQLite tells rows apart by this when it reads a table once for each side of an OR. */
 static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *out) {
     const HitCursor *cursor = (HitCursor *)base;
-    const Walk *walk = cursor->walk;
+    const HitWalk *walk = cursor->walk;
     if (!cursor->in_block) return SQLITE_MISUSE;
     size_t layout =
         cursor->in_order ? block_index_of(walk->reader, cursor->at.hit.layout) : cursor->layout;

@@ -10,14 +10,14 @@
 
 enum { MOST_GAPS = 5 };
 
-static const char *gap_words(Arena *arena, const Gap *gap) {
+static void add_gap(cJSON *notices, const Gap *gap) {
     const struct {
         int64_t count;
         const char *fate;
     } parts[] = {{gap->skipped, "left out by sampling or muting"},
                  {gap->dropped, "dropped"},
                  {gap->pruned, "pruned"}};
-    Text *words = arena_text(arena);
+    Text *words = &(Text){0};
     text_printf(words, "Of %" PRId64 " hit%s of %s in these sessions", gap->seen,
                 gap->seen == 1 ? "" : "s", gap->pointcut);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -28,16 +28,15 @@ static const char *gap_words(Arena *arena, const Gap *gap) {
     text_add(words, !any_kept      ? "."
                     : gap->skipped ? ". The rest are a sample, so counts and sums fall short."
                                    : ". Counts and sums fall short.");
-    return text_string(words);
+    json_push(notices, json_string(text_string(words)));
+    text_free(words);
 }
 
-void notices_of_gaps(cJSON *notices, Arena *arena, const Gaps *gaps) {
-    for (size_t i = 0; i < gaps->count && i < MOST_GAPS; i++)
-        json_push(notices, json_string(gap_words(arena, &gaps->items[i])));
+void notices_of_gaps(cJSON *notices, const Gaps *gaps) {
+    for (size_t i = 0; i < gaps->count && i < MOST_GAPS; i++) add_gap(notices, &gaps->items[i]);
     if (gaps->count > MOST_GAPS)
-        json_push(notices, json_string(arena_printf(
-                               arena, "Other pointcuts with hits that are not stored: %zu.",
-                               gaps->count - MOST_GAPS)));
+        notices_add(notices, "Other pointcuts with hits that are not stored: %zu.",
+                    gaps->count - MOST_GAPS);
 }
 
 bool notices_of_incomplete(cJSON *notices, const Request *request, const Scope *scope,
@@ -48,11 +47,10 @@ bool notices_of_incomplete(cJSON *notices, const Request *request, const Scope *
     const char *which = scope->session ? "This session is"
                                        : arena_printf(request->arena, "%" PRId64 " session%s",
                                                       count, count == 1 ? " is" : "s are");
-    json_push(notices, json_string(arena_printf(
-                           request->arena,
-                           "%s incomplete: the last hits before a crash or a power cut were lost, "
-                           "and are not counted as dropped.",
-                           which)));
+    notices_add(notices,
+                "%s incomplete: the last hits before a crash or a power cut were lost, "
+                "and are not counted as dropped.",
+                which);
     return true;
 }
 
@@ -60,7 +58,7 @@ cJSON *notices_of_scope(const Request *request, const Scope *scope, const char *
     Gaps gaps;
     if (!store_gaps(request->store, request->arena, scope, key, &gaps, error)) return NULL;
     cJSON *notices = cJSON_CreateArray();
-    notices_of_gaps(notices, request->arena, &gaps);
+    notices_of_gaps(notices, &gaps);
     if (notices_of_incomplete(notices, request, scope, error)) return notices;
     cJSON_Delete(notices);
     return NULL;
@@ -85,18 +83,17 @@ static bool note_audiences(const Request *request, Scope scope, cJSON *notices, 
         if (play != PLAY_NONE) text_printf(names, "%s%s", count++ ? " and " : "", scope.audience);
     }
     if (count > 1)
-        json_push(notices, json_string(arena_printf(
-                               request->arena,
-                               "This mixes the play of %s. Choose one audience, or use the column "
-                               "audience of rounds or sessions.",
-                               text_string(names))));
+        notices_add(notices,
+                    "This mixes the play of %s. Choose one audience, or use the column "
+                    "audience of rounds or sessions.",
+                    text_string(names));
     return true;
 }
 
 cJSON *notices_of_query(const Request *request, const char *query, Error *error) {
     Scope scope;
     if (!request_scope(request, &scope, error)) return NULL;
-    const Source *source = source_open(request->store, request->arena, &scope, NULL, error);
+    const HitSource *source = source_open(request->store, request->arena, &scope, NULL, error);
     if (!source) return NULL;
     Tables tables = tables_list(source);
     NameSet pointcuts = {0};
@@ -117,7 +114,7 @@ cJSON *notices_of_query(const Request *request, const char *query, Error *error)
         if (reads_all_hits || names_have(&pointcuts, all.items[i].pointcut))
             LIST_PUSH(request->arena, &read, all.items[i]);
     cJSON *notices = cJSON_CreateArray();
-    notices_of_gaps(notices, request->arena, &read);
+    notices_of_gaps(notices, &read);
     if ((!reads_hits || notices_of_incomplete(notices, request, &scope, error)) &&
         (!reads_any || scope.audience || has_word(query, "audience") ||
          note_audiences(request, scope, notices, error)))

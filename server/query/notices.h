@@ -5,7 +5,7 @@
 #include "server/store/views/gaps.h"
 
 /* Adds one to an array for each of the widest gaps, and one for the rest. */
-void notices_of_gaps(cJSON *notices, Arena *arena, const Gaps *gaps);
+void notices_of_gaps(cJSON *notices, const Gaps *gaps);
 /* Adds one if any session in a scope is incomplete. */
 bool notices_of_incomplete(cJSON *notices, const Request *request, const Scope *scope,
                            Error *error);

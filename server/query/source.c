@@ -6,7 +6,7 @@
 #include "base/suggest.h"
 #include "server/store/views/views.h"
 
-static bool check_pointcut(const Source *source, Error *error) {
+static bool check_pointcut(const HitSource *source, Error *error) {
     Suggestion suggestion = {.typed = source->pointcut};
     for (size_t i = 0; i < source->sites.count; i++) {
         if (strcmp(source->sites.items[i]->pointcut, source->pointcut) == 0) return true;
@@ -18,10 +18,10 @@ static bool check_pointcut(const Source *source, Error *error) {
                          : "");
 }
 
-Source *source_open(Store *store, Arena *arena, const Scope *scope, const char *pointcut,
-                    Error *error) {
-    Source *source = ARENA_NEW(arena, Source);
-    *source = (Source){.store = store, .arena = arena, .scope = *scope, .pointcut = pointcut};
+HitSource *source_open(Store *store, Arena *arena, const Scope *scope, const char *pointcut,
+                       Error *error) {
+    HitSource *source = ARENA_NEW(arena, HitSource);
+    *source = (HitSource){.store = store, .arena = arena, .scope = *scope, .pointcut = pointcut};
     Sites sites;
     if (!store_scan_sessions(store, arena, scope, &source->sessions, error) ||
         !store_scan_sites(store, arena, scope->game_id, &sites, error))
@@ -38,27 +38,27 @@ Source *source_open(Store *store, Arena *arena, const Scope *scope, const char *
     return !pointcut || check_pointcut(source, error) ? source : NULL;
 }
 
-bool source_find_site(Source *source, uint64_t key, size_t *out) {
+bool source_find_site(HitSource *source, uint64_t key, size_t *out) {
     char text[HASH_TEXT_SIZE];
     *out = names_number(source->arena, &source->keys, hash_format(key, text));
     return *out < source->sites.count;
 }
 
 static void release_walk(void *object) {
-    Walk *walk = object;
+    HitWalk *walk = object;
     block_reader_free(walk->reader);
     arena_free(&walk->arena);
 }
 
-Walk *walk_new(Arena *arena, Source *source) {
-    Walk *walk = arena_defer(arena, release_walk, ARENA_NEW(arena, Walk));
+HitWalk *walk_new(Arena *arena, HitSource *source) {
+    HitWalk *walk = arena_defer(arena, release_walk, ARENA_NEW(arena, HitWalk));
     walk->source = source;
     walk->reader = block_reader_new();
     return walk;
 }
 
-void walk_start(Walk *walk, const char *session, const HitFilter *filter) {
-    Source *source = walk->source;
+void walk_start(HitWalk *walk, const char *session, const HitFilter *filter) {
+    HitSource *source = walk->source;
     walk->asked = *filter;
     if (!filter->pointcut) walk->asked.pointcut = source->pointcut;
     walk->next_session = walk->next_block = walk->blocks.count = 0;
@@ -69,9 +69,9 @@ void walk_start(Walk *walk, const char *session, const HitFilter *filter) {
     }
 }
 
-bool walk_enter_session(Walk *walk) {
+bool walk_enter_session(HitWalk *walk) {
     if (walk->next_session == walk->end_session) return false;
-    const Source *source = walk->source;
+    const HitSource *source = walk->source;
     const Scope *scope = &source->scope;
     HitFilter *filter = &walk->filter;
     walk->session = &source->sessions.items[walk->next_session++];
@@ -85,12 +85,12 @@ bool walk_enter_session(Walk *walk) {
     return true;
 }
 
-bool walk_list_blocks(Walk *walk, Error *error) {
+bool walk_list_blocks(HitWalk *walk, Error *error) {
     return store_scan_blocks(walk->source->store, &walk->arena, walk->session->id,
                              walk->source->scope.player, &walk->filter, &walk->blocks, error);
 }
 
-static bool find_sites(Walk *walk, Error *error) {
+static bool find_sites(HitWalk *walk, Error *error) {
     const char *pointcut = walk->filter.pointcut;
     walk->wanted = 0;
     for (size_t i = 0; i < block_layout_count(walk->reader); i++) {
@@ -104,7 +104,7 @@ static bool find_sites(Walk *walk, Error *error) {
     return true;
 }
 
-bool walk_open_block(Walk *walk, Error *error) {
+bool walk_open_block(HitWalk *walk, Error *error) {
     if (!walk->reader) return error_no_memory(error);
     const BlockRef *block = &walk->blocks.items[walk->next_block++];
     if (!store_open_block(walk->source->store, block->id, walk->reader, &(BlockInfo){0}, error) ||
@@ -118,7 +118,7 @@ bool walk_open_block(Walk *walk, Error *error) {
     return true;
 }
 
-WalkStep walk_next_block(Walk *walk, Error *error) {
+WalkStep walk_next_block(HitWalk *walk, Error *error) {
     while (!walk_has_block(walk)) {
         if (!walk_enter_session(walk)) return WALK_DONE;
         if (!walk_list_blocks(walk, error)) return WALK_FAILED;
@@ -126,7 +126,7 @@ WalkStep walk_next_block(Walk *walk, Error *error) {
     return walk_open_block(walk, error) ? WALK_MORE : WALK_FAILED;
 }
 
-bool walk_next_hit(Walk *walk, WalkedHit *out) {
+bool walk_next_hit(HitWalk *walk, WalkedHit *out) {
     while (block_next(walk->reader, &out->hit) &&
            (int64_t)out->hit.time <= walk->filter.last_time) {
         out->number = walk->next_hit++;

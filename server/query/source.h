@@ -15,13 +15,13 @@ typedef struct {
     NameSet uids; /* Numbered as `sessions` is. */
     Sites sites;  /* In the order in which they were first seen. */
     NameSet keys; /* Numbered as `sites` is. */
-} Source;
+} HitSource;
 
 /* `pointcut`, unless it is NULL, must be one that the scope's games have. */
-Source *source_open(Store *store, Arena *arena, const Scope *scope, const char *pointcut,
-                    Error *error);
+HitSource *source_open(Store *store, Arena *arena, const Scope *scope, const char *pointcut,
+                       Error *error);
 /* Finds a site's place in `sites`. */
-bool source_find_site(Source *source, uint64_t key, size_t *out);
+bool source_find_site(HitSource *source, uint64_t key, size_t *out);
 
 #define WALK_SKIPPED UINT32_MAX
 
@@ -35,28 +35,28 @@ typedef struct {
     size_t wanted, first_wanted; /* How many layouts are not skipped, and the first of them. */
     bool whole;                  /* No hit of the block is outside the bounds on time. */
 
-    Source *source;
+    HitSource *source;
     HitFilter asked, filter; /* The second is narrowed to the scope, in this session's time. */
     size_t next_session, end_session, next_block;
     BlockRefs blocks;
     Arena arena; /* Lasts until the next session. */
     uint64_t next_hit;
-} Walk;
+} HitWalk;
 
 /* It lives as long as the arena, and can be started many times. */
-Walk *walk_new(Arena *arena, Source *source);
+HitWalk *walk_new(Arena *arena, HitSource *source);
 /* `session` is the only one to visit, or NULL. */
-void walk_start(Walk *walk, const char *session, const HitFilter *filter);
+void walk_start(HitWalk *walk, const char *session, const HitFilter *filter);
 
 typedef enum { WALK_FAILED, WALK_MORE, WALK_DONE } WalkStep;
 
-WalkStep walk_next_block(Walk *walk, Error *error);
+WalkStep walk_next_block(HitWalk *walk, Error *error);
 
 /* The steps of walk_next_block, for a caller that can do without some sessions' blocks. */
-bool walk_enter_session(Walk *walk); /* False when there are no more. */
-bool walk_list_blocks(Walk *walk, Error *error);
-bool walk_open_block(Walk *walk, Error *error);
-static inline bool walk_has_block(const Walk *walk) {
+bool walk_enter_session(HitWalk *walk); /* False when there are no more. */
+bool walk_list_blocks(HitWalk *walk, Error *error);
+bool walk_open_block(HitWalk *walk, Error *error);
+static inline bool walk_has_block(const HitWalk *walk) {
     return walk->next_block < walk->blocks.count;
 }
 
@@ -67,4 +67,4 @@ typedef struct {
 } WalkedHit;
 
 /* Gives the block's next hit that passes. */
-bool walk_next_hit(Walk *walk, WalkedHit *out);
+bool walk_next_hit(HitWalk *walk, WalkedHit *out);

@@ -24,7 +24,7 @@ static bool is_read(const Table *table, const char *value) {
     return false;
 }
 
-static bool will_do(Source *source, const Table *table, const SiteSum *sums, size_t count) {
+static bool will_do(HitSource *source, const Table *table, const SiteSum *sums, size_t count) {
     size_t place, at = 1;
     if (sums->position >= 0 || sums->count > UINT32_MAX ||
         !source_find_site(source, sums->key, &place))
@@ -38,8 +38,8 @@ static bool will_do(Source *source, const Table *table, const SiteSum *sums, siz
     return at == count;
 }
 
-bool summaries_read(Summaries *out, Walk *walk, const Table *table, Error *error) {
-    Source *source = walk->source;
+bool summaries_read(Summaries *out, HitWalk *walk, const Table *table, Error *error) {
+    HitSource *source = walk->source;
     SiteSums sums;
     *out = (Summaries){0};
     if (!table->by_round || source->scope.player || source->scope.since || source->scope.until)
@@ -65,7 +65,7 @@ static ValueSum as_value_sum(ValueType type, const SiteSum *sum) {
     return out;
 }
 
-bool summaries_next(Summaries *summaries, Walk *walk, size_t *site, int64_t *hits,
+bool summaries_next(Summaries *summaries, HitWalk *walk, size_t *site, int64_t *hits,
                     ValueSum sums[LAYOUT_MAX_VALUES]) {
     if (!summaries->count) return false;
     const SiteSum *first = summaries->next;

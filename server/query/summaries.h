@@ -10,7 +10,7 @@ typedef struct {
 } Summaries;
 
 /* Of the session that the walk has entered. Gives none where its blocks must be read. */
-bool summaries_read(Summaries *out, Walk *walk, const Table *table, Error *error);
+bool summaries_read(Summaries *out, HitWalk *walk, const Table *table, Error *error);
 /* Takes those of one site in one round, and moves the walk to that round. */
-bool summaries_next(Summaries *summaries, Walk *walk, size_t *site, int64_t *hits,
+bool summaries_next(Summaries *summaries, HitWalk *walk, size_t *site, int64_t *hits,
                     ValueSum sums[LAYOUT_MAX_VALUES]);

@@ -74,7 +74,7 @@ static void add_value(Arena *arena, Table *table, const char *value, ValueType s
     LIST_PUSH(arena, &table->columns, (Column){name, type, FROM_VALUE, value});
 }
 
-Tables tables_list(const Source *source) {
+Tables tables_list(const HitSource *source) {
     Arena *arena = source->arena;
     Tables tables = {0};
     for (ScanKind kind = 0; kind < SCAN_TABLES; kind++) {

@@ -49,7 +49,7 @@ typedef struct {
 typedef LIST(Table *) Tables;
 
 /* They live in the source's arena. */
-Tables tables_list(const Source *source);
+Tables tables_list(const HitSource *source);
 /* These match names as SQL does, in any case. */
 Table *tables_find(const Tables *tables, const char *name);
 const Column *table_column(const Table *table, const char *name);

@@ -9,11 +9,10 @@ static cJSON *goal_warnings(Arena *arena, const Goals *goals, const Split *split
         const Tuning *tuning = &goals->list.items[i];
         if (tuning->mode == TUNER_ON && tuning->goal.scope == GOAL_PER_PLAYER &&
             tuning_moves(tuning))
-            json_push(warnings,
-                      json_string(arena_printf(arena,
-                                               "the goal '%s' evens out %s between the cohorts; "
-                                               "set it to only suggest to compare that",
-                                               tuning->goal.name, tuning->goal.subject)));
+            notices_add(warnings,
+                        "the goal '%s' evens out %s between the cohorts; "
+                        "set it to only suggest to compare that",
+                        tuning->goal.name, tuning->goal.subject);
         for (size_t j = 0; j < tuning->path.count; j++) {
             const Lever *lever = &tuning->path.levers[j];
             if (tuning_sets(tuning, lever) && cohorts_set(split, lever->param->name))

@@ -14,10 +14,6 @@ static bool load(const Request *request, int64_t revision, Balance *out, Error *
             error_set(error, ERROR_NOT_FOUND, "%s was woven from no aspects", game.name));
 }
 
-static const cJSON *current_set(const Balance *balance) {
-    return balance_takes(balance, balance->push.set) ? balance->push.set : balance->built;
-}
-
 static cJSON *get_aspects(Request *request, Error *error) {
     Balance balance;
     int64_t revision = REVISION_LATEST;
@@ -27,7 +23,7 @@ static cJSON *get_aspects(Request *request, Error *error) {
     const CompiledAdvice *compiled =
         advice_of_revision(request->store, &balance, balance.revision, error);
     if (!compiled) return NULL;
-    const cJSON *set = current_set(&balance);
+    const cJSON *set = balance_aspects(&balance);
     cJSON *answer = api_wrap("revision", json_int(balance.revision));
     json_put(answer, "hot", cJSON_CreateBool(json_get_bool(balance.built, "hot", false)));
     json_put(answer, "pushed", cJSON_CreateBool(set != balance.built));
@@ -105,8 +101,8 @@ static cJSON *get_changes(Request *request, Error *error) {
         !load(request, from, &before, error) || !load(request, to, &after, error))
         return NULL;
     cJSON *changes = cJSON_CreateArray();
-    files_compare(request->arena, json_get(current_set(&before), "files"),
-                  json_get(current_set(&after), "files"), changes);
+    files_compare(request->arena, json_get(balance_aspects(&before), "files"),
+                  json_get(balance_aspects(&after), "files"), changes);
     return api_wrap("changes", changes);
 }
 
@@ -126,7 +122,7 @@ static bool compile_request(const Request *request, Diagnostics *diagnostics, Pu
     Balance balance;
     if (!load(request, REVISION_LATEST, &balance, error)) return false;
     const cJSON *files =
-        files_merge(request->arena, current_set(&balance), json_get(request->body, "files"),
+        files_merge(request->arena, balance_aspects(&balance), json_get(request->body, "files"),
                     json_get_bool(request->body, "only", false), error);
     return files && advice_compile(request->store, &balance, files, false, diagnostics, out, error);
 }

@@ -112,7 +112,7 @@ static const struct Format {
     {"jsonl", "application/x-ndjson", find_keys, add_jsonl_row, NULL},
 };
 
-static Source *request_source(Request *request, Error *error) {
+static HitSource *request_source(Request *request, Error *error) {
     Scope scope;
     if (!request_scope(request, &scope, error)) return NULL;
     return source_open(request->store, request->arena, &scope, NULL, error);
@@ -124,7 +124,7 @@ static Query *request_query(Request *request, Error *error) {
                      request->role == ROLE_ADMIN ? MOST_ADMIN_SECONDS : MOST_SECONDS, &seconds,
                      error))
         return NULL;
-    Source *source = request_source(request, error);
+    HitSource *source = request_source(request, error);
     Database *database = source ? database_open(source, error) : NULL;
     if (!database) return NULL;
     database->deadline = clock_steady_seconds() + (double)seconds;
@@ -180,7 +180,7 @@ static bool view_download(Request *request, Error *error) {
 }
 
 static cJSON *get_tables(Request *request, Error *error) {
-    const Source *source = request_source(request, error);
+    const HitSource *source = request_source(request, error);
     if (!source) return NULL;
     Tables tables = tables_list(source);
     return api_wrap("tables", tables_json(request->arena, &tables));

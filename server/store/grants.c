@@ -41,7 +41,7 @@ const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Erro
     return store_end(store, true, error) ? secret : NULL;
 }
 
-bool store_roster(Store *store, int64_t known, Roster *out, Error *error) {
+bool store_grant_list(Store *store, int64_t known, GrantList *out, Error *error) {
     store_begin(store, STORE_READ);
     /* A new grant has a higher id than any before it, so one that replaces another adds more. */
     int64_t stamp = 1 + SQL_INT(store, "SELECT sum(created + (id << 20)) FROM grants");
@@ -50,7 +50,7 @@ bool store_roster(Store *store, int64_t known, Roster *out, Error *error) {
     Arena *arena = &out->arena;
     while (sql_next(rows))
         LIST_PUSH(arena, &out->entries,
-                  (RosterEntry){{sql_int(rows, 0), role_named(sql_text(rows, 1)),
+                  (HashedGrant){{sql_int(rows, 0), role_named(sql_text(rows, 1)),
                                  sql_copy(rows, 2, arena), sql_copy(rows, 3, arena)},
                                 sql_copy(rows, 4, arena)});
     if (!store_end(store, true, error)) {

@@ -27,17 +27,17 @@ const char *store_add_grant(Store *store, Arena *arena, const Grant *grant, Erro
 typedef struct {
     Grant grant;
     const char *hash; /* Of its secret. */
-} RosterEntry;
+} HashedGrant;
 
 /* Every grant that stands. */
 typedef struct {
     Arena arena;
     int64_t stamp; /* Not 0, and changes when they do. */
-    LIST(RosterEntry) entries;
-} Roster;
+    LIST(HashedGrant) entries;
+} GrantList;
 
-/* Fills a zeroed roster, or leaves it so if its stamp would be `known`. */
-bool store_roster(Store *store, int64_t known, Roster *out, Error *error);
+/* Fills a zeroed list, or leaves it so if its stamp would be `known`. */
+bool store_grant_list(Store *store, int64_t known, GrantList *out, Error *error);
 
 /* Keys and tokens are named apart. */
 cJSON *store_grants(Store *store, bool keys, Error *error);

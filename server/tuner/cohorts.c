@@ -213,19 +213,15 @@ bool cohorts_warn(Store *store, Arena *arena, const Balance *balance, const cJSO
     const cJSON *cohort, *item;
     cJSON_ArrayForEach(cohort, split.cohorts) {
         if (json_get(cohort, "advice") && json_get_bool(changes->child, "text", false))
-            json_push(
+            notices_add(
                 warnings,
-                json_string(arena_printf(
-                    arena,
-                    "the cohort '%s' has its own advice, which hides this edit from its players",
-                    json_get_string(cohort, "name", ""))));
+                "the cohort '%s' has its own advice, which hides this edit from its players",
+                json_get_string(cohort, "name", ""));
         cJSON_ArrayForEach(item, json_get(cohort, "values")) {
             if (!overlaps(balance, item->string, changes)) continue;
-            json_push(warnings,
-                      json_string(arena_printf(
-                          arena,
-                          "the cohort '%s' sets its own %s, which hides this edit from its players",
-                          json_get_string(cohort, "name", ""), item->string)));
+            notices_add(warnings,
+                        "the cohort '%s' sets its own %s, which hides this edit from its players",
+                        json_get_string(cohort, "name", ""), item->string);
         }
     }
     return true;

@@ -69,7 +69,7 @@ static cJSON *describe(const Comparisons *all, const Comparison *comparison) {
 }
 
 /* The goal may be off by now, and the rounds that it moved still count. */
-static void notice_tuning(Arena *arena, const Split *split, const cJSON *groups, cJSON *notices) {
+static void notice_tuning(const Split *split, const cJSON *groups, cJSON *notices) {
     int64_t rounds = 0;
     const char *example = NULL;
     const cJSON *group, *name;
@@ -82,11 +82,10 @@ static void notice_tuning(Arena *arena, const Split *split, const cJSON *groups,
         }
     }
     if (rounds)
-        json_push(notices, json_string(arena_printf(
-                               arena,
-                               "in %" PRId64 " of these rounds the tuner chose %s in place of the "
-                               "cohort's value, so they say little about that value",
-                               rounds, example)));
+        notices_add(notices,
+                    "in %" PRId64 " of these rounds the tuner chose %s in place of the "
+                    "cohort's value, so they say little about that value",
+                    rounds, example);
 }
 
 /* Players who quit a round that they are losing make their cohort look better. */
@@ -112,10 +111,9 @@ cJSON *comparison_make(Store *store, Arena *arena, const SplitRounds *rounds, Er
     for (size_t i = 0; i < all.list.count; i++)
         json_push(outcomes, describe(&all, &all.list.items[i]));
     cJSON *notices = cJSON_AddArrayToObject(answer, "notices");
-    notice_tuning(arena, rounds->split, tuned, notices);
+    notice_tuning(rounds->split, tuned, notices);
     notice_unfinished(arena, unfinished, notices);
     if (all.left_some_out)
-        json_push(notices, json_string(arena_printf(
-                               arena, "only the first %d outcomes are compared", MAX_OUTCOMES)));
+        notices_add(notices, "only the first %d outcomes are compared", MAX_OUTCOMES);
     return answer;
 }

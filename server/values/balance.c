@@ -226,3 +226,7 @@ void balance_cache_clear(BalanceCache *cache) {
     for (size_t i = 0; i < COUNT_OF(cache->slots); i++) arena_free(&cache->slots[i].arena);
     *cache = (BalanceCache){0};
 }
+
+const cJSON *balance_aspects(const Balance *balance) {
+    return balance_takes(balance, balance->push.set) ? balance->push.set : balance->built;
+}

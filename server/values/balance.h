@@ -89,6 +89,8 @@ bool balance_load_pushed(Store *store, Arena *arena, int64_t game_id, int64_t bu
                          Error *error);
 /* Whether an aspect set, which may be NULL, was pushed over this build's. */
 bool balance_takes(const Balance *balance, const cJSON *pushed);
+/* The aspect set that the build runs: the pushed one if it takes that, or else the woven one. */
+const cJSON *balance_aspects(const Balance *balance);
 /* The two halves of balance_load. Reading aspect sets checks them; `out` starts zeroed. */
 bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *error);
 void balance_read_overrides(Balance *balance, const cJSON *overrides, Lapses lapses);
@@ -125,6 +127,9 @@ cJSON *balance_values(const Balance *balance, const Layer *layer);
 cJSON *balance_overrides(const Balance *balance, const Layer *layer);
 cJSON *balance_by_key(const Balance *balance, const Cell *cells);
 cJSON *balance_notices(const Balance *balance, size_t most);
+
+/* Adds a sentence to an array of notices or warnings. */
+void notices_add(cJSON *notices, const char *format, ...) PRINTF_LIKE(2, 3);
 
 typedef struct {
     Arena arena;

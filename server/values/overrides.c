@@ -149,3 +149,13 @@ cJSON *balance_notices(const Balance *balance, size_t most) {
     }
     return notices;
 }
+
+void notices_add(cJSON *notices, const char *format, ...) {
+    Text words = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&words, format, arguments);
+    va_end(arguments);
+    json_push(notices, json_string(text_string(&words)));
+    text_free(&words);
+}

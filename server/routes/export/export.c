@@ -37,7 +37,7 @@ Strings export_spread(Export *export, const char *column, Strings names) {
     return names;
 }
 
-Source *export_source(Export *export, Error *error) {
+HitSource *export_source(Export *export, Error *error) {
     const Request *request = export->request;
     return source_open(request->store, request->arena, &export->scope,
                        request_text(request, "pointcut", NULL), error);
@@ -95,7 +95,7 @@ static cJSON *get_notices(Request *request, Error *error) {
         if (!pointcut || strcmp(pointcut, all.items[i].pointcut) == 0)
             LIST_PUSH(request->arena, &wanted, all.items[i]);
     cJSON *notices = cJSON_CreateArray();
-    notices_of_gaps(notices, request->arena, &wanted);
+    notices_of_gaps(notices, &wanted);
     return api_wrap("notices", notices);
 }
 

@@ -21,7 +21,7 @@ bool export_end_row(Export *export, Error *error);
 /* For CSV: adds a title for each member of the object `column` that gets a column, and gives those.
  */
 Strings export_spread(Export *export, const char *column, Strings names);
-Source *export_source(Export *export, Error *error);
+HitSource *export_source(Export *export, Error *error);
 
 bool export_hits(Export *export, Error *error);   /* hits.c */
 bool export_rows(Export *export, Error *error);   /* rows.c */

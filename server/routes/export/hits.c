@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Export *export;
-    Walk *walk;
+    HitWalk *walk;
     Strings columns;
     Text start, scratch;
     SiteText *sites; /* As the source numbers them. Each is made when it is first needed. */
@@ -91,7 +91,7 @@ static void add_csv_values(HitWriter *writer, const SiteText *site, const Hit *h
 
 /* The fields from the session to the thread, which change only with the time. */
 static void describe_start(HitWriter *writer, uint64_t time) {
-    const Walk *walk = writer->walk;
+    const HitWalk *walk = writer->walk;
     bool csv = writer->export->csv;
     Text *text = &writer->start;
     text_clear(text);
@@ -127,7 +127,7 @@ static bool write_block(HitWriter *writer, Error *error) {
 }
 
 /* The names of the values that the hits in the scope can have. */
-static bool find_columns(HitWriter *writer, Source *source, Error *error) {
+static bool find_columns(HitWriter *writer, HitSource *source, Error *error) {
     NameSet names = {0};
     SiteSums sums;
     if (!store_scan_sums(source->store, source->arena, &source->scope, &sums, error)) return false;
@@ -144,7 +144,7 @@ static bool find_columns(HitWriter *writer, Source *source, Error *error) {
 
 bool export_hits(Export *export, Error *error) {
     Arena *arena = export->request->arena;
-    Source *source = export_source(export, error);
+    HitSource *source = export_source(export, error);
     if (!source) return false;
     HitWriter writer = {export, walk_new(arena, source),
                         .sites = arena_alloc(arena, source->sites.count, sizeof(SiteText))};

@@ -17,7 +17,7 @@ static bool copy_table(Database *database, const Table *table, Error *error) {
            database_index(database, "copy", table, error);
 }
 
-static bool is_wanted(const Export *export, const Source *source, const Table *table) {
+static bool is_wanted(const Export *export, const HitSource *source, const Table *table) {
     if (!table->of_hits) return table->kind == SCAN_SESSIONS || export->depth >= EXPORT_ROUNDS;
     return export->depth == EXPORT_HITS && table_passes(table, source->pointcut);
 }
@@ -47,7 +47,7 @@ static bool send_file(Export *export, FILE *file, Error *error) {
 }
 
 bool export_sqlite(Export *export, Error *error) {
-    Source *source = export_source(export, error);
+    HitSource *source = export_source(export, error);
     Database *database = source ? database_open(source, error) : NULL;
     if (!database) return false;
     char *path = arena_printf(source->arena, "%s/gamespect-export-XXXXXX", path_temporary());

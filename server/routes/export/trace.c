@@ -11,7 +11,7 @@ enum { THREADS_PER_SESSION = 1000, ROUND_TRACK = 0 };
 
 typedef struct {
     Export *export;
-    Source *source;
+    HitSource *source;
     Text *out;
     size_t events;
 } Trace;
@@ -88,7 +88,7 @@ static bool write_alert(void *context, const Field *row, Error *error) {
     return end_with_row(trace, SCAN_ALERTS, row, error);
 }
 
-static bool write_block(Trace *trace, Walk *walk, Error *error) {
+static bool write_block(Trace *trace, HitWalk *walk, Error *error) {
     size_t session = (size_t)(walk->session - trace->source->sessions.items);
     for (WalkedHit at; walk_next_hit(walk, &at);) {
         const Site *site = trace->source->sites.items[at.site];
@@ -104,7 +104,7 @@ static bool write_block(Trace *trace, Walk *walk, Error *error) {
 }
 
 static bool write_hits(Trace *trace, Error *error) {
-    Walk *walk = walk_new(trace->source->arena, trace->source);
+    HitWalk *walk = walk_new(trace->source->arena, trace->source);
     WalkStep step;
     walk_start(walk, NULL, &EVERY_HIT);
     while ((step = walk_next_block(walk, error)) == WALK_MORE && write_block(trace, walk, error))

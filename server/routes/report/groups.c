@@ -38,8 +38,8 @@ cJSON *report_groups_json(const Report *report, Grouping by) {
     size_t all = rounds_gather(&report->rounds, &report->side.rounds, by).count;
     Groups groups = list_groups(report, by);
     if (all > groups.count)
-        report_notice(report, "The %zu %s are listed, and %zu more are left out.", groups.count,
-                      kept[by], all - groups.count);
+        notices_add(report->notices, "The %zu %s are listed, and %zu more are left out.",
+                    groups.count, kept[by], all - groups.count);
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < groups.count; i++)
         json_push(list, report_group_json(report, &groups.items[i]));

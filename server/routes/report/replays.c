@@ -63,9 +63,9 @@ static size_t count_replays(const Rounds *rounds) {
 void report_note_replays(const Report *report) {
     size_t replays = count_replays(&report->rounds);
     if (replays)
-        report_notice(report,
-                      "Sessions that repeat another round for round: %zu. They make intervals and "
-                      "verdicts surer than they should be. Give each run its own seed, as in "
-                      "--seed {run}.",
-                      replays);
+        notices_add(report->notices,
+                    "Sessions that repeat another round for round: %zu. They make intervals and "
+                    "verdicts surer than they should be. Give each run its own seed, as in "
+                    "--seed {run}.",
+                    replays);
 }

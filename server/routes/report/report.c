@@ -1,21 +1,11 @@
 /* GET /api/report, whose answer docs/queries.md describes. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "server/query/notices.h"
 #include "server/routes/report/report.h"
-
-void report_notice(const Report *report, const char *format, ...) {
-    Text *words = arena_text(report->request->arena);
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(words, format, arguments);
-    va_end(arguments);
-    json_push(report->notices, json_string(text_string(words)));
-}
 
 /* Unless it is told, a report is of people if any played in its scope, and otherwise of bots. */
 static bool choose_audience(Report *report, Error *error) {
@@ -32,8 +22,9 @@ static bool choose_audience(Report *report, Error *error) {
     scope->audience = report->against.scope.audience = audience_name(chosen);
     for (Audience other = 0; other < AUDIENCE_COUNT; other++)
         if (other != chosen && play[other] != PLAY_NONE)
-            report_notice(report, "The play of %s is left out. For that, give --audience %s.",
-                          audience_name(other), audience_name(other));
+            notices_add(report->notices,
+                        "The play of %s is left out. For that, give --audience %s.",
+                        audience_name(other), audience_name(other));
     return true;
 }
 
@@ -111,8 +102,9 @@ static bool load_rounds(Report *report, Error *error) {
         !rounds_add_metrics(rounds, error))
         return false;
     if (rounds->metrics_left_out)
-        report_notice(report, "The first %d metrics by name are listed, and %zu more are left out.",
-                      MOST_METRICS, rounds->metrics_left_out);
+        notices_add(report->notices,
+                    "The first %d metrics by name are listed, and %zu more are left out.",
+                    MOST_METRICS, rounds->metrics_left_out);
     return true;
 }
 
@@ -162,10 +154,10 @@ static bool note_gaps(Report *report, Error *error) {
         gap.pruned = 0;
         if (gap.skipped || gap.dropped) LIST_PUSH(arena, &missing, gap);
     }
-    notices_of_gaps(report->notices, arena, &missing);
+    notices_of_gaps(report->notices, &missing);
     if (pruned > 0)
-        report_notice(report, "Hits that were pruned: %.0f. Their sums are kept, and count here.",
-                      pruned);
+        notices_add(report->notices,
+                    "Hits that were pruned: %.0f. Their sums are kept, and count here.", pruned);
     return (json_put(report->json, "gaps", list) || error_no_memory(error)) &&
            notices_of_incomplete(report->notices, report->request, &report->side.scope, error);
 }
@@ -186,8 +178,7 @@ static cJSON *list_failures(const Report *report, int64_t alerts) {
             names_number(arena, &missed, json_get_string(goal, "goal", ""));
     }
     for (size_t i = 0; i < missed.all.count; i++)
-        json_push(failures,
-                  json_string(arena_printf(arena, "the goal %s is missed", missed.all.items[i])));
+        notices_add(failures, "the goal %s is missed", missed.all.items[i]);
     if (alerts)
         json_push(failures, json_string(count_of(arena, alerts, "alert fired", "alerts fired")));
     if (!json_get_int(json_get(report->json, "sessions"), "count", 0))
@@ -203,19 +194,16 @@ static void note_tuned(const Report *report) {
     int64_t tuned = json_get_int(json_get(report->json, "all"), "tuned", 0);
     const char *rounds = count_of(request->arena, tuned, "round", "rounds");
     if (tuned && request_text(request, "check", NULL) && !request_text(request, "tuned", NULL))
-        json_push(
-            json_get(report->json, "failures"),
-            json_string(arena_printf(
-                request->arena,
-                "the tuner moved the values of %s, which would hide a bad default; measure "
-                "your own with play --no-tuner, in a new --db or with --since, or accept these "
-                "with --tuned",
-                rounds)));
+        notices_add(json_get(report->json, "failures"),
+                    "the tuner moved the values of %s, which would hide a bad default; measure "
+                    "your own with play --no-tuner, in a new --db or with --since, or accept these "
+                    "with --tuned",
+                    rounds);
     else if (tuned)
-        report_notice(report,
-                      "The tuner moved the values of %s. To measure your own, use play "
-                      "--no-tuner.",
-                      rounds);
+        notices_add(report->notices,
+                    "The tuner moved the values of %s. To measure your own, use play "
+                    "--no-tuner.",
+                    rounds);
 }
 
 static bool put(Report *report, const char *name, cJSON *json) {

@@ -26,8 +26,6 @@ typedef struct {
 
 enum { REPORT_MOST_ROWS = 200 };
 
-void report_notice(const Report *report, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* groups.c. The caller owns these. */
 
 /* {key, rounds, players, unfinished, tuned, outcomes}, with only the outcomes that it has. */

@@ -98,8 +98,8 @@ static bool add_trouble(void *context, const Field *row, Error *error) {
 
 static void note_unlisted(const Report *report, size_t count, const char *kept) {
     if (count > MOST_LISTED)
-        report_notice(report, "The %d %s are listed, and %zu more are left out.", MOST_LISTED, kept,
-                      count - MOST_LISTED);
+        notices_add(report->notices, "The %d %s are listed, and %zu more are left out.",
+                    MOST_LISTED, kept, count - MOST_LISTED);
 }
 
 cJSON *totals_of_trouble(const Report *report, ScanKind kind, int64_t *count, Error *error) {
@@ -165,7 +165,7 @@ cJSON *totals_of_pointcuts(const Report *report, Error *error) {
     const Request *request = report->request;
     const Scope *scope = &report->side.scope;
     Arena *arena = request->arena;
-    Source *source = source_open(request->store, arena, scope, NULL, error);
+    HitSource *source = source_open(request->store, arena, scope, NULL, error);
     SiteSums sums;
     if (!source || !store_scan_sums(request->store, arena, scope, &sums, error)) return NULL;
     NameSet names = {0};

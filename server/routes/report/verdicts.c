@@ -111,8 +111,8 @@ static cJSON *list_samples(const Report *report, const Samples *samples) {
         }
     }
     if (unlisted)
-        report_notice(report, "Verdicts on single labels and players that are left out: %zu.",
-                      unlisted);
+        notices_add(report->notices,
+                    "Verdicts on single labels and players that are left out: %zu.", unlisted);
     return list;
 }
 
@@ -158,16 +158,16 @@ static Groups rounds_to_judge(const Report *report) {
         left_out -= difficulties.items[i].members.count;
     }
     if (left_out)
-        report_notice(report,
-                      "Goals are judged on each difficulty's latest revision and build. Earlier "
-                      "rounds that this leaves out: %zu.",
-                      left_out);
+        notices_add(report->notices,
+                    "Goals are judged on each difficulty's latest revision and build. Earlier "
+                    "rounds that this leaves out: %zu.",
+                    left_out);
     if (difficulties.count && report->side.revision == REVISION_ANY &&
         played < report->balance.revision)
-        report_notice(report,
-                      "None of these rounds is of revision %" PRId64
-                      ", the latest, so goals are judged on revision %" PRId64 ".",
-                      report->balance.revision, played);
+        notices_add(report->notices,
+                    "None of these rounds is of revision %" PRId64
+                    ", the latest, so goals are judged on revision %" PRId64 ".",
+                    report->balance.revision, played);
     return difficulties;
 }
 

@@ -111,7 +111,7 @@ static bool load_woven(const Request *request, Woven *out, Error *error) {
                 (WovenSite){json, site.function, advice, *own, .is_repeat = owners->count > 1});
         }
     }
-    if (out->sites.count) qsort(out->sites.items, out->sites.count, sizeof(WovenSite), by_hits);
+    LIST_SORT(out->sites, by_hits);
     return true;
 }
 

@@ -48,7 +48,7 @@ static void ignore_notice(void *unused, const char *message) { (void)unused, (vo
 static_assert(STORE_LOCK_WAIT_MS == 30000, "lock_timeout must be the same");
 
 /* A pooler gives its clients process ids of its own making. */
-static PGresult *apply_settings(Link *link) {
+static PGresult *apply_settings(PgLink *link) {
     if (PQstatus(link->connection) != CONNECTION_OK) return NULL;
     PGresult *result = PQexec(link->connection, "SELECT pg_backend_pid()");
     if (PQresultStatus(result) != PGRES_TUPLES_OK) return result;
@@ -76,7 +76,7 @@ bool link_connect(Store *store, const char *address, StoreOpening opening, Error
         "connect_timeout",           "keepalives_idle", "keepalives_interval", "tcp_user_timeout",
         "fallback_application_name", "dbname",          "client_encoding",     NULL};
     const char *const values[] = {"5", "10", "5", "20000", "gamespect", address, "UTF8", NULL};
-    Link *link = store->db = ARENA_NEW(&store->arena, Link);
+    PgLink *link = store->db = ARENA_NEW(&store->arena, PgLink);
     /* libpq's own message would quote the address, or the part that is wrong. */
     if (!is_readable(address))
         return error_set(error, ERROR_INVALID,
@@ -110,7 +110,7 @@ void link_describe(Store *store, cJSON *place, cJSON *login) {
 }
 
 void link_revive(Store *store) {
-    Link *link = link_of(store);
+    PgLink *link = link_of(store);
     /* A server that has hung up left its last words, and then the end of the stream. */
     PQconsumeInput(link->connection);
     if (PQconsumeInput(link->connection) && PQtransactionStatus(link->connection) == PQTRANS_IDLE &&
@@ -123,7 +123,7 @@ void link_revive(Store *store) {
 }
 
 PGconn *link_pipeline(Store *store) {
-    Link *link = link_of(store);
+    PgLink *link = link_of(store);
     if (link->unanswered >= MAX_UNANSWERED) PQclear(link_answer(store));
     PQenterPipelineMode(link->connection);
     return link->connection;
@@ -137,7 +137,7 @@ void link_sent(Store *store, int sent) {
 }
 
 PGresult *link_answer(Store *store) {
-    Link *link = link_of(store);
+    PgLink *link = link_of(store);
     PGconn *connection = link->connection;
     if (!link->unanswered) return NULL;
     bool ok = PQpipelineSync(connection) || link_check(store, NULL);

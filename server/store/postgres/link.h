@@ -14,9 +14,9 @@ typedef struct {
     bool is_pooled;
     int unanswered;
     int64_t names; /* Counts the statements and cursors that have been named. */
-} Link;
+} PgLink;
 
-static inline Link *link_of(const Store *store) { return store->db; }
+static inline PgLink *link_of(const Store *store) { return store->db; }
 
 bool link_connect(Store *store, const char *address, StoreOpening opening, Error *error);
 void link_close(Store *store);

@@ -28,7 +28,7 @@ typedef struct {
     PGresult *result;
     int row;
     Arena blobs; /* Of the current row. */
-} Statement;
+} PgStatement;
 
 typedef struct {
     Oid types[STORE_MAX_COLUMNS];
@@ -38,7 +38,7 @@ typedef struct {
 } Arguments;
 
 bool statement_prepare(Rows *rows) {
-    Statement *statement = rows->statement = calloc(1, sizeof *statement);
+    PgStatement *statement = rows->statement = calloc(1, sizeof *statement);
     if (statement) statement->count = dialect_translate(rows->text, &statement->text);
     if (statement && !statement->text.failed) return true;
     if (statement) statement_finalize(rows);
@@ -85,7 +85,7 @@ static void new_name(Store *store, char out[NAME_SIZE]) {
 }
 
 /* A null says nothing of its type, so a later value may. Returns whether one did. */
-static bool learn_types(Statement *statement, const Arguments *arguments) {
+static bool learn_types(PgStatement *statement, const Arguments *arguments) {
     bool learned = false;
     for (int i = 0; i < statement->count; i++) {
         if (statement->types[i] || !arguments->types[i]) continue;
@@ -96,7 +96,7 @@ static bool learn_types(Statement *statement, const Arguments *arguments) {
 }
 
 /* This waits, so that a statement is never thought to be prepared when it is not. */
-static void prepare_on_server(Store *store, Statement *statement) {
+static void prepare_on_server(Store *store, PgStatement *statement) {
     new_name(store, statement->name);
     link_sent(store, PQsendPrepare(link_pipeline(store), statement->name, statement->text.data,
                                    statement->count, statement->types));
@@ -105,7 +105,7 @@ static void prepare_on_server(Store *store, Statement *statement) {
     PQclear(result);
 }
 
-static bool is_prepared_for(const Statement *statement, const Arguments *arguments) {
+static bool is_prepared_for(const PgStatement *statement, const Arguments *arguments) {
     for (int i = 0; i < statement->count; i++)
         if (arguments->types[i] && arguments->types[i] != statement->types[i]) return false;
     return statement->name[0];
@@ -117,26 +117,27 @@ static void send_text(Store *store, const char *text, int count, const Arguments
                                 arguments->values, arguments->lengths, arguments->formats, 0));
 }
 
-static void send_on_cursor(Store *store, const char *verb, const Statement *statement) {
+static void send_on_cursor(Store *store, const char *verb, const PgStatement *statement) {
     char text[64];
     snprintf(text, sizeof text, "%s %s", verb, statement->cursor);
     link_sent(store, PQsendQueryParams(link_pipeline(store), text, 0, NULL, NULL, NULL, NULL, 0));
 }
 
-static void take_result(Statement *statement, PGresult *result) {
+static void take_result(PgStatement *statement, PGresult *result) {
     PQclear(statement->result);
     statement->result = result;
     statement->row = -1;
 }
 
-static void fetch(Store *store, Statement *statement) {
+static void fetch(Store *store, PgStatement *statement) {
     char verb[32];
     snprintf(verb, sizeof verb, "FETCH %d", ROWS_PER_FETCH);
     send_on_cursor(store, verb, statement);
     take_result(statement, link_answer(store));
 }
 
-static void declare(Store *store, Arena *arena, Statement *statement, const Arguments *arguments) {
+static void declare(Store *store, Arena *arena, PgStatement *statement,
+                    const Arguments *arguments) {
     new_name(store, statement->cursor);
     send_text(store,
               arena_printf(arena, "DECLARE %s NO SCROLL CURSOR FOR %s", statement->cursor,
@@ -147,7 +148,7 @@ static void declare(Store *store, Arena *arena, Statement *statement, const Argu
 
 static void execute(Rows *rows, SqlUse use, const Arguments *arguments) {
     Store *store = rows->store;
-    Statement *statement = rows->statement;
+    PgStatement *statement = rows->statement;
     bool is_kept = !rows->one_off && !link_of(store)->is_pooled;
     if (is_kept && (learn_types(statement, arguments) || !statement->name[0]))
         prepare_on_server(store, statement);
@@ -162,7 +163,7 @@ static void execute(Rows *rows, SqlUse use, const Arguments *arguments) {
 }
 
 void statement_start(Rows *rows, SqlUse use, const SqlValue *values, int count) {
-    Statement *statement = rows->statement;
+    PgStatement *statement = rows->statement;
     if (statement->count > count) {
         sql_fail(rows->store, ERROR_SYSTEM, "a statement lacks arguments");
         return;
@@ -179,20 +180,20 @@ void statement_start(Rows *rows, SqlUse use, const SqlValue *values, int count) 
 }
 
 bool statement_step(Rows *rows) {
-    Statement *statement = rows->statement;
+    PgStatement *statement = rows->statement;
     arena_free(&statement->blobs);
     if (statement->cursor[0] && statement->row + 1 == ROWS_PER_FETCH) fetch(rows->store, statement);
     return ++statement->row < PQntuples(statement->result);
 }
 
 int64_t statement_changed(Rows *rows) {
-    const Statement *statement = rows->statement;
+    const PgStatement *statement = rows->statement;
     return strtoll(PQcmdTuples(statement->result), NULL, 10);
 }
 
 /* After a failure, the rollback closes the cursor. */
 void statement_reset(Rows *rows) {
-    Statement *statement = rows->statement;
+    PgStatement *statement = rows->statement;
     if (statement->cursor[0] && sql_ok(rows->store))
         send_on_cursor(rows->store, "CLOSE", statement);
     statement->cursor[0] = '\0';
@@ -201,13 +202,13 @@ void statement_reset(Rows *rows) {
 }
 
 void statement_finalize(Rows *rows) {
-    Statement *statement = rows->statement;
+    PgStatement *statement = rows->statement;
     text_free(&statement->text);
     free(statement);
 }
 
 static const PGresult *result_of(const Rows *rows) {
-    return ((const Statement *)rows->statement)->result;
+    return ((const PgStatement *)rows->statement)->result;
 }
 
 int statement_column_count(Rows *rows) { return PQnfields(result_of(rows)); }
@@ -217,7 +218,7 @@ const char *statement_column_name(Rows *rows, int column) {
 }
 
 const char *statement_text(Rows *rows, int column) {
-    const Statement *statement = rows->statement;
+    const PgStatement *statement = rows->statement;
     return PQgetisnull(statement->result, statement->row, column)
                ? NULL
                : PQgetvalue(statement->result, statement->row, column);
@@ -252,7 +253,7 @@ double statement_real(Rows *rows, int column) {
 }
 
 const void *statement_blob(Rows *rows, int column, size_t *length) {
-    Statement *statement = rows->statement;
+    PgStatement *statement = rows->statement;
     const char *text = statement_text(rows, column);
     *length = 0;
     void *bytes = text ? PQunescapeBytea((const unsigned char *)text, length) : NULL;

@@ -1,5 +1,5 @@
 /* The agent's layering of values, on the cases that it shares with the server and the dashboard. */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/unit/agent/support/rig.h"
 
 enum { CASE_DAMAGE, CASE_SHIELDS, CASE_MOTTO, CASE_BOSS };
@@ -19,7 +19,8 @@ static const char *message_of(const cJSON *overrides) {
         cJSON *layer = cJSON_CreateObject();
         json_put(layer, "source", json_string(difficulty ? "difficulty" : "base"));
         if (difficulty) json_put(layer, "difficulty", json_string(difficulty));
-        json_put(cJSON_AddObjectToObject(layer, "values"), json_get_string(override, "key", ""), cJSON_Duplicate(json_get(override, "value"), true));
+        json_put(cJSON_AddObjectToObject(layer, "values"), json_get_string(override, "key", ""),
+                 cJSON_Duplicate(json_get(override, "value"), true));
         json_push(json_get(message, "layers"), layer);
     }
     return unit_print(message);
@@ -27,9 +28,10 @@ static const char *message_of(const cJSON *overrides) {
 
 static const char *print_values(const gs_value *values) {
     const gs_value *boss = values[CASE_BOSS].cells;
-    return arena_printf(&unit_arena, "{'damage':%g,'shields':%s,'motto':'%s','boss':[[%d,%d],[%d,%d]]}",
-                        values[CASE_DAMAGE].f, values[CASE_SHIELDS].i ? "true" : "false", values[CASE_MOTTO].s,
-                        (int)boss[0].i, (int)boss[1].i, (int)boss[2].i, (int)boss[3].i);
+    return arena_printf(
+        &unit_arena, "{'damage':%g,'shields':%s,'motto':'%s','boss':[[%d,%d],[%d,%d]]}",
+        values[CASE_DAMAGE].f, values[CASE_SHIELDS].i ? "true" : "false", values[CASE_MOTTO].s,
+        (int)boss[0].i, (int)boss[1].i, (int)boss[2].i, (int)boss[3].i);
 }
 
 START_TEST(layers_values_as_the_shared_table_says) {
@@ -41,9 +43,11 @@ START_TEST(layers_values_as_the_shared_table_says) {
         rig_receive(message_of(json_get(each, "overrides")));
         cJSON_ArrayForEach(expected, json_get(each, "expected")) {
             ck_assert(gs_set_difficulty(expected->string));
-            const char *place = arena_printf(&unit_arena, "%s, on %s: ", json_get_string(each, "name", ""), expected->string);
-            ck_assert_str_eq(arena_printf(&unit_arena, "%s%s", place, print_values(gs_params(game))),
-                             arena_printf(&unit_arena, "%s%s", place, unit_print(expected)));
+            const char *place = arena_printf(
+                &unit_arena, "%s, on %s: ", json_get_string(each, "name", ""), expected->string);
+            ck_assert_str_eq(
+                arena_printf(&unit_arena, "%s%s", place, print_values(gs_params(game))),
+                arena_printf(&unit_arena, "%s%s", place, unit_print(expected)));
         }
     }
 }

@@ -62,7 +62,7 @@ static int64_t ask(const char *query) {
 
 static void count_copies(int *copies) {
     Arena arena = {0};
-    Walk *walk = walk_new(&arena, source_open(store, &arena, &(Scope){0}, NULL, &error));
+    HitWalk *walk = walk_new(&arena, source_open(store, &arena, &(Scope){0}, NULL, &error));
     walk_start(walk, NULL, &EVERY_HIT);
     while (walk_next_block(walk, &error) == WALK_MORE) {
         for (WalkedHit at; walk_next_hit(walk, &at);) {
