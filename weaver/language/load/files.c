@@ -40,15 +40,15 @@ static const Source *read_source(Loader *loader, SourceKind kind, const char *pa
             fs_is_same(fs_status(set->sources.items[i]->path), fs_status(path)))
             return set->sources.items[i];
 
-    Text text = {0};
+    Text *text = arena_text(loader->arena);
     Error error;
-    bool read = file_read(path, SOURCE_MAX_SIZE, &text, &error);
+    if (!file_read(path, SOURCE_MAX_SIZE, text, &error)) {
+        diagnose_error(loader->diagnostics, from, "%s", error.message);
+        return NULL;
+    }
     Source *source = ARENA_NEW(loader->arena, Source);
-    *source = (Source){kind, path, name, arena_copy(loader->arena, text_string(&text), text.length),
-                       text.length};
-    text_free(&text);
-    if (!read) diagnose_error(loader->diagnostics, from, "%s", error.message);
-    if (!read || !loader_accepts(loader, source)) return NULL;
+    *source = (Source){kind, path, name, text_string(text), text->length};
+    if (!loader_accepts(loader, source)) return NULL;
     /* Files of one name from two folders must stay apart in the manifest. */
     for (int copy = 2; find_named(set, source->name); copy++)
         source->name = arena_printf(loader->arena, "%d/%s", copy, name);

@@ -79,10 +79,9 @@ static void check_goal(Loader *loader, DeclaredGoal *declared) {
 
     DeclaredGoal *const *first = loader->set->goals.items;
     while (strcmp((*first)->goal.name, goal->name) != 0) first++;
-    Span place = (*first)->aim.subject.span;
     if (*first != declared)
-        diagnose_error(diagnostics, aim->subject.span, "the goal '%s' is already declared at %s:%u",
-                       goal->name, place.source->path, place.line);
+        name_refuse_twin(diagnostics, "the goal ", (Name){goal->name, aim->subject.span},
+                         (*first)->aim.subject);
 }
 
 /* With no scope of its own, a target is for every goal that has its subject. */

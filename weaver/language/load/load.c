@@ -48,14 +48,10 @@ static void put_in_order(Loader *loader) {
     AspectSet *set = loader->set;
     for (size_t i = 0; i < set->aspects.count; i++) {
         Name name = set->aspects.items[i]->name;
-        for (size_t j = 0; j < i; j++) {
-            Name other = set->aspects.items[j]->name;
-            if (strcmp(name.text, other.text) != 0) continue;
-            diagnose_error(loader->diagnostics, name.span,
-                           "the aspect '%s' is already declared at %s:%u", name.text,
-                           other.span.source->path, other.span.line);
-            break;
-        }
+        Aspect *const *first = set->aspects.items;
+        while (strcmp((*first)->name.text, name.text) != 0) first++;
+        if (*first != set->aspects.items[i])
+            name_refuse_twin(loader->diagnostics, "the aspect ", name, (*first)->name);
     }
     LIST_SORT(set->aspects, by_priority);
     LIST_SORT(set->behaviour->patterns, by_pattern);

@@ -5,18 +5,14 @@
 
 #include "weaver/language/load/loader.h"
 
-static void refuse_twin(Loader *loader, const char *what, Name name, Name first) {
-    diagnose_error(loader->diagnostics, name.span, "the %s '%s' is already declared at %s:%u", what,
-                   name.text, first.span.source->path, first.span.line);
-}
-
 static void link_states(Loader *loader, Pattern *pattern) {
     pattern->state.name.text = "state";
     LIST_PUSH(loader->arena, &pattern->state.choices, (Name){.text = ""});
     for (size_t i = 0; i < pattern->states.count; i++) {
         State *state = pattern->states.items[i];
         const State *first = pattern_state(pattern, state->name.text);
-        if (first != state) refuse_twin(loader, "state", state->name, first->name);
+        if (first != state)
+            name_refuse_twin(loader->diagnostics, "the state ", state->name, first->name);
         if (!strcmp(state->name.text, "previous"))
             diagnose_error(loader->diagnostics, state->name.span,
                            "'goto previous' goes back, so a state needs another name");
@@ -254,6 +250,8 @@ void loader_link_patterns(Loader *loader) {
     for (size_t i = 0; i < behaviour->actions.count; i++) {
         const Action *action = behaviour->actions.items[i];
         const Action *first = pattern_action(set, action->name.text);
-        if (first != action) refuse_twin(loader, "action or condition", action->name, first->name);
+        if (first != action)
+            name_refuse_twin(loader->diagnostics, "the action or condition ", action->name,
+                             first->name);
     }
 }

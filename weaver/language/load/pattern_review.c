@@ -50,7 +50,7 @@ static StateSet taken(const Pattern *pattern, const Handler *handler, const Term
 }
 
 /* Why a way never fires, or NULL. */
-static const char *hindrance(Arena *arena, const Pattern *pattern, const Handler *handler,
+static const char *why_never(Arena *arena, const Pattern *pattern, const Handler *handler,
                              const Way *way, StateSet reached) {
     if (!(way->states & reached)) return "every state that is reached overrides or ignores it";
     for (size_t i = 0; i < way->terms.count; i++) {
@@ -73,7 +73,7 @@ static void review_handler(const Pattern *pattern, const Handler *handler, State
     if (!(pattern_reach(pattern, handler->state, "") & reached)) return;
     for (size_t i = 0; i < handler->ways.count; i++) {
         const Way *way = &handler->ways.items[i];
-        const char *why = hindrance(diagnostics->arena, pattern, handler, way, reached);
+        const char *why = why_never(diagnostics->arena, pattern, handler, way, reached);
         if (why)
             diagnose_warning(diagnostics, way->terms.items[0]->span,
                              "this trigger can never fire: %s", why);

@@ -110,7 +110,7 @@ static bool add_range(Checker *checker, const Variable *variable, cJSON *json) {
 }
 
 static void add_choices(Checker *checker, const Variable *variable, cJSON *json) {
-    cJSON *choices = cJSON_AddArrayToObject(json, "choices");
+    json_put(json, "choices", names_to_json(variable->choices));
     for (size_t i = 0; i < variable->choices.count; i++) {
         Name choice = variable->choices.items[i];
         bool taken = aspects_variable(checker->loader->set, choice.text);
@@ -119,7 +119,6 @@ static void add_choices(Checker *checker, const Variable *variable, cJSON *json)
         if (taken)
             diagnose_error(checker->diagnostics, choice.span, "the name '%s' is taken",
                            choice.text);
-        json_push(choices, json_string(choice.text));
     }
     json_put(json, "default", json_string(variable->choices.items[0].text));
 }
@@ -156,9 +155,7 @@ static cJSON *describe(Checker *checker, const Variable *variable) {
 static void check_variable(Checker *checker, Variable *variable, size_t index) {
     Name name = variable->name;
     const Variable *first = aspects_variable(checker->loader->set, name.text);
-    if (first != variable)
-        diagnose_error(checker->diagnostics, name.span, "'%s' is already declared at %s:%u",
-                       name.text, first->name.span.source->path, first->name.span.line);
+    if (first != variable) name_refuse_twin(checker->diagnostics, "", name, first->name);
     variable->index = index;
 
     cJSON *json = describe(checker, variable);

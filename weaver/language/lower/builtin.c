@@ -77,18 +77,16 @@ static const Node *call_len(BuiltinCall call) {
     if (operand_is(of, HOST_ARRAY) && of.node->host->length)
         return emit_int(lowering, of.node->host->length);
     of = lower_counted(lowering, of);
-    if (of.node->host && of.node->host->is_counted)
-        return emit_read(lowering, emit_node(lowering, OP_LENGTH, TYPE_INT, of.node, NULL),
-                         of.guards);
-    const Node *length = object_length(lowering, of);
-    if (length) return length;
-    if (!operand_is(of, HOST_DYNAMIC))
-        return operand_fail(lowering, of.span, "the length of %s is not known",
-                            operand_describe(lowering, of))
-            .node;
-    const Guard *guards = emit_guard(
-        lowering, of.guards, emit_node(lowering, OP_IS_SET, TYPE_BOOL, of.node, NULL), FAULT_NULL);
-    return emit_read(lowering, emit_node(lowering, OP_LENGTH, TYPE_INT, of.node, NULL), guards);
+    if (!of.node->host || !of.node->host->is_counted) {
+        const Node *length = object_length(lowering, of);
+        if (length) return length;
+        if (!operand_is(of, HOST_DYNAMIC))
+            return operand_fail(lowering, of.span, "the length of %s is not known",
+                                operand_describe(lowering, of))
+                .node;
+        of.guards = emit_guard_null(lowering, of);
+    }
+    return emit_read(lowering, emit_node(lowering, OP_LENGTH, TYPE_INT, of.node, NULL), of.guards);
 }
 
 static const Node *call_service(BuiltinCall call) {
@@ -304,7 +302,7 @@ Operand lower_difficulty_name(Lowering *lowering, Operand name) {
     const AspectSet *set = lowering->set;
     const char *written = name.node->value.s, *declared = aspects_difficulty(set, written);
     if (declared) {
-        name.node = emit_constant(lowering, TYPE_STRING, (Value){.s = declared});
+        name.node = emit_text(lowering, declared);
     } else if (lowering->dry_run && !lowering->alone) {
         Suggestion suggestion = {.typed = written};
         suggest_consider(&suggestion, "Normal");

@@ -104,13 +104,7 @@ static Operand pass(Lowering *lowering, Operand argument, const HostType *type) 
     }
     if (type) argument = operand_load(lowering, argument);
     /* A NaN is kept from the game here as it is in a store: the call is not made. */
-    const Guard *is_number = NULL;
-    if (argument.node->type == TYPE_FLOAT && argument.node->op != OP_CONSTANT) {
-        argument.node = emit_stable(lowering, argument.node);
-        const Node *is_nan = emit_node(lowering, OP_IS_NAN, TYPE_BOOL, argument.node, NULL);
-        is_number = emit_guard(lowering, NULL, emit_node(lowering, OP_NOT, TYPE_BOOL, is_nan, NULL),
-                               FAULT_NAN);
-    }
+    const Guard *is_number = operand_guard_nan(lowering, &argument);
     argument = type ? as_game(lowering, argument, type) : pass_untyped(lowering, argument);
     argument.guards = join_guards(lowering, argument.guards, is_number);
     return argument;
@@ -187,8 +181,7 @@ Operand lower_call(Lowering *lowering, const Expression *written) {
     if (operand_is_unknown(callee)) return operand_unknown(lowering, call.span);
 
     if (operand_is(callee, HOST_DYNAMIC)) {
-        const Node *is_set = emit_node(lowering, OP_IS_SET, TYPE_BOOL, callee.node, NULL);
-        call.callee.guards = emit_guard(lowering, callee.guards, is_set, FAULT_NULL);
+        call.callee.guards = emit_guard_null(lowering, callee);
         return emit_call(lowering, call);
     }
     if (operand_is(callee, HOST_POINTER) && callee.node->host->target->kind == HOST_FUNCTION)

@@ -171,21 +171,14 @@ const Node *as_count(Lowering *lowering, Operand operand) {
     return wide_capped(lowering, as_type(lowering, operand, TYPE_INT));
 }
 
-static const Node *text_constant(Lowering *lowering, const char *text) {
-    return emit_constant(lowering, TYPE_STRING, (Value){.s = text});
-}
-
 static const Node *name_choice(Lowering *lowering, Operand operand) {
-    if (operand.choice) return text_constant(lowering, operand.choice);
+    if (operand.choice) return emit_text(lowering, operand.choice);
     const Node *index = emit_stable(lowering, operand.node);
     const Node *name = emit_local(lowering, NULL, TYPE_STRING, NULL);
-    Block *outer = lowering->block;
     Names choices = operand.choices->choices;
     for (size_t i = 0; i < choices.count; i++) {
-        const Node *test =
-            emit_node(lowering, OP_EQUAL, TYPE_BOOL, index, emit_int(lowering, (int64_t)i));
-        lowering->block = &emit_step(lowering, STEP_IF, NULL, test)->body;
-        emit_step(lowering, STEP_SET, name, text_constant(lowering, choices.items[i].text));
+        Block *outer = emit_when(lowering, emit_compare(lowering, OP_EQUAL, index, (int64_t)i));
+        emit_step(lowering, STEP_SET, name, emit_text(lowering, choices.items[i].text));
         lowering->block = outer;
     }
     return name;
@@ -197,10 +190,7 @@ const Node *as_string(Lowering *lowering, Operand operand) {
     if (operand.choices) return name_choice(lowering, operand);
     if (!operand_is_text(operand) && (!operand_is(operand, HOST_DYNAMIC) || operand.declared))
         return refuse(lowering, operand, "a string", TYPE_STRING);
-    if (!operand_is(operand, HOST_ARRAY))
-        operand.guards =
-            emit_guard(lowering, operand.guards,
-                       emit_node(lowering, OP_IS_SET, TYPE_BOOL, node, NULL), FAULT_NULL);
+    if (!operand_is(operand, HOST_ARRAY)) operand.guards = emit_guard_null(lowering, operand);
     return read_as(lowering, operand, TYPE_STRING);
 }
 
@@ -220,8 +210,8 @@ const Node *as_words(Lowering *lowering, Operand operand) {
     if (node->type == TYPE_STRING) return node;
     if (node->is_unsigned) return wide_as_words(lowering, node);
     if (node->type == TYPE_BOOL)
-        return emit_choice(lowering, node, text_constant(lowering, "true"),
-                           text_constant(lowering, "false"));
+        return emit_choice(lowering, node, emit_text(lowering, "true"),
+                           emit_text(lowering, "false"));
     return emit_copy(lowering, emit_node(lowering, OP_TO_STRING, TYPE_STRING, node, NULL));
 }
 

@@ -1,10 +1,9 @@
-/* Lowers the advice on a dispatcher's scripts: see match/script.h. A spec's *hooks* name or skip a
+/* Lowers the advice on a dispatcher's scripts: see match/match.h. A spec's *hooks* name or skip a
  * script, and move its arguments in and out of the engine. They are lowered as advice too, and the
  * target prints what ties them together. */
 #pragma once
 
 #include "weaver/language/lower/lowered.h"
-#include "weaver/language/match/script.h"
 
 /* A hook's function has these parameters, and then the dispatcher's. */
 enum { HOOK_VALUE, HOOK_FOUND, HOOK_POSITION, HOOK_ARGUMENT, HOOK_PARAMETERS };

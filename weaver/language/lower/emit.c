@@ -1,3 +1,4 @@
+/* Making nodes and steps. */
 #include "weaver/language/lower/lowering.h"
 
 Node *emit_node(Lowering *lowering, Op op, Type type, const Node *a, const Node *b) {
@@ -20,6 +21,10 @@ const Node *emit_constant(Lowering *lowering, Type type, Value value) {
 
 const Node *emit_int(Lowering *lowering, int64_t value) {
     return emit_constant(lowering, TYPE_INT, (Value){.i = value});
+}
+
+const Node *emit_text(Lowering *lowering, const char *text) {
+    return emit_constant(lowering, TYPE_STRING, (Value){.s = text});
 }
 
 const Node *emit_zero(Lowering *lowering, Type type, const HostType *host) {
@@ -85,6 +90,15 @@ const Guard *emit_guard(Lowering *lowering, const Guard *earlier, const Node *te
     return guard;
 }
 
+const Node *emit_not(Lowering *lowering, const Node *test) {
+    return emit_node(lowering, OP_NOT, TYPE_BOOL, test, NULL);
+}
+
+const Guard *emit_guard_null(Lowering *lowering, Operand operand) {
+    const Node *is_set = emit_node(lowering, OP_IS_SET, TYPE_BOOL, operand.node, NULL);
+    return emit_guard(lowering, operand.guards, is_set, FAULT_NULL);
+}
+
 Block *emit_guarded(Lowering *lowering, const Guard *guards, const Node *zeroed) {
     if (!guards) return lowering->block;
     Block *outer = emit_guarded(lowering, guards->earlier, zeroed);
@@ -142,6 +156,13 @@ void emit_exit(Lowering *lowering, Step *scope) {
 
 const Node *emit_compare(Lowering *lowering, Op op, const Node *a, int64_t b) {
     return emit_node(lowering, op, TYPE_BOOL, a, emit_int(lowering, b));
+}
+
+const Node *emit_in_bounds(Lowering *lowering, const Node *index, const Node *end) {
+    const Node *test = emit_compare(lowering, OP_GREATER_EQUAL, index, 0);
+    if (!end) return test;
+    return emit_node(lowering, OP_AND, TYPE_BOOL, test,
+                     emit_node(lowering, OP_LESS, TYPE_BOOL, index, end));
 }
 
 const Node *emit_slot(Lowering *lowering, const Node *record, size_t slot, Type type) {

@@ -105,8 +105,7 @@ static Operand equal(Lowering *lowering, Op op, Operand a, Operand b) {
         other = lower_deref(lowering, other);
     if (nulls && object_target(lowering, other)) {
         const Node *is_set = as_bool(lowering, other);
-        return operand_of(
-            op == OP_EQUAL ? emit_node(lowering, OP_NOT, TYPE_BOOL, is_set, NULL) : is_set, a.span);
+        return operand_of(op == OP_EQUAL ? emit_not(lowering, is_set) : is_set, a.span);
     }
     bool texts = (operand_is_text(a) || a.choices) && (operand_is_text(b) || b.choices);
     if ((a.choices || b.choices) && is_choice_like(a) && is_choice_like(b))
@@ -163,8 +162,7 @@ static Operand lower_logic(Lowering *lowering, const Expression *expression) {
                           expression->span);
 
     const Node *result = emit_copy(lowering, left);
-    Step *step = emit_step(lowering, STEP_IF, NULL,
-                           is_and ? result : emit_node(lowering, OP_NOT, TYPE_BOOL, result, NULL));
+    Step *step = emit_step(lowering, STEP_IF, NULL, is_and ? result : emit_not(lowering, result));
     step->body = steps;
     lowering->block = &step->body;
     emit_step(lowering, STEP_SET, result, right);
@@ -194,8 +192,7 @@ static Operand lower_unary(Lowering *lowering, char mark, Operand operand) {
     if (mark == '&') return lower_address(lowering, operand);
     if (mark == '*') return lower_deref(lowering, operand);
     if (mark == '!')
-        return operand_of(emit_node(lowering, OP_NOT, TYPE_BOOL, as_bool(lowering, operand), NULL),
-                          operand.span);
+        return operand_of(emit_not(lowering, as_bool(lowering, operand)), operand.span);
     if (operand_is_unknown(operand)) return operand;
     operand = operand_load(lowering, operand);
     const Node *number = mark == '~' ? as_whole(lowering, operand) : as_number(lowering, operand);

@@ -84,11 +84,11 @@ static void gather_words(Arena *arena, const Source *source, Hot *hot) {
 }
 
 const AspectSet *hot_aspects(Arena *arena, const AspectSet *set, const AspectSet *built) {
-    AspectSet *heated = ARENA_NEW(arena, AspectSet);
+    AspectSet *copy = ARENA_NEW(arena, AspectSet);
     Hot *hot = ARENA_NEW(arena, Hot);
-    *heated = *set;
-    heated->hot = hot;
-    hash_format(hash_string(hash_string(HASH_START, set->hash), "hot"), heated->hash);
+    *copy = *set;
+    copy->hot = hot;
+    hash_format(hash_string(hash_string(HASH_START, set->hash), "hot"), copy->hash);
     for (size_t i = 0; i < set->sources.count; i++) gather_words(arena, set->sources.items[i], hot);
 
     Behaviour *behaviour = set->behaviour;
@@ -102,5 +102,5 @@ const AspectSet *hot_aspects(Arena *arena, const AspectSet *set, const AspectSet
         behaviour->messages.items[i]->kind = kind_of(behaviour->messages.items[i]);
     behaviour->box_slots =
         built ? built->behaviour->box_slots : behaviour->box_slots + SPARE_BOX_SLOTS;
-    return heated;
+    return copy;
 }

@@ -114,7 +114,7 @@ typedef struct {
 
 extern const HostType host_unknown;
 
-/* lower.c */
+/* advice.c */
 const Lowered *lower_run(Lowering *lowering);
 void lower_body(Lowering *lowering);
 Operand lower_argument(Lowering *lowering, size_t index, Span span);
@@ -125,6 +125,7 @@ Node *emit_node(Lowering *lowering, Op op, Type type, const Node *a, const Node 
 Node *emit_game(Lowering *lowering, Op op, const HostType *type, const Node *a);
 const Node *emit_constant(Lowering *lowering, Type type, Value value);
 const Node *emit_int(Lowering *lowering, int64_t value);
+const Node *emit_text(Lowering *lowering, const char *text);
 const Node *emit_zero(Lowering *lowering, Type type, const HostType *host);
 const Node *emit_local(Lowering *lowering, const char *name, Type type, const HostType *host);
 Step *emit_step(Lowering *lowering, StepKind kind, const Node *target, const Node *value);
@@ -134,6 +135,9 @@ const Node *emit_copy(Lowering *lowering, const Node *node);
 const Node *emit_stable(Lowering *lowering, const Node *node);
 const Node *emit_choice(Lowering *lowering, const Node *test, const Node *yes, const Node *no);
 const Guard *emit_guard(Lowering *lowering, const Guard *earlier, const Node *test, Fault fault);
+const Node *emit_not(Lowering *lowering, const Node *test);
+/* The operand's guards, and then that it is not null. */
+const Guard *emit_guard_null(Lowering *lowering, Operand operand);
 /* Sends further steps to where the guards hold. Where they fail, `zeroed` becomes zero unless it
  * is NULL. Returns the block to go back to. */
 Block *emit_guarded(Lowering *lowering, const Guard *guards, const Node *zeroed);
@@ -143,6 +147,8 @@ const Node *emit_read(Lowering *lowering, const Node *node, const Guard *guards)
 Block *emit_when(Lowering *lowering, const Node *test);
 void emit_exit(Lowering *lowering, Step *scope);
 const Node *emit_compare(Lowering *lowering, Op op, const Node *a, int64_t b);
+/* That an index is not negative, and is below `end` unless that is NULL. */
+const Node *emit_in_bounds(Lowering *lowering, const Node *index, const Node *end);
 const Node *emit_slot(Lowering *lowering, const Node *record, size_t slot, Type type);
 /* Follows a call into the game, which may have begun a round. */
 void emit_refresh(Lowering *lowering);
@@ -207,6 +213,8 @@ void wide_store(Lowering *lowering, const Node *place, const Node *value);
 bool same_host_type(const HostType *a, const HostType *b);
 /* The result keeps guards when it is still a place of the game's, such as a record. */
 Operand as_game(Lowering *lowering, Operand operand, const HostType *type);
+/* A guard that a float is no NaN, for which it is made stable. NULL for what never is one. */
+const Guard *operand_guard_nan(Lowering *lowering, Operand *operand);
 /* Notes that an argument or the result may change. */
 void lower_note_change(Lowering *lowering, const Node *place);
 void lower_store(Lowering *lowering, Operand target, Operand value);

@@ -80,12 +80,7 @@ static void note_param(Lowering *lowering, const Variable *variable) {
 }
 
 const Node *lower_var_place(Lowering *lowering, const Variable *variable) {
-    static const Type types[] = {[VALUE_BOOL] = TYPE_BOOL,
-                                 [VALUE_INT] = TYPE_INT,
-                                 [VALUE_FLOAT] = TYPE_FLOAT,
-                                 [VALUE_STRING] = TYPE_STRING,
-                                 [VALUE_ENUM] = TYPE_INT};
-    Type type = types[variable->param.type];
+    Type type = type_of_value(variable->param.type);
     if (variable->slot) return machine_slot(lowering, variable->slot, type);
     Node *node = emit_node(lowering, variable->is_var ? OP_VAR : OP_PARAM, type, NULL, NULL);
     node->variable = variable;
@@ -176,8 +171,7 @@ static Operand lower_game_name(Lowering *lowering, Name name) {
 }
 
 static bool lower_builtin_name(Lowering *lowering, Name name, Operand *out) {
-    static const HostType nothing = {.kind = HOST_VOID, .spelling = "void"};
-    static const HostType null = {.kind = HOST_POINTER, .spelling = "void *", .target = &nothing};
+    static const HostType null = {.kind = HOST_POINTER, .spelling = "void *", .target = &host_void};
     const char *text = name.text;
     const HostType *self = lowering->function->self;
     /* Among the arguments that a wildcard stands for, there may be one of any name. */

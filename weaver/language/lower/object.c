@@ -51,12 +51,8 @@ const Guard *object_check(Lowering *lowering, Operand callee, const Operand *arg
                           is_handle ? FAULT_NULL : FAULT_INDEX);
     }
     const Node *index = emit_stable(lowering, as_count(lowering, *argument));
-    const Node *is_below =
-        emit_node(lowering, OP_LESS, TYPE_BOOL, index, as_count(lowering, answer));
-    return emit_guard(lowering, NULL,
-                      emit_node(lowering, OP_AND, TYPE_BOOL,
-                                emit_compare(lowering, OP_GREATER_EQUAL, index, 0), is_below),
-                      FAULT_INDEX);
+    const Node *test = emit_in_bounds(lowering, index, as_count(lowering, answer));
+    return emit_guard(lowering, NULL, test, FAULT_INDEX);
 }
 
 /* A plain pointer to an object may be the start of an array of them, but hardly if they are maps.

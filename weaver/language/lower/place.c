@@ -178,11 +178,7 @@ static const Node *check_bounds(Lowering *lowering, Operand *array, const Node *
         return index;
     /* A compiler would warn of a constant outside the array, though it is never used. */
     if (index->op == OP_CONSTANT) index = emit_copy(lowering, index);
-    const Node *test =
-        emit_node(lowering, OP_GREATER_EQUAL, TYPE_BOOL, index, emit_int(lowering, 0));
-    if (end)
-        test = emit_node(lowering, OP_AND, TYPE_BOOL, test,
-                         emit_node(lowering, OP_LESS, TYPE_BOOL, index, end));
+    const Node *test = emit_in_bounds(lowering, index, end);
     array->guards = emit_guard(lowering, array->guards, test, FAULT_INDEX);
     return index;
 }

@@ -1,3 +1,4 @@
+/* Statements, and the locals that they declare. */
 #include <string.h>
 
 #include "weaver/language/lower/lowering.h"
@@ -51,8 +52,8 @@ const HostType *lower_find_type(Lowering *lowering, TypeName name) {
     if (!type) type = basic_type(name.name);
     if (!type || (type->kind == HOST_VOID && !name.pointers)) {
         Suggestion suggestion = {.typed = name.name};
-        for (ValueType ours = VALUE_BOOL; ours <= VALUE_STRING; ours++)
-            if (ours != VALUE_UINT) suggest_consider(&suggestion, value_type_name(ours));
+        for (Type ours = TYPE_BOOL; ours < TYPE_GAME; ours++)
+            suggest_consider(&suggestion, type_word(ours));
         operand_fail(lowering, name.span, "unknown type '%s'%s", name.name,
                      diagnose_hint(lowering->diagnostics, suggestion.best));
         return &host_unknown;
@@ -125,9 +126,7 @@ static void count_loop_step(Lowering *lowering) {
     const Node *steps = lowering->loop_steps;
     emit_step(lowering, STEP_SET, steps,
               emit_node(lowering, OP_ADD, TYPE_INT, steps, emit_int(lowering, 1)));
-    const Node *spent =
-        emit_node(lowering, OP_GREATER, TYPE_BOOL, steps, emit_int(lowering, LOWERED_MAX_STEPS));
-    lowering->block = &emit_step(lowering, STEP_IF, NULL, spent)->body;
+    emit_when(lowering, emit_compare(lowering, OP_GREATER, steps, LOWERED_MAX_STEPS));
     emit_fault(lowering, FAULT_STEPS);
     emit_step(lowering, STEP_LEAVE, NULL, NULL);
 }

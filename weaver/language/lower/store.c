@@ -114,15 +114,11 @@ void lower_note_change(Lowering *lowering, const Node *place) {
     lowering->out->assigns_result |= place->op == OP_RESULT;
 }
 
-/* A NaN goes only into our own floats. Anywhere else it leaves the place as it was. */
-static Block *unless_nan(Lowering *lowering, Operand target, Operand *value) {
-    const Node *node = value->node;
-    if (node->type != TYPE_FLOAT || node->op == OP_CONSTANT || target.node->type == TYPE_FLOAT)
-        return lowering->block;
-    value->node = emit_stable(lowering, node);
-    const Node *is_nan = emit_node(lowering, OP_IS_NAN, TYPE_BOOL, value->node, NULL);
-    const Node *test = emit_node(lowering, OP_NOT, TYPE_BOOL, is_nan, NULL);
-    return emit_guarded(lowering, emit_guard(lowering, NULL, test, FAULT_NAN), NULL);
+const Guard *operand_guard_nan(Lowering *lowering, Operand *operand) {
+    if (operand->node->type != TYPE_FLOAT || operand->node->op == OP_CONSTANT) return NULL;
+    operand->node = emit_stable(lowering, operand->node);
+    const Node *is_nan = emit_node(lowering, OP_IS_NAN, TYPE_BOOL, operand->node, NULL);
+    return emit_guard(lowering, NULL, emit_not(lowering, is_nan), FAULT_NAN);
 }
 
 static Operand convert_for(Lowering *lowering, Operand target, Operand value) {
@@ -148,7 +144,9 @@ static Operand convert_for(Lowering *lowering, Operand target, Operand value) {
 void lower_store(Lowering *lowering, Operand target, Operand value) {
     value = operand_load(lowering, value);
     Block *outer = emit_guarded(lowering, target.guards, NULL);
-    unless_nan(lowering, target, &value);
+    /* A NaN goes only into our own floats. Anywhere else it leaves the place as it was. */
+    if (target.node->type != TYPE_FLOAT)
+        emit_guarded(lowering, operand_guard_nan(lowering, &value), NULL);
     value = convert_for(lowering, target, value);
     const Node *place = target.node;
     emit_guarded(lowering, value.guards, operand_is(target, HOST_POINTER) ? place : NULL);

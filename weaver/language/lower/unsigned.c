@@ -17,7 +17,7 @@ static const Node *truth(Lowering *lowering, bool value) {
 /* These three leave out what is known already. */
 static const Node *opposite(Lowering *lowering, const Node *a) {
     if (a->op == OP_CONSTANT) return truth(lowering, !a->value.i);
-    return a->op == OP_NOT ? a->a : emit_node(lowering, OP_NOT, TYPE_BOOL, a, NULL);
+    return a->op == OP_NOT ? a->a : emit_not(lowering, a);
 }
 
 static const Node *both(Lowering *lowering, const Node *a, const Node *b) {

@@ -17,24 +17,17 @@ static void put_place(cJSON *object, const char *file, unsigned line) {
     json_put(object, "line", json_int(line));
 }
 
-static void put_names(cJSON *object, const char *name, Names names) {
-    cJSON *array = cJSON_AddArrayToObject(object, name);
-    for (size_t i = 0; i < names.count; i++) json_push(array, json_string(names.items[i].text));
-}
-
 static const char *finish(Arena *arena, cJSON *json) {
-    Text text = {0};
-    json_print(&text, json);
-    const char *line = arena_strdup(arena, text_string(&text));
-    text_free(&text);
+    Text *text = arena_text(arena);
+    json_print(text, json);
     cJSON_Delete(json);
-    return line;
+    return text_string(text);
 }
 
 static void describe_aspect(cJSON *json, const Aspect *aspect) {
     put_text(json, "name", aspect->name.text);
     put_text(json, "description", aspect->description);
-    put_names(json, "categories", aspect->categories);
+    json_put(json, "categories", names_to_json(aspect->categories));
     json_put(json, "priority", json_int(aspect->priority));
     put_place(json, aspect->name.span.source->name, aspect->name.span.line);
 }
@@ -84,7 +77,7 @@ static void put_advice_names(cJSON *json, const Advice *advice) {
 
 static void describe_advice(Arena *arena, cJSON *json, const Advice *advice) {
     put_advice_names(json, advice);
-    if (advice->names.count > 1) put_names(json, "names", advice->names);
+    if (advice->names.count > 1) json_put(json, "names", names_to_json(advice->names));
     put_text(json, "description", advice->description);
     json_put(json, "quiet", cJSON_CreateBool(advice->quiet));
     put_place(json, advice->span.source->name, advice->span.line);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "weaver/language/match/route.h"
-#include "weaver/language/match/script.h"
 
 static bool fits_exactly(const char *name, const HostType *type) {
     if (!strcmp(name, "int") && type->kind == HOST_INT) return true;

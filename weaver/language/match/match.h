@@ -16,7 +16,7 @@ typedef struct {
     const SpecEntry *spec; /* The entry that it matched through, or NULL. */
     bool wildcard;         /* Then failing to weave it is only a warning. */
     Argument *arguments;   /* One for each of the function's parameters. */
-    /* For a script function, which is reached through a dispatcher: see script.h. */
+    /* For a script function, which is reached through a dispatcher: see below. */
     const struct Script *script;
 } Match;
 typedef LIST(Match) Matches;
@@ -72,3 +72,32 @@ bool match_could(const AspectSet *set, Language language, const char *path, cons
 /* The two halves of that test, for a name whose parts may lie in different files. */
 bool match_covers(const Advice *advice, const char *path);
 bool match_could_name(const char *bytes, size_t length, const char *pattern);
+
+/* script.c. Advice on script functions is woven into the *dispatcher* that the engine calls them
+ * by.
+ *
+ * Each script function that a pointcut names is described as a HostFunction of its own, whose
+ * parameters are the arguments that the pointcut lists and then the script's name. So its advice is
+ * matched and lowered like any other. */
+
+/* Where one parameter of a script's HostFunction comes from. */
+typedef struct {
+    size_t position; /* Among the script's arguments, from 1. */
+    Type type;       /* TYPE_VOID when no hook could read it. */
+} ScriptArgument;
+
+typedef struct Script {
+    const HostFunction *dispatcher;
+    const SpecEntry *entry;
+    const Argument *named; /* What the entry calls the dispatcher's parameters. */
+    LIST(ScriptArgument) arguments;
+} Script;
+
+/* How a script's name, and by Type its arguments, are held between the engine and the advice. */
+extern const HostType script_text, script_carriers[TYPE_GAME];
+
+/* Adds a match for each script function that the pointcut names through this dispatcher. */
+void script_match(Arena *arena, const AspectSet *set, const Advice *advice, const Name *pointcut,
+                  Script through, Matches *out);
+/* A name as if it had been written at `span`, for advice that is made up. */
+const struct Expression *script_name_expression(Arena *arena, const char *name, Span span);

@@ -13,7 +13,7 @@ const char *route_operator(const char *pattern) {
     return pattern + strlen(pattern);
 }
 
-bool route_has_wildcard(const char *pattern) {
+static bool has_wildcard(const char *pattern) {
     return memchr(pattern, '*', (size_t)(route_operator(pattern) - pattern));
 }
 
@@ -75,7 +75,7 @@ static bool stands_for(const SpecEntry *entry, const PointcutRoute *route) {
 }
 
 bool route_next(PointcutRoute *route) {
-    bool wild = route_has_wildcard(route->pointcut->text);
+    bool wild = has_wildcard(route->pointcut->text);
     while (route->next < route->set->specs.count) {
         route->spec = route->set->specs.items[route->next++];
         if (!stands_for(route->spec, route)) continue;
@@ -97,5 +97,5 @@ bool route_is_dispatcher(const PointcutRoute *route) {
 }
 
 bool route_is_wild(const PointcutRoute *route) {
-    return route_has_wildcard(route->pointcut->text) || route_has_wildcard(route->pattern);
+    return has_wildcard(route->pointcut->text) || has_wildcard(route->pattern);
 }

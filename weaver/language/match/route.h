@@ -32,4 +32,3 @@ bool route_is_wild(const PointcutRoute *route);
 bool route_names(const char *pattern, const char *name);
 /* Where a C++ operator's name starts, or else the pattern's end. A star in it is no wildcard. */
 const char *route_operator(const char *pattern);
-bool route_has_wildcard(const char *pattern);

@@ -1,11 +1,10 @@
-#include "weaver/language/match/script.h"
-
+/* Matching the script functions that a dispatcher calls. */
 #include <string.h>
 
+#include "weaver/language/match/match.h"
 #include "weaver/language/match/route.h"
 #include "weaver/language/model/syntax.h"
 
-static const HostType nothing = {HOST_VOID, .spelling = "void"};
 static const HostType character = {HOST_INT, "char", .bits = 8, .is_signed = true, .is_char = true};
 const HostType script_text = {HOST_POINTER, "const char *", .is_const = true, .target = &character};
 
@@ -61,7 +60,7 @@ static void add_match(Arena *arena, const PointcutRoute *route, const Name *poin
     *function = *through.dispatcher;
     function->name = route->pattern;
     if (!host_is_number(function->result) || function->result->is_reference)
-        function->result = &nothing;
+        function->result = &host_void;
     function->signature = arena_printf(arena, "through %s", through.dispatcher->name);
     function->parameters.count = function->parameters.capacity = 0;
 

@@ -8,9 +8,29 @@ const char *phase_name(Phase phase) {
     return names[phase];
 }
 
+cJSON *names_to_json(Names names) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < names.count; i++) json_push(array, json_string(names.items[i].text));
+    return array;
+}
+
+void name_refuse_twin(Diagnostics *diagnostics, const char *what, Name name, Name first) {
+    diagnose_error(diagnostics, name.span, "%s'%s' is already declared at %s:%u", what, name.text,
+                   first.span.source->path, first.span.line);
+}
+
 const char *type_word(Type type) {
     static const char *const words[TYPE_GAME] = {"void", "bool", "int", "float", "string"};
     return words[type];
+}
+
+Type type_of_value(ValueType type) {
+    static const Type types[] = {[VALUE_BOOL] = TYPE_BOOL,
+                                 [VALUE_INT] = TYPE_INT,
+                                 [VALUE_FLOAT] = TYPE_FLOAT,
+                                 [VALUE_STRING] = TYPE_STRING,
+                                 [VALUE_ENUM] = TYPE_INT};
+    return types[type];
 }
 
 Type type_named(TypeName type) {

@@ -30,6 +30,10 @@ typedef struct {
 } Name;
 typedef LIST(Name) Names;
 
+cJSON *names_to_json(Names names);
+/* Says that a name is declared twice. `what` goes before it, as in "the state ". */
+void name_refuse_twin(Diagnostics *diagnostics, const char *what, Name name, Name first);
+
 typedef struct {
     const char *name; /* Without `const` or `struct`: "mobj_t", "unsigned int". NULL for any. */
     int pointers;     /* How many `*` follow. */
@@ -48,6 +52,8 @@ typedef enum {
 
 /* Our type that a pointcut or a local means by this one, or TYPE_VOID. */
 Type type_named(TypeName type);
+/* The type that advice reads a parameter or var of this type as. */
+Type type_of_value(ValueType type);
 /* Its name in the language, for the four that have one. */
 const char *type_word(Type type);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 const HostType host_dynamic = {.kind = HOST_DYNAMIC, .spelling = "dynamic"};
+const HostType host_void = {.kind = HOST_VOID, .spelling = "void"};
 
 const HostType *host_pointer_to(Arena *arena, const HostType *target) {
     HostType *pointer = ARENA_NEW(arena, HostType);

@@ -123,7 +123,7 @@ struct Host {
                     Suggestion *suggestion);
 };
 
-extern const HostType host_dynamic;
+extern const HostType host_dynamic, host_void;
 
 /* A type that the language makes itself, as for `&x`. It has no handle. */
 const HostType *host_pointer_to(Arena *arena, const HostType *target);

@@ -44,9 +44,9 @@ static bool ignores(const State *state, const char *name) {
 StateSet pattern_reach(const Pattern *pattern, const State *state, const char *name) {
     StateSet reach = pattern->states.count ? 0 : pattern_all_states(pattern);
     for (size_t i = 0; i < pattern->states.count; i++) {
-        const State *heir = pattern->states.items[i];
-        while (heir && heir != state && !ignores(heir, name)) heir = heir->base;
-        if (heir == state) reach |= STATE_BIT(i + 1);
+        const State *at = pattern->states.items[i];
+        while (at && at != state && !ignores(at, name)) at = at->base;
+        if (at == state) reach |= STATE_BIT(i + 1);
     }
     return reach;
 }
@@ -62,8 +62,7 @@ bool pattern_handles(const Pattern *pattern, const PatternMessage *message) {
 }
 
 size_t pattern_width(TypeName type) {
-    bool is_text = type.name && !type.pointers && !strcmp(type.name, "string");
-    return is_text ? (VALUE_MAX_STRING + 1) / sizeof(Value) : 1;
+    return type_named(type) == TYPE_STRING ? (VALUE_MAX_STRING + 1) / sizeof(Value) : 1;
 }
 
 const State *pattern_need_state(Diagnostics *diagnostics, const Pattern *pattern, Name name) {

@@ -17,8 +17,7 @@ static bool sees_files(const Parser *parser) {
 static void parse_files(Parser *parser, Names *globs) {
     parser->token++;
     do LIST_PUSH(parser->arena, globs, parse_string(parser, "a path in quotes"));
-    while (parser_accept(parser, ",") &&
-           parser_has_room(parser, globs->count, ASPECTS_MAX_ITEMS, "paths"));
+    while (parser_continues(parser, ",", globs->count, "paths"));
 }
 
 /* What a declaration may start with here. */
@@ -93,8 +92,7 @@ static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *st
     else
         parser_expect(parser, ";");
     advice->span = parser_since(parser, start);
-    if (parser_has_room(parser, parser->set->advice.count, ASPECTS_MAX_DECLARATIONS, "pointcuts"))
-        LIST_PUSH(parser->arena, &parser->set->advice, advice);
+    PARSER_ADD(parser, &parser->set->advice, ASPECTS_MAX_DECLARATIONS, "pointcuts", advice);
 }
 
 /* Each function is called with its keyword taken. */
@@ -150,8 +148,7 @@ static void parse_aspect(Parser *parser, const Token *start) {
     aspect->name = parse_word(parser, "the aspect's name");
     if (parser_accept(parser, "(") && !parser_accept(parser, ")")) {
         do LIST_PUSH(parser->arena, &aspect->categories, parse_category(parser));
-        while (parser_accept(parser, ",") &&
-               parser_has_room(parser, aspect->categories.count, ASPECTS_MAX_ITEMS, "categories"));
+        while (parser_continues(parser, ",", aspect->categories.count, "categories"));
         parser_expect(parser, ")");
     }
     while (sees_files(parser) || parser_sees(parser, "priority") ||
@@ -163,8 +160,7 @@ static void parse_aspect(Parser *parser, const Token *start) {
         else
             parse_files(parser, &aspect->globs);
     }
-    if (parser_has_room(parser, parser->set->aspects.count, ASPECTS_MAX_DECLARATIONS, "aspects"))
-        LIST_PUSH(parser->arena, &parser->set->aspects, aspect);
+    PARSER_ADD(parser, &parser->set->aspects, ASPECTS_MAX_DECLARATIONS, "aspects", aspect);
     parse_declarations(parser, aspect);
     aspect->span = parser_since(parser, start);
 }
@@ -173,8 +169,7 @@ static void parse_aspect(Parser *parser, const Token *start) {
 static void parse_machine(Parser *parser, const Token *start) {
     Behaviour *behaviour = parser->set->behaviour;
     parser->pattern = ARENA_NEW(parser->arena, Pattern);
-    if (parser_has_room(parser, behaviour->patterns.count, PATTERN_MAX_COUNT, "patterns"))
-        LIST_PUSH(parser->arena, &behaviour->patterns, parser->pattern);
+    PARSER_ADD(parser, &behaviour->patterns, PATTERN_MAX_COUNT, "patterns", parser->pattern);
     parse_aspect(parser, start);
     parser->pattern = NULL;
 }

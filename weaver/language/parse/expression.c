@@ -1,3 +1,4 @@
+/* Expressions, and the scalars that declarations hold too. */
 #include "weaver/language/parse/parser.h"
 
 #include <string.h>
@@ -95,17 +96,14 @@ static const Expression *parse_primary(Parser *parser) {
         parser_fail(parser, parser->token->span,
                     "there are no casts: a number converts when it is stored, and floor and div "
                     "give ints");
-    const Expression *inner = parse_expression(parser);
-    parser_expect(parser, ")");
-    return inner;
+    return parse_up_to(parser, ")");
 }
 
 /* arguments = [expression {"," expression}] ")" */
 static void parse_arguments(Parser *parser, Expression *call) {
     if (parser_accept(parser, ")")) return;
     do LIST_PUSH(parser->arena, &call->arguments, parse_expression(parser));
-    while (parser_accept(parser, ",") &&
-           parser_has_room(parser, call->arguments.count, ASPECTS_MAX_ITEMS, "arguments"));
+    while (parser_continues(parser, ",", call->arguments.count, "arguments"));
     parser_expect(parser, ")");
 }
 
@@ -120,8 +118,7 @@ static const Expression *parse_postfix(Parser *parser) {
             next.name = parse_word(parser, "a field's name");
         } else if (parser_accept(parser, "[")) {
             next.kind = EXPRESSION_INDEX;
-            next.b = parse_expression(parser);
-            parser_expect(parser, "]");
+            next.b = parse_up_to(parser, "]");
         } else if (parser_accept(parser, "(")) {
             next.kind = EXPRESSION_CALL;
             next.has_call = true;
@@ -171,11 +168,16 @@ const Expression *parse_expression(Parser *parser) {
     parser_descend(parser);
     const Expression *expression = parse_binary(parser, 0);
     if (parser_accept(parser, "?")) {
-        Expression choice = {EXPRESSION_CHOICE, .a = expression, .b = parse_expression(parser)};
-        parser_expect(parser, ":");
+        Expression choice = {EXPRESSION_CHOICE, .a = expression, .b = parse_up_to(parser, ":")};
         choice.c = parse_expression(parser);
         expression = finish(parser, start, choice);
     }
     parser->depth--;
+    return expression;
+}
+
+const Expression *parse_up_to(Parser *parser, const char *mark) {
+    const Expression *expression = parse_expression(parser);
+    parser_expect(parser, mark);
     return expression;
 }

@@ -1,4 +1,7 @@
-/* Goals, and the targets that difficulties give them. */
+/* Goals, in a file or on a command line, and the targets that difficulties give them. */
+#include <string.h>
+
+#include "weaver/language/parse/goal_line.h"
 #include "weaver/language/parse/parser.h"
 
 static const Literal *parse_number(Parser *parser, const char *what) {
@@ -73,8 +76,7 @@ void parse_goal(Parser *parser, const Aspect *aspect, const Token *start) {
     if (parser->token->kind == TOKEN_WORD && !parser->token->starts_line)
         parser_wanted(parser, "'per', 'lowered by', 'raised by', 'step' or ';'");
     parser_expect(parser, ";");
-    if (parser_has_room(parser, parser->set->goals.count, GOAL_MAX_COUNT, "goals"))
-        LIST_PUSH(parser->arena, &parser->set->goals, goal);
+    PARSER_ADD(parser, &parser->set->goals, GOAL_MAX_COUNT, "goals", goal);
 }
 
 /* target = "goal" aim [scope] ";" */
@@ -85,6 +87,35 @@ void parse_target(Parser *parser, Difficulty *difficulty) {
         parser_fail(parser, parser->token->span,
                     "a difficulty gives only a target; name the parameters in a goal outside it");
     parser_expect(parser, ";");
-    if (parser_has_room(parser, difficulty->targets.count, GOAL_MAX_COUNT, "goals"))
-        LIST_PUSH(parser->arena, &difficulty->targets, aim);
+    PARSER_ADD(parser, &difficulty->targets, GOAL_MAX_COUNT, "goals", aim);
+}
+
+static cJSON *number_json(const Literal *literal) {
+    return literal->kind == LITERAL_INT ? json_int(literal->value.i) : json_float(literal->value.f);
+}
+
+cJSON *goal_line_parse(const char *text, Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
+    const char *line = arena_printf(arena, "%s;", text);
+    Source *source = ARENA_NEW(arena, Source);
+    *source = (Source){SOURCE_ASPECT, "goal", "goal", line, strlen(line)};
+    Parser parser = {arena, diagnostics, ARENA_NEW(arena, AspectSet),
+                     .token = lexer_run(arena, source)};
+    if (parser_sees(&parser, "goal") && !token_is(parser.token + 1, "=")) parser.token++;
+    parse_goal(&parser, NULL, parser.token);
+    parser_accept(&parser, ";");
+    if (parser.token->kind != TOKEN_END) parser_wanted(&parser, "only one goal");
+    if (parser.lost) return NULL;
+
+    const DeclaredGoal *goal = parser.set->goals.items[0];
+    cJSON *json = cJSON_CreateObject();
+    json_put(json, "subject", json_string(goal->aim.subject.text));
+    json_put(json, "target", number_json(goal->aim.target));
+    if (goal->aim.per) json_put(json, "per", json_string(goal->aim.per));
+    if (goal->step) json_put(json, "step", number_json(goal->step));
+    if (goal->lowered_by.count || goal->raised_by.count) {
+        json_put(json, "lowered_by", names_to_json(goal->lowered_by));
+        json_put(json, "raised_by", names_to_json(goal->raised_by));
+    }
+    return json;
 }

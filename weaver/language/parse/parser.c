@@ -66,6 +66,11 @@ bool parser_has_room(Parser *parser, size_t count, size_t limit, const char *wha
     return !parser->lost;
 }
 
+bool parser_continues(Parser *parser, const char *separator, size_t count, const char *what) {
+    return parser_accept(parser, separator) &&
+           parser_has_room(parser, count, ASPECTS_MAX_ITEMS, what);
+}
+
 bool parser_descend(Parser *parser) {
     if (++parser->depth > ASPECTS_MAX_NESTING)
         parser_fail(parser, parser->token->span, "this is nested more than %d deep",

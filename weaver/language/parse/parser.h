@@ -35,6 +35,8 @@ void parse_object(Parser *parser);
 bool parse_behaviour(Parser *parser);
 const Statement *parse_block(Parser *parser);
 const Expression *parse_expression(Parser *parser);
+/* An expression, and the mark that must follow it. */
+const Expression *parse_up_to(Parser *parser, const char *mark);
 /* A bool, string or signed number, or NULL when none is next. */
 Literal *parse_scalar(Parser *parser);
 int64_t parse_integer(Parser *parser, const char *what);
@@ -59,6 +61,12 @@ void parser_fail(Parser *parser, Span span, const char *format, ...) PRINTF_LIKE
 void parser_wanted(Parser *parser, const char *what);
 /* Fails, and returns false, when a list of `count` has no room for another. */
 bool parser_has_room(Parser *parser, size_t count, size_t limit, const char *what);
+/* Adds an item to a list, or fails at its limit. */
+#define PARSER_ADD(parser, list, limit, what, item)                                                \
+    (parser_has_room(parser, (list)->count, limit, what) ? LIST_PUSH((parser)->arena, list, item)  \
+                                                         : (void)0)
+/* Takes the separator if it is next, and says whether another item follows the `count` so far. */
+bool parser_continues(Parser *parser, const char *separator, size_t count, const char *what);
 /* Goes one level deeper, or fails at the limit. The caller lowers `depth` again either way. */
 bool parser_descend(Parser *parser);
 /* If the parser is lost, skips the rest of the statement or declaration that began at `start`. */

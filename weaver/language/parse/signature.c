@@ -177,8 +177,7 @@ static void add_formal(Parser *parser, Signature *signature, Formal formal) {
         if (other && !strcmp(other, formal.name.text))
             parser_fail(parser, formal.name.span, "two parameters are named '%s'", other);
     }
-    if (parser_has_room(parser, signature->formals.count, ASPECTS_MAX_ITEMS, "parameters"))
-        LIST_PUSH(parser->arena, &signature->formals, formal);
+    PARSER_ADD(parser, &signature->formals, ASPECTS_MAX_ITEMS, "parameters", formal);
 }
 
 /* signature = "(" ["void" | formal {"," formal} ["," rest] | rest] ")"

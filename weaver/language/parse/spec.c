@@ -103,23 +103,20 @@ static void parse_entry(Parser *parser, unsigned language) {
     }
     if (language_traits(language)->is_untyped && !entry->dispatch)
         name_lone_words(&entry->signature);
-    if (parser_has_room(parser, parser->set->specs.count, ASPECTS_MAX_DECLARATIONS, "entries"))
-        LIST_PUSH(parser->arena, &parser->set->specs, entry);
+    PARSER_ADD(parser, &parser->set->specs, ASPECTS_MAX_DECLARATIONS, "entries", entry);
 }
 
 /* bind = [language] "BIND" expression "=" pattern */
 static void parse_bind(Parser *parser, unsigned language) {
     SpecBind *bind = ARENA_NEW(parser->arena, SpecBind);
     bind->languages = language ? language : LANGUAGES_NATIVE;
-    bind->expression = parse_expression(parser);
-    parser_expect(parser, "=");
+    bind->expression = parse_up_to(parser, "=");
     if (!on_line(parser)) parser_fail(parser, parser->token[-1].span, "expected a name after this");
     bind->name = parse_pattern(parser, "a name");
     if (strchr(bind->name.text, '*'))
         parser_fail(parser, bind->name.span, "a bound name cannot hold a wildcard");
     if (on_line(parser)) parser_accept(parser, ";");
-    if (parser_has_room(parser, parser->set->binds.count, ASPECTS_MAX_DECLARATIONS, "BIND lines"))
-        LIST_PUSH(parser->arena, &parser->set->binds, bind);
+    PARSER_ADD(parser, &parser->set->binds, ASPECTS_MAX_DECLARATIONS, "BIND lines", bind);
 }
 
 static const char *const hook_words[HOOK_KINDS] = {"NAME", "SKIP", "READ", "WRITE"};
@@ -147,8 +144,7 @@ static void parse_hook(Parser *parser, unsigned language, HookKind kind) {
     for (; body < parser->token; body++)
         if (token_is(body, "report") && body[1].kind == TOKEN_WORD)
             parser_fail(parser, body->span, "a hook has no hit to report in");
-    if (parser_has_room(parser, parser->set->hooks.count, ASPECTS_MAX_ITEMS, "hooks"))
-        LIST_PUSH(parser->arena, &parser->set->hooks, hook);
+    PARSER_ADD(parser, &parser->set->hooks, ASPECTS_MAX_ITEMS, "hooks", hook);
 }
 
 /* file = {(entry | bind | hook) LINE_END} */

@@ -1,3 +1,4 @@
+/* The statements of advice and of patterns' blocks. */
 #include "weaver/language/parse/parser.h"
 
 #include <string.h>
@@ -6,59 +7,48 @@ static const Statement *parse_statement(Parser *parser);
 
 /* if = "if" "(" expression ")" statement ["else" statement] */
 static void parse_if(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_IF;
     parser_expect(parser, "(");
-    statement->value = parse_expression(parser);
-    parser_expect(parser, ")");
+    statement->value = parse_up_to(parser, ")");
     statement->body = parse_statement(parser);
     if (parser_accept(parser, "else")) statement->otherwise = parse_statement(parser);
 }
 
 /* for = "for" WORD "in" expression ".." expression statement */
 static void parse_for(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_FOR;
     statement->name = parse_word(parser, "a name, as in 'for i in 1..3'");
     parser_expect(parser, "in");
-    statement->value = parse_expression(parser);
-    parser_expect(parser, "..");
+    statement->value = parse_up_to(parser, "..");
     statement->limit = parse_expression(parser);
     statement->body = parse_statement(parser);
 }
 
 /* return = "return" [expression] ";" */
 static void parse_return(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_RETURN;
     if (!parser_sees(parser, ";")) statement->value = parse_expression(parser);
     parser_expect(parser, ";");
 }
 
 /* report = "report" WORD "=" expression ";" */
 static void parse_report(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_REPORT;
     statement->name = parse_word(parser, "a name to report under");
     parser_expect(parser, "=");
-    statement->value = parse_expression(parser);
-    parser_expect(parser, ";");
+    statement->value = parse_up_to(parser, ";");
 }
 
 /* goto = "goto" WORD ";" */
 static void parse_goto(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_GOTO;
     statement->name = parse_word(parser, "a state's name");
     parser_expect(parser, ";");
 }
 
 /* wait = "wait" ["until"] expression ";" */
 static void parse_wait(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_WAIT;
     if (parser_accept(parser, "until")) statement->mark = "until";
-    statement->value = parse_expression(parser);
-    parser_expect(parser, ";");
+    statement->value = parse_up_to(parser, ";");
 }
 
 /* send = "send" WORD ["(" arguments] ["to" expression] ["after" expression] ";" */
 static void parse_send(Parser *parser, Statement *statement) {
-    statement->kind = STATEMENT_SEND;
     const Expression *call = parse_expression(parser);
     if (call->kind != EXPRESSION_CALL) {
         Expression *bare = ARENA_NEW(parser->arena, Expression);
@@ -129,17 +119,18 @@ static void parse_simple(Parser *parser, Statement *statement) {
 
 static const struct {
     const char *word;
+    StatementKind kind;
     void (*parse)(Parser *, Statement *);
     const char *refusal;
     bool may_be_called; /* Games have functions of this name. */
 } keywords[] = {
-    {"if", .parse = parse_if},
-    {"for", .parse = parse_for},
-    {"return", .parse = parse_return},
-    {"report", .parse = parse_report},
-    {"goto", .parse = parse_goto},
-    {"wait", .parse = parse_wait, .may_be_called = true},
-    {"send", .parse = parse_send, .may_be_called = true},
+    {"if", STATEMENT_IF, .parse = parse_if},
+    {"for", STATEMENT_FOR, .parse = parse_for},
+    {"return", STATEMENT_RETURN, .parse = parse_return},
+    {"report", STATEMENT_REPORT, .parse = parse_report},
+    {"goto", STATEMENT_GOTO, .parse = parse_goto},
+    {"wait", STATEMENT_WAIT, .parse = parse_wait, .may_be_called = true},
+    {"send", STATEMENT_SEND, .parse = parse_send, .may_be_called = true},
     {"else", .refusal = "this 'else' has no 'if'"},
     {"while", .refusal = "there is no 'while'; loop with 'for i in 1..n'"},
 };
@@ -169,6 +160,7 @@ static void parse_unbraced(Parser *parser, Statement *statement) {
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         if (keywords[i].may_be_called && names_the_games) continue;
         if (!parser_accept(parser, keywords[i].word)) continue;
+        statement->kind = keywords[i].kind;
         if (keywords[i].parse)
             keywords[i].parse(parser, statement);
         else

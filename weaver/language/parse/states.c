@@ -26,8 +26,7 @@ static Term *parse_term(Parser *parser) {
     if (parser_accept(parser, "when")) {
         term = new_term(parser, TERM_WHEN, start);
         parser_expect(parser, "(");
-        term->value = parse_expression(parser);
-        parser_expect(parser, ")");
+        term->value = parse_up_to(parser, ")");
     } else if (parser_accept(parser, "after") || parser_accept(parser, "every")) {
         term = new_term(parser, *start->text == 'a' ? TERM_AFTER : TERM_EVERY, start);
         term->value = parse_expression(parser);
@@ -61,8 +60,7 @@ static void parse_trigger(Parser *parser, Handler *handler) {
     bool is_labelled = token_is(parser->token + 1, ":");
     if (is_labelled) parser->token += 2;
     do LIST_PUSH(parser->arena, &handler->ways, parse_way(parser));
-    while (parser_accept(parser, "or") &&
-           parser_has_room(parser, handler->ways.count, ASPECTS_MAX_ITEMS, "alternatives"));
+    while (parser_continues(parser, "or", handler->ways.count, "alternatives"));
     if (!is_labelled) handler->label = handler->ways.items[0].terms.items[0]->name;
     if (parser_accept(parser, "priority"))
         handler->priority = parse_integer(parser, "a whole number");
@@ -94,9 +92,8 @@ static void parse_handler(Parser *parser, HandlerKind kind) {
         parser_fail(parser, start->span, "only a state has an 'exit'");
     handler->head = parser_since(parser, start);
     handler->body = parse_block(parser);
-    if (parser_has_room(parser, parser->pattern->handlers.count, ASPECTS_MAX_ITEMS,
-                        "blocks in this pattern"))
-        LIST_PUSH(parser->arena, &parser->pattern->handlers, handler);
+    PARSER_ADD(parser, &parser->pattern->handlers, ASPECTS_MAX_ITEMS, "blocks in this pattern",
+               handler);
 }
 
 /* ignores = "ignores" ["message"] pattern {"," ["message"] pattern} ";" */
@@ -104,8 +101,7 @@ static void parse_ignores(Parser *parser, State *state) {
     do {
         if (parser->token[1].kind == TOKEN_WORD) parser_accept(parser, "message");
         LIST_PUSH(parser->arena, &state->ignores, parse_pattern(parser, "a trigger's name"));
-    } while (parser_accept(parser, ",") &&
-             parser_has_room(parser, state->ignores.count, ASPECTS_MAX_ITEMS, "names"));
+    } while (parser_continues(parser, ",", state->ignores.count, "names"));
     parser_expect(parser, ";");
 }
 
@@ -117,8 +113,7 @@ static void parse_state(Parser *parser, const Token *start) {
     state->name = parse_word(parser, "the state's name");
     state->number = pattern->states.count + 1;
     if (parser_accept(parser, "extends")) state->base_name = parse_word(parser, "a state's name");
-    if (parser_has_room(parser, pattern->states.count, PATTERN_MAX_STATES, "states"))
-        LIST_PUSH(parser->arena, &pattern->states, state);
+    PARSER_ADD(parser, &pattern->states, PATTERN_MAX_STATES, "states", state);
     parser->state = state;
     parse_declarations(parser, pattern->aspect);
     parser->state = NULL;
@@ -130,8 +125,7 @@ static void parse_lifetime(Parser *parser, TermKind kind, Terms *list, const Tok
     Term *term = parse_join(parser, kind, start);
     if (kind == TERM_CLOCK && parser_accept(parser, "by")) term->value = parse_expression(parser);
     parser_expect(parser, ";");
-    if (parser_has_room(parser, list->count, ASPECTS_MAX_ITEMS, "such lines"))
-        LIST_PUSH(parser->arena, list, term);
+    PARSER_ADD(parser, list, ASPECTS_MAX_ITEMS, "such lines", term);
 }
 
 bool parse_behaviour(Parser *parser) {
@@ -184,11 +178,9 @@ void parse_action(Parser *parser, const Aspect *aspect, const Token *start) {
         action->body = parse_block(parser);
     } else {
         parser_expect(parser, "=");
-        action->value = parse_expression(parser);
-        parser_expect(parser, ";");
+        action->value = parse_up_to(parser, ";");
     }
     action->span = parser_since(parser, start);
     Behaviour *behaviour = parser->set->behaviour;
-    if (parser_has_room(parser, behaviour->actions.count, ASPECTS_MAX_DECLARATIONS, "actions"))
-        LIST_PUSH(parser->arena, &behaviour->actions, action);
+    PARSER_ADD(parser, &behaviour->actions, ASPECTS_MAX_DECLARATIONS, "actions", action);
 }

@@ -89,8 +89,7 @@ void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
     if (parser->token->kind == TOKEN_WORD && !parser->token->starts_line)
         parser_wanted(parser, "'range', 'live' or ';'");
     parser_expect(parser, ";");
-    if (parser_has_room(parser, parser->set->params.count, ASPECTS_MAX_DECLARATIONS, "parameters"))
-        LIST_PUSH(parser->arena, &parser->set->params, variable);
+    PARSER_ADD(parser, &parser->set->params, ASPECTS_MAX_DECLARATIONS, "parameters", variable);
 }
 
 /* var = "var" kind WORD ["=" literal] ";" */
@@ -101,8 +100,7 @@ void parse_var(Parser *parser, const Aspect *aspect, const Token *start) {
         parser_fail(parser, parser->token->span, "only a param can be a table");
     if (parser_accept(parser, "=")) variable->initial.literal = parse_literal(parser);
     parser_expect(parser, ";");
-    if (parser_has_room(parser, parser->set->vars.count, ASPECTS_MAX_DECLARATIONS, "vars"))
-        LIST_PUSH(parser->arena, &parser->set->vars, variable);
+    PARSER_ADD(parser, &parser->set->vars, ASPECTS_MAX_DECLARATIONS, "vars", variable);
 }
 
 /* setting = WORD {"[" INTEGER "]"} "=" literal ";" */
@@ -117,8 +115,7 @@ static void parse_setting(Parser *parser, Difficulty *difficulty) {
     parser_expect(parser, "=");
     setting.cells.literal = parse_literal(parser);
     parser_expect(parser, ";");
-    if (parser_has_room(parser, difficulty->settings.count, ASPECTS_MAX_DECLARATIONS, "settings"))
-        LIST_PUSH(parser->arena, &difficulty->settings, setting);
+    PARSER_ADD(parser, &difficulty->settings, ASPECTS_MAX_DECLARATIONS, "settings", setting);
 }
 
 /* difficulty = "difficulty" (WORD | STRING) "{" {setting | target} "}" */
@@ -142,6 +139,5 @@ void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start) 
     }
     parser_expect(parser, "}");
     difficulty->span = parser_since(parser, start);
-    if (parser_has_room(parser, parser->set->difficulties.count, ASPECTS_MAX_ITEMS, "difficulties"))
-        LIST_PUSH(parser->arena, &parser->set->difficulties, difficulty);
+    PARSER_ADD(parser, &parser->set->difficulties, ASPECTS_MAX_ITEMS, "difficulties", difficulty);
 }

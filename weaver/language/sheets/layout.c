@@ -15,7 +15,8 @@ bool layout_is_number(const char *text) {
     return strpbrk(text, "0123456789") && !text[strspn(text, "0123456789+-.,;eE% \t")];
 }
 
-bool layout_names_any(const SheetField *field, const char *const *names) {
+/* `names` ends with NULL. */
+static bool names_any(const SheetField *field, const char *const *names) {
     while (field && *names && !table_names(field->text, *names)) names++;
     return field && *names;
 }
@@ -23,7 +24,7 @@ bool layout_names_any(const SheetField *field, const char *const *names) {
 bool layout_heads_notes(const SheetField *heading) {
     static const char *const notes[] = {"note",   "notes",   "comment",     "comments",
                                         "remark", "remarks", "description", NULL};
-    return layout_names_any(heading, notes);
+    return names_any(heading, notes);
 }
 
 TablePlace layout_place(const TableReading *reading, const SheetField *field, uint32_t column) {
@@ -58,7 +59,7 @@ static bool is_aside(const TableReading *reading, const TableLayout *layout, Row
     static const char *const sums[] = {"total", "sum", "average", "mean", "min", "max", NULL};
     const SheetField *label = sheet_field(row, layout->labels);
     if (layout_is_label(reading, layout->axis, label)) return false;
-    if (layout_names_any(row.items, sums) || *row.items->text == '#') return true;
+    if (names_any(row.items, sums) || *row.items->text == '#') return true;
     if (row.count == 1) return !layout_is_number(row.items->text);
     bool numeric = reading->param->type == VALUE_INT || reading->param->type == VALUE_FLOAT;
     for (size_t i = 0; i < layout->values.count; i++) {

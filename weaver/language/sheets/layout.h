@@ -26,9 +26,8 @@ bool layout_find_grid(TableReading *reading);
 size_t layout_length(Axis axis);
 bool layout_on_axis(Axis axis, int64_t label);
 
-/* These take NULL for an empty field. `names` ends with NULL. */
+/* It takes NULL for an empty field. */
 bool layout_is_label(const TableReading *reading, Axis axis, const SheetField *field);
-bool layout_names_any(const SheetField *field, const char *const *names);
 
 /* Whether a text has only what numbers are written with. */
 bool layout_is_number(const char *text);

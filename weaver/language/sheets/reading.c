@@ -68,13 +68,13 @@ bool table_counts_percent(const Param *param) {
 }
 
 /* The point or comma in a number such as 1,234, where it may group thousands. Otherwise 0. */
-static char doubtful_mark(const char *text) {
+static char ambiguous_mark(const char *text) {
     text += *text == '-' || *text == '+';
     size_t whole = strspn(text, digits);
     const char *mark = text + whole;
-    bool doubtful = whole >= 1 && whole <= 3 && *text != '0' && (*mark == '.' || *mark == ',') &&
-                    strspn(mark + 1, digits) == 3 && !mark[4];
-    return doubtful ? *mark : '\0';
+    bool ambiguous = whole >= 1 && whole <= 3 && *text != '0' && (*mark == '.' || *mark == ',') &&
+                     strspn(mark + 1, digits) == 3 && !mark[4];
+    return ambiguous ? *mark : '\0';
 }
 
 /* Spreadsheets also write the kinds that do not break. */
@@ -105,7 +105,7 @@ static char *ungrouped(Arena *arena, char *text) {
          rest += size + 3, groups++)
         text_printf(plain, "%.3s", rest + size);
     bool decimals = (*rest == '.' || *rest == ',') && *rest != *mark;
-    if (!groups || (*rest && !decimals) || doubtful_mark(text)) return text;
+    if (!groups || (*rest && !decimals) || ambiguous_mark(text)) return text;
     text_add(plain, rest);
     return arena_strdup(arena, text_string(plain));
 }
@@ -117,10 +117,10 @@ static char find_decimal_mark(const TableReading *reading) {
         if (!reading->cells[i]) continue;
         const char *text =
             ungrouped(reading->arena, trimmed(reading->arena, reading->cells[i]->text));
-        bool doubtful = doubtful_mark(text);
-        commas |= !doubtful && strchr(text, ',');
-        points |= !doubtful && strchr(text, '.');
-        padded |= doubtful && text[strlen(text) - 1] == '0';
+        bool ambiguous = ambiguous_mark(text);
+        commas |= !ambiguous && strchr(text, ',');
+        points |= !ambiguous && strchr(text, '.');
+        padded |= ambiguous && text[strlen(text) - 1] == '0';
     }
     if (commas || points) return commas && points ? '\0' : commas ? ',' : '.';
     /* Some spreadsheets separate with commas in every language, and 15.000 looks like thousands. */
@@ -145,7 +145,7 @@ static const char *plain_number(TableReading *reading, const SheetField *field, 
     if (percent) text = trimmed(arena, arena_copy(arena, text, length - 1));
 
     /* A float's range may leave only the decimal. */
-    if (!percent && doubtful_mark(text) && doubtful_mark(text) != mark &&
+    if (!percent && ambiguous_mark(text) && ambiguous_mark(text) != mark &&
         (param->type == VALUE_INT ||
          param_from_text(param, as_thousands(arena, text), &(Value){0}, NULL))) {
         table_refuse(reading, field->place,

@@ -77,12 +77,7 @@ static void print_hot(LuaCode *code, const AspectSet *set) {
 }
 
 static const char *constant(Arena *arena, const Param *param, Value value) {
-    static const Type types[] = {[VALUE_BOOL] = TYPE_BOOL,
-                                 [VALUE_INT] = TYPE_INT,
-                                 [VALUE_FLOAT] = TYPE_FLOAT,
-                                 [VALUE_STRING] = TYPE_STRING,
-                                 [VALUE_ENUM] = TYPE_INT};
-    return lua_constant(arena, types[param->type], value);
+    return lua_constant(arena, type_of_value(param->type), value);
 }
 
 static void print_baked_param(LuaCode *code, const Param *param, const Value *values) {
