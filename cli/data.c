@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -12,8 +11,7 @@
 #include "cli/amounts.h"
 
 const char *data_db(const Args *args) {
-    const char *usual = getenv("GAMESPECT_DB");
-    return args_value(args, "db", usual && *usual ? usual : DEFAULT_DB);
+    return args_value(args, "db", os_variable("GAMESPECT_DB", DEFAULT_DB));
 }
 
 bool data_options(const Args *args, ClientOptions *out, Error *error) {

@@ -11,7 +11,7 @@
 enum { EXIT_TIMED_OUT = 124, EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127 };
 
 /* Returns the status of the first run that failed. */
-static int play_all(Runner *runner, Run run, int64_t jobs, Progress *progress, Error *error) {
+static int play_all(Runner *runner, GameRun run, int64_t jobs, Progress *progress, Error *error) {
     int status = EXIT_SUCCESS;
     int64_t runs = progress->runs;
     for (;;) {
@@ -73,7 +73,7 @@ static void print_notices(const Args *args) {
 
 static int run(const Args *args, Error *error) {
     Progress progress = {.runs = 1, .quiet = args_has(args, "quiet")};
-    Run first = {.number = 1, .argv = args->rest.items};
+    GameRun first = {.number = 1, .argv = args->rest.items};
     int64_t jobs = 1, since = store_now();
     ClientOptions options;
     if (!args_int(args, "runs", 1, INT32_MAX, &progress.runs, error) ||

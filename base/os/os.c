@@ -1,5 +1,6 @@
 #include "base/os/os.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
@@ -46,4 +47,9 @@ OsHostKind os_host_kind(const char *host) {
     if (is_six ? memcmp(number, loopback_six, sizeof number) == 0 : number[0] == 127)
         return OS_HOST_LOOPBACK;
     return memcmp(number, every, sizeof number) == 0 ? OS_HOST_EVERY : OS_HOST_NUMBER;
+}
+
+const char *os_variable(const char *name, const char *fallback) {
+    const char *value = getenv(name);
+    return value && value[0] ? value : fallback;
 }

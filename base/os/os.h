@@ -16,6 +16,8 @@ bool os_random(void *bytes, size_t count, Error *error);
 bool os_is_terminal(FILE *stream);
 /* Every "NAME=value", and then NULL. */
 char *const *os_environment(void);
+/* A variable of the environment, or `fallback` if it is unset or empty. */
+const char *os_variable(const char *name, const char *fallback);
 
 int os_process_id(void);
 /* Tells apart the containers of one machine, each of which numbers its own processes. */

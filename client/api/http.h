@@ -2,9 +2,16 @@
  * this is a module, which only a command with --server loads. */
 #pragma once
 
-#include "client/api/remote.h"
+#include "server/api/address.h"
+#include "server/api/api.h"
 
 enum { HTTP_OK = 200, HTTP_TOO_MANY = 429 };
+
+/* What a command shows a server, and whom it believes about the server's name. */
+typedef struct {
+    const char *token;       /* The address's, or else GAMESPECT_TOKEN, or NULL. */
+    const char *authorities; /* A file of the only certificates to trust, or NULL. */
+} Credentials;
 
 typedef struct {
     const Address *address;

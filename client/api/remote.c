@@ -1,24 +1,18 @@
 #include "client/api/remote.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/clock.h"
 #include "base/os/fs.h"
 #include "base/os/library.h"
-#include "client/api/http.h"
+#include "base/os/os.h"
 
 enum { MAX_ATTEMPTS = 4 };
 
-static const char *setting(const char *name) {
-    const char *value = getenv(name);
-    return value && value[0] ? value : NULL;
-}
-
 bool remote_credentials(Arena *arena, const Address *address, Credentials *out, Error *error) {
-    const char *token = address->token ? address->token : setting("GAMESPECT_TOKEN");
+    const char *token = address->token ? address->token : os_variable("GAMESPECT_TOKEN", NULL);
     *out = (Credentials){token ? arena_copy(arena, token, strcspn(token, " \r\n")) : NULL,
-                         address->secure ? setting("GAMESPECT_CA") : NULL};
+                         address->secure ? os_variable("GAMESPECT_CA", NULL) : NULL};
     return !out->authorities || fs_may_read(out->authorities) ||
            error_from_errno(error, "GAMESPECT_CA: cannot read %s", out->authorities);
 }

@@ -8,6 +8,7 @@
 #include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/os/fs.h"
+#include "base/os/os.h"
 #include "base/os/path.h"
 #include "base/os/process.h"
 #include "client/play/deliver.h"
@@ -32,11 +33,6 @@ struct Runner {
     int interrupted;
 };
 
-static const char *variable(const char *name, const char *fallback) {
-    const char *value = getenv(name);
-    return value && value[0] ? value : fallback;
-}
-
 static bool find_server(Runner *runner, const RunnerOptions *options, Error *error) {
     if (options->server)
         return address_parse(&runner->arena, options->server, &runner->address, error);
@@ -49,7 +45,7 @@ static bool find_server(Runner *runner, const RunnerOptions *options, Error *err
 /* With a folder of its own for the spool and saved values, it takes nothing that other runs have
  * left, and leaves them nothing. */
 static bool find_spool(Runner *runner, Error *error) {
-    const char *given = variable("GAMESPECT_SPOOL", NULL);
+    const char *given = os_variable("GAMESPECT_SPOOL", NULL);
     if (given && !folder_make(given, error)) return false;
     char *path =
         arena_printf(&runner->arena, "%s/gamespect-play-XXXXXX", given ? given : path_temporary());
@@ -78,8 +74,8 @@ Runner *runner_open(const RunnerOptions *options, Error *error) {
                 runner->address.authority);
     add_setting(runner, "GAMESPECT_SPOOL=", runner->spool);
     add_setting(runner, "GAMESPECT_SAVED=", runner->spool);
-    add_setting(runner, "GAMESPECT_MODE=", variable("GAMESPECT_MODE", "lockstep"));
-    add_setting(runner, "GAMESPECT_AUDIENCE=", variable("GAMESPECT_AUDIENCE", "bots"));
+    add_setting(runner, "GAMESPECT_MODE=", os_variable("GAMESPECT_MODE", "lockstep"));
+    add_setting(runner, "GAMESPECT_AUDIENCE=", os_variable("GAMESPECT_AUDIENCE", "bots"));
     return runner;
 }
 
@@ -91,7 +87,7 @@ static const char *number_argument(Arena *arena, const char *argument, int64_t n
                         number_argument(arena, at + strlen(mark), number));
 }
 
-static bool start_game(const Runner *runner, const Run *run, Process *out, Error *error) {
+static bool start_game(const Runner *runner, const GameRun *run, Process *out, Error *error) {
     Arena arena = {0};
     ProcessPlan plan = {.unattended = run->unattended,
                         .leads_group = run->unattended || run->limit_seconds > 0};
@@ -104,7 +100,7 @@ static bool start_game(const Runner *runner, const Run *run, Process *out, Error
     return ok;
 }
 
-bool runner_start(Runner *runner, const Run *run, Error *error) {
+bool runner_start(Runner *runner, const GameRun *run, Error *error) {
     Child child = {.number = run->number,
                    .started = clock_steady_seconds(),
                    .deadline = run->limit_seconds > 0 ? clock_steady_seconds() + run->limit_seconds

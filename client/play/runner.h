@@ -19,7 +19,7 @@ typedef struct {
     Strings environment;     /* "NAME=value", over the inherited ones. */
     bool unattended;         /* Gives it /dev/null for its standard input and output. */
     double limit_seconds;    /* It is killed after this long, unless that is 0. */
-} Run;
+} GameRun;
 
 typedef struct {
     int64_t number;
@@ -32,7 +32,7 @@ typedef struct {
 typedef struct Runner Runner;
 
 Runner *runner_open(const RunnerOptions *options, Error *error);
-bool runner_start(Runner *runner, const Run *run, Error *error);
+bool runner_start(Runner *runner, const GameRun *run, Error *error);
 size_t runner_active(const Runner *runner);
 /* Waits for one of the active runs to end, and stores what it left undelivered. */
 bool runner_wait(Runner *runner, RunResult *out, Error *error);

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/hash.h"
+#include "base/os/os.h"
 #include "base/suggest.h"
 #include "schemas/audience.h"
 
@@ -26,14 +27,9 @@ static const char *tag_of(const Bots *bots, int64_t number) {
     return arena_printf(bots->arena, "%016" PRIx64 "-%" PRId64, bots->nonce, number);
 }
 
-static void add_variable(const Bots *bots, Run *run, const char *name, const char *value) {
+static void add_variable(const Bots *bots, GameRun *run, const char *name, const char *value) {
     if (value)
         LIST_PUSH(bots->arena, &run->environment, arena_printf(bots->arena, "%s=%s", name, value));
-}
-
-static const char *inherited(const char *name, const char *fallback) {
-    const char *value = getenv(name);
-    return value && *value ? value : fallback;
 }
 
 static double time_limit(const Bots *bots) {
@@ -42,13 +38,13 @@ static double time_limit(const Bots *bots) {
 }
 
 static bool start_run(Bots *bots, int64_t number, const char *settings, Error *error) {
-    Run run = {number, bots->argv, .unattended = true, .limit_seconds = time_limit(bots)};
+    GameRun run = {number, bots->argv, .unattended = true, .limit_seconds = time_limit(bots)};
     add_variable(bots, &run, "GAMESPECT_MODE", "lockstep");
     add_variable(bots, &run, "GAMESPECT_TRIAL", tag_of(bots, number));
     add_variable(bots, &run, "GAMESPECT_AUDIENCE", audience_name(AUDIENCE_TRIALS));
     add_variable(bots, &run, "GAMESPECT_SET", settings);
     add_variable(bots, &run, "GAMESPECT_DIFFICULTY", bots->difficulty);
-    add_variable(bots, &run, "GAMESPECT_PLAYER", inherited("GAMESPECT_PLAYER", "tune"));
+    add_variable(bots, &run, "GAMESPECT_PLAYER", os_variable("GAMESPECT_PLAYER", "tune"));
     add_variable(bots, &run, "GAMESPECT_SEED", arena_printf(bots->arena, "%" PRId64, number));
     return runner_start(bots->runner, &run, error);
 }
@@ -120,7 +116,7 @@ bool bots_start(Bots *bots, Error *error) {
 /* Later assignments win, so the search's go after any that the user has. */
 static const char *settings_at(Arena *arena, const TuneTask *task, const Position *point) {
     Text *text = arena_text(arena);
-    text_add(text, inherited("GAMESPECT_SET", ""));
+    text_add(text, os_variable("GAMESPECT_SET", ""));
     const cJSON *value, *values = task_values(arena, task, point);
     cJSON_ArrayForEach(value, values) {
         text_printf(text, "%s%s=", text->length ? "," : "", value->string);
@@ -179,7 +175,7 @@ static bool prepare(Bots *bots, const TuneTask *task, const TrialBatch *batch, i
         job->settings = settings_at(bots->arena, task, &batch->trials[i].point);
         hash_format(hash_bytes(hash_string(circumstances, job->settings), &number, sizeof number),
                     job->key);
-        bool was_first = batch->first + i == 0 && !inherited("GAMESPECT_SET", NULL);
+        bool was_first = batch->first + i == 0 && !os_variable("GAMESPECT_SET", NULL);
         if (!recall(bots, job, error) ||
             (was_first && !job->result && !keep(bots, job, bots->first_result, error)))
             return false;
