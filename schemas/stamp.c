@@ -1,4 +1,3 @@
-/* Writing and reading stamps. */
 #include "schemas/stamp.h"
 
 #include <inttypes.h>
@@ -11,7 +10,7 @@ static const uint64_t MOMENT_LIMIT = UINT64_C(10000000000000); /* Thirteen digit
 
 Stamp stamp_now(uint64_t scripts) {
     struct timespec now = {0};
-    if (!getenv("SOURCE_DATE_EPOCH")) clock_gettime(CLOCK_REALTIME, &now);
+    if (!getenv("SOURCE_DATE_EPOCH")) timespec_get(&now, TIME_UTC);
     return (Stamp){now.tv_sec * 1000 + now.tv_nsec / 1000000, scripts};
 }
 

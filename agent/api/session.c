@@ -52,30 +52,23 @@ static bool say_hello(void) {
     messages_string("audience", audience_name(settings.audience));
     if (settings.no_tuner) text_add(out, ",\"tuner\":false");
     if (settings.trial) messages_string("trial", settings.trial);
-    return messages_end(STREAM_HEAD);
+    return messages_end(STREAM_HEAD) && messages_repeat_head();
 }
 
-static void start_reporting(void) {
-    if (build.failed || !recording_make_files()) return;
+/* With the session's files made, starts the rest. `go_on` takes up the round and the values. */
+static void start_reporting(void (*go_on)(void)) {
     if (!say_hello()) {
         recording_discard();
         return;
     }
-    round_use_mapped();
+    go_on();
     threads_start();
-    progress_ask(values_player());
+    progress_ask(values_next_player());
 }
 
 void event_child_reports(void) {
     delivery_reset();
-    if (!fork_make_files()) return;
-    if (!say_hello() || !messages_repeat_head()) {
-        recording_discard();
-        return;
-    }
-    values_inherit();
-    threads_start();
-    progress_ask(values_next_player());
+    if (fork_make_files()) start_reporting(values_inherit);
 }
 
 void session_stand_in(const char *name, const char *folder) {
@@ -104,7 +97,7 @@ void session_start(const cJSON *aspects) {
     /* An interpreter's own folder and build say nothing of the game that it runs. */
     bool is_script = script_name || script_folder;
     destination_find(aspects, is_script ? NULL : build.data, is_script ? script_folder : folder);
-    start_reporting();
+    if (!build.failed && recording_make_files()) start_reporting(round_use_mapped);
     destination_recall_values();
 }
 

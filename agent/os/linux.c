@@ -109,8 +109,7 @@ void system_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in
     pthread_atfork(before, in_parent, in_child);
 }
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): a game has this if it runs under ThreadSanitizer.
- */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): a game has this under ThreadSanitizer. */
 extern void __tsan_init(void) __attribute__((weak, visibility("default")));
 bool system_child_may_thread(void) { return !__tsan_init; }
 

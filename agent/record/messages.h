@@ -27,7 +27,7 @@ bool messages_commit(SpoolStream stream);
 /* Adds one part of the manifest. */
 bool messages_manifest(const char *part);
 
-/* In a forked child, after its `hello`: adds the rest of the parent's head. */
+/* After a `hello`: adds the rest of the head, which only a forked child has by then. */
 bool messages_repeat_head(void);
 
 /* The collector calls these, without the lock. The first moves all that has been written into the

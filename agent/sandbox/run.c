@@ -105,33 +105,33 @@ static int resume(AdviceRun *run, int count, int *results) {
 }
 
 static RunResult fail(AdviceRun *run, bool has_proceeded) {
-    const char *why = run->machine->is_full ? "it went past its budget of memory"
-                      : run->failure        ? run->failure
-                                            : "it did what advice cannot";
+    const char *why = run->interpreter->is_full ? "it went past its budget of memory"
+                      : run->failure            ? run->failure
+                                                : "it did what advice cannot";
     switch_off(run->piece, failed_line(run), why);
     instances_drop_box(run);
-    run->machine->is_spoilt = true;
-    machine_release(run, false);
+    run->interpreter->is_spoilt = true;
+    interpreter_release(run, false);
     return has_proceeded ? RUN_DONE : RUN_FAILED;
 }
 
-/* The machine is busy on the way in and out, and not while the game has the thread. */
+/* The interpreter is busy on the way in and out, and not while the game has the thread. */
 static RunResult carry_on(AdviceRun *run) {
-    Interpreter *machine = run->machine;
+    Interpreter *interpreter = run->interpreter;
     const ChainPiece *piece = run->piece;
     uint64_t serial = run->serial;
     bool has_proceeded = false;
     int status, count = piece->read_count;
     while ((status = resume(run, count, &count)) == LUA_YIELD &&
-           machine_charge(run, STEPS_FOR_A_REQUEST)) {
+           interpreter_charge(run, STEPS_FOR_A_REQUEST)) {
         int request = run->request;
         has_proceeded |= request == REQUEST_PROCEED;
-        machine->is_busy = false;
+        interpreter->is_busy = false;
         if (request == REQUEST_PROCEED)
             piece[1].link.gs_go(&piece[1].link, run->reach, run->frame);
         else
-            call_game(run, &machine->guards[piece->advice]);
-        machine->is_busy = true;
+            call_game(run, &interpreter->guards[piece->advice]);
+        interpreter->is_busy = true;
         if (run->serial != serial)
             return has_proceeded || !piece->is_during ? RUN_DONE : RUN_SKIPPED;
         count = request == REQUEST_PROCEED
@@ -141,7 +141,7 @@ static RunResult carry_on(AdviceRun *run) {
     }
     if (status != LUA_OK || !take_back(run, count)) return fail(run, has_proceeded);
     if (run->box) instances_drop_box(run);
-    machine_release(run, true);
+    interpreter_release(run, true);
     return RUN_DONE;
 }
 
@@ -158,15 +158,16 @@ static void start(AdviceRun *run, const ChainPiece *piece, gs_reach *reach, void
 }
 
 RunResult run_piece(const ChainPiece *piece, gs_reach *reach, void *frame) {
-    Interpreter *machine = machine_get();
-    if (!machine) return RUN_FAILED;
-    if (GS_GUARD_HOLDS(machine->guards[piece->advice])) return RUN_SKIPPED;
-    machine->is_busy = true;
+    Interpreter *interpreter = interpreter_get();
+    if (!interpreter) return RUN_FAILED;
+    if (GS_GUARD_HOLDS(interpreter->guards[piece->advice])) return RUN_SKIPPED;
+    interpreter->is_busy = true;
     const char *failure = NULL;
-    AdviceRun *run = machine_take(machine, piece, (uintptr_t)__builtin_frame_address(0), &failure);
+    AdviceRun *run =
+        interpreter_take(interpreter, piece, (uintptr_t)__builtin_frame_address(0), &failure);
     if (failure) switch_off(piece, piece->line, failure);
     if (run) start(run, piece, reach, frame);
     RunResult result = run ? carry_on(run) : RUN_FAILED;
-    machine->is_busy = false;
+    interpreter->is_busy = false;
     return result;
 }

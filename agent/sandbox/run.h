@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct AdviceRun {
     lua_State *coroutine;
-    struct Interpreter *machine;
+    struct Interpreter *interpreter;
     struct AdviceRun *next, *next_free;
     uintptr_t place;  /* Of the C frame that has taken it, or 0 while it is free. */
     uint64_t serial;  /* Changes when it is taken, which may be from a frame that looked dead. */
@@ -55,7 +55,7 @@ typedef struct AdviceRun {
 typedef enum { RUN_DONE, RUN_SKIPPED, RUN_FAILED } RunResult;
 RunResult run_piece(const ChainPiece *piece, gs_reach *reach, void *frame);
 
-/* machine.c: a thread's Lua, and the budgets. */
+/* interpreter.c: a thread's Lua, and the budgets. */
 typedef struct Interpreter {
     lua_State *state;
     const Program *program; /* The one that it last loaded from. */
@@ -66,12 +66,12 @@ typedef struct Interpreter {
 } Interpreter;
 
 /* NULL when this thread cannot run Lua now, as in a signal handler that has interrupted it. */
-Interpreter *machine_get(void);
+Interpreter *interpreter_get(void);
 /* A run with the piece's function on its coroutine. When that is NULL, `failure` may say why. */
-AdviceRun *machine_take(Interpreter *machine, const ChainPiece *piece, uintptr_t place,
-                        const char **failure);
-void machine_release(AdviceRun *run, bool is_clean);
-bool machine_charge(AdviceRun *run, unsigned steps);
+AdviceRun *interpreter_take(Interpreter *interpreter, const ChainPiece *piece, uintptr_t place,
+                            const char **failure);
+void interpreter_release(AdviceRun *run, bool is_clean);
+bool interpreter_charge(AdviceRun *run, unsigned steps);
 
 /* calls.c, objects.c and instances.c: all that the Lua can call. */
 extern const luaL_Reg value_calls[], object_calls[], instance_calls[];

@@ -22,7 +22,7 @@ static bool spool_grew;
 static bool was_open;     /* The present connection got that far. */
 static bool last_attempt; /* It began after the game's exit did. */
 
-static Text backlog; /* The ids of the spool's sessions. */
+static Text backlog; /* The ids of the sessions that are in the spool. */
 static size_t backlog_done;
 
 void delivery_wake(void) {
@@ -123,7 +123,8 @@ static void tend_saved_values(uint64_t now) {
     destination_save_values();
 }
 
-/* A server that is away is nothing to speak of. One that turns the game down is, once a cause. */
+/* A server that is away is nothing to speak of. One that turns the game down is, once for each
+ * cause. */
 static void warn_if_denied(const Sender *sender) {
     static bool warned[CLOSE_CAUSE_COUNT];
     const Websocket *socket = &sender->socket;

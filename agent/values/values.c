@@ -67,30 +67,25 @@ void values_start(const char *first_player, const cJSON *aspects) {
 
 /* Sends `state`, if it has changed. */
 static void tell_state(void) {
-    static const char *told_player, *told_difficulty;
-    static int64_t told_revision, told_published, told_pending;
-    static int told_process; /* A forked child has yet to tell anything. */
-    int64_t revision = revision_of(held), pending = revision_of(latest);
-    if (recording.process == told_process && player == told_player &&
-        difficulty == told_difficulty && revision == told_revision &&
-        published_of(held) == told_published && pending == told_pending)
-        return;
+    static struct ToldState {
+        int64_t process; /* A forked child has yet to tell anything. */
+        int64_t revision, published, pending;
+        const char *player, *difficulty;
+    } told;
+    struct ToldState now = {
+        recording.process, revision_of(held), published_of(held), revision_of(latest), player,
+        difficulty};
+    if (memcmp(&now, &told, sizeof now) == 0) return;
     Text *out = messages_begin("state");
     text_printf(out, ",\"time\":%" PRIu64, recording_now());
     print_revision(out, held);
-    if (pending != revision || published_of(latest) != published_of(held))
-        text_printf(out, ",\"pending\":%" PRId64, pending);
+    if (now.pending != now.revision || published_of(latest) != now.published)
+        text_printf(out, ",\"pending\":%" PRId64, now.pending);
     else
         messages_string("pending", NULL);
     messages_string("player", player);
     messages_string("difficulty", difficulty);
-    if (!messages_end(STREAM_EVENTS)) return;
-    told_process = recording.process;
-    told_player = player;
-    told_difficulty = difficulty;
-    told_revision = revision;
-    told_published = published_of(held);
-    told_pending = pending;
+    if (messages_end(STREAM_EVENTS)) told = now;
 }
 
 static void hold_latest(void) {

@@ -36,42 +36,42 @@ static void *zeroed(size_t size) {
 
 /* One refusal is final, or code that lived at the limit could collect garbage for ever. */
 static void *allocate(void *data, void *old, size_t old_size, size_t size) {
-    Interpreter *machine = data;
+    Interpreter *interpreter = data;
     if (!old) old_size = 0;
     if (size > old_size) {
-        machine->is_full |= size - old_size > MAX_BYTES - machine->bytes ||
-                            (size > MAX_BLOCK_BYTES && !machine->is_loading);
-        if (machine->is_full) return NULL;
+        interpreter->is_full |= size - old_size > MAX_BYTES - interpreter->bytes ||
+                                (size > MAX_BLOCK_BYTES && !interpreter->is_loading);
+        if (interpreter->is_full) return NULL;
     }
     void *block = reallocate(old, size);
-    if (block || !size) machine->bytes += size - old_size;
+    if (block || !size) interpreter->bytes += size - old_size;
     return block;
 }
 
-static void close_state(Interpreter *machine) {
-    if (machine->state) lua.close(machine->state);
-    machine->state = NULL;
-    machine->is_full = machine->is_spoilt = false;
+static void close_state(Interpreter *interpreter) {
+    if (interpreter->state) lua.close(interpreter->state);
+    interpreter->state = NULL;
+    interpreter->is_full = interpreter->is_spoilt = false;
     /* A frame that looked dead may yet come back to see whether its run is still its own. */
-    for (AdviceRun *run = machine->runs; run; run = run->next) run->coroutine = NULL;
+    for (AdviceRun *run = interpreter->runs; run; run = run->next) run->coroutine = NULL;
 }
 
 static void end_thread(void *data) {
-    Interpreter *machine = data;
+    Interpreter *interpreter = data;
     own = NULL;
-    close_state(machine);
-    for (AdviceRun *run = machine->runs, *next; run; run = next) {
+    close_state(interpreter);
+    for (AdviceRun *run = interpreter->runs, *next; run; run = next) {
         next = run->next;
         reallocate(run, 0);
     }
-    reallocate(machine, 0);
+    reallocate(interpreter, 0);
 }
 
 __attribute__((constructor)) static void watch_threads(void) {
     watches_threads = system_watch_threads(end_thread);
 }
 
-Interpreter *machine_get(void) {
+Interpreter *interpreter_get(void) {
     if (GS_LIKELY(own)) return own->is_busy ? NULL : own;
     if (!LOAD(lua.is_loaded) || !watches_threads || !(own = zeroed(sizeof *own))) return NULL;
     own->sweep_at = FIRST_SWEEP;
@@ -81,7 +81,7 @@ Interpreter *machine_get(void) {
     return own;
 }
 
-bool machine_charge(AdviceRun *run, unsigned steps) {
+bool interpreter_charge(AdviceRun *run, unsigned steps) {
     if ((run->steps += steps) > MAX_STEPS) run->failure = "it went past its budget of steps";
     return !run->failure;
 }
@@ -91,43 +91,44 @@ static void count_steps(lua_State *L, lua_Debug *unused) {
     AdviceRun *run = run_of(L);
     uint64_t now = system_thread_cpu_ns();
     if (!run->began) run->began = now;
-    if (!machine_charge(run, STEPS_BETWEEN_CHECKS)) run_fail(L, run->failure);
+    if (!interpreter_charge(run, STEPS_BETWEEN_CHECKS)) run_fail(L, run->failure);
     if (now - run->began > MAX_CPU_MS * UINT64_C(1000000))
         run_fail(L, "it went past its budget of time");
 }
 
-void machine_release(AdviceRun *run, bool is_clean) {
-    Interpreter *machine = run->machine;
+void interpreter_release(AdviceRun *run, bool is_clean) {
+    Interpreter *interpreter = run->interpreter;
     if (!is_clean) lua.resetthread(run->coroutine);
     lua.settop(run->coroutine, 0);
     run->place = 0;
     run->serial++;
-    run->next_free = machine->free_runs;
-    machine->free_runs = run;
-    machine->taken_count--;
+    run->next_free = interpreter->free_runs;
+    interpreter->free_runs = run;
+    interpreter->taken_count--;
 }
 
 /* A run whose frame was no higher on the stack than this one has been left by a longjmp or an
  * exception, unless the game has fibers. */
-static void sweep(Interpreter *machine, uintptr_t place) {
-    for (AdviceRun *run = machine->runs; run; run = run->next) {
+static void sweep(Interpreter *interpreter, uintptr_t place) {
+    for (AdviceRun *run = interpreter->runs; run; run = run->next) {
         if (!run->place || run->place > place) continue;
         instances_drop_box(run);
-        machine_release(run, false);
+        interpreter_release(run, false);
     }
-    machine->sweep_at = FIRST_SWEEP + 2 * machine->taken_count;
-    if (machine->sweep_at > MAX_RUNS) machine->sweep_at = MAX_RUNS;
+    interpreter->sweep_at = FIRST_SWEEP + 2 * interpreter->taken_count;
+    if (interpreter->sweep_at > MAX_RUNS) interpreter->sweep_at = MAX_RUNS;
 }
 
-static AdviceRun *take_run(Interpreter *machine, uintptr_t place) {
-    if (!machine->free_runs && machine->taken_count >= machine->sweep_at) sweep(machine, place);
-    AdviceRun *run = machine->free_runs;
-    if (run) return machine->free_runs = run->next_free, run;
-    if (machine->run_count == MAX_RUNS || !(run = zeroed(sizeof *run))) return NULL;
-    run->machine = machine;
-    run->next = machine->runs;
-    machine->run_count++;
-    return machine->runs = run;
+static AdviceRun *take_run(Interpreter *interpreter, uintptr_t place) {
+    if (!interpreter->free_runs && interpreter->taken_count >= interpreter->sweep_at)
+        sweep(interpreter, place);
+    AdviceRun *run = interpreter->free_runs;
+    if (run) return interpreter->free_runs = run->next_free, run;
+    if (interpreter->run_count == MAX_RUNS || !(run = zeroed(sizeof *run))) return NULL;
+    run->interpreter = interpreter;
+    run->next = interpreter->runs;
+    interpreter->run_count++;
+    return interpreter->runs = run;
 }
 
 static const luaL_Reg *const call_tables[] = {value_calls, object_calls, instance_calls};
@@ -183,37 +184,37 @@ static int equip_protected(lua_State *L) {
 /* A shortage of memory is not held against the piece. */
 static __attribute__((cold)) bool equip(AdviceRun *run, const ChainPiece *piece,
                                         const char **failure) {
-    Interpreter *machine = run->machine;
+    Interpreter *interpreter = run->interpreter;
     Equipping equipping = {.run = run, .piece = piece};
     int saved_errno = errno, status = LUA_ERRMEM;
-    gs_thread.inside = machine->is_loading = true;
+    gs_thread.inside = interpreter->is_loading = true;
     wrap(piece, &equipping.wrapped);
-    if (!machine->state) machine->state = lua.newstate(allocate, machine);
-    if (machine->state && !equipping.wrapped.failed) {
-        lua.pushcclosure(machine->state, equip_protected, 0);
-        lua.pushlightuserdata(machine->state, &equipping);
-        status = lua.pcallk(machine->state, 1, 0, 0, 0, NULL);
-        lua.settop(machine->state, 0);
+    if (!interpreter->state) interpreter->state = lua.newstate(allocate, interpreter);
+    if (interpreter->state && !equipping.wrapped.failed) {
+        lua.pushcclosure(interpreter->state, equip_protected, 0);
+        lua.pushlightuserdata(interpreter->state, &equipping);
+        status = lua.pcallk(interpreter->state, 1, 0, 0, 0, NULL);
+        lua.settop(interpreter->state, 0);
     }
     text_free(&equipping.wrapped);
-    gs_thread.inside = machine->is_loading = false;
+    gs_thread.inside = interpreter->is_loading = false;
     errno = saved_errno;
-    if (machine->is_full)
+    if (interpreter->is_full)
         *failure = "it went past its budget of memory";
     else if (status != LUA_OK && status != LUA_ERRMEM)
         *failure = "Lua cannot load it";
-    machine->is_spoilt |= status != LUA_OK;
+    interpreter->is_spoilt |= status != LUA_OK;
     return status == LUA_OK;
 }
 
 /* What an earlier program or a failed piece left behind goes as soon as no run is using it. */
-static __attribute__((cold)) void start_afresh(Interpreter *machine, const Program *program,
+static __attribute__((cold)) void start_afresh(Interpreter *interpreter, const Program *program,
                                                uintptr_t place) {
-    if (machine->taken_count) sweep(machine, place);
-    machine->is_full = false;
-    machine->is_spoilt = true;
-    machine->program = program;
-    if (!machine->taken_count) close_state(machine);
+    if (interpreter->taken_count) sweep(interpreter, place);
+    interpreter->is_full = false;
+    interpreter->is_spoilt = true;
+    interpreter->program = program;
+    if (!interpreter->taken_count) close_state(interpreter);
 }
 
 static bool push_function(const AdviceRun *run, const ChainPiece *piece) {
@@ -225,15 +226,15 @@ static bool push_function(const AdviceRun *run, const ChainPiece *piece) {
     return false;
 }
 
-AdviceRun *machine_take(Interpreter *machine, const ChainPiece *piece, uintptr_t place,
-                        const char **failure) {
-    if (machine->is_spoilt || machine->program != piece->program)
-        start_afresh(machine, piece->program, place);
-    AdviceRun *run = take_run(machine, place);
+AdviceRun *interpreter_take(Interpreter *interpreter, const ChainPiece *piece, uintptr_t place,
+                            const char **failure) {
+    if (interpreter->is_spoilt || interpreter->program != piece->program)
+        start_afresh(interpreter, piece->program, place);
+    AdviceRun *run = take_run(interpreter, place);
     if (!run) return NULL;
     if (!push_function(run, piece) && !(equip(run, piece, failure) && push_function(run, piece))) {
-        run->next_free = machine->free_runs;
-        machine->free_runs = run;
+        run->next_free = interpreter->free_runs;
+        interpreter->free_runs = run;
         return NULL;
     }
     if (run->is_counting == piece->is_straight) {
@@ -242,6 +243,6 @@ AdviceRun *machine_take(Interpreter *machine, const ChainPiece *piece, uintptr_t
                     STEPS_BETWEEN_CHECKS);
     }
     run->place = place;
-    machine->taken_count++;
+    interpreter->taken_count++;
     return run;
 }

@@ -1,4 +1,4 @@
-// The agent as a guest in a game's process: what it must leave as it was.
+// The agent in a game's process: what it must leave as it was.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
