@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "server/tuner/path.h"
+#include "server/tuner/levers.h"
 
 enum { SEARCH_MAX_PARAMS = 24, SEARCH_MAX_TARGETS = 16 };
 

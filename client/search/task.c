@@ -202,7 +202,8 @@ const cJSON *task_values(Arena *arena, const TuneTask *task, const Position *poi
     cJSON *values = arena_defer(arena, json_release, cJSON_CreateObject());
     for (size_t i = 0; i < task->problem.param_count; i++) {
         const char *name = task->problem.levers[i].param->name;
-        cJSON *moved = path_values(&(Path){1, {task->problem.levers[i]}}, &(Place){{point->at[i]}});
+        cJSON *moved =
+            levers_values(&(LeverPath){1, {task->problem.levers[i]}}, &(Place){{point->at[i]}});
         /* The designer's own value keeps all its digits. */
         bool at_home = point->at[i] == task->problem.home.at[i];
         const cJSON *value = json_get(at_home ? json_get(task->layer, "values") : moved, name);

@@ -46,7 +46,7 @@ static bool add_goal_values(Request *request, const MemberKey *key, cJSON *list,
         if (!placement->member) continue;
         cJSON *entry = api_wrap("goal", json_string(tuning->goal.name));
         json_put(entry, "difficulty", json_string(placement->difficulty));
-        json_put(entry, "values", path_values(&tuning->path, &placement->place));
+        json_put(entry, "values", levers_values(&tuning->path, &placement->place));
         json_push(list, entry);
     }
     return true;

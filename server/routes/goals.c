@@ -158,15 +158,15 @@ static cJSON *describe_population(const Outlook *outlook) {
     const Tuning *tuning = outlook->key.tuning;
     if (!newcomers->chosen || !tuning_sends(tuning) || outlook->shared.damaged)
         return cJSON_CreateNull();
-    const Path *path = &tuning->path;
-    cJSON *json = api_wrap("newcomer", path_values(path, &newcomers->place));
+    const LeverPath *path = &tuning->path;
+    cJSON *json = api_wrap("newcomer", levers_values(path, &newcomers->place));
     if (!population->improves) return json;
     Belief typical;
     belief_start(&typical, population);
     double position = belief_aim(&typical, population, outlook->start.target) +
                       population_gain(population, PRACTISED_ROUNDS);
-    Place practised = path_place(path, &outlook->start.home, position);
-    json_put(json, "practised", path_values(path, &practised));
+    Place practised = levers_place(path, &outlook->start.home, position);
+    json_put(json, "practised", levers_values(path, &practised));
     return json;
 }
 

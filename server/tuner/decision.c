@@ -14,11 +14,11 @@ const char *tuner_status_name(TunerStatus status) {
 
 /* The path goes through the designer's values, except that held levers are where they were. */
 static Place aim(const Decision *decision, const Belief *belief, const Population *population) {
-    const Path *path = &decision->tuning->path;
+    const LeverPath *path = &decision->tuning->path;
     Place home = decision->home;
     for (size_t i = 0; i < path->count; i++)
         if (!path->levers[i].free) home.shares[i] = decision->ran.shares[i];
-    return path_place(path, &home, belief_aim(belief, population, decision->target));
+    return levers_place(path, &home, belief_aim(belief, population, decision->target));
 }
 
 /* A goal is out of reach when a round ran at the best values that there are, and those are surely
@@ -30,7 +30,7 @@ static TunerStatus judge(const Decision *decision, const Population *population,
     double narrow = population->binary ? 0.3 : population->unit * 1.5;
     if (decision->target >= estimate.low - near && decision->target <= estimate.high + near)
         return estimate.high - estimate.low <= narrow ? STATUS_ON_TARGET : STATUS_ADJUSTING;
-    bool stuck = path_same(&decision->tuning->path, &decision->ran, best);
+    bool stuck = levers_same(&decision->tuning->path, &decision->ran, best);
     return stuck ? STATUS_UNREACHABLE : STATUS_ADJUSTING;
 }
 
@@ -41,14 +41,14 @@ static void place_newcomers(const Decision *decision, TunerState *state) {
     Standing *standing = &state->newcomers;
     Place best = aim(decision, &newcomer, &state->population);
     *standing = (Standing){true,
-                           path_step(&decision->tuning->path,
-                                     standing->chosen ? &standing->place : &decision->home, &best,
-                                     decision->tuning->goal.step),
+                           levers_step(&decision->tuning->path,
+                                       standing->chosen ? &standing->place : &decision->home, &best,
+                                       decision->tuning->goal.step),
                            decision->target};
 }
 
 void decision_review(Decision *decision, const Belief *belief, const Population *population) {
-    double position = path_position(&decision->tuning->path, &decision->ran);
+    double position = levers_position(&decision->tuning->path, &decision->ran);
     decision->estimate = belief_estimate(belief, population, position);
     decision->chosen = aim(decision, belief, population);
     decision->status = judge(decision, population, &decision->chosen);
@@ -59,7 +59,7 @@ static bool is_designers(const Tuning *tuning, const Lever *lever) {
 }
 
 void decision_basis(const Decision *decision, char out[HASH_TEXT_SIZE]) {
-    const Path *path = &decision->tuning->path;
+    const LeverPath *path = &decision->tuning->path;
     uint64_t hash = hash_bytes(HASH_START, &decision->target, sizeof decision->target);
     for (size_t i = 0; i < path->count; i++) {
         const Lever *lever = &path->levers[i];
@@ -72,7 +72,7 @@ void decision_basis(const Decision *decision, char out[HASH_TEXT_SIZE]) {
 
 /* A round may have begun before a pin or a change of mode, and its status is then out of date. */
 static void note_basis(Decision *decision) {
-    const Path *path = &decision->tuning->path;
+    const LeverPath *path = &decision->tuning->path;
     decision_basis(decision, decision->basis);
     for (size_t i = 0; i < path->count; i++)
         if (is_designers(decision->tuning, &path->levers[i]) &&
@@ -82,8 +82,8 @@ static void note_basis(Decision *decision) {
 
 void decision_make(Decision *decision, TunerState *state) {
     const Tuning *tuning = decision->tuning;
-    const Path *path = &tuning->path;
-    double position = path_position(path, &decision->ran);
+    const LeverPath *path = &tuning->path;
+    double position = levers_position(path, &decision->ran);
     belief_update(&state->belief, &state->population,
                   (Observation){position, decision->observed, decision->margin});
     decision_review(decision, &state->belief, &state->population);
@@ -94,9 +94,9 @@ void decision_make(Decision *decision, TunerState *state) {
     const Place *from = before.chosen ? &before.place : &decision->ran;
     switch (tuning->mode) {
     case TUNER_ON:
-        decision->chosen = path_step(path, from, &best, tuning->goal.step);
-        decision->limited = !path_same(path, &decision->chosen, &best);
-        decision->changed = !before.chosen || !path_same(path, from, &decision->chosen);
+        decision->chosen = levers_step(path, from, &best, tuning->goal.step);
+        decision->limited = !levers_same(path, &decision->chosen, &best);
+        decision->changed = !before.chosen || !levers_same(path, from, &decision->chosen);
         state->member = (Standing){true, decision->chosen, decision->target};
         place_newcomers(decision, state);
         break;
@@ -120,7 +120,7 @@ static void add_amount(Text *out, const Goal *goal, double amount) {
     if (goal->kind == GOAL_SECONDS) text_add(out, " s");
 }
 
-static void add_values(Text *out, const Path *path, const Place *place, bool held_too) {
+static void add_values(Text *out, const LeverPath *path, const Place *place, bool held_too) {
     const char *separator = "";
     for (size_t i = 0; i < path->count; i++) {
         const Lever *lever = &path->levers[i];
@@ -156,7 +156,7 @@ static void explain_round(const Decision *decision, Text *out) {
 static const char *obstacle(const Decision *decision) {
     const Tuning *tuning = decision->tuning;
     if (!tuning_moves(tuning)) return "it has no parameter left to move";
-    if (path_at_end(&tuning->path, &decision->ran))
+    if (levers_at_end(&tuning->path, &decision->ran))
         return "its parameters are at the ends of their ranges";
     return "no whole number comes closer";
 }
@@ -170,7 +170,7 @@ void decision_explain(const Decision *decision, Text *out) {
         text_add(out, "The goal is paused.");
     } else if (!tuning_moves(tuning)) {
         text_add(out, "The goal has no parameter left to move.");
-    } else if (path_same(&tuning->path, &decision->ran, &decision->chosen)) {
+    } else if (levers_same(&tuning->path, &decision->ran, &decision->chosen)) {
         text_add(out, "The values stay.");
     } else {
         text_add(out, tuning->mode == TUNER_SUGGEST ? "Suggested: " : "Next: ");

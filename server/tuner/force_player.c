@@ -52,7 +52,7 @@ static bool add_goal(Store *store, Stack *stack, const Tuning *tuning, const Rou
         const Placement *each = &placements.items[i];
         if (!tuner_placement_holds(each, &tuning->goal, stack->difficulty, setting->label))
             continue;
-        cJSON *values = path_values(&tuning->path, &each->place);
+        cJSON *values = levers_values(&tuning->path, &each->place);
         assign_all(stack->balance, stack->layers[TUNER], values);
         cJSON_Delete(values);
     }

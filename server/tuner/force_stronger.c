@@ -33,7 +33,7 @@ static void add_cohorts(Arena *arena, const Split *split, cJSON *list) {
 }
 
 /* Adds "0.5 to 1.1 for people on Easy", if the tuner has chosen anything there. */
-static void add_range(const Path *path, size_t lever, const Placements *placements,
+static void add_range(const LeverPath *path, size_t lever, const Placements *placements,
                       Audience audience, const char *difficulty, Text *out) {
     double low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < placements->count; i++) {

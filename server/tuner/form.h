@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "server/tuner/belief.h"
-#include "server/tuner/path.h"
+#include "server/tuner/levers.h"
 
 /* The form that is written. */
 enum { TUNER_FORM = 1 };

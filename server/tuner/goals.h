@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "schemas/audience.h"
-#include "server/tuner/path.h"
+#include "server/tuner/levers.h"
 #include "server/values/balance.h"
 
 typedef enum {
@@ -17,7 +17,7 @@ typedef struct {
     const cJSON *declared, *edit; /* Its entry in the manifest, and what people changed, or NULL. */
     TunerMode mode;
     /* It has no levers when the goal names none, or one that does not fit this build. */
-    Path path;
+    LeverPath path;
     /* Names what is learned of each audience. Positions lose their meaning when a lever or its
      * range changes. */
     char models[AUDIENCE_COUNT][HASH_TEXT_SIZE];

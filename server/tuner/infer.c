@@ -62,7 +62,7 @@ bool infer_tuned(Store *store, Arena *arena, const Balance *balance, const Sessi
         if (!tuner_placements(store, arena, key, round->player, &placements, error)) return false;
         if (!has_chosen(&placements, &tuning->goal, round)) continue;
         Place home = tuning_home(tuning, balance, layer), ran = home;
-        path_read_values(&tuning->path, round->params, &ran);
+        levers_read(&tuning->path, round->params, &ran);
         for (size_t j = 0; j < tuning->path.count; j++)
             if (tuning->path.levers[j].free && fabs(ran.shares[j] - home.shares[j]) > 1e-9)
                 json_push(names, json_string(tuning->path.levers[j].param->name));

@@ -5,7 +5,7 @@
 #include "server/tuner/cohorts.h"
 
 static const cJSON *designers_values(Arena *arena, const Balance *balance, const Layer *layer,
-                                     const Path *path) {
+                                     const LeverPath *path) {
     cJSON *values = arena_defer(arena, json_release, cJSON_CreateObject());
     for (size_t i = 0; i < path->count; i++) {
         const Knob *knob = balance_knob(balance, path->levers[i].param->name, NULL);
@@ -50,7 +50,7 @@ static cJSON *next_values(const Outlook *outlook, const char *member, const Tune
     if (member) override(values, json_get(cohorts_assign(&outlook->split, member), "values"));
     const Standing *standing = state->member.chosen ? &state->member : &state->newcomers;
     if (standing->chosen && tuning_sends(tuning)) {
-        cJSON *chosen = path_values(&tuning->path, &standing->place);
+        cJSON *chosen = levers_values(&tuning->path, &standing->place);
         override(values, chosen);
         cJSON_Delete(chosen);
     }
@@ -62,7 +62,7 @@ static Decision review(const Outlook *outlook, const char *member, const TunerSt
     /* What another goal moves is taken to be where this member last had it. */
     decision.ran = state->member.chosen ? state->member.place : decision.home;
     cJSON *next = next_values(outlook, member, state);
-    path_read_values(&decision.tuning->path, next, &decision.ran);
+    levers_read(&decision.tuning->path, next, &decision.ran);
     cJSON_Delete(next);
     decision_review(&decision, &state->belief, &state->population);
     return decision;
@@ -80,7 +80,7 @@ static cJSON *describe(const Outlook *outlook, const cJSON *latest, const char *
 
     Decision decision = review(outlook, member, state);
     if (tuning->mode == TUNER_SUGGEST)
-        json_put(now, "suggested", path_values(&tuning->path, &decision.chosen));
+        json_put(now, "suggested", levers_values(&tuning->path, &decision.chosen));
     if (!strcmp(json_get_string(latest, "basis", ""), outlook->start.basis)) return now;
     json_put(now, "status", json_string(tuner_status_name(decision.status)));
     json_put(now, "estimate", json_float(decision.estimate.mean));
@@ -148,7 +148,7 @@ static void plan_move(Moves *moves, const char *member, const TunerState *state)
     const Standing *from = &state->member;
     if (state->damaged || !from->chosen || from->target == outlook->start.target) return;
     Place best = review(outlook, member, state).chosen;
-    Standing to = {true, path_step(&tuning->path, &from->place, &best, tuning->goal.step),
+    Standing to = {true, levers_step(&tuning->path, &from->place, &best, tuning->goal.step),
                    outlook->start.target};
     LIST_PUSH(outlook->arena, &moves->list,
               (Move){member ? arena_strdup(outlook->arena, member) : NULL, to});

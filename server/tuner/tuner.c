@@ -19,15 +19,15 @@ static double subject_in(const Goal *goal, const RoundResult *round) {
 }
 
 /* A `live` parameter may change in a round, and then each value counts for as long as it held. */
-static bool place_in(const Path *path, const RoundResult *round, Place *out) {
+static bool place_in(const LeverPath *path, const RoundResult *round, Place *out) {
     Place now = {0};
-    if (path_read_values(path, round->params, &now) < path->count) return false;
+    if (levers_read(path, round->params, &now) < path->count) return false;
     *out = now;
     double length = fmax((double)round->end_time - (double)round->begin_time, 1), left = 1;
     for (size_t i = 0; i < round->changes.count; i++) {
         const ValuesChange *change = &round->changes.items[i];
         Place before = now;
-        path_read_values(path, change->params, &now);
+        levers_read(path, change->params, &now);
         left = fmin(fmax(((double)round->end_time - (double)change->time) / length, 0), left);
         for (size_t j = 0; j < path->count; j++)
             out->shares[j] += left * (now.shares[j] - before.shares[j]);
@@ -65,7 +65,7 @@ static bool decide(Store *store, const Balance *balance, const Tuning *tuning, c
     if (!state.population.rounds)
         population_start(&state.population, goal->kind == GOAL_WIN_RATE,
                          goal->scope == GOAL_PER_PLAYER,
-                         path_position(&tuning->path, &decision.home), decision.target);
+                         levers_position(&tuning->path, &decision.home), decision.target);
     if (!state.belief.rounds) belief_start(&state.belief, &state.population);
     decision_make(&decision, &state);
     if (decision.status == STATUS_UNREACHABLE && tuning_moves(tuning))
@@ -118,7 +118,7 @@ static bool add_goal_layers(Store *store, Arena *arena, MemberKey key, const cha
         if (scope == GOAL_PER_LABEL && placement->member)
             json_put(layer, "label", json_string(placement->member));
         if (scope != GOAL_PER_PLAYER) json_put(layer, "everyone", cJSON_CreateTrue());
-        json_put(layer, "values", path_values(&tuning->path, &placement->place));
+        json_put(layer, "values", levers_values(&tuning->path, &placement->place));
         if (!json_push(layers, layer)) return error_no_memory(error);
     }
     return true;

@@ -68,7 +68,8 @@ cJSON *view_facets(Request *request, Error *error) {
 
 cJSON *view_groups(Request *request, Error *error) {
     Grouping by = 0;
-    while (by < COUNT_OF(groupings) && strcmp(groupings[by].name, request_text(request, "by", "")))
+    while (by < COUNT_OF(groupings) &&
+           strcmp(groupings[by].name, request_text(request, "by", "")) != 0)
         by++;
     if (by == COUNT_OF(groupings))
         return api_refuse(error, "'by' is label, difficulty, player or revision");

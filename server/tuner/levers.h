@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     size_t count;
     Lever levers[GOAL_MAX_LEVERS];
-} Path;
+} LeverPath;
 
 /* A share for each lever. */
 typedef struct {
@@ -29,17 +29,17 @@ double lever_share(const Lever *lever, double value);
 /* Inside the range, and rounded: to a whole number, or to digits that a person would write. */
 double lever_value(const Lever *lever, double share);
 
-double path_position(const Path *path, const Place *place);
+double levers_position(const LeverPath *path, const Place *place);
 /* The place nearest to a position on the path through `home`. */
-Place path_place(const Path *path, const Place *home, double position);
+Place levers_place(const LeverPath *path, const Place *home, double position);
 /* Moves each free lever toward `to` by at most `step`. */
-Place path_step(const Path *path, const Place *from, const Place *to, double step);
+Place levers_step(const LeverPath *path, const Place *from, const Place *to, double step);
 /* Whether two places round to the same values of the free levers. */
-bool path_same(const Path *path, const Place *a, const Place *b);
+bool levers_same(const LeverPath *path, const Place *a, const Place *b);
 /* Whether every free lever is at the same end of its range. */
-bool path_at_end(const Path *path, const Place *place);
+bool levers_at_end(const LeverPath *path, const Place *place);
 
 /* Reads the levers that `values` names, and leaves the others. Returns how many it read. */
-size_t path_read_values(const Path *path, const cJSON *values, Place *place);
+size_t levers_read(const LeverPath *path, const cJSON *values, Place *place);
 /* The free levers' values, by name. The caller owns the object. */
-cJSON *path_values(const Path *path, const Place *place);
+cJSON *levers_values(const LeverPath *path, const Place *place);

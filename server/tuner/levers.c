@@ -1,4 +1,4 @@
-#include "server/tuner/path.h"
+#include "server/tuner/levers.h"
 
 #include <math.h>
 
@@ -31,33 +31,33 @@ double lever_value(const Lever *lever, double share) {
     return fmin(fmax(round(value * scale) / scale + 0.0, min), max);
 }
 
-double path_position(const Path *path, const Place *place) {
+double levers_position(const LeverPath *path, const Place *place) {
     double total = 0;
     for (size_t i = 0; i < path->count; i++) total += place->shares[i];
     return total / (double)path->count;
 }
 
-static Place shifted(const Path *path, const Place *home, double shift) {
+static Place shifted(const LeverPath *path, const Place *home, double shift) {
     Place place = *home;
     for (size_t i = 0; i < path->count; i++)
         if (path->levers[i].free) place.shares[i] = unit_clamp(home->shares[i] + shift);
     return place;
 }
 
-Place path_place(const Path *path, const Place *home, double position) {
+Place levers_place(const LeverPath *path, const Place *home, double position) {
     double low = -1, high = 1;
     Place first = shifted(path, home, low), last = shifted(path, home, high);
-    if (position <= path_position(path, &first)) return first;
-    if (position >= path_position(path, &last)) return last;
+    if (position <= levers_position(path, &first)) return first;
+    if (position >= levers_position(path, &last)) return last;
     for (int halving = 0; halving < 40; halving++) {
         double middle = (low + high) / 2;
         Place place = shifted(path, home, middle);
-        *(path_position(path, &place) < position ? &low : &high) = middle;
+        *(levers_position(path, &place) < position ? &low : &high) = middle;
     }
     return shifted(path, home, high);
 }
 
-Place path_step(const Path *path, const Place *from, const Place *to, double step) {
+Place levers_step(const LeverPath *path, const Place *from, const Place *to, double step) {
     Place place = *to;
     for (size_t i = 0; i < path->count; i++)
         if (path->levers[i].free)
@@ -66,7 +66,7 @@ Place path_step(const Path *path, const Place *from, const Place *to, double ste
     return place;
 }
 
-bool path_same(const Path *path, const Place *a, const Place *b) {
+bool levers_same(const LeverPath *path, const Place *a, const Place *b) {
     for (size_t i = 0; i < path->count; i++) {
         const Lever *lever = &path->levers[i];
         if (lever->free && lever_value(lever, a->shares[i]) != lever_value(lever, b->shares[i]))
@@ -75,12 +75,12 @@ bool path_same(const Path *path, const Place *a, const Place *b) {
     return true;
 }
 
-bool path_at_end(const Path *path, const Place *place) {
+bool levers_at_end(const LeverPath *path, const Place *place) {
     Place first = shifted(path, place, -1), last = shifted(path, place, 1);
-    return path_same(path, place, &first) || path_same(path, place, &last);
+    return levers_same(path, place, &first) || levers_same(path, place, &last);
 }
 
-size_t path_read_values(const Path *path, const cJSON *values, Place *place) {
+size_t levers_read(const LeverPath *path, const cJSON *values, Place *place) {
     size_t found = 0;
     for (size_t i = 0; i < path->count; i++) {
         double value = json_get_float(values, path->levers[i].param->name, NAN);
@@ -98,7 +98,7 @@ static cJSON *value_json(const Param *param, double value) {
     return json_int(value <= (double)param->min.i ? param->min.i : (int64_t)value);
 }
 
-cJSON *path_values(const Path *path, const Place *place) {
+cJSON *levers_values(const LeverPath *path, const Place *place) {
     cJSON *values = cJSON_CreateObject();
     for (size_t i = 0; i < path->count; i++) {
         const Lever *lever = &path->levers[i];
