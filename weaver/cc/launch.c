@@ -10,7 +10,6 @@
 #include "weaver/cc/audit.h"
 #include "weaver/cc/rebuild.h"
 #include "weaver/cc/staging.h"
-#include "weaver/cc/stamping.h"
 #include "weaver/compiler/precompiled.h"
 #include "weaver/compiler/response.h"
 #include "weaver/language/lower/bake.h"
@@ -228,7 +227,7 @@ static int run_linker(Launch *launch, Error *error) {
     if (status == EXIT_SUCCESS && agent.count && linking_was_needless(arena, &linking))
         status = run_compiler(launch, (Strings){0}, arena_text(arena), error);
     if (status != EXIT_SUCCESS) return status;
-    if (!stamping_fill(arena, linking.output, error)) return EXIT_FAILURE;
+    if (!linking_fill_stamps(arena, &linking, error)) return EXIT_FAILURE;
     if (!is_probe(launch))
         audit_output(launch->weaver, &linking, invocation_has(&launch->invocation, "-shared"));
     return launch->weaver->diagnostics.errors ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -6,8 +6,10 @@
 
 #include "base/os/library.h"
 #include "base/os/path.h"
+#include "schemas/stamp.h"
 #include "weaver/compiler/response.h"
 #include "weaver/project/binary.h"
+#include <stdio.h>
 
 /* How the names of the agent's functions start. A symbol table has them as plain text even when
  * the object is made for -flto, with its strings compressed. */
@@ -149,4 +151,20 @@ bool linking_was_needless(Arena *arena, const Linking *linking) {
     Binary output = binary_open(arena, linking->output);
     Strings needed = binary_dynamic(arena, output, DT_NEEDED);
     return binary_is_linked(output) && !strings_have(&needed, AGENT_LIBRARY);
+}
+
+/* Writing in place leaves the build id as the linker made it. */
+bool linking_fill_stamps(Arena *arena, const Linking *linking, Error *error) {
+    const char *path = linking->output;
+    Binary binary = binary_open(arena, path);
+    Strings blanks = binary_strings(arena, binary, STAMP_BLANK);
+    if (!blanks.count) return true;
+    char stamp[sizeof STAMP_BLANK];
+    stamp_format(stamp_now(0), stamp);
+    FILE *file = fopen(path, "r+b");
+    bool ok = file;
+    for (size_t i = 0; ok && i < blanks.count; i++)
+        ok = fseek(file, blanks.items[i] - binary.bytes, SEEK_SET) == 0 && fputs(stamp, file) >= 0;
+    if (file && fclose(file) != 0) ok = false;
+    return ok || error_from_errno(error, "cannot write %s", path);
 }

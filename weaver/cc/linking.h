@@ -23,3 +23,5 @@ bool linking_add_agent(Arena *arena, const Linking *linking, Strings *words, Err
 void linking_add_baked(Arena *arena, const Invocation *invocation, Strings *words);
 /* Whether the output was linked, and turned out to have no use for the agent. */
 bool linking_was_needless(Arena *arena, const Linking *linking);
+/* Fills in the stamps of the output, once it is linked: see schemas/stamp.h. */
+bool linking_fill_stamps(Arena *arena, const Linking *linking, Error *error);

@@ -5,6 +5,7 @@
 #include "base/os/path.h"
 #include "weaver/compiler/response.h"
 #include "weaver/compiler/wrapper.h"
+#include "weaver/language/model/languages.h"
 
 /* How an option takes its value. */
 typedef enum { SWITCH, JOINED, SEPARATE, EITHER } Shape;
@@ -14,7 +15,7 @@ typedef struct {
     Shape shape;
     Role role;
     Stage stage;
-} Known;
+} KnownOption;
 
 #define OPTION(flag, shape, role)                                                                  \
     { flag, shape, role, STAGE_LINK }
@@ -22,7 +23,7 @@ typedef struct {
     { flag, shape, ROLE_STAGE, stage }
 
 /* The first row that fits is taken. Any other word with a dash is a switch that passes through. */
-static const Known known_options[] = {
+static const KnownOption known_options[] = {
     STOP("-c", SWITCH, STAGE_COMPILE),
     STOP("-S", SWITCH, STAGE_COMPILE),
     STOP("--precompile", SWITCH, STAGE_COMPILE),
@@ -123,8 +124,6 @@ static const char *const flags_with_values[] = {
     NULL,
 };
 
-static const char *const cpp_sources[] = {".cc",   ".cp",  ".cpp",  ".cxx",  ".c++", ".C", ".CPP",
-                                          ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", NULL};
 static const char *const cpp_headers[] = {".hh", ".hpp", ".hxx", ".h++", ".H", NULL};
 static const char *const other_sources[] = {".m", ".mm", ".S", ".sx", ".h", NULL};
 
@@ -133,18 +132,20 @@ static bool is_listed(const char *const *list, const char *word) {
     return *list;
 }
 
-static Known find_option(const char *word) {
+static KnownOption find_option(const char *word) {
     for (size_t i = 0; i < COUNT_OF(known_options); i++) {
-        const Known *known = &known_options[i];
+        const KnownOption *known = &known_options[i];
         size_t length = strlen(known->flag);
         bool may_join = known->shape == JOINED || known->shape == EITHER;
         if (strncmp(word, known->flag, length) == 0 && (may_join || !word[length])) return *known;
     }
-    return (Known)OPTION(word, is_listed(flags_with_values, word) ? SEPARATE : SWITCH, ROLE_OTHER);
+    return (KnownOption)OPTION(word, is_listed(flags_with_values, word) ? SEPARATE : SWITCH,
+                               ROLE_OTHER);
 }
 
 bool invocation_knows_source(const char *path) {
-    return strcmp(path_extension(path), ".c") == 0 || is_listed(cpp_sources, path_extension(path));
+    return strcmp(path_extension(path), ".c") == 0 ||
+           is_listed(language_traits(LANGUAGE_CPP)->sources, path_extension(path));
 }
 
 bool invocation_is_cpp(const Invocation *invocation, const char *source) {
@@ -157,8 +158,8 @@ bool invocation_is_cpp(const Invocation *invocation, const char *source) {
     if (strcmp(language, "none") != 0) return strncmp(language, "c++", 3) == 0;
     /* g++ and clang++ take a .c file for C++. */
     return strstr(path_base(invocation->compiler.items[invocation->compiler.count - 1]), "++") ||
-           is_listed(cpp_sources, extension) || is_listed(cpp_headers, extension) ||
-           strcmp(extension, ".ii") == 0;
+           is_listed(language_traits(LANGUAGE_CPP)->sources, extension) ||
+           is_listed(cpp_headers, extension) || strcmp(extension, ".ii") == 0;
 }
 
 static Role input_role(const char *path, const char *language) {
@@ -189,7 +190,7 @@ static size_t read_option(Invocation *invocation, const char *const *words, size
         *out = (CompilerArg){find_option(words[1]).role, words[1], words[3], true};
         return 4;
     }
-    Known known = find_option(words[0]);
+    KnownOption known = find_option(words[0]);
     *out = (CompilerArg){known.role, known.flag, words[0] + strlen(known.flag), false};
     if (known.stage > invocation->stage) invocation->stage = known.stage;
     if (known.shape != SEPARATE && (known.shape != EITHER || out->value[0])) return 1;

@@ -24,6 +24,10 @@ const char *code_float(Arena *arena, double value) {
     return arena_printf(arena, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
 }
 
+const char *code_list(Arena *arena, const char *list, const char *item) {
+    return list[0] ? arena_printf(arena, "%s, %s", list, item) : item;
+}
+
 void c_code_add(CCode *code, const char *text) { LIST_PUSH(code->arena, &code->pieces, text); }
 
 void c_code_line(CCode *code, const char *format, ...) {

@@ -9,6 +9,8 @@
 const char *code_keep(Arena *arena, Text *text);
 /* The shortest digits for a double, with a point or an exponent. */
 const char *code_float(Arena *arena, double value);
+/* "list, item", or the item alone after an empty list. */
+const char *code_list(Arena *arena, const char *list, const char *item);
 
 /* Start with an arena, and the rest zeroed. */
 typedef struct {

@@ -1,4 +1,5 @@
-/* The file is a run of entries in the order of their paths: an Entry, the path and the summary. */
+/* The file is a run of entries in the order of their paths: a CacheEntry, the path and the summary.
+ */
 #include "weaver/scan/cache.h"
 
 #include <stdlib.h>
@@ -17,12 +18,18 @@ enum { SETTLING_SECONDS = 2 };
 typedef struct {
     uint64_t stamp, check;
     uint32_t path_size, summary_size;
-} Entry;
+} CacheEntry;
 
+static uint64_t stamp_module(Arena *arena, uint64_t seed, const char *name) {
+    const char *path = install_path(arena, arena_printf(arena, "lib/gamespect/%s.so", name), NULL);
+    return path ? fs_hash(seed, fs_status(path)) : seed;
+}
+
+/* A summary also depends on the modules that made it. */
 static void stamp_files(Scan *scan) {
-    const char *module = install_path(scan->arena, "lib/gamespect/scan.so", NULL);
-    if (!module || !path_exists(module)) return;
-    uint64_t program = fs_hash(HASH_START, fs_status(module));
+    uint64_t program = stamp_module(scan->arena, HASH_START, "scan");
+    for (const LanguageTraits *row = language_table; row->name; row++)
+        if (row->module) program = stamp_module(scan->arena, program, row->module);
     time_t now = time(NULL);
     for (size_t i = 0; i < scan->files.count; i++) {
         ScanFile *file = &scan->files.items[i];
@@ -49,7 +56,7 @@ void cache_load(Scan *scan) {
     Text *cache = arena_text(scan->arena);
     if (!path || !file_read(path, UINT32_MAX, cache, NULL)) return;
     ScanFile *file = scan->files.items, *end = file + scan->files.count;
-    Entry entry;
+    CacheEntry entry;
     for (size_t at = 0; cache->length - at >= sizeof entry;) {
         memcpy(&entry, cache->data + at, sizeof entry);
         const char *name = cache->data + at + sizeof entry;
@@ -74,8 +81,8 @@ bool cache_save(const Scan *scan, Error *error) {
     for (size_t i = 0; i < scan->files.count; i++) {
         const ScanFile *file = &scan->files.items[i];
         if (!file->summary || !file->stamp) continue;
-        Entry entry = {file->stamp, file->check, (uint32_t)strlen(file->path) + 1,
-                       (uint32_t)file->summary_size};
+        CacheEntry entry = {file->stamp, file->check, (uint32_t)strlen(file->path) + 1,
+                            (uint32_t)file->summary_size};
         text_add_bytes(cache, &entry, sizeof entry);
         text_add_bytes(cache, file->path, entry.path_size);
         text_add_bytes(cache, file->summary, entry.summary_size);

@@ -11,7 +11,7 @@ enum { MAX_NESTING = 100, LONGEST_TEMPLATE = 200 };
 typedef struct {
     Arena *arena;
     ScanDefinitions found;
-} Reader;
+} DefinitionReader;
 
 /* What has been seen of one declaration. */
 typedef struct {
@@ -111,7 +111,7 @@ static const char *result_type(Arena *arena, const CodeToken *first, const CodeT
     return tokens_text(arena, first, end);
 }
 
-static void add_function(Reader *reader, const char *scope, const Head *head,
+static void add_function(DefinitionReader *reader, const char *scope, const Head *head,
                          const CodeToken *brace) {
     Arena *arena = reader->arena;
     const CodeToken *first = head->name - (head->name[-1].kind == '~');
@@ -184,7 +184,7 @@ static bool ends_label(const CodeToken *token) {
            tokens_is_among(token - 1, " public protected private slots signals ");
 }
 
-static void read_scope(Reader *reader, const char *scope, CodeTokens tokens, int depth) {
+static void read_scope(DefinitionReader *reader, const char *scope, CodeTokens tokens, int depth) {
     Head head = {.start = tokens.first};
     /* In `int f(a) int a; {` a semicolon parts the head from its body. */
     Head old_style = {0};
@@ -214,7 +214,7 @@ static void read_scope(Reader *reader, const char *scope, CodeTokens tokens, int
 }
 
 ScanDefinitions definitions_in_c(Arena *arena, CodeTokens tokens) {
-    Reader reader = {.arena = arena};
+    DefinitionReader reader = {.arena = arena};
     read_scope(&reader, "", tokens, 0);
     return reader.found;
 }

@@ -26,7 +26,7 @@ typedef struct {
     int best;
     size_t count;
     ScanFunction *callees[2 * MAX_REACH]; /* Those of the best fit so far. */
-} Call;
+} ScanCall;
 
 const char *scan_own_name(const char *name) {
     const char *colon = strrchr(name, ':');
@@ -46,7 +46,7 @@ static int nearness(const ScanFile *a, const ScanFile *b) {
 
 /* Below 0 when the call cannot mean this function. A variable is often named for its class, so
  * `ship.hit()` is likely Ship::hit. */
-static int class_fit(const Call *call, const ScanFunction *callee) {
+static int class_fit(const ScanCall *call, const ScanFunction *callee) {
     unsigned family = LANGUAGES_NATIVE;
     Language from = call->caller->file->language, to = callee->file->language;
     if (from != to && !(from & family && to & family)) return -1;
@@ -62,7 +62,7 @@ static int class_fit(const Call *call, const ScanFunction *callee) {
 }
 
 /* False when no function in a file further that way can fit as well as the best. */
-static bool consider(Call *call, ScanFunction *callee) {
+static bool consider(ScanCall *call, ScanFunction *callee) {
     int near = nearness(call->caller->file, callee->file);
     if ((call->may_be_own && call->scope ? 2 : 1) * CLASS_STEP + near < call->best) return false;
     int fit = class_fit(call, callee) * CLASS_STEP + near;
@@ -89,8 +89,8 @@ static size_t first_from(ScanFunctions functions, const ScanFile *file) {
 static void link_call(Graph *graph, ScanFunction *caller, const char *owner, const char *name) {
     if (!names_have(&graph->names, name)) return;
     ScanFunctions all = graph->namesakes.items[names_number(graph->arena, &graph->names, name)];
-    Call call = {caller, scope_length(caller), owner,
-                 .may_be_own = !*owner || !strcmp(owner, "self") || !strcmp(owner, "this")};
+    ScanCall call = {caller, scope_length(caller), owner,
+                     .may_be_own = !*owner || !strcmp(owner, "self") || !strcmp(owner, "this")};
     size_t middle = first_from(all, caller->file);
     for (size_t i = middle; i < all.count && i - middle < MAX_REACH; i++)
         if (!consider(&call, all.items[i])) break;

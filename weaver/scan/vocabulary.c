@@ -12,10 +12,10 @@ typedef struct {
     Category category;
     int weight; /* 3: it nearly always has this sense in a game. 1: it often has another. */
     const char *words;
-} Group;
+} WordGroup;
 
 /* Words of the trade, across genres. No game's own names belong here. */
-static const Group groups[] = {
+static const WordGroup groups[] = {
     {SENSE_EVENT, CATEGORY_DAMAGE, 3, "damage dmg hurt harm wound injure hit"},
     {SENSE_EVENT, CATEGORY_DAMAGE, 2,
      "attack strike melee collide collision explode explosion crush burn poison stun bleed parry"},
@@ -85,7 +85,7 @@ static int larger(int a, int b) { return a > b ? a : b; }
 
 /* This runs as the module loads, before any thread reads a name. */
 __attribute__((constructor)) static void learn_words(void) {
-    for (const Group *group = groups; group < groups + COUNT_OF(groups); group++) {
+    for (const WordGroup *group = groups; group < groups + COUNT_OF(groups); group++) {
         for (char *rest = arena_strdup(&arena, group->words); rest;) {
             size_t number = names_number(&arena, &words, strsep(&rest, " "));
             if (number == meanings.count) LIST_PUSH(&arena, &meanings, (Meaning){0});

@@ -16,11 +16,11 @@ typedef struct {
     bool is_clang, is_fixed, is_wide;
     Strings system;  /* The folders of -isystem and its like. */
     Strings foreign; /* The headers from outside the project that were found. */
-} Walk;
+} SurveyWalk;
 
-static void follow_includes(Walk *walk, const SurveyFile *file);
+static void follow_includes(SurveyWalk *walk, const SurveyFile *file);
 
-static SurveyFile *add_file(Walk *walk, SurveyFile file, const Text *text) {
+static SurveyFile *add_file(SurveyWalk *walk, SurveyFile file, const Text *text) {
     file.index = walk->survey->files.count;
     file.is_fixed = walk->is_fixed;
     file.text = text_string(text);
@@ -34,7 +34,8 @@ static SurveyFile *add_file(Walk *walk, SurveyFile file, const Text *text) {
 
 /* A link counts as the project's when either end is. So does whatever the build reaches by a
  * relative path, such as ../engine, since installed libraries are named by absolute ones. */
-static const char *name_file(Walk *walk, const char *spelled, const char *path, const char *real) {
+static const char *name_file(SurveyWalk *walk, const char *spelled, const char *path,
+                             const char *real) {
     const Project *project = &walk->survey->project;
     const char *name = project_name(project, real);
     if (!name) name = project_name(project, path_located(walk->arena, path));
@@ -42,7 +43,7 @@ static const char *name_file(Walk *walk, const char *spelled, const char *path, 
     return name;
 }
 
-static bool is_dated_copy(const Walk *walk, const SurveyFile *file, const char *path,
+static bool is_dated_copy(const SurveyWalk *walk, const SurveyFile *file, const char *path,
                           FsStatus status) {
     if (walk->is_clang || !file->outline.is_once || file->status.size != status.size ||
         file->status.modified.seconds != status.modified.seconds)
@@ -53,7 +54,7 @@ static bool is_dated_copy(const Walk *walk, const SurveyFile *file, const char *
 }
 
 /* Returns whether the file at `path` is one that has been seen. */
-static bool revisit(Walk *walk, const char *spelled, const char *path, FsStatus status) {
+static bool revisit(SurveyWalk *walk, const char *spelled, const char *path, FsStatus status) {
     Survey *survey = walk->survey;
     for (size_t i = 0; i < survey->files.count; i++) {
         const SurveyFile *seen = survey->files.items[i];
@@ -70,7 +71,7 @@ static bool revisit(Walk *walk, const char *spelled, const char *path, FsStatus 
 }
 
 /* Returns whether there is such a file. */
-static bool visit(Walk *walk, const char *spelled) {
+static bool visit(SurveyWalk *walk, const char *spelled) {
     Survey *survey = walk->survey;
     const char *path = path_join(walk->arena, walk->invocation->folder, spelled);
     FsStatus status = fs_status(path);
@@ -98,7 +99,7 @@ static bool visit(Walk *walk, const char *spelled) {
     return true;
 }
 
-static void follow(Walk *walk, const OutlineInclude *include, const char *beside) {
+static void follow(SurveyWalk *walk, const OutlineInclude *include, const char *beside) {
     const char *name = include->name;
     if (!name) {
         walk->survey->incomplete = true;
@@ -115,19 +116,19 @@ static void follow(Walk *walk, const OutlineInclude *include, const char *beside
         if (visit(walk, path_join(walk->arena, walk->system.items[i], name))) return;
 }
 
-static void follow_includes(Walk *walk, const SurveyFile *file) {
+static void follow_includes(SurveyWalk *walk, const SurveyFile *file) {
     const char *beside = path_folder(walk->arena, file->spelled);
     for (size_t i = 0; i < file->outline.includes.count; i++)
         follow(walk, &file->outline.includes.items[i], beside[0] ? beside : walk->here);
 }
 
-static void add_outside(Walk *walk, const char *folder) {
+static void add_outside(SurveyWalk *walk, const char *folder) {
     const char *real = invocation_real_path(walk->arena, walk->invocation, folder);
     if (real[0]) LIST_PUSH(walk->arena, &walk->survey->project.outside, real);
 }
 
 /* The compiler's list of folders has those of its wrappers and of the environment too. */
-static void read_folders(Walk *walk) {
+static void read_folders(SurveyWalk *walk) {
     Arena *arena = walk->arena;
     const Invocation *invocation = walk->invocation;
     walk->system = invocation_values(arena, invocation, ROLE_SYSTEM_FOLDER);
@@ -150,7 +151,7 @@ static void read_folders(Walk *walk) {
 }
 
 /* The compiler's own macros, whose names start with an underscore, define no functions. */
-static void read_defines(Walk *walk) {
+static void read_defines(SurveyWalk *walk) {
     Text *text = arena_text(walk->arena);
     Strings given = invocation_values(walk->arena, walk->invocation, ROLE_DEFINE);
     for (size_t i = 0; i < given.count; i++) text_printf(text, "#define %s\n", given.items[i]);
@@ -163,13 +164,13 @@ static void read_defines(Walk *walk) {
     walk->survey->command_line = outline_read(walk->arena, text_string(text), text->length, false);
 }
 
-static void follow_forced(Walk *walk, Strings headers) {
+static void follow_forced(SurveyWalk *walk, Strings headers) {
     for (size_t i = 0; i < headers.count; i++)
         follow(walk, &(OutlineInclude){.name = headers.items[i], .quoted = true}, ".");
 }
 
 /* A header from outside may be the twin of one that was met only later. */
-static void revisit_foreign(Walk *walk) {
+static void revisit_foreign(SurveyWalk *walk) {
     for (size_t i = 0; i < walk->foreign.count; i++) {
         const char *spelled = walk->foreign.items[i];
         const char *path = path_join(walk->arena, walk->invocation->folder, spelled);
@@ -179,7 +180,7 @@ static void revisit_foreign(Walk *walk) {
 }
 
 /* The wider survey's lists go on from the survey's own, which are complete by now. */
-static void widen(Walk *walk) {
+static void widen(SurveyWalk *walk) {
     Survey *survey = walk->survey, *wider = ARENA_NEW(walk->arena, Survey);
     *wider = *survey;
     walk->survey = wider;
@@ -189,7 +190,7 @@ static void widen(Walk *walk) {
     if (wider->files.count > survey->files.count) survey->wider = wider;
 }
 
-static bool add_source(Walk *walk, const char *source, const char *path, Error *error) {
+static bool add_source(SurveyWalk *walk, const char *source, const char *path, Error *error) {
     const Text *text = path_read(walk->arena, path, error);
     if (!text) return false;
     SurveyFile file = {source, path_real(walk->arena, path), .name = NULL};
@@ -214,7 +215,7 @@ bool survey_take(Arena *arena, const Invocation *invocation, const ProjectHints 
     if (!folder) return error_from_errno(error, "cannot read %s", source);
     *out = (Survey){.project = project_find(arena, hints, folder, invocation->folder),
                     .is_cpp = invocation_is_cpp(invocation, source)};
-    Walk walk = {.arena = arena, .invocation = invocation, .survey = out};
+    SurveyWalk walk = {.arena = arena, .invocation = invocation, .survey = out};
     out->toolchain = invocation->toolchains[out->is_cpp];
     walk.is_clang = invocation_is_clang(arena, invocation);
     walk.here = walk.is_clang ? "." : "";

@@ -13,13 +13,13 @@ typedef struct {
     LIST(Definition) definitions; /* By name. One name may have several. */
     const SurveyWanted *wanted;
     bool pasted;
-} Search;
+} MacroSearch;
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const Definition *)a)->macro->name, ((const Definition *)b)->macro->name);
 }
 
-static void add_macros(Arena *arena, Search *search, const Outline *outline) {
+static void add_macros(Arena *arena, MacroSearch *search, const Outline *outline) {
     for (size_t i = 0; i < outline->macros.count; i++)
         LIST_PUSH(arena, &search->definitions, (Definition){&outline->macros.items[i], NULL});
 }
@@ -35,7 +35,7 @@ static bool paste_fits(const OutlinePaste *paste, const char *pattern) {
 }
 
 /* The pasted name may also be that of a macro, which may then define anything. */
-static bool may_paste_wanted(const Search *search, const OutlinePaste *paste) {
+static bool may_paste_wanted(const MacroSearch *search, const OutlinePaste *paste) {
     for (size_t i = 0; i < search->wanted->patterns.count; i++)
         if (paste_fits(paste, search->wanted->patterns.items[i])) return true;
     for (size_t i = 0; i < search->definitions.count; i++)
@@ -43,7 +43,7 @@ static bool may_paste_wanted(const Search *search, const OutlinePaste *paste) {
     return false;
 }
 
-static bool may_expand_to_wanted(Search *search, const char *word, const SurveyFile *file) {
+static bool may_expand_to_wanted(MacroSearch *search, const char *word, const SurveyFile *file) {
     if (!search->definitions.count) return false;
     Definition *first = search->definitions.items, *end = first + search->definitions.count;
     Definition key = {.macro = &(OutlineMacro){.name = word}};
@@ -64,7 +64,7 @@ static bool may_expand_to_wanted(Search *search, const char *word, const SurveyF
 }
 
 SurveyAnswer survey_defines(Arena *arena, const Survey *survey, const SurveyWanted *wanted) {
-    Search search = {.wanted = wanted};
+    MacroSearch search = {.wanted = wanted};
     const SurveyFilter *filter = wanted->filter;
     add_macros(arena, &search, &survey->command_line);
     for (size_t i = 0; i < survey->files.count; i++)

@@ -13,7 +13,7 @@ typedef struct {
     bool *inferred;
     Strings inferences;
     bool guards, catches;
-} Printer;
+} CsPrinter;
 
 const char *cs_service_name(Arena *arena, Service service) {
     const char *name = services[service].name;
@@ -36,14 +36,14 @@ static const char *const fault_names[] = {
 static const char *const our_types[] = {
     [TYPE_BOOL] = "bool", [TYPE_INT] = "long", [TYPE_FLOAT] = "double", [TYPE_STRING] = "string"};
 
-static void print_origin(Printer *printer, unsigned line) {
+static void print_origin(CsPrinter *printer, unsigned line) {
     const Source *source = printer->lowered->match.advice->span.source;
     c_code_line(&printer->code, "#line %u \"%s\"", line, c_comment(printer->arena, source->name));
 }
 
 /* Only the compiler can find a mistake in an outside value, and only the running game a failure, so
  * each is told the line of advice. */
-static const char *placed(Printer *printer, const Node *node, bool is_plain) {
+static const char *placed(CsPrinter *printer, const Node *node, bool is_plain) {
     size_t before = printer->advice->outside_uses;
     const char *text = (is_plain ? cs_plain : cs_expression)(printer->advice, node);
     if (printer->advice->outside_uses == before) return text;
@@ -52,16 +52,16 @@ static const char *placed(Printer *printer, const Node *node, bool is_plain) {
     return text;
 }
 
-static const char *expression(Printer *printer, const Node *node) {
+static const char *expression(CsPrinter *printer, const Node *node) {
     return placed(printer, node, false);
 }
 
-static const char *as_word(Printer *printer, const Node *node) {
+static const char *as_word(CsPrinter *printer, const Node *node) {
     const char *text = expression(printer, node);
     return node->type == TYPE_BOOL ? arena_printf(printer->arena, "%s ? 1L : 0L", text) : text;
 }
 
-static void assign(Printer *printer, const Node *target, const char *value) {
+static void assign(CsPrinter *printer, const Node *target, const char *value) {
     Arena *arena = printer->arena;
     if (!target) {
         c_code_line(&printer->code, "%s;", value);
@@ -79,21 +79,21 @@ static void assign(Printer *printer, const Node *target, const char *value) {
     c_code_line(&printer->code, "%s = %s;", place, value);
 }
 
-static void print_var(Printer *printer, const char *verb, const Step *step) {
+static void print_var(CsPrinter *printer, const char *verb, const Step *step) {
     const Variable *var = step->target->variable;
     const char *value = as_word(printer, step->value);
     c_code_line(&printer->code, "gs_run.%s%s(%zu /* %s */, %s);", verb,
                 cs_runtime_word(step->target->type), var->index, var->name.text, value);
 }
 
-static void print_slot(Printer *printer, const Step *step) {
+static void print_slot(CsPrinter *printer, const Step *step) {
     const Node *slot = step->target;
     const char *value = as_word(printer, step->value);
     c_code_line(&printer->code, "gs_run.Put%s(%s, %" PRId64 ", %s);", cs_runtime_word(slot->type),
                 cs_expression(printer->advice, slot->a), slot->value.i, value);
 }
 
-static void print_set(Printer *printer, const Step *step) {
+static void print_set(CsPrinter *printer, const Step *step) {
     Arena *arena = printer->arena;
     const Node *target = step->target, *value = step->value;
     const char *place = expression(printer, target), *type = cs_type_carrier(arena, place);
@@ -117,12 +117,12 @@ static void print_set(Printer *printer, const Step *step) {
     }
 }
 
-static const char *append(Printer *printer, const char *list, const char *prefix,
+static const char *append(CsPrinter *printer, const char *list, const char *prefix,
                           const char *item) {
     return arena_printf(printer->arena, "%s%s%s%s", list, *list ? ", " : "", prefix, item);
 }
 
-static void print_call(Printer *printer, const Step *step) {
+static void print_call(CsPrinter *printer, const Step *step) {
     const HostType *type = step->value->host;
     const char *list = "";
     for (size_t i = 0; i < step->arguments.count; i++) {
@@ -141,7 +141,7 @@ static void print_call(Printer *printer, const Step *step) {
     assign(printer, step->target, arena_printf(printer->arena, "%s(%s)", callee, list));
 }
 
-static void print_proceed(Printer *printer) {
+static void print_proceed(CsPrinter *printer) {
     CCode *code = &printer->code;
     size_t guard = printer->lowered->match.advice->index;
     bool has_result = printer->advice->function->host.result->kind != HOST_VOID;
@@ -151,7 +151,7 @@ static void print_proceed(Printer *printer) {
     if (printer->guards) c_code_line(code, "gs_guards[%zu] = true;", guard);
 }
 
-static void print_service(Printer *printer, const Step *step) {
+static void print_service(CsPrinter *printer, const Step *step) {
     const char *list = "";
     if (services[step->service].for_patterns) printer->advice->needs |= CS_NEEDS_PATTERNS;
     if (services[step->service].takes_line) list = arena_printf(printer->arena, "%u", step->line);
@@ -162,7 +162,7 @@ static void print_service(Printer *printer, const Step *step) {
                         cs_service_name(printer->arena, step->service), list));
 }
 
-static void print_report(Printer *printer, const Step *step) {
+static void print_report(CsPrinter *printer, const Step *step) {
     const HitValue *slot = &printer->lowered->values.items[step->slot];
     const char *value = as_word(printer, step->value);
     if (step->value->type == TYPE_FLOAT)
@@ -173,9 +173,9 @@ static void print_report(Printer *printer, const Step *step) {
     if (slot->is_report) c_code_line(&printer->code, "gs_absent &= ~(1UL << %zu);", step->slot);
 }
 
-static void print_block(Printer *printer, Block block);
+static void print_block(CsPrinter *printer, Block block);
 
-static void print_if(Printer *printer, const Step *step) {
+static void print_if(CsPrinter *printer, const Step *step) {
     const char *test = expression(printer, step->value);
     c_code_line(&printer->code,
                 step->value->op >= OP_EQUAL && *test == '(' ? "if %s {" : "if (%s) {", test);
@@ -185,7 +185,7 @@ static void print_if(Printer *printer, const Step *step) {
     c_code_line(&printer->code, "}");
 }
 
-static void print_loop(Printer *printer, const Step *step) {
+static void print_loop(CsPrinter *printer, const Step *step) {
     const char *counter = expression(printer, step->target);
     c_code_line(&printer->code, "for (%s = %s; %s <= %s; %s++) {", counter,
                 expression(printer, step->value), counter, expression(printer, step->limit),
@@ -195,7 +195,7 @@ static void print_loop(Printer *printer, const Step *step) {
     c_code_line(&printer->code, "}");
 }
 
-static void print_step(Printer *printer, const Step *step) {
+static void print_step(CsPrinter *printer, const Step *step) {
     switch (step->kind) {
     case STEP_SET:
         if (step->target->op == OP_VAR)
@@ -225,7 +225,7 @@ static void print_step(Printer *printer, const Step *step) {
     }
 }
 
-static void print_block(Printer *printer, Block block) {
+static void print_block(CsPrinter *printer, Block block) {
     for (size_t i = 0; i < block.count; i++) print_step(printer, block.items[i]);
 }
 
@@ -238,15 +238,8 @@ static void find_callees(CsAdvice *advice, Block block) {
     }
 }
 
-static uint64_t report_mask(const Lowered *lowered) {
-    uint64_t mask = 0;
-    for (size_t i = 0; i < lowered->values.count; i++)
-        mask |= (uint64_t)lowered->values.items[i].is_report << i;
-    return mask;
-}
-
-static void declare_local(Printer *printer, const Local *local) {
-    const char *name = cs_local_name(printer->arena, local);
+static void declare_local(CsPrinter *printer, const Local *local) {
+    const char *name = advice_local_name(printer->arena, local);
     const char *type = local->host ? cs_type(local->host)->code : our_types[local->type];
     if (local->host && !type && local->host->kind != HOST_DYNAMIC)
         printer->advice->obstacle = "C# has no pointers; leave the * out of the local's type";
@@ -256,7 +249,7 @@ static void declare_local(Printer *printer, const Local *local) {
         c_code_line(&printer->code, "var %s = default(%s);", name, type ? type : "object");
 }
 
-static void declare(Printer *printer) {
+static void declare(CsPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     const CsAdvice *advice = printer->advice;
     CCode *code = &printer->code;
@@ -265,7 +258,7 @@ static void declare(Printer *printer) {
     if (!advice->is_baked) {
         c_code_line(code, "var gs_values = new %s.Values%zu();", advice->runtime,
                     lowered->values.count);
-        c_code_line(code, "ulong gs_absent = %#" PRIx64 ";", report_mask(lowered));
+        c_code_line(code, "ulong gs_absent = %#" PRIx64 ";", advice_report_mask(lowered));
     }
     for (size_t i = 0; i < lowered->values.count; i++)
         if (lowered->values.items[i].type == VALUE_STRING)
@@ -278,7 +271,7 @@ static void declare(Printer *printer) {
     if (printer->catches && advice->proceed) c_code_line(code, "bool gs_owes = true;");
 }
 
-static void print_skip(Printer *printer, const char *condition) {
+static void print_skip(CsPrinter *printer, const char *condition) {
     const CsAdvice *advice = printer->advice;
     if (advice->proceed && advice->function->host.result->kind == HOST_VOID)
         c_code_line(&printer->code, "if (%s) { %s; return; }", condition, advice->proceed);
@@ -287,7 +280,7 @@ static void print_skip(Printer *printer, const char *condition) {
                     advice->proceed ? advice->proceed : "");
 }
 
-static void start(Printer *printer) {
+static void start(CsPrinter *printer) {
     const CsAdvice *advice = printer->advice;
     Arena *arena = printer->arena;
     CCode *code = &printer->code;
@@ -305,7 +298,7 @@ static void start(Printer *printer) {
 /* Advice can come round again only through the game, so the guard may stay up for all of it but
  * proceed(). What the game throws inside a call passes on; what an outside value throws is a fault.
  */
-static void close_body(Printer *printer) {
+static void close_body(CsPrinter *printer) {
     CCode *code = &printer->code;
     if (printer->catches) {
         c_code_line(code, "} catch (global::System.Exception gs_failure) when (gs_line != 0) {");
@@ -321,11 +314,11 @@ static void close_body(Printer *printer) {
     c_code_line(code, "}");
 }
 
-static void print_hit(Printer *printer) {
+static void print_hit(CsPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     CCode *code = &printer->code;
     bool quiet = lowered->match.advice->quiet, has_text = false;
-    if (quiet) c_code_line(code, "if (gs_absent != %#" PRIx64 ") {", report_mask(lowered));
+    if (quiet) c_code_line(code, "if (gs_absent != %#" PRIx64 ") {", advice_report_mask(lowered));
     for (size_t i = 0; i < lowered->values.count; i++) {
         if (lowered->values.items[i].type != VALUE_STRING) continue;
         c_code_line(code, "gs_values.v%zu = gs_run.Lend(gs_text%zu);", i, i);
@@ -345,11 +338,11 @@ const char *cs_advice_print(CsAdvice *advice) {
     Arena *arena = advice->arena;
     const Lowered *lowered = advice->lowered;
     const Advice *source = lowered->match.advice;
-    Printer printer = {arena,
-                       advice,
-                       lowered,
-                       {.arena = arena},
-                       .inferred = arena_alloc(arena, lowered->locals.count, sizeof(bool))};
+    CsPrinter printer = {arena,
+                         advice,
+                         lowered,
+                         {.arena = arena},
+                         .inferred = arena_alloc(arena, lowered->locals.count, sizeof(bool))};
     CCode *code = &printer.code;
     find_callees(advice, lowered->body);
     /* A first printing shows what the body needs around it. */

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "weaver/language/lower/lowered.h"
+#include "weaver/print/advice.h"
 #include "weaver/print/code.h"
 #include "weaver/targets/csharp/functions.h"
 
@@ -43,7 +44,6 @@ const char *cs_plain(CsAdvice *advice, const Node *node);
 /* An array that is null, and only shows the compiler the type of an expression. */
 const char *cs_type_carrier(Arena *arena, const char *expression);
 const char *cs_argument_name(Arena *arena, const CsFunction *function, size_t index);
-const char *cs_local_name(Arena *arena, const Local *local);
 /* The word in the runtime's names for a type of ours: "Int", "Float" or "Text". */
 const char *cs_runtime_word(Type type);
 

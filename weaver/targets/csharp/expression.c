@@ -49,10 +49,6 @@ const char *cs_runtime_word(Type type) {
     return type == TYPE_FLOAT ? "Float" : type == TYPE_STRING ? "Text" : "Int";
 }
 
-const char *cs_local_name(Arena *arena, const Local *local) {
-    return arena_printf(arena, "gs_%s_%zu", local->name ? local->name : "temp", local->index);
-}
-
 /* An argument under its own name would hide the field that advice calls `::name`. */
 const char *cs_argument_name(Arena *arena, const CsFunction *function, size_t index) {
     return arena_printf(arena, "gs_arg_%s", function->host.parameters.items[index].name);
@@ -254,7 +250,7 @@ const char *cs_expression(CsAdvice *advice, const Node *node) {
     if (node->op >= OP_ARGUMENT && node->op <= OP_ADDRESS) return place(advice, node);
     switch (node->op) {
     case OP_CONSTANT: return constant(arena, node);
-    case OP_LOCAL: return cs_local_name(arena, node->local);
+    case OP_LOCAL: return advice_local_name(arena, node->local);
     case OP_PARAM:
     case OP_VAR: return variable(advice, node);
     case OP_SLOT: return slot(advice, node);

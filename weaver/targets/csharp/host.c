@@ -23,7 +23,8 @@ static bool is_constant(const CsMember *member) {
     return member->place.scope->kind == SCOPE_ENUM || has(member, "const");
 }
 
-/* Whether the advised function is inside `owner`, or if that will do, inside an heir of it. */
+/* Whether the advised function is inside `owner`, or if that will do, inside a type derived from
+ * it. */
 static bool is_within(const CsHost *host, const CsScope *owner, bool or_heir) {
     for (const CsScope *scope = host->function->member->place.scope; scope; scope = scope->outer) {
         CsScopes lineage = cs_lineage((CsScope *)scope);

@@ -13,7 +13,7 @@ typedef struct {
     Lowerings advice;
     const char *tag; /* Ends its helpers' names. No other function of the type has it. */
     CCode *helpers;
-} Join;
+} CsJoin;
 
 /* What a list of arguments calls the function's parameters. */
 typedef enum {
@@ -23,28 +23,27 @@ typedef enum {
     NAMES_ADVICE,
 } Naming;
 
-static Phase phase_of(const Lowered *lowered) { return lowered->match.advice->phase; }
-static bool has_result(const Join *join) { return join->function->host.result->kind != HOST_VOID; }
+static bool has_result(const CsJoin *join) {
+    return join->function->host.result->kind != HOST_VOID;
+}
 
-static bool has_phase(const Join *join, Phase phase) {
-    for (size_t i = 0; i < join->advice.count; i++)
-        if (phase_of(join->advice.items[i]) == phase) return true;
-    return false;
+static bool has_phase(const CsJoin *join, Phase phase) {
+    return advice_in_phase(join->arena, join->advice, phase).count;
 }
 
 /* In these a NULL `callee` is the old body. */
 
-static const char *passing(const Join *join, const Lowered *callee, size_t index) {
+static const char *passing(const CsJoin *join, const Lowered *callee, size_t index) {
     const char *own = join->function->parameters.items[index].passing;
     if (!callee || *own == 'i') return own;
     /* Advice may change a struct through its methods, and an outside type may be a struct. */
     const HostType *type = join->function->host.parameters.items[index].type;
     bool may_change = callee->assigns[index] || type->kind == HOST_RECORD ||
                       (type->kind == HOST_POINTER && !cs_type(type)->scope);
-    return *own || (phase_of(callee) == PHASE_BEFORE && may_change) ? "ref " : "";
+    return *own || (advice_phase(callee) == PHASE_BEFORE && may_change) ? "ref " : "";
 }
 
-static const char *name_of(const Join *join, Naming naming, size_t index) {
+static const char *name_of(const CsJoin *join, Naming naming, size_t index) {
     const CsParameter *parameter = &join->function->parameters.items[index];
     bool stands_in = naming == NAMES_ADVICE || (naming == NAMES_KEPT && !*parameter->passing) ||
                      (naming == NAMES_UNSET && *parameter->passing == 'o');
@@ -52,7 +51,7 @@ static const char *name_of(const Join *join, Naming naming, size_t index) {
 }
 
 /* The helper's name and its parameters, or with no types its arguments. */
-static const char *mention(const Join *join, const Lowered *callee, Naming naming, bool typed) {
+static const char *mention(const CsJoin *join, const Lowered *callee, Naming naming, bool typed) {
     Arena *arena = join->arena;
     const CsFunction *function = join->function;
     const CsPlace *place = &function->member->place;
@@ -61,10 +60,10 @@ static const char *mention(const Join *join, const Lowered *callee, Naming namin
         list = arena_printf(arena, "%s%s%s%s%s%s", list, i ? ", " : "", passing(join, callee, i),
                             typed ? function->parameters.items[i].type : "", typed ? " " : "",
                             name_of(join, naming, i));
-    if (callee && phase_of(callee) == PHASE_AFTER && has_result(join))
+    if (callee && advice_phase(callee) == PHASE_AFTER && has_result(join))
         list = arena_printf(arena, "%s%sref %s%sgs_result", list, *list ? ", " : "",
                             typed ? function->result : "", typed ? " " : "");
-    const char *kind = callee ? arena_printf(arena, "%s%zu", phase_name(phase_of(callee)),
+    const char *kind = callee ? arena_printf(arena, "%s%zu", phase_name(advice_phase(callee)),
                                              callee->match.advice->index)
                               : "body";
     const char *generics = "";
@@ -76,7 +75,7 @@ static const char *mention(const Join *join, const Lowered *callee, Naming namin
     return arena_printf(arena, "gs_%s_%s%s(%s)", kind, join->tag, generics, list);
 }
 
-static const char *head(const Join *join, const Lowered *callee) {
+static const char *head(const CsJoin *join, const Lowered *callee) {
     const CsFunction *function = join->function;
     const CsPlace *place = &function->member->place;
     bool is_static = !(callee ? callee->match.function : &function->host)->self;
@@ -90,33 +89,27 @@ static const char *head(const Join *join, const Lowered *callee) {
         join->arena, "%sprivate %s%s%s%s %s%s", is_obsolete ? "[global::System.Obsolete] " : "",
         is_static ? "static " : "", is_readonly ? "readonly " : "",
         cs_has_modifier(place->file, place->node, "unsafe") ? "unsafe " : "",
-        !callee || phase_of(callee) == PHASE_DURING ? function->result : "void",
+        !callee || advice_phase(callee) == PHASE_DURING ? function->result : "void",
         mention(join, callee, callee ? NAMES_ADVICE : NAMES_OWN, true), cs_constraints(function));
 }
 
-/* The first DURING advice from `first` on, or else the old body. */
-static const Lowered *next_inside(const Join *join, size_t first) {
-    for (size_t i = first; i < join->advice.count; i++)
-        if (phase_of(join->advice.items[i]) == PHASE_DURING) return join->advice.items[i];
-    return NULL;
-}
-
-static CsAdvice advice_for(const Join *join, size_t index) {
+static CsAdvice advice_for(const CsJoin *join, size_t index) {
     const Lowered *lowered = join->advice.items[index];
     const CsUnit *unit = join->unit;
-    return (CsAdvice){join->arena,
-                      lowered,
-                      join->function,
-                      head(join, lowered),
-                      unit->runtime,
-                      unit->sites.count,
-                      phase_of(lowered) == PHASE_DURING
-                          ? mention(join, next_inside(join, index + 1), NAMES_ADVICE, false)
-                          : NULL,
-                      .is_baked = unit->weave->aspects->baked != NULL};
+    return (CsAdvice){
+        join->arena,
+        lowered,
+        join->function,
+        head(join, lowered),
+        unit->runtime,
+        unit->sites.count,
+        advice_phase(lowered) == PHASE_DURING
+            ? mention(join, advice_next_during(join->advice, index + 1), NAMES_ADVICE, false)
+            : NULL,
+        .is_baked = unit->weave->aspects->baked != NULL};
 }
 
-static void print_advice(const Join *join) {
+static void print_advice(const CsJoin *join) {
     CsUnit *unit = join->unit;
     for (size_t i = 0; i < join->advice.count; i++) {
         CsAdvice advice = advice_for(join, i);
@@ -127,16 +120,14 @@ static void print_advice(const Join *join) {
     }
 }
 
-static void add(const Join *join, CCode *code, const char *before, const char *text) {
+static void add(const CsJoin *join, CCode *code, const char *before, const char *text) {
     c_code_add(code, arena_printf(join->arena, " %s%s;", before, text));
 }
 
-static void call_phase(const Join *join, CCode *code, Phase phase, Naming naming) {
-    size_t count = join->advice.count;
-    for (size_t i = 0; i < count; i++) {
-        const Lowered *lowered = join->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
-        if (phase_of(lowered) == phase) add(join, code, "", mention(join, lowered, naming, false));
-    }
+static void call_phase(const CsJoin *join, CCode *code, Phase phase, Naming naming) {
+    Lowerings own = advice_in_phase(join->arena, join->advice, phase);
+    for (size_t i = 0; i < own.count; i++)
+        add(join, code, "", mention(join, own.items[i], naming, false));
 }
 
 /* Fills the format with the stand-in and the parameter, for each parameter that has one. */
@@ -148,16 +139,16 @@ static void call_phase(const Join *join, CCode *code, Phase phase, Naming naming
             c_code_add(code, arena_printf((join)->arena, format, __VA_ARGS__));                    \
     }
 
-static void print_opening(const Join *join, CCode *code) {
+static void print_opening(const CsJoin *join, CCode *code) {
     c_code_add(code, "{");
     if (has_phase(join, PHASE_BEFORE) || has_phase(join, PHASE_DURING))
         ADD_STAND_INS(join, code, NAMES_UNSET, " var %s = default(%s);", stand_in, parameter->type)
     call_phase(join, code, PHASE_BEFORE, NAMES_UNSET);
 }
 
-static const char *wrapper(const Join *join) {
+static const char *wrapper(const CsJoin *join) {
     CCode code = {.arena = join->arena};
-    const Lowered *inside = next_inside(join, 0);
+    const Lowered *inside = advice_next_during(join->advice, 0);
     print_opening(join, &code);
     add(join, &code, has_result(join) ? "var gs_result = " : "",
         mention(join, inside, inside ? NAMES_UNSET : NAMES_OWN, false));
@@ -168,7 +159,7 @@ static const char *wrapper(const Join *join) {
 }
 
 /* Whether `=> value;` returns the value. */
-static bool returns_value(const Join *join) {
+static bool returns_value(const CsJoin *join) {
     const CsFunction *function = join->function;
     TreeNodes value =
         tree_children(join->arena, tree_child(function->node, "arrow_expression_clause"));
@@ -176,7 +167,7 @@ static bool returns_value(const Join *join) {
     return has_result(join) && (!function->is_async || strchr(function->result, '<'));
 }
 
-static const char *in_place(const Join *join, const char *body) {
+static const char *in_place(const CsJoin *join, const char *body) {
     CCode code = {.arena = join->arena};
     bool has_after = has_phase(join, PHASE_AFTER);
     print_opening(join, &code);
@@ -193,7 +184,7 @@ static const char *field_name(Arena *arena, const CsMember *property) {
     return arena_printf(arena, "gs_%s_%u", property->text, property->place.scope->woven);
 }
 
-static const char *body_text(const Join *join) {
+static const char *body_text(const CsJoin *join) {
     const CsFunction *function = join->function;
     if (function->is_automatic)
         return arena_printf(join->arena, has_result(join) ? "{ return %s; }" : "{ %s = value; }",
@@ -211,14 +202,14 @@ static const char *line_ends(Arena *arena, const char *text) {
 }
 
 /* What takes the place of the function's body. */
-static const char *new_body(const Join *join) {
+static const char *new_body(const CsJoin *join) {
     Arena *arena = join->arena;
     const CsFunction *function = join->function;
     const char *body = body_text(join);
     bool moves = false, is_accessor = tree_is(function->node, "accessor_declaration");
     bool is_bare_getter = function->aliases.count && !is_accessor;
     for (size_t i = 0; i < join->advice.count; i++)
-        moves |= cs_moves_body(function, phase_of(join->advice.items[i]));
+        moves |= cs_moves_body(function, advice_phase(join->advice.items[i]));
     const char *own = moves ? wrapper(join) : join->advice.count ? in_place(join, body) : body;
     if (is_bare_getter) own = arena_printf(arena, "{ get %s }", own);
     if (!moves) return own;
@@ -258,7 +249,7 @@ void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice) {
     for (size_t i = 0; i < functions.count; i++) {
         const CsFunction *function = functions.items[i];
         if (!advice[i].count && !function->is_automatic) continue;
-        Join join = {arena, unit, function, advice[i], tag_of(arena, function), &helpers};
+        CsJoin join = {arena, unit, function, advice[i], tag_of(arena, function), &helpers};
         LIST_PUSH(arena, &unit->edits,
                   (SourceEdit){function->body_start, function->body_end, .text = new_body(&join)});
         print_advice(&join);
@@ -271,7 +262,8 @@ void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice) {
 
 const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,
                              const Lowered *lowered) {
-    for (size_t i = 0; phase_of(lowered) == PHASE_BEFORE && i < function->parameters.count; i++) {
+    for (size_t i = 0; advice_phase(lowered) == PHASE_BEFORE && i < function->parameters.count;
+         i++) {
         const char *name = function->parameters.items[i].name;
         if (!lowered->assigns[i]) continue;
         if (*function->parameters.items[i].passing == 'o')
@@ -283,7 +275,7 @@ const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,
                 "it hands '%s' to another constructor before advice can run; assign it in that one",
                 name);
     }
-    Join join = {unit->arena, (CsUnit *)unit, function, {&lowered, 1, 1}, .tag = ""};
+    CsJoin join = {unit->arena, (CsUnit *)unit, function, {&lowered, 1, 1}, .tag = ""};
     CsAdvice advice = advice_for(&join, 0);
     cs_advice_print(&advice);
     return advice.obstacle;

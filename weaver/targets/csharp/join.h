@@ -5,7 +5,7 @@
  * the game's lines keep their numbers. The advice itself follows the member. */
 #pragma once
 
-#include "weaver/language/lower/dispatch.h"
+#include "weaver/print/advice.h"
 #include "weaver/targets/csharp/functions.h"
 #include "weaver/targets/csharp/unit.h"
 

@@ -55,16 +55,16 @@ const char *cs_constraints(const CsFunction *function) {
     return NULL;
 }
 
-Strings cs_find_tellers(const CsProgram *program) {
-    Strings tellers = {0};
+Strings cs_find_name_takers(const CsProgram *program) {
+    Strings name_takers = {0};
     for (size_t i = 0; i < program->members.count; i++) {
         const CsMember *member = program->members.items[i];
         if (*member->text &&
             node_mentions(&member->place, tree_field(member->place.node, "parameters"),
                           "CallerMemberName"))
-            LIST_PUSH(program->arena, &tellers, member->text);
+            LIST_PUSH(program->arena, &name_takers, member->text);
     }
-    return tellers;
+    return name_takers;
 }
 
 /* Such a property is given a field of ours in place of the compiler's. */
@@ -83,7 +83,7 @@ bool cs_hands_on(const CsFunction *function, const char *parameter) {
            node_mentions(&function->member->place, initializer, parameter);
 }
 
-const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers) {
+const char *cs_obstacle(const CsFunction *function, Phase phase, Strings name_takers) {
     const CsPlace *place = &function->member->place;
     uint32_t start = ts_node_start_byte(function->member->type.id ? function->member->type
                                                                   : function->member->name);
@@ -104,9 +104,10 @@ const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers
         return phase == PHASE_DURING
                    ? "only its own body may set its object up; use BEFORE or AFTER"
                    : "it sets its object up and may return early; use BEFORE";
-    for (size_t i = 0; i < tellers.count; i++)
-        if (body_mentions(function, tellers.items[i]))
+    for (size_t i = 0; i < name_takers.count; i++)
+        if (body_mentions(function, name_takers.items[i]))
             return arena_printf(place->program->arena,
-                                "'%s' would be told another [CallerMemberName]", tellers.items[i]);
+                                "'%s' would be told another [CallerMemberName]",
+                                name_takers.items[i]);
     return NULL;
 }

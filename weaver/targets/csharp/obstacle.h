@@ -9,8 +9,9 @@ bool cs_moves_body(const CsFunction *function, Phase phase);
 /* The `where` clauses that its helpers need, or NULL when they are declared outside. */
 const char *cs_constraints(const CsFunction *function);
 
-/* `tellers` are the program's methods that are told their caller's name. NULL for no obstacle. */
-const char *cs_obstacle(const CsFunction *function, Phase phase, Strings tellers);
-Strings cs_find_tellers(const CsProgram *program);
+/* `name_takers` are the program's methods that are told their caller's name. NULL for no obstacle.
+ */
+const char *cs_obstacle(const CsFunction *function, Phase phase, Strings name_takers);
+Strings cs_find_name_takers(const CsProgram *program);
 /* Whether a constructor gives it to `: base(...)` or `: this(...)`, which run before any advice. */
 bool cs_hands_on(const CsFunction *function, const char *parameter);

@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     Weave *weave;
     CsHost host;
-    Strings tellers;
+    Strings name_takers;
     CsUnit unit;
 } CsWeaving;
 
@@ -44,7 +44,7 @@ static Matches find_matches(const CsWeaving *weaving, const CsFunction *function
 
 static const Lowered *lower(CsWeaving *weaving, const CsFunction *function, Match match) {
     Phase phase = match.advice->phase;
-    const char *obstacle = cs_obstacle(function, phase, weaving->tellers);
+    const char *obstacle = cs_obstacle(function, phase, weaving->name_takers);
     if (obstacle) {
         weave_refuse(weaving->weave, &match, obstacle);
         return NULL;
@@ -149,7 +149,7 @@ static bool weave_folder(Weave *weave, Error *error) {
     for (size_t i = 0; i < weave->sources.count; i++)
         if ((files[i] = read_file(&weaving, &weave->sources.items[i])))
             cs_program_add(program, files[i]);
-    weaving.tellers = cs_find_tellers(program);
+    weaving.name_takers = cs_find_name_takers(program);
 
     CsMembers members = program->members;
     for (size_t i = 0, next = 0; i < weave->sources.count; i++) {

@@ -1,20 +1,16 @@
 #include <string.h>
 
-#include "weaver/targets/lua/printing.h"
-
-char lua_type_letter(ValueType type) {
-    return type == VALUE_BOOL ? 'b' : type == VALUE_FLOAT ? 'f' : type == VALUE_STRING ? 's' : 'i';
-}
+#include "weaver/targets/lua/advice.h"
 
 const char *lua_pushed_frame(Arena *arena, const HostFunction *function, LuaFrame *frame) {
     LuaFrame own = {.results = LUA_RESULTS_ANY, .reports = true, .is_pushed = true};
     const char *list = function->self ? "self" : "";
     for (size_t i = 0; i < function->parameters.count; i++) {
         LIST_PUSH(arena, &own.arguments, arena_printf(arena, "gs_argument%zu", i + 1));
-        list = lua_list(arena, list, own.arguments.items[i]);
+        list = code_list(arena, list, own.arguments.items[i]);
     }
     if (frame) *frame = own;
-    return function->variadic ? lua_list(arena, list, "...") : list;
+    return function->variadic ? code_list(arena, list, "...") : list;
 }
 
 static void take_results(LuaCode *code, LuaResults results, const char *local, const char *call) {
@@ -38,14 +34,14 @@ void lua_results_return(LuaCode *code, LuaResults results) {
     lua_code_line(code, "%s", statements[results]);
 }
 
-static void assign(Printer *printer, const Node *target, const char *value) {
+static void assign(LuaPrinter *printer, const Node *target, const char *value) {
     if (target)
         lua_code_line(printer->code, "%s = %s", lua_expression(printer, target), value);
     else
         lua_code_line(printer->code, "%s", value);
 }
 
-static void change_var(Printer *printer, const char *verb, const Step *step) {
+static void change_var(LuaPrinter *printer, const char *verb, const Step *step) {
     const Variable *variable = step->target->variable;
     const char *value = lua_expression(printer, step->value);
     lua_code_line(printer->code, "gs_run.%s(%zu %s, \"%c\", %s)", verb, variable->index,
@@ -53,13 +49,13 @@ static void change_var(Printer *printer, const char *verb, const Step *step) {
                   lua_type_letter(variable->param.type), value);
 }
 
-static void set_slot(Printer *printer, const Step *step) {
+static void set_slot(LuaPrinter *printer, const Step *step) {
     const char *value = lua_expression(printer, step->value);
     lua_code_line(printer->code, "gs_run.set_slot(%s, %s)", lua_slot(printer, step->target), value);
 }
 
 /* The argument and its copy change together, and stay numbers. */
-static void set_number(Printer *printer, const Step *step, size_t argument, Type type) {
+static void set_number(LuaPrinter *printer, const Step *step, size_t argument, Type type) {
     const char *name = printer->frame->arguments.items[argument];
     const Node *value = step->value;
     const char *copy = lua_number_copy(printer, argument), *stored = copy;
@@ -75,7 +71,7 @@ static void set_number(Printer *printer, const Step *step, size_t argument, Type
 }
 
 /* Only a table's named field is sure to take a value. */
-static void set_member(Printer *printer, const Step *step) {
+static void set_member(LuaPrinter *printer, const Step *step) {
     Arena *arena = printer->arena;
     const Node *place = step->target;
     const char *owner = lua_named(printer, place->a), *key = lua_place_key(printer, place);
@@ -93,7 +89,7 @@ static void set_member(Printer *printer, const Step *step) {
     if (place->op == OP_FIELD) lua_code_end(printer->code);
 }
 
-static void print_set(Printer *printer, const Step *step) {
+static void print_set(LuaPrinter *printer, const Step *step) {
     const Node *target = step->target;
     size_t argument = (size_t)target->value.i;
     if (target->op == OP_VAR)
@@ -109,29 +105,29 @@ static void print_set(Printer *printer, const Step *step) {
     if (target->type == TYPE_GAME) printer->readable.count = 0;
 }
 
-static void print_call(Printer *printer, const Step *step) {
+static void print_call(LuaPrinter *printer, const Step *step) {
     Arena *arena = printer->arena;
     const Node *callee = step->value;
     bool is_method = callee->op == OP_FIELD && callee->symbol->takes_owner;
     const char *owner = is_method ? lua_named(printer, callee->a) : NULL;
     const char *list = owner ? lua_read_from(printer, callee, owner) : lua_named(printer, callee);
     lua_refuse_if(printer, arena_printf(arena, "not gs_run.callable(%s)", list), step->line);
-    if (owner) list = lua_list(arena, list, owner);
+    if (owner) list = code_list(arena, list, owner);
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = lua_list(arena, list, lua_expression(printer, step->arguments.items[i]));
+        list = code_list(arena, list, lua_expression(printer, step->arguments.items[i]));
     assign(
         printer, step->target,
         arena_printf(arena, "gs_run.call(%zu, %s)", printer->lowered->match.advice->index, list));
     printer->readable.count = 0;
 }
 
-static void print_service(Printer *printer, const Step *step) {
+static void print_service(LuaPrinter *printer, const Step *step) {
     Arena *arena = printer->arena;
     const char *list = "";
     if (services[step->service].takes_line)
         list = arena_printf(arena, "%zu, %u", printer->site, step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = lua_list(arena, list, lua_expression(printer, step->arguments.items[i]));
+        list = code_list(arena, list, lua_expression(printer, step->arguments.items[i]));
     if (step->service == SERVICE_ROUND_RECORD && step->arguments.items[1]->type == TYPE_GAME) {
         lua_code_line(printer->code, "gs_run.record_any(%zu, %u, %s)", printer->site, step->line,
                       list);
@@ -148,9 +144,9 @@ static void print_service(Printer *printer, const Step *step) {
         lua_code_line(printer->code, "gs_params = gs_run.params()");
 }
 
-static void print_block(Printer *printer, Block block);
+static void print_block(LuaPrinter *printer, Block block);
 
-static void print_if(Printer *printer, const Step *step) {
+static void print_if(LuaPrinter *printer, const Step *step) {
     lua_code_open(printer->code, "if %s then", lua_expression(printer, step->value));
     print_block(printer, step->body);
     if (step->otherwise.count) lua_code_else(printer->code);
@@ -158,7 +154,7 @@ static void print_if(Printer *printer, const Step *step) {
     lua_code_end(printer->code);
 }
 
-static void print_loop(Printer *printer, const Step *step) {
+static void print_loop(LuaPrinter *printer, const Step *step) {
     const char *from = lua_expression(printer, step->value);
     lua_code_open(printer->code, "for gs_at = %s, %s do", from,
                   lua_expression(printer, step->limit));
@@ -169,7 +165,7 @@ static void print_loop(Printer *printer, const Step *step) {
 }
 
 /* The block keeps the label from other advice on the same function. */
-static void print_scope(Printer *printer, const Step *step) {
+static void print_scope(LuaPrinter *printer, const Step *step) {
     if (!step->slot) {
         print_block(printer, step->body);
         return;
@@ -181,7 +177,7 @@ static void print_scope(Printer *printer, const Step *step) {
     printer->readable.count = 0;
 }
 
-static void print_step(Printer *printer, const Step *step) {
+static void print_step(LuaPrinter *printer, const Step *step) {
     LuaCode *code = printer->code;
     switch (step->kind) {
     case STEP_SET: print_set(printer, step); break;
@@ -209,7 +205,7 @@ static void print_step(Printer *printer, const Step *step) {
 
 /* A step that declares temporaries gets a block of its own, so that they do not pile up. What a
  * block found readable may not be so outside it. */
-static void print_block(Printer *printer, Block block) {
+static void print_block(LuaPrinter *printer, Block block) {
     LuaCode *code = printer->code;
     size_t known = printer->readable.count;
     bool changes = false;
@@ -228,7 +224,7 @@ static void print_block(Printer *printer, Block block) {
     printer->readable.count = changes ? 0 : known;
 }
 
-static void convert_arguments(Printer *printer) {
+static void convert_arguments(LuaPrinter *printer) {
     unsigned line = printer->lowered->match.advice->span.line;
     for (size_t i = 0; i < printer->frame->arguments.count; i++) {
         const char *name = printer->frame->arguments.items[i];
@@ -241,7 +237,7 @@ static void convert_arguments(Printer *printer) {
 
 /* In Lua 5.4 each test of a type is a call into C. So the call that gets the parameters also tests
  * the numbers, and they are converted one by one only when it finds one that is not as declared. */
-static void print_entry(Printer *printer) {
+static void print_entry(LuaPrinter *printer) {
     Arena *arena = printer->arena;
     LuaCode *code = printer->code;
     const char *names = "", *copies = "", *values = "";
@@ -251,10 +247,10 @@ static void print_entry(Printer *printer) {
         Type type = lua_number_type(printer, i);
         if (!type) continue;
         integers |= (long long)(type == TYPE_INT) << count++ % 63;
-        names = lua_list(arena, names, name);
-        copies = lua_list(arena, copies, lua_number_copy(printer, i));
-        values = lua_list(arena, values,
-                          type == TYPE_INT ? name : arena_printf(arena, "%s * 1.0", name));
+        names = code_list(arena, names, name);
+        copies = code_list(arena, copies, lua_number_copy(printer, i));
+        values = code_list(arena, values,
+                           type == TYPE_INT ? name : arena_printf(arena, "%s * 1.0", name));
     }
     if (!count) {
         if (printer->lowered->reads_params)
@@ -272,14 +268,14 @@ static void print_entry(Printer *printer) {
 }
 
 /* The hit's values, each nil while it is absent. */
-static const char *hit_values(const Printer *printer) {
+static const char *hit_values(const LuaPrinter *printer) {
     const char *list = "";
     for (size_t i = 0; i < printer->lowered->values.count; i++)
-        list = lua_list(printer->arena, list, arena_printf(printer->arena, "gs_hit%zu", i + 1));
+        list = code_list(printer->arena, list, arena_printf(printer->arena, "gs_hit%zu", i + 1));
     return list;
 }
 
-static void declare(Printer *printer) {
+static void declare(LuaPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     LuaCode *code = printer->code;
     if (lowered->values.count) lua_code_line(code, "local %s", hit_values(printer));
@@ -301,7 +297,7 @@ static void declare(Printer *printer) {
 }
 
 /* Advice that stops at a value of the wrong type must not keep the function from running. */
-static void print_body(Printer *printer) {
+static void print_body(LuaPrinter *printer) {
     LuaCode *code = printer->code;
     bool during = printer->frame->proceed;
     printer->leave = during ? "gs_wrong" : "gs_finish";
@@ -322,10 +318,10 @@ static void print_body(Printer *printer) {
     if (printer->left) lua_code_line(code, "::gs_hit::");
 }
 
-static void print_hit(Printer *printer) {
+static void print_hit(LuaPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     const char *list = hit_values(printer), *reported = "false";
-    if (lowered->ends_round) list = lua_list(printer->arena, list, "gs_ended");
+    if (lowered->ends_round) list = code_list(printer->arena, list, "gs_ended");
     for (size_t i = 0; i < lowered->values.count; i++)
         if (lowered->values.items[i].is_report)
             reported = arena_printf(printer->arena, "gs_hit%zu ~= nil or %s", i + 1, reported);
@@ -339,7 +335,7 @@ static void print_hit(Printer *printer) {
 void lua_advice_print(LuaCode *code, const Lowered *lowered, size_t site, const LuaFrame *frame) {
     Arena *arena = code->arena;
     const Advice *advice = lowered->match.advice;
-    Printer printer = {arena, code, lowered, frame, site, .leave = "gs_skip"};
+    LuaPrinter printer = {arena, code, lowered, frame, site, .leave = "gs_skip"};
     lua_code_line(code, "%s",
                   lua_comment(arena, arena_printf(arena, "%s, %s:%u", advice->aspect->name.text,
                                                   advice->span.source->name, advice->span.line)));

@@ -4,8 +4,6 @@
 #include <limits.h>
 #include <string.h>
 
-#include "weaver/print/code.h"
-
 PRINTF_LIKE(2, 0) static void add_line(LuaCode *code, const char *format, va_list arguments) {
     Text text = {0};
     text_vprintf(&text, format, arguments);
@@ -102,8 +100,4 @@ const char *lua_int(Arena *arena, long long value) {
 const char *lua_float(Arena *arena, double value) {
     const char *text = code_float(arena, value);
     return text[0] == '-' ? arena_printf(arena, "(%s)", text) : text;
-}
-
-const char *lua_list(Arena *arena, const char *list, const char *item) {
-    return list[0] ? arena_printf(arena, "%s, %s", list, item) : item;
 }

@@ -2,7 +2,7 @@
  * through lua_quote, lua_key or lua_comment. */
 #pragma once
 
-#include "base/arena.h"
+#include "weaver/print/code.h"
 
 typedef struct {
     const char *text;
@@ -37,5 +37,3 @@ const char *lua_key(Arena *arena, const char *name);
 const char *lua_comment(Arena *arena, const char *text);
 const char *lua_int(Arena *arena, long long value);
 const char *lua_float(Arena *arena, double value);
-/* "list, item", or the item alone after an empty list. */
-const char *lua_list(Arena *arena, const char *list, const char *item);

@@ -1,7 +1,7 @@
 /* An int is a Lua integer, or in LuaJIT a whole number that is never minus zero. */
 #include <string.h>
 
-#include "weaver/targets/lua/printing.h"
+#include "weaver/targets/lua/expression.h"
 
 /* How each operation reads, with $a and $b for the operands and $f for the place of a fault. */
 static const struct {
@@ -42,7 +42,7 @@ static const struct {
     [OP_NOT] = {"(not $a)", NULL},
 };
 
-static const char *operation(Printer *printer, const Node *node) {
+static const char *operation(LuaPrinter *printer, const Node *node) {
     const char *form = forms[node->op].any, *text = "";
     if (node->a->type == TYPE_INT && forms[node->op].on_ints) form = forms[node->op].on_ints;
     if (node->op == OP_DIVIDE && node->type == TYPE_FLOAT && node->b->op == OP_CONSTANT &&
@@ -57,25 +57,25 @@ static const char *operation(Printer *printer, const Node *node) {
     return arena_printf(printer->arena, "%s%s", text, form);
 }
 
-static const char *temporary(Printer *printer, const char *value) {
+static const char *temporary(LuaPrinter *printer, const char *value) {
     const char *name = arena_printf(printer->arena, "gs_t%zu", ++printer->temporaries);
     lua_code_line(printer->code, "local %s = %s", name, value);
     return name;
 }
 
-const char *lua_named(Printer *printer, const Node *node) {
+const char *lua_named(LuaPrinter *printer, const Node *node) {
     const char *text = lua_expression(printer, node);
     return strpbrk(text, "(.[\"") || node->op == OP_CONSTANT ? temporary(printer, text) : text;
 }
 
-void lua_refuse_if(Printer *printer, const char *condition, unsigned line) {
+void lua_refuse_if(LuaPrinter *printer, const char *condition, unsigned line) {
     lua_code_line(printer->code, "if %s then gs_run.wrong_type(%zu, %u) goto %s end", condition,
                   printer->site, line, printer->leave);
     printer->left = true;
 }
 
 /* The runtime's conversions give nil for a value of the wrong type. */
-static const char *converted(Printer *printer, const char *function, const char *value,
+static const char *converted(LuaPrinter *printer, const char *function, const char *value,
                              unsigned line) {
     const char *name =
         temporary(printer, arena_printf(printer->arena, "gs_run.%s(%s)", function, value));
@@ -83,7 +83,7 @@ static const char *converted(Printer *printer, const char *function, const char 
     return name;
 }
 
-const char *lua_from_game(Printer *printer, const char *name, Type type, unsigned line) {
+const char *lua_from_game(LuaPrinter *printer, const char *name, Type type, unsigned line) {
     Arena *arena = printer->arena;
     if (type == TYPE_BOOL) return converted(printer, "as_bool", name, line);
     if (type == TYPE_STRING) return converted(printer, "as_text", name, line);
@@ -93,17 +93,17 @@ const char *lua_from_game(Printer *printer, const char *name, Type type, unsigne
                         printer->site, line, name);
 }
 
-Type lua_number_type(const Printer *printer, size_t argument) {
+Type lua_number_type(const LuaPrinter *printer, size_t argument) {
     const Formal *formal = printer->lowered->match.arguments[argument].formal;
     Type type = formal ? type_named(formal->type) : TYPE_VOID;
     return type == TYPE_INT || type == TYPE_FLOAT ? type : TYPE_VOID;
 }
 
-const char *lua_number_copy(const Printer *printer, size_t argument) {
+const char *lua_number_copy(const LuaPrinter *printer, size_t argument) {
     return arena_printf(printer->arena, "gs_number%zu", argument + 1);
 }
 
-static const char *from_game(Printer *printer, const Node *node) {
+static const char *from_game(LuaPrinter *printer, const Node *node) {
     size_t argument = (size_t)node->a->value.i;
     if (node->a->op == OP_ARGUMENT && lua_number_type(printer, argument) == node->type)
         return lua_number_copy(printer, argument);
@@ -114,7 +114,7 @@ static const char *from_game(Printer *printer, const Node *node) {
     return lua_from_game(printer, name, node->type, node->line);
 }
 
-const char *lua_stored(Printer *printer, const Node *value, const char *old) {
+const char *lua_stored(LuaPrinter *printer, const Node *value, const char *old) {
     if (value->op != OP_TO_GAME) return lua_expression(printer, value);
     if (value->a->type != TYPE_FLOAT) return lua_expression(printer, value->a);
     const char *number = lua_named(printer, value->a);
@@ -122,12 +122,12 @@ const char *lua_stored(Printer *printer, const Node *value, const char *old) {
                         number, number);
 }
 
-const char *lua_place_key(Printer *printer, const Node *place) {
+const char *lua_place_key(LuaPrinter *printer, const Node *place) {
     if (place->op == OP_FIELD) return lua_quote(printer->arena, place->symbol->name);
     return lua_named(printer, place->b);
 }
 
-const char *lua_read_from(Printer *printer, const Node *place, const char *owner) {
+const char *lua_read_from(LuaPrinter *printer, const Node *place, const char *owner) {
     Arena *arena = printer->arena;
     const char *key = lua_place_key(printer, place);
     const char *text = place->op == OP_FIELD
@@ -144,7 +144,7 @@ const char *lua_read_from(Printer *printer, const Node *place, const char *owner
 }
 
 /* The second operand's checks must be held back with it. */
-static const char *logic(Printer *printer, const Node *node) {
+static const char *logic(LuaPrinter *printer, const Node *node) {
     const char *first = lua_expression(printer, node->a);
     LuaCode *code = printer->code, checks = {.arena = printer->arena};
     size_t known = printer->readable.count;
@@ -163,7 +163,7 @@ static const char *logic(Printer *printer, const Node *node) {
     return name;
 }
 
-static const char *fit(Printer *printer, const Node *node) {
+static const char *fit(LuaPrinter *printer, const Node *node) {
     Arena *arena = printer->arena;
     const char *text = lua_expression(printer, node->a);
     if (node->a->type == TYPE_FLOAT)
@@ -179,6 +179,10 @@ const char *lua_local_name(Arena *arena, const Local *local) {
     return arena_printf(arena, "gs_%s_%zu", local->name ? local->name : "value", local->index);
 }
 
+char lua_type_letter(ValueType type) {
+    return type == VALUE_BOOL ? 'b' : type == VALUE_FLOAT ? 'f' : type == VALUE_STRING ? 's' : 'i';
+}
+
 const char *lua_constant(Arena *arena, Type type, Value value) {
     switch (type) {
     case TYPE_BOOL: return value.i ? "true" : "false";
@@ -189,18 +193,18 @@ const char *lua_constant(Arena *arena, Type type, Value value) {
     }
 }
 
-static const char *parameter(Printer *printer, const Node *node) {
+static const char *parameter(LuaPrinter *printer, const Node *node) {
     const char *key = lua_key(printer->arena, node->variable->name.text);
     if (!node->a) return arena_printf(printer->arena, "gs_params%s", key);
     return arena_printf(printer->arena, "gs_params%s[%s]", key, lua_expression(printer, node->a));
 }
 
-const char *lua_slot(Printer *printer, const Node *slot) {
+const char *lua_slot(LuaPrinter *printer, const Node *slot) {
     return arena_printf(printer->arena, "%s, %d, \"%c\"", lua_expression(printer, slot->a),
                         (int)slot->value.i, " bifs"[slot->type]);
 }
 
-const char *lua_expression(Printer *printer, const Node *node) {
+const char *lua_expression(LuaPrinter *printer, const Node *node) {
     Arena *arena = printer->arena;
     switch (node->op) {
     case OP_CONSTANT: return lua_constant(arena, node->type, node->value);

@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     const char *path;
     LuaFile *file;
-} Search;
+} FunctionSearch;
 
 static const char *qualify(Arena *arena, const char *outer, const char *name) {
     return outer && name ? arena_printf(arena, "%s::%s", outer, name) : name;
@@ -37,7 +37,7 @@ const char *lua_name_of(Arena *arena, const Source *source, TSNode expression) {
     return qualify(arena, lua_name_of(arena, source, tree_field(expression, "table")), last);
 }
 
-static void add_function(Search *search, TSNode node, const char *name) {
+static void add_function(FunctionSearch *search, TSNode node, const char *name) {
     Arena *arena = search->arena;
     const Source *source = search->file->source;
     LuaFunction *function = ARENA_NEW(arena, LuaFunction);
@@ -85,7 +85,7 @@ static bool is_choice(TSNode node) {
 
 /* `name` is what the node's value is stored as, or NULL. A table keeps it through a call, as in
  * `Ship = class {...}`, and a function does not, since a callback is not what the call gives. */
-static void visit(Search *search, TSNode node, const char *name) {
+static void visit(FunctionSearch *search, TSNode node, const char *name) {
     Arena *arena = search->arena;
     const Source *source = search->file->source;
     if (tree_is(node, "assignment_statement")) {
@@ -140,6 +140,6 @@ bool lua_file_read(const Source *source, const char *path, Diagnostics *diagnost
         return diagnose_error(diagnostics, lua_line_span(source, line),
                               "this does not parse as Lua: %s", why);
     if (!tree_parse(tree_sitter_lua(), "Lua", source, plain, diagnostics, &out->root)) return false;
-    visit(&(Search){arena, path, out}, out->root, NULL);
+    visit(&(FunctionSearch){arena, path, out}, out->root, NULL);
     return true;
 }

@@ -12,17 +12,17 @@ typedef struct {
 typedef struct {
     const char *name; /* Qualified. */
     bool is_library;  /* It starts at a global that the sources do not make, such as `love`. */
-} Path;
+} NamePath;
 
 static const char libraries[] = " _G assert bit collectgarbage coroutine error io jit love math os "
                                 "print select string table tonumber tostring type utf8 ";
 
-static HostSymbol *new_symbol(Arena *arena, const char *name, const LuaName *usage, Path path) {
+static HostSymbol *new_symbol(Arena *arena, const char *name, const LuaName *usage, NamePath path) {
     HostType *type = ARENA_NEW(arena, HostType);
     *type = host_dynamic;
     type->likely = lua_only_kind(usage ? usage->kinds : 0);
     type->is_const = usage && usage->is_const;
-    if (path.name) type->handle = memcpy(ARENA_NEW(arena, Path), &path, sizeof path);
+    if (path.name) type->handle = memcpy(ARENA_NEW(arena, NamePath), &path, sizeof path);
     HostSymbol *symbol = ARENA_NEW(arena, HostSymbol);
     *symbol = (HostSymbol){SYMBOL_VARIABLE, name, .type = type};
     return symbol;
@@ -49,7 +49,7 @@ static const HostSymbol *find(Host *host, const HostFunction *from, const char *
 
     bool is_assigned = usage && usage->is_assigned;
     HostSymbol *symbol = new_symbol(arena, is_hidden ? arena_printf(arena, "_G.%s", name) : name,
-                                    usage, (Path){name, !is_assigned});
+                                    usage, (NamePath){name, !is_assigned});
     if (!is_assigned)
         symbol->fixed =
             arena_printf(arena, "the sources never do; if you mean it, write _G[\"%s\"]", name);
@@ -57,7 +57,7 @@ static const HostSymbol *find(Host *host, const HostFunction *from, const char *
 }
 
 /* Advice writes every call with a dot, so the sources must say which ones need Lua's colon. */
-static bool takes_owner(const LuaUsage *usage, Path path, const LuaName *field) {
+static bool takes_owner(const LuaUsage *usage, NamePath path, const LuaName *field) {
     const LuaName *own = path.name ? lua_names_find(&usage->functions, path.name) : NULL;
     if (own) return own->is_method;
     if (path.is_library) return false;
@@ -78,10 +78,11 @@ static const char *never_assigned(const LuaHost *lua, const char *name) {
 
 static const HostSymbol *member(Host *host, const HostType *owner, const char *name) {
     const LuaHost *lua = (LuaHost *)host;
-    Path path = owner->handle ? *(const Path *)owner->handle : (Path){0};
+    NamePath path = owner->handle ? *(const NamePath *)owner->handle : (NamePath){0};
     if (path.name && strcmp(path.name, "_G") == 0) {
         const LuaName *global = lua_names_find(&lua->usage->globals, name);
-        return new_symbol(lua->arena, name, global, (Path){name, !global || !global->is_assigned});
+        return new_symbol(lua->arena, name, global,
+                          (NamePath){name, !global || !global->is_assigned});
     }
     if (path.name) path.name = arena_printf(lua->arena, "%s::%s", path.name, name);
     const LuaName *field = lua_names_find(&lua->usage->fields, name);

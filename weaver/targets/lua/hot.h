@@ -2,7 +2,7 @@
  * weaver/targets/lua/runtime/pushed.lua. */
 #pragma once
 
-#include "weaver/language/lower/dispatch.h"
+#include "weaver/print/advice.h"
 #include "weaver/targets/lua/advice.h"
 
 /* Prints the members of its join that reach the game's names, and gives its manifest's entry. */

@@ -24,14 +24,14 @@ typedef struct {
     LuaFrame frame;
     const char *list;     /* Every parameter, `self` and `...` too. */
     const char *own_list; /* The same without the implied ones, which the body does not declare. */
-} Joint;
+} FunctionJoin;
 
 static void insert(LuaJoin *join, size_t offset, const char *text) {
     edits_add(join->arena, &join->edits, (SourceEdit){offset, offset, .text = text});
 }
 
 /* Of two parameters with one name, as in `function(_, _)`, the first needs another. */
-static void name_parameters(Joint *joint, const LuaFunction *function) {
+static void name_parameters(FunctionJoin *joint, const LuaFunction *function) {
     LuaJoin *join = joint->join;
     const HostFunction *host = &function->host;
     TreeNodes nodes = tree_children(join->arena, tree_field(function->node, "parameters"));
@@ -48,9 +48,9 @@ static void name_parameters(Joint *joint, const LuaFunction *function) {
             name = arena_printf(join->arena, "%s%s", name, suffix);
         }
         LIST_PUSH(join->arena, &joint->frame.arguments, name);
-        joint->list = lua_list(join->arena, joint->list, name);
+        joint->list = code_list(join->arena, joint->list, name);
     }
-    joint->own_list = host->variadic ? lua_list(join->arena, joint->list, "...") : joint->list;
+    joint->own_list = host->variadic ? code_list(join->arena, joint->list, "...") : joint->list;
 
     /* The engine passes the implied ones, so they are added under names that hide nothing. */
     size_t end = host->variadic ? ts_node_start_byte(nodes.items[nodes.count - 1])
@@ -61,12 +61,13 @@ static void name_parameters(Joint *joint, const LuaFunction *function) {
         insert(join, end,
                arena_printf(join->arena, "%s%s%s", before, name, host->variadic ? ", " : ""));
         LIST_PUSH(join->arena, &joint->frame.arguments, name);
-        joint->list = lua_list(join->arena, joint->list, name);
+        joint->list = code_list(join->arena, joint->list, name);
     }
-    if (host->variadic) joint->list = lua_list(join->arena, joint->list, "...");
+    if (host->variadic) joint->list = code_list(join->arena, joint->list, "...");
 }
 
-static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, const char *proceed) {
+static void print_advice(FunctionJoin *joint, LuaCode *code, const Lowered *lowered,
+                         const char *proceed) {
     LuaJoin *join = joint->join;
     LuaCode own = {.arena = join->arena};
     joint->frame.proceed = proceed;
@@ -76,35 +77,30 @@ static void print_advice(Joint *joint, LuaCode *code, const Lowered *lowered, co
     lua_code_append(code, &own);
 }
 
-static size_t count_phase(Lowerings advice, Phase phase) {
-    size_t count = 0;
-    for (size_t i = 0; i < advice.count; i++)
-        count += advice.items[i]->match.advice->phase == phase;
-    return count;
+static size_t count_phase(const FunctionJoin *joint, Phase phase) {
+    return advice_in_phase(joint->join->arena, joint->advice, phase).count;
 }
 
-static void print_phase(Joint *joint, LuaCode *code, Phase phase) {
-    for (size_t i = 0, count = joint->advice.count; i < count; i++) {
-        const Lowered *lowered = joint->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
-        if (lowered->match.advice->phase == phase) print_advice(joint, code, lowered, NULL);
-    }
+static void print_phase(FunctionJoin *joint, LuaCode *code, Phase phase) {
+    Lowerings own = advice_in_phase(code->arena, joint->advice, phase);
+    for (size_t i = 0; i < own.count; i++) print_advice(joint, code, own.items[i], NULL);
 }
 
 /* The closure at this depth: a piece of DURING advice, or inside them all the function's body. */
-static const char *closure_name(const Joint *joint, size_t depth) {
-    if (depth == count_phase(joint->advice, PHASE_DURING)) return "gs_body";
+static const char *closure_name(const FunctionJoin *joint, size_t depth) {
+    if (depth == count_phase(joint, PHASE_DURING)) return "gs_body";
     return arena_printf(joint->join->arena, "gs_during%zu", depth + 1);
 }
 
-static const char *closure_call(const Joint *joint, size_t depth) {
+static const char *closure_call(const FunctionJoin *joint, size_t depth) {
     return arena_printf(joint->join->arena, "%s(%s)", closure_name(joint, depth), joint->list);
 }
 
 /* From the wrapper's first statement to the head of the body's closure. */
-static void print_wrapper(Joint *joint, LuaCode *code) {
+static void print_wrapper(FunctionJoin *joint, LuaCode *code) {
     lua_code_line(code, "if not gs_run then return gs_body(%s) end", joint->list);
     print_phase(joint, code, PHASE_BEFORE);
-    if (count_phase(joint->advice, PHASE_AFTER)) {
+    if (count_phase(joint, PHASE_AFTER)) {
         lua_results_keep(code, joint->frame.results, closure_call(joint, 0));
         print_phase(joint, code, PHASE_AFTER);
         lua_results_return(code, joint->frame.results);
@@ -122,7 +118,7 @@ static void print_wrapper(Joint *joint, LuaCode *code) {
 }
 
 /* Under --hot the wrapper hands all to the runtime, and each piece of advice is a closure. */
-static void print_hot_wrapper(Joint *joint, const LuaFunction *function, LuaCode *code) {
+static void print_hot_wrapper(FunctionJoin *joint, const LuaFunction *function, LuaCode *code) {
     static const char *const firsts[] = {[PHASE_DURING] = "gs_next", [PHASE_AFTER] = "gs_result"};
     LuaJoin *join = joint->join;
     Arena *arena = join->arena;
@@ -154,12 +150,12 @@ static void print_hot_wrapper(Joint *joint, const LuaFunction *function, LuaCode
 }
 
 /* Declares the closures around the function. Returns what must precede the wrapper's statements. */
-static const char *enclose(const Joint *joint, const LuaFunction *function) {
+static const char *enclose(const FunctionJoin *joint, const LuaFunction *function) {
     LuaJoin *join = joint->join;
     Arena *arena = join->arena;
     const char *names = join->aspects->hot ? "gs_join" : "";
-    for (size_t i = 0; !join->aspects->hot && i <= count_phase(joint->advice, PHASE_DURING); i++)
-        names = lua_list(arena, names, closure_name(joint, i));
+    for (size_t i = 0; !join->aspects->hot && i <= count_phase(joint, PHASE_DURING); i++)
+        names = code_list(arena, names, closure_name(joint, i));
     size_t start = ts_node_start_byte(function->node), end = ts_node_end_byte(function->node);
     if (tree_is(function->node, "function_definition")) {
         insert(join, start, arena_printf(arena, "(function() local %s local gs_wrapper = ", names));
@@ -178,15 +174,16 @@ static const char *enclose(const Joint *joint, const LuaFunction *function) {
 
 void lua_join_function(LuaJoin *join, const LuaFunction *function, Lowerings advice) {
     Arena *arena = join->arena;
-    Joint joint = {join, advice,
-                   .frame = {.results = function->body->results, .reports = !join->aspects->baked}};
+    FunctionJoin joint = {
+        join, advice,
+        .frame = {.results = function->body->results, .reports = !join->aspects->baked}};
     name_parameters(&joint, function);
     LuaCode code = {.arena = arena, .depth = 1};
     const char *head = "";
     if (join->aspects->hot) {
         head = enclose(&joint, function);
         print_hot_wrapper(&joint, function, &code);
-    } else if (count_phase(advice, PHASE_BEFORE) == advice.count && !function->is_crowded &&
+    } else if (count_phase(&joint, PHASE_BEFORE) == advice.count && !function->is_crowded &&
                !(function->implied && function->host.variadic)) {
         print_phase(&joint, &code, PHASE_BEFORE);
     } else {

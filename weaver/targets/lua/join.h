@@ -1,8 +1,8 @@
 /* Puts advice into one Lua file. Text is only ever inserted, and holds no line end. */
 #pragma once
 
-#include "weaver/language/lower/dispatch.h"
 #include "weaver/language/manifest/manifest.h"
+#include "weaver/print/advice.h"
 #include "weaver/print/edits.h"
 #include "weaver/targets/lua/usage.h"
 

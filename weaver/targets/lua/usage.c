@@ -16,7 +16,7 @@ typedef struct {
     LuaName *locals;
     Returns returns;
     bool endangers;
-} Walk;
+} UsageWalk;
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const LuaName *)a)->name, ((const LuaName *)b)->name);
@@ -32,7 +32,7 @@ const LuaName *lua_locals_find(const LuaName *locals, const char *name) {
     return locals;
 }
 
-static LuaName *mention(Walk *walk, LuaNames *names, const char *name) {
+static LuaName *mention(UsageWalk *walk, LuaNames *names, const char *name) {
     LuaName *entry = (LuaName *)lua_names_find(names, name);
     if (entry) return entry;
     entry = ARENA_NEW(walk->arena, LuaName);
@@ -42,11 +42,11 @@ static LuaName *mention(Walk *walk, LuaNames *names, const char *name) {
     return entry;
 }
 
-static const char *text(const Walk *walk, TSNode node) {
+static const char *text(const UsageWalk *walk, TSNode node) {
     return tree_text(walk->arena, walk->file->source, node);
 }
 
-static LuaName *declare(Walk *walk, const char *name) {
+static LuaName *declare(UsageWalk *walk, const char *name) {
     LuaName *local = ARENA_NEW(walk->arena, LuaName);
     *local = (LuaName){name, .is_assigned = true, .outer = walk->locals};
     return walk->locals = local;
@@ -82,14 +82,14 @@ static unsigned kinds_of(Arena *arena, TSNode node) {
                                                               : 1U << HOST_DYNAMIC;
 }
 
-static void visit(Walk *walk, TSNode node);
+static void visit(UsageWalk *walk, TSNode node);
 
 static const char *last_part(const char *qualified) {
     const char *colon = strrchr(qualified, ':');
     return colon ? colon + 1 : qualified;
 }
 
-static bool is_global_among(const Walk *walk, TSNode node, const char *names) {
+static bool is_global_among(const UsageWalk *walk, TSNode node, const char *names) {
     if (!tree_is(node, "identifier")) return false;
     const char *name = text(walk, node);
     return strstr(names, arena_printf(walk->arena, " %s ", name)) &&
@@ -99,7 +99,7 @@ static bool is_global_among(const Walk *walk, TSNode node, const char *names) {
 #define LIBRARY_TABLES " bit coroutine debug io math os package string table "
 
 /* Notes an assignment to a name of Lua's library that the runtime uses, or to a field of one. */
-static void note_assigned(Walk *walk, TSNode place) {
+static void note_assigned(UsageWalk *walk, TSNode place) {
     static const char library[] =
         LIBRARY_TABLES "_VERSION error getmetatable ipairs load loadstring next pcall print "
                        "rawequal rawget require select setmetatable tonumber tostring type unpack ";
@@ -108,7 +108,7 @@ static void note_assigned(Walk *walk, TSNode place) {
 }
 
 /* Notes a call that gives the game one of the library's tables, which it may then change. */
-static void note_call(Walk *walk, TSNode call) {
+static void note_call(UsageWalk *walk, TSNode call) {
     TSNode name = tree_field(call, "name");
     if (tree_is(name, "dot_index_expression")) name = tree_field(name, "field");
     if (!tree_is(name, "identifier")) return;
@@ -125,7 +125,7 @@ static void note_call(Walk *walk, TSNode call) {
 }
 
 /* Visits a variable or a field, and gives its entry, or NULL when its key is worked out. */
-static LuaName *visit_place(Walk *walk, TSNode node) {
+static LuaName *visit_place(UsageWalk *walk, TSNode node) {
     if (tree_is(node, "identifier")) {
         const char *name = text(walk, node);
         LuaName *local = (LuaName *)lua_locals_find(walk->locals, name);
@@ -147,13 +147,13 @@ static LuaName *visit_place(Walk *walk, TSNode node) {
     return entry;
 }
 
-static void give(Walk *walk, LuaName *name, TSNode value) {
+static void give(UsageWalk *walk, LuaName *name, TSNode value) {
     if (!name) return;
     name->is_assigned = true;
     name->kinds |= kinds_of(walk->arena, value) & ~(1U << HOST_DYNAMIC);
 }
 
-static void visit_assignment(Walk *walk, TSNode node, bool declares) {
+static void visit_assignment(UsageWalk *walk, TSNode node, bool declares) {
     TreeNodes places = tree_children(walk->arena, tree_child(node, "variable_list"));
     TreeNodes values = tree_children(walk->arena, tree_child(node, "expression_list"));
     for (size_t i = 0; i < values.count; i++) visit(walk, values.items[i]);
@@ -168,7 +168,7 @@ static void visit_assignment(Walk *walk, TSNode node, bool declares) {
     }
 }
 
-static void visit_return(Walk *walk, TSNode node) {
+static void visit_return(UsageWalk *walk, TSNode node) {
     TreeNodes values = tree_children(walk->arena, tree_child(node, "expression_list"));
     for (size_t i = 0; i < values.count; i++) visit(walk, values.items[i]);
     walk->returns.gives_any |= values.count > 0;
@@ -178,7 +178,7 @@ static void visit_return(Walk *walk, TSNode node) {
     if (values.count) walk->returns.kinds |= kinds_of(walk->arena, values.items[0]);
 }
 
-static void describe(Walk *walk, LuaFunction *function, TSNode block) {
+static void describe(UsageWalk *walk, LuaFunction *function, TSNode block) {
     static const HostType nothing = {HOST_VOID, .spelling = "nothing"};
     TreeNodes statements = tree_children(walk->arena, block);
     Returns returns = walk->returns;
@@ -201,7 +201,7 @@ static void describe(Walk *walk, LuaFunction *function, TSNode block) {
         whole->is_function = field->is_function = true;
 }
 
-static void visit_function(Walk *walk, TSNode node) {
+static void visit_function(UsageWalk *walk, TSNode node) {
     TSNode name = tree_field(node, "name"), block = tree_field(node, "body");
     if (tree_is(ts_node_child(node, 0), "local")) {
         declare(walk, text(walk, name));
@@ -229,7 +229,7 @@ static void visit_function(Walk *walk, TSNode node) {
     walk->returns = returns;
 }
 
-static void visit_field(Walk *walk, TSNode node) {
+static void visit_field(UsageWalk *walk, TSNode node) {
     const char *name = lua_field_name(walk->arena, walk->file->source, node);
     if (name)
         give(walk, mention(walk, &walk->usage->fields, name), tree_field(node, "value"));
@@ -238,7 +238,7 @@ static void visit_field(Walk *walk, TSNode node) {
     visit(walk, tree_field(node, "value"));
 }
 
-static void visit_children(Walk *walk, TSNode node) {
+static void visit_children(UsageWalk *walk, TSNode node) {
     LuaName *locals = walk->locals;
     TreeNodes children = tree_children(walk->arena, node);
     bool counts = tree_is(node, "for_numeric_clause");
@@ -247,7 +247,7 @@ static void visit_children(Walk *walk, TSNode node) {
     if (tree_is(node, "block") || tree_is(node, "for_statement")) walk->locals = locals;
 }
 
-static void visit(Walk *walk, TSNode node) {
+static void visit(UsageWalk *walk, TSNode node) {
     if (ts_node_is_null(node) || tree_is(node, "label_statement") ||
         tree_is(node, "goto_statement"))
         return;
@@ -271,7 +271,7 @@ static void visit(Walk *walk, TSNode node) {
 }
 
 void lua_usage_add(LuaUsage *usage, LuaFile *file) {
-    Walk walk = {.usage = usage, .arena = usage->arena, .file = file};
+    UsageWalk walk = {.usage = usage, .arena = usage->arena, .file = file};
     visit(&walk, file->root);
     file->endangers_library = walk.endangers;
 }

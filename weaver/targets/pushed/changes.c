@@ -131,8 +131,8 @@ static bool is_edit_of(const Advice *now, const Advice *was) {
            !strcmp(now->names.items[0].text, was->names.items[0].text);
 }
 
-Descent *changes_trace(Arena *arena, const AspectSet *built, const AspectSet *pushed) {
-    Descent *descents = arena_alloc(arena, pushed->advice.count, sizeof *descents);
+AdviceOrigin *changes_trace(Arena *arena, const AspectSet *built, const AspectSet *pushed) {
+    AdviceOrigin *origins = arena_alloc(arena, pushed->advice.count, sizeof *origins);
     uint64_t *prints = arena_alloc(arena, built->advice.count, sizeof *prints);
     bool *taken = arena_alloc(arena, built->advice.count, sizeof *taken);
     for (size_t i = 0; i < built->advice.count; i++)
@@ -141,13 +141,13 @@ Descent *changes_trace(Arena *arena, const AspectSet *built, const AspectSet *pu
         for (size_t i = 0; i < pushed->advice.count; i++) {
             const Advice *now = pushed->advice.items[i];
             uint64_t print = exactly ? fingerprint(pushed, now) : 0;
-            for (size_t j = 0; !descents[i].built && j < built->advice.count; j++) {
+            for (size_t j = 0; !origins[i].built && j < built->advice.count; j++) {
                 const Advice *was = built->advice.items[j];
                 if (taken[j] || !is_edit_of(now, was) || (exactly && print != prints[j])) continue;
-                descents[i] = (Descent){was, exactly};
+                origins[i] = (AdviceOrigin){was, exactly};
                 taken[j] = true;
             }
         }
     }
-    return descents;
+    return origins;
 }

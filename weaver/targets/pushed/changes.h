@@ -7,8 +7,8 @@
 typedef struct {
     const Advice *built; /* What it was, and so what takes over if it fails; or NULL. */
     bool is_same;
-} Descent;
+} AdviceOrigin;
 
 /* Says what cannot change without a rebuild. Call it before hot_aspects. */
 bool changes_allowed(const AspectSet *built, const AspectSet *pushed, Diagnostics *diagnostics);
-Descent *changes_trace(Arena *arena, const AspectSet *built, const AspectSet *pushed);
+AdviceOrigin *changes_trace(Arena *arena, const AspectSet *built, const AspectSet *pushed);

@@ -13,9 +13,9 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     const AspectSet *built, *set;
-    const Descent *descents;
-    bool *matched;        /* By pushed advice. */
-    const Advice **heirs; /* By built advice: what it became, or NULL. */
+    const AdviceOrigin *origins;
+    bool *matched;             /* By pushed advice. */
+    const Advice **successors; /* By built advice: what it became, or NULL. */
     NameSet joins_seen;
     LIST(ManifestSite) sites;
     cJSON *joins, *texts;
@@ -80,13 +80,13 @@ static bool print_code(Compiler *compiler, Stored *stored, const Match *match, c
 
 /* NULL when the advice is not to be on this function. */
 static cJSON *make_piece(Compiler *compiler, Stored *stored, const Match *match) {
-    Descent descent = compiler->descents[match->advice->index];
-    int place = built_place(stored->json, descent.built);
-    if (descent.is_same && place < 0) return NULL;
+    AdviceOrigin origin = compiler->origins[match->advice->index];
+    int place = built_place(stored->json, origin.built);
+    if (origin.is_same && place < 0) return NULL;
     compiler->matched[match->advice->index] = true;
     cJSON *piece = cJSON_CreateObject();
     if (place >= 0) json_put(piece, "built", json_int(place));
-    if (descent.is_same) return piece;
+    if (origin.is_same) return piece;
 
     compiler->diagnostics->lenient = match->wildcard;
     bool ok = print_code(compiler, stored, match, piece);
@@ -154,12 +154,14 @@ static bool has_join(const cJSON *fragment, const cJSON *site, const Advice *bui
 static void check_site(Compiler *compiler, const cJSON *fragment, const cJSON *site) {
     int64_t index = json_get_int(site, "advice", -1);
     if (index < 0 || (size_t)index >= compiler->built->advice.count) return;
-    const Advice *built = compiler->built->advice.items[index], *heir = compiler->heirs[index];
-    if ((heir && compiler->descents[heir->index].is_same) || has_join(fragment, site, built))
+    const Advice *built = compiler->built->advice.items[index],
+                 *successor = compiler->successors[index];
+    if ((successor && compiler->origins[successor->index].is_same) ||
+        has_join(fragment, site, built))
         return;
-    if (heir) compiler->matched[heir->index] = true;
+    if (successor) compiler->matched[successor->index] = true;
     bool is_csharp = !strcmp(json_get_string(fragment, "language", ""), "csharp");
-    diagnose_error(compiler->diagnostics, heir ? heir->names.items[0].span : (Span){0},
+    diagnose_error(compiler->diagnostics, successor ? successor->names.items[0].span : (Span){0},
                    "this needs a rebuild: the advice on '%s' is %s",
                    json_get_string(site, "function", ""),
                    is_csharp ? "in C#, which takes no pushed advice"
@@ -179,19 +181,21 @@ static void compile_fragment(Compiler *compiler, const cJSON *fragment) {
 }
 
 static void trace(Compiler *compiler) {
-    compiler->descents = changes_trace(compiler->arena, compiler->built, compiler->set);
+    compiler->origins = changes_trace(compiler->arena, compiler->built, compiler->set);
     compiler->matched = arena_alloc(compiler->arena, compiler->set->advice.count, sizeof(bool));
-    compiler->heirs = arena_alloc(compiler->arena, compiler->built->advice.count, sizeof(Advice *));
+    compiler->successors =
+        arena_alloc(compiler->arena, compiler->built->advice.count, sizeof(Advice *));
     for (size_t i = 0; i < compiler->set->advice.count; i++) {
-        Descent descent = compiler->descents[i];
-        if (descent.built) compiler->heirs[descent.built->index] = compiler->set->advice.items[i];
+        AdviceOrigin origin = compiler->origins[i];
+        if (origin.built)
+            compiler->successors[origin.built->index] = compiler->set->advice.items[i];
     }
 }
 
 static void check_matched(const Compiler *compiler) {
     for (size_t i = 0; i < compiler->set->advice.count; i++) {
         const Name *name = compiler->set->advice.items[i]->names.items;
-        if (!compiler->matched[i] && !compiler->descents[i].is_same)
+        if (!compiler->matched[i] && !compiler->origins[i].is_same)
             diagnose_error(compiler->diagnostics, name->span,
                            "this needs a rebuild: '%s', with these parameters, is no function "
                            "that was woven for pushed advice",
@@ -208,11 +212,11 @@ static void finish(const Compiler *compiler, cJSON *program, const char *base, P
     const char *text = manifest_aspects(arena, compiler->set);
     cJSON *manifest = kept_json(arena, json_parse(text, strlen(text), NULL));
     json_put(manifest, "base", json_string(base));
-    const Descent *descent = compiler->descents;
+    const AdviceOrigin *origin = compiler->origins;
     cJSON *advice;
     cJSON_ArrayForEach(advice, json_get(manifest, "advice")) {
-        if (descent->is_same) json_put(advice, "built", json_uint(descent->built->index));
-        descent++;
+        if (origin->is_same) json_put(advice, "built", json_uint(origin->built->index));
+        origin++;
     }
     out->manifest = manifest;
 

@@ -39,7 +39,7 @@ static void print_service(Sandbox *box, const Step *step) {
     const ServiceRow *service = &services[step->service];
     const char *list = service->takes_line ? lua_int(box->arena, step->line) : "";
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = lua_list(box->arena, list, sandbox_value(box, step->arguments.items[i]));
+        list = code_list(box->arena, list, sandbox_value(box, step->arguments.items[i]));
     line(box, "%s%s%s(%s)", step->target ? sandbox_value(box, step->target) : "",
          step->target ? " = " : "", step->service == SERVICE_REFRESH ? "params" : service->name,
          list);
@@ -109,7 +109,7 @@ static void find_what_changes(Sandbox *box, Block block) {
 static const char *hit_names(const Sandbox *box) {
     const char *names = "";
     for (size_t i = 0; i < box->lowered->values.count; i++)
-        names = lua_list(box->arena, names, arena_printf(box->arena, "h%zu", i));
+        names = code_list(box->arena, names, arena_printf(box->arena, "h%zu", i));
     return names;
 }
 
@@ -144,7 +144,7 @@ static void print_all(Sandbox *box) {
     print_block(box, lowered->finish);
     const char *results = hit_names(box);
     for (size_t i = 0; i < box->written.count; i++)
-        results = lua_list(box->arena, results, box->written.items[i]);
+        results = code_list(box->arena, results, box->written.items[i]);
     line(box, "return %s", results);
     if (box->register_count > REACH_MAX_REGISTERS)
         sandbox_refuse(box, "it holds too many pointers");

@@ -11,7 +11,7 @@ typedef struct {
     const cJSON *entry;
     const char *inputs, *name;
     int input_count;
-} Target;
+} GamePlace;
 
 enum { IS_CALL, GIVES, FIRST_INPUT };
 
@@ -54,32 +54,33 @@ static const char *convert(Sandbox *box, Held object, int class) {
 
 static Held address_of(Sandbox *box, const Node *place);
 
-static Target part_of(Sandbox *box, Held object, const cJSON *entry, const char *name) {
-    return (Target){entry, input(box, "", object.text), name, 1};
+static GamePlace part_of(Sandbox *box, Held object, const cJSON *entry, const char *name) {
+    return (GamePlace){entry, input(box, "", object.text), name, 1};
 }
 
-static Target element_of(Sandbox *box, const Node *array, const char *index) {
+static GamePlace element_of(Sandbox *box, const Node *array, const char *index) {
     if (array->host->kind == HOST_POINTER || (!array->host->length && !array->host->is_counted))
-        return (Target){.inputs = sandbox_refuse(box, "it indexes '%s', which has no known size",
-                                                 array->host->spelling),
-                        .name = ""};
+        return (GamePlace){.inputs = sandbox_refuse(box, "it indexes '%s', which has no known size",
+                                                    array->host->spelling),
+                           .name = ""};
     Held object = address_of(box, array);
-    Target target = part_of(box, object, class_part(box, object, "element"), "this element");
-    return (Target){target.entry, input(box, target.inputs, index), target.name, 2};
+    GamePlace target = part_of(box, object, class_part(box, object, "element"), "this element");
+    return (GamePlace){target.entry, input(box, target.inputs, index), target.name, 2};
 }
 
-static Target target_of(Sandbox *box, const Node *place) {
+static GamePlace target_of(Sandbox *box, const Node *place) {
     const cJSON *join = box->stored->json;
     const char *name = place->symbol ? arena_printf(box->arena, "'%s'", place->symbol->name) : "";
     Held owner;
     switch (place->op) {
     case OP_ARGUMENT:
         name = box->lowered->match.arguments[place->value.i].name;
-        return (Target){cJSON_GetArrayItem(json_get(join, "parameters"), (int)place->value.i), "",
-                        .name = arena_printf(box->arena, "'%s'", name)};
-    case OP_RESULT: return (Target){json_get(join, "result"), "", .name = "the result"};
-    case OP_THIS: return (Target){json_get(join, "self"), "", .name = "'this'"};
-    case OP_GLOBAL: return (Target){place->symbol ? place->symbol->handle : NULL, "", .name = name};
+        return (GamePlace){cJSON_GetArrayItem(json_get(join, "parameters"), (int)place->value.i),
+                           "", .name = arena_printf(box->arena, "'%s'", name)};
+    case OP_RESULT: return (GamePlace){json_get(join, "result"), "", .name = "the result"};
+    case OP_THIS: return (GamePlace){json_get(join, "self"), "", .name = "'this'"};
+    case OP_GLOBAL:
+        return (GamePlace){place->symbol ? place->symbol->handle : NULL, "", .name = name};
     case OP_ELEMENT: return element_of(box, place->a, sandbox_value(box, place->b));
     case OP_FIELD:
         owner = address_of(box, place->a);
@@ -90,13 +91,13 @@ static Target target_of(Sandbox *box, const Node *place) {
         owner = sandbox_pointer(box, place->a);
         return part_of(box, owner, class_part(box, owner, "whole"), "what this points at");
     default:
-        return (Target){.inputs =
-                            sandbox_refuse(box, "it holds a whole '%s'", place->host->spelling),
-                        .name = ""};
+        return (GamePlace){.inputs =
+                               sandbox_refuse(box, "it holds a whole '%s'", place->host->spelling),
+                           .name = ""};
     }
 }
 
-static int64_t operation_for(Sandbox *box, Target target, const char *verb) {
+static int64_t operation_for(Sandbox *box, GamePlace target, const char *verb) {
     int64_t operation = json_get_int(target.entry, verb, -1);
     if (!stored_entry(box->stored->operations, operation))
         sandbox_refuse(box, "this build gives pushed advice no way to %s %s",
@@ -106,13 +107,13 @@ static int64_t operation_for(Sandbox *box, Target target, const char *verb) {
 
 static Held address_of(Sandbox *box, const Node *place) {
     if (place->op == OP_DEREF) return sandbox_pointer(box, place->a);
-    Target target = target_of(box, place);
+    GamePlace target = target_of(box, place);
     return perform(box, operation_for(box, target, "address"), target.inputs);
 }
 
 /* The arguments and the result are handed over as the run starts, and taken back as it ends, unless
  * something else may see them in between. */
-static const char *cached_place(Sandbox *box, const Node *place, Target target) {
+static const char *cached_place(Sandbox *box, const Node *place, GamePlace target) {
     const Lowered *lowered = box->lowered;
     if (place->op != OP_ARGUMENT && place->op != OP_RESULT && place->op != OP_THIS) return NULL;
     bool is_assigned =
@@ -124,7 +125,7 @@ static const char *cached_place(Sandbox *box, const Node *place, Target target) 
 }
 
 static Held get(Sandbox *box, const Node *place) {
-    Target target = target_of(box, place);
+    GamePlace target = target_of(box, place);
     int64_t operation = operation_for(box, target, "get");
     const char *cached = cached_place(box, place, target);
     if (!cached) return perform(box, operation, target.inputs);
@@ -154,7 +155,7 @@ Held sandbox_pointer(Sandbox *box, const Node *node) {
     if (node->op == OP_CONSTANT) return (Held){"0", -1};
     if (node->op == OP_TO_GAME && node->a->type == TYPE_GAME) return sandbox_pointer(box, node->a);
     if (node->host->kind == HOST_ARRAY) {
-        Target first = element_of(box, node, "0");
+        GamePlace first = element_of(box, node, "0");
         return perform(box, operation_for(box, first, "address"), first.inputs);
     }
     if (node->host->kind != HOST_POINTER || node->op == OP_TO_GAME)
@@ -168,7 +169,8 @@ Held sandbox_pointer(Sandbox *box, const Node *node) {
 }
 
 static const char *ask_class(Sandbox *box, Held object, const char *verb) {
-    Target target = part_of(box, object, stored_entry(box->stored->classes, object.class), "this");
+    GamePlace target =
+        part_of(box, object, stored_entry(box->stored->classes, object.class), "this");
     if (!json_get(target.entry, verb))
         return sandbox_refuse(box, "this build gives pushed advice no way to read this %s", verb);
     return perform(box, operation_for(box, target, verb), target.inputs).text;
@@ -217,7 +219,7 @@ const char *sandbox_store(Sandbox *box, const Node *place, const Node *value) {
     if (place->op == OP_LOCAL && host_is_number(place->host)) {
         name = sandbox_local(box, place->local);
     } else {
-        Target target = target_of(box, place);
+        GamePlace target = target_of(box, place);
         int64_t operation = operation_for(box, target, "set");
         int code = code_at(box, operation, FIRST_INPUT + target.input_count);
         name = cached_place(box, place, target);
@@ -233,7 +235,7 @@ const char *sandbox_call(Sandbox *box, const Step *step) {
     const Node *callee = step->value;
     if (!callee->symbol || callee->symbol->kind != SYMBOL_FUNCTION)
         return sandbox_refuse(box, "it calls through a pointer");
-    Target target = target_of(box, callee);
+    GamePlace target = target_of(box, callee);
     size_t fewest = callee->host->parameters.count - callee->host->optional;
     int64_t operation = operation_for(box, target, "call");
     if (box->obstacle) return "";

@@ -84,9 +84,9 @@ typedef struct {
     Arena *arena;
     CppClass owner;
     CppMembers members;
-} Listing;
+} MemberSearch;
 
-static void add_member(Listing *listing, CXCursor cursor, enum CX_CXXAccessSpecifier access) {
+static void add_member(MemberSearch *listing, CXCursor cursor, enum CX_CXXAccessSpecifier access) {
     if (!clang_isDeclaration(cursor.kind)) return;
     LIST_PUSH(listing->arena, &listing->members, (CppMember){cursor, listing->owner, access});
     if (!is_transparent(listing->arena, cursor)) return;
@@ -100,7 +100,7 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData listing) {
 }
 
 /* An instance's own fields come first, since their types are known in full. */
-static void add_members(Listing *listing, CppClass owner) {
+static void add_members(MemberSearch *listing, CppClass owner) {
     listing->owner = owner;
     if (owner.type.kind == CXType_Record && clang_Type_getNumTemplateArguments(owner.type) > 0)
         clang_Type_visitFields(owner.type, add_field, listing);
@@ -110,7 +110,7 @@ static void add_members(Listing *listing, CppClass owner) {
 }
 
 CppMembers cpp_members(Arena *arena, CppClass owner) {
-    Listing listing = {.arena = arena};
+    MemberSearch listing = {.arena = arena};
     add_members(&listing, owner);
     CppClasses bases = cpp_bases(arena, owner);
     for (size_t i = 0; i < bases.count; i++) add_members(&listing, bases.items[i]);

@@ -40,15 +40,15 @@ typedef struct {
     Suggestion suggestion;
     Arena *arena;
     NameSet names;
-} Listing;
+} FieldSearch;
 
 static void list_name(Suggestion *suggestion, const char *name) {
-    Listing *listing = (Listing *)suggestion;
+    FieldSearch *listing = (FieldSearch *)suggestion;
     if (name[0]) names_number(listing->arena, &listing->names, name);
 }
 
 static Strings member_names(const CClasses *found, const HostType *type) {
-    Listing listing = {{.typed = "", .each = list_name}, .arena = found->arena};
+    FieldSearch listing = {{.typed = "", .each = list_name}, .arena = found->arena};
     Host *host = &found->host->host;
     found->host->excuse = NULL;
     if (type->kind == HOST_RECORD && !type->is_counted)
@@ -60,7 +60,7 @@ typedef struct {
     CClasses *found;
     bool fields;
     NameSet called; /* The methods that the function's advice calls, by method_key. */
-} Search;
+} ClassSearch;
 
 static const char *method_key(Arena *arena, const HostType *owner, const HostSymbol *method) {
     const char *key = key_of(arena, owner);
@@ -68,7 +68,7 @@ static const char *method_key(Arena *arena, const HostType *owner, const HostSym
 }
 
 /* Advice calls an operator, or a method's check, without writing its name. */
-static void note_calls(Search *search, Block block) {
+static void note_calls(ClassSearch *search, Block block) {
     Arena *arena = search->found->arena;
     for (size_t i = 0; i < block.count; i++) {
         const Step *step = block.items[i];
@@ -80,9 +80,9 @@ static void note_calls(Search *search, Block block) {
     }
 }
 
-static void open_class(const Search *search, CClass *class);
+static void open_class(const ClassSearch *search, CClass *class);
 
-static void add_class(const Search *search, const HostType *type, bool is_const, bool opens) {
+static void add_class(const ClassSearch *search, const HostType *type, bool is_const, bool opens) {
     CClasses *found = search->found;
     const char *key = key_of(found->arena, type);
     int number = c_classes_number(found, type, is_const);
@@ -98,7 +98,8 @@ static void add_class(const Search *search, const HostType *type, bool is_const,
 
 /* Adds the classes that a place of this type needs. What it holds whole is always opened, and what
  * it points at only if `follows`. */
-static void add_place(const Search *search, const HostType *type, bool is_const, bool follows) {
+static void add_place(const ClassSearch *search, const HostType *type, bool is_const,
+                      bool follows) {
     if (type->kind == HOST_POINTER) {
         add_class(search, type->target, type->target->is_const,
                   follows || type->target->kind != HOST_RECORD);
@@ -116,8 +117,8 @@ static void add_place(const Search *search, const HostType *type, bool is_const,
 
 /* A union's members could make a pointer of a number, and a constant object may have no address.
  * So those, like functions, are offered only where the aspects have shown that they are safe. */
-static void add_named(const Search *search, CNames *list, const char *name, const HostSymbol *first,
-                      const CClass *owner) {
+static void add_named(const ClassSearch *search, CNames *list, const char *name,
+                      const HostSymbol *first, const CClass *owner) {
     bool is_const = owner && owner->is_const;
     bool is_named =
         strchr(name, ':') || hot_names(search->found->set, name) ||
@@ -133,7 +134,7 @@ static void add_named(const Search *search, CNames *list, const char *name, cons
     }
 }
 
-static void open_class(const Search *search, CClass *class) {
+static void open_class(const ClassSearch *search, CClass *class) {
     const HostType *type = class->type;
     Host *host = &search->found->host->host;
     class->is_open = true;
@@ -148,7 +149,7 @@ static void open_class(const Search *search, CClass *class) {
                   class);
 }
 
-static void add_named_type(const Search *search, const HostFunction *function, TypeName name) {
+static void add_named_type(const ClassSearch *search, const HostFunction *function, TypeName name) {
     Host *host = &search->found->host->host;
     const HostType *type = name.name ? host->type(host, function, name.name) : NULL;
     if (type && type->kind == HOST_POINTER) type = type->target;
@@ -156,7 +157,7 @@ static void add_named_type(const Search *search, const HostFunction *function, T
 }
 
 /* Any advice may send a message, and so run a pattern's blocks on its objects. */
-static void add_patterns(const Search *search, const HostFunction *function) {
+static void add_patterns(const ClassSearch *search, const HostFunction *function) {
     const Behaviour *behaviour = search->found->set->behaviour;
     for (size_t i = 0; i < behaviour->patterns.count; i++)
         add_named_type(search, function, behaviour->patterns.items[i]->object.type);
@@ -168,7 +169,7 @@ static void add_patterns(const Search *search, const HostFunction *function) {
 }
 
 void c_classes_find(CClasses *found, const HostFunction *function, Lowerings woven, bool fields) {
-    Search search = {found, .fields = fields};
+    ClassSearch search = {found, .fields = fields};
     for (size_t i = 0; i < woven.count; i++) note_calls(&search, woven.items[i]->body);
     Host *host = &found->host->host;
     for (size_t i = 0; i < function->parameters.count; i++)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/print/code.h"
 #include "weaver/targets/c/clang/cpp_types.h"
 #include "weaver/targets/c/host/cpp_lookup.h"
 #include "weaver/targets/c/host/cpp_passing.h"
@@ -111,7 +112,7 @@ static const char *describe_parameters(Arena *arena, CDefinition *definition) {
     const char *list = "";
     for (size_t i = 0; i < all.count; i++) {
         CXType type = clang_getCursorType(all.items[i]);
-        list = arena_printf(arena, "%s%s%s", list, i ? ", " : "", cpp_type_as_written(arena, type));
+        list = code_list(arena, list, cpp_type_as_written(arena, type));
         if (c_type_is_pack(arena, type)) {
             definition->has_pack = true;
             continue;
@@ -123,7 +124,7 @@ static const char *describe_parameters(Arena *arena, CDefinition *definition) {
         LIST_PUSH(arena, &host->parameters, parameter);
         LIST_PUSH(arena, &definition->parameters, all.items[i]);
     }
-    return host->variadic ? arena_printf(arena, "%s%s...", list, list[0] ? ", " : "") : list;
+    return host->variadic ? code_list(arena, list, "...") : list;
 }
 
 void cpp_function_describe(Arena *arena, CDefinition *definition) {

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/print/code.h"
 #include "weaver/targets/c/clang/types.h"
 
 CPlace c_definition_name_place(const CUnit *unit, const CDefinition *definition, size_t index) {
@@ -41,7 +42,7 @@ void c_definition_describe(Arena *arena, CDefinition *definition) {
         HostParameter parameter = {c_string(arena, clang_getCursorSpelling(argument)),
                                    c_type_describe_value(arena, clang_getCursorType(argument))};
         LIST_PUSH(arena, &host->parameters, parameter);
-        list = arena_printf(arena, "%s%s%s", list, i ? ", " : "", parameter.type->spelling);
+        list = code_list(arena, list, parameter.type->spelling);
     }
     const char *result = host->result->spelling;
     host->signature =

@@ -8,10 +8,6 @@
 
 static bool wraps(const CppFrame *frame) { return frame->plan.form >= CPP_LAMBDA; }
 
-static const char *append(Arena *arena, const char *list, const char *item) {
-    return arena_printf(arena, "%s%s%s", list, list[0] ? ", " : "", item);
-}
-
 static const char *advice_name(const CppFrame *frame, const Lowered *lowered) {
     const Advice *advice = lowered->match.advice;
     return arena_printf(frame->arena, "gs_%s_%zu", phase_name(advice->phase), advice->index);
@@ -19,9 +15,8 @@ static const char *advice_name(const CppFrame *frame, const Lowered *lowered) {
 
 /* The first DURING advice from `first` on, or else the old body. */
 static const char *next_inside(const CppFrame *frame, size_t first) {
-    for (size_t i = first; i < frame->advice.count; i++)
-        if (frame->advice.items[i]->match.advice->phase == PHASE_DURING)
-            return advice_name(frame, frame->advice.items[i]);
+    const Lowered *next = advice_next_during(frame->advice, first);
+    if (next) return advice_name(frame, next);
     return frame->plan.way ? "gs_give" : "gs_proceed";
 }
 
@@ -83,17 +78,14 @@ static bool holds(const CppFrame *frame, size_t index) {
 }
 
 void cpp_frame_call(const CppFrame *frame, CCode *code, Phase phase, const char *address) {
-    size_t count = frame->advice.count;
     bool is_hot = frame->hot.phases & 1U << phase;
     if (is_hot) c_code_line(code, "%s {", c_hot_unless(&frame->hot, "gs_frame::", phase, address));
     if (phase == PHASE_DURING)
         c_code_line(code, "%s(%s);", frame->plan.way ? "gs_proceed" : next_inside(frame, 0),
                     address);
-    for (size_t i = 0; phase != PHASE_DURING && i < count; i++) {
-        const Lowered *lowered = frame->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
-        if (lowered->match.advice->phase == phase)
-            c_code_line(code, "gs_frame::%s(%s);", advice_name(frame, lowered), address);
-    }
+    Lowerings own = advice_in_phase(frame->arena, frame->advice, phase);
+    for (size_t i = 0; phase != PHASE_DURING && i < own.count; i++)
+        c_code_line(code, "gs_frame::%s(%s);", advice_name(frame, own.items[i]), address);
     if (is_hot) c_code_line(code, "}");
 }
 
@@ -117,7 +109,7 @@ static const char *instance_name(Arena *arena, CXCursor function) {
             continue;
         const char *name = cpp_own_name(arena, children.items[i]);
         if (!name[0]) break;
-        list = append(arena, list, name);
+        list = code_list(arena, list, name);
     }
     const char *name = cpp_own_name(arena, function);
     return function.kind == CXCursor_FunctionTemplate ? arena_printf(arena, "%s <%s>", name, list)
@@ -148,7 +140,7 @@ static void print_proceed(const CppFrame *frame, CCode *code) {
     Arena *arena = frame->arena;
     const char *list = "";
     for (size_t i = 0; i < frame->function->parameters.count; i++)
-        if (cpp_frame_passes(frame, i)) list = append(arena, list, passed_argument(frame, i));
+        if (cpp_frame_passes(frame, i)) list = code_list(arena, list, passed_argument(frame, i));
     bool reenters = frame->plan.form == CPP_REENTRY;
     const char *call =
         arena_printf(arena, "%s(%s)", reenters ? own_callee(frame) : "(*gs_call->gs_body)", list);
@@ -231,16 +223,17 @@ void cpp_frame_print(const CppFrame *frame, CCode *code) {
     CCode members = {.arena = arena, .depth = code->depth + 1};
     const char *values = "";
     for (size_t i = 0; i < function->parameters.count; i++)
-        if (holds(frame, i)) values = append(arena, values, print_member(frame, i, code, &members));
+        if (holds(frame, i))
+            values = code_list(arena, values, print_member(frame, i, code, &members));
     if (function->self) c_code_line(code, "typedef __typeof__(this) gs_self_type;");
     if (function->self && !frame->is_early) {
         c_code_line(&members, "gs_self_type gs_this;");
-        values = append(arena, values, "this");
+        values = code_list(arena, values, "this");
     }
     if (frame->plan.form == CPP_LAMBDA) {
         c_code_line(code, "typedef decltype(gs_body) gs_body_type;");
         c_code_line(&members, "gs_body_type *gs_body;");
-        values = append(arena, values, "&gs_body");
+        values = code_list(arena, values, "&gs_body");
     }
     if (frame->frame.keeps_result) c_code_line(&members, "gs_kept<gs_result_type> *gs_result;");
     if (frame->frame.has_result)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/print/advice.h"
 #include "weaver/targets/c/clang/cpp_types.h"
 #include "weaver/targets/c/host/cpp_function.h"
 #include "weaver/targets/c/join/cpp_audit.h"
@@ -25,8 +26,6 @@ static void refuse(Planning *planning, const char *why) {
     if (!planning->plan.obstacle) planning->plan.obstacle = why;
 }
 
-static Phase phase_of(const Lowered *lowered) { return lowered->match.advice->phase; }
-
 static bool text_has(const CDefinition *definition, size_t start, size_t end, const char *word) {
     return memmem(definition->file->text + start, end - start, word, strlen(word));
 }
@@ -47,13 +46,13 @@ static void read_advice(Planning *planning) {
         if (lowered->match.script) continue;
         CppAudit audit = cpp_audit(planning->arena, lowered);
         refuse(planning, audit.obstacle);
-        if (phase_of(lowered) == PHASE_BEFORE) continue;
-        planning->has_during |= phase_of(lowered) == PHASE_DURING;
-        planning->has_after |= phase_of(lowered) == PHASE_AFTER;
+        if (advice_phase(lowered) == PHASE_BEFORE) continue;
+        planning->has_during |= advice_phase(lowered) == PHASE_DURING;
+        planning->has_after |= advice_phase(lowered) == PHASE_AFTER;
         planning->names_result |= audit.names_result;
         planning->must_keep |=
             audit.sets_result ||
-            (phase_of(lowered) == PHASE_DURING &&
+            (advice_phase(lowered) == PHASE_DURING &&
              (!audit.is_transparent || c_hot_applies(planning->unit, planning->advice)));
         if (audit.proceeds > planning->proceeds) planning->proceeds = audit.proceeds;
         for (size_t j = 0; j < planning->definition->parameters.count; j++)
@@ -176,10 +175,11 @@ static void mark_early(Planning *planning, size_t index, CCursors *assigned) {
     const CDefinition *definition = planning->definition;
     for (size_t i = 0; i < definition->parameters.count; i++) {
         CXCursor parameter = definition->parameters.items[i], initializer;
-        if (!lowered->assigns[i] || phase_of(lowered) == PHASE_AFTER ||
+        if (!lowered->assigns[i] || advice_phase(lowered) == PHASE_AFTER ||
             !first_uses(planning, (CCursors){.items = &parameter, .count = 1}, &initializer).count)
             continue;
-        if (phase_of(lowered) == PHASE_DURING || cpp_audit(planning->arena, lowered).names_object)
+        if (advice_phase(lowered) == PHASE_DURING ||
+            cpp_audit(planning->arena, lowered).names_object)
             refuse(planning,
                    arena_printf(planning->arena,
                                 "its initializers read '%s', which only BEFORE advice that "

@@ -19,12 +19,10 @@ typedef struct {
     const char *inside;  /* The outermost DURING advice, or else `proceed`. */
     bool wraps;
     CHot hot; /* Zeroed without --hot. */
-} Join;
+} CJoin;
 
-static Phase phase_of(const Lowered *lowered) { return lowered->match.advice->phase; }
-
-static const char *advice_name(const Join *join, const Lowered *lowered) {
-    return arena_printf(join->arena, "gs_%s_%zu_%s", phase_name(phase_of(lowered)),
+static const char *advice_name(const CJoin *join, const Lowered *lowered) {
+    return arena_printf(join->arena, "gs_%s_%zu_%s", phase_name(advice_phase(lowered)),
                         lowered->match.advice->index, join->function->name);
 }
 
@@ -36,27 +34,25 @@ static const char *linkage(const CDefinition *definition) {
                                    : "GS_SHARED ";
 }
 
-static const char *helper_head(const Join *join, const char *name, const char *attributes) {
+static const char *helper_head(const CJoin *join, const char *name, const char *attributes) {
     return arena_printf(join->arena, "%sGS_UNTRACED %svoid %s", linkage(join->definition),
                         attributes, name);
 }
 
 /* The guard tells runs of advice apart by their stack frames. */
-static const char *advice_head(const Join *join, const Lowered *lowered) {
+static const char *advice_head(const CJoin *join, const Lowered *lowered) {
     return helper_head(join, advice_name(join, lowered), lowered->calls_game ? "GS_APART " : "");
 }
 
-static const char *proceed_head(const Join *join) {
+static const char *proceed_head(const CJoin *join) {
     return helper_head(join, join->proceed,
                        arena_printf(join->arena, "GS_UNUSED %s", join->definition->attributes));
 }
 
 /* The first DURING advice from `first` on, or else the old body. */
-static const char *next_inside(const Join *join, size_t first) {
-    for (size_t i = first; i < join->advice.count; i++)
-        if (phase_of(join->advice.items[i]) == PHASE_DURING)
-            return advice_name(join, join->advice.items[i]);
-    return join->proceed;
+static const char *next_inside(const CJoin *join, size_t first) {
+    const Lowered *next = advice_next_during(join->advice, first);
+    return next ? advice_name(join, next) : join->proceed;
 }
 
 const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame *frame,
@@ -68,7 +64,7 @@ const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame 
                       .unit = c_prelude_unit(splice),
                       .site = splice->sites.count,
                       .guard = c_prelude_guard(splice, lowered->match.advice),
-                      .proceed = phase_of(lowered) == PHASE_DURING ? inside : NULL};
+                      .proceed = advice_phase(lowered) == PHASE_DURING ? inside : NULL};
     if (lowered->dispatch) return c_dispatch_print(splice, &advice);
     const char *text = c_advice_print(arena, &advice);
     splice->needs |= advice.needs;
@@ -77,7 +73,7 @@ const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame 
     return text;
 }
 
-static const char *print_advice(Join *join) {
+static const char *print_advice(CJoin *join) {
     CCode code = {.arena = join->arena};
     for (size_t i = 0; i < join->advice.count; i++) {
         const Lowered *lowered = join->advice.items[i];
@@ -97,7 +93,7 @@ static const char *print_advice(Join *join) {
 }
 
 /* Whether a parameter can take back what BEFORE advice made of its copy. */
-static bool takes_change(const Join *join, size_t index) {
+static bool takes_change(const CJoin *join, size_t index) {
     const CDefinition *definition = join->definition;
     const CArgument *argument = &join->frame.arguments[index];
     HostKind kind = join->function->parameters.items[index].type->kind;
@@ -111,20 +107,20 @@ static bool takes_change(const Join *join, size_t index) {
                    "setjmp", strlen("setjmp"));
 }
 
-static bool needs_wrapper(const Join *join) {
+static bool needs_wrapper(const CJoin *join) {
     if (join->hot.splice) return true;
     for (size_t i = 0; i < join->advice.count; i++)
-        if (phase_of(join->advice.items[i]) != PHASE_BEFORE) return true;
+        if (advice_phase(join->advice.items[i]) != PHASE_BEFORE) return true;
     for (size_t i = 0; i < join->function->parameters.count; i++)
         if (!takes_change(join, i)) return true;
     return false;
 }
 
-static bool in_frame(const Join *join, size_t index) {
+static bool in_frame(const CJoin *join, size_t index) {
     return join->wraps || join->frame.arguments[index].used;
 }
 
-static void declare(const Join *join) {
+static void declare(const CJoin *join) {
     const HostFunction *function = join->function;
     CCode code = {.arena = join->arena};
     c_code_line(&code, "__extension__ %s {", join->frame.type);
@@ -154,7 +150,7 @@ static bool is_unnamed(const HostParameter *parameter) {
     return !parameter->name || !parameter->name[0];
 }
 
-static void fill_frame(const Join *join, CCode *code) {
+static void fill_frame(const CJoin *join, CCode *code) {
     const char *values = "";
     for (size_t i = 0; i < join->function->parameters.count; i++) {
         if (!in_frame(join, i)) continue;
@@ -175,21 +171,18 @@ static void fill_frame(const Join *join, CCode *code) {
                                    : ".gs_never_empty = 0");
 }
 
-static void call_phase(const Join *join, CCode *code, Phase phase) {
-    size_t count = join->advice.count;
+static void call_phase(const CJoin *join, CCode *code, Phase phase) {
     if (join->hot.splice)
         c_code_line(code, "%s {", c_hot_unless(&join->hot, "", phase, "&gs_call"));
     if (phase == PHASE_DURING) c_code_line(code, "%s(&gs_call);", join->inside);
-    for (size_t i = 0; phase != PHASE_DURING && i < count; i++) {
-        const Lowered *lowered = join->advice.items[phase == PHASE_AFTER ? count - 1 - i : i];
-        if (phase_of(lowered) == phase)
-            c_code_line(code, "%s(&gs_call);", advice_name(join, lowered));
-    }
+    Lowerings own = advice_in_phase(join->arena, join->advice, phase);
+    for (size_t i = 0; phase != PHASE_DURING && i < own.count; i++)
+        c_code_line(code, "%s(&gs_call);", advice_name(join, own.items[i]));
     if (join->hot.splice) c_code_line(code, "}");
 }
 
 /* The old body gets braces of its own, so that it may still start with declarations. */
-static void call_from_top(const Join *join) {
+static void call_from_top(const CJoin *join) {
     CCode code = {.arena = join->arena, .depth = 1};
     fill_frame(join, &code);
     call_phase(join, &code, PHASE_BEFORE);
@@ -203,7 +196,7 @@ static void call_from_top(const Join *join) {
     c_splice_words(join->splice, join->definition->close, "}");
 }
 
-static void print_wrapper(const Join *join, CCode *code) {
+static void print_wrapper(const CJoin *join, CCode *code) {
     const HostFunction *function = join->function;
     size_t count = function->parameters.count;
     fill_frame(join, code);
@@ -222,16 +215,15 @@ static void print_wrapper(const Join *join, CCode *code) {
     c_code_line(code, "}");
 }
 
-static void print_body_head(const Join *join, CCode *code) {
+static void print_body_head(const CJoin *join, CCode *code) {
     const HostFunction *function = join->function;
     const CDefinition *definition = join->definition;
     const char *list = "";
     for (size_t i = 0; i < function->parameters.count; i++)
-        list = arena_printf(join->arena, "%s%s%s", list, i ? ", " : "",
-                            c_definition_parameter(join->splice->unit, definition, i));
+        list =
+            code_list(join->arena, list, c_definition_parameter(join->splice->unit, definition, i));
     if (function->variadic)
-        list = arena_printf(join->arena, "%s%sGS_UNUSED __builtin_va_list *gs_rest", list,
-                            list[0] ? ", " : "");
+        list = code_list(join->arena, list, "GS_UNUSED __builtin_va_list *gs_rest");
     const char *declarator =
         arena_printf(join->arena, "gs_body_%s(%s)", function->name, list[0] ? list : "void");
     c_code_line(code, "__extension__ static GS_UNTRACED %s%s%s%s {",
@@ -258,7 +250,7 @@ void c_join_disguise(const CUnit *unit, const HostFunction *function, const char
     }
 }
 
-static void disguise(const Join *join, CCode *before, CCode *after) {
+static void disguise(const CJoin *join, CCode *before, CCode *after) {
     const HostFunction *function = join->function;
     Arena *arena = join->arena;
     const char *signature = function->signature;
@@ -270,14 +262,13 @@ static void disguise(const Join *join, CCode *before, CCode *after) {
     c_join_disguise(join->splice->unit, function, function->name, pretty, before, after);
 }
 
-static void print_proceed(const Join *join, CCode *code) {
+static void print_proceed(const CJoin *join, CCode *code) {
     const HostFunction *function = join->function;
     const char *list = "";
     for (size_t i = 0; i < function->parameters.count; i++)
         list = arena_printf(join->arena, "%s%sgs_call->%s", list, i ? ", " : "",
                             join->frame.arguments[i].member);
-    if (function->variadic)
-        list = arena_printf(join->arena, "%s%sgs_call->gs_rest", list, list[0] ? ", " : "");
+    if (function->variadic) list = code_list(join->arena, list, "gs_call->gs_rest");
     c_code_line(code, "%s(%s *gs_call) {", proceed_head(join), join->frame.type);
     const char *call = arena_printf(join->arena, "gs_body_%s(%s)", function->name, list);
     if (function->result->kind == HOST_RECORD) {
@@ -289,7 +280,7 @@ static void print_proceed(const Join *join, CCode *code) {
     c_code_line(code, "}");
 }
 
-static void wrap(const Join *join) {
+static void wrap(const CJoin *join) {
     const CDefinition *definition = join->definition;
     CCode before = {.arena = join->arena, .depth = 1}, after = {.arena = join->arena};
     print_wrapper(join, &before);
@@ -311,7 +302,7 @@ static void wrap(const Join *join) {
 }
 
 /* The end of the file is compiled even when the function's own #if branch is not. */
-static void place_at_end(const Join *join, const char *advice) {
+static void place_at_end(const CJoin *join, const char *advice) {
     const char *mark = arena_printf(join->arena, "GS_WOVEN_%s", join->function->name);
     c_splice_lines(join->splice, join->definition->close + 1,
                    arena_printf(join->arena, "#define %s\n", mark));
@@ -322,12 +313,12 @@ static void place_at_end(const Join *join, const char *advice) {
 void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
     Arena *arena = splice->unit->arena;
     const HostFunction *function = &definition->host;
-    Join join = {.arena = arena,
-                 .splice = splice,
-                 .definition = definition,
-                 .function = function,
-                 .advice = advice,
-                 .proceed = arena_printf(arena, "gs_proceed_%s", function->name)};
+    CJoin join = {.arena = arena,
+                  .splice = splice,
+                  .definition = definition,
+                  .function = function,
+                  .advice = advice,
+                  .proceed = arena_printf(arena, "gs_proceed_%s", function->name)};
     join.inside = next_inside(&join, 0);
     join.frame =
         (CFrame){.type = arena_printf(arena, "struct gs_call_%s", function->name),

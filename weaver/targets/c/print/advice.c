@@ -12,7 +12,7 @@ typedef struct {
     const Lowered *lowered;
     bool is_cpp;
     CCode code;
-} Printer;
+} CPrinter;
 
 static const char *const record_suffixes[] = {
     [TYPE_BOOL] = "_bool", [TYPE_INT] = "_int", [TYPE_FLOAT] = "", [TYPE_STRING] = "_text"};
@@ -28,19 +28,19 @@ bool c_advice_is_cpp(const CAdvice *advice) {
     return advice->lowered->match.function->language == LANGUAGE_CPP;
 }
 
-static const char *expression(Printer *printer, const Node *node) {
+static const char *expression(CPrinter *printer, const Node *node) {
     return c_expression(printer->arena, printer->advice, node);
 }
 
 /* Without the parentheses that it would need as an operand. */
-static const char *condition(Printer *printer, const Node *node) {
+static const char *condition(CPrinter *printer, const Node *node) {
     const char *text = expression(printer, node);
     bool enclosed = node->op == OP_IS_SET || node->op >= OP_EQUAL;
     return enclosed && text[0] == '(' ? arena_copy(printer->arena, text + 1, strlen(text) - 2)
                                       : text;
 }
 
-static void assign(Printer *printer, const Node *target, const char *value) {
+static void assign(CPrinter *printer, const Node *target, const char *value) {
     CCode *code = &printer->code;
     if (!target) {
         c_code_line(code, "%s;", value);
@@ -73,7 +73,7 @@ static void assign(Printer *printer, const Node *target, const char *value) {
 }
 
 /* The operations that write a string straight into a local. Returns false for any other. */
-static bool make_text(Printer *printer, const Node *target, const Node *value) {
+static bool make_text(CPrinter *printer, const Node *target, const Node *value) {
     CCode *code = &printer->code;
     if (target->op != OP_LOCAL || target->type != TYPE_STRING) return false;
     const char *out = expression(printer, target);
@@ -100,7 +100,7 @@ static bool make_text(Printer *printer, const Node *target, const Node *value) {
     return true;
 }
 
-static void print_set(Printer *printer, const Step *step) {
+static void print_set(CPrinter *printer, const Step *step) {
     const Node *target = step->target, *value = step->value;
     if (make_text(printer, target, value)) return;
     if (printer->is_cpp && target->type == TYPE_GAME && target->host->kind != HOST_ARRAY) {
@@ -116,11 +116,7 @@ static void print_set(Printer *printer, const Step *step) {
                 expression(printer, target), target->host->length, expression(printer, value->a));
 }
 
-static const char *append(Printer *printer, const char *list, const char *item) {
-    return arena_printf(printer->arena, "%s%s%s", list, list[0] ? ", " : "", item);
-}
-
-static void print_call(Printer *printer, const Step *step) {
+static void print_call(CPrinter *printer, const Step *step) {
     const char *list = "", *guard = printer->advice->guard;
     for (size_t i = 0; i < step->arguments.count; i++) {
         const Node *argument = step->arguments.items[i];
@@ -128,7 +124,7 @@ static void print_call(Printer *printer, const Step *step) {
                                ? cpp_argument(printer->arena, printer->advice, step, argument)
                                : expression(printer, argument);
         if (argument->type == TYPE_INT) text = arena_printf(printer->arena, "(gs_int)%s", text);
-        list = append(printer, list, text);
+        list = code_list(printer->arena, list, text);
     }
     const char *call =
         arena_printf(printer->arena, "%s(%s)", expression(printer, step->value), list);
@@ -140,14 +136,14 @@ static void print_call(Printer *printer, const Step *step) {
     c_code_line(&printer->code, "GS_GUARD_LOWER(%s);", guard);
 }
 
-static void print_service(Printer *printer, const Step *step) {
+static void print_service(CPrinter *printer, const Step *step) {
     if (printer->is_cpp && cpp_print_record(&printer->code, printer->advice, step)) return;
     const ServiceRow *service = &services[step->service];
     const char *list = service->takes_run ? "&gs_now" : "", *suffix = "";
     if (service->takes_line)
-        list = append(printer, list, arena_printf(printer->arena, "%u", step->line));
+        list = code_list(printer->arena, list, arena_printf(printer->arena, "%u", step->line));
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = append(printer, list, expression(printer, step->arguments.items[i]));
+        list = code_list(printer->arena, list, expression(printer, step->arguments.items[i]));
     if (service->for_patterns) printer->advice->needs |= C_NEEDS_PATTERNS;
     if (step->service == SERVICE_ROUND_RECORD)
         suffix =
@@ -159,7 +155,7 @@ static void print_service(Printer *printer, const Step *step) {
                         service->name, suffix, list));
 }
 
-static void print_report(Printer *printer, const Step *step) {
+static void print_report(CPrinter *printer, const Step *step) {
     const HitValue *slot = &printer->lowered->values.items[step->slot];
     const char *value = expression(printer, step->value);
     if (slot->type == VALUE_STRING)
@@ -171,9 +167,9 @@ static void print_report(Printer *printer, const Step *step) {
     if (slot->is_report) c_code_line(&printer->code, "gs_absent &= ~GS_BIT(%zu);", step->slot);
 }
 
-static void print_block(Printer *printer, Block block);
+static void print_block(CPrinter *printer, Block block);
 
-static void print_if(Printer *printer, const Step *step) {
+static void print_if(CPrinter *printer, const Step *step) {
     c_code_line(&printer->code, "if (%s) {", condition(printer, step->value));
     print_block(printer, step->body);
     if (step->otherwise.count) c_code_line(&printer->code, "} else {");
@@ -181,7 +177,7 @@ static void print_if(Printer *printer, const Step *step) {
     c_code_line(&printer->code, "}");
 }
 
-static void print_loop(Printer *printer, const Step *step) {
+static void print_loop(CPrinter *printer, const Step *step) {
     const char *counter = expression(printer, step->target);
     const char *limit = expression(printer, step->limit);
     c_code_line(&printer->code, "for (%s = %s; %s <= %s; %s++) {", counter,
@@ -192,7 +188,7 @@ static void print_loop(Printer *printer, const Step *step) {
 }
 
 /* Where the result goes straight to the caller, all that follows becomes a lambda. */
-static void print_proceed(Printer *printer) {
+static void print_proceed(CPrinter *printer) {
     const CAdvice *advice = printer->advice;
     if (advice->frame->way)
         cpp_print_pass_on(&printer->code, advice->frame, advice->proceed);
@@ -200,7 +196,7 @@ static void print_proceed(Printer *printer) {
         c_code_line(&printer->code, "%s(gs_call);", advice->proceed);
 }
 
-static void print_step(Printer *printer, const Step *step) {
+static void print_step(CPrinter *printer, const Step *step) {
     CCode *code = &printer->code;
     switch (step->kind) {
     case STEP_SET: print_set(printer, step); break;
@@ -228,25 +224,18 @@ static void print_step(Printer *printer, const Step *step) {
     }
 }
 
-static void print_block(Printer *printer, Block block) {
+static void print_block(CPrinter *printer, Block block) {
     for (size_t i = 0; i < block.count; i++) print_step(printer, block.items[i]);
 }
 
 void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step) {
-    Printer printer = {code->arena, advice, advice->lowered, c_advice_is_cpp(advice), *code};
+    CPrinter printer = {code->arena, advice, advice->lowered, c_advice_is_cpp(advice), *code};
     print_step(&printer, step);
     *code = printer.code;
 }
 
-static uint64_t report_mask(const Lowered *lowered) {
-    uint64_t mask = 0;
-    for (size_t i = 0; i < lowered->values.count; i++)
-        if (lowered->values.items[i].is_report) mask |= UINT64_C(1) << i;
-    return mask;
-}
-
-static void declare_local(Printer *printer, const Local *local) {
-    const char *name = c_local_name(printer->arena, local);
+static void declare_local(CPrinter *printer, const Local *local) {
+    const char *name = advice_local_name(printer->arena, local);
     CCode *code = &printer->code;
     if (local->type == TYPE_GAME && printer->is_cpp)
         cpp_declare_local(code, printer->advice, local);
@@ -259,7 +248,7 @@ static void declare_local(Printer *printer, const Local *local) {
                     local->name ? " GS_UNUSED" : "");
 }
 
-static void declare(Printer *printer) {
+static void declare(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     CCode *code = &printer->code;
     if (printer->advice->proceed)
@@ -268,7 +257,7 @@ static void declare(Printer *printer) {
     c_code_line(code, "gs_run gs_now;");
     c_code_line(code, "gs_value gs_values[%zu] = {{0}};",
                 lowered->values.count ? lowered->values.count : 1);
-    c_code_line(code, "gs_uint gs_absent = %#" PRIx64 ";", report_mask(lowered));
+    c_code_line(code, "gs_uint gs_absent = %#" PRIx64 ";", advice_report_mask(lowered));
     for (size_t i = 0; i < lowered->locals.count; i++)
         declare_local(printer, lowered->locals.items[i]);
     for (size_t i = 0; i < lowered->values.count; i++)
@@ -276,7 +265,7 @@ static void declare(Printer *printer) {
             c_code_line(code, "char gs_reported_%zu[GS_TEXT_SIZE];", i);
 }
 
-static void start(Printer *printer) {
+static void start(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     CAdvice *advice = printer->advice;
     CCode *code = &printer->code;
@@ -299,12 +288,13 @@ static void start(Printer *printer) {
         c_code_line(code, "gs_call->gs_result->gs_clear();");
     for (size_t i = 0; i < lowered->locals.count; i++) {
         if (lowered->locals.items[i]->type != TYPE_STRING) continue;
-        c_code_line(code, "%s[0] = 0;", c_local_name(printer->arena, lowered->locals.items[i]));
+        c_code_line(code, "%s[0] = 0;",
+                    advice_local_name(printer->arena, lowered->locals.items[i]));
         advice->needs |= C_NEEDS_TEXT;
     }
 }
 
-static void finish(Printer *printer) {
+static void finish(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     CCode *code = &printer->code;
     if (printer->advice->proceed && printer->advice->frame->has_result)
@@ -316,8 +306,8 @@ static void finish(Printer *printer) {
 
     const char *when = "";
     if (lowered->match.advice->quiet)
-        when =
-            arena_printf(printer->arena, "if (gs_absent != %#" PRIx64 ") ", report_mask(lowered));
+        when = arena_printf(printer->arena, "if (gs_absent != %#" PRIx64 ") ",
+                            advice_report_mask(lowered));
     if (has_text || lowered->ends_round)
         c_code_line(code, "%sgs_run_hit_any(&gs_now, gs_absent, gs_values);", when);
     else
@@ -328,7 +318,7 @@ static void finish(Printer *printer) {
 const char *c_advice_print(Arena *arena, CAdvice *advice) {
     const Lowered *lowered = advice->lowered;
     const Advice *source = lowered->match.advice;
-    Printer printer = {arena, advice, lowered, c_advice_is_cpp(advice), {.arena = arena}};
+    CPrinter printer = {arena, advice, lowered, c_advice_is_cpp(advice), {.arena = arena}};
     CCode *code = &printer.code;
     c_code_line(code, "/* %s, %s:%u */", c_comment(arena, source->aspect->name.text),
                 c_comment(arena, source->span.source->name), source->span.line);

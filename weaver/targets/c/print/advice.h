@@ -5,6 +5,7 @@
 #pragma once
 
 #include "weaver/language/lower/lowered.h"
+#include "weaver/print/advice.h"
 #include "weaver/print/code.h"
 
 /* The parts of the runtime that are left out unless advice needs them. */
@@ -57,6 +58,5 @@ const char *c_place(Arena *arena, CAdvice *advice, const Node *node);
 bool c_advice_is_cpp(const CAdvice *advice);
 /* A pointer to the gs_value that an OP_SLOT names. */
 const char *c_slot(Arena *arena, CAdvice *advice, const Node *node);
-const char *c_local_name(Arena *arena, const Local *local);
 /* The word in the runtime's names for a type of ours: "int", "float" or "text". */
 const char *c_runtime_word(Type type);

@@ -129,7 +129,7 @@ bool cpp_print_record(CCode *code, CAdvice *advice, const Step *step) {
 void cpp_declare_local(CCode *code, CAdvice *advice, const Local *local) {
     Arena *arena = code->arena;
     const HostType *type = local->host, *object = returned_by(type);
-    const char *name = c_local_name(arena, local);
+    const char *name = advice_local_name(arena, local);
     if (type->kind == HOST_DYNAMIC) {
         advice->needs |= C_NEEDS_GENERIC;
         c_code_line(code, "gs_any %s;", name);
@@ -156,7 +156,7 @@ const char *cpp_call_value(Arena *arena, const Step *step, const char *call) {
         return arena_printf(arena, "gs_any(&gs_now, %u, %s)", step->line, call);
     if (!object) return type->is_given ? cpp_call_address(arena, type, call) : call;
     const char *kept =
-        arena_printf(arena, "(%s_kept, %s)", c_local_name(arena, step->target->local), call);
+        arena_printf(arena, "(%s_kept, %s)", advice_local_name(arena, step->target->local), call);
     if (!cpp_type_holder(object)) return cpp_call_address(arena, type, kept);
     return arena_printf(arena, "(%s)%s.get()", c_type_name(arena, type), kept);
 }

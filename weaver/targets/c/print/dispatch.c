@@ -17,7 +17,7 @@ typedef struct {
     size_t first_site;
     const char **table;
     size_t table_size;
-} Printer;
+} DispatchPrinter;
 
 /* One piece of advice on one script. */
 typedef struct {
@@ -25,18 +25,18 @@ typedef struct {
     const Lowered *lowered;
     const Script *script;
     CFrame frame;
-} Link;
+} ChainLink;
 
 static const char *const hook_words[] = {
     [HOOK_NAME] = "name", [HOOK_SKIP] = "skip", [HOOK_READ] = "read", [HOOK_WRITE] = "write"};
 static const char *const type_words[] = {
     [TYPE_BOOL] = "bool", [TYPE_INT] = "int", [TYPE_FLOAT] = "float", [TYPE_STRING] = "text"};
 
-static const char *name_of(const Printer *printer, const char *role, size_t number) {
+static const char *name_of(const DispatchPrinter *printer, const char *role, size_t number) {
     return arena_printf(printer->arena, "%s_%s_%zu", printer->prefix, role, number);
 }
 
-static const char *hook_name(const Printer *printer, HookKind kind, Type type) {
+static const char *hook_name(const DispatchPrinter *printer, HookKind kind, Type type) {
     if (kind < HOOK_READ)
         return arena_printf(printer->arena, "%s_%s", printer->prefix, hook_words[kind]);
     return arena_printf(printer->arena, "%s_%s_%s", printer->prefix, hook_words[kind],
@@ -44,30 +44,31 @@ static const char *hook_name(const Printer *printer, HookKind kind, Type type) {
 }
 
 /* Each function has the linkage of the whole. */
-static const char *head_of(const Printer *printer, const char *name, const char *attributes) {
+static const char *head_of(const DispatchPrinter *printer, const char *name,
+                           const char *attributes) {
     const char *head = printer->whole->head;
     return arena_printf(printer->arena, "%.*s%svoid %s", (int)(strstr(head, "void ") - head), head,
                         attributes, name);
 }
 
-static void open_function(Printer *printer, const char *name, const char *type,
+static void open_function(DispatchPrinter *printer, const char *name, const char *type,
                           const char *parameter) {
     c_code_line(&printer->code, "%s(%s *%s) {", head_of(printer, name, "GS_UNUSED "), type,
                 parameter);
 }
 
-static void declare_value(Printer *printer, Type type, const char *name) {
+static void declare_value(DispatchPrinter *printer, Type type, const char *name) {
     c_code_line(&printer->code, "%s %s%s;",
                 (const char *[]){"", "int", "gs_int", "double", "char"}[type], name,
                 type == TYPE_STRING ? "[GS_TEXT_SIZE]" : "");
 }
 
 /* In a C++ method, each frame carries `this`. */
-static bool has_object(const Printer *printer) {
+static bool has_object(const DispatchPrinter *printer) {
     return printer->whole->lowered->match.function->self;
 }
 
-static void declare_state(Printer *printer) {
+static void declare_state(DispatchPrinter *printer) {
     CCode *code = &printer->code;
     c_code_line(code, "%s {", printer->state);
     c_code_line(code, "%s *gs_outer;", printer->whole->frame->type);
@@ -83,7 +84,7 @@ static void declare_state(Printer *printer) {
     c_code_line(code, "};");
 }
 
-static const char *print_advice(Printer *printer, CAdvice advice) {
+static const char *print_advice(DispatchPrinter *printer, CAdvice advice) {
     advice.unit = printer->whole->unit;
     const char *text = c_advice_print(printer->arena, &advice);
     printer->splice->needs |= advice.needs;
@@ -91,7 +92,7 @@ static const char *print_advice(Printer *printer, CAdvice advice) {
     return text;
 }
 
-static void print_hook(Printer *printer, HookKind kind, Type type) {
+static void print_hook(DispatchPrinter *printer, HookKind kind, Type type) {
     const Lowered *lowered = printer->dispatch->hooks[kind][type];
     if (!lowered) return;
     Arena *arena = printer->arena;
@@ -125,7 +126,7 @@ static const char *with_dots(Arena *arena, const char *pattern) {
 
 /* Puts the pattern's last part in the table, and gives what gs_script_find will. A pattern with a
  * wildcard gives 0, and is tried on every name. */
-static size_t slot_of(Printer *printer, const char *pattern) {
+static size_t slot_of(DispatchPrinter *printer, const char *pattern) {
     if (strchr(pattern, '*')) return 0;
     const char *colon = strrchr(pattern, ':'), *name = colon ? colon + 1 : pattern;
     for (uint64_t hash = hash_bytes(HASH_START, name, strlen(name));; hash++) {
@@ -135,7 +136,7 @@ static size_t slot_of(Printer *printer, const char *pattern) {
     }
 }
 
-static const char *is_named(Printer *printer, const char *pattern) {
+static const char *is_named(DispatchPrinter *printer, const char *pattern) {
     Arena *arena = printer->arena;
     size_t slot = slot_of(printer, pattern);
     const char *in_slot = arena_printf(arena, "gs_state->gs_slot == %zu", slot);
@@ -147,7 +148,7 @@ static const char *is_named(Printer *printer, const char *pattern) {
 }
 
 /* Advice runs once, however many of its names fit. */
-static const char *is_for_link(Printer *printer, const Link *link) {
+static const char *is_for_link(DispatchPrinter *printer, const ChainLink *link) {
     const char *test = is_named(printer, link->lowered->match.function->name);
     for (size_t i = 0; i < link->number; i++) {
         const Match *earlier = &printer->dispatch->advice.items[i]->match;
@@ -158,7 +159,7 @@ static const char *is_for_link(Printer *printer, const Link *link) {
     return test;
 }
 
-static void declare_frame(Printer *printer, Link *link) {
+static void declare_frame(DispatchPrinter *printer, ChainLink *link) {
     Arena *arena = printer->arena;
     size_t count = link->script->arguments.count;
     link->frame =
@@ -183,7 +184,8 @@ static void declare_frame(Printer *printer, Link *link) {
     c_code_line(&printer->code, "};");
 }
 
-static void call_hook(Printer *printer, const Link *link, HookKind kind, size_t index) {
+static void call_hook(DispatchPrinter *printer, const ChainLink *link, HookKind kind,
+                      size_t index) {
     ScriptArgument argument = link->script->arguments.items[index];
     c_code_line(&printer->code, "gs_state->gs_position = %zu;", argument.position);
     c_code_line(&printer->code, "gs_state->gs_argument = %s;",
@@ -192,7 +194,7 @@ static void call_hook(Printer *printer, const Link *link, HookKind kind, size_t 
 }
 
 /* An argument that is missing, or of another type, counts a fault and skips the advice. */
-static void read_arguments(Printer *printer, const Link *link, const char *next) {
+static void read_arguments(DispatchPrinter *printer, const ChainLink *link, const char *next) {
     CCode *code = &printer->code;
     for (size_t i = 0; i < link->script->arguments.count; i++) {
         const char *type = type_words[link->script->arguments.items[i].type];
@@ -215,7 +217,7 @@ static void read_arguments(Printer *printer, const Link *link, const char *next)
 }
 
 /* An argument that kept its value is left alone, and so keeps its type in the script. */
-static void write_arguments(Printer *printer, const Link *link) {
+static void write_arguments(DispatchPrinter *printer, const ChainLink *link) {
     CCode *code = &printer->code;
     for (size_t i = 0; i < link->script->arguments.count; i++) {
         if (!link->lowered->assigns[i]) continue;
@@ -228,7 +230,7 @@ static void write_arguments(Printer *printer, const Link *link) {
 }
 
 /* The rest of the chain. The script uses its arguments up, so it runs only once. */
-static void print_onward(Printer *printer, const Link *link, const char *next) {
+static void print_onward(DispatchPrinter *printer, const ChainLink *link, const char *next) {
     CCode *code = &printer->code;
     open_function(printer, name_of(printer, "onward", link->number), link->frame.type, "gs_call");
     c_code_line(code, "%s *gs_state = gs_call->gs_state;", printer->state);
@@ -241,10 +243,10 @@ static void print_onward(Printer *printer, const Link *link, const char *next) {
     c_code_line(code, "}");
 }
 
-static void print_link(Printer *printer, size_t number) {
+static void print_link(DispatchPrinter *printer, size_t number) {
     CCode *code = &printer->code;
     const Lowered *lowered = printer->dispatch->advice.items[number];
-    Link link = {number, lowered, .script = lowered->match.script};
+    ChainLink link = {number, lowered, .script = lowered->match.script};
     Phase phase = lowered->match.advice->phase;
     const char *next = name_of(printer, "link", number + 1),
                *onward = name_of(printer, "onward", number);
@@ -281,7 +283,7 @@ static void print_link(Printer *printer, size_t number) {
     c_code_line(code, "}");
 }
 
-static void print_last_link(Printer *printer) {
+static void print_last_link(DispatchPrinter *printer) {
     open_function(printer, name_of(printer, "link", printer->dispatch->advice.count),
                   printer->state, "gs_state");
     c_code_line(&printer->code, "gs_state->gs_ran = 1;");
@@ -289,7 +291,7 @@ static void print_last_link(Printer *printer) {
     c_code_line(&printer->code, "}");
 }
 
-static void print_whole(Printer *printer) {
+static void print_whole(DispatchPrinter *printer) {
     CCode *code = &printer->code;
     const Dispatch *dispatch = printer->dispatch;
     c_code_line(code, "%s(%s *gs_call) {", printer->whole->head, printer->whole->frame->type);
@@ -331,7 +333,7 @@ static void print_whole(Printer *printer) {
 const char *c_dispatch_print(CSplice *splice, const CAdvice *whole) {
     Arena *arena = splice->unit->arena;
     const Dispatch *dispatch = whole->lowered->dispatch;
-    Printer printer = {
+    DispatchPrinter printer = {
         arena,
         splice,
         whole,

@@ -47,10 +47,6 @@ const char *c_runtime_word(Type type) {
     return type == TYPE_FLOAT ? "float" : type == TYPE_STRING ? "text" : "int";
 }
 
-const char *c_local_name(Arena *arena, const Local *local) {
-    return arena_printf(arena, "gs_%s_%zu", local->name ? local->name : "temp", local->index);
-}
-
 static const char *integer(Arena *arena, int64_t value) {
     if (value == INT64_MIN) return "GS_INT_MIN";
     if (value == INT64_MAX) return "GS_INT_MAX";
@@ -172,7 +168,7 @@ const char *c_expression(Arena *arena, CAdvice *advice, const Node *node) {
     if (text) return text;
     switch (node->op) {
     case OP_CONSTANT: return constant(arena, node);
-    case OP_LOCAL: return c_local_name(arena, node->local);
+    case OP_LOCAL: return advice_local_name(arena, node->local);
     case OP_PARAM:
     case OP_VAR: return parameter(arena, advice, node);
     case OP_SLOT: return slot_value(arena, advice, node);

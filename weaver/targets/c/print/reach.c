@@ -28,7 +28,7 @@ typedef struct {
     enum { PLACE_ROOT, PLACE_WHOLE, PLACE_ELEMENT, PLACE_MEMBER } kind;
     Node root; /* Its `host` is the place's type, whatever the kind. */
     bool is_fixed, has_no_address;
-} Place;
+} ReachedPlace;
 
 static const Node *node_of(Reach *reach, Node node) {
     return memcpy(ARENA_NEW(reach->join.arena, Node), &node, sizeof node);
@@ -71,7 +71,7 @@ static const Node *declare(Reach *reach, Type type) {
     Local *local = ARENA_NEW(reach->join.arena, Local);
     *local = (Local){(size_t)reach->inputs, "in", .type = type};
     c_code_line(reach->code, "%s %s = (%s)gs_as_%s(&gs_io[%d]);", types[type],
-                c_local_name(reach->join.arena, local), types[type], c_runtime_word(type),
+                advice_local_name(reach->join.arena, local), types[type], c_runtime_word(type),
                 reach->inputs);
     reach->inputs++;
     return node_of(reach, (Node){OP_LOCAL, type, .local = local});
@@ -105,7 +105,7 @@ static const Node *length_of(Reach *reach, const Node *array) {
     return node_of(reach, (Node){OP_CONSTANT, TYPE_INT, .value.i = array->host->length});
 }
 
-static const Node *take_place(Reach *reach, const Place *place) {
+static const Node *take_place(Reach *reach, const ReachedPlace *place) {
     Node node = place->root;
     if (place->kind == PLACE_ROOT) return node_of(reach, node);
     node.a = take_object(reach, reach->found.classes.items[place->owner]->type, place->owner);
@@ -136,7 +136,7 @@ static void assign(Reach *reach, const Node *target, const Node *value) {
     end(reach);
 }
 
-static void add_setter(Reach *reach, cJSON *entry, const Place *place) {
+static void add_setter(Reach *reach, cJSON *entry, const ReachedPlace *place) {
     const HostType *type = place->root.host;
     bool is_text = type->kind == HOST_STRING ||
                    (type->kind == HOST_ARRAY && host_is_text(type) && type->length);
@@ -151,7 +151,7 @@ static void add_setter(Reach *reach, cJSON *entry, const Place *place) {
     assign(reach, target, value);
 }
 
-static void add_place(Reach *reach, cJSON *entry, Place place) {
+static void add_place(Reach *reach, cJSON *entry, ReachedPlace place) {
     const HostType *type = place.root.host;
     bool is_const = place.owner >= 0 && reach->found.classes.items[place.owner]->is_const;
     place.root.type = TYPE_GAME;
@@ -198,7 +198,7 @@ static bool is_callable(const Reach *reach, const HostType *type) {
 }
 
 /* One operation for each number of arguments that it takes, from the fewest. */
-static void add_calls(Reach *reach, cJSON *entry, Place place) {
+static void add_calls(Reach *reach, cJSON *entry, ReachedPlace place) {
     const HostType *type = place.root.host;
     int gives = code_of(reach, type->target);
     place.root.type = TYPE_GAME;
@@ -212,8 +212,7 @@ static void add_calls(Reach *reach, cJSON *entry, Place place) {
             const Node *argument = reach_is_object(code) && !(code & REACH_OR_NULL)
                                        ? take_object(reach, parameter, reach_class(code))
                                        : take_value(reach, parameter, code);
-            list = arena_printf(reach->join.arena, "%s%s%s", list, i ? ", " : "",
-                                text_of(reach, argument));
+            list = code_list(reach->join.arena, list, text_of(reach, argument));
         }
         const char *call = arena_printf(reach->join.arena, "%s(%s)", callee, list);
         if (type->target->is_given) call = cpp_call_address(reach->join.arena, type->target, call);
@@ -231,7 +230,7 @@ static void add_symbols(Reach *reach, cJSON *list, CNames names, int owner) {
         const HostSymbol *symbol = names.items[i].symbol;
         cJSON *entry = joinpoint_add_symbol(&reach->join, list, names.items[i].name, symbol);
         bool is_constant = symbol->kind == SYMBOL_CONSTANT;
-        Place place = {
+        ReachedPlace place = {
             owner, owner < 0 ? PLACE_ROOT : PLACE_MEMBER,
             .root = {owner < 0 ? OP_GLOBAL : OP_FIELD, .host = symbol->type, .symbol = symbol},
             .is_fixed = is_constant || symbol->fixed,
@@ -300,10 +299,11 @@ static void add_class(Reach *reach, cJSON *entry, int number) {
     add_symbols(reach, cJSON_AddArrayToObject(entry, "members"), class->members, number);
     if (type->kind != HOST_RECORD || class->members.count)
         add_place(reach, cJSON_AddObjectToObject(entry, "whole"),
-                  (Place){number, PLACE_WHOLE, .root.host = type});
+                  (ReachedPlace){number, PLACE_WHOLE, .root.host = type});
     if (type->is_counted || (type->kind == HOST_ARRAY && type->length))
-        add_place(reach, cJSON_AddObjectToObject(entry, "element"),
-                  (Place){number, PLACE_ELEMENT, .root = {OP_ELEMENT, .host = type->target}});
+        add_place(
+            reach, cJSON_AddObjectToObject(entry, "element"),
+            (ReachedPlace){number, PLACE_ELEMENT, .root = {OP_ELEMENT, .host = type->target}});
     if (!type->is_counted) return;
     begin(reach, entry, "length", REACH_INT);
     give(reach, REACH_INT, text_of(reach, length_of(reach, take_object(reach, type, number))));
@@ -318,14 +318,14 @@ static void add_frame(Reach *reach, const CDefinition *definition) {
         Node argument = {OP_ARGUMENT, .host = function->parameters.items[i].type,
                          .value.i = (int64_t)i};
         add_place(reach, cJSON_GetArrayItem(json_get(json, "parameters"), (int)i),
-                  (Place){-1, .root = argument, .is_fixed = is_late});
+                  (ReachedPlace){-1, .root = argument, .is_fixed = is_late});
     }
     if (reach->advice->frame->has_result)
         add_place(reach, json_get(json, "result"),
-                  (Place){-1, .root = {OP_RESULT, .host = function->result}});
+                  (ReachedPlace){-1, .root = {OP_RESULT, .host = function->result}});
     if (function->self)
         add_place(reach, json_get(json, "self"),
-                  (Place){-1, .root = {OP_THIS, .host = function->self}, true, true});
+                  (ReachedPlace){-1, .root = {OP_THIS, .host = function->self}, true, true});
 }
 
 static int find_class(const JoinPoint *join, const HostType *type) {

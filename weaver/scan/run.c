@@ -1,3 +1,4 @@
+/* The steps of a scan in order, with the reading of files spread over all cores. */
 #include "weaver/scan/scan.h"
 
 #include <stdatomic.h>

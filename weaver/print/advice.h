@@ -1,0 +1,14 @@
+/* What every target asks of lowered advice as it prints it. */
+#pragma once
+
+#include "weaver/language/lower/dispatch.h"
+
+Phase advice_phase(const Lowered *lowered);
+/* Of a function's advice, that of one phase in the order in which it runs: AFTER runs in reverse,
+ * and DURING from the outermost in. */
+Lowerings advice_in_phase(Arena *arena, Lowerings advice, Phase phase);
+/* The first DURING advice from `first` on. NULL means that the function's own body is next. */
+const Lowered *advice_next_during(Lowerings advice, size_t first);
+/* A bit for each of a hit's values that only a `report` sets, and so may stay absent. */
+uint64_t advice_report_mask(const Lowered *lowered);
+const char *advice_local_name(Arena *arena, const Local *local);
