@@ -27,6 +27,7 @@ typedef struct {
     bool has_references; /* An object is its own address, and the compiler checks an index on it. */
     bool has_templates;  /* A dynamic value has a template's type, which the compiler will know. */
     bool has_operators;  /* Methods can make an object act as an array, a map or a pointer. */
+    bool is_never_hot;   /* Its woven code cannot take pushed advice. */
 } LanguageTraits;
 
 /* It ends with a row that has no name. */

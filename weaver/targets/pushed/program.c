@@ -160,12 +160,13 @@ static void check_site(Compiler *compiler, const cJSON *fragment, const cJSON *s
         has_join(fragment, site, built))
         return;
     if (successor) compiler->matched[successor->index] = true;
-    bool is_csharp = !strcmp(json_get_string(fragment, "language", ""), "csharp");
-    diagnose_error(compiler->diagnostics, successor ? successor->names.items[0].span : (Span){0},
-                   "this needs a rebuild: the advice on '%s' is %s",
-                   json_get_string(site, "function", ""),
-                   is_csharp ? "in C#, which takes no pushed advice"
-                             : "woven in a way that cannot be replaced");
+    const LanguageTraits *language = language_named(json_get_string(fragment, "language", ""));
+    diagnose_error(
+        compiler->diagnostics, successor ? successor->names.items[0].span : (Span){0},
+        "this needs a rebuild: the advice on '%s' is %s", json_get_string(site, "function", ""),
+        language && language->is_never_hot
+            ? arena_printf(compiler->arena, "in %s, which takes no pushed advice", language->title)
+            : "woven in a way that cannot be replaced");
 }
 
 static void compile_fragment(Compiler *compiler, const cJSON *fragment) {
