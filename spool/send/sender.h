@@ -8,10 +8,18 @@
  * Unless it is then `done`, its socket says why not. */
 #pragma once
 
-#include "spool/send/recap.h"
 #include "spool/send/websocket.h"
+#include "spool/spool.h"
 
 enum { SENDER_WINDOW = 1024 }; /* Messages that may be on their way at once. */
+
+/* A *recap* holds the acknowledged events that later ones build on: the latest `state`, and what
+ * has been said of the round in progress. The spool has let go of them, and a database that was
+ * restored from a backup may not have them. So each new connection repeats them after `hello`. */
+typedef struct {
+    Text state, round; /* Messages, with a NUL after each. */
+    size_t repeated;   /* How many of their bytes this connection has sent. */
+} Recap;
 
 /* Set `socket.admit` and any of the next five members, and zero the rest. */
 typedef struct Sender {
