@@ -45,7 +45,7 @@ test("every route refuses no token, a key, a weak role, another site and another
   const pages = ["/", "/app.js"].map((path) => ({ method: "GET", path, role: "view" }));
   for (const { method, path, role } of [...routes, ...pages]) {
     assert.ok(roles.includes(role), path);
-    const reads = method === "GET" || /\/sql(\/notices)?$/.test(path);
+    const reads = method === "GET" || /\/(sql(\/notices)?|views\/download)$/.test(path);
     assert.ok(reads || role !== "view", `a viewer could change something by ${path}`);
     const body = method === "POST" ? {} : undefined;
     const status = async (headers) => (await request(server, path, { headers, body })).status;
