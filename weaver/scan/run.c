@@ -5,7 +5,6 @@
 
 #include "base/os/os.h"
 #include "base/os/thread.h"
-#include "weaver/scan/cache.h"
 #include "weaver/scan/summary.h"
 
 /* Fewer files than this are read before anyone wonders. */
@@ -56,7 +55,7 @@ static void read_on_all_cores(Arena *arena, Work *work) {
 }
 
 static void read_files(Scan *scan) {
-    cache_load(scan);
+    summary_load_cache(scan);
     Work work = {.messages = scan->messages};
     for (size_t i = 0; i < scan->files.count; i++)
         if (!scan->files.items[i].summary)
@@ -71,7 +70,7 @@ static void read_files(Scan *scan) {
         if (file->problem) fprintf(scan->messages, "warning: left out: %s\n", file->problem);
     }
     Error error = {0};
-    if (has_news && !cache_save(scan, &error))
+    if (has_news && !summary_save_cache(scan, &error))
         fprintf(scan->messages, "warning: the next scan will be no faster: %s\n", error.message);
 }
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os/fs.h"
 #include "base/os/path.h"
 
 typedef struct {

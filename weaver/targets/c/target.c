@@ -5,7 +5,6 @@
 
 #include "base/os/fs.h"
 #include "base/os/library.h"
-#include "weaver/targets/c/clang/coverage.h"
 #include "weaver/targets/c/host/cpp_function.h"
 #include "weaver/targets/c/host/cpp_host.h"
 #include "weaver/targets/c/host/host.h"
@@ -94,7 +93,7 @@ static bool weave_compile(Weave *weave, Error *error) {
     CUnit *unit = &weaving.unit;
     if (!c_unit_parse(arena, request, unit, error)) return false;
     request->ignored_error = unit->ignored_error;
-    request->coverage = c_coverage(unit);
+    request->coverage = c_unit_coverage(unit);
     CDefinitions definitions =
         c_definitions_find(unit, unit->cpp_year ? cpp_function_describe : c_definition_describe);
     c_host_start(&weaving.host, unit->cpp_year ? &cpp_host : &c_host, unit, definitions);

@@ -9,10 +9,10 @@
  * Either way advice stands where the function does, and so sees the same locals. */
 #include "weaver/targets/lua/join.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "weaver/targets/lua/hot.h"
+#include "weaver/language/lower/hot.h"
+#include "weaver/language/manifest/joinpoint.h"
 #include "weaver/targets/lua/syntax.h"
 
 /* A jump in LuaJIT spans at most 32,767 instructions, which a file this long could come to. */
@@ -117,6 +117,64 @@ static void print_wrapper(FunctionJoin *joint, LuaCode *code) {
     lua_code_line(code, "gs_body = function(%s)", joint->own_list);
 }
 
+/* These lead to files, processes, bytecode or raw memory, whatever the built aspects do with them.
+ */
+static const char out_of_reach[] =
+    " _G _ENV collectgarbage coroutine debug dofile ffi getfenv getmetatable io jit load loadfile "
+    "loadstring love os package pcall rawget rawset require self setfenv setmetatable string table "
+    "xpcall ";
+
+static void add_members(JoinPoint *point, const LuaJoin *join, cJSON *json, const HostType *owner) {
+    Strings names = join->aspects->hot->members.all;
+    cJSON *list = cJSON_AddArrayToObject(json, "members");
+    for (size_t i = 0; i < names.count; i++)
+        joinpoint_add_symbol(point, list, names.items[i],
+                             join->host->member(join->host, owner, names.items[i]));
+}
+
+static void print_accessors(LuaCode *code, Strings names, const bool *is_fixed) {
+    lua_code_open(code, "get = function(gs_name)");
+    for (size_t i = 0; i < names.count; i++)
+        lua_code_line(code, "if gs_name == \"%s\" then return %s end", names.items[i],
+                      names.items[i]);
+    code->depth--;
+    lua_code_line(code, "end,");
+    lua_code_open(code, "set = function(gs_name, gs_value)");
+    for (size_t i = 0; i < names.count; i++)
+        if (!is_fixed[i])
+            lua_code_line(code, "if gs_name == \"%s\" then %s = gs_value end", names.items[i],
+                          names.items[i]);
+    code->depth--;
+    lua_code_line(code, "end,");
+}
+
+/* Prints the members of a hot function's join that reach the game's names (see runtime/pushed.lua),
+ * and gives its entry in the manifest. */
+static const cJSON *describe_hot(const LuaJoin *join, const HostFunction *function,
+                                 Lowerings advice, LuaCode *code) {
+    Arena *arena = code->arena;
+    JoinPoint point = {.arena = arena};
+    joinpoint_start(&point, function, advice,
+                    1 << PHASE_BEFORE | 1 << PHASE_DURING | 1 << PHASE_AFTER);
+    add_members(&point, join, point.json, &host_dynamic);
+    cJSON *globals = cJSON_AddArrayToObject(point.json, "globals");
+    Strings named = joinpoint_game_names(arena, join->aspects), reached = {0};
+    bool *is_fixed = arena_alloc(arena, named.count, sizeof *is_fixed);
+    for (size_t i = 0; i < named.count; i++) {
+        const char *name = named.items[i];
+        const HostSymbol *symbol = strstr(out_of_reach, arena_printf(arena, " %s ", name))
+                                       ? NULL
+                                       : join->host->find(join->host, function, name);
+        if (!symbol) continue;
+        add_members(&point, join, joinpoint_add_symbol(&point, globals, name, symbol),
+                    symbol->type);
+        is_fixed[reached.count] = symbol->fixed || symbol->type->is_const;
+        LIST_PUSH(arena, &reached, name);
+    }
+    print_accessors(code, reached, is_fixed);
+    return joinpoint_finish(&point);
+}
+
 /* Under --hot the wrapper hands all to the runtime, and each piece of advice is a closure. */
 static void print_hot_wrapper(FunctionJoin *joint, const LuaFunction *function, LuaCode *code) {
     static const char *const firsts[] = {[PHASE_DURING] = "gs_next", [PHASE_AFTER] = "gs_result"};
@@ -129,8 +187,7 @@ static void print_hot_wrapper(FunctionJoin *joint, const LuaFunction *function, 
     lua_code_end(code);
     lua_code_open(code, "gs_join = { number = %zu, list = \"%s%s\",", join->hot_count++, comma,
                   names);
-    const cJSON *json =
-        lua_hot_describe(join->aspects, join->host, &function->host, joint->advice, code);
+    const cJSON *json = describe_hot(join, &function->host, joint->advice, code);
     for (size_t i = 0; i < joint->advice.count; i++) {
         Phase phase = joint->advice.items[i]->match.advice->phase;
         lua_code_open(code, "{ phase = %d, function(%s%s%s)", phase + 1,

@@ -58,3 +58,5 @@ CPlace c_unit_start(const CUnit *unit, CXCursor cursor);
 CPlace c_unit_end(const CUnit *unit, CXCursor cursor);
 /* The last macro of that name, or NULL. */
 const CMacro *c_unit_macro(const CUnit *unit, const char *name);
+/* Which lines of the project libclang read, so that what it passed over can be checked. */
+CCoverage c_unit_coverage(const CUnit *unit);

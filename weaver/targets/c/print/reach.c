@@ -1,7 +1,6 @@
 /* Each operation is made of lowered nodes, and printed as advice is. */
 #include "weaver/targets/c/print/reach.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "schemas/reach.h"
