@@ -3,7 +3,8 @@ std = "max"
 max_line_length = 100
 
 -- A game may replace or withhold any global, so only one file of the runtime reads them.
-files["weaver/targets/lua/runtime"] = { std = "none" }
+-- The names in capitals come from pattern_store.def.
+files["weaver/targets/lua/runtime"] = { std = "none", ignore = { "113/[A-Z]+_[A-Z_]+" } }
 files["weaver/targets/lua/runtime/library.lua"] = { std = "max" }
 
 -- Games keep their state in globals, and the tests reach into it.

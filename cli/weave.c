@@ -2,7 +2,7 @@
 #include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/driver/copy.h"
-#include "weaver/language/lower/bake.h"
+#include "weaver/language/load/load.h"
 
 static bool write_copy(const Job *job, const char *folder, Error *error) {
     JobCopy copy = copy_plan(job, folder);
@@ -27,7 +27,7 @@ static int run(const Args *args, Error *error) {
     Job job = weaving_job(args, &weaver);
     job.copies = true;
     bool ok = weaver_load(&weaver) && job_run(&job, error) && !weaver.diagnostics.errors;
-    if (ok && weaver.bake) bake_warn(weaver.aspects, &weaver.diagnostics);
+    if (ok && weaver.bake) aspects_warn_of_baking(weaver.aspects, &weaver.diagnostics);
     diagnostics_flush(&weaver.diagnostics, stderr);
     return ok && write_copy(&job, folder, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

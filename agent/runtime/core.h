@@ -49,6 +49,13 @@ GS_INLINE int gs_run_start(gs_run *gs_now, gs_unit *gs_self, unsigned gs_site) {
 GS_INLINE void gs_run_fault(const gs_run *gs_now, unsigned gs_line, int gs_kind) {
     gs_fault(gs_now->gs_bound, gs_now->gs_site, gs_line, gs_kind);
 }
+GS_INLINE void gs_run_hit(const gs_run *gs_now, gs_uint gs_absent, const gs_value *gs_values,
+                          unsigned gs_count) {
+    gs_hit(gs_now->gs_bound, gs_now->gs_site, gs_absent, gs_values, gs_count);
+}
+
+/* Baking leaves no step that needs these. */
+#ifndef GS_BAKED
 GS_INLINE void gs_run_alert(const gs_run *gs_now, unsigned gs_line, const char *gs_text) {
     gs_advice_alert(gs_now->gs_bound, gs_now->gs_site, gs_line, gs_text);
 }
@@ -63,14 +70,11 @@ GS_INLINE void gs_run_round_close_by(gs_run *gs_now, int gs_won, double gs_margi
     if (!gs_now->gs_ended) gs_now->gs_ended = gs_number;
 }
 
-GS_INLINE void gs_run_hit(const gs_run *gs_now, gs_uint gs_absent, const gs_value *gs_values,
-                          unsigned gs_count) {
-    gs_hit(gs_now->gs_bound, gs_now->gs_site, gs_absent, gs_values, gs_count);
-}
 /* For a hit that holds a string, or whose advice may have ended a round. */
 GS_INLINE void gs_run_hit_any(const gs_run *gs_now, gs_uint gs_absent, const gs_value *gs_values) {
     gs_hit_any(gs_now->gs_bound, gs_now->gs_site, gs_absent, gs_values, gs_now->gs_ended);
 }
+#endif
 
 /* A value's members are named only here, out of reach of the game's macros. */
 GS_INLINE gs_int gs_as_int(const gs_value *gs_at) { return gs_at->i; }

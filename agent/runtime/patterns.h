@@ -1,5 +1,5 @@
-/* Patterns' instances and messages. GS_STORE names their store; without it, the
- * includer defines gs_the_store.
+/* Patterns' instances and messages. The includer declares the numbers of pattern_store.def, with
+ * GS_ before each name. GS_STORE names the store; without it, the includer defines gs_the_store.
  *
  * Each instance, box and letter is a row of values, known by the address of its first slot. Rows
  * come straight from the system, since malloc may be the game's own and advised, and are used again
@@ -9,25 +9,13 @@
 
 #define GS_APART_HELPER static GS_UNUSED GS_APART
 
-/* The slots that the language names. Those below 0 are the runtime's own. */
-enum { GS_OBJECT, GS_STATE_NOW, GS_AGE, GS_DELAYED = 4, GS_PATTERN = 6, GS_SERIAL };
-enum { GS_DELAY = 1 };
-/* An instance's: the one that came after it last time, its neighbours, and its bucket's next. */
+/* Slots below 0 are the store's own. An instance's are the one that came after it last time, its
+ * neighbours, its bucket's next, and the number of its delayed letters. */
 enum { GS_HINT = -1, GS_NEWER = -2, GS_OLDER = -3, GS_CHAIN = -4, GS_WAITING = -5 };
 /* A letter's. A box keeps the ends of its queue and its length in the first three. */
 enum { GS_NEXT = -1, GS_TO = -2, GS_LAST = -2, GS_TO_SERIAL = -3, GS_QUEUED = -3, GS_SLOTS = -4 };
 
-enum {
-    GS_PATTERNS = 256,
-    GS_MAX_INSTANCES = 65536,
-    GS_OWN_SLOTS = 5,
-    GS_BUCKETS = 16384,
-    GS_CHUNK = 1 << 20,
-    GS_MAX_LETTERS = 4 * GS_MAX_INSTANCES,
-    GS_MAX_WAITING = 1024,
-    /* Advice may still hold an instance that has just ended, so this many are left alone. */
-    GS_RESTING = 64
-};
+enum { GS_OWN_SLOTS = 5, GS_BUCKETS = 16384, GS_CHUNK = 1 << 20 };
 
 typedef struct gs_table {
     gs_int gs_latest, gs_oldest, gs_newest, gs_count;
@@ -36,7 +24,7 @@ typedef struct gs_table {
 } gs_table;
 
 typedef struct gs_store {
-    gs_table gs_tables[GS_PATTERNS];
+    gs_table gs_tables[GS_PATTERN_MAX_COUNT];
     gs_int gs_serial, gs_room, gs_room_left, gs_delayed_letters, gs_spare_letter;
     int gs_busy;
 } gs_store;
@@ -104,15 +92,15 @@ GS_APART_HELPER gs_int gs_new_row(gs_store *gs_all, gs_int gs_slots) {
 GS_APART_HELPER gs_int *gs_link_to(const gs_table *gs_own, gs_int gs_object) {
     gs_uint gs_hash = (gs_uint)gs_object * __extension__ 0x9e3779b97f4a7c15ull;
     gs_int *gs_hook = gs_word(gs_own->gs_buckets, (gs_int)(gs_hash >> 50));
-    while (*gs_hook && *gs_word(*gs_hook, GS_OBJECT) != gs_object)
+    while (*gs_hook && *gs_word(*gs_hook, GS_SLOT_OBJECT) != gs_object)
         gs_hook = gs_word(*gs_hook, GS_CHAIN);
     return gs_hook;
 }
 
 GS_APART_HELPER gs_int gs_add_instance(gs_store *gs_all, gs_table *gs_own, gs_int gs_slots) {
     gs_int gs_it = gs_own->gs_first_spare, gs_index;
-    if (gs_own->gs_count == GS_MAX_INSTANCES) return 0;
-    if (gs_own->gs_spares > GS_RESTING) {
+    if (gs_own->gs_count == GS_PATTERN_MAX_INSTANCES) return 0;
+    if (gs_own->gs_spares > GS_PATTERN_RESTING) {
         gs_own->gs_first_spare = *gs_word(gs_it, GS_NEWER);
         gs_own->gs_spares--;
         for (gs_index = -GS_OWN_SLOTS; gs_index < gs_slots; gs_index++)
@@ -120,8 +108,8 @@ GS_APART_HELPER gs_int gs_add_instance(gs_store *gs_all, gs_table *gs_own, gs_in
     } else if (!(gs_it = gs_new_row(gs_all, gs_slots))) {
         return 0;
     }
-    *gs_word(gs_it, GS_PATTERN) = gs_own - gs_all->gs_tables;
-    *gs_word(gs_it, GS_SERIAL) = ++gs_all->gs_serial;
+    *gs_word(gs_it, GS_SLOT_PATTERN) = gs_own - gs_all->gs_tables;
+    *gs_word(gs_it, GS_SLOT_SERIAL) = ++gs_all->gs_serial;
     *gs_word(gs_it, GS_OLDER) = gs_own->gs_newest;
     *(gs_own->gs_newest ? gs_word(gs_own->gs_newest, GS_NEWER) : &gs_own->gs_oldest) = gs_it;
     gs_own->gs_count++;
@@ -139,7 +127,7 @@ GS_APART_HELPER __attribute__((__cold__)) gs_int gs_look_up(gs_int gs_pattern, g
     if (gs_own->gs_buckets) {
         gs_int *gs_hook = gs_link_to(gs_own, gs_object);
         if (!*gs_hook && gs_starts && (*gs_hook = gs_add_instance(gs_all, gs_own, gs_slots)))
-            GS_POKE(gs_word(*gs_hook, GS_OBJECT), gs_object);
+            GS_POKE(gs_word(*gs_hook, GS_SLOT_OBJECT), gs_object);
         gs_it = *gs_hook;
     }
     gs_let_go(gs_all);
@@ -147,8 +135,8 @@ GS_APART_HELPER __attribute__((__cold__)) gs_int gs_look_up(gs_int gs_pattern, g
 }
 
 GS_INLINE int gs_is_for(gs_int gs_it, gs_int gs_object) {
-    return gs_it && GS_PEEK(gs_word(gs_it, GS_OBJECT)) == gs_object &&
-           (gs_object || GS_PEEK(gs_word(gs_it, GS_STATE_NOW)) > 0);
+    return gs_it && GS_PEEK(gs_word(gs_it, GS_SLOT_OBJECT)) == gs_object &&
+           (gs_object || GS_PEEK(gs_word(gs_it, GS_SLOT_STATE)) > 0);
 }
 
 /* A game ticks its objects in the same order each frame, and does much with each before the next.
@@ -156,15 +144,15 @@ GS_INLINE int gs_is_for(gs_int gs_it, gs_int gs_object) {
 GS_INLINE gs_int gs_instance(gs_int gs_pattern, gs_int gs_object, int gs_lookup, gs_int gs_slots) {
     gs_store *gs_all = gs_the_store();
     gs_int gs_latest, gs_it;
+    int gs_in_turn = gs_lookup == GS_LOOKUP_IN_TURN;
     if (!GS_LIKELY(gs_all)) return 0;
     gs_latest = GS_PEEK(&gs_all->gs_tables[gs_pattern].gs_latest);
-    gs_it =
-        GS_LIKELY(gs_latest) && gs_lookup == 2 ? GS_PEEK(gs_word(gs_latest, GS_HINT)) : gs_latest;
+    gs_it = GS_LIKELY(gs_latest) && gs_in_turn ? GS_PEEK(gs_word(gs_latest, GS_HINT)) : gs_latest;
     if (!GS_LIKELY(gs_is_for(gs_it, gs_object))) {
         gs_it = gs_look_up(gs_pattern, gs_object, gs_lookup, gs_slots);
-        if (gs_latest && gs_lookup == 2) GS_POKE(gs_word(gs_latest, GS_HINT), gs_it);
+        if (gs_latest && gs_in_turn) GS_POKE(gs_word(gs_latest, GS_HINT), gs_it);
     }
-    if (gs_lookup == 2) GS_POKE(&gs_all->gs_tables[gs_pattern].gs_latest, gs_it);
+    if (gs_in_turn) GS_POKE(&gs_all->gs_tables[gs_pattern].gs_latest, gs_it);
     return gs_it;
 }
 
@@ -200,18 +188,18 @@ GS_INLINE void gs_copy_letter(gs_int gs_to, gs_int gs_from) {
 GS_APART_HELPER void gs_end_instance(gs_int gs_it) {
     gs_store *gs_all = gs_hold();
     if (!gs_all) return;
-    if (*gs_word(gs_it, GS_STATE_NOW) >= 0) {
-        gs_table *gs_own = &gs_all->gs_tables[*gs_word(gs_it, GS_PATTERN)];
+    if (*gs_word(gs_it, GS_SLOT_STATE) >= 0) {
+        gs_table *gs_own = &gs_all->gs_tables[*gs_word(gs_it, GS_SLOT_PATTERN)];
         gs_int gs_older = *gs_word(gs_it, GS_OLDER), gs_newer = *gs_word(gs_it, GS_NEWER);
-        gs_int *gs_delayed = gs_word(gs_it, GS_DELAYED);
-        *gs_link_to(gs_own, *gs_word(gs_it, GS_OBJECT)) = *gs_word(gs_it, GS_CHAIN);
+        gs_int *gs_delayed = gs_word(gs_it, GS_SLOT_DELAYED);
+        *gs_link_to(gs_own, *gs_word(gs_it, GS_SLOT_OBJECT)) = *gs_word(gs_it, GS_CHAIN);
         *(gs_older ? gs_word(gs_older, GS_NEWER) : &gs_own->gs_oldest) = gs_newer;
         *(gs_newer ? gs_word(gs_newer, GS_OLDER) : &gs_own->gs_newest) = gs_older;
         while (*gs_delayed) *gs_delayed = gs_free_letter(gs_all, *gs_delayed);
         gs_all->gs_delayed_letters -= *gs_word(gs_it, GS_WAITING);
-        GS_POKE(gs_word(gs_it, GS_OBJECT), 0);
-        GS_POKE(gs_word(gs_it, GS_STATE_NOW), -1);
-        *gs_word(gs_it, GS_SERIAL) = 0;
+        GS_POKE(gs_word(gs_it, GS_SLOT_OBJECT), 0);
+        GS_POKE(gs_word(gs_it, GS_SLOT_STATE), GS_STATE_ENDED);
+        *gs_word(gs_it, GS_SLOT_SERIAL) = 0;
         *(gs_own->gs_spares++ ? gs_word(gs_own->gs_last_spare, GS_NEWER)
                               : &gs_own->gs_first_spare) = gs_it;
         gs_own->gs_last_spare = gs_it;
@@ -237,25 +225,25 @@ GS_INLINE void gs_queue(gs_int gs_own, gs_int gs_letter) {
 }
 
 GS_INLINE int gs_post_one(gs_store *gs_all, gs_int gs_own, gs_int gs_to) {
-    int gs_at_once = *gs_word(gs_own, GS_DELAY) < 0;
-    gs_int gs_letter, *gs_hook = gs_word(gs_to, GS_DELAYED);
-    if (*gs_word(gs_to, GS_STATE_NOW) < 0) return 1;
-    if (gs_at_once ? *gs_word(gs_own, GS_QUEUED) >= GS_MAX_LETTERS
-                   : *gs_word(gs_to, GS_WAITING) == GS_MAX_WAITING ||
-                         gs_all->gs_delayed_letters == GS_MAX_LETTERS)
+    int gs_at_once = *gs_word(gs_own, GS_SLOT_DELAY) < 0;
+    gs_int gs_letter, *gs_hook = gs_word(gs_to, GS_SLOT_DELAYED);
+    if (*gs_word(gs_to, GS_SLOT_STATE) < 0) return 1;
+    if (gs_at_once ? *gs_word(gs_own, GS_QUEUED) >= GS_PATTERN_MAX_LETTERS
+                   : *gs_word(gs_to, GS_WAITING) == GS_PATTERN_MAX_WAITING ||
+                         gs_all->gs_delayed_letters == GS_PATTERN_MAX_LETTERS)
         return 0;
     if (!(gs_letter = gs_new_letter(gs_all, *gs_word(gs_own, GS_SLOTS)))) return 0;
     gs_copy_letter(gs_letter, gs_own);
     *gs_word(gs_letter, GS_TO) = gs_to;
-    *gs_word(gs_letter, GS_TO_SERIAL) = *gs_word(gs_to, GS_SERIAL);
+    *gs_word(gs_letter, GS_TO_SERIAL) = *gs_word(gs_to, GS_SLOT_SERIAL);
     if (gs_at_once) {
         gs_queue(gs_own, gs_letter);
         return 1;
     }
     /* Times are never negative, so their bits are in their order. */
-    gs_slot(gs_letter, GS_DELAY)->f =
-        gs_float_add(gs_slot(gs_to, GS_AGE)->f, gs_slot(gs_own, GS_DELAY)->f);
-    while (*gs_hook && *gs_word(*gs_hook, GS_DELAY) <= *gs_word(gs_letter, GS_DELAY))
+    gs_slot(gs_letter, GS_SLOT_DELAY)->f =
+        gs_float_add(gs_slot(gs_to, GS_SLOT_AGE)->f, gs_slot(gs_own, GS_SLOT_DELAY)->f);
+    while (*gs_hook && *gs_word(*gs_hook, GS_SLOT_DELAY) <= *gs_word(gs_letter, GS_SLOT_DELAY))
         gs_hook = gs_word(*gs_hook, GS_NEXT);
     *gs_word(gs_letter, GS_NEXT) = *gs_hook;
     *gs_hook = gs_letter;
@@ -278,9 +266,9 @@ GS_APART_HELPER int gs_post(gs_int gs_own, gs_int gs_pattern, gs_int gs_only) {
 
 GS_APART_HELPER void gs_due(gs_int gs_own, gs_int gs_it, double gs_time) {
     gs_store *gs_all = gs_hold();
-    gs_int *gs_delayed = gs_word(gs_it, GS_DELAYED);
+    gs_int *gs_delayed = gs_word(gs_it, GS_SLOT_DELAYED);
     if (!gs_all) return;
-    while (*gs_delayed && gs_float_less_equal(gs_slot(*gs_delayed, GS_DELAY)->f, gs_time)) {
+    while (*gs_delayed && gs_float_less_equal(gs_slot(*gs_delayed, GS_SLOT_DELAY)->f, gs_time)) {
         gs_int gs_letter = *gs_delayed;
         *gs_delayed = *gs_word(gs_letter, GS_NEXT);
         --*gs_word(gs_it, GS_WAITING);
@@ -297,7 +285,7 @@ GS_APART_HELPER gs_int gs_take(gs_int gs_own) {
     for (; *gs_first && !gs_to; *gs_first = gs_free_letter(gs_all, *gs_first)) {
         --*gs_word(gs_own, GS_QUEUED);
         gs_to = *gs_word(*gs_first, GS_TO);
-        if (*gs_word(gs_to, GS_SERIAL) != *gs_word(*gs_first, GS_TO_SERIAL)) gs_to = 0;
+        if (*gs_word(gs_to, GS_SLOT_SERIAL) != *gs_word(*gs_first, GS_TO_SERIAL)) gs_to = 0;
         gs_copy_letter(gs_own, *gs_first);
     }
     gs_let_go(gs_all);

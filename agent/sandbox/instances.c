@@ -31,7 +31,7 @@ static size_t take_pattern(lua_State *L, int at) {
 static gs_int take_instance(lua_State *L, int at) {
     const Program *program = open_store(run_of(L));
     gs_int row = lua.type(L, at) == LUA_TLIGHTUSERDATA ? (intptr_t)lua.touserdata(L, at) : 0;
-    if (!row || (size_t)*gs_word(row, GS_PATTERN) >= program->pattern_count) run_fail(L, NULL);
+    if (!row || (size_t)*gs_word(row, GS_SLOT_PATTERN) >= program->pattern_count) run_fail(L, NULL);
     return row;
 }
 
@@ -51,8 +51,9 @@ static int push_instance(lua_State *L, gs_int row) {
 
 /* Those that link an instance to its object and to others are the store's own. */
 static bool may_write(const gs_value *row, size_t index) {
-    return index > GS_SERIAL || (index != GS_OBJECT && index != GS_DELAYED && index < GS_PATTERN &&
-                                 (index != GS_STATE_NOW || row[index].i >= 0));
+    return index > GS_SLOT_SERIAL ||
+           (index != GS_SLOT_OBJECT && index != GS_SLOT_DELAYED && index < GS_SLOT_PATTERN &&
+            (index != GS_SLOT_STATE || row[index].i >= 0));
 }
 
 /* Takes an instance or the box, and a slot's number. NULL for one that is not to be written. */
@@ -61,9 +62,9 @@ static gs_value *take_slot(lua_State *L, size_t width, bool writes) {
     if (lua.isinteger(L, 1))
         return gs_slot(take_box(L), (gs_int)take_index(L, 2, program->message_slots - width + 1));
     gs_value *row = gs_slot(take_instance(L, 1), 0);
-    size_t index = take_index(L, 2, program->patterns[row[GS_PATTERN].i].slots - width + 1);
-    if (width > 1 && index <= GS_SERIAL) run_fail(L, NULL);
-    if (writes && index == GS_STATE_NOW && take_int(L, 3) < 0) run_fail(L, NULL);
+    size_t index = take_index(L, 2, program->patterns[row[GS_SLOT_PATTERN].i].slots - width + 1);
+    if (width > 1 && index <= GS_SLOT_SERIAL) run_fail(L, NULL);
+    if (writes && index == GS_SLOT_STATE && take_int(L, 3) < 0) run_fail(L, NULL);
     return !writes || may_write(row, index) ? &row[index] : NULL;
 }
 
@@ -88,10 +89,10 @@ static int set_slot(lua_State *L) {
     return 0;
 }
 
-/* Takes a pattern, an identity, and 0 to find it, or 1 or 2 to start it too. */
+/* Takes a pattern, an identity, and a LOOKUP_ number. */
 static int instance(lua_State *L) {
     const AdviceRun *run = run_of(L);
-    size_t pattern = take_pattern(L, 1), lookup = take_index(L, 3, 3);
+    size_t pattern = take_pattern(L, 1), lookup = take_index(L, 3, GS_LOOKUP_IN_TURN + 1);
     gs_int identity = take_int(L, 2);
     if (lookup && run->piece->program->patterns[pattern].has_object &&
         !objects_may_start(run, pattern, identity))
@@ -102,7 +103,8 @@ static int instance(lua_State *L) {
 
 static int own_object(lua_State *L) {
     gs_int row = take_instance(L, 1);
-    return objects_own(L, (size_t)*gs_word(row, GS_PATTERN), GS_PEEK(gs_word(row, GS_OBJECT)));
+    return objects_own(L, (size_t)*gs_word(row, GS_SLOT_PATTERN),
+                       GS_PEEK(gs_word(row, GS_SLOT_OBJECT)));
 }
 
 static int oldest(lua_State *L) { return push_instance(L, gs_oldest((gs_int)take_pattern(L, 1))); }

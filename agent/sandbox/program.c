@@ -68,7 +68,7 @@ static bool read_join(const cJSON *json, HotJoin *join) {
     at = 0;
     cJSON_ArrayForEach(item, classes) {
         cJSON_ArrayForEach(pattern, json_get(item, "patterns")) {
-            join->class_patterns[at][(unsigned)number_of(pattern) % MAX_PATTERNS] = true;
+            join->class_patterns[at][(unsigned)number_of(pattern) % GS_PATTERN_MAX_COUNT] = true;
         }
         at++;
     }
@@ -149,7 +149,7 @@ static bool read_declarations(Program *program, const DeclaredSet *set) {
     /* Their room is what was built, whatever has been pushed. */
     program->message_slots = (size_t)json_get_int(set->base->json, "message_slots", 0);
     cJSON_ArrayForEach(json, json_get(set->base->json, "patterns")) {
-        if (program->pattern_count == MAX_PATTERNS) return false;
+        if (program->pattern_count == GS_PATTERN_MAX_COUNT) return false;
         program->patterns[program->pattern_count].slots = (size_t)json_get_int(json, "slots", 0);
         program->patterns[program->pattern_count++].has_object = json_get(json, "object");
     }

@@ -13,7 +13,10 @@ typedef struct {
 } Operation;
 
 enum { BEFORE, DURING, AFTER, PHASES };
-enum { MAX_PATTERNS = 256 };
+enum {
+#define NUMBER(name, value) GS_##name = (value),
+#include "schemas/pattern_store.def"
+};
 
 /* A function that was woven with --hot. */
 typedef struct HotJoin {
@@ -25,7 +28,8 @@ typedef struct HotJoin {
     size_t advice_count, operation_count, class_count;
     int *advice_phases;
     Operation *operations;
-    bool (*class_patterns)[MAX_PATTERNS]; /* The patterns that each class's objects can have. */
+    bool (*class_patterns)[GS_PATTERN_MAX_COUNT]; /* The patterns that each class's objects can
+                                                     have. */
     struct Prepared *prepared;
     struct HotJoin *next;
 } HotJoin;
@@ -41,7 +45,7 @@ typedef struct Program {
     struct {
         size_t slots;
         bool has_object;
-    } patterns[MAX_PATTERNS];
+    } patterns[GS_PATTERN_MAX_COUNT];
     size_t message_slots;
     void *store; /* The patterns' instances, once it has been found. */
     struct Program *next;

@@ -50,12 +50,16 @@ async function checkGame(box, host, game, expected) {
   await checkExport(box, "rounds", expected.round);
 }
 
+/** Whether a case's setting is one that a baked game has without being told. */
+const isBakedIn = ([name, value]) =>
+  ({ GAMESPECT_SEED: "0", GAMESPECT_PLAYER: "player" })[name] === value;
+
 function casesFor(host, box) {
   const written = cases.filter(
     ({ name, expected }) =>
       !host.skips?.[name] &&
       (long || (host.quick ?? /./).test(name)) &&
-      !(host.baked && (expected.env.length || expected.error.length)),
+      !(host.baked && (!expected.env.every(isBakedIn) || expected.error.length)),
   );
   const random = seeds.map((seed) => {
     const { text, ...outcome } = randomCase(seed, programsForEachSeed, host);

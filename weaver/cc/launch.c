@@ -12,7 +12,7 @@
 #include "weaver/cc/staging.h"
 #include "weaver/compiler/precompiled.h"
 #include "weaver/compiler/response.h"
-#include "weaver/language/lower/bake.h"
+#include "weaver/language/load/load.h"
 #include "weaver/unit/unwoven.h"
 
 /* Where CMake and Meson try the compiler out. */
@@ -244,7 +244,7 @@ static int run_baked_linker(Launch *launch, Error *error) {
     Strings more = {0};
     if (linking.needs_agent || launch->woven.count) {
         if (!rebuild_load(launch->weaver)) return EXIT_FAILURE;
-        bake_warn(launch->weaver->aspects, &launch->weaver->diagnostics);
+        aspects_warn_of_baking(launch->weaver->aspects, &launch->weaver->diagnostics);
         linking_add_baked(arena, &launch->invocation, &more);
     }
     return run_compiler(launch, more, NULL, error);

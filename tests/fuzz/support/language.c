@@ -6,7 +6,6 @@
 #include "tests/fuzz/support/fuzz.h"
 #include "tests/unit/language/support/game.h"
 #include "weaver/language/load/load.h"
-#include "weaver/language/lower/bake.h"
 #include "weaver/language/lower/dispatch.h"
 
 enum { MAX_RENAMED = 4 };
@@ -88,7 +87,7 @@ void fuzz_language(SourceKind kind, const uint8_t *data, size_t size) {
         aspects_check_alone(set, game_diagnostics());
         aspects_warn_of_goals(set, game_diagnostics());
         expect_server_takes(manifest_aspects(&unit_arena, set));
-        weave_all(size % 4 ? set : bake_aspects(&unit_arena, set));
+        weave_all(size % 4 ? set : aspects_bake(&unit_arena, set));
     }
     const char *messages = game_messages();
     EXPECT(set || game_diagnostics()->errors, messages);

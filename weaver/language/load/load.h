@@ -8,8 +8,12 @@
 const AspectSet *aspects_load(Strings aspect_paths, Strings spec_paths, Diagnostics *diagnostics);
 /* The same from memory, touching no file. A table is found among the sources by its path. */
 const AspectSet *aspects_parse(const Source *sources, size_t count, Diagnostics *diagnostics);
+/* The same aspects with `baked` set, for which lower_match folds all that it lowers. */
+const AspectSet *aspects_bake(Arena *arena, const AspectSet *set);
 /* For when there is no game to look in: takes a name that is nearly one of ours for a slip. */
 bool aspects_check_alone(const AspectSet *set, Diagnostics *diagnostics);
 /* What is allowed and may not be meant. `check` says it, since `cc` would for every file. */
 void aspects_warn_of_goals(const AspectSet *set, Diagnostics *diagnostics);
 void aspects_warn_of_patterns(const AspectSet *set, Diagnostics *diagnostics);
+/* Says what the shipping game loses. It is for once in a build, and not for every file. */
+void aspects_warn_of_baking(const AspectSet *set, Diagnostics *diagnostics);

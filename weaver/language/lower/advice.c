@@ -1,7 +1,6 @@
 /* One piece of advice on one function: its arguments, its body, and the values of its hit. */
 #include <string.h>
 
-#include "weaver/language/lower/bake.h"
 #include "weaver/language/lower/dispatch.h"
 #include "weaver/language/lower/lowering.h"
 
@@ -211,5 +210,5 @@ const Lowered *lower_match(Arena *arena, const AspectSet *set, const Match *matc
     const Lowered *lowered = lower_until_settled(lowering, match);
     diagnostics->context = context;
     diagnostics->lenient = lenient;
-    return lowered && set->baked ? bake_advice(arena, set->baked, lowered) : lowered;
+    return lowered && set->baked ? bake_advice(lowering, lowered) : lowered;
 }

@@ -8,15 +8,11 @@ typedef struct Baked {
     Strings difficulties;
     /* values[difficulty][parameter] is that parameter's cells. */
     const Value ***values;
+
+    const AspectSet *rules; /* load/baked.gs, which stands in for the agent's services. */
+    Variables vars;         /* The aspects' own, and then the rules'. A target keeps them all. */
+    size_t row_var;         /* The one that holds the current difficulty's index. */
 } Baked;
 
-/* The same aspects with `baked` set, for which lower_match folds all that it lowers. */
-const AspectSet *bake_aspects(Arena *arena, const AspectSet *set);
-/* Says what the shipping game loses. It is for once in a build, and not for every file. */
-void bake_warn(const AspectSet *set, Diagnostics *diagnostics);
 /* Whether a parameter's cells in a difficulty differ from Normal's. */
 bool bake_differs(const Baked *baked, const Variable *param, size_t difficulty);
-
-/* The same advice with no hit, fault, alert or record, and with a constant for each parameter that
- * is not a table and is the same in every difficulty. */
-const Lowered *bake_advice(Arena *arena, const Baked *baked, const Lowered *lowered);

@@ -150,10 +150,6 @@ typedef struct Node {
 } Node;
 typedef LIST(const Node *) Nodes;
 
-/* LOOKUP_IN_TURN also starts one, and says that objects tend to come in the same order each time.
- */
-typedef enum { LOOKUP_FIND, LOOKUP_START, LOOKUP_IN_TURN } Lookup;
-
 typedef enum {
     STEP_SET,     /* `target`, a local, var or place of the game's, takes `value`, of its type. */
     STEP_ADD,     /* The int or float var `target` grows by `value`, atomically. */

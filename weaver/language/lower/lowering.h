@@ -296,3 +296,8 @@ void lower_send(Lowering *lowering, const Statement *send);
 bool lower_pattern_name(Lowering *lowering, Name name, Operand *out);
 bool lower_pattern_member(Lowering *lowering, const Expression *member, Operand *out);
 bool lower_action_call(Lowering *lowering, const Expression *call, Operand *out);
+
+/* bake.c. The same advice with no hit, fault, alert or record, with the baked rules in place of the
+ * agent's services, and with a constant for each parameter that is not a table and is the same in
+ * every difficulty. `lowering` is one that has not yet run. */
+const Lowered *bake_advice(Lowering lowering, const Lowered *lowered);

@@ -15,7 +15,7 @@ const LanguageTraits language_table[] = {
      EXTENSIONS(".hh", ".hpp", ".hxx", ".h++", ".H", ".inl", ".ipp", ".tpp"), .has_templates = true,
      .has_operators = true},
     {LANGUAGE_LUA, "lua", "Lua", "lua", EXTENSIONS(".lua"), none, .is_untyped = true,
-     .has_only_floats = true},
+     .has_only_floats = true, .has_short_ints = true},
     {LANGUAGE_CSHARP, "csharp", "C#", "csharp", EXTENSIONS(".cs"), none, .has_references = true,
      .is_never_hot = true},
     {LANGUAGE_SKOOKUM, "skookum", "SkookumScript", .sources = none, .headers = none},

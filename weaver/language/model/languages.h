@@ -24,6 +24,7 @@ typedef struct {
 
     bool is_untyped;      /* No value has a declared type, and only a table has an address. */
     bool has_only_floats; /* Every number is a float, so a float may stand for an int. */
+    bool has_short_ints;  /* An int may hold only 53 bits, so its runtime has its own random(). */
     bool has_references; /* An object is its own address, and the compiler checks an index on it. */
     bool has_templates;  /* A dynamic value has a template's type, which the compiler will know. */
     bool has_operators;  /* Methods can make an object act as an array, a map or a pointer. */

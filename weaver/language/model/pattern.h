@@ -7,29 +7,15 @@
 #include "weaver/language/model/syntax.h"
 
 enum {
-    PATTERN_MAX_COUNT = 256,
+#define NUMBER(name, value) name = (value),
+#include "schemas/pattern_store.def"
     PATTERN_MAX_STATES = 63,
     PATTERN_MAX_SLOTS = 4096,
-    PATTERN_MAX_INSTANCES = 65536,
     PATTERN_MAX_TURNS = 200000, /* The messages and transitions that one call may cause. */
 };
 
-/* The slots that every instance has. */
-enum {
-    SLOT_OBJECT,  /* Its object's identity, which is 0 once it has ended. */
-    SLOT_STATE,   /* A state's number, STATE_UNSTARTED or STATE_ENDED. */
-    SLOT_AGE,     /* A float: its clock. */
-    SLOT_SECONDS, /* A float: how long it has been in its state. */
-    SLOT_DELAYED, /* Not 0 while a delayed message waits for it. */
-    SLOT_PREVIOUS,
-    SLOT_PATTERN,
-    SLOT_SERIAL, /* From 1, and never used again. */
-    SLOT_OWN,
-};
-enum { STATE_ENDED = -1, STATE_UNSTARTED };
+typedef int Lookup; /* One of the LOOKUP_ numbers. */
 
-/* The slots of a box, which holds the message that is being written or read. */
-enum { SLOT_KIND, SLOT_DELAY, SLOT_VALUES };
 /* A kind is one of these, or a message's. */
 enum { KIND_START = -2, KIND_CALL, KIND_NONE };
 

@@ -8,6 +8,6 @@
 
 const ServiceRow services[SERVICE_TOTAL] = {
 #define DIRECT(id, name, result, list, ...) {#name, TYPE_##result, true, TYPES list, __VA_ARGS__},
-#define RUNTIME(id, name, result, ...) {#name, TYPE_##result, __VA_ARGS__},
+#define RUNTIME(id, name, result, ...) {#name, TYPE_##result, .is_direct = false, __VA_ARGS__},
 #include "schemas/services.def"
 };

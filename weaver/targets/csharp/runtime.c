@@ -26,6 +26,11 @@ static const char *const spellings[][2] = {
                "global::System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]"},
 };
 
+static const char store_numbers[] =
+#define NUMBER(name, value) "const int " #name " = " #value ";\n"
+#include "schemas/pattern_store.def"
+    ;
+
 /* The comments are for those who read the runtime's own files. */
 static void add_embedded(CCode *code, const CsUnit *unit, const char *name) {
     const Embedded *file = csharp_runtime;
@@ -156,10 +161,6 @@ static void print_cells(CCode *code, const Variable *param, const Value *cells) 
 static void print_params(CCode *code, const CsUnit *unit) {
     const AspectSet *set = unit->weave->aspects;
     Strings difficulties = set->baked->difficulties;
-    c_code_line(code, "static string[] Difficulties() => new string[] {");
-    for (size_t row = 0; row < difficulties.count; row++)
-        c_code_line(code, "%s,", cs_quote(code->arena, difficulties.items[row]));
-    c_code_line(code, "};");
     c_code_line(code, "static global::System.Array[][] Rows() => new[] {");
     for (size_t row = 0; row < difficulties.count; row++) {
         c_code_line(code, "new global::System.Array[] {");
@@ -178,8 +179,8 @@ static void print_params(CCode *code, const CsUnit *unit) {
 static void print_vars(CCode *code, const AspectSet *set, bool texts) {
     c_code_line(code, texts ? "static string[] FirstTexts() => new string[] {"
                             : "static long[] FirstNumbers() => new long[] {");
-    for (size_t i = 0; i < set->vars.count; i++) {
-        const Variable *var = set->vars.items[i];
+    for (size_t i = 0; i < set->baked->vars.count; i++) {
+        const Variable *var = set->baked->vars.items[i];
         Value first = var->initial.values[0];
         bool is_text = var->param.type == VALUE_STRING;
         c_code_line(code, "/* %s */ %s,", var->name.text,
@@ -191,8 +192,7 @@ static void print_vars(CCode *code, const AspectSet *set, bool texts) {
 
 static void print_baked(CCode *code, const CsUnit *unit) {
     const AspectSet *set = unit->weave->aspects;
-    c_code_line(code, "const bool HasRounds = %s;", set->has_rounds ? "true" : "false");
-    c_code_line(code, "const int VarCount = %zu;", set->vars.count);
+    c_code_line(code, "const int RowVar = %zu;", set->baked->row_var);
     print_params(code, unit);
     print_vars(code, set, false);
     print_vars(code, set, true);
@@ -209,6 +209,7 @@ const char *cs_runtime_print(const CsUnit *unit) {
     c_code_line(&code, "const string Hash = \"%s\";", set->hash);
     c_code_line(&code, "const int AdviceCount = %zu;", set->advice.count);
     c_code_line(&code, "const int PatternCount = %zu;", set->behaviour->patterns.count);
+    if (unit->needs & CS_NEEDS_PATTERNS) c_code_add(&code, store_numbers);
     if (set->baked)
         print_baked(&code, unit);
     else
@@ -217,6 +218,7 @@ const char *cs_runtime_print(const CsUnit *unit) {
     add_embedded(&code, unit, set->baked ? "Baked.cs" : "Agent.cs");
     add_embedded(&code, unit, "Numbers.cs");
     add_embedded(&code, unit, "Text.cs");
+    if (set->baked || unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Shared.cs");
     if (unit->needs & CS_NEEDS_GUARD) add_embedded(&code, unit, "Guard.cs");
     if (unit->needs & CS_NEEDS_OUTSIDE) add_embedded(&code, unit, "Outside.cs");
     if (unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Patterns.cs");

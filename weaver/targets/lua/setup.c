@@ -9,11 +9,18 @@
 
 extern const Embedded lua_runtime[];
 
-/* Each file of weaver/targets/lua/runtime/ becomes a local function. */
+static const char store_numbers[] =
+#define NUMBER(name, value) "local " #name " = " #value "\n"
+#include "schemas/pattern_store.def"
+    ;
+
+/* Each file of weaver/targets/lua/runtime/ becomes a local function. One that names a slot starts
+ * with the numbers of pattern_store.def. */
 static void print_part(LuaCode *code, const char *function, const char *file) {
     const Embedded *part = lua_runtime;
     while (strcmp(part->name, file) != 0) part++;
-    lua_code_line(code, "local function %s(...)\n%send\n", function, part->start);
+    lua_code_line(code, "local function %s(...)\n%s%send\n", function,
+                  strstr(part->start, "SLOT_") ? store_numbers : "", part->start);
 }
 
 static void print_string(LuaCode *code, const char *name, const char *text) {
@@ -90,21 +97,20 @@ static void print_baked_param(LuaCode *code, const Param *param, const Value *va
 }
 
 static void print_baked_unit(LuaCode *code, const AspectSet *set) {
-    lua_code_line(code, "rounds = %s,", set->has_rounds ? "true" : "false");
+    lua_code_line(code, "row_var = %zu,", set->baked->row_var);
     lua_code_line(code, "vars = {");
-    for (size_t i = 0; i < set->vars.count; i++) {
-        const Variable *var = set->vars.items[i];
+    for (size_t i = 0; i < set->baked->vars.count; i++) {
+        const Variable *var = set->baked->vars.items[i];
         lua_code_line(code, "  [%zu] = %s,", i,
                       constant(code->arena, &var->param, var->initial.values[0]));
     }
     lua_code_line(code, "},");
-    lua_code_line(code, "difficulties = {");
+    lua_code_line(code, "rows = {");
     for (size_t i = 0; i < set->baked->difficulties.count; i++) {
-        lua_code_line(code, "  { name = %s, params = {",
-                      lua_quote(code->arena, set->baked->difficulties.items[i]));
+        lua_code_line(code, "  [%zu] = {", i);
         for (size_t j = 0; j < set->params.count; j++)
             print_baked_param(code, &set->params.items[j]->param, set->baked->values[i][j]);
-        lua_code_line(code, "  } },");
+        lua_code_line(code, "  },");
     }
     lua_code_line(code, "},");
 }

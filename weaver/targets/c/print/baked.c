@@ -47,20 +47,17 @@ static void print_params(CCode *code, const AspectSet *set, const Baked *baked) 
         c_code_line(code, "},");
     }
     c_code_line(code, "};");
-
-    c_code_line(code, "GS_TABLE char *const gs_difficulties[] = {");
-    for (size_t row = 0; row < count; row++)
-        c_code_line(code, "%s,", c_quote(code->arena, baked->difficulties.items[row]));
-    c_code_line(code, "};");
 }
 
 /* The hash keeps apart the state of files that were baked from different aspects. */
 static void print_state(CCode *code, const AspectSet *set) {
+    Variables vars = set->baked->vars;
     c_code_line(code, "#define GS_STATE gs_state_%s", set->hash);
     c_code_line(code, "GS_ONE_COPY gs_state GS_STATE = {0};");
-    for (size_t i = 0; i < set->vars.count; i++) {
-        const Variable *var = set->vars.items[i];
-        const char *name = arena_printf(code->arena, "gs_%s_%s", var->name.text, set->hash);
+    for (size_t i = 0; i < vars.count; i++) {
+        const Variable *var = vars.items[i];
+        const char *name =
+            arena_printf(code->arena, "gs_var_%zu_%s /* %s */", i, set->hash, var->name.text);
         Value first = var->initial.values[0];
         if (var->param.type == VALUE_STRING)
             c_code_line(code, "GS_ONE_COPY gs_text_var %s = {%s};", name,
@@ -70,16 +67,14 @@ static void print_state(CCode *code, const AspectSet *set) {
                         value_text(code->arena, var->param.type, first));
     }
     c_code_line(code, "__extension__ static gs_value *const gs_vars[] = {");
-    for (size_t i = 0; i < set->vars.count; i++)
-        c_code_line(code, "(gs_value *)(void *)&gs_%s_%s,", set->vars.items[i]->name.text,
-                    set->hash);
-    c_code_line(code, "0");
+    for (size_t i = 0; i < vars.count; i++)
+        c_code_line(code, "(gs_value *)(void *)&gs_var_%zu_%s,", i, set->hash);
     c_code_line(code, "};");
 }
 
 void c_baked_print(CCode *code, const AspectSet *set) {
     c_code_line(code, "#ifndef GS_STATE");
-    c_code_line(code, "#define GS_HAS_ROUNDS %d", set->has_rounds);
+    c_code_line(code, "#define GS_ROW_VAR %zu", set->baked->row_var);
     print_params(code, set, set->baked);
     print_state(code, set);
     c_code_line(code, "#endif");

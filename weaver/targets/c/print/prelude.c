@@ -26,6 +26,11 @@ static const struct {
     {"weaver/targets/c/runtime/hot.h", C_NEEDS_HOT},
 };
 
+static const char store_numbers[] =
+#define NUMBER(name, value) "enum { GS_" #name " = " #value " };\n"
+#include "schemas/pattern_store.def"
+    ;
+
 /* The comments are for those who read the runtime's own files. */
 static void add_embedded(CCode *code, const char *name) {
     const Embedded *file = c_runtime;
@@ -123,7 +128,8 @@ static const char *runtime_text(const CSplice *splice) {
         add_embedded(&code, "schemas/gamespect_abi.h");
     }
     if (splice->needs & C_NEEDS_PATTERNS)
-        c_code_line(&code, "#define GS_STORE gs_store_%s", set->hash);
+        c_code_line(&code, "#ifndef GS_STORE\n#define GS_STORE gs_store_%s\n%s#endif", set->hash,
+                    store_numbers);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if ((splice->needs & parts[i].needed_for) == parts[i].needed_for)
             add_embedded(&code, parts[i].name);

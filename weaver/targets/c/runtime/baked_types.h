@@ -27,14 +27,9 @@ typedef union gs_text_var {
     gs_value gs_alignment;
 } gs_text_var;
 
-/* All zero is how a game starts: on Normal, with no round, and the default player. */
 typedef struct gs_state {
-    int gs_lock;
-    int gs_difficulty, gs_next_difficulty;
-    int gs_open, gs_has_seconds;
-    gs_int gs_round;
-    gs_uint gs_drawn;
-    double gs_began, gs_seconds;
-    char gs_player[GS_TEXT_SIZE], gs_next_player[GS_TEXT_SIZE];
+    int gs_rules_lock, gs_texts_lock;
+    gs_int gs_draws;
+    double gs_started;
 } gs_state;
 #endif

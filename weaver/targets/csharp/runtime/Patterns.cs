@@ -1,42 +1,28 @@
-// Patterns' instances and messages, as agent/runtime/patterns.h keeps them for C. Every woven file
-// of every assembly shares them, so they are made of the library's types alone. An instance is the
-// number of its row of slots. A run of advice has one box, which is its own.
+// Patterns' instances and messages, after the numbers of pattern_store.def. Every woven file of every
+// assembly shares them, so they are made of the library's types alone. An instance is the number of
+// its row of slots. A run of advice has one box, which is its own.
 partial struct GsRun
 {
-    const int ObjectSlot = 0, StateSlot = 1, AgeSlot = 2, DelayedSlot = 4, PatternSlot = 6, SerialSlot = 7, DelaySlot = 1;
-    const int MaxInstances = 65536, MaxLetters = 4 * MaxInstances, MaxWaiting = 1024, TheBox = -1;
-    // Advice may still hold an instance that has just ended, so this many rows are left alone.
-    const int Resting = 64;
+    const int TheBox = -1;
 
     // Also the lock on all of these.
-    static readonly Generic.List<long[]> slots = Common("slots", new Generic.List<long[]> { null });
-    static readonly Generic.Queue<long> spares = Common("spares", new Generic.Queue<long>());
-    static readonly Generic.Dictionary<long, long>[] byIdentity = Common("by identity", Each<Generic.Dictionary<long, long>>());
-    static readonly Generic.SortedDictionary<long, long>[] bySerial = Common("by serial", Each<Generic.SortedDictionary<long, long>>());
-    static readonly Generic.Dictionary<long, Generic.List<long[]>> waiting = Common("waiting", new Generic.Dictionary<long, Generic.List<long[]>>());
+    static readonly Generic.List<long[]> slots = Shared("slots", new Generic.List<long[]> { null });
+    static readonly Generic.Queue<long> spares = Shared("spares", new Generic.Queue<long>());
+    static readonly Generic.Dictionary<long, long>[] byIdentity = Shared("by identity", Each<Generic.Dictionary<long, long>>());
+    static readonly Generic.SortedDictionary<long, long>[] bySerial = Shared("by serial", Each<Generic.SortedDictionary<long, long>>());
+    static readonly Generic.Dictionary<long, Generic.List<long[]>> waiting = Shared("waiting", new Generic.Dictionary<long, Generic.List<long[]>>());
 
     // An instance must not keep its object alive.
     static readonly System.Runtime.CompilerServices.ConditionalWeakTable<object, long[]> identities =
-        Common("identities", new System.Runtime.CompilerServices.ConditionalWeakTable<object, long[]>());
-    static readonly Generic.Dictionary<long, System.WeakReference> objects = Common("objects", new Generic.Dictionary<long, System.WeakReference>());
+        Shared("identities", new System.Runtime.CompilerServices.ConditionalWeakTable<object, long[]>());
+    static readonly Generic.Dictionary<long, System.WeakReference> objects = Shared("objects", new Generic.Dictionary<long, System.WeakReference>());
 
     const int Serials = 0, Identities = 1, SweepAt = 2, Delayed = 3, Collections = 4;
-    static readonly long[] counts = Common("counts", new long[5]);
+    static readonly long[] counts = Shared("counts", new long[5]);
 
     // A letter is a copy of the box, followed by the instance that it is for and that one's serial.
     long[] box;
     Generic.Queue<long[]> letters;
-
-    static T Common<T>(string what, T fresh)
-    {
-        var domain = System.AppDomain.CurrentDomain;
-        string key = "gamespect patterns " + what + " " + Hash;
-        lock (domain)
-        {
-            if (domain.GetData(key) == null) domain.SetData(key, fresh);
-            return (T)domain.GetData(key);
-        }
-    }
 
     static T[] Each<T>() where T : new()
     {
@@ -110,22 +96,22 @@ partial struct GsRun
         Sweep();
     }
 
-    public long Instance(long pattern, long identity, long starts, long width)
+    public long Instance(long pattern, long identity, long lookup, long width)
     {
         long row;
         lock (slots)
         {
             var instances = byIdentity[pattern];
-            if (instances.TryGetValue(identity, out row) || starts == 0) return row;
-            if (instances.Count == MaxInstances) MakeRoom();
-            if (instances.Count == MaxInstances) return 0;
-            row = spares.Count > Resting ? spares.Dequeue() : slots.Count;
+            if (instances.TryGetValue(identity, out row) || lookup == LOOKUP_FIND) return row;
+            if (instances.Count == PATTERN_MAX_INSTANCES) MakeRoom();
+            if (instances.Count == PATTERN_MAX_INSTANCES) return 0;
+            row = spares.Count > PATTERN_RESTING ? spares.Dequeue() : slots.Count;
             if (row == slots.Count) slots.Add(null);
             long[] own = slots[(int)row] = new long[width];
-            own[ObjectSlot] = identity;
-            own[PatternSlot] = pattern;
-            own[SerialSlot] = ++counts[Serials];
-            return instances[identity] = bySerial[pattern][own[SerialSlot]] = row;
+            own[SLOT_OBJECT] = identity;
+            own[SLOT_PATTERN] = pattern;
+            own[SLOT_SERIAL] = ++counts[Serials];
+            return instances[identity] = bySerial[pattern][own[SLOT_SERIAL]] = row;
         }
     }
 
@@ -141,14 +127,14 @@ partial struct GsRun
         lock (slots)
         {
             long[] own = SlotsOf(row);
-            if (own[StateSlot] < 0) return;
-            byIdentity[own[PatternSlot]].Remove(own[ObjectSlot]);
-            bySerial[own[PatternSlot]].Remove(own[SerialSlot]);
-            counts[Delayed] -= own[DelayedSlot];
+            if (own[SLOT_STATE] < 0) return;
+            byIdentity[own[SLOT_PATTERN]].Remove(own[SLOT_OBJECT]);
+            bySerial[own[SLOT_PATTERN]].Remove(own[SLOT_SERIAL]);
+            counts[Delayed] -= own[SLOT_DELAYED];
             waiting.Remove(row);
             spares.Enqueue(row);
-            own[ObjectSlot] = own[SerialSlot] = own[DelayedSlot] = 0;
-            own[StateSlot] = -1;
+            own[SLOT_OBJECT] = own[SLOT_SERIAL] = own[SLOT_DELAYED] = 0;
+            own[SLOT_STATE] = STATE_ENDED;
         }
     }
 
@@ -163,25 +149,25 @@ partial struct GsRun
 
     bool PostOne(long row)
     {
-        if (SlotInt(row, StateSlot) < 0) return true;
+        if (SlotInt(row, SLOT_STATE) < 0) return true;
         long[] letter = box;
         System.Array.Resize(ref letter, box.Length + 2);
         letter[box.Length] = row;
-        letter[box.Length + 1] = SlotInt(row, SerialSlot);
-        if (box[DelaySlot] < 0)
+        letter[box.Length + 1] = SlotInt(row, SLOT_SERIAL);
+        if (box[SLOT_DELAY] < 0)
         {
-            if (letters.Count >= MaxLetters) return false;
+            if (letters.Count >= PATTERN_MAX_LETTERS) return false;
             letters.Enqueue(letter);
             return true;
         }
         if (!waiting.ContainsKey(row)) waiting[row] = new Generic.List<long[]>();
         var own = waiting[row];
-        if (own.Count == MaxWaiting || counts[Delayed] == MaxLetters) return false;
+        if (own.Count == PATTERN_MAX_WAITING || counts[Delayed] == PATTERN_MAX_LETTERS) return false;
         counts[Delayed]++;
         // Times are never negative, so their bits are in their order.
-        long due = letter[DelaySlot] = Bits(SlotFloat(row, AgeSlot) + SlotFloat(TheBox, DelaySlot));
-        own.Insert(own.FindLastIndex(other => other[DelaySlot] <= due) + 1, letter);
-        PutInt(row, DelayedSlot, own.Count);
+        long due = letter[SLOT_DELAY] = Bits(SlotFloat(row, SLOT_AGE) + SlotFloat(TheBox, SLOT_DELAY));
+        own.Insert(own.FindLastIndex(other => other[SLOT_DELAY] <= due) + 1, letter);
+        PutInt(row, SLOT_DELAYED, own.Count);
         return true;
     }
 
@@ -189,10 +175,10 @@ partial struct GsRun
     {
         lock (slots)
         {
-            if (counts[Delayed] == MaxLetters) MakeRoom();
+            if (counts[Delayed] == PATTERN_MAX_LETTERS) MakeRoom();
             if (only != 0) return PostOne(only);
             foreach (long row in bySerial[pattern].Values)
-                if (!IsCollected(SlotInt(row, ObjectSlot)) && !PostOne(row)) return false;
+                if (!IsCollected(SlotInt(row, SLOT_OBJECT)) && !PostOne(row)) return false;
             return true;
         }
     }
@@ -203,9 +189,9 @@ partial struct GsRun
         lock (slots)
         {
             if (!waiting.TryGetValue(row, out own)) return;
-            for (; own.Count > 0 && FromBits(own[0][DelaySlot]) <= time; own.RemoveAt(0)) letters.Enqueue(own[0]);
-            counts[Delayed] -= SlotInt(row, DelayedSlot) - own.Count;
-            PutInt(row, DelayedSlot, own.Count);
+            for (; own.Count > 0 && FromBits(own[0][SLOT_DELAY]) <= time; own.RemoveAt(0)) letters.Enqueue(own[0]);
+            counts[Delayed] -= SlotInt(row, SLOT_DELAYED) - own.Count;
+            PutInt(row, SLOT_DELAYED, own.Count);
         }
     }
 
@@ -214,7 +200,7 @@ partial struct GsRun
         while (letters != null && letters.Count > 0)
         {
             long[] letter = letters.Dequeue();
-            if (SlotInt(letter[box.Length], SerialSlot) != letter[box.Length + 1]) continue;
+            if (SlotInt(letter[box.Length], SLOT_SERIAL) != letter[box.Length + 1]) continue;
             System.Array.Copy(letter, box, box.Length);
             return letter[box.Length];
         }

@@ -1,8 +1,7 @@
--- The agent's rules for rounds, the session, vars and random(), for a game that has no agent.
+-- Parameters, vars, a clock and random(), for a game that has no agent.
 local unit, shared, lua = ...
 
 local floor, lower, xor = lua.math.floor, lua.string.lower, lua.bits.bit_xor
-local seconds_now = lua.seconds
 
 -- LuaJIT's numbers hold 53 bits, so 64 are four digits of 16 here, the lowest first.
 local DIGIT = 65536
@@ -33,71 +32,21 @@ local function mix(drawn)
   return ((x[4] * DIGIT + x[3]) * DIGIT + x[2]) * 32 + floor(x[1] / 2048)
 end
 
--- A game that declares no rounds is one round, which starts with the program.
-shared.game = shared.game or {
-  vars = unit.vars,
-  now = { difficulty = unit.difficulties[1], player = "player" },
-  next = { difficulty = unit.difficulties[1], player = "player" },
-  open = not unit.rounds,
-  began = seconds_now(),
-  round = 0,
-  drawn = 0,
-}
-local game, vars, now = shared.game, shared.game.vars, shared.game.now
+shared.game = shared.game or { vars = unit.vars, started = lua.seconds(), draws = 0 }
+local game, vars = shared.game, shared.game.vars
 
-local agent = {}
-function agent.fault() end
-function agent.transition() end
-function agent.params() return now.difficulty.params end
+local function nothing() end
+local agent = { fault = nothing, lock = nothing, unlock = nothing }
+function agent.params() return unit.rows[vars[unit.row_var]] end
 function agent.get(var) return vars[var] end
 function agent.set(var, _, value) vars[var] = value end
 function agent.add(var, _, amount) vars[var] = vars[var] + amount end
-function agent.player() return now.player end
-function agent.difficulty() return now.difficulty.name end
-function agent.round_active() return unit.rounds and game.open end
-function agent.round_number() return game.round end
+function agent.clock() return (lua.seconds() - game.started) * 1.0 end
+function agent.same_name(a, b) return lower(a) == lower(b) end
 
 function agent.random()
-  game.drawn = game.drawn + 1
-  return mix(game.drawn) * 2 ^ -53
-end
-
-function agent.round_seconds()
-  return game.seconds or game.open and (seconds_now() - game.began) * 1.0 or 0.0
-end
-
-function agent.round_set_seconds(seconds)
-  if game.open and seconds - seconds == 0 then game.seconds = seconds < 0 and 0.0 or seconds end
-end
-
-function agent.round_begin()
-  now.difficulty, now.player = game.next.difficulty, game.next.player
-  game.open, game.began, game.seconds, game.round = true, seconds_now(), nil, game.round + 1
-end
-
-function agent.round_close()
-  game.seconds, game.open = agent.round_seconds(), false
-  return 0
-end
-agent.round_cancel = agent.round_close
-
-local function choose(what, value)
-  game.next[what] = value
-  if not agent.round_active() then now[what] = value end
-end
-
-function agent.set_player(name)
-  if name ~= "" then choose("player", name) end
-end
-
-function agent.set_difficulty(name)
-  for _, difficulty in lua.ipairs(unit.difficulties) do
-    if lower(difficulty.name) == lower(name) then
-      choose("difficulty", difficulty)
-      return true
-    end
-  end
-  return false
+  game.draws = game.draws + 1
+  return mix(game.draws) * 2 ^ -53
 end
 
 return agent

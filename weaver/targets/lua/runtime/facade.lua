@@ -121,7 +121,9 @@ if not run.instance then return facade end
 
 local MAX_SLOTS = 65536
 -- The slots that tie an instance to its object and to others are the runtime's own.
-local own_slots = { [0] = true, [4] = true, [6] = true, [7] = true }
+local own_slots = {
+  [SLOT_OBJECT] = true, [SLOT_DELAYED] = true, [SLOT_PATTERN] = true, [SLOT_SERIAL] = true,
+}
 
 local function row_of(value, index)
   if type(value) ~= "table" or index % 1 ~= 0 or index < 0 or index >= MAX_SLOTS then refuse() end
@@ -153,7 +155,7 @@ end
 
 function facade.set_slot(row, index, letter, value)
   row = row_of(row, index)
-  if index >= (row.slots or unit.patterns[row[6]]) then refuse() end
+  if index >= (row.slots or unit.patterns[row[SLOT_PATTERN]]) then refuse() end
   if row.slots or not own_slots[index] then run.set_slot(row, index, letter, unseal(value)) end
 end
 

@@ -1,13 +1,10 @@
--- Patterns' instances and messages, as agent/runtime/patterns.h keeps them for C. An instance or
--- a box is a table of its slots, and 0 when there is none.
+-- Patterns' instances and messages, after the numbers of pattern_store.def. An instance or a box is
+-- a table of its slots, and 0 when there is none.
 local run, shared, lua = ...
 
 local next, type, with_metatable = lua.next, lua.type, lua.with_metatable
 local insert, remove = lua.table.insert, lua.table.remove
 
-local OBJECT, STATE, AGE, DELAYED, PATTERN, SERIAL = 0, 1, 2, 4, 6, 7
-local DELAY, ENDED, FIND = 1, -1, 0
-local MAX_INSTANCES, MAX_LETTERS, MAX_WAITING = 65536, 262144, 1024
 local WEAK_VALUES = { __mode = "v" }
 
 -- `canary` holds a table that nothing else does, so it is empty once the collector has run.
@@ -48,16 +45,17 @@ local function pattern_at(index)
 end
 
 function run.end_instance(instance)
-  if instance[STATE] == ENDED then return end
-  local pattern = patterns.all[instance[PATTERN]]
+  if instance[SLOT_STATE] == STATE_ENDED then return end
+  local pattern = patterns.all[instance[SLOT_PATTERN]]
   instance.older.newer, instance.newer.older = instance.newer, instance.older
-  pattern.instances[instance[OBJECT]], pattern.count = nil, pattern.count - 1
+  pattern.instances[instance[SLOT_OBJECT]], pattern.count = nil, pattern.count - 1
   patterns.delayed = patterns.delayed - #(instance.waiting or "")
-  instance[OBJECT], instance[STATE], instance[DELAYED], instance.waiting = 0, ENDED, 0, nil
+  instance[SLOT_OBJECT], instance[SLOT_STATE] = 0, STATE_ENDED
+  instance[SLOT_DELAYED], instance.waiting = 0, nil
 end
 
 local function is_collected(instance)
-  return type(instance[OBJECT]) == "table" and not instance[OBJECT][1]
+  return type(instance[SLOT_OBJECT]) == "table" and not instance[SLOT_OBJECT][1]
 end
 
 local function sweep(pattern)
@@ -77,12 +75,12 @@ end
 function run.instance(index, identity, lookup)
   local pattern = pattern_at(index)
   local instance = pattern.instances[identity]
-  if instance or lookup == FIND then return instance or 0 end
+  if instance or lookup == LOOKUP_FIND then return instance or 0 end
   if pattern.count >= pattern.sweep_at then sweep(pattern) end
-  if pattern.count == MAX_INSTANCES then make_room() end
-  if pattern.count == MAX_INSTANCES then return 0 end
+  if pattern.count == PATTERN_MAX_INSTANCES then make_room() end
+  if pattern.count == PATTERN_MAX_INSTANCES then return 0 end
   patterns.serial, pattern.count = patterns.serial + 1, pattern.count + 1
-  instance = { [OBJECT] = identity, [PATTERN] = index, [SERIAL] = patterns.serial }
+  instance = { [SLOT_OBJECT] = identity, [SLOT_PATTERN] = index, [SLOT_SERIAL] = patterns.serial }
   instance.older, instance.newer = pattern.older, pattern
   pattern.older.newer, pattern.older, pattern.instances[identity] = instance, instance, instance
   return instance
@@ -110,27 +108,28 @@ end
 
 local function post_one(box, instance)
   local letter = copy({ to = instance }, box, box.slots)
-  if box[DELAY] < 0 then
-    if box.last - box.first + 1 >= MAX_LETTERS then return false end
+  if box[SLOT_DELAY] < 0 then
+    if box.last - box.first + 1 >= PATTERN_MAX_LETTERS then return false end
     enqueue(box, letter)
     return true
   end
   local waiting = instance.waiting or {}
-  if #waiting == MAX_WAITING or patterns.delayed == MAX_LETTERS then return false end
+  if #waiting == PATTERN_MAX_WAITING then return false end
+  if patterns.delayed == PATTERN_MAX_LETTERS then return false end
   patterns.delayed = patterns.delayed + 1
-  letter[DELAY] = (instance[AGE] or 0.0) + box[DELAY]
+  letter[SLOT_DELAY] = (instance[SLOT_AGE] or 0.0) + box[SLOT_DELAY]
   local at = #waiting
-  while at > 0 and waiting[at][DELAY] > letter[DELAY] do
+  while at > 0 and waiting[at][SLOT_DELAY] > letter[SLOT_DELAY] do
     at = at - 1
   end
   insert(waiting, at + 1, letter)
-  instance.waiting, instance[DELAYED] = waiting, 1
+  instance.waiting, instance[SLOT_DELAYED] = waiting, 1
   return true
 end
 
 function run.post(box, index, only)
-  if patterns.delayed == MAX_LETTERS then make_room() end
-  if only ~= 0 then return only[STATE] == ENDED or post_one(box, only) end
+  if patterns.delayed == PATTERN_MAX_LETTERS then make_room() end
+  if only ~= 0 then return only[SLOT_STATE] == STATE_ENDED or post_one(box, only) end
   local pattern = pattern_at(index)
   local instance = pattern.newer
   while instance ~= pattern do
@@ -142,18 +141,18 @@ end
 
 function run.due(box, instance, time)
   local waiting = instance.waiting
-  while waiting and waiting[1] and waiting[1][DELAY] <= time do
+  while waiting and waiting[1] and waiting[1][SLOT_DELAY] <= time do
     enqueue(box, remove(waiting, 1))
     patterns.delayed = patterns.delayed - 1
   end
-  instance[DELAYED] = waiting and #waiting or 0
+  instance[SLOT_DELAYED] = waiting and #waiting or 0
 end
 
 function run.take(box)
   while box.first <= box.last do
     local letter = box.queue[box.first]
     box.queue[box.first], box.first = nil, box.first + 1
-    if letter.to[STATE] ~= ENDED then
+    if letter.to[SLOT_STATE] ~= STATE_ENDED then
       copy(box, letter, box.slots)
       return letter.to
     end
