@@ -88,6 +88,19 @@ test("files and a shared library share vars and rounds", async (t) => {
   assert.equal(await box.play(), "42\n");
 });
 
+test("a pattern bakes with no warning, and a var may have any name", async (t) => {
+  const box = new Workshop(t, {
+    "menu.c": menu["menu.c"],
+    "game.gs": `Aspect A { var int state = 1; var int store = 20; }
+      Pattern Level for (int level) {
+        on start(level) { round.begin(level); round.end(level > 1); send Begun; }
+        on message Begun { calls = store + round.number; }
+      }`,
+  });
+  await box.run(gamespect, baking("gcc", ...strict, "menu.c", "-o", "game"));
+  assert.equal(await box.play(), "10 10 10 22\n");
+});
+
 test("weave --bake writes a copy that a plain compiler builds, as C89 too", async (t) => {
   const box = new Workshop(t);
   const said = await box.gamespect(..."weave -a game.gs --bake -o out src -- -Iinclude".split(" "));

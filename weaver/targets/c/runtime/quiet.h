@@ -13,6 +13,7 @@
     GS_IGNORE("-Wlong-long") GS_IGNORE("-Woverlength-strings") GS_IGNORE("-Wattributes") \
     GS_IGNORE("-Wconversion") GS_IGNORE("-Wsign-conversion") GS_IGNORE("-Wfloat-equal") \
     GS_IGNORE("-Wcast-qual") GS_IGNORE("-Wbad-function-cast") \
+    GS_IGNORE("-Wmissing-field-initializers") \
     GS_IGNORE("-Wunused-parameter") GS_IGNORE("-Wvarargs") GS_QUIET_CPP
 #endif
 
@@ -22,7 +23,7 @@
 #define GS_QUIET_CPP GS_IGNORE("-Wold-style-cast") GS_IGNORE("-Wuseless-cast") \
     GS_IGNORE("-Wzero-as-null-pointer-constant") GS_IGNORE("-Weffc++") GS_IGNORE("-Wshadow") \
     GS_IGNORE("-Wshadow=local") GS_IGNORE("-Wshadow=compatible-local") GS_IGNORE("-Wextra") \
-    GS_IGNORE("-Wmissing-field-initializers") GS_IGNORE("-Wunused-local-typedefs") \
+    GS_IGNORE("-Wunused-local-typedefs") \
     GS_IGNORE("-Wignored-qualifiers") GS_IGNORE("-Wconditionally-supported") \
     GS_IGNORE("-Wc++20-extensions") GS_IGNORE("-Wnoexcept") GS_IGNORE("-Wmissing-declarations") \
     GS_IGNORE("-Wvolatile") GS_IGNORE("-Wsign-promo") GS_IGNORE("-Wsubobject-linkage")
