@@ -60,7 +60,7 @@ test("only the files that are written for one system include its headers", () =>
   const found = sources.filter((file) => system.test(read(file)));
   assert.ok(found.length);
   assert.deepEqual(
-    found.filter((file) => !/^base\/os\/|(linux|posix)\.c$/.test(file)),
+    found.filter((file) => !/^base\/os\/|linux\.c$/.test(file)),
     [],
   );
 });
