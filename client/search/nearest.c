@@ -42,11 +42,11 @@ Candidate candidate_at(const Problem *problem, const Trials *trials, const Posit
     return candidate;
 }
 
-double candidate_miss(const Problem *problem, const Candidate *candidate, double doubts) {
+double candidate_miss(const Problem *problem, const Candidate *candidate, double deviations) {
     double worst = 0;
     for (size_t i = 0; i < problem->target_count; i++) {
         const Surface *surface = &candidate->surfaces[i];
-        double miss = fabs(surface->level - surface->goal) + doubts * surface->level_doubt;
+        double miss = fabs(surface->level - surface->goal) + deviations * surface->level_deviation;
         worst = fmax(worst, miss / surface->tolerance);
     }
     return worst;
@@ -55,7 +55,7 @@ double candidate_miss(const Problem *problem, const Candidate *candidate, double
 bool candidate_depends(const Candidate *candidate, size_t target, size_t param) {
     const Surface *surface = &candidate->surfaces[target];
     double slope = fabs(surface->slopes[param]);
-    return slope > 2.5 * surface->slope_doubts[param] && slope > surface->tolerance / 2;
+    return slope > 2.5 * surface->slope_deviations[param] && slope > surface->tolerance / 2;
 }
 
 /* In tolerances, with its sign. */

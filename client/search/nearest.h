@@ -12,8 +12,8 @@ Candidate candidate_at(const Problem *problem, const Trials *trials, const Posit
 /* Goes a limited way from a candidate toward the best values. Where targets conflict, those have
  * the least sum of squared misses, each measured in its tolerance. */
 Candidate candidate_improve(const Problem *problem, const Trials *trials, const Candidate *from);
-/* The largest expected miss, in tolerances, after adding this many doubts to each. */
-double candidate_miss(const Problem *problem, const Candidate *candidate, double doubts);
+/* The largest expected miss, in tolerances, after adding this many deviations to each. */
+double candidate_miss(const Problem *problem, const Candidate *candidate, double deviations);
 /* Whether the runs show that a parameter moves a target. */
 bool candidate_depends(const Candidate *candidate, size_t target, size_t param);
 

@@ -100,12 +100,12 @@ static void solve_weights(SurfaceFit *fit) {
     double *precision = memset(fit->precision, 0, size * size * sizeof *precision);
     for (size_t i = 0; i < size; i++) {
         bool is_slope = i && i <= fit->param_count;
-        double doubt = !i ? LEVEL_PRIOR : is_slope ? SLOPE_PRIOR : CURVE_PRIOR;
+        double deviation = !i ? LEVEL_PRIOR : is_slope ? SLOPE_PRIOR : CURVE_PRIOR;
         double guess = !i         ? fit->surface->goal
                        : is_slope ? HINTED_SLOPE * fit->target->hints[i - 1]
                                   : 0;
-        precision[i * size + i] = 1 / (doubt * doubt);
-        fit->weights[i] = guess / (doubt * doubt);
+        precision[i * size + i] = 1 / (deviation * deviation);
+        fit->weights[i] = guess / (deviation * deviation);
     }
     for (size_t r = 0; r < fit->rows.count; r++) {
         const Row *row = &fit->rows.items[r];
@@ -146,7 +146,7 @@ static void learn_variances(SurfaceFit *fit) {
     fit->bend = bend / bend_runs;
 }
 
-static double doubt_of(const SurfaceFit *fit, size_t term) {
+static double deviation_of(const SurfaceFit *fit, size_t term) {
     double terms[MAX_TERMS] = {0};
     terms[term] = 1;
     return sqrt(matrix_spread(fit->precision, fit->size, terms));
@@ -189,10 +189,10 @@ Surface surface_fit(const Problem *problem, size_t target, const Trials *trials,
     }
 
     surface.level = fit.weights[0];
-    surface.level_doubt = doubt_of(&fit, 0);
+    surface.level_deviation = deviation_of(&fit, 0);
     for (size_t i = 0; i < problem->param_count; i++) {
         surface.slopes[i] = fit.weights[i + 1];
-        surface.slope_doubts[i] = doubt_of(&fit, i + 1);
+        surface.slope_deviations[i] = deviation_of(&fit, i + 1);
     }
     arena_free(&arena);
     return surface;

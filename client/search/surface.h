@@ -10,12 +10,12 @@
 
 typedef enum { SCALE_LINEAR, SCALE_LOG, SCALE_LOGIT } Scale;
 
-/* All on the straight scale, where `unit` is 1. A doubt is a standard deviation. */
+/* All on the straight scale, where `unit` is 1. Deviations are standard ones. */
 typedef struct {
     Scale scale;
     double unit;
-    double level, level_doubt;
-    double slopes[SEARCH_MAX_PARAMS], slope_doubts[SEARCH_MAX_PARAMS];
+    double level, level_deviation;
+    double slopes[SEARCH_MAX_PARAMS], slope_deviations[SEARCH_MAX_PARAMS];
     double goal, tolerance;
 } Surface;
 

@@ -156,7 +156,8 @@ end
 function facade.set_slot(row, index, letter, value)
   row = row_of(row, index)
   if index >= (row.slots or unit.patterns[row[SLOT_PATTERN]]) then refuse() end
-  if row.slots or not own_slots[index] then run.set_slot(row, index, letter, unseal(value)) end
+  local is_kept = own_slots[index] or index == SLOT_STATE and row[index] == STATE_ENDED
+  if row.slots or not is_kept then run.set_slot(row, index, letter, unseal(value)) end
 end
 
 return facade
