@@ -1,4 +1,4 @@
-/* The API of cohorts: see docs/tuning.md. */
+/* The API of cohorts: see docs/api.md. */
 #include "server/tuner/cohorts.h"
 #include "server/api/request.h"
 

@@ -1,4 +1,4 @@
-/* The API of what is in force: see docs/tuning.md. */
+/* The API of what is in force: see docs/api.md. */
 #include "server/tuner/force.h"
 #include "server/api/request.h"
 #include "server/store/views/census.h"

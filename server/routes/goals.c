@@ -1,4 +1,4 @@
-/* The API of goals: see docs/tuning.md. */
+/* The API of goals: see docs/api.md. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* The API that `gamespect tune` keeps its runs through: see docs/balancing.md. */
+/* The API that `gamespect tune` keeps its runs through: see docs/api.md. */
 #include "server/store/play/trials.h"
 #include "base/hash.h"
 #include "server/api/api.h"

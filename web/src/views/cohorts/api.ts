@@ -1,4 +1,4 @@
-/** What the server says of splits. See docs/tuning.md. */
+/** What the server says of splits. See docs/api.md. */
 import type { ParamValue, Time } from "../../api/types";
 
 export interface Cohort {

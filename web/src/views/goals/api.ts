@@ -1,4 +1,4 @@
-/** What the server says of goals, and how this view changes them. See docs/tuning.md. */
+/** What the server says of goals, and how this view changes them. See docs/api.md. */
 import { useState } from "preact/hooks";
 import { useFailure } from "../../api/failure";
 import { useGame } from "../../api/game";
