@@ -15,7 +15,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gamespect)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/specs ${PROJECT_BINARY_DIR}/share/gamespect/specs SYMBOLIC)
 install(DIRECTORY specs editors DESTINATION share/gamespect)
 install(DIRECTORY docs DESTINATION share/doc/gamespect)
-install(FILES README.md DESTINATION share/doc/gamespect)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/gamespect)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
