@@ -1,10 +1,10 @@
 #include "client/api/http.h"
 
 #include <curl/curl.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/library.h"
+#include "base/os/os.h"
 
 enum { MAX_REFUSAL = 1 << 14, ANSWER_SECONDS = 120 };
 
@@ -44,12 +44,14 @@ static bool explain(Transfer *transfer, CURLcode result) {
     const char *server = transfer->call->address->authority;
     if (result == CURLE_WRITE_ERROR) return false; /* The sink has said why. */
     if (result == CURLE_PEER_FAILED_VERIFICATION) {
-        /* The chain's faults have numbers above 1. The name is checked once the chain has passed.
-         */
+        /* A fault of the chain has a number above 1. Otherwise it is the host that is wrong. */
         long fault = 0;
         curl_easy_getinfo(transfer->curl, CURLINFO_SSL_VERIFYRESULT, &fault);
+        const char *mismatch = os_host_kind(transfer->call->address->host) == OS_HOST_NAME
+                                   ? "hostname mismatch"
+                                   : "IP address mismatch";
         return error_set(transfer->error, ERROR_DENIED, "the certificate of %s is not trusted: %s",
-                         server, fault > 1 ? transfer->reason : "hostname mismatch");
+                         server, fault > 1 ? transfer->reason : mismatch);
     }
     if (status_of(transfer))
         return error_set(transfer->error, ERROR_SYSTEM,
@@ -72,11 +74,12 @@ static void set_destination(Arena *arena, CURL *curl, const HttpCall *call) {
     curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, call->credentials.token);
-    /* OpenSSL's own variable holds for games, but libcurl passes it over. */
-    const char *trusted = call->credentials.authorities, *usual = getenv("SSL_CERT_FILE");
-    if (trusted || (usual && *usual))
-        curl_easy_setopt(curl, CURLOPT_CAINFO, trusted ? trusted : usual);
-    if (trusted) curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+    /* OpenSSL's own variables hold for games, but libcurl passes them over. */
+    const char *trusted = call->credentials.authorities;
+    const char *file = trusted ? trusted : os_variable("SSL_CERT_FILE", NULL);
+    const char *folder = trusted ? NULL : os_variable("SSL_CERT_DIR", NULL);
+    if (file) curl_easy_setopt(curl, CURLOPT_CAINFO, file);
+    if (trusted || folder) curl_easy_setopt(curl, CURLOPT_CAPATH, folder);
 }
 
 static bool call_server(Arena *arena, HttpCall *call, Error *error) {

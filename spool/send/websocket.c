@@ -201,7 +201,8 @@ void websocket_connect(Websocket *socket, WebsocketClient *client, const char *a
         .protocol = protocols[0].name,
         .alpn = "http/1.1",
         .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (server->secure ? LCCSCF_USE_SSL : 0),
-        .retry_and_idle_policy = &pings,
+        /* A server that is busy storing answers no ping, and may be given longer. */
+        .retry_and_idle_policy = client->patience_seconds ? NULL : &pings,
         .opaque_user_data = socket,
     };
     socket->state = WEBSOCKET_CONNECTING;

@@ -90,6 +90,12 @@ test("the server speaks TLS to games, commands and browsers", async (t) => {
   await box.run(gamespect, ["import", "many", ...remote], { env });
   const { stdout } = await box.run(gamespect, ["export", "hits", ...remote], { env });
   assert.equal(stdout.trim().split("\n").length, 30009);
+
+  fs.mkdirSync(box.path("trusted"));
+  fs.copyFileSync(certificate, box.path("trusted/studio.pem"));
+  await box.run("openssl", ["rehash", "trusted"]);
+  for (const usual of [{ SSL_CERT_FILE: certificate }, { SSL_CERT_DIR: "trusted" }])
+    await box.run(gamespect, ["history", ...remote], { env: usual });
   await server.stop();
 });
 
