@@ -9,7 +9,7 @@ import { GameContext, useLoadedGame } from "../api/game";
 import { followLink, linkHere, setQuery, useAddress } from "../browser/address";
 import { useSignal } from "../browser/signal";
 import { person } from "../parts/access";
-import { Empty, Loaded, Notice, playCommand, Screen, Snippet } from "../parts/layout";
+import { Empty, EmptyCard, Loaded, Notice, playCommand, Screen, Snippet } from "../parts/layout";
 import { Menu } from "./Menu";
 import { VIEWS, type View } from "./views";
 
@@ -57,11 +57,7 @@ function Welcome({ view }: { view: View }): VNode {
 }
 
 function NoSuchView(): VNode {
-  return (
-    <section class="card">
-      <Empty title="There is no such view">Choose one from the menu.</Empty>
-    </section>
-  );
+  return <EmptyCard title="There is no such view">Choose one from the menu.</EmptyCard>;
 }
 
 /** Guessing would show one game's data under a link that was made for another. */

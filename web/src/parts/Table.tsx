@@ -84,7 +84,27 @@ export function Name({ text }: { text: string }): VNode {
   );
 }
 
-/** A count of things that should not happen, which stands out unless it is 0. */
-export function Trouble(props: { count: number }): VNode {
-  return <span class={props.count ? "trouble" : "quiet"}>{count(props.count)}</span>;
+type Sort<Row> = Column<Row>["sort"];
+
+/** These three columns sort by what they show, unless they are given something else. */
+export function nameColumn<Row>(
+  title: string,
+  of: (row: Row) => string,
+  sort: Sort<Row> = of,
+): Column<Row> {
+  return { title, sort, cell: (row) => <Name text={of(row)} /> };
 }
+
+export function countColumn<Row>(
+  title: string,
+  of: (row: Row) => number,
+  sort: Sort<Row> = of,
+): Column<Row> {
+  return { title, sort, numeric: true, cell: (row) => count(of(row)) };
+}
+
+/** A count of things that should not happen, which stands out unless it is 0. */
+export const troubleColumn: typeof countColumn = (title, of, sort) => ({
+  ...countColumn(title, of, sort),
+  cell: (row) => <span class={of(row) ? "trouble" : "quiet"}>{count(of(row))}</span>,
+});

@@ -55,6 +55,19 @@ export function Filter(props: { name: string; label: string; choices: Choice[] }
   );
 }
 
+/** The same for text to search for. */
+export function Search({ name, label }: { name: string; label: string }): VNode {
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={useAddress().query[name] ?? ""}
+      onInput={(event) => setQuery({ [name]: event.currentTarget.value || null, offset: null })}
+    />
+  );
+}
+
 export function Segments(props: {
   label: string;
   value: string;

@@ -3,17 +3,22 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Answer } from "../api/answer";
 import { useServerAway } from "../api/connection";
+import { sentence } from "./format";
 import { Icon } from "./Icon";
 
 interface Parent {
   children?: ComponentChildren;
 }
 
+interface Headed extends Parent {
+  title: string;
+  about?: ComponentChildren;
+  actions?: ComponentChildren;
+}
+
 export type Tone = "plain" | "good" | "bad" | "warn" | "accent";
 
-export function Screen(
-  props: Parent & { title: string; about?: ComponentChildren; actions?: ComponentChildren },
-): VNode {
+export function Screen(props: Headed): VNode {
   useEffect(() => void (document.title = `${props.title} · gamespect`), [props.title]);
   return (
     <>
@@ -29,9 +34,7 @@ export function Screen(
   );
 }
 
-export function Card(
-  props: Parent & { title: string; about?: ComponentChildren; actions?: ComponentChildren },
-): VNode {
+export function Card(props: Headed): VNode {
   return (
     <section class="card" aria-label={props.title}>
       <header>
@@ -68,6 +71,15 @@ export function Notices({ notices }: { notices: string[] }): VNode | null {
       ))}
     </Notice>
   );
+}
+
+/** A notice for each of the server's clauses. */
+export function Warnings({ clauses }: { clauses: string[] }): VNode[] {
+  return clauses.map((clause) => (
+    <Notice key={clause} tone="warn">
+      {sentence(clause)}
+    </Notice>
+  ));
 }
 
 export function Stats({ children }: Parent): VNode {
@@ -108,6 +120,15 @@ export function Empty(props: Parent & { title: string; command?: string }): VNod
       {props.children && <p class="quiet">{props.children}</p>}
       {props.command && <Snippet text={props.command} />}
     </div>
+  );
+}
+
+/** The same, in place of a whole card. */
+export function EmptyCard(props: Parameters<typeof Empty>[0]): VNode {
+  return (
+    <section class="card">
+      <Empty {...props} />
+    </section>
   );
 }
 

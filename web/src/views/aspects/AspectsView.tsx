@@ -10,7 +10,7 @@ import { Segments } from "../../parts/controls";
 import { plural } from "../../parts/format";
 import { useKept } from "../../parts/kept";
 import { Badge, Loaded, Notice, Screen } from "../../parts/layout";
-import { PublishButton, Signature, usePublisher } from "../tune/publishing";
+import { PublishControls, usePublisher } from "../tune/publishing";
 import type { AspectFile, Aspects, Problem } from "./api";
 import { completer } from "./completion";
 import { Editor } from "./Editor";
@@ -173,21 +173,12 @@ function Workbench({ published }: { published: Aspects }): VNode {
                         "error",
                       )}
               </b>
-              <input
-                class="note-field"
-                type="text"
-                aria-label="Note"
-                placeholder="Why this change?"
-                value={note}
-                onInput={(event) => setNote(event.currentTarget.value)}
-              />
-              <Signature />
-              <button type="button" onClick={discard}>
-                Discard
-              </button>
-              <PublishButton
+              <PublishControls
                 publisher={publisher}
                 disabled={!checked?.ok || conflicts.length > 0}
+                note={note}
+                onNote={setNote}
+                onDiscard={discard}
               />
             </form>
           </section>

@@ -6,7 +6,7 @@ import { Editing, useMayEdit, ViewOnly } from "../../parts/access";
 import { Select } from "../../parts/controls";
 import { dateTime, exact, listed, percent, sentence } from "../../parts/format";
 import { useKept } from "../../parts/kept";
-import { Badge, Card, Empty, Loaded, Notice, Screen } from "../../parts/layout";
+import { Badge, Card, EmptyCard, Loaded, Notice, Screen, Warnings } from "../../parts/layout";
 import { useStronger } from "../../parts/Stronger";
 import { Name, Table } from "../../parts/Table";
 import { useSender } from "../goals/api";
@@ -49,12 +49,7 @@ function Cohorts({ all, split }: { all: Splits; split: Split }): VNode {
     >
       {problem && <Notice tone="bad">{sentence(problem)}</Notice>}
       {running && all.disabled && <Notice tone="bad">{sentence(all.disabled)}</Notice>}
-      {running &&
-        all.warnings.map((warning) => (
-          <Notice key={warning} tone="warn">
-            {sentence(warning)}
-          </Notice>
-        ))}
+      {running && <Warnings clauses={all.warnings} />}
       <Table
         rows={split.cohorts}
         columns={[
@@ -107,11 +102,9 @@ export function CohortsView(): VNode {
       {shown && <Cohorts key={shown.split} all={all} split={shown} />}
       {shown && <Outcomes key={`outcomes ${shown.split}`} split={shown} />}
       {!shown && !adding && (
-        <section class="card">
-          <Empty title="The players have not been split">
-            Split them to try two or more sets of values at once.
-          </Empty>
-        </section>
+        <EmptyCard title="The players have not been split">
+          Split them to try two or more sets of values at once.
+        </EmptyCard>
       )}
     </>
   );

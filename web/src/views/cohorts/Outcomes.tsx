@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import type { Audience, Difference, Estimate } from "../../api/types";
 import { useRoute } from "../../api/views";
 import { AudiencePicker, useAudience } from "../../parts/filters";
-import { amount, count, measure, plural, sentence, type Measure } from "../../parts/format";
+import { amount, count, measure, plural, type Measure } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
-import { Badge, Card, Empty, Loaded, Notice, playCommand } from "../../parts/layout";
+import { Badge, Card, Empty, Loaded, playCommand, Warnings } from "../../parts/layout";
 import { Name, Table } from "../../parts/Table";
 import type { Split } from "./api";
 
@@ -90,11 +90,7 @@ export function Outcomes({ split }: { split: Split }): VNode {
       <Loaded answer={answer}>
         {({ outcomes, notices }) => (
           <>
-            {notices.map((notice) => (
-              <Notice key={notice} tone="warn">
-                {sentence(notice)}
-              </Notice>
-            ))}
+            <Warnings clauses={notices} />
             <OutcomeTable split={split} outcomes={outcomes} />
           </>
         )}

@@ -9,7 +9,17 @@ import { drawable } from "../../charts/Plot";
 import { Select, type Choice } from "../../parts/controls";
 import { outcomeChoices, RoundFilters, useRoundFilter } from "../../parts/filters";
 import { amount, count, plural } from "../../parts/format";
-import { Card, Empty, Loaded, Notices, playCommand, Screen, Stat, Stats } from "../../parts/layout";
+import {
+  Card,
+  Empty,
+  EmptyCard,
+  Loaded,
+  Notices,
+  playCommand,
+  Screen,
+  Stat,
+  Stats,
+} from "../../parts/layout";
 import { numericValues, siteChoices } from "../../parts/sites";
 
 /** Counting reads many hits, so it is not done again for every one that arrives. */
@@ -180,14 +190,12 @@ function Explorer({ facets, sites }: { facets: Facets; sites: Site[] }): VNode {
   );
   if (!source) {
     return (
-      <section class="card">
-        <Empty
-          title="No numbers are reported yet"
-          command="AFTER ship_die(Ship *ship) { report x = ship.x; report y = ship.y; }"
-        >
-          Advice like this, in the aspect file, fills a map of where ships die.
-        </Empty>
-      </section>
+      <EmptyCard
+        title="No numbers are reported yet"
+        command="AFTER ship_die(Ship *ship) { report x = ship.x; report y = ship.y; }"
+      >
+        Advice like this, in the aspect file, fills a map of where ships die.
+      </EmptyCard>
     );
   }
   const [x, y] =

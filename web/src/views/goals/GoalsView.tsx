@@ -8,7 +8,7 @@ import { plainChoices, Select, Tabs } from "../../parts/controls";
 import { AudiencePicker, useAudience } from "../../parts/filters";
 import { count, plural } from "../../parts/format";
 import { useKept } from "../../parts/kept";
-import { Empty, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
+import { EmptyCard, Loaded, Notice, playCommand, Screen } from "../../parts/layout";
 import { measureOf, NEWS, targetOf, titleOf, type Goal, type Goals } from "./api";
 import { GoalForm } from "./GoalForm";
 import { NOUNS, Progress } from "./Progress";
@@ -19,12 +19,10 @@ function Standing({ goal, audience }: { goal: Goal; audience: Audience }): VNode
   const progress = goal.progress.find((each) => each.difficulty === asked) ?? goal.progress[0];
   if (!progress) {
     return (
-      <section class="card">
-        <Empty title="No round has taught it anything yet" command={playCommand()}>
-          It learns from each round that {audience} play to its end. What bots do moves nothing for
-          people.
-        </Empty>
-      </section>
+      <EmptyCard title="No round has taught it anything yet" command={playCommand()}>
+        It learns from each round that {audience} play to its end. What bots do moves nothing for
+        people.
+      </EmptyCard>
     );
   }
   const { difficulty, members, rounds, on_target, unreachable } = progress;
@@ -74,11 +72,9 @@ function Body({ all }: { all: Goals }): VNode {
   if (!goal) {
     const example = `goal win_rate = 0.6 per player, lowered by ${all.movable[0] ?? "damage"};`;
     return (
-      <section class="card">
-        <Empty title="This game has no goals" command={example}>
-          Add one here, or write a line like this in an aspect.
-        </Empty>
-      </section>
+      <EmptyCard title="This game has no goals" command={example}>
+        Add one here, or write a line like this in an aspect.
+      </EmptyCard>
     );
   }
   const tabs = all.goals.map((each) => ({

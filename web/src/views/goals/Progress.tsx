@@ -3,12 +3,12 @@ import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Audience } from "../../api/types";
 import { useRoute } from "../../api/views";
-import { linkHere, setQuery, useAddress } from "../../browser/address";
-import { Pager, usePaging } from "../../parts/controls";
-import { count, listed, NOTHING } from "../../parts/format";
+import { linkHere, useAddress } from "../../browser/address";
+import { Pager, Search, usePaging } from "../../parts/controls";
+import { listed, NOTHING } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Badge, Card, Loaded, type Tone } from "../../parts/layout";
-import { Name, Table } from "../../parts/Table";
+import { countColumn, Name, Table } from "../../parts/Table";
 import { estimateOf, measureOf, memberName, NEWS, targetOf } from "./api";
 import type { Goal, Levers, Member, Members, Status } from "./api";
 import { History } from "./History";
@@ -70,13 +70,7 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
   const reveal = (): void => below.current?.scrollIntoView({ block: "nearest" });
   const noun = NOUNS[goal.per];
   const searchBox = goal.per !== "everyone" && (
-    <input
-      type="search"
-      aria-label={`Find a ${noun.toLowerCase()}`}
-      placeholder={`Find a ${noun.toLowerCase()}`}
-      value={search ?? ""}
-      onInput={(event) => setQuery({ search: event.currentTarget.value || null, offset: null })}
-    />
+    <Search name="search" label={`Find a ${noun.toLowerCase()}`} />
   );
   return (
     <>
@@ -92,7 +86,7 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
         <Loaded answer={answer}>
           {({ total }) => (
             <>
-              <Table
+              <Table<Member>
                 rows={members}
                 rowKey={(row) => row.member}
                 selected={(row) => row.member === member}
@@ -106,12 +100,7 @@ export function Progress({ goal, audience, difficulty }: Props): VNode {
                       </a>
                     ),
                   },
-                  {
-                    title: "Rounds",
-                    numeric: true,
-                    sort: "number",
-                    cell: (row) => count(row.number),
-                  },
+                  countColumn("Rounds", (row) => row.number, "number"),
                   {
                     title: "Estimate",
                     sort: "estimate",

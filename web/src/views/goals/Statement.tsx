@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { Editing } from "../../parts/access";
 import { Segments, type Choice } from "../../parts/controls";
 import { listed, sentence } from "../../parts/format";
-import { Badge, Card, Notice } from "../../parts/layout";
+import { Badge, Card, Notice, Warnings } from "../../parts/layout";
 import { measureOf, titleOf, useSender, type Goal, type Goals } from "./api";
 import { asPercent } from "./boxes";
 
@@ -91,11 +91,7 @@ export function Statement(props: { all: Goals; goal: Goal; edit: () => void }): 
       actions={actions}
     >
       {problem && <Notice tone="bad">{sentence(problem)}</Notice>}
-      {goal.notices.map((notice) => (
-        <Notice key={notice} tone="warn">
-          {sentence(notice)}
-        </Notice>
-      ))}
+      <Warnings clauses={goal.notices} />
       <div class="padded">
         <Editing>
           <ul class="levers">

@@ -8,7 +8,7 @@ import { linkHere, setQuery, useAddress } from "../../browser/address";
 import { ViewOnly } from "../../parts/access";
 import { Segments } from "../../parts/controls";
 import { amount, count, plural } from "../../parts/format";
-import { Badge, Empty, Loaded, Screen } from "../../parts/layout";
+import { Badge, EmptyCard, Loaded, Screen } from "../../parts/layout";
 import { NoHits, PointcutDetail } from "./PointcutDetail";
 
 const BY_HAND: Advice = {
@@ -90,15 +90,13 @@ function Pointcuts({ rows }: { rows: Pointcut[] }): VNode {
           <PointcutDetail key={chosen.advice} pointcut={chosen} advice={adviceOf(chosen)} />
         </div>
       ) : (
-        <section class="card">
-          <Empty
-            title={
-              show === "never-hit"
-                ? "Every function that counts its hits has some"
-                : "Every pointcut was woven"
-            }
-          />
-        </section>
+        <EmptyCard
+          title={
+            show === "never-hit"
+              ? "Every function that counts its hits has some"
+              : "Every pointcut was woven"
+          }
+        />
       )}
     </>
   );
@@ -116,14 +114,12 @@ export function JoinPointsView(): VNode {
           rows.length > 0 ? (
             <Pointcuts rows={rows} />
           ) : (
-            <section class="card">
-              <Empty
-                title="This game has no pointcuts"
-                command="BEFORE ship_hit(Ship *ship, int amount);"
-              >
-                Name a gameplay function in an aspect, and build the game again.
-              </Empty>
-            </section>
+            <EmptyCard
+              title="This game has no pointcuts"
+              command="BEFORE ship_hit(Ship *ship, int amount);"
+            >
+              Name a gameplay function in an aspect, and build the game again.
+            </EmptyCard>
           )
         }
       </Loaded>

@@ -7,13 +7,13 @@ import { useGame } from "../../api/game";
 import { post } from "../../api/http";
 import type { Page, Pointcut, Site } from "../../api/types";
 import { useView } from "../../api/views";
-import { link, linkHere, setQuery, useAddress } from "../../browser/address";
+import { link, linkHere, useAddress } from "../../browser/address";
 import { useMayEdit } from "../../parts/access";
-import { Pager, usePaging } from "../../parts/controls";
+import { Pager, Search, usePaging } from "../../parts/controls";
 import { count, plural } from "../../parts/format";
-import { Badge, Card, Empty, Loaded, Notice } from "../../parts/layout";
+import { Badge, Card, EmptyCard, Loaded, Notice } from "../../parts/layout";
 import { numericValues } from "../../parts/sites";
-import { Name, Table, Trouble } from "../../parts/Table";
+import { Name, Table, troubleColumn } from "../../parts/Table";
 
 const PAGE = 15;
 const RATES = [1, 10, 100, 1000, 10000, 0];
@@ -98,7 +98,7 @@ function Functions(props: {
   return (
     <>
       {error && <Notice tone="bad">{error}</Notice>}
-      <Table
+      <Table<Site>
         rows={page.rows}
         rowKey={(site) => site.key}
         selected={(site) => page.total > 1 && site.key === chosen}
@@ -110,18 +110,8 @@ function Functions(props: {
             numeric: true,
             cell: (site) => (site.seen ? count(site.seen) : <NoHits advice={advice} />),
           },
-          {
-            title: "Dropped",
-            sort: "dropped",
-            numeric: true,
-            cell: (site) => <Trouble count={site.dropped} />,
-          },
-          {
-            title: "Faults",
-            sort: "faults",
-            numeric: true,
-            cell: (site) => <Trouble count={site.faults} />,
-          },
+          troubleColumn("Dropped", (site) => site.dropped, "dropped"),
+          troubleColumn("Faults", (site) => site.faults, "faults"),
           { title: "Store", cell: (site) => <Sampling site={site} onError={setError} /> },
         ]}
       />
@@ -172,15 +162,7 @@ export function PointcutDetail({
     500,
   );
   const chosen = site ?? sites.data?.rows[0]?.key;
-  const search = pointcut.sites > PAGE && (
-    <input
-      type="search"
-      aria-label="Find a function"
-      placeholder="Find a function"
-      value={find ?? ""}
-      onInput={(event) => setQuery({ find: event.currentTarget.value || null, offset: null })}
-    />
-  );
+  const search = pointcut.sites > PAGE && <Search name="find" label="Find a function" />;
   const unhit =
     pointcut.never_hit > 0 && !advice.quiet ? `, ${count(pointcut.never_hit)} never hit` : "";
   const quiet = advice.quiet
@@ -194,15 +176,13 @@ export function PointcutDetail({
         </Card>
       )}
       {pointcut.sites === 0 ? (
-        <section class="card">
-          <Empty
-            title="This was never woven"
-            command={`gamespect check -a ${advice.file} -p build`}
-          >
-            No function of this build matches it, or the one that does is in a plugin or script that
-            has not loaded. This command names the nearest functions.
-          </Empty>
-        </section>
+        <EmptyCard
+          title="This was never woven"
+          command={`gamespect check -a ${advice.file} -p build`}
+        >
+          No function of this build matches it, or the one that does is in a plugin or script that
+          has not loaded. This command names the nearest functions.
+        </EmptyCard>
       ) : (
         <Card
           title={NOUNS[pointcut.advice]?.[1] ?? "Functions"}

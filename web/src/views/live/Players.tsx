@@ -2,18 +2,9 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Live, LivePlayer } from "../../api/types";
-import { link } from "../../browser/address";
-import {
-  buildName,
-  clock,
-  count,
-  duration,
-  levelName,
-  plural,
-  revisionName,
-} from "../../parts/format";
-import { Name, Table, Trouble } from "../../parts/Table";
-import { StatusBadge } from "../sessions/status";
+import { buildName, clock, duration, levelName, plural, revisionName } from "../../parts/format";
+import { countColumn, Name, nameColumn, Table, troubleColumn } from "../../parts/Table";
+import { SessionLink, StatusBadge } from "../sessions/status";
 import { Delivery, useAwaited } from "./Delivery";
 
 const STOPPED_SHOWN_MS = 5 * 60_000;
@@ -31,10 +22,8 @@ export function StoppedShort({ live }: { live: Live }): VNode | null {
     <ul class="stopped" aria-label="Stopped short">
       {recent.map(({ session, player, status, heard }) => (
         <li key={session}>
-          <a href={link(`/sessions/${session}`)}>
-            <Name text={player} />
-          </a>{" "}
-          <StatusBadge status={status} /> <small>last heard at {clock(heard)}</small>
+          <SessionLink session={session} player={player} /> <StatusBadge status={status} />{" "}
+          <small>last heard at {clock(heard)}</small>
         </li>
       ))}
     </ul>
@@ -58,25 +47,17 @@ export function Players({ live }: { live: Live }): VNode {
     );
   return (
     <div class="capped">
-      <Table
+      <Table<LivePlayer>
         rows={live.players}
         rowKey={(player) => player.session}
         columns={[
           {
             title: "Player",
             sort: (row) => row.player,
-            cell: ({ session, player }) => (
-              <a href={link(`/sessions/${session}`)}>
-                <Name text={player} />
-              </a>
-            ),
+            cell: ({ session, player }) => <SessionLink session={session} player={player} />,
           },
           { title: "Playing", sort: (row) => row.round?.label, cell: round },
-          {
-            title: "Difficulty",
-            sort: (row) => row.difficulty,
-            cell: (player) => <Name text={player.difficulty} />,
-          },
+          nameColumn("Difficulty", (player) => player.difficulty),
           {
             title: "Values",
             sort: (row) => row.revision,
@@ -86,29 +67,10 @@ export function Players({ live }: { live: Live }): VNode {
               </>
             ),
           },
-          {
-            title: "Build",
-            sort: (row) => buildName(row.build),
-            cell: (player) => <Name text={buildName(player.build)} />,
-          },
-          {
-            title: "Hits",
-            sort: (row) => row.seen,
-            numeric: true,
-            cell: (player) => count(player.seen),
-          },
-          {
-            title: "Dropped",
-            sort: (row) => row.dropped,
-            numeric: true,
-            cell: (player) => <Trouble count={player.dropped} />,
-          },
-          {
-            title: "Faults",
-            sort: (row) => row.faults,
-            numeric: true,
-            cell: (player) => <Trouble count={player.faults} />,
-          },
+          nameColumn("Build", (player) => buildName(player.build)),
+          countColumn("Hits", (player) => player.seen),
+          troubleColumn("Dropped", (player) => player.dropped),
+          troubleColumn("Faults", (player) => player.faults),
         ]}
       />
       {live.playing > live.players.length && (

@@ -16,7 +16,7 @@ import {
   plural,
   revisionName,
 } from "../../parts/format";
-import { Card, Empty, Loaded, Notices, Screen } from "../../parts/layout";
+import { Card, EmptyCard, Loaded, Notices, Screen } from "../../parts/layout";
 import { Table, type Column } from "../../parts/Table";
 import { moveKey, moveRows, stateRows, type MoveRow, type StateRow } from "./census";
 import { Diagram } from "./Diagram";
@@ -185,11 +185,9 @@ export function PatternsView(): VNode {
       {patterns.length > 0 ? (
         <Chooser patterns={patterns} />
       ) : (
-        <section class="card">
-          <Empty title="This game has no pattern with states" command={EXAMPLE}>
-            A pattern like this, in an aspect file, is drawn here as the game plays.
-          </Empty>
-        </section>
+        <EmptyCard title="This game has no pattern with states" command={EXAMPLE}>
+          A pattern like this, in an aspect file, is drawn here as the game plays.
+        </EmptyCard>
       )}
     </Screen>
   );

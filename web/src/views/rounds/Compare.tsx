@@ -8,8 +8,8 @@ import { Select, type Choice } from "../../parts/controls";
 import { revisionChoices } from "../../parts/filters";
 import { count, exact, listed, measure, plural, reported, revisionName } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
-import { Badge, Card, Empty, Loaded, Notice } from "../../parts/layout";
-import { Name, Table, type Column } from "../../parts/Table";
+import { Badge, Card, EmptyCard, Loaded, Notice } from "../../parts/layout";
+import { countColumn, Name, nameColumn, Table, type Column } from "../../parts/Table";
 import { Between } from "../tune/Changes";
 import { FirstOf, type PartProps } from "./shared";
 import { Caveats, inWords, signed, toneOf, VerdictBadge } from "./verdicts";
@@ -85,15 +85,11 @@ function WhatRan({ ranWith, names }: { ranWith: RanWith; names: Props["names"] }
       {values.length === 0 ? (
         <p class="padded">No value differs at a difficulty that both sides played.</p>
       ) : (
-        <Table
+        <Table<RanWith["values"][number]>
           rows={values}
           columns={[
-            { title: "Value", sort: ({ key }) => key, cell: ({ key }) => <Name text={key} /> },
-            {
-              title: "Difficulty",
-              sort: ({ difficulty }) => difficulty,
-              cell: ({ difficulty }) => <Name text={difficulty} />,
-            },
+            nameColumn("Value", ({ key }) => key),
+            nameColumn("Difficulty", ({ difficulty }) => difficulty),
             { title: names[0], cell: ({ a }) => <Values seen={a} /> },
             { title: names[1], cell: ({ b }) => <Values seen={b} /> },
           ]}
@@ -111,12 +107,7 @@ function WhoPlayed({ comparison, names }: Props): VNode {
   const shown = measure(comparison.lead);
   type Row = (typeof rows)[number];
   const side = (end: "a" | "b", name: string): Column<Row>[] => [
-    {
-      title: `Rounds, ${name}`,
-      numeric: true,
-      sort: (row) => row[end].n,
-      cell: (row) => count(row[end].n),
-    },
+    countColumn(`Rounds, ${name}`, (row) => row[end].n),
     {
       title: `${shown.name}, ${name}`,
       sort: (row) => row[end].mean,
@@ -135,15 +126,11 @@ function WhoPlayed({ comparison, names }: Props): VNode {
           `Over all their rounds, whoever played what, the ${shown.name.toLowerCase()} went from ${before} to ${after}.`}
       </p>
       {rows.length > 0 && (
-        <Table
+        <Table<Row>
           rows={rows}
           rowKey={({ player }) => player}
           columns={[
-            {
-              title: "Player",
-              sort: (row) => row.player,
-              cell: (row) => <Name text={row.player} />,
-            },
+            nameColumn("Player", (row) => row.player),
             ...side("a", names[0]),
             ...side("b", names[1]),
             { title: "Compared", cell: ({ compared }) => (compared ? "Yes" : "No") },
@@ -164,12 +151,10 @@ export function Compare({ facets, filter }: PartProps): VNode {
   const answer = useView("compare", { ...filter, a, b }, ["round"]);
   if (newest === 0) {
     return (
-      <section class="card">
-        <Empty title="There is nothing to compare yet" command="gamespect set NAME=VALUE">
-          Publish a change in <a href={link("/tune")}>Tune</a> or with this command, then play some
-          more rounds.
-        </Empty>
-      </section>
+      <EmptyCard title="There is nothing to compare yet" command="gamespect set NAME=VALUE">
+        Publish a change in <a href={link("/tune")}>Tune</a> or with this command, then play some
+        more rounds.
+      </EmptyCard>
     );
   }
   const unplayed = [...new Set([newest, b, a])].filter((revision) => !played.includes(revision));

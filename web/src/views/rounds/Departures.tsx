@@ -5,7 +5,7 @@ import { useView } from "../../api/views";
 import { count, levelName, percent, plural } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Card, Empty, Loaded, Notice } from "../../parts/layout";
-import { Name, Table } from "../../parts/Table";
+import { countColumn, Name, nameColumn, Table } from "../../parts/Table";
 import { FirstOf, type PartProps } from "./shared";
 
 type Row = Answer["rows"][number];
@@ -79,22 +79,17 @@ function Funnel(answer: Answer): VNode {
   return (
     <>
       {total > 1 && <Verdict {...answer} />}
-      <Table
+      <Table<Row>
         rows={rows}
         columns={[
-          {
-            title: "Level",
-            sort: (row) => row.label,
-            cell: (row) => <Name text={levelName(row.label)} />,
-          },
-          {
-            title: "Reached",
-            numeric: true,
-            sort: (row) => row.reached,
-            cell: (row) => count(row.reached),
-          },
+          nameColumn(
+            "Level",
+            (row) => levelName(row.label),
+            (row) => row.label,
+          ),
+          countColumn("Reached", (row) => row.reached),
           { title: "What they did next", cell: (row) => <Fates row={row} most={most} /> },
-          { title: "Gave up", numeric: true, sort: gaveUp, cell: (row) => count(gaveUp(row)) },
+          countColumn("Gave up", gaveUp),
           {
             title: "Share that gave up",
             sort: (row) => row.gave_up.mean,

@@ -17,7 +17,7 @@ import {
 } from "../../parts/format";
 import { FEW_ROUNDS, Interval, intervalText } from "../../parts/Interval";
 import { Card, Loaded, Stat, Stats } from "../../parts/layout";
-import { Name, Table, type Column } from "../../parts/Table";
+import { countColumn, Name, Table, type Column } from "../../parts/Table";
 import { Attention } from "./Attention";
 import { NoRounds, OutcomePicker, type PartProps } from "./shared";
 
@@ -104,8 +104,8 @@ function Breakdown({
         </a>
       ),
     },
-    { title: "Rounds", numeric: true, sort: "rounds", cell: (row) => count(row.rounds) },
-    { title: "Players", numeric: true, sort: "players", cell: (row) => count(row.players) },
+    countColumn("Rounds", (row) => row.rounds, "rounds"),
+    countColumn("Players", (row) => row.players, "players"),
     ...outcomes.map((outcome) => ({
       title: measure(outcome).name,
       sort: outcome,

@@ -8,10 +8,10 @@ import { link, setQuery, useAddress } from "../../browser/address";
 import { EstimatePlot } from "../../charts/EstimatePlot";
 import { drawable } from "../../charts/Plot";
 import { plainChoices, Segments, Select } from "../../parts/controls";
-import { amount, count, exact, measure, plural } from "../../parts/format";
+import { amount, exact, measure, plural } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Card, Loaded, Notice } from "../../parts/layout";
-import { Name, Table, type Column } from "../../parts/Table";
+import { countColumn, nameColumn, Table, type Column } from "../../parts/Table";
 import { NoParams } from "../tune/NoParams";
 import { axisIndexes, cellKey } from "../tune/params";
 import { FirstOf, NoRounds, OutcomePicker, SplitLink, type PartProps } from "./shared";
@@ -83,23 +83,9 @@ function Slope(props: Props): VNode {
 function columnsOf({ answer, name, outcome }: Props): Column<Point>[] {
   const shown = measure(outcome);
   const columns: Column<Point>[] = [
-    {
-      title: name,
-      sort: (point) => answer.points.indexOf(point),
-      cell: (point) => <Name text={valueText(point)} />,
-    },
-    {
-      title: "Rounds",
-      numeric: true,
-      sort: ({ estimate }) => estimate.n,
-      cell: ({ estimate }) => count(estimate.n),
-    },
-    {
-      title: "Players",
-      numeric: true,
-      sort: ({ players }) => players,
-      cell: ({ players }) => count(players),
-    },
+    nameColumn(name, valueText, (point) => answer.points.indexOf(point)),
+    countColumn("Rounds", ({ estimate }) => estimate.n),
+    countColumn("Players", ({ players }) => players),
     {
       title: `${shown.name}, whoever played`,
       sort: ({ estimate }) => estimate.mean,

@@ -8,7 +8,7 @@ import { Pager, usePaging } from "../../parts/controls";
 import { RoundBadge, roundResult, type Fate } from "../../parts/Events";
 import { duration, levelName, reported, revisionName } from "../../parts/format";
 import { Card, Empty, Loaded } from "../../parts/layout";
-import { Name, Table } from "../../parts/Table";
+import { Name, nameColumn, Table } from "../../parts/Table";
 
 interface Props {
   session: SessionDetail;
@@ -92,7 +92,7 @@ function RoundTable({ session, rounds, chosen }: Props & { rounds: Round[] }): V
     Object.hasOwn(round.metrics, name) ? <Name text={reported(round.metrics[name]!)} /> : null;
   return (
     <div class="capped" ref={holder}>
-      <Table
+      <Table<Round>
         rows={rounds}
         rowKey={(round) => round.round}
         selected={(round) => round.round === chosen}
@@ -102,21 +102,13 @@ function RoundTable({ session, rounds, chosen }: Props & { rounds: Round[] }): V
             sort: "round",
             cell: ({ round }) => <a href={roundLink(round)}>Round {round}</a>,
           },
-          {
-            title: "Level",
-            sort: "label",
-            cell: (round) => <Name text={levelName(round.label)} />,
-          },
+          nameColumn("Level", (round) => levelName(round.label), "label"),
           {
             title: "Result",
             sort: "won",
             cell: (round) => <RoundBadge round={fateOf(round, session)} />,
           },
-          {
-            title: "Difficulty",
-            sort: "difficulty",
-            cell: (round) => <Name text={round.difficulty} />,
-          },
+          nameColumn("Difficulty", (round) => round.difficulty, "difficulty"),
           { title: "Values", sort: "revision", cell: (round) => revisionName(round.revision) },
           {
             title: "Duration",

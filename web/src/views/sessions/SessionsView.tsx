@@ -2,55 +2,37 @@
 import type { VNode } from "preact";
 import type { Page, Session, SessionStatus } from "../../api/types";
 import { useFacets, useView } from "../../api/views";
-import { link, useAddress } from "../../browser/address";
+import { useAddress } from "../../browser/address";
 import { Filter, Pager, plainChoices, usePaging } from "../../parts/controls";
 import { AudiencePicker, useAudience } from "../../parts/filters";
-import { buildName, count, dateTime, duration } from "../../parts/format";
+import { buildName, dateTime, duration } from "../../parts/format";
 import { Empty, Loaded, playCommand, Screen } from "../../parts/layout";
-import { Name, Table, Trouble } from "../../parts/Table";
+import { countColumn, nameColumn, Table, troubleColumn } from "../../parts/Table";
 import { SessionView } from "./SessionView";
-import { STATUSES, StatusBadge } from "./status";
+import { SessionLink, StatusBadge, STATUSES } from "./status";
 
 function SessionTable({ page }: { page: Page<Session> }): VNode {
   return (
     <>
-      <Table
+      <Table<Session>
         rows={page.rows}
         rowKey={(row) => row.session}
         columns={[
           {
             title: "Player",
             sort: "player",
-            cell: (row) => (
-              <a href={link(`/sessions/${row.session}`)}>
-                <Name text={row.player} />
-              </a>
-            ),
+            cell: (row) => <SessionLink session={row.session} player={row.player} />,
           },
           { title: "Started", sort: "started", cell: (row) => dateTime(row.started) },
           { title: "Status", sort: "status", cell: (row) => <StatusBadge status={row.status} /> },
-          {
-            title: "Difficulty",
-            sort: "difficulty",
-            cell: (row) => <Name text={row.difficulty} />,
-          },
-          { title: "Build", sort: "build", cell: (row) => <Name text={buildName(row.build)} /> },
+          nameColumn("Difficulty", (row) => row.difficulty, "difficulty"),
+          nameColumn("Build", (row) => buildName(row.build), "build"),
           { title: "Length", sort: "seconds", numeric: true, cell: (row) => duration(row.seconds) },
-          { title: "Rounds", sort: "rounds", numeric: true, cell: (row) => count(row.rounds) },
-          { title: "Won", sort: "won", numeric: true, cell: (row) => count(row.won) },
-          { title: "Hits", sort: "hits", numeric: true, cell: (row) => count(row.hits) },
-          {
-            title: "Dropped",
-            sort: "dropped",
-            numeric: true,
-            cell: (row) => <Trouble count={row.dropped} />,
-          },
-          {
-            title: "Faults",
-            sort: "faults",
-            numeric: true,
-            cell: (row) => <Trouble count={row.faults} />,
-          },
+          countColumn("Rounds", (row) => row.rounds, "rounds"),
+          countColumn("Won", (row) => row.won, "won"),
+          countColumn("Hits", (row) => row.hits, "hits"),
+          troubleColumn("Dropped", (row) => row.dropped, "dropped"),
+          troubleColumn("Faults", (row) => row.faults, "faults"),
         ]}
       />
       <Pager total={page.total} />

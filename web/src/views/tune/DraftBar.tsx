@@ -11,7 +11,7 @@ import { Name } from "../../parts/Table";
 import { Changes } from "./Changes";
 import { changeDraft, editId, EMPTY_DRAFT, type Edit } from "./draft";
 import { refused, type Refused } from "./fields";
-import { PublishButton, Signature, type Publisher } from "./publishing";
+import { PublishControls, type Publisher } from "./publishing";
 import type { Sheet } from "./sheet";
 
 function Conflicts({ sheet, conflicts }: { sheet: Sheet; conflicts: Edit[] }): VNode {
@@ -137,21 +137,13 @@ export function DraftBar({ sheet, publisher }: { sheet: Sheet; publisher: Publis
             >
               {plural(edits.length, "change")} in your draft
             </button>
-            <input
-              class="note-field"
-              type="text"
-              aria-label="Note"
-              placeholder="Why this change?"
-              value={draft.note}
-              onInput={({ currentTarget: { value } }) =>
-                changeDraft(game.name, (now) => ({ ...now, note: value }))
-              }
+            <PublishControls
+              publisher={publisher}
+              disabled={conflicts.length + misfits.length > 0}
+              note={draft.note}
+              onNote={(note) => changeDraft(game.name, (now) => ({ ...now, note }))}
+              onDiscard={discard}
             />
-            <Signature />
-            <button type="button" onClick={discard}>
-              Discard
-            </button>
-            <PublishButton publisher={publisher} disabled={conflicts.length + misfits.length > 0} />
           </form>
         </section>
       )}

@@ -7,7 +7,7 @@ import { link, setQuery, useAddress, wholeNumber } from "../../browser/address";
 import { useMayEdit } from "../../parts/access";
 import { dateTime, revisionName } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
-import { Badge, Empty, Loaded } from "../../parts/layout";
+import { Badge, EmptyCard, Loaded } from "../../parts/layout";
 import { Overrides, useStronger } from "../../parts/Stronger";
 import { Name } from "../../parts/Table";
 import { Changes } from "./Changes";
@@ -63,15 +63,13 @@ export function History({ publisher }: { publisher: Publisher }): VNode {
   const answer = useRoute<Page>("revisions", { before, limit: PAGE }, ["values"], 50);
   if (game.revision === 0 && !answer.data?.lost.length) {
     return (
-      <section class="card">
-        <Empty
-          title="Nothing has been published yet"
-          command={`gamespect set ${game.params[0]?.name ?? "NAME"}=VALUE`}
-        >
-          The game runs on its defaults. Publish a change from{" "}
-          <a href={link("/tune")}>Parameters</a>, or with this command.
-        </Empty>
-      </section>
+      <EmptyCard
+        title="Nothing has been published yet"
+        command={`gamespect set ${game.params[0]?.name ?? "NAME"}=VALUE`}
+      >
+        The game runs on its defaults. Publish a change from <a href={link("/tune")}>Parameters</a>,
+        or with this command.
+      </EmptyCard>
     );
   }
   const list = ({ revisions, lost }: Page): VNode => {

@@ -10,7 +10,7 @@ import { setQuery, useAddress } from "../../browser/address";
 import { Editing, useMayEdit } from "../../parts/access";
 import { plainChoices, Segments, Select } from "../../parts/controls";
 import { amount, plural } from "../../parts/format";
-import { Card, Empty, Notice } from "../../parts/layout";
+import { Card, EmptyCard, Notice } from "../../parts/layout";
 import { Overrides, useStronger } from "../../parts/Stronger";
 import { Affects } from "./Affects";
 import { Grid, gridWidth, heatRange, inPart, type Part } from "./Grid";
@@ -201,15 +201,13 @@ export function Matrix({ sheet }: { sheet: Sheet }): VNode {
   const param = tables.find(({ name }) => name === asked) ?? tables[0];
   if (!param) {
     return (
-      <section class="card">
-        <Empty
-          title="This game has no table parameters"
-          command={'param int boss_health[stage 1..3][level 1..10] = "boss_health.csv";'}
-        >
-          A table holds a value for each level, stage or enemy. Declare one in an aspect, and build
-          the game again.
-        </Empty>
-      </section>
+      <EmptyCard
+        title="This game has no table parameters"
+        command={'param int boss_health[stage 1..3][level 1..10] = "boss_health.csv";'}
+      >
+        A table holds a value for each level, stage or enemy. Declare one in an aspect, and build
+        the game again.
+      </EmptyCard>
     );
   }
   return (

@@ -5,9 +5,9 @@ import type { Param } from "../../api/core";
 import type { Game } from "../../api/game";
 import type { Pointcut, Scalar } from "../../api/types";
 import { useView } from "../../api/views";
-import { link, setQuery, useAddress } from "../../browser/address";
+import { link, useAddress } from "../../browser/address";
 import { Editing } from "../../parts/access";
-import { Filter, plainChoices } from "../../parts/controls";
+import { Filter, plainChoices, Search } from "../../parts/controls";
 import { exact, listed, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Badge, Empty } from "../../parts/layout";
@@ -183,13 +183,7 @@ export function Parameters({ sheet }: { sheet: Sheet }): VNode {
   return (
     <>
       <div class="filters">
-        <input
-          type="search"
-          aria-label="Find a parameter"
-          placeholder="Find a parameter"
-          value={find}
-          onInput={(event) => setQuery({ find: event.currentTarget.value || null })}
-        />
+        <Search name="find" label="Find a parameter" />
         <Filter name="category" label="Category" choices={plainChoices([...all])} />
       </div>
       {[...groups].map(([title, params]) => (

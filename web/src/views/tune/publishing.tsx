@@ -16,28 +16,43 @@ const STORED_AUTHOR = "gamespect.author";
 export const author = signal(localStorage.getItem(STORED_AUTHOR) ?? "");
 author.listen((name) => localStorage.setItem(STORED_AUTHOR, name));
 
-export function Signature(): VNode {
+/** The end of a draft's form: its note, its author's name, and the buttons. */
+export function PublishControls(props: {
+  publisher: Publisher;
+  disabled: boolean;
+  note: string;
+  onNote: (note: string) => void;
+  onDiscard: () => void;
+}): VNode {
+  const { busy } = props.publisher;
   const signature = useSignal(author);
   const tokenName = useSignal(person)?.name;
   return (
-    <input
-      type="text"
-      aria-label="Your name"
-      placeholder="Your name"
-      size={10}
-      value={tokenName ?? signature}
-      disabled={Boolean(tokenName)}
-      onInput={(event) => author.set(event.currentTarget.value)}
-    />
-  );
-}
-
-export function PublishButton(props: { publisher: Publisher; disabled: boolean }): VNode {
-  const { busy } = props.publisher;
-  return (
-    <button class="primary" disabled={props.disabled || busy} aria-busy={busy}>
-      {busy ? "Publishing…" : "Publish"}
-    </button>
+    <>
+      <input
+        class="note-field"
+        type="text"
+        aria-label="Note"
+        placeholder="Why this change?"
+        value={props.note}
+        onInput={(event) => props.onNote(event.currentTarget.value)}
+      />
+      <input
+        type="text"
+        aria-label="Your name"
+        placeholder="Your name"
+        size={10}
+        value={tokenName ?? signature}
+        disabled={Boolean(tokenName)}
+        onInput={(event) => author.set(event.currentTarget.value)}
+      />
+      <button type="button" onClick={props.onDiscard}>
+        Discard
+      </button>
+      <button class="primary" disabled={props.disabled || busy} aria-busy={busy}>
+        {busy ? "Publishing…" : "Publish"}
+      </button>
+    </>
   );
 }
 
