@@ -1,6 +1,6 @@
 # The commands that weave are part of the program. Those that scan need tree-sitter, and the rest
 # the server's libraries, so each of those groups is a module.
-set(own main.c commands.c cc.c check.c pack.c weave.c weaving.c)
+set(own main.c cc.c check.c pack.c weave.c weaving.c)
 list(TRANSFORM own PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 file(GLOB data CONFIGURE_DEPENDS *.c)
 set(scanning ${CMAKE_CURRENT_SOURCE_DIR}/scan.c ${CMAKE_CURRENT_SOURCE_DIR}/init.c)

@@ -176,12 +176,7 @@ void data_print_changes(const cJSON *changes, int limit) {
     arena_free(&arena);
 }
 
-int data_publish(const Args *args, const char *path, cJSON *body, Error *error) {
-    return data_publish_with(args, data_client(args, error), path, body, error);
-}
-
-int data_publish_with(const Args *args, Client *client, const char *path, cJSON *body,
-                      Error *error) {
+int data_publish(const Args *args, Client *client, const char *path, cJSON *body, Error *error) {
     int64_t based_on = -1;
     if (!client || !args_int(args, "based-on", 0, INT64_MAX, &based_on, error)) {
         cJSON_Delete(body);

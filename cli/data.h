@@ -43,9 +43,7 @@ bool data_stream(const Args *args, const char *path, const char *notices, cJSON 
 
 /* Posts `body`, which it takes over, with REVISION_OPTIONS, and prints the revision that results.
  * Returns the exit status. */
-int data_publish(const Args *args, const char *path, cJSON *body, Error *error);
-int data_publish_with(const Args *args, Client *client, const char *path, cJSON *body,
-                      Error *error);
+int data_publish(const Args *args, Client *client, const char *path, cJSON *body, Error *error);
 
 /* Prints an answer's `notices` and `warnings` to standard error. */
 void data_print_notices(const cJSON *answer);

@@ -1,22 +1,9 @@
 /* gamespect get: shows the designer's values, or those that one player gets. */
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/data.h"
 #include "server/values/balance.h"
-
-static const cJSON *find_layer(const cJSON *answer, const char *name, Error *error) {
-    if (!name) return json_get(answer, "base");
-    Suggestion suggestion = {.typed = name};
-    const cJSON *layer;
-    cJSON_ArrayForEach(layer, json_get(answer, "difficulties")) {
-        if (strcasecmp(json_get_string(layer, "name", ""), name) == 0) return layer;
-        suggest_consider(&suggestion, json_get_string(layer, "name", ""));
-    }
-    balance_not_found("difficulty", &suggestion, error);
-    return NULL;
-}
 
 /* The values of the parameters that were named, or of all. */
 static const cJSON *choose(const Args *args, const cJSON *values, Error *error) {
@@ -75,7 +62,10 @@ static const cJSON *ask(const Args *args, Client *client, const char *path, Erro
 static bool show_designers(const Args *args, Client *client, Error *error) {
     const char *difficulty = args_value(args, "difficulty", NULL);
     const cJSON *answer = ask(args, client, "/api/values", error);
-    const cJSON *layer = answer ? find_layer(answer, difficulty, error) : NULL;
+    if (!answer) return false;
+    const cJSON *layer =
+        difficulty ? answer_find(json_get(answer, "difficulties"), "difficulty", difficulty, error)
+                   : json_get(answer, "base");
     const cJSON *values = layer ? choose(args, json_get(layer, "values"), error) : NULL;
     const cJSON *stronger = NULL;
     if (!values) return false;

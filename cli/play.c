@@ -1,14 +1,77 @@
 /* gamespect play: runs a game against a server, once or many times. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/number.h"
+#include "base/os/clock.h"
+#include "base/os/os.h"
 #include "cli/data.h"
-#include "client/play/progress.h"
+#include "client/play/runner.h"
 
 /* As in a shell, and as timeout(1) has it. */
 enum { EXIT_TIMED_OUT = 124, EXIT_CANNOT_RUN = 126, EXIT_NO_SUCH_PROGRAM = 127 };
+
+typedef struct {
+    int64_t runs; /* How many there will be. */
+    bool quiet;   /* Only runs that fail are told of. */
+    double began, last_shown;
+    int64_t finished, failed, timed_out;
+} Progress;
+
+/* Progress comes in whole lines, since the games write to the same stream. */
+enum { SECONDS_BETWEEN_LINES = 1, SECONDS_BETWEEN_LOGGED_LINES = 5 };
+
+static void add_duration(Text *out, double seconds) {
+    if (seconds < 100)
+        text_printf(out, "%.1f s", seconds);
+    else if (seconds < 6000)
+        text_printf(out, "%.0f min", seconds / 60);
+    else
+        text_printf(out, "%.1f h", seconds / 3600);
+}
+
+static void add_failures(const Progress *progress, Text *out) {
+    if (progress->failed) text_printf(out, ", %" PRId64 " failed", progress->failed);
+    if (progress->timed_out) text_printf(out, ", %" PRId64 " out of time", progress->timed_out);
+}
+
+static void tell_of_failure(const Progress *progress, const RunResult *result) {
+    if (result->timed_out)
+        fprintf(stderr, "gamespect: run %" PRId64 " was stopped at its time limit\n",
+                result->number);
+    else if (result->signal)
+        fprintf(stderr, "gamespect: run %" PRId64 " was ended by a signal: %s\n", result->number,
+                strsignal(result->signal));
+    else if (result->status && progress->runs > 1)
+        fprintf(stderr, "gamespect: run %" PRId64 " exited with status %d\n", result->number,
+                result->status);
+}
+
+static void show_progress(const Progress *progress, double now) {
+    Text line = {0};
+    text_printf(&line, "%" PRId64 " of %" PRId64 " runs", progress->finished, progress->runs);
+    add_failures(progress, &line);
+    text_add(&line, "; about ");
+    add_duration(&line, (now - progress->began) * (double)(progress->runs - progress->finished) /
+                            (double)progress->finished);
+    fprintf(stderr, "gamespect: %s to go\n", text_string(&line));
+    text_free(&line);
+}
+
+static void count_run(Progress *progress, const RunResult *result) {
+    progress->finished++;
+    progress->timed_out += result->timed_out;
+    progress->failed += result->status && !result->timed_out;
+    tell_of_failure(progress, result);
+
+    double now = clock_steady_seconds();
+    double pause = os_is_terminal(stderr) ? SECONDS_BETWEEN_LINES : SECONDS_BETWEEN_LOGGED_LINES;
+    bool is_due = progress->finished == 1 || now - progress->last_shown >= pause;
+    if (progress->quiet || !is_due || progress->finished == progress->runs) return;
+    progress->last_shown = now;
+    show_progress(progress, now);
+}
 
 /* Returns the status of the first run that failed. */
 static int play_all(Runner *runner, GameRun run, int64_t jobs, Progress *progress, Error *error) {
@@ -25,7 +88,7 @@ static int play_all(Runner *runner, GameRun run, int64_t jobs, Progress *progres
             /* What cannot be delivered now is tried again, and reported, by runner_close. */
             RunResult result;
             runner_wait(runner, &result, NULL);
-            progress_add(progress, &result);
+            count_run(progress, &result);
             failure = result.timed_out ? EXIT_TIMED_OUT : result.status;
         } else {
             break;
@@ -57,7 +120,10 @@ static void add_stored(const Args *args, int64_t since, Text *out) {
 
 static void sum_up(const Args *args, const Progress *progress, int64_t since) {
     Text *line = arena_text(args->arena);
-    progress_sum_up(progress, line);
+    text_printf(line, "%" PRId64 " run%s in ", progress->finished,
+                progress->finished == 1 ? "" : "s");
+    add_duration(line, clock_steady_seconds() - progress->began);
+    add_failures(progress, line);
     add_stored(args, since, line);
     fprintf(stderr, "gamespect: %s\n", text_string(line));
 }
@@ -89,7 +155,7 @@ static int run(const Args *args, Error *error) {
 
     Runner *runner = runner_open(&(RunnerOptions){options.db, options.server}, error);
     if (!runner) return EXIT_FAILURE;
-    progress_begin(&progress);
+    progress.began = clock_steady_seconds();
     int status = play_all(runner, first, jobs, &progress, error);
     bool stored = runner_close(runner, error);
     if (progress.finished && options.server) print_notices(args);

@@ -24,7 +24,7 @@ static int push(const Args *args, const AspectSet *set, Error *error) {
         fprintf(stderr, "%s\n", data_plain(args->arena, line));
     if (!json_get_bool(checked, "ok", false)) return EXIT_FAILURE;
     if (args_has(args, "dry-run")) return puts("It can be pushed."), EXIT_SUCCESS;
-    return data_publish_with(args, client, "/api/aspects", describe(args, set), error);
+    return data_publish(args, client, "/api/aspects", describe(args, set), error);
 }
 
 static uint64_t hash_outcome(const AspectSet *set, const Diagnostics *diagnostics) {

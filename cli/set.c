@@ -33,7 +33,7 @@ static int run_set(const Args *args, Error *error) {
         ok = add_assignment(edits, args, args->operands.items[i], error);
     cJSON *body = api_wrap("edits", edits);
     json_put(body, "build", json_string(args_value(args, "build", NULL)));
-    if (ok) return data_publish(args, "/api/revisions", body, error);
+    if (ok) return data_publish(args, data_client(args, error), "/api/revisions", body, error);
     cJSON_Delete(body);
     return EXIT_USAGE;
 }
@@ -59,7 +59,8 @@ static int run_revert(const Args *args, Error *error) {
     if (!number_parse_int(args->operands.items[0], &revision) || revision < 0)
         return MISUSE(error, "'%s' is not a revision's number; gamespect history lists them",
                       args->operands.items[0]);
-    return data_publish(args, "/api/revert", api_wrap("revision", json_int(revision)), error);
+    return data_publish(args, data_client(args, error), "/api/revert",
+                        api_wrap("revision", json_int(revision)), error);
 }
 
 MODULE_EXPORT const Command command_revert = {

@@ -6,6 +6,7 @@
 
 #include "base/os/file.h"
 #include "base/os/fs.h"
+#include "base/os/os.h"
 #include "base/os/port.h"
 
 enum { MAX_FILE_BYTES = 1 << 30 };
@@ -78,10 +79,7 @@ Strings path_search(Arena *arena, const char *program) {
     return places;
 }
 
-const char *path_temporary(void) {
-    const char *chosen = getenv("TMPDIR");
-    return chosen && chosen[0] ? chosen : "/tmp";
-}
+const char *path_temporary(void) { return os_variable("TMPDIR", "/tmp"); }
 
 static const char *in_home(Arena *arena, const char *variable, const char *usual,
                            const char *name) {

@@ -75,5 +75,4 @@ cJSON *interval_json(const char *name, Interval interval);
 cJSON *estimate_json(const Tally *tally, EstimateKind kind);
 cJSON *pool_json(const Pool *pool, EstimateKind kind);
 /* {change, low, high, verdict, needed}. The verdict may also be "too_few". */
-cJSON *estimate_change_json(const Tally *a, const Tally *b, EstimateKind kind);
 cJSON *estimate_sequence_json(const Tally *a, const Tally *b, EstimateKind kind, int comparisons);

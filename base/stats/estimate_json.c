@@ -25,19 +25,6 @@ cJSON *estimate_json(const Tally *tally, EstimateKind kind) {
     return pool_json(&(Pool){.rounds = *tally}, kind);
 }
 
-static cJSON *change_json(const Tally *a, const Tally *b, Interval change, double needed) {
-    bool few = a->n < FEWEST_TO_COMPARE || b->n < FEWEST_TO_COMPARE;
-    cJSON *json = interval_json("change", change);
-    json_put(json, "verdict", json_string(few ? "too_few" : estimate_verdict(change)));
-    json_put(json, "needed", estimate_number(needed));
-    return json;
-}
-
-cJSON *estimate_change_json(const Tally *a, const Tally *b, EstimateKind kind) {
-    return change_json(a, b, estimate_change(a, b, kind, ESTIMATE_RISK),
-                       estimate_needed(a, b, kind));
-}
-
 /* A tally of `n` values with the same mean and spread. */
 static Tally grown(const Tally *tally, double n) {
     return (Tally){(int64_t)n, tally->mean, tally->squares / (double)(tally->n - 1) * (n - 1)};
@@ -57,6 +44,10 @@ static double sequence_needs(const Tally *a, const Tally *b, EstimateKind kind, 
 }
 
 cJSON *estimate_sequence_json(const Tally *a, const Tally *b, EstimateKind kind, int comparisons) {
-    return change_json(a, b, estimate_sequence(a, b, kind, comparisons),
-                       sequence_needs(a, b, kind, comparisons));
+    Interval change = estimate_sequence(a, b, kind, comparisons);
+    bool few = a->n < FEWEST_TO_COMPARE || b->n < FEWEST_TO_COMPARE;
+    cJSON *json = interval_json("change", change);
+    json_put(json, "verdict", json_string(few ? "too_few" : estimate_verdict(change)));
+    json_put(json, "needed", estimate_number(sequence_needs(a, b, kind, comparisons)));
+    return json;
 }

@@ -1,10 +1,12 @@
 #include "client/api/client.h"
 
-#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #include "base/os/os.h"
 #include "client/api/remote.h"
 #include "server/routes/routes.h"
+#include "server/values/balance.h"
 
 struct Client {
     Arena *arena;
@@ -37,18 +39,15 @@ Client *client_open(Arena *arena, const ClientOptions *options, Error *error) {
     return client->store ? client : NULL;
 }
 
-static const char *user_name(Arena *arena) {
-    const char *name = getenv("USER");
-    return name && name[0] ? name : os_user_name(arena);
-}
-
 /* `*answer` stays NULL when the answer's bytes went to the sink. */
 static bool call(Client *client, const char *path, cJSON *query, cJSON *body, Sink *sink,
                  cJSON **answer, Error *error) {
     Arena arena = {0};
+    const char *user = os_variable("USER", NULL);
     if (!query) query = cJSON_CreateObject();
     if (client->game) json_put(query, "game", json_string(client->game));
-    if (body && !json_get(body, "author")) json_put(body, "author", json_string(user_name(&arena)));
+    if (body && !json_get(body, "author"))
+        json_put(body, "author", json_string(user ? user : os_user_name(&arena)));
     Request request = {.method = body ? "POST" : "GET",
                        .path = path,
                        .query = arena_defer(&arena, json_release, query),
@@ -88,4 +87,16 @@ bool client_stream(Client *client, const char *path, cJSON *query, cJSON *body, 
     bool ok = call(client, path, query, body, sink, &answer, error);
     cJSON_Delete(answer);
     return ok;
+}
+
+const cJSON *answer_find(const cJSON *list, const char *what, const char *name, Error *error) {
+    int (*compare)(const char *, const char *) = strcmp(what, "difficulty") ? strcmp : strcasecmp;
+    Suggestion suggestion = {.typed = name};
+    const cJSON *item;
+    cJSON_ArrayForEach(item, list) {
+        if (!compare(json_get_string(item, "name", ""), name)) return item;
+        suggest_consider(&suggestion, json_get_string(item, "name", ""));
+    }
+    balance_not_found(what, &suggestion, error);
+    return NULL;
 }

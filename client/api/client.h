@@ -22,3 +22,7 @@ const cJSON *client_post(Client *client, const char *path, cJSON *body, Error *e
 const cJSON *client_ask(Client *client, const char *path, cJSON *query, cJSON *body, Error *error);
 bool client_stream(Client *client, const char *path, cJSON *query, cJSON *body, Sink *sink,
                    Error *error);
+
+/* The item with this `name` in a list from an answer. `what` is as for balance_not_found, and a
+ * "difficulty" is matched in any letter case. */
+const cJSON *answer_find(const cJSON *list, const char *what, const char *name, Error *error);

@@ -2,10 +2,9 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/number.h"
-#include "server/values/balance.h"
+#include "client/api/client.h"
 
 /* Five points of a rate, and five in a hundred of anything else. */
 static bool read_wish(Arena *arena, const char *option, const char *text, Objective *out,
@@ -84,20 +83,6 @@ static bool set_tolerances(Arena *arena, const TaskOptions *asked, Problem *prob
     return true;
 }
 
-/* `what` is as for balance_not_found. A difficulty's name is matched in any case. */
-static const cJSON *find_named(const cJSON *list, const char *what, const char *name,
-                               Error *error) {
-    int (*compare)(const char *, const char *) = strcmp(what, "difficulty") ? strcmp : strcasecmp;
-    Suggestion suggestion = {.typed = name};
-    const cJSON *item;
-    cJSON_ArrayForEach(item, list) {
-        if (!compare(json_get_string(item, "name", ""), name)) return item;
-        suggest_consider(&suggestion, json_get_string(item, "name", ""));
-    }
-    balance_not_found(what, &suggestion, error);
-    return NULL;
-}
-
 static bool lists(const cJSON *names, const char *name) {
     const cJSON *item;
     cJSON_ArrayForEach(item, names) {
@@ -149,7 +134,7 @@ static bool is_wanted(const Problem *problem, const cJSON *goals, const cJSON *p
 static bool add_params(Arena *arena, const TaskOptions *asked, const cJSON *params,
                        const cJSON *goals, TuneTask *task, Error *error) {
     for (size_t i = 0; i < asked->params.count; i++) {
-        const cJSON *param = find_named(params, "parameter", asked->params.items[i], error);
+        const cJSON *param = answer_find(params, "parameter", asked->params.items[i], error);
         if (!param || !add_param(arena, task, param, error)) return false;
     }
     const cJSON *param;
@@ -182,8 +167,8 @@ static bool add_own_targets(const cJSON *goals, const char *difficulty, Problem 
 
 bool task_make(Arena *arena, const TaskOptions *asked, const cJSON *values, const cJSON *goals,
                TuneTask *out, Error *error) {
-    *out = (TuneTask){.layer = find_named(json_get(values, "difficulties"), "difficulty",
-                                          asked->difficulty, error)};
+    *out = (TuneTask){.layer = answer_find(json_get(values, "difficulties"), "difficulty",
+                                           asked->difficulty, error)};
     Problem *problem = &out->problem;
     if (!out->layer ||
         !(asked->goals.count ? add_wished_targets(arena, asked, problem, error)

@@ -46,7 +46,7 @@ END_TEST
 
 static const char *verdict(Tally a, Tally b) {
     cJSON *json =
-        arena_defer(&unit_arena, json_release, estimate_change_json(&a, &b, ESTIMATE_RATE));
+        arena_defer(&unit_arena, json_release, estimate_sequence_json(&a, &b, ESTIMATE_RATE, 1));
     return json_get_string(json, "verdict", "");
 }
 
@@ -54,7 +54,9 @@ START_TEST(a_verdict_waits_for_enough_rounds) {
     ck_assert_str_eq(verdict(rate(0, 9), rate(90, 90)), "too_few");
     ck_assert_str_eq(verdict(rate(0, 0), rate(0, 0)), "too_few");
     ck_assert_str_eq(verdict(rate(10, 20), rate(12, 20)), "unclear");
-    ck_assert_str_eq(verdict(rate(56, 70), rate(48, 80)), "lower");
+    Tally high = rate(56, 70), low = rate(48, 80);
+    ck_assert_str_eq(estimate_verdict(estimate_change(&high, &low, ESTIMATE_RATE, 0.05)), "lower");
+    ck_assert_str_eq(verdict(rate(560, 700), rate(480, 800)), "lower");
     /* 7.849 * (0.25 + 0.24) / 0.1^2 */
     Tally half = rate(10, 20), more = rate(12, 20);
     ck_assert_double_eq(estimate_needed(&half, &more, ESTIMATE_RATE), 385);
