@@ -1,5 +1,6 @@
 /* gamespect scan: lists a game's functions, with the likeliest for balance first. */
 #include "weaver/scan/scan.h"
+#include "weaver/language/model/words.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool find_named(const Scan *scan, const char *typed, ScanFunctions *out, 
     Suggestion suggestion = {.typed = pattern};
     for (size_t i = 0; i < scan->functions.count; i++) {
         suggest_consider(&suggestion, scan->functions.items[i]->name);
-        suggest_consider(&suggestion, scan_own_name(scan->functions.items[i]->name));
+        suggest_consider(&suggestion, words_last_part(scan->functions.items[i]->name));
     }
     return error_set(error, ERROR_NOT_FOUND, "found no function named '%s'%s", typed,
                      diagnose_hint(&(Diagnostics){.arena = scan->arena}, suggestion.best));

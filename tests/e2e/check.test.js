@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { Workshop, aspect, boost, triple } from "../support/building.js";
-import { gamespect } from "../support/sandbox.js";
+import { build, gamespect } from "../support/sandbox.js";
 
 const check = (box, ...args) => box.attempt(gamespect, ["check", "-a", "game.gs", ...args]);
 
@@ -90,4 +91,14 @@ test("names what is wrong with its input", async (t) => {
     assert.match(stderr, message);
     assert.doesNotMatch(stderr, /matches no/);
   }
+});
+
+test("without the part for C, a wildcard does not let C sources pass unwoven", async (t) => {
+  const box = new Workshop(t, { "game.gs": aspect("BEFORE hu*(*);") });
+  for (const part of ["bin/gamespect", "include/gamespect.h"])
+    fs.cpSync(`${build}/${part}`, box.path("bare", part), { dereference: true });
+  const args = ["check", "-a", "game.gs", "src", "--", "-Iinclude"];
+  const { status, stderr } = await box.attempt(box.path("bare/bin/gamespect"), args);
+  assert.equal(status, 1);
+  assert.match(stderr, /^[^\n]*built without its clang part[^\n]*\n$/);
 });

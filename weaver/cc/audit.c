@@ -24,15 +24,12 @@ static void read_binary(Audit *audit, const char *path);
 
 static Strings library_folders(const Audit *audit, Binary binary, const char *path) {
     Arena *arena = audit->arena;
-    Strings folders = {0}, lists = binary_dynamic(arena, binary, DT_RUNPATH);
+    Strings folders = {0}, own = binary_run_paths(arena, binary);
     strings_append(arena, &folders, audit->linking->folders);
-    strings_append(arena, &lists, binary_dynamic(arena, binary, DT_RPATH));
-    for (size_t i = 0; i < lists.count; i++) {
-        for (char *rest = arena_strdup(arena, lists.items[i]); rest;) {
-            const char *folder = strsep(&rest, ":"), *below = path_below("$ORIGIN", folder);
-            if (below) folder = path_join(arena, path_folder(arena, path), below);
-            LIST_PUSH(arena, &folders, folder);
-        }
+    for (size_t i = 0; i < own.count; i++) {
+        const char *below = path_below("$ORIGIN", own.items[i]);
+        LIST_PUSH(arena, &folders,
+                  below ? path_join(arena, path_folder(arena, path), below) : own.items[i]);
     }
     return folders;
 }

@@ -13,11 +13,13 @@
 #include "weaver/compiler/precompiled.h"
 #include "weaver/compiler/response.h"
 #include "weaver/language/load/load.h"
+#include "weaver/language/model/words.h"
 #include "weaver/unit/unwoven.h"
 
 /* Where CMake and Meson try the compiler out. */
-static const char *const probe_folders[] = {"/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/",
-                                            "/CompilerIdC/", "/CompilerIdCXX/", "/meson-private/"};
+static const char *const probe_folders[] = {
+    "/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/", "/CompilerIdC/",
+    "/CompilerIdCXX/",           "/meson-private/",       NULL};
 
 typedef struct {
     Weaver *weaver;
@@ -37,8 +39,7 @@ typedef struct {
 /* A configure script's test programs are not the game, even when a wildcard fits them. */
 static bool is_probe(const Launch *launch) {
     const char *folder = arena_printf(launch->arena, "%s/", launch->invocation.folder);
-    for (size_t i = 0; i < COUNT_OF(probe_folders); i++)
-        if (strstr(folder, probe_folders[i])) return true;
+    if (words_occur(probe_folders, folder)) return true;
     for (size_t i = 0; i < launch->sources.count; i++)
         if (strncmp(path_base(launch->sources.items[i]), "conftest.", strlen("conftest.")) == 0)
             return true;
@@ -250,10 +251,6 @@ static int run_baked_linker(Launch *launch, Error *error) {
     return run_compiler(launch, more, NULL, error);
 }
 
-static bool is_final_link(const Invocation *invocation) {
-    return invocation->stage == STAGE_LINK && !invocation_has(invocation, "-r");
-}
-
 static int run(Launch *launch, Error *error) {
     Weaver *weaver = launch->weaver;
     const Invocation *invocation = &launch->invocation;
@@ -267,7 +264,8 @@ static int run(Launch *launch, Error *error) {
         if (launch->woven.count && !stage_woven(launch, error)) return EXIT_FAILURE;
         diagnostics_flush(&weaver->diagnostics, stderr);
     }
-    if (!is_final_link(invocation)) return run_compiler(launch, (Strings){0}, NULL, error);
+    bool is_final_link = invocation->stage == STAGE_LINK && !invocation_has(invocation, "-r");
+    if (!is_final_link) return run_compiler(launch, (Strings){0}, NULL, error);
     return weaver->bake ? run_baked_linker(launch, error) : run_linker(launch, error);
 }
 

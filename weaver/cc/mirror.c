@@ -6,15 +6,12 @@
 #include "base/os/file.h"
 #include "base/os/fs.h"
 #include "base/os/path.h"
+#include "weaver/language/model/words.h"
 #include "weaver/project/project.h"
 
 /* Build products, of which a folder may hold thousands. A precompiled header would also stand in
  * for the text that was woven. */
-static const char *const not_linked[] = {".o", ".lo", ".d", ".gch", ".pch", ".gcno", ".gcda"};
-
-static const char *inside(const Mirror *mirror, const char *real) {
-    return arena_printf(mirror->arena, "%s%s", mirror->absolute, real);
-}
+static const char *const not_linked[] = {".o", ".lo", ".d", ".gch", ".pch", ".gcno", ".gcda", NULL};
 
 static bool add_link(const char *target, const char *path, Error *error) {
     return fs_make_link(target, path) || errno == EEXIST ||
@@ -27,15 +24,16 @@ bool mirror_open(Arena *arena, const char *scratch, const char *folder, Mirror *
                     .folder = folder,
                     .absolute = path_join(arena, scratch, "root"),
                     .relative = arena_printf(arena, "%s/", here)};
-    return folder_make(inside(out, folder), error) && add_link(inside(out, folder), here, error);
+    return folder_make(mirror_path(out, folder), error) &&
+           add_link(mirror_path(out, folder), here, error);
 }
 
 bool mirror_put(Mirror *mirror, const char *path, const char *bytes, size_t length, Error *error) {
-    const char *copy = inside(mirror, path);
+    const char *copy = mirror_path(mirror, path);
     if (path_is_file(copy)) return true;
     const char *folder = path_folder(mirror->arena, path);
     if (!strings_have(&mirror->folders, folder)) {
-        if (!folder_make(inside(mirror, folder), error)) return false;
+        if (!folder_make(mirror_path(mirror, folder), error)) return false;
         LIST_PUSH(mirror->arena, &mirror->folders, folder);
     }
     if (!file_write(copy, bytes, length, error)) return false;
@@ -49,8 +47,8 @@ bool mirror_put(Mirror *mirror, const char *path, const char *bytes, size_t leng
 bool mirror_put_twin(Mirror *mirror, const char *twin, const char *path, Error *error) {
     const char *folder = path_folder(mirror->arena, twin);
     strings_include(mirror->arena, &mirror->folders, folder);
-    return folder_make(inside(mirror, folder), error) &&
-           add_link(inside(mirror, path), inside(mirror, twin), error);
+    return folder_make(mirror_path(mirror, folder), error) &&
+           add_link(mirror_path(mirror, path), mirror_path(mirror, twin), error);
 }
 
 /* Takes one step from the real folder `*at`, in the source tree and the mirror alike. */
@@ -59,11 +57,11 @@ static bool route_step(Mirror *mirror, const char **at, const char *name, Error 
     const char *real = path_real(mirror->arena, next);
     if (!real) return error_from_errno(error, "cannot read %s", next);
     bool is_folder = path_is_folder(real);
-    if (is_folder && !folder_make(inside(mirror, real), error)) return false;
+    if (is_folder && !folder_make(mirror_path(mirror, real), error)) return false;
     if (!is_folder) strings_include(mirror->arena, &mirror->folders, *at);
     *at = real;
     bool is_link = strcmp(next, real) != 0 && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
-    return !is_link || add_link(inside(mirror, real), inside(mirror, next), error);
+    return !is_link || add_link(mirror_path(mirror, real), mirror_path(mirror, next), error);
 }
 
 bool mirror_route(Mirror *mirror, const char *spelled, Error *error) {
@@ -80,13 +78,7 @@ bool mirror_route(Mirror *mirror, const char *spelled, Error *error) {
 
 bool mirror_holds(const Mirror *mirror, const char *spelled) {
     const char *real = path_real(mirror->arena, path_join(mirror->arena, mirror->folder, spelled));
-    return real && path_exists(inside(mirror, real));
-}
-
-static bool is_linked(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(not_linked); i++)
-        if (strcmp(path_extension(name), not_linked[i]) == 0) return false;
-    return true;
+    return real && path_exists(mirror_path(mirror, real));
 }
 
 static bool fill_folder(const Mirror *mirror, const char *folder, Error *error) {
@@ -94,7 +86,8 @@ static bool fill_folder(const Mirror *mirror, const char *folder, Error *error) 
     if (!fs_list(mirror->arena, folder, &names, NULL)) return true;
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(mirror->arena, folder, names.items[i]);
-        if (is_linked(path) && !add_link(path, inside(mirror, path), error)) return false;
+        if (words_have(not_linked, path_extension(path))) continue;
+        if (!add_link(path, mirror_path(mirror, path), error)) return false;
     }
     return true;
 }

@@ -6,20 +6,15 @@
 #include "base/os/path.h"
 #include "base/os/process.h"
 #include "weaver/compiler/depfile.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "weaver/print/code.h"
+#include "weaver/print/edits.h"
 
 /* Headers that advice leaves alone are copied too. Through a link, the compiler's messages would
  * name the mirror. */
 static const Text *with_line_directive(Arena *arena, const SurveyFile *file) {
     Text *copy = arena_text(arena);
-    size_t mark = strncmp(file->text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    text_add(copy, "#line 1 \"");
-    for (const char *c = file->spelled; *c; c++) {
-        if (strchr("\"\\?", *c)) text_add_char(copy, '\\');
-        text_add_char(copy, *c);
-    }
-    text_add(copy, "\"\n");
+    size_t mark = edits_first_offset(file->text, file->length);
+    text_printf(copy, "#line 1 %s\n", c_quote(arena, file->spelled));
     text_add_bytes(copy, file->text + mark, file->length - mark);
     return copy;
 }

@@ -6,6 +6,7 @@
 #include "weaver/compiler/response.h"
 #include "weaver/compiler/wrapper.h"
 #include "weaver/language/model/languages.h"
+#include "weaver/language/model/words.h"
 
 /* How an option takes its value. */
 typedef enum { SWITCH, JOINED, SEPARATE, EITHER } Shape;
@@ -124,13 +125,7 @@ static const char *const flags_with_values[] = {
     NULL,
 };
 
-static const char *const cpp_headers[] = {".hh", ".hpp", ".hxx", ".h++", ".H", NULL};
-static const char *const other_sources[] = {".m", ".mm", ".S", ".sx", ".h", NULL};
-
-static bool is_listed(const char *const *list, const char *word) {
-    while (*list && strcmp(*list, word) != 0) list++;
-    return *list;
-}
+static const char *const other_sources[] = {".m", ".mm", ".S", ".sx", NULL};
 
 static KnownOption find_option(const char *word) {
     for (size_t i = 0; i < COUNT_OF(known_options); i++) {
@@ -139,13 +134,13 @@ static KnownOption find_option(const char *word) {
         bool may_join = known->shape == JOINED || known->shape == EITHER;
         if (strncmp(word, known->flag, length) == 0 && (may_join || !word[length])) return *known;
     }
-    return (KnownOption)OPTION(word, is_listed(flags_with_values, word) ? SEPARATE : SWITCH,
+    return (KnownOption)OPTION(word, words_have(flags_with_values, word) ? SEPARATE : SWITCH,
                                ROLE_OTHER);
 }
 
 bool invocation_knows_source(const char *path) {
     return strcmp(path_extension(path), ".c") == 0 ||
-           is_listed(language_traits(LANGUAGE_CPP)->sources, path_extension(path));
+           words_have(language_traits(LANGUAGE_CPP)->sources, path_extension(path));
 }
 
 bool invocation_is_cpp(const Invocation *invocation, const char *source) {
@@ -158,13 +153,13 @@ bool invocation_is_cpp(const Invocation *invocation, const char *source) {
     if (strcmp(language, "none") != 0) return strncmp(language, "c++", 3) == 0;
     /* g++ and clang++ take a .c file for C++. */
     return strstr(path_base(invocation->compiler.items[invocation->compiler.count - 1]), "++") ||
-           is_listed(language_traits(LANGUAGE_CPP)->sources, extension) ||
-           is_listed(cpp_headers, extension) || strcmp(extension, ".ii") == 0;
+           language_of_extension(extension) == language_traits(LANGUAGE_CPP) ||
+           strcmp(extension, ".ii") == 0;
 }
 
 static Role input_role(const char *path, const char *language) {
     if (language && strcmp(language, "none") != 0) {
-        if (is_listed((const char *[]){"c", "c++", "c++-module", NULL}, language))
+        if (words_have((const char *[]){"c", "c++", "c++-module", NULL}, language))
             return ROLE_C_SOURCE;
         if (strstr(language, "cpp-output")) return ROLE_C_PREPROCESSED;
         return strcmp(language, "assembler") == 0 ? ROLE_LINK_INPUT : ROLE_OTHER_SOURCE;
@@ -172,9 +167,9 @@ static Role input_role(const char *path, const char *language) {
     const char *extension = path_extension(path);
     if (invocation_knows_source(path)) return ROLE_C_SOURCE;
     if (strcmp(extension, ".i") == 0 || strcmp(extension, ".ii") == 0) return ROLE_C_PREPROCESSED;
-    return is_listed(other_sources, extension) || is_listed(cpp_headers, extension)
-               ? ROLE_OTHER_SOURCE
-               : ROLE_LINK_INPUT;
+    const LanguageTraits *traits = language_of_extension(extension);
+    bool is_header = traits && words_have(traits->headers, extension);
+    return is_header || words_have(other_sources, extension) ? ROLE_OTHER_SOURCE : ROLE_LINK_INPUT;
 }
 
 /* CMake gives clang a precompiled header as "-Xclang -include -Xclang FILE". */

@@ -11,6 +11,7 @@
 #include "base/os/os.h"
 #include "base/os/path.h"
 #include "base/os/process.h"
+#include "weaver/language/model/words.h"
 
 enum {
     /* A wrapper may read files that we know nothing of, so no answer is trusted for long. */
@@ -20,7 +21,8 @@ enum {
 };
 
 /* These differ from one compile of a build to the next, and mean nothing to a compiler. */
-static const char *const restless_variables[] = {"MAKE", "MFLAGS=", "OLDPWD=", "SHLVL=", "_="};
+static const char *const restless_variables[] = {
+    "MAKE", "MFLAGS=", "OLDPWD=", "SHLVL=", "_=", NULL};
 
 Strings question_start(Arena *arena, const Invocation *invocation) {
     Strings words = {0};
@@ -58,12 +60,8 @@ static uint64_t hash_programs(Arena *arena, uint64_t key, const Invocation *invo
 }
 
 static uint64_t hash_environment(uint64_t key) {
-    for (char *const *variable = os_environment(); *variable; variable++) {
-        bool counts = true;
-        for (size_t i = 0; i < COUNT_OF(restless_variables); i++)
-            counts &= strncmp(*variable, restless_variables[i], strlen(restless_variables[i])) != 0;
-        if (counts) key = hash_string(key, *variable);
-    }
+    for (char *const *variable = os_environment(); *variable; variable++)
+        if (!words_start(restless_variables, *variable)) key = hash_string(key, *variable);
     return key;
 }
 

@@ -155,6 +155,8 @@ bool c_sources_weave(Job *job, const JobInputs *inputs, Error *error) {
     Arena *arena = job->weaver->arena;
     CSources sources = {.job = job, .arena = arena};
     CCompiles compiles = {0};
+    /* A missing libclang fails the job, where a source that does not parse may only warn. */
+    if (!target_load("clang", error)) return false;
     if (job->build && !unit_read_compiles(arena, job->build, &compiles, error)) return false;
     if (!(job->paths.count ? add_inputs(&sources, inputs, &compiles, error)
                            : add_whole_build(&sources, &compiles, error)))

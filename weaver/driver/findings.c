@@ -53,7 +53,7 @@ bool findings_all_matched(const Findings *findings) {
 void findings_report_unmatched(const Findings *findings, Diagnostics *diagnostics) {
     for (size_t i = 0; i < findings->pointcuts.count; i++)
         if (!findings->pointcuts.items[i].matches.count)
-            nearest_report(&findings->pointcuts.items[i].nearest, SEVERITY_ERROR, diagnostics);
+            nearest_report(&findings->pointcuts.items[i].nearest, diagnostics);
     bool only_scripts = !(findings->languages & LANGUAGES_NATIVE);
     if (findings->languages && only_scripts && !findings_all_matched(findings))
         diagnose_note(diagnostics, "if these scripts run in a C or C++ host that has the "

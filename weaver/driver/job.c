@@ -114,9 +114,11 @@ bool job_has_file(const Job *job, const char *path) {
 bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error) {
     JobInputs inputs = inputs_for(job, LANGUAGES_NATIVE);
     if (inputs.count && !c_sources_explain(job, &inputs, copy, out, error)) return false;
-    for (const LanguageTraits *row = language_table; row->name; row++)
-        if (inputs_for(job, row->language & ~LANGUAGES_NATIVE).count &&
-            !script_sources_explain(row, out, error))
-            return false;
+    for (const LanguageTraits *row = language_table; row->name; row++) {
+        if (!inputs_for(job, row->language & ~LANGUAGES_NATIVE).count) continue;
+        const Target *target = target_load(row->module, error);
+        if (!target) return false;
+        text_printf(out, "%s the %s as you would the original.\n", target->verb, row->title);
+    }
     return true;
 }

@@ -50,7 +50,6 @@ bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error);
  * one file goes to the diagnostics. The first may take more inputs from the job's build folder. */
 bool c_sources_weave(Job *job, const JobInputs *inputs, Error *error);
 bool script_sources_weave(Job *job, const JobInputs *inputs, Error *error);
-/* These say how to build the copy. */
+/* Says how to build the copy. */
 bool c_sources_explain(const Job *job, const JobInputs *inputs, const JobCopy *copy, Text *out,
                        Error *error);
-bool script_sources_explain(const LanguageTraits *language, Text *out, Error *error);

@@ -6,6 +6,7 @@
 #include "base/os/library.h"
 #include "base/os/path.h"
 #include "weaver/driver/job.h"
+#include "weaver/language/model/words.h"
 #include "weaver/targets/target.h"
 
 static bool holds_input(const char *folder, const JobInputs *inputs) {
@@ -16,10 +17,9 @@ static bool holds_input(const char *folder, const JobInputs *inputs) {
 
 /* Version control's records and earlier copies are no part of a game. */
 static bool is_left_out(Arena *arena, const char *path) {
-    static const char *const names[] = {".git", ".hg", ".svn", JOB_COPY_MARK};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(path_base(path), names[i]) == 0) return true;
-    return path_is_file(path_join(arena, path, JOB_COPY_MARK));
+    static const char *const names[] = {".git", ".hg", ".svn", JOB_COPY_MARK, NULL};
+    return words_have(names, path_base(path)) ||
+           path_is_file(path_join(arena, path, JOB_COPY_MARK));
 }
 
 static bool add_contents(Job *job, const char *folder, Error *error) {
@@ -95,11 +95,4 @@ bool script_sources_weave(Job *job, const JobInputs *inputs, Error *error) {
     job->units += inputs->count;
     for (size_t i = 0; i < weave->files.count; i++) job_add_file(job, weave->files.items[i]);
     return true;
-}
-
-bool script_sources_explain(const LanguageTraits *language, Text *out, Error *error) {
-    const Target *target = target_load(language->module, error);
-    if (target)
-        text_printf(out, "%s the %s as you would the original.\n", target->verb, language->title);
-    return target;
 }

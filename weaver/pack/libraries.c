@@ -10,14 +10,16 @@
 #include "base/os/path.h"
 #include "base/os/process.h"
 #include "weaver/cc/linking.h"
+#include "weaver/language/model/words.h"
 #include "weaver/project/binary.h"
 
 #define LUA_MODULE "libgamespect-lua54.so"
 #define LUA_LIBRARY "liblua5.4.so.0"
 
 /* The C library's parts work only with the loader that they came with. */
-static const char *const c_library[] = {"libc.so",  "libm.so",      "libdl.so", "libpthread.so",
-                                        "librt.so", "libresolv.so", "ld-linux", "libgcc_s.so"};
+static const char *const c_library[] = {"libc.so",       "libm.so",     "libdl.so",
+                                        "libpthread.so", "librt.so",    "libresolv.so",
+                                        "ld-linux",      "libgcc_s.so", NULL};
 static const char *const system_folders[] = {"/lib", "/lib64", "/usr/lib", "/usr/lib64"};
 
 typedef struct {
@@ -38,12 +40,6 @@ const char *run_tool(Arena *arena, const char *const *words, Error *error) {
     return NULL;
 }
 
-static bool is_c_library(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(c_library); i++)
-        if (strncmp(name, c_library[i], strlen(c_library[i])) == 0) return true;
-    return false;
-}
-
 static bool is_the_systems(const char *path) {
     for (size_t i = 0; i < COUNT_OF(system_folders); i++)
         if (path_below(system_folders[i], path)) return true;
@@ -51,7 +47,7 @@ static bool is_the_systems(const char *path) {
 }
 
 static bool add_library(Bundle *bundle, const char *name, const char *path, Error *error) {
-    if (strings_have(&bundle->names, name) || is_c_library(name)) return true;
+    if (strings_have(&bundle->names, name) || words_start(c_library, name)) return true;
     PackedFile file = {path, path_join(bundle->arena, bundle->folder, name)};
     LIST_PUSH(bundle->arena, &bundle->names, name);
     LIST_PUSH(bundle->arena, &bundle->files, file);
@@ -103,11 +99,9 @@ static const char *run_path(const Bundle *bundle, const char *file, Binary binar
     for (; !path_below(at, bundle->folder); at = path_parent(arena, at)) text_add(path, "/..");
     if (*path_below(at, bundle->folder)) text_add(path, "/" PACKED_LIBRARIES);
 
-    Strings lists = binary_dynamic(arena, binary, DT_RUNPATH);
-    strings_append(arena, &lists, binary_dynamic(arena, binary, DT_RPATH));
-    for (size_t i = 0; i < lists.count; i++)
-        for (char *rest = arena_strdup(arena, lists.items[i]), *own; (own = strsep(&rest, ":"));)
-            if (own[0] == '$') text_printf(path, ":%s", own);
+    Strings own = binary_run_paths(arena, binary);
+    for (size_t i = 0; i < own.count; i++)
+        if (own.items[i][0] == '$') text_printf(path, ":%s", own.items[i]);
     return text_string(path);
 }
 
@@ -119,7 +113,7 @@ static bool point_at_libraries(Bundle *bundle, PackedFile file, Strings *needs, 
     for (size_t i = 0; i < needed.count; i++) {
         if (strings_have(&bundle->names, needed.items[i]))
             needs_bundle = true;
-        else if (!is_c_library(needed.items[i]))
+        else if (!words_start(c_library, needed.items[i]))
             strings_include(arena, needs, needed.items[i]);
     }
     if (!needs_bundle) return true;

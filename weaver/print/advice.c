@@ -27,3 +27,50 @@ uint64_t advice_report_mask(const Lowered *lowered) {
 const char *advice_local_name(Arena *arena, const Local *local) {
     return arena_printf(arena, "gs_%s_%zu", local->name ? local->name : "temp", local->index);
 }
+
+void advice_add_callees(Arena *arena, Block block, Nodes *out) {
+    for (size_t i = 0; i < block.count; i++) {
+        const Step *step = block.items[i];
+        if (step->kind == STEP_CALL) LIST_PUSH(arena, out, step->value);
+        advice_add_callees(arena, step->body, out);
+        advice_add_callees(arena, step->otherwise, out);
+    }
+}
+
+static void print_if(CFlow *flow, const Step *step) {
+    const char *test = flow->expression(flow, step->value);
+    bool is_enclosed =
+        (step->value->op == OP_IS_SET || step->value->op >= OP_EQUAL) && *test == '(';
+    c_code_line(&flow->code, is_enclosed ? "if %s {" : "if (%s) {", test);
+    c_flow_print(flow, step->body);
+    if (step->otherwise.count) c_code_line(&flow->code, "} else {");
+    c_flow_print(flow, step->otherwise);
+    c_code_line(&flow->code, "}");
+}
+
+static void print_loop(CFlow *flow, const Step *step) {
+    const char *counter = flow->expression(flow, step->target);
+    const char *limit = flow->expression(flow, step->limit);
+    c_code_line(&flow->code, "for (%s = %s; %s <= %s; %s++) {", counter,
+                flow->expression(flow, step->value), counter, limit, counter);
+    c_flow_print(flow, step->body);
+    c_code_line(&flow->code, "if (%s == %s) break;", counter, flow->int_max);
+    c_code_line(&flow->code, "}");
+}
+
+void c_flow_print(CFlow *flow, Block block) {
+    for (size_t i = 0; i < block.count; i++) {
+        const Step *step = block.items[i];
+        switch (step->kind) {
+        case STEP_IF: print_if(flow, step); break;
+        case STEP_LOOP: print_loop(flow, step); break;
+        case STEP_LEAVE: c_code_line(&flow->code, "goto gs_finish;"); break;
+        case STEP_EXIT: c_code_line(&flow->code, "goto gs_past_%zu;", step->slot); break;
+        case STEP_SCOPE:
+            c_flow_print(flow, step->body);
+            if (step->slot) c_code_line(&flow->code, "gs_past_%zu:;", step->slot);
+            break;
+        default: flow->step(flow, step);
+        }
+    }
+}

@@ -81,6 +81,15 @@ Strings binary_dynamic(Arena *arena, Binary binary, int tag) {
     return values;
 }
 
+Strings binary_run_paths(Arena *arena, Binary binary) {
+    Strings folders = {0}, lists = binary_dynamic(arena, binary, DT_RUNPATH);
+    strings_append(arena, &lists, binary_dynamic(arena, binary, DT_RPATH));
+    for (size_t i = 0; i < lists.count; i++)
+        for (char *rest = arena_strdup(arena, lists.items[i]); rest;)
+            LIST_PUSH(arena, &folders, strsep(&rest, ":"));
+    return folders;
+}
+
 Strings binary_functions(Arena *arena, Binary binary) {
     Strings functions = {0};
     ELF(Shdr) section, names;

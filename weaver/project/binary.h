@@ -18,5 +18,7 @@ Strings binary_strings(Arena *arena, Binary binary, const char *start);
 bool binary_is_linked(Binary binary);
 /* The values of one kind of entry in its dynamic section, such as DT_NEEDED. */
 Strings binary_dynamic(Arena *arena, Binary binary, int tag);
+/* The folders in which it asks the loader to look for libraries. */
+Strings binary_run_paths(Arena *arena, Binary binary);
 /* The names of the functions that it defines, unless it is stripped. */
 Strings binary_functions(Arena *arena, Binary binary);

@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "weaver/language/model/words.h"
 
 /* What one step of a word's weight is worth, by where the word stands. */
 #define NAME_EVENT 2.0
@@ -134,7 +135,7 @@ static double weigh_changes(Appraisal *appraisal, CodeTokens body, ScanFunction 
 
 static const char *list_calls(Arena *arena, CodeTokens body) {
     NameSet seen = {0};
-    Text calls = {0};
+    Text *calls = arena_text(arena);
     for (const CodeToken *token = body.first; token < body.end; token++) {
         if (token->kind != CODE_WORD || token[1].kind != '(' ||
             tokens_is_among(token, " if while for switch return sizeof function catch "))
@@ -147,11 +148,9 @@ static const char *list_calls(Arena *arena, CodeTokens body) {
                                                           : "?";
         const char *call = arena_printf(arena, "%s.%.*s ", owner, (int)token->length, token->start);
         size_t known = seen.all.count;
-        if (names_number(arena, &seen, call) == known) text_add(&calls, call);
+        if (names_number(arena, &seen, call) == known) text_add(calls, call);
     }
-    const char *text = arena_strdup(arena, text_string(&calls));
-    text_free(&calls);
-    return text;
+    return text_string(calls);
 }
 
 double appraise_setting(const char *name, size_t length) {
@@ -168,7 +167,7 @@ ScanFunction appraise(Arena *arena, const ScanDefinition *definition) {
                              .knob = "",
                              .changes = "",
                              .calls = list_calls(arena, definition->body)};
-    const char *own_name = scan_own_name(definition->name);
+    const char *own_name = words_last_part(definition->name);
     size_t scope = (size_t)(own_name - definition->name);
     Meaning own = meaning_of(own_name);
 

@@ -22,6 +22,3 @@ typedef LIST(ScanDefinition) ScanDefinitions;
 
 /* For C and C++. A function whose head a macro writes is not seen. */
 ScanDefinitions definitions_in_c(Arena *arena, CodeTokens tokens);
-/* For any other language. False when the source does not parse. */
-bool definitions_in_script(Arena *arena, const Target *target, const Source *source,
-                           CodeTokens tokens, ScanDefinitions *out, Error *error);

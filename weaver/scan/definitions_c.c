@@ -72,20 +72,18 @@ static ScanParameter read_parameter(Arena *arena, const CodeToken *first, const 
 static const char *read_parameters(Arena *arena, const CodeToken *open, ScanDefinition *out) {
     const CodeToken *close = tokens_closer(open), *first = open + 1;
     if (tokens_is(first, "void") && first + 1 == close) return "void";
-    Text list = {0};
+    Text *list = arena_text(arena);
     for (const CodeToken *token = first; first < close;) {
         if (token < close && token->kind != ',') {
             token = group_end(token) + 1;
             continue;
         }
         ScanParameter parameter = read_parameter(arena, first, token < close ? token : close);
-        text_printf(&list, "%s%s", list.length ? ", " : "", parameter.type);
+        text_printf(list, "%s%s", list->length ? ", " : "", parameter.type);
         LIST_PUSH(arena, &out->parameters, parameter);
         first = ++token;
     }
-    const char *text = arena_strdup(arena, text_string(&list));
-    text_free(&list);
-    return text;
+    return text_string(list);
 }
 
 /* Moves back over `Owner::` or `Owner<T>::`, to the owner. NULL when there is none. */

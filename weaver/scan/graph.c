@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/names.h"
+#include "weaver/language/model/words.h"
 #include "weaver/scan/scan.h"
 
 enum { LONGEST_NAME = 255 };
@@ -28,13 +29,8 @@ typedef struct {
     ScanFunction *callees[2 * MAX_REACH]; /* Those of the best fit so far. */
 } ScanCall;
 
-const char *scan_own_name(const char *name) {
-    const char *colon = strrchr(name, ':');
-    return colon ? colon + 1 : name;
-}
-
 static size_t scope_length(const ScanFunction *function) {
-    return (size_t)(scan_own_name(function->name) - function->name);
+    return (size_t)(words_last_part(function->name) - function->name);
 }
 
 static int nearness(const ScanFile *a, const ScanFile *b) {
@@ -47,9 +43,8 @@ static int nearness(const ScanFile *a, const ScanFile *b) {
 /* Below 0 when the call cannot mean this function. A variable is often named for its class, so
  * `ship.hit()` is likely Ship::hit. */
 static int class_fit(const ScanCall *call, const ScanFunction *callee) {
-    unsigned family = LANGUAGES_NATIVE;
     Language from = call->caller->file->language, to = callee->file->language;
-    if (from != to && !(from & family && to & family)) return -1;
+    if (from != to && !(from & LANGUAGES_NATIVE && to & LANGUAGES_NATIVE)) return -1;
     size_t scope = scope_length(callee), length = strlen(call->owner);
     if (call->may_be_own) {
         bool is_own =
@@ -121,7 +116,7 @@ void scan_link_calls(Scan *scan) {
     Graph graph = {.arena = scan->arena};
     for (size_t i = 0; i < scan->functions.count; i++) {
         ScanFunction *function = scan->functions.items[i];
-        size_t number = names_number(graph.arena, &graph.names, scan_own_name(function->name));
+        size_t number = names_number(graph.arena, &graph.names, words_last_part(function->name));
         if (number == graph.namesakes.count)
             LIST_PUSH(graph.arena, &graph.namesakes, (ScanFunctions){0});
         LIST_PUSH(graph.arena, &graph.namesakes.items[number], function);

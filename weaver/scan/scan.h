@@ -64,9 +64,6 @@ bool scan_run(Scan *scan, Error *error);
 /* The steps of scan_run. */
 bool scan_find_files(Scan *scan, Error *error);
 void scan_link_calls(Scan *scan);
-void scan_rank(Scan *scan);
 
 /* Whether it is a C or C++ source, and not a header. */
 bool scan_is_compiled(const ScanFile *file);
-/* A qualified name's last part. */
-const char *scan_own_name(const char *name);

@@ -6,6 +6,7 @@
 #include "base/os/path.h"
 #include "weaver/driver/job.h"
 #include "weaver/language/load/load.h"
+#include "weaver/language/model/words.h"
 #include "weaver/scan/listing.h"
 
 /* Of each half of a parameter's name. */
@@ -24,8 +25,8 @@ static bool has_knob(const ScanFunction *function) {
 
 /* "hit_damage" for Ship::hit, and then "hit_damage_2" for Rock::hit. */
 static const char *name_param(Arena *arena, const ScanFunction *function, Strings *taken) {
-    const char *first =
-        arena_printf(arena, "%.*s_%s", LONGEST_NAME, scan_own_name(function->name), function->knob);
+    const char *first = arena_printf(arena, "%.*s_%s", LONGEST_NAME,
+                                     words_last_part(function->name), function->knob);
     const char *name = first;
     for (int i = 2; strings_have(taken, name); i++) name = arena_printf(arena, "%s_%d", first, i);
     LIST_PUSH(arena, taken, name);

@@ -69,8 +69,7 @@ SurveyAnswer survey_defines(Arena *arena, const Survey *survey, const SurveyWant
     add_macros(arena, &search, &survey->command_line);
     for (size_t i = 0; i < survey->files.count; i++)
         add_macros(arena, &search, &survey->files.items[i]->outline);
-    if (search.definitions.count)
-        qsort(search.definitions.items, search.definitions.count, sizeof(Definition), by_name);
+    LIST_SORT(search.definitions, by_name);
 
     for (size_t i = 0; i < survey->files.count; i++) {
         const SurveyFile *file = survey->files.items[i];

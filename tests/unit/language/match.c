@@ -50,7 +50,6 @@ START_TEST(matches_what_it_should) {
         ck_assert_uint_le(matches.count, 1);
         if (!matches.count) continue;
         found = arena_printf(&unit_arena, "%s%s ", found, function->name);
-        ck_assert(match_name(set, function->language, function->name, function->path));
         ck_assert(match_could(set, function->language, function->path, function->name,
                               strlen(function->name)));
     }
@@ -93,7 +92,7 @@ START_TEST(names_the_nearest_functions) {
                        .pointcut = set->advice.items[0]->names.items};
     for (const HostFunction *const *function = game_functions; *function; function++)
         nearest_consider(&unit_arena, set, &nearest, *function);
-    nearest_report(&nearest, SEVERITY_ERROR, game_diagnostics());
+    nearest_report(&nearest, game_diagnostics());
     ck_assert_contains(game_messages(), "matches no function");
     ck_assert_contains(game_messages(), misses[_i][1]);
 }

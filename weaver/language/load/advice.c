@@ -44,8 +44,7 @@ static Strings check_hooks(Loader *loader) {
     for (size_t i = 0; i < loader->set->hooks.count; i++) {
         Lowering lowering =
             dry_run(bare, &loader->set->hooks.items[i]->advice, false, loader->diagnostics);
-        for (size_t j = 0; j < lowering.game_names.count; j++)
-            LIST_PUSH(loader->arena, &names, lowering.game_names.items[j]);
+        strings_append(loader->arena, &names, lowering.game_names);
     }
     return names;
 }
@@ -67,12 +66,10 @@ void loader_check_advice(Loader *loader) {
         Lowering lowering = dry_run(set, advice, false, loader->diagnostics);
         advice->params = lowering.out->params;
         advice->game_names = lowering.game_names;
-        for (size_t j = 0; j < in_hooks.count; j++)
-            LIST_PUSH(loader->arena, &advice->game_names, in_hooks.items[j]);
+        strings_append(loader->arena, &advice->game_names, in_hooks);
         set->has_rounds |= lowering.out->begins_round;
         set->sets_difficulty |= lowering.out->sets_difficulty;
-        for (size_t j = 0; j < lowering.metrics.count; j++)
-            LIST_PUSH(loader->arena, &set->metrics, lowering.metrics.items[j]);
+        strings_append(loader->arena, &set->metrics, lowering.metrics);
         for (size_t j = 0; j < lowering.edges.count; j++) add_edge(loader, lowering.edges.items[j]);
     }
 }

@@ -48,12 +48,9 @@ const AspectSet *aspects_bake(Arena *arena, const AspectSet *set) {
     Baked *baked = ARENA_NEW(arena, Baked);
     Strings *names = &baked->difficulties;
     LIST_PUSH(arena, names, aspects_difficulty(set, "Normal"));
-    for (size_t i = 0; set->sets_difficulty && i < set->difficulties.count; i++) {
-        const char *name = aspects_difficulty(set, set->difficulties.items[i]->name.text);
-        size_t at = 0;
-        while (at < names->count && strcmp(names->items[at], name) != 0) at++;
-        if (at == names->count) LIST_PUSH(arena, names, name);
-    }
+    for (size_t i = 0; set->sets_difficulty && i < set->difficulties.count; i++)
+        strings_include(arena, names,
+                        aspects_difficulty(set, set->difficulties.items[i]->name.text));
     baked->values = arena_alloc(arena, names->count, sizeof *baked->values);
     for (size_t i = 0; i < names->count; i++)
         baked->values[i] = values_in(arena, set, names->items[i]);

@@ -71,17 +71,6 @@ static const char *path_of(const HostFunction *function) {
     return function->path ? function->path : function->file;
 }
 
-bool match_name(const AspectSet *set, Language language, const char *name, const char *path) {
-    for (size_t i = 0; i < set->advice.count; i++) {
-        const Advice *advice = set->advice.items[i];
-        for (size_t j = 0; j < advice->names.count; j++)
-            for (PointcutRoute route = route_start(set, advice, &advice->names.items[j], language);
-                 route_next(&route);)
-                if (route_names(route.pattern, name) && match_covers(advice, path)) return true;
-    }
-    return false;
-}
-
 size_t match_imply_parameters(Arena *arena, const AspectSet *set, HostFunction *function) {
     size_t declared = function->parameters.count;
     for (size_t i = 0; i < set->advice.count; i++) {

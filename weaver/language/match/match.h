@@ -24,10 +24,6 @@ typedef LIST(Match) Matches;
 /* Whether a parameter that a pointcut writes as `wanted` matches one of this type. */
 bool match_type(TypeName wanted, const HostType *type);
 
-/* Whether any advice names this function in this file: a test to make before describing its
- * types. `name` is qualified with "::". */
-bool match_name(const AspectSet *set, Language language, const char *name, const char *path);
-
 /* For a language in which a function may leave out its last parameters: adds those that a spec
  * gives it, and returns how many. A pointcut need not list them. */
 size_t match_imply_parameters(Arena *arena, const AspectSet *set, HostFunction *function);
@@ -47,7 +43,7 @@ const char *match_why_not(Arena *arena, const AspectSet *set, const Advice *advi
  *
  *     Nearest nearest = {.advice = advice, .pointcut = &advice->names.items[i]};
  *     for (...) nearest_consider(arena, set, &nearest, function);
- *     nearest_report(&nearest, SEVERITY_ERROR, diagnostics);
+ *     nearest_report(&nearest, diagnostics);
  */
 enum { NEAREST_COUNT = 3 };
 typedef struct {
@@ -62,7 +58,7 @@ typedef struct {
 
 void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
                       const HostFunction *function);
-void nearest_report(const Nearest *nearest, Severity severity, Diagnostics *diagnostics);
+void nearest_report(const Nearest *nearest, Diagnostics *diagnostics);
 
 /* False when no function that is named in these bytes can match, so that the file needs no
  * parsing. `path` may be NULL when the bytes come from several files. A name that a macro pastes

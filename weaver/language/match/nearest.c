@@ -61,12 +61,9 @@ void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
     nearest->best[place].text = text;
 }
 
-void nearest_report(const Nearest *nearest, Severity severity, Diagnostics *diagnostics) {
-    bool lenient = diagnostics->lenient;
-    diagnostics->lenient |= severity == SEVERITY_WARNING;
+void nearest_report(const Nearest *nearest, Diagnostics *diagnostics) {
     diagnose_error(diagnostics, nearest->pointcut->span, "the pointcut '%s' matches no function",
                    nearest->pointcut->text);
-    diagnostics->lenient = lenient;
     /* Beside a function of the very name, others are noise. */
     for (size_t i = 0; i < nearest->count; i++)
         if (nearest->best[0].distance || !nearest->best[i].distance)

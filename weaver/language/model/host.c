@@ -33,3 +33,9 @@ bool host_is_named(const HostType *type, const char *name) {
     }
     return false;
 }
+
+bool host_has_parameter(const HostFunction *function, const char *name) {
+    for (size_t i = 0; i < function->parameters.count; i++)
+        if (strcmp(function->parameters.items[i].name, name) == 0) return true;
+    return false;
+}

@@ -132,3 +132,4 @@ bool host_is_text(const HostType *type);
 bool host_is_number(const HostType *type);
 /* Whether `name` is one of the type's names, or the last part of one after "::". */
 bool host_is_named(const HostType *type, const char *name);
+bool host_has_parameter(const HostFunction *function, const char *name);

@@ -1,5 +1,6 @@
 #include "weaver/language/model/languages.h"
 
+#include "weaver/language/model/words.h"
 #include <string.h>
 #include <strings.h>
 
@@ -35,13 +36,8 @@ const LanguageTraits *language_named(const char *name) {
     return NULL;
 }
 
-static bool is_listed(const char *const *list, const char *extension) {
-    while (*list && strcmp(*list, extension) != 0) list++;
-    return *list;
-}
-
 const LanguageTraits *language_of_extension(const char *extension) {
     for (const LanguageTraits *row = language_table; row->name; row++)
-        if (is_listed(row->sources, extension) || is_listed(row->headers, extension)) return row;
+        if (words_have(row->sources, extension) || words_have(row->headers, extension)) return row;
     return NULL;
 }

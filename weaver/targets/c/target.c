@@ -6,7 +6,6 @@
 #include "base/os/fs.h"
 #include "base/os/library.h"
 #include "weaver/targets/c/host/cpp_function.h"
-#include "weaver/targets/c/host/cpp_host.h"
 #include "weaver/targets/c/host/host.h"
 #include "weaver/targets/c/join/cpp_audit.h"
 #include "weaver/targets/c/join/cpp_join.h"
@@ -66,7 +65,9 @@ static void weave_function(CWeaving *weaving, const CDefinition *definition) {
     Arena *arena = weaving->unit.arena;
     LIST_PUSH(arena, &weaving->weave->functions, &definition->host);
     Lowerings advice = {0};
-    c_host_enter(&weaving->host, definition);
+    weaving->host.from = definition;
+    weaving->host.looks_ahead = false;
+    weaving->host.excuse = NULL;
     for (size_t i = 0; i < definition->matches.count; i++) {
         const Match *match = &definition->matches.items[i];
         const Lowered *lowered = lower(weaving, definition, match);
@@ -96,7 +97,8 @@ static bool weave_compile(Weave *weave, Error *error) {
     request->coverage = c_unit_coverage(unit);
     CDefinitions definitions =
         c_definitions_find(unit, unit->cpp_year ? cpp_function_describe : c_definition_describe);
-    c_host_start(&weaving.host, unit->cpp_year ? &cpp_host : &c_host, unit, definitions);
+    weaving.host = (CHost){unit->cpp_year ? cpp_host : c_host, unit,
+                           .macros = {.unit = unit, .definitions = definitions}};
 
     for (size_t i = 0; i < definitions.count; i++) weave_function(&weaving, definitions.items[i]);
     for (size_t i = 0; i < weaving.splices.count; i++) {

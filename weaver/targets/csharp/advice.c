@@ -5,10 +5,10 @@
 #include <string.h>
 
 typedef struct {
+    CFlow flow;
     Arena *arena;
     CsAdvice *advice;
     const Lowered *lowered;
-    CCode code;
     /* Locals of outside types take the type of the first value that they are given. */
     bool *inferred;
     Strings inferences;
@@ -38,7 +38,8 @@ static const char *const our_types[] = {
 
 static void print_origin(CsPrinter *printer, unsigned line) {
     const Source *source = printer->lowered->match.advice->span.source;
-    c_code_line(&printer->code, "#line %u \"%s\"", line, c_comment(printer->arena, source->name));
+    c_code_line(&printer->flow.code, "#line %u \"%s\"", line,
+                c_comment(printer->arena, source->name));
 }
 
 /* Only the compiler can find a mistake in an outside value, and only the running game a failure, so
@@ -47,7 +48,7 @@ static const char *placed(CsPrinter *printer, const Node *node, bool is_plain) {
     size_t before = printer->advice->outside_uses;
     const char *text = (is_plain ? cs_plain : cs_expression)(printer->advice, node);
     if (printer->advice->outside_uses == before) return text;
-    c_code_line(&printer->code, "gs_line = %u;", node->line);
+    c_code_line(&printer->flow.code, "gs_line = %u;", node->line);
     print_origin(printer, node->line);
     return text;
 }
@@ -64,7 +65,7 @@ static const char *as_word(CsPrinter *printer, const Node *node) {
 static void assign(CsPrinter *printer, const Node *target, const char *value) {
     Arena *arena = printer->arena;
     if (!target) {
-        c_code_line(&printer->code, "%s;", value);
+        c_code_line(&printer->flow.code, "%s;", value);
         return;
     }
     const char *place = cs_expression(printer->advice, target);
@@ -76,21 +77,22 @@ static void assign(CsPrinter *printer, const Node *target, const char *value) {
             arena, &printer->inferences,
             arena_printf(arena, "var %s = gs_run.Zero(%s);", place, cs_type_carrier(arena, value)));
     }
-    c_code_line(&printer->code, "%s = %s;", place, value);
+    c_code_line(&printer->flow.code, "%s = %s;", place, value);
 }
 
 static void print_var(CsPrinter *printer, const char *verb, const Step *step) {
     const Variable *var = step->target->variable;
     const char *value = as_word(printer, step->value);
-    c_code_line(&printer->code, "gs_run.%s%s(%zu /* %s */, %s);", verb,
+    c_code_line(&printer->flow.code, "gs_run.%s%s(%zu /* %s */, %s);", verb,
                 cs_runtime_word(step->target->type), var->index, var->name.text, value);
 }
 
 static void print_slot(CsPrinter *printer, const Step *step) {
     const Node *slot = step->target;
     const char *value = as_word(printer, step->value);
-    c_code_line(&printer->code, "gs_run.Put%s(%s, %" PRId64 ", %s);", cs_runtime_word(slot->type),
-                cs_expression(printer->advice, slot->a), slot->value.i, value);
+    c_code_line(&printer->flow.code, "gs_run.Put%s(%s, %" PRId64 ", %s);",
+                cs_runtime_word(slot->type), cs_expression(printer->advice, slot->a), slot->value.i,
+                value);
 }
 
 static void print_set(CsPrinter *printer, const Step *step) {
@@ -101,9 +103,9 @@ static void print_set(CsPrinter *printer, const Step *step) {
     bool has_type = target->op != OP_LOCAL || printer->inferred[target->local->index];
     if (is_outside && value->op == OP_CONSTANT) {
         printer->advice->needs |= CS_NEEDS_OUTSIDE;
-        c_code_line(&printer->code, "%s = gs_run.Zero(%s);", place, type);
+        c_code_line(&printer->flow.code, "%s = gs_run.Zero(%s);", place, type);
     } else if (target->host && value->op == OP_CONSTANT) {
-        c_code_line(&printer->code, "%s = default(%s);", place, cs_type(target->host)->code);
+        c_code_line(&printer->flow.code, "%s = default(%s);", place, cs_type(target->host)->code);
     } else if (is_outside && has_type && target->host->kind == HOST_DYNAMIC &&
                value->op == OP_TO_GAME &&
                (value->a->type == TYPE_INT || value->a->type == TYPE_FLOAT)) {
@@ -117,11 +119,6 @@ static void print_set(CsPrinter *printer, const Step *step) {
     }
 }
 
-static const char *append(CsPrinter *printer, const char *list, const char *prefix,
-                          const char *item) {
-    return arena_printf(printer->arena, "%s%s%s%s", list, *list ? ", " : "", prefix, item);
-}
-
 static void print_call(CsPrinter *printer, const Step *step) {
     const HostType *type = step->value->host;
     const char *list = "";
@@ -132,17 +129,18 @@ static void print_call(CsPrinter *printer, const Step *step) {
         /* What is left over goes into a `params` array, of a type that the compiler knows. */
         Node untyped = {OP_TO_GAME, TYPE_GAME, &host_dynamic, step->line, .a = argument};
         if (argument->type != TYPE_GAME) argument = &untyped;
-        list = append(printer, list, *passing == 'i' ? "" : passing,
-                      cs_expression(printer->advice, argument));
+        list =
+            arena_printf(printer->arena, "%s%s%s%s", list, i ? ", " : "",
+                         *passing == 'i' ? "" : passing, cs_expression(printer->advice, argument));
     }
     const char *callee = cs_expression(printer->advice, step->value);
-    if (printer->catches) c_code_line(&printer->code, "gs_line = 0;");
+    if (printer->catches) c_code_line(&printer->flow.code, "gs_line = 0;");
     print_origin(printer, step->line);
     assign(printer, step->target, arena_printf(printer->arena, "%s(%s)", callee, list));
 }
 
 static void print_proceed(CsPrinter *printer) {
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     size_t guard = printer->lowered->match.advice->index;
     bool has_result = printer->advice->function->host.result->kind != HOST_VOID;
     if (printer->catches) c_code_line(code, "gs_line = 0; gs_owes = false;");
@@ -156,7 +154,7 @@ static void print_service(CsPrinter *printer, const Step *step) {
     if (services[step->service].for_patterns) printer->advice->needs |= CS_NEEDS_PATTERNS;
     if (services[step->service].takes_line) list = arena_printf(printer->arena, "%u", step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = append(printer, list, "", placed(printer, step->arguments.items[i], true));
+        list = code_list(printer->arena, list, placed(printer, step->arguments.items[i], true));
     assign(printer, step->target,
            arena_printf(printer->arena, "gs_run.%s(%s)",
                         cs_service_name(printer->arena, step->service), list));
@@ -167,35 +165,19 @@ static void print_report(CsPrinter *printer, const Step *step) {
     const char *value = as_word(printer, step->value);
     if (step->value->type == TYPE_FLOAT)
         value = arena_printf(printer->arena, "gs_run.Bits(%s)", value);
-    c_code_line(&printer->code, "%s%zu /* %s */ = %s;",
+    c_code_line(&printer->flow.code, "%s%zu /* %s */ = %s;",
                 slot->type == VALUE_STRING ? "gs_text" : "gs_values.v", step->slot,
                 c_comment(printer->arena, slot->name), value);
-    if (slot->is_report) c_code_line(&printer->code, "gs_absent &= ~(1UL << %zu);", step->slot);
+    if (slot->is_report)
+        c_code_line(&printer->flow.code, "gs_absent &= ~(1UL << %zu);", step->slot);
 }
 
-static void print_block(CsPrinter *printer, Block block);
-
-static void print_if(CsPrinter *printer, const Step *step) {
-    const char *test = expression(printer, step->value);
-    c_code_line(&printer->code,
-                step->value->op >= OP_EQUAL && *test == '(' ? "if %s {" : "if (%s) {", test);
-    print_block(printer, step->body);
-    if (step->otherwise.count) c_code_line(&printer->code, "} else {");
-    print_block(printer, step->otherwise);
-    c_code_line(&printer->code, "}");
+static const char *flow_expression(CFlow *flow, const Node *node) {
+    return expression((CsPrinter *)flow, node);
 }
 
-static void print_loop(CsPrinter *printer, const Step *step) {
-    const char *counter = expression(printer, step->target);
-    c_code_line(&printer->code, "for (%s = %s; %s <= %s; %s++) {", counter,
-                expression(printer, step->value), counter, expression(printer, step->limit),
-                counter);
-    print_block(printer, step->body);
-    c_code_line(&printer->code, "if (%s == long.MaxValue) break;", counter);
-    c_code_line(&printer->code, "}");
-}
-
-static void print_step(CsPrinter *printer, const Step *step) {
+static void print_step(CFlow *flow, const Step *step) {
+    CsPrinter *printer = (CsPrinter *)flow;
     switch (step->kind) {
     case STEP_SET:
         if (step->target->op == OP_VAR)
@@ -206,35 +188,15 @@ static void print_step(CsPrinter *printer, const Step *step) {
             print_set(printer, step);
         break;
     case STEP_ADD: print_var(printer, "Add", step); break;
-    case STEP_IF: print_if(printer, step); break;
-    case STEP_LOOP: print_loop(printer, step); break;
     case STEP_CALL: print_call(printer, step); break;
     case STEP_PROCEED: print_proceed(printer); break;
     case STEP_SERVICE: print_service(printer, step); break;
     case STEP_REPORT: print_report(printer, step); break;
-    case STEP_LEAVE: c_code_line(&printer->code, "goto gs_finish;"); break;
-    case STEP_EXIT: c_code_line(&printer->code, "goto gs_past_%zu;", step->slot); break;
-    case STEP_SCOPE:
-        print_block(printer, step->body);
-        if (step->slot) c_code_line(&printer->code, "gs_past_%zu:;", step->slot);
-        break;
     case STEP_FAULT:
-        c_code_line(&printer->code, "gs_run.Fault(%u, %s.%sFault);", step->line,
+        c_code_line(&printer->flow.code, "gs_run.Fault(%u, %s.%sFault);", step->line,
                     printer->advice->runtime, fault_names[step->fault]);
         break;
-    }
-}
-
-static void print_block(CsPrinter *printer, Block block) {
-    for (size_t i = 0; i < block.count; i++) print_step(printer, block.items[i]);
-}
-
-static void find_callees(CsAdvice *advice, Block block) {
-    for (size_t i = 0; i < block.count; i++) {
-        const Step *step = block.items[i];
-        if (step->kind == STEP_CALL) LIST_PUSH(advice->arena, &advice->callees, step->value);
-        find_callees(advice, step->body);
-        find_callees(advice, step->otherwise);
+    default: break;
     }
 }
 
@@ -244,15 +206,15 @@ static void declare_local(CsPrinter *printer, const Local *local) {
     if (local->host && !type && local->host->kind != HOST_DYNAMIC)
         printer->advice->obstacle = "C# has no pointers; leave the * out of the local's type";
     if (local->type == TYPE_STRING)
-        c_code_line(&printer->code, "string %s = \"\";", name);
+        c_code_line(&printer->flow.code, "string %s = \"\";", name);
     else if (!printer->inferred[local->index])
-        c_code_line(&printer->code, "var %s = default(%s);", name, type ? type : "object");
+        c_code_line(&printer->flow.code, "var %s = default(%s);", name, type ? type : "object");
 }
 
 static void declare(CsPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     const CsAdvice *advice = printer->advice;
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (advice->proceed && advice->function->host.result->kind != HOST_VOID)
         c_code_line(code, "var gs_result = default(%s);", advice->function->result);
     if (!advice->is_baked) {
@@ -274,16 +236,16 @@ static void declare(CsPrinter *printer) {
 static void print_skip(CsPrinter *printer, const char *condition) {
     const CsAdvice *advice = printer->advice;
     if (advice->proceed && advice->function->host.result->kind == HOST_VOID)
-        c_code_line(&printer->code, "if (%s) { %s; return; }", condition, advice->proceed);
+        c_code_line(&printer->flow.code, "if (%s) { %s; return; }", condition, advice->proceed);
     else
-        c_code_line(&printer->code, "if (%s) return%s%s;", condition, advice->proceed ? " " : "",
-                    advice->proceed ? advice->proceed : "");
+        c_code_line(&printer->flow.code, "if (%s) return%s%s;", condition,
+                    advice->proceed ? " " : "", advice->proceed ? advice->proceed : "");
 }
 
 static void start(CsPrinter *printer) {
     const CsAdvice *advice = printer->advice;
     Arena *arena = printer->arena;
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     c_code_line(code, "var gs_run = new %s();", advice->runtime);
     if (printer->guards) {
         c_code_line(code, "var gs_guards = %s.Guards;", advice->runtime);
@@ -299,7 +261,7 @@ static void start(CsPrinter *printer) {
  * proceed(). What the game throws inside a call passes on; what an outside value throws is a fault.
  */
 static void close_body(CsPrinter *printer) {
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (printer->catches) {
         c_code_line(code, "} catch (global::System.Exception gs_failure) when (gs_line != 0) {");
         c_code_line(code, "gs_run.Fault(gs_line, gs_run.FaultOf(gs_failure));");
@@ -316,7 +278,7 @@ static void close_body(CsPrinter *printer) {
 
 static void print_hit(CsPrinter *printer) {
     const Lowered *lowered = printer->lowered;
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     bool quiet = lowered->match.advice->quiet, has_text = false;
     if (quiet) c_code_line(code, "if (gs_absent != %#" PRIx64 ") {", advice_report_mask(lowered));
     for (size_t i = 0; i < lowered->values.count; i++) {
@@ -338,15 +300,15 @@ const char *cs_advice_print(CsAdvice *advice) {
     Arena *arena = advice->arena;
     const Lowered *lowered = advice->lowered;
     const Advice *source = lowered->match.advice;
-    CsPrinter printer = {arena,
+    CsPrinter printer = {{{.arena = arena}, "long.MaxValue", flow_expression, print_step},
+                         arena,
                          advice,
                          lowered,
-                         {.arena = arena},
                          .inferred = arena_alloc(arena, lowered->locals.count, sizeof(bool))};
-    CCode *code = &printer.code;
-    find_callees(advice, lowered->body);
+    CCode *code = &printer.flow.code;
+    advice_add_callees(arena, lowered->body, &advice->callees);
     /* A first printing shows what the body needs around it. */
-    print_block(&printer, lowered->body);
+    c_flow_print(&printer.flow, lowered->body);
     if (lowered->calls_game) advice->needs |= CS_NEEDS_GUARD;
     printer.guards = advice->needs & CS_NEEDS_GUARD;
     printer.catches = advice->outside_uses > 0;
@@ -365,10 +327,10 @@ const char *cs_advice_print(CsAdvice *advice) {
     memset(printer.inferred, 0, lowered->locals.count * sizeof(bool));
     if (printer.guards) c_code_line(code, "gs_guards[%zu] = true;", source->index);
     if (printer.guards) c_code_line(code, "try {");
-    print_block(&printer, lowered->body);
+    c_flow_print(&printer.flow, lowered->body);
     if (printer.guards) close_body(&printer);
     if (lowered->leaves) c_code_line(code, "gs_finish:;");
-    print_block(&printer, lowered->finish);
+    c_flow_print(&printer.flow, lowered->finish);
     if (!advice->is_baked) print_hit(&printer);
     if (advice->proceed && advice->function->host.result->kind != HOST_VOID)
         c_code_line(code, "return gs_result;");

@@ -1,5 +1,6 @@
 #include "weaver/targets/csharp/file.h"
 
+#include "weaver/print/edits.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ static void find_directives(Arena *arena, CsFile *file) {
                  {"else", DIRECTIVE_ELSE},
                  {"endif", DIRECTIVE_END}};
     const char *text = file->source->text;
-    const char *line = text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3);
+    const char *line = text + edits_first_offset(text, file->source->length);
     for (uint32_t number = 1; *line; number++) {
         const char *at = line + strspn(line, " \t"), *end = line + strcspn(line, "\r\n");
         for (size_t i = 0; *at == '#' && i < COUNT_OF(words); i++)
@@ -139,16 +140,5 @@ bool cs_has_modifier(const CsFile *file, TSNode node, const char *word) {
             !memcmp(file->source->text + span.offset, word, span.length))
             return true;
     }
-    return false;
-}
-
-static bool is_word_byte(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
-
-bool cs_mentions(const char *bytes, size_t length, const char *word) {
-    const char *end = bytes + length;
-    size_t size = strlen(word);
-    for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), word, size)); at++)
-        if ((at == bytes || !is_word_byte(at[-1])) && (at + size == end || !is_word_byte(at[size])))
-            return true;
     return false;
 }

@@ -32,5 +32,3 @@ const char *cs_words(Arena *arena, const CsFile *file, TSNode node);
 /* An identifier without the @ that lets it be a keyword. */
 const char *cs_name(Arena *arena, const CsFile *file, TSNode node);
 bool cs_has_modifier(const CsFile *file, TSNode node, const char *word);
-/* Whether `word` stands in these bytes, and not as a part of a longer one. */
-bool cs_mentions(const char *bytes, size_t length, const char *word);

@@ -1,5 +1,6 @@
 #include "weaver/targets/csharp/functions.h"
 
+#include "weaver/language/model/words.h"
 #include <string.h>
 
 static const char *passing_of(const CsFile *file, TSNode parameter) {
@@ -96,8 +97,8 @@ static CsFunction *new_function(const CsMember *member, TSNode node, TSNode body
         .is_automatic = tree_is(body, ";"),
     };
     if (!function->is_static) function->host.self = cs_type_of_this(arena, place->scope);
-    function->is_iterator = cs_mentions(source->text + function->body_start,
-                                        function->body_end - function->body_start, "yield") &&
+    function->is_iterator = words_mention(source->text + function->body_start,
+                                          function->body_end - function->body_start, "yield") &&
                             yields(arena, body);
     return function;
 }

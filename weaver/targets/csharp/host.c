@@ -1,5 +1,6 @@
 #include "weaver/targets/csharp/host.h"
 
+#include "weaver/language/model/words.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -151,7 +152,7 @@ static void suggest(Host *base, const HostFunction *from, const HostType *owner,
 static bool is_mentioned(const CsProgram *program, const char *word) {
     for (size_t i = 0; i < program->files.count; i++) {
         const Source *source = program->files.items[i]->source;
-        if (cs_mentions(source->text, source->length, word)) return true;
+        if (words_mention(source->text, source->length, word)) return true;
     }
     return false;
 }

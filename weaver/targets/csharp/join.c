@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/language/model/words.h"
 #include "weaver/targets/csharp/advice.h"
 #include "weaver/targets/csharp/obstacle.h"
 
@@ -83,8 +84,8 @@ static const char *head(const CsJoin *join, const Lowered *callee) {
                        cs_has_modifier(place->file, function->node, "readonly");
     /* So that the body may go on using what else is obsolete. */
     const char *attributes = place->file->source->text + ts_node_start_byte(place->node);
-    bool is_obsolete =
-        cs_mentions(attributes, function->body_start - ts_node_start_byte(place->node), "Obsolete");
+    bool is_obsolete = words_mention(
+        attributes, function->body_start - ts_node_start_byte(place->node), "Obsolete");
     return arena_printf(
         join->arena, "%sprivate %s%s%s%s %s%s", is_obsolete ? "[global::System.Obsolete] " : "",
         is_static ? "static " : "", is_readonly ? "readonly " : "",

@@ -1,15 +1,16 @@
 #include "weaver/targets/csharp/obstacle.h"
 
+#include "weaver/language/model/words.h"
 #include <string.h>
 
 static bool body_mentions(const CsFunction *function, const char *word) {
-    return cs_mentions(function->member->place.file->source->text + function->body_start,
-                       function->body_end - function->body_start, word);
+    return words_mention(function->member->place.file->source->text + function->body_start,
+                         function->body_end - function->body_start, word);
 }
 
 static bool node_mentions(const CsPlace *place, TSNode node, const char *word) {
     const char *text = cs_text(place->program->arena, place->file, node);
-    return cs_mentions(text, strlen(text), word);
+    return words_mention(text, strlen(text), word);
 }
 
 /* An iterator's body starts only when its first item is wanted, and BEFORE belongs to the call. */

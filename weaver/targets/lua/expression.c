@@ -133,8 +133,7 @@ const char *lua_read_from(LuaPrinter *printer, const Node *place, const char *ow
     const char *text = place->op == OP_FIELD
                            ? arena_printf(arena, "%s%s", owner, lua_key(arena, place->symbol->name))
                            : arena_printf(arena, "%s[%s]", owner, key);
-    for (size_t i = 0; i < printer->readable.count; i++)
-        if (strcmp(printer->readable.items[i], text) == 0) return text;
+    if (strings_have(&printer->readable, text)) return text;
     lua_refuse_if(printer,
                   arena_printf(arena, "gs_run.type(%s) ~= \"table\" and not gs_run.has(%s, %s)",
                                owner, owner, key),

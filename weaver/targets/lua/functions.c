@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/print/code.h"
 #include "weaver/targets/lua/syntax.h"
 
 const TSLanguage *tree_sitter_lua(void);
@@ -65,7 +66,7 @@ static void add_function(FunctionSearch *search, TSNode node, const char *name) 
             host->variadic = true;
         else
             LIST_PUSH(arena, &host->parameters, (HostParameter){word, &host_dynamic});
-        list = list[0] ? arena_printf(arena, "%s, %s", list, word) : word;
+        list = code_list(arena, list, word);
     }
     host->signature = arena_printf(arena, "function (%s)", list);
     LIST_PUSH(arena, &search->file->functions, function);

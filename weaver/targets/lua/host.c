@@ -28,12 +28,6 @@ static HostSymbol *new_symbol(Arena *arena, const char *name, const LuaName *usa
     return symbol;
 }
 
-static bool is_parameter(const HostFunction *function, const char *name) {
-    for (size_t i = 0; i < function->parameters.count; i++)
-        if (strcmp(function->parameters.items[i].name, name) == 0) return true;
-    return false;
-}
-
 static const LuaName *locals_of(const HostFunction *function) {
     return ((const LuaFunction *)function->handle)->body->locals;
 }
@@ -41,7 +35,7 @@ static const LuaName *locals_of(const HostFunction *function) {
 static const HostSymbol *find(Host *host, const HostFunction *from, const char *name) {
     const LuaHost *lua = (LuaHost *)host;
     Arena *arena = lua->arena;
-    bool is_hidden = is_parameter(from, name);
+    bool is_hidden = host_has_parameter(from, name);
     const LuaName *usage = lua_locals_find(locals_of(from), name);
     if (usage && is_hidden) return NULL;
     if (!usage) usage = lua_names_find(&lua->usage->globals, name);

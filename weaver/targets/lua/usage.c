@@ -1,5 +1,6 @@
 #include "weaver/targets/lua/usage.h"
 
+#include "weaver/language/model/words.h"
 #include <search.h>
 #include <string.h>
 
@@ -84,11 +85,6 @@ static unsigned kinds_of(Arena *arena, TSNode node) {
 
 static void visit(UsageWalk *walk, TSNode node);
 
-static const char *last_part(const char *qualified) {
-    const char *colon = strrchr(qualified, ':');
-    return colon ? colon + 1 : qualified;
-}
-
 static bool is_global_among(const UsageWalk *walk, TSNode node, const char *names) {
     if (!tree_is(node, "identifier")) return false;
     const char *name = text(walk, node);
@@ -141,8 +137,8 @@ static LuaName *visit_place(UsageWalk *walk, TSNode node) {
     const char *name = lua_name_of(walk->arena, walk->file->source, node);
     if (!name) return NULL;
     bool is_global = tree_is(table, "identifier") && strcmp(text(walk, table), "_G") == 0;
-    LuaName *entry =
-        mention(walk, is_global ? &walk->usage->globals : &walk->usage->fields, last_part(name));
+    LuaName *entry = mention(walk, is_global ? &walk->usage->globals : &walk->usage->fields,
+                             words_last_part(name));
     entry->is_method |= tree_is(node, "method_index_expression");
     return entry;
 }
@@ -194,10 +190,10 @@ static void describe(UsageWalk *walk, LuaFunction *function, TSNode block) {
 
     const char *name = function->host.name;
     LuaName *whole = mention(walk, &walk->usage->functions, name);
-    LuaName *field = mention(walk, &walk->usage->fields, last_part(name));
+    LuaName *field = mention(walk, &walk->usage->fields, words_last_part(name));
     if (function->host.self)
         whole->is_method = field->is_method = true;
-    else if (last_part(name) != name)
+    else if (words_last_part(name) != name)
         whole->is_function = field->is_function = true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/language/model/words.h"
 #include "weaver/targets/c/clang/unit.h"
 
 /* Looks through one typedef or tag keyword, and through anything else to the end. */
@@ -67,11 +68,9 @@ Strings c_type_names(Arena *arena, CXType type) {
 }
 
 bool c_type_is_speakable(const char *spelling) {
-    static const char *const unspeakable[] = {"(unnamed", "(anonymous", "__va_list_tag",
-                                              "(lambda at", "type-parameter-"};
-    for (size_t i = 0; i < COUNT_OF(unspeakable); i++)
-        if (strstr(spelling, unspeakable[i])) return false;
-    return true;
+    static const char *const unspeakable[] = {"(unnamed",   "(anonymous",      "__va_list_tag",
+                                              "(lambda at", "type-parameter-", NULL};
+    return !words_occur(unspeakable, spelling);
 }
 
 bool c_type_is_pack(Arena *arena, CXType type) {

@@ -32,7 +32,7 @@ const char *c_type_name(Arena *arena, const HostType *type);
 /* Declares `name` as a variable that can hold and be assigned a value of the type. */
 const char *c_type_declare(Arena *arena, const HostType *type, const char *name);
 
-/* The rest is shared with cpp/types.c. */
+/* The rest is shared with cpp_types.c. */
 /* Looks through typedefs and tag keywords, but not into what is pointed at. */
 CXType c_type_bare(CXType type);
 Strings c_type_names(Arena *arena, CXType type);

@@ -67,11 +67,6 @@ CXTranslationUnit c_unit_parse_with(CUnit *unit, struct CXUnsavedFile *files, si
     return parse(unit, files, count, unit->cpp_year ? 0 : CXTranslationUnit_SkipFunctionBodies);
 }
 
-static const char *in_folder(const CUnit *unit, const char *path) {
-    if (path[0] == '/') return path;
-    return arena_printf(unit->arena, "%s/%s", unit->request->compile.folder, path);
-}
-
 static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data) {
     (void)stack;
     CUnit *unit = data;
@@ -85,7 +80,8 @@ static void add_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXC
     file->handle = handle;
     file->is_source = depth == 0;
     file->spelled = c_string(unit->arena, clang_getFileName(handle));
-    const char *whole = in_folder(unit, file->spelled), *real = path_real(unit->arena, whole);
+    const char *whole = path_join(unit->arena, unit->request->compile.folder, file->spelled);
+    const char *real = path_real(unit->arena, whole);
     file->path = real ? real : whole;
     file->name = unit->request->project_name(unit->request->context, file->path);
     if (file->name) file->text = clang_getFileContents(unit->parsed, handle, &file->length);
@@ -179,7 +175,7 @@ static bool read_unit(CUnit *unit, Error *error) {
 bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *error) {
     CUnit start = {.arena = arena, .request = request};
     const char *source = request->compile.source;
-    if (!fs_may_read(in_folder(&start, source)))
+    if (!fs_may_read(path_join(arena, request->compile.folder, source)))
         return error_from_errno(error, "cannot read %s", source);
     start.flags = c_flags_for_libclang(arena, &request->compile, &start.cpp_year);
 

@@ -5,6 +5,7 @@
 
 #include "weaver/language/lower/hot.h"
 #include "weaver/language/manifest/joinpoint.h"
+#include "weaver/print/advice.h"
 #include "weaver/targets/c/clang/cpp_types.h"
 
 enum { MAX_CLASSES = 256 };
@@ -68,15 +69,16 @@ static const char *method_key(Arena *arena, const HostType *owner, const HostSym
 }
 
 /* Advice calls an operator, or a method's check, without writing its name. */
-static void note_calls(ClassSearch *search, Block block) {
+static void note_calls(ClassSearch *search, Lowerings woven) {
     Arena *arena = search->found->arena;
-    for (size_t i = 0; i < block.count; i++) {
-        const Step *step = block.items[i];
-        if (step->kind == STEP_CALL && step->value->op == OP_FIELD)
+    Nodes callees = {0};
+    for (size_t i = 0; i < woven.count; i++)
+        advice_add_callees(arena, woven.items[i]->body, &callees);
+    for (size_t i = 0; i < callees.count; i++) {
+        const Node *callee = callees.items[i];
+        if (callee->op == OP_FIELD)
             names_number(arena, &search->called,
-                         method_key(arena, step->value->a->host, step->value->symbol));
-        note_calls(search, step->body);
-        note_calls(search, step->otherwise);
+                         method_key(arena, callee->a->host, callee->symbol));
     }
 }
 
@@ -170,7 +172,7 @@ static void add_patterns(const ClassSearch *search, const HostFunction *function
 
 void c_classes_find(CClasses *found, const HostFunction *function, Lowerings woven, bool fields) {
     ClassSearch search = {found, .fields = fields};
-    for (size_t i = 0; i < woven.count; i++) note_calls(&search, woven.items[i]->body);
+    note_calls(&search, woven);
     Host *host = &found->host->host;
     for (size_t i = 0; i < function->parameters.count; i++)
         add_place(&search, function->parameters.items[i].type, false, true);

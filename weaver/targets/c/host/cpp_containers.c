@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weaver/language/model/words.h"
 #include "weaver/targets/c/clang/cpp_types.h"
 #include "weaver/targets/c/host/cpp_lookup.h"
 
@@ -24,11 +25,6 @@ static const char *const takes_bit[] = {"test", "set", "reset", "flip", NULL};
 static const char *const finds_key[] = {"count", "contains", "Contains", "has", "Has", NULL};
 static const char *const gives_size[] = {"size", "Size", "Num", NULL};
 static const char *const is_set[] = {"operator bool", NULL};
-
-static bool is_one_of(const char *name, const char *const *names) {
-    while (*names && strcmp(*names, name) != 0) names++;
-    return *names;
-}
 
 static bool is_standard(Arena *arena, CXCursor class) {
     return strncmp(cpp_full_name(arena, class), "std::", strlen("std::")) == 0;
@@ -89,7 +85,7 @@ static const char *check_of(Arena *arena, CppClass class, const CppMember *metho
                             const HostSymbol *symbol) {
     const char *name = symbol->name;
     CCursors parameters = c_parameters(arena, method->cursor);
-    if (parameters.count == 1 && is_one_of(name, takes_key)) {
+    if (parameters.count == 1 && words_have(takes_key, name)) {
         const char *finder = find_check(arena, class, finds_key, parameters.items);
         if (finder || !is_position(parameters.items[0], symbol->type->parameters.items[0]))
             return finder;
@@ -97,10 +93,10 @@ static const char *check_of(Arena *arena, CppClass class, const CppMember *metho
         return size ? size : find_check(arena, class, is_set, NULL);
     }
     if (parameters.count)
-        return is_named(arena, class.cursor, "std::bitset") && is_one_of(name, takes_bit) ? "size"
-                                                                                          : NULL;
-    if (is_one_of(name, takes_end) ||
-        (is_one_of(name, needs_element) && is_standard(arena, method->owner.cursor)))
+        return is_named(arena, class.cursor, "std::bitset") && words_have(takes_bit, name) ? "size"
+                                                                                           : NULL;
+    if (words_have(takes_end, name) ||
+        (words_have(needs_element, name) && is_standard(arena, method->owner.cursor)))
         return find_check(arena, class, gives_size, NULL);
     bool unwraps = !strcmp(name, "operator->") ||
                    (!strcmp(name, "value") && is_standard(arena, method->owner.cursor));
@@ -111,12 +107,12 @@ static void fill_types(Arena *arena, const CppMember *method, unsigned place, Ho
     static const HostType amount = {HOST_INT, "long", .bits = 64, .is_signed = true};
     HostType *function = (HostType *)symbol->type;
     CXType instance = method->owner.type;
-    bool is_keyed = is_one_of(symbol->name, takes_key) || is_one_of(symbol->name, finds_key);
+    bool is_keyed = words_have(takes_key, symbol->name) || words_have(finds_key, symbol->name);
     if (place == 1 && is_keyed && function->parameters.count == 1)
         function->parameters.items[0] = cpp_type_describe_passed(
             arena, clang_Type_getTemplateArgumentAsType(instance, 0), NULL);
     if (!strcmp(symbol->name, "count") || !strcmp(symbol->name, "size")) function->target = &amount;
-    if (!is_one_of(symbol->name, takes_key) && !is_one_of(symbol->name, takes_end)) return;
+    if (!words_have(takes_key, symbol->name) && !words_have(takes_end, symbol->name)) return;
 
     CXType held = clang_Type_getTemplateArgumentAsType(instance, place);
     bool is_pointer = held.kind == CXType_IncompleteArray; /* As in unique_ptr<int[]>. */

@@ -20,11 +20,6 @@ bool cpp_is_static_method(CXCursor function) {
     return kind_of(function) == CXCursor_FunctionDecl || clang_CXXMethod_isStatic(function);
 }
 
-const char *cpp_parameter_name(Arena *arena, const HostFunction *function, size_t index) {
-    const char *name = function->parameters.items[index].name;
-    return name[0] ? name : arena_printf(arena, "gs_argument%zu", index + 1);
-}
-
 bool cpp_parameter_is_const(const CDefinition *definition, size_t index) {
     CXType type = clang_getCanonicalType(clang_getCursorType(definition->parameters.items[index]));
     return clang_isConstQualifiedType(type) &&
@@ -56,8 +51,7 @@ static bool is_hidden(Arena *arena, const CDefinition *definition, CXType type) 
     CXCursor named = clang_getTypeDeclaration(type);
     if (!clang_isDeclaration(named.kind)) return false;
     const char *name = cpp_own_name(arena, named);
-    for (size_t i = 0; i < definition->host.parameters.count; i++)
-        if (!strcmp(definition->host.parameters.items[i].name, name)) return true;
+    if (host_has_parameter(&definition->host, name)) return true;
     CXCursor class = clang_getCursorSemanticParent(definition->cursor);
     if (!c_is_class(class) || c_is_class(clang_getCursorSemanticParent(named))) return false;
     CppClass own = {class, clang_getCanonicalType(clang_getCursorType(class))};

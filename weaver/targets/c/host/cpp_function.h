@@ -6,11 +6,9 @@
 /* Fills in the host's side of a definition, and its parameters. */
 void cpp_function_describe(Arena *arena, CDefinition *definition);
 
-/* What woven code calls a parameter: its own name, or one that it is given. */
-const char *cpp_parameter_name(Arena *arena, const HostFunction *function, size_t index);
 bool cpp_parameter_is_const(const CDefinition *definition, size_t index);
-/* A constructor or a destructor. */
 /* The type of its result, as its own body can write it. */
 const char *cpp_result_type(Arena *arena, const CDefinition *definition);
+/* A constructor or a destructor. */
 bool cpp_is_special(CXCursor function);
 bool cpp_is_static_method(CXCursor function);

@@ -1,4 +1,4 @@
-#include "weaver/targets/c/host/cpp_host.h"
+/* Answers the language's questions about a C++ game. */
 
 #include <string.h>
 
@@ -6,6 +6,7 @@
 #include "weaver/targets/c/host/cpp_containers.h"
 #include "weaver/targets/c/host/cpp_function.h"
 #include "weaver/targets/c/host/cpp_lookup.h"
+#include "weaver/targets/c/host/host.h"
 
 static bool is_value(CXCursor cursor) {
     return cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl ||
@@ -94,12 +95,6 @@ static const HostType *own_object(const CHost *host, const CppMember *member) {
     return NULL;
 }
 
-static bool is_parameter(const HostFunction *function, const char *name) {
-    for (size_t i = 0; i < function->parameters.count; i++)
-        if (strcmp(function->parameters.items[i].name, name) == 0) return true;
-    return false;
-}
-
 /* A symbol's name is the C++ that reaches it from inside the advice. */
 static const HostSymbol *find(Host *base, const HostFunction *from, const char *name) {
     CHost *host = (CHost *)base;
@@ -121,7 +116,7 @@ static const HostSymbol *find(Host *base, const HostFunction *from, const char *
     if (through_this) {
         witness = arena_printf(arena, "((gs_self_type)0)->%s", name);
         name = arena_printf(arena, "gs_call->gs_this->%s", name);
-    } else if (is_parameter(from, name)) {
+    } else if (host_has_parameter(from, name)) {
         const char *scope = cpp_own_name(arena, first->owner.cursor);
         name = witness = scope[0]
                              ? arena_printf(arena, "%s::%s", scope, name)

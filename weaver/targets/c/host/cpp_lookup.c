@@ -15,13 +15,6 @@ static void index_name(CHost *host, CXCursor cursor, size_t order) {
             index_name(host, inside.items[i], order);
 }
 
-void cpp_index_names(CHost *host) {
-    const CCursors *declarations = &host->unit->declarations;
-    for (size_t i = 0; !host->indexed && i < declarations->count; i++)
-        index_name(host, declarations->items[i], i);
-    host->indexed = true;
-}
-
 /* A using-declaration stands for all that it brings in. */
 static void add_found(Arena *arena, CppMembers *found, CppMember member) {
     if (member.cursor.kind != CXCursor_UsingDeclaration) {
@@ -99,7 +92,7 @@ static CppMembers look_in(CHost *host, CXCursor scope, const char *name) {
 
 CppMembers cpp_look_up(CHost *host, const char *name) {
     Arena *arena = host->unit->arena;
-    cpp_index_names(host);
+    c_host_index(host, index_name);
     const char *part = arena_copy(arena, name, strcspn(name, ":"));
     CppMembers found = {0};
     for (CXCursor scope = host->from->cursor; !found.count && clang_isDeclaration(scope.kind);) {

@@ -7,5 +7,3 @@
 /* The declarations of a name that may hold "::". Several are overloads, or the same again. */
 CppMembers cpp_look_up(CHost *host, const char *name);
 CppMembers cpp_look_in_class(Arena *arena, CppClass class, const char *name);
-/* Fills the host's `names` with what namespaces declare. */
-void cpp_index_names(CHost *host);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/language/model/words.h"
 #include "weaver/print/code.h"
 #include "weaver/targets/c/clang/types.h"
 
@@ -20,8 +21,9 @@ const char *c_definition_name_obstacle(const CUnit *unit, const CDefinition *def
                         index + 1);
 }
 
-const char *c_definition_parameter(const CUnit *unit, const CDefinition *definition, size_t index) {
-    return c_declaration_text(unit->arena, definition->parameters.items[index]);
+const char *c_parameter_name(Arena *arena, const HostFunction *function, size_t index) {
+    const char *name = function->parameters.items[index].name;
+    return name[0] ? name : arena_printf(arena, "gs_argument%zu", index + 1);
 }
 
 void c_definition_describe(Arena *arena, CDefinition *definition) {
@@ -135,13 +137,9 @@ static Strings attributes_of(Arena *arena, const char *declaration) {
     return found;
 }
 
-static bool is_needed_by_body(const char *attribute) {
-    static const char *const needed[] = {"target(", "no_sanitize", "no_instrument_function",
-                                         "no_stack_protector"};
-    for (size_t i = 0; i < COUNT_OF(needed); i++)
-        if (strncmp(attribute, needed[i], strlen(needed[i])) == 0) return true;
-    return false;
-}
+/* The attributes that a body's code depends on. */
+static const char *const needed_by_body[] = {"target(", "no_sanitize", "no_instrument_function",
+                                             "no_stack_protector", NULL};
 
 static void read_attributes(Arena *arena, CDefinition *definition) {
     CXCursor cursor = definition->cursor;
@@ -157,7 +155,7 @@ static void read_attributes(Arena *arena, CDefinition *definition) {
     definition->attributes = "";
     Strings attributes = attributes_of(arena, text);
     for (size_t i = 0; i < attributes.count; i++) {
-        if (is_needed_by_body(attributes.items[i]))
+        if (words_start(needed_by_body, attributes.items[i]))
             definition->attributes = arena_printf(arena, "%s__attribute__((%s)) ",
                                                   definition->attributes, attributes.items[i]);
         if (strcmp(attributes.items[i], "naked") == 0)

@@ -34,5 +34,5 @@ CPlace c_definition_name_place(const CUnit *unit, const CDefinition *definition,
 /* Why a name cannot be put there, or NULL. */
 const char *c_definition_name_obstacle(const CUnit *unit, const CDefinition *definition,
                                        size_t index);
-/* A parameter's declaration, with macros expanded. */
-const char *c_definition_parameter(const CUnit *unit, const CDefinition *definition, size_t index);
+/* What woven code calls a parameter: its own name, or one that it is given. */
+const char *c_parameter_name(Arena *arena, const HostFunction *function, size_t index);

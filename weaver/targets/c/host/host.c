@@ -30,10 +30,10 @@ static void index_name(CHost *host, CXCursor cursor, size_t order) {
     for (size_t i = 0; i < inside.count; i++) index_name(host, inside.items[i], order);
 }
 
-static void index_names(CHost *host) {
+void c_host_index(CHost *host, void (*add)(CHost *, CXCursor, size_t)) {
     const CCursors *declarations = &host->unit->declarations;
     for (size_t i = 0; !host->indexed && i < declarations->count; i++)
-        index_name(host, declarations->items[i], i);
+        add(host, declarations->items[i], i);
     host->indexed = true;
 }
 
@@ -53,7 +53,7 @@ static bool lacks_size(const CName *name) {
 
 /* The last declaration up to the advised function, or else the first after it that says more. */
 static const CName *look_up(CHost *host, const char *name, bool (*is_wanted)(CXCursor)) {
-    index_names(host);
+    c_host_index(host, index_name);
     const CName *found = NULL;
     for (size_t i = 0; i < host->names.count; i++) {
         const CName *next = &host->names.items[i];
@@ -116,7 +116,7 @@ static CCursors fields_of(CHost *host, const HostType *owner) {
                                     host->from->file->name, owner->spelling);
         return fields;
     }
-    index_names(host);
+    c_host_index(host, index_name);
     for (size_t i = host->names.count; i-- > 0 && host->names.items[i].order > host->from->order;)
         if (clang_equalCursors(host->names.items[i].cursor, record) &&
             !look_ahead(host, owner->spelling))
@@ -175,7 +175,7 @@ static void suggest(Host *base, const HostFunction *from, const HostType *owner,
     }
     /* The name is right, and the excuse says what is wrong. */
     if (host->excuse) return;
-    index_names(host);
+    c_host_index(host, index_name);
     for (size_t i = 0; i < host->names.count; i++)
         if (is_value(host->names.items[i].cursor))
             suggest_consider(suggestion, host->names.items[i].name);
@@ -183,13 +183,3 @@ static void suggest(Host *base, const HostFunction *from, const HostType *owner,
 }
 
 const Host c_host = {find, member, type, suggest};
-
-void c_host_start(CHost *host, const Host *language, CUnit *unit, CDefinitions definitions) {
-    *host = (CHost){*language, unit, .macros = {.unit = unit, .definitions = definitions}};
-}
-
-void c_host_enter(CHost *host, const CDefinition *from) {
-    host->from = from;
-    host->looks_ahead = false;
-    host->excuse = NULL;
-}

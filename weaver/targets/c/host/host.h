@@ -1,4 +1,4 @@
-/* Answers the language's questions about a C game. */
+/* Answers the language's questions about a C or C++ game. */
 #pragma once
 
 #include "weaver/targets/c/host/macros.h"
@@ -24,9 +24,8 @@ typedef struct CHost {
     const char *excuse;
 } CHost;
 
-extern const Host c_host;
+/* One of these stands first in a CHost. */
+extern const Host c_host, cpp_host;
 
-/* `language` is c_host or cpp_host. */
-void c_host_start(CHost *host, const Host *language, CUnit *unit, CDefinitions definitions);
-/* Call before lowering a function's advice. */
-void c_host_enter(CHost *host, const CDefinition *from);
+/* Fills in `names` on first use. `add` is given each of the unit's declarations, and its order. */
+void c_host_index(CHost *host, void (*add)(CHost *, CXCursor, size_t));

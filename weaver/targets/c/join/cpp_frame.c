@@ -40,7 +40,7 @@ void cpp_frame_start(CppFrame *frame, bool is_hot) {
     for (size_t i = 0; i < function->parameters.count; i++) {
         const HostType *type = function->parameters.items[i].type;
         frame->frame.arguments[i] = (CArgument){
-            .member = arena_printf(arena, "gs_arg_%s", cpp_parameter_name(arena, function, i)),
+            .member = arena_printf(arena, "gs_arg_%s", c_parameter_name(arena, function, i)),
             .by_address = type->is_reference || !cpp_type_is_scalar(type)};
     }
     if (is_hot)
@@ -125,9 +125,8 @@ static const char *own_callee(const CppFrame *frame) {
         name = arena_printf(arena, "%s::%s%s", class,
                             function.kind == CXCursor_FunctionTemplate ? "template " : "", name);
     if (frame->function->self) return arena_printf(arena, "gs_call->gs_this->%s", name);
-    for (size_t i = 0; i < frame->function->parameters.count; i++)
-        if (strcmp(frame->function->parameters.items[i].name, name) == 0)
-            return arena_printf(arena, "::%s", frame->function->name);
+    if (host_has_parameter(frame->function, name))
+        return arena_printf(arena, "::%s", frame->function->name);
     return name;
 }
 
@@ -203,7 +202,7 @@ static void print_around(const CppFrame *frame, CCode *code) {
 static const char *print_member(const CppFrame *frame, size_t index, CCode *types, CCode *members) {
     Arena *arena = frame->arena;
     const CArgument *argument = &frame->frame.arguments[index];
-    const char *name = cpp_parameter_name(arena, frame->function, index);
+    const char *name = c_parameter_name(arena, frame->function, index);
     const char *type = c_type_name(arena, frame->function->parameters.items[index].type);
     if (argument->by_address || strstr(type, "gs_type_"))
         c_code_line(types, "typedef __typeof__(%s) gs_type_%zu;", name, index + 1);

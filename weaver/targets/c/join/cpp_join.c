@@ -88,7 +88,7 @@ static void disguise(const CppFrame *frame, Sides *sides) {
         c_code_line(code, "gs_rest_list gs_rest_room;");
         c_code_line(code, "__builtin_va_list *gs_rest = &gs_rest_room.gs_list;");
         c_code_line(code, "__builtin_va_start(*gs_rest, %s);",
-                    count ? cpp_parameter_name(arena, function, count - 1) : "0");
+                    count ? c_parameter_name(arena, function, count - 1) : "0");
     }
     c_join_disguise(frame->splice->unit, function, cpp_own_name(arena, frame->definition->cursor),
                     frame->plan.is_constexpr ? NULL : "gs_pretty", code, &sides->after);
@@ -176,10 +176,10 @@ static void name_parameters(const CppFrame *early, const CppFrame *frame) {
                       cpp_frame_passes(frame, i) ||
                       (frame->function->variadic && frame->plan.form == CPP_LAMBDA);
         if (!needed || frame->function->parameters.items[i].name[0]) continue;
-        c_splice_words(frame->splice,
-                       c_definition_name_place(frame->splice->unit, frame->definition, i).offset,
-                       arena_printf(frame->arena, " %s",
-                                    cpp_parameter_name(frame->arena, frame->function, i)));
+        c_splice_words(
+            frame->splice,
+            c_definition_name_place(frame->splice->unit, frame->definition, i).offset,
+            arena_printf(frame->arena, " %s", c_parameter_name(frame->arena, frame->function, i)));
     }
 }
 

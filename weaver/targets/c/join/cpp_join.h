@@ -8,7 +8,7 @@
  *         return gs_frame::gs_around(&gs_this_call);
  *     }
  *
- * plan.h has the other forms. */
+ * cpp_plan.h has the other forms. */
 #pragma once
 
 #include "weaver/targets/c/join/join.h"

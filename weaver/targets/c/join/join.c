@@ -146,10 +146,6 @@ static void declare(const CJoin *join) {
     c_splice_lines(join->splice, join->definition->start, c_code_finish(&code));
 }
 
-static bool is_unnamed(const HostParameter *parameter) {
-    return !parameter->name || !parameter->name[0];
-}
-
 static void fill_frame(const CJoin *join, CCode *code) {
     const char *values = "";
     for (size_t i = 0; i < join->function->parameters.count; i++) {
@@ -160,7 +156,7 @@ static void fill_frame(const CJoin *join, CCode *code) {
         bool erased = parameter->type->kind == HOST_OPAQUE && type && strcmp(type, "void *") == 0;
         values = arena_printf(join->arena, "%s%s.%s = %s%s", values, values[0] ? ", " : "", member,
                               erased ? "(void *)" : "", member);
-        if (is_unnamed(parameter))
+        if (!parameter->name[0])
             c_splice_words(join->splice,
                            c_definition_name_place(join->splice->unit, join->definition, i).offset,
                            arena_printf(join->arena, " %s", member));
@@ -220,8 +216,8 @@ static void print_body_head(const CJoin *join, CCode *code) {
     const CDefinition *definition = join->definition;
     const char *list = "";
     for (size_t i = 0; i < function->parameters.count; i++)
-        list =
-            code_list(join->arena, list, c_definition_parameter(join->splice->unit, definition, i));
+        list = code_list(join->arena, list,
+                         c_declaration_text(join->arena, definition->parameters.items[i]));
     if (function->variadic)
         list = code_list(join->arena, list, "GS_UNUSED __builtin_va_list *gs_rest");
     const char *declarator =
@@ -324,11 +320,8 @@ void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
         (CFrame){.type = arena_printf(arena, "struct gs_call_%s", function->name),
                  .arguments = arena_alloc(arena, function->parameters.count, sizeof(CArgument)),
                  .has_result = function->result->kind != HOST_VOID};
-    for (size_t i = 0; i < function->parameters.count; i++) {
-        const HostParameter *parameter = &function->parameters.items[i];
-        join.frame.arguments[i].member =
-            is_unnamed(parameter) ? arena_printf(arena, "gs_argument%zu", i + 1) : parameter->name;
-    }
+    for (size_t i = 0; i < function->parameters.count; i++)
+        join.frame.arguments[i].member = c_parameter_name(arena, function, i);
     if (c_hot_applies(splice->unit, advice) && !definition->pin)
         join.hot = (CHot){splice,
                           &join.frame,

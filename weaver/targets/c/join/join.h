@@ -26,7 +26,7 @@ const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, co
  * end of the file. */
 void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice);
 
-/* The rest is shared with cpp/. */
+/* The rest is shared with C++. */
 /* Prints one piece of advice under `head`, and gives it a site in the file's manifest. `inside` is
  * what DURING advice proceeds to. */
 const char *c_join_print_advice(CSplice *splice, const Lowered *lowered, CFrame *frame,

@@ -7,11 +7,11 @@
 #include "weaver/targets/c/print/cpp_advice.h"
 
 typedef struct {
+    CFlow flow;
     Arena *arena;
     CAdvice *advice;
     const Lowered *lowered;
     bool is_cpp;
-    CCode code;
 } CPrinter;
 
 static const char *const record_suffixes[] = {
@@ -32,16 +32,8 @@ static const char *expression(CPrinter *printer, const Node *node) {
     return c_expression(printer->arena, printer->advice, node);
 }
 
-/* Without the parentheses that it would need as an operand. */
-static const char *condition(CPrinter *printer, const Node *node) {
-    const char *text = expression(printer, node);
-    bool enclosed = node->op == OP_IS_SET || node->op >= OP_EQUAL;
-    return enclosed && text[0] == '(' ? arena_copy(printer->arena, text + 1, strlen(text) - 2)
-                                      : text;
-}
-
 static void assign(CPrinter *printer, const Node *target, const char *value) {
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (!target) {
         c_code_line(code, "%s;", value);
         return;
@@ -74,7 +66,7 @@ static void assign(CPrinter *printer, const Node *target, const char *value) {
 
 /* The operations that write a string straight into a local. Returns false for any other. */
 static bool make_text(CPrinter *printer, const Node *target, const Node *value) {
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (target->op != OP_LOCAL || target->type != TYPE_STRING) return false;
     const char *out = expression(printer, target);
     if (value->op == OP_VAR) {
@@ -104,7 +96,7 @@ static void print_set(CPrinter *printer, const Step *step) {
     const Node *target = step->target, *value = step->value;
     if (make_text(printer, target, value)) return;
     if (printer->is_cpp && target->type == TYPE_GAME && target->host->kind != HOST_ARRAY) {
-        cpp_print_set(&printer->code, printer->advice, target, value);
+        cpp_print_set(&printer->flow.code, printer->advice, target, value);
         return;
     }
     if (target->type != TYPE_GAME || target->host->kind != HOST_ARRAY) {
@@ -112,7 +104,7 @@ static void print_set(CPrinter *printer, const Step *step) {
         return;
     }
     printer->advice->needs |= C_NEEDS_TEXT;
-    c_code_line(&printer->code, "gs_text_cut((char *)%s, %" PRId64 ", %s);",
+    c_code_line(&printer->flow.code, "gs_text_cut((char *)%s, %" PRId64 ", %s);",
                 expression(printer, target), target->host->length, expression(printer, value->a));
 }
 
@@ -129,15 +121,16 @@ static void print_call(CPrinter *printer, const Step *step) {
     const char *call =
         arena_printf(printer->arena, "%s(%s)", expression(printer, step->value), list);
     if (printer->is_cpp && step->target) call = cpp_call_value(printer->arena, step, call);
-    c_code_line(&printer->code, "GS_GUARD_RAISE(%s);", guard);
+    c_code_line(&printer->flow.code, "GS_GUARD_RAISE(%s);", guard);
     /* So that a backtrace from inside the game shows the line of advice that called it. */
-    c_code_origin(&printer->code, step->line, printer->lowered->match.advice->span.source->name);
+    c_code_origin(&printer->flow.code, step->line,
+                  printer->lowered->match.advice->span.source->name);
     assign(printer, step->target, call);
-    c_code_line(&printer->code, "GS_GUARD_LOWER(%s);", guard);
+    c_code_line(&printer->flow.code, "GS_GUARD_LOWER(%s);", guard);
 }
 
 static void print_service(CPrinter *printer, const Step *step) {
-    if (printer->is_cpp && cpp_print_record(&printer->code, printer->advice, step)) return;
+    if (printer->is_cpp && cpp_print_record(&printer->flow.code, printer->advice, step)) return;
     const ServiceRow *service = &services[step->service];
     const char *list = service->takes_run ? "&gs_now" : "", *suffix = "";
     if (service->takes_line)
@@ -161,57 +154,34 @@ static void print_report(CPrinter *printer, const Step *step) {
     if (slot->type == VALUE_STRING)
         value =
             arena_printf(printer->arena, "gs_text_copy(gs_reported_%zu, %s)", step->slot, value);
-    c_code_line(&printer->code, "gs_put_%s(&gs_values[%zu /* %s */], %s);",
+    c_code_line(&printer->flow.code, "gs_put_%s(&gs_values[%zu /* %s */], %s);",
                 c_runtime_word(step->value->type), step->slot,
                 c_comment(printer->arena, slot->name), value);
-    if (slot->is_report) c_code_line(&printer->code, "gs_absent &= ~GS_BIT(%zu);", step->slot);
-}
-
-static void print_block(CPrinter *printer, Block block);
-
-static void print_if(CPrinter *printer, const Step *step) {
-    c_code_line(&printer->code, "if (%s) {", condition(printer, step->value));
-    print_block(printer, step->body);
-    if (step->otherwise.count) c_code_line(&printer->code, "} else {");
-    print_block(printer, step->otherwise);
-    c_code_line(&printer->code, "}");
-}
-
-static void print_loop(CPrinter *printer, const Step *step) {
-    const char *counter = expression(printer, step->target);
-    const char *limit = expression(printer, step->limit);
-    c_code_line(&printer->code, "for (%s = %s; %s <= %s; %s++) {", counter,
-                expression(printer, step->value), counter, limit, counter);
-    print_block(printer, step->body);
-    c_code_line(&printer->code, "if (%s == GS_INT_MAX) break;", counter);
-    c_code_line(&printer->code, "}");
+    if (slot->is_report) c_code_line(&printer->flow.code, "gs_absent &= ~GS_BIT(%zu);", step->slot);
 }
 
 /* Where the result goes straight to the caller, all that follows becomes a lambda. */
 static void print_proceed(CPrinter *printer) {
     const CAdvice *advice = printer->advice;
     if (advice->frame->way)
-        cpp_print_pass_on(&printer->code, advice->frame, advice->proceed);
+        cpp_print_pass_on(&printer->flow.code, advice->frame, advice->proceed);
     else
-        c_code_line(&printer->code, "%s(gs_call);", advice->proceed);
+        c_code_line(&printer->flow.code, "%s(gs_call);", advice->proceed);
 }
 
-static void print_step(CPrinter *printer, const Step *step) {
-    CCode *code = &printer->code;
+static const char *flow_expression(CFlow *flow, const Node *node) {
+    return expression((CPrinter *)flow, node);
+}
+
+static void print_step(CFlow *flow, const Step *step) {
+    CPrinter *printer = (CPrinter *)flow;
+    CCode *code = &printer->flow.code;
     switch (step->kind) {
     case STEP_SET: print_set(printer, step); break;
-    case STEP_IF: print_if(printer, step); break;
-    case STEP_LOOP: print_loop(printer, step); break;
     case STEP_CALL: print_call(printer, step); break;
     case STEP_SERVICE: print_service(printer, step); break;
     case STEP_REPORT: print_report(printer, step); break;
     case STEP_PROCEED: print_proceed(printer); break;
-    case STEP_LEAVE: c_code_line(code, "goto gs_finish;"); break;
-    case STEP_EXIT: c_code_line(code, "goto gs_past_%zu;", step->slot); break;
-    case STEP_SCOPE:
-        print_block(printer, step->body);
-        if (step->slot) c_code_line(code, "gs_past_%zu:;", step->slot);
-        break;
     case STEP_ADD:
         c_code_line(code, "gs_run_add_%s(&gs_now, %zu /* %s */, %s);",
                     c_runtime_word(step->target->type), step->target->variable->index,
@@ -221,22 +191,20 @@ static void print_step(CPrinter *printer, const Step *step) {
         c_code_line(code, "gs_run_fault(&gs_now, %u, GS_FAULT_%s);", step->line,
                     fault_names[step->fault]);
         break;
+    default: break;
     }
 }
 
-static void print_block(CPrinter *printer, Block block) {
-    for (size_t i = 0; i < block.count; i++) print_step(printer, block.items[i]);
-}
-
 void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step) {
-    CPrinter printer = {code->arena, advice, advice->lowered, c_advice_is_cpp(advice), *code};
-    print_step(&printer, step);
-    *code = printer.code;
+    CPrinter printer = {
+        {.code = *code}, code->arena, advice, advice->lowered, c_advice_is_cpp(advice)};
+    print_step(&printer.flow, step);
+    *code = printer.flow.code;
 }
 
 static void declare_local(CPrinter *printer, const Local *local) {
     const char *name = advice_local_name(printer->arena, local);
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (local->type == TYPE_GAME && printer->is_cpp)
         cpp_declare_local(code, printer->advice, local);
     else if (local->type == TYPE_GAME)
@@ -250,7 +218,7 @@ static void declare_local(CPrinter *printer, const Local *local) {
 
 static void declare(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (printer->advice->proceed)
         c_code_line(code, "%s gs_own = *gs_outer, *gs_call = &gs_own;",
                     printer->advice->frame->type);
@@ -268,7 +236,7 @@ static void declare(CPrinter *printer) {
 static void start(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     CAdvice *advice = printer->advice;
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     const char *guarded = printer->is_cpp ? cpp_other_instances(printer->arena, advice) : "";
     if (lowered->calls_game) {
         guarded = arena_printf(printer->arena, "%sGS_GUARD_HOLDS(%s) || ", guarded, advice->guard);
@@ -296,7 +264,7 @@ static void start(CPrinter *printer) {
 
 static void finish(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
-    CCode *code = &printer->code;
+    CCode *code = &printer->flow.code;
     if (printer->advice->proceed && printer->advice->frame->has_result)
         c_code_line(code, "GS_COPY(gs_outer->gs_result, gs_call->gs_result);");
     bool has_text = false;
@@ -318,8 +286,12 @@ static void finish(CPrinter *printer) {
 const char *c_advice_print(Arena *arena, CAdvice *advice) {
     const Lowered *lowered = advice->lowered;
     const Advice *source = lowered->match.advice;
-    CPrinter printer = {arena, advice, lowered, c_advice_is_cpp(advice), {.arena = arena}};
-    CCode *code = &printer.code;
+    CPrinter printer = {{{.arena = arena}, "GS_INT_MAX", flow_expression, print_step},
+                        arena,
+                        advice,
+                        lowered,
+                        c_advice_is_cpp(advice)};
+    CCode *code = &printer.flow.code;
     c_code_line(code, "/* %s, %s:%u */", c_comment(arena, source->aspect->name.text),
                 c_comment(arena, source->span.source->name), source->span.line);
     c_code_origin(code, source->span.line, source->span.source->name);
@@ -327,12 +299,12 @@ const char *c_advice_print(Arena *arena, CAdvice *advice) {
                 advice->proceed ? "gs_outer" : "gs_call");
     declare(&printer);
     start(&printer);
-    print_block(&printer, lowered->body);
+    c_flow_print(&printer.flow, lowered->body);
     if (lowered->leaves) c_code_add(code, "gs_finish:\n");
     /* A reference has no zero, and nor have some classes. */
     if (advice->proceed && advice->frame->keeps_result && !advice->frame->way)
         c_code_line(code, "if (!gs_call->gs_result->gs_make()) %s(gs_call);", advice->proceed);
-    print_block(&printer, lowered->finish);
+    c_flow_print(&printer.flow, lowered->finish);
     finish(&printer);
     if (advice->proceed && advice->frame->way) c_code_line(code, "});");
     c_code_line(code, "}");

@@ -48,7 +48,7 @@ typedef struct {
 } CAdvice;
 
 const char *c_advice_print(Arena *arena, CAdvice *advice);
-/* One step by itself. */
+/* One step by itself, which holds no others. */
 void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step);
 
 /* For the printer of steps. */

@@ -28,13 +28,11 @@ static const char *any(Arena *arena, CAdvice *advice, const Node *node) {
                         c_expression(arena, advice, node->is_unsigned));
 }
 
-static bool is_called(Block block, const Node *node) {
-    for (size_t i = 0; i < block.count; i++) {
-        const Step *step = block.items[i];
-        if ((step->kind == STEP_CALL && node->symbol && step->value->symbol == node->symbol) ||
-            is_called(step->body, node) || is_called(step->otherwise, node))
-            return true;
-    }
+static bool is_called(Arena *arena, Block block, const Node *node) {
+    Nodes callees = {0};
+    advice_add_callees(arena, block, &callees);
+    for (size_t i = 0; node->symbol && i < callees.count; i++)
+        if (callees.items[i]->symbol == node->symbol) return true;
     return false;
 }
 
@@ -49,7 +47,7 @@ static const char *of_dynamic(Arena *arena, CAdvice *advice, const Node *node) {
         return arena_printf(arena, "gs_object(%s).%s", c_expression(arena, advice, a),
                             node->symbol->name);
     case OP_IS_SET:
-        if (is_called(advice->lowered->body, a)) return "1";
+        if (is_called(arena, advice->lowered->body, a)) return "1";
         return arena_printf(arena, "%s.gs_bool()", any(arena, advice, a));
     case OP_IS_UNSIGNED: return arena_printf(arena, "%s.gs_is_unsigned()", any(arena, advice, a));
     case OP_IF_FLOAT: return arena_printf(arena, "%s.gs_if_float()", any(arena, advice, a));

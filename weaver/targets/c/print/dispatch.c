@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weaver/language/lower/dispatch.h"
+#include "weaver/language/model/words.h"
 #include "weaver/targets/c/clang/types.h"
 #include "weaver/targets/c/print/prelude.h"
 
@@ -128,7 +129,7 @@ static const char *with_dots(Arena *arena, const char *pattern) {
  * wildcard gives 0, and is tried on every name. */
 static size_t slot_of(DispatchPrinter *printer, const char *pattern) {
     if (strchr(pattern, '*')) return 0;
-    const char *colon = strrchr(pattern, ':'), *name = colon ? colon + 1 : pattern;
+    const char *name = words_last_part(pattern);
     for (uint64_t hash = hash_bytes(HASH_START, name, strlen(name));; hash++) {
         size_t slot = hash % printer->table_size;
         if (!printer->table[slot]) printer->table[slot] = name;

@@ -5,6 +5,7 @@
 
 #include "base/embedded.h"
 #include "schemas/stamp.h"
+#include "weaver/language/model/words.h"
 #include "weaver/targets/c/print/advice.h"
 #include "weaver/targets/c/print/baked.h"
 
@@ -96,22 +97,15 @@ static void define_unit(CCode *code, const CSplice *splice) {
     c_code_line(code, "}");
 }
 
-static bool is_word_byte(char byte) { return isalnum((unsigned char)byte) || byte == '_'; }
-
-static bool has_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(word)])) return true;
-    return false;
-}
-
 /* A header is read after the game's macros, and a source after those of its flags. The few that
  * would rewrite the runtime's lower-case words are set aside while it is read. */
 static Strings clashing_macros(const CUnit *unit, const char *runtime) {
     Strings clashing = {0};
+    size_t length = strlen(runtime);
     for (size_t i = 0; i < unit->macros.count; i++) {
         const CMacro *macro = &unit->macros.items[i];
         if (!macro->takes_arguments && islower((unsigned char)macro->name[0]) &&
-            has_word(runtime, macro->name))
+            words_mention(runtime, length, macro->name))
             LIST_PUSH(unit->arena, &clashing, macro->name);
     }
     return clashing;

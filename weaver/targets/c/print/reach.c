@@ -259,9 +259,7 @@ static void add_text(Reach *reach, cJSON *entry, int number) {
 static bool converts(const CClass *from, const CClass *to) {
     Strings names = to->type->names, bases = from->type->bases;
     if (from == to || (from->is_const && !to->is_const && !to->type->is_char)) return false;
-    bool derives = false;
-    for (size_t i = 0; names.count && i < bases.count; i++)
-        derives |= !strcmp(bases.items[i], names.items[names.count - 1]);
+    bool derives = names.count && strings_have(&bases, names.items[names.count - 1]);
     return derives || !strcmp(from->key, to->key) ||
            (to->type->kind == HOST_VOID && from->type->kind != HOST_FUNCTION);
 }
