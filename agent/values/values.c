@@ -84,6 +84,8 @@ static void tell_state(void) {
     else
         messages_string("pending", NULL);
     messages_string("player", player);
+    /* A server that has forgotten the last player has no name to compare this one with. */
+    if (told.player && strcmp(told.player, player) != 0) text_add(out, ",\"new_player\":true");
     messages_string("difficulty", difficulty);
     if (messages_end(STREAM_EVENTS)) told = now;
 }

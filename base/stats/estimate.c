@@ -79,8 +79,10 @@ static double student_reach(const Tally *tally, double risk) {
 
 static Interval independent(const Tally *tally, EstimateKind kind, double risk) {
     if (tally->n == 0) return (Interval){NAN, NAN, NAN};
-    return kind == ESTIMATE_RATE ? wilson(tally->mean, (double)tally->n, risk)
-                                 : around_mean(tally->mean, student_reach(tally, risk), kind);
+    /* Shares that all agree tell nothing of their spread, so they get the widest: a rate's. */
+    if (kind == ESTIMATE_RATE || (kind == ESTIMATE_SHARE && tally->n > 1 && tally->squares == 0))
+        return wilson(tally->mean, (double)tally->n, risk);
+    return around_mean(tally->mean, student_reach(tally, risk), kind);
 }
 
 Interval estimate_interval(const Tally *tally, EstimateKind kind) {
@@ -132,7 +134,7 @@ static Noise welch(const Tally *a, const Tally *b) {
 Interval estimate_change(const Tally *a, const Tally *b, EstimateKind kind, double risk) {
     Interval from = independent(a, kind, risk), to = independent(b, kind, risk);
     double change = to.value - from.value;
-    if (kind == ESTIMATE_RATE)
+    if (kind == ESTIMATE_RATE || (kind == ESTIMATE_SHARE && a->squares + b->squares == 0))
         return (Interval){change, change - hypot(to.value - to.low, from.high - from.value),
                           change + hypot(to.high - to.value, from.value - from.low)};
     Noise noise = welch(a, b);
@@ -151,6 +153,15 @@ static double sequence_point(double worth, double df, double risk) {
 Interval estimate_sequence(const Tally *a, const Tally *b, EstimateKind kind, int comparisons) {
     if (a->n == 0 || b->n == 0) return (Interval){NAN, NAN, NAN};
     double n_a = (double)a->n, n_b = (double)b->n, worth = n_a * n_b / (n_a + n_b);
+    /* Where nobody differs within a cohort, the next player still may. So one in each is taken to
+     * be off by all that a share can be, or for other values, by the gap between the cohorts. */
+    double off = ends_at_one(kind) ? 1 : b->mean - a->mean;
+    Tally spread_a = {a->n, a->mean, off * off}, spread_b = {b->n, b->mean, off * off};
+    if (a->squares + b->squares == 0) {
+        if (off == 0) return (Interval){0, NAN, NAN};
+        a = &spread_a;
+        b = &spread_b;
+    }
     Noise noise = welch(a, b);
     /* A small cohort whose players happen to agree is not taken to be surer than the other. */
     double pooled = sqrt((a->squares + b->squares) / (n_a + n_b - 2) / worth);

@@ -96,13 +96,15 @@ bool reading_place_revision(Reading *reading, int64_t *number) {
                                                     published, number, reading->error);
 }
 
-/* No name is kept of a forgotten player, so only the connection can tell that another has come. */
+/* No name is kept of a forgotten player. That another has come is known from an earlier `state` on
+ * the connection, or from the agent's word, which is all there is when this one is the first. */
 static bool note_holder(Reading *reading, const SessionState *state) {
     Reporter *reporter = reading->reporter;
     uint64_t former = reporter->holder;
     reporter->holder = hash_string(HASH_START, state->player);
-    if (reporter->session.id != SESSION_FORGOTTEN || !former || former == reporter->holder)
-        return true;
+    bool is_another =
+        json_get_bool(reading->json, "new_player", false) || (former && former != reporter->holder);
+    if (reporter->session.id != SESSION_FORGOTTEN || !is_another) return true;
     return store_resume_session(reading->store, &reporter->session, reading->ingest->server, state,
                                 reading->error);
 }

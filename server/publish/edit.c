@@ -26,11 +26,9 @@ static bool forget_aside(Balance *balance, const char *difficulty, const char *k
 /* For several cells, text that begins with a bracket is a JSON array. */
 static const cJSON *read_text(Arena *arena, const Param *param, const char *key, const char *text,
                               Error *error) {
-    int depth = 0;
-    for (const char *at = key; *at; at++) depth += *at == '[';
     Value value;
     cJSON *json = NULL;
-    if (depth < param->axis_count && text[0] == '[') {
+    if (balance_key_depth(key) < param->axis_count && text[0] == '[') {
         json = json_parse(text, strlen(text), error);
         if (!json) error_prefix(error, "%s takes one value, or a list such as [1, 2, 3]", key);
     } else if (param_from_text(param, text, &value, error)) {

@@ -1,6 +1,7 @@
 /* Which of a split's cohorts play better. */
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/stats/estimate.h"
@@ -58,8 +59,13 @@ static cJSON *describe(const Comparisons *all, const Comparison *comparison) {
     cJSON *cohorts = cJSON_AddArrayToObject(json, "cohorts");
     for (int i = 0; i < cohort_count; i++) {
         const Tally *first = &comparison->tallies[0], *tally = &comparison->tallies[i];
+        Interval mean = estimate_interval(tally, comparison->kind);
+        /* Amounts that all agree tell nothing of how far the next player's may be. */
+        if (mean.low == mean.high) mean.low = mean.high = NAN;
+        cJSON *estimate = interval_json("mean", mean);
+        json_put(estimate, "n", json_int(tally->n));
         cJSON *entry = cJSON_CreateObject();
-        json_put(entry, "estimate", estimate_json(tally, comparison->kind));
+        json_put(entry, "estimate", estimate);
         json_put(entry, "difference",
                  i ? estimate_sequence_json(first, tally, comparison->kind, differences)
                    : cJSON_CreateNull());

@@ -26,22 +26,6 @@ typedef struct {
     Cell *layers[SOURCE_COUNT];
 } Stack;
 
-static int depth_of(const char *key) {
-    ParamKey parsed;
-    return param_key_parse(key, &parsed, NULL) ? parsed.index_count : -1;
-}
-
-/* A whole table comes first, then its rows, then its cells. */
-static void assign_all(const Balance *balance, Cell *cells, const cJSON *values) {
-    const cJSON *value;
-    for (int depth = 0; depth <= PARAM_MAX_AXES; depth++) {
-        cJSON_ArrayForEach(value, values) {
-            if (depth_of(value->string) == depth)
-                balance_assign(balance, cells, value->string, value, NULL);
-        }
-    }
-}
-
 static bool add_goal(Store *store, Stack *stack, const Tuning *tuning, const RoundSetting *setting,
                      Error *error) {
     Placements placements;
@@ -53,7 +37,7 @@ static bool add_goal(Store *store, Stack *stack, const Tuning *tuning, const Rou
         if (!tuner_placement_holds(each, &tuning->goal, stack->difficulty, setting->label))
             continue;
         cJSON *values = levers_values(&tuning->path, &each->place);
-        assign_all(stack->balance, stack->layers[TUNER], values);
+        balance_assign_all(stack->balance, stack->layers[TUNER], values, NULL);
         cJSON_Delete(values);
     }
     return true;
@@ -87,7 +71,7 @@ static bool pile_up(Store *store, Stack *stack, const RoundSetting *setting, Err
     stack->layers[DIFFICULTY] = own->overrides;
     for (ValueSource source = COHORT; source <= TUNER; source++)
         stack->layers[source] = arena_alloc(stack->arena, balance->cell_count, sizeof(Cell));
-    assign_all(balance, stack->layers[COHORT], json_get(stack->cohort, "values"));
+    balance_assign_all(balance, stack->layers[COHORT], json_get(stack->cohort, "values"), NULL);
     for (size_t i = 0; i < stack->goals->list.count; i++)
         if (!add_goal(store, stack, &stack->goals->list.items[i], setting, error)) return false;
     return true;

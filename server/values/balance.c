@@ -45,19 +45,37 @@ const Knob *balance_cells(const Balance *balance, const char *key, size_t *first
     return knob && param_key_cells(&knob->param, &parsed, first, count, error) ? knob : NULL;
 }
 
+int balance_key_depth(const char *key) {
+    int depth = 0;
+    for (; *key; key++) depth += *key == '[';
+    return depth;
+}
+
 bool balance_assign(const Balance *balance, Cell *cells, const char *key, const cJSON *json,
                     Error *error) {
     size_t first, count;
     const Knob *knob = balance_cells(balance, key, &first, &count, error);
     if (!knob) return false;
-    int depth = 0;
-    for (const char *at = key; *at; at++) depth += *at == '[';
     Arena scratch = {0};
     Value *values = arena_alloc(&scratch, count, sizeof *values);
-    bool ok = param_slice_from_json(&knob->param, depth, json, values, error);
+    bool ok = param_slice_from_json(&knob->param, balance_key_depth(key), json, values, error);
     for (size_t i = 0; ok && i < count; i++)
         cells[knob->first + first + i] = (Cell){values[i], true};
     arena_free(&scratch);
+    return ok;
+}
+
+bool balance_assign_all(const Balance *balance, Cell *cells, const cJSON *values, Error *error) {
+    bool ok = true;
+    const cJSON *value;
+    for (int depth = 0; depth <= PARAM_MAX_AXES; depth++) {
+        cJSON_ArrayForEach(value, values) {
+            /* A key with too many indexes comes with the cells, to be refused. */
+            int own = balance_key_depth(value->string);
+            if (own == depth || (own > depth && depth == PARAM_MAX_AXES))
+                ok &= balance_assign(balance, cells, value->string, value, ok ? error : NULL);
+        }
+    }
     return ok;
 }
 
@@ -101,10 +119,9 @@ static bool add_difficulty(Balance *balance, const cJSON *json, size_t *assigned
             (*assigned += count) > CAPACITY_ASSIGNMENTS)
             return error_set(error, ERROR_LIMIT, "difficulties can give values to up to %d cells",
                              CAPACITY_ASSIGNMENTS);
-        if (!balance_assign(balance, layer->file, value->string, value, error))
-            return error_prefix(error, "difficulty %s", name);
     }
-    return true;
+    return balance_assign_all(balance, layer->file, values, error) ||
+           error_prefix(error, "difficulty %s", name);
 }
 
 bool balance_read_parts(Arena *arena, const cJSON *parts, Balance *out, Error *error) {

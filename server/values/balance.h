@@ -110,6 +110,11 @@ bool balance_place(const Balance *balance, const char *difficulty, const char *k
  * axis. Strings are borrowed. */
 bool balance_assign(const Balance *balance, Cell *cells, const char *key, const cJSON *json,
                     Error *error);
+/* The same for an object of keys, widest first: whole tables, then rows, then cells. It goes on
+ * past one that does not fit, and gives the first such error. */
+bool balance_assign_all(const Balance *balance, Cell *cells, const cJSON *values, Error *error);
+/* How many indexes a key has. */
+int balance_key_depth(const char *key);
 /* The key of one of a knob's own cells. */
 const char *balance_key(Arena *arena, const Knob *knob, size_t cell);
 

@@ -94,3 +94,20 @@ test("a bad split is refused with its cause", async (t) => {
     assert.match(await table.refusal("cohorts", body), cause);
   assert.match(await table.refusal("cohorts/comparison"), /no split is running/);
 });
+
+test("players who all did the same leave room for the next to differ", async (t) => {
+  const table = await setUp(t);
+  await table.next();
+  await table.api("cohorts", split(1));
+  const second = await tough(table);
+  const first = PLAYERS.filter((name) => !second.includes(name));
+  const players = [...first.slice(0, 10), ...second.slice(0, 10)];
+  await table.play(players.flatMap((name) => [`shout ${name}`, ...rounds(1, WON)]));
+  const { outcomes } = await table.api("cohorts/comparison");
+  const [won, , played] = outcomes.map(({ cohorts }) => cohorts[1]);
+  // Wilson's interval for 10 of 10 begins at 10 / (10 + 1.96^2).
+  assert.deepEqual([won.estimate.low.toFixed(3), won.estimate.high], ["0.722", 1]);
+  assert.ok(won.difference.low < -0.1 && won.difference.high > 0.1);
+  assert.deepEqual(played.estimate, { mean: 1, low: null, high: null, n: 10 });
+  assert.deepEqual([played.difference.low, played.difference.verdict], [null, "unclear"]);
+});

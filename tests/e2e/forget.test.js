@@ -197,3 +197,18 @@ test("a game with no rounds does not name its forgotten player again after a res
   await assertGone("Zebedee");
   await server.stop();
 });
+
+test("whoever took over offline is kept, though the spool begins with them", async (t) => {
+  const { box, server, causes, assertGone } = await setUp(t);
+  await takeTurns(server, ["Zebedee"]);
+  await box.gamespect("forget", "Zebedee");
+  // After a crash, only what was never acknowledged is delivered.
+  const late = await Reporter.join(server, { session, player: machine, replay: true });
+  const state = { time: 1000, player: "bob", difficulty: "Normal", revision: 0 };
+  late.send("state", { ...state, new_player: true });
+  takeTurn(late, "bob", 1);
+  await late.finish();
+  assert.deepEqual([await roundsOf(box), await causes()], [["bob"], ["bob", "bob"]]);
+  await assertGone("Zebedee");
+  await server.stop();
+});

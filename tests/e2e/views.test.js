@@ -241,3 +241,17 @@ test("advice that shares a site with other advice is shown as woven", async (t) 
   assert.equal((await rows("sites")).length, 1);
   assert.equal((await rows("sites?advice=1"))[0].function, "f");
 });
+
+test("the players on offer are those of one audience", async (t) => {
+  const own = await new Sandbox(t).serve();
+  for (const [i, audience] of ["people", "bots"].entries()) {
+    const who = { session: `${i}`.repeat(32), player: `first of ${audience}`, audience };
+    const game = await Reporter.join(own, who);
+    game.begin(1, { player: `second of ${audience}` });
+    await game.finish();
+  }
+  const players = async (query) =>
+    (await request(own, `/api/views/facets?${query}`)).json.players.sort();
+  assert.deepEqual(await players(""), ["first of people", "second of people"]);
+  assert.deepEqual(await players("audience=bots"), ["first of bots", "second of bots"]);
+});

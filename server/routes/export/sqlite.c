@@ -51,12 +51,13 @@ bool export_sqlite(Export *export, Error *error) {
     Database *database = source ? database_open(source, error) : NULL;
     if (!database) return false;
     char *path = arena_printf(source->arena, "%s/gamespect-export-XXXXXX", path_temporary());
-    FILE *file = fs_make_unique_file(path) ? fopen(path, "rb") : NULL;
-    if (!file) return error_from_errno(error, "cannot make the file %s", path);
-    bool ok = database_run(database, error, "ATTACH %Q AS copy", path);
+    if (!fs_make_unique_file(path)) return error_from_errno(error, "cannot make the file %s", path);
+    FILE *file = fopen(path, "rb");
+    bool ok = file ? database_run(database, error, "ATTACH %Q AS copy", path)
+                   : error_from_errno(error, "cannot read %s", path);
     /* Both have it open, so nothing is left behind however the process ends. */
     fs_remove(path);
     ok = ok && copy_tables(export, database, error) && send_file(export, file, error);
-    fclose(file);
+    if (file) fclose(file);
     return ok;
 }

@@ -58,7 +58,8 @@ cJSON *view_facets(Request *request, Error *error) {
         !request_audience(request, game.id, &audience, error) ||
         !store_audiences(request->store, game.id, played, error))
         return NULL;
-    cJSON *facets = store_facets(request->store, game.id, error), *audiences = cJSON_CreateArray();
+    cJSON *facets = store_facets(request->store, game.id, audience_name(audience), error);
+    cJSON *audiences = cJSON_CreateArray();
     for (Audience each = 0; each < AUDIENCE_COUNT; each++)
         if (played[each]) json_push(audiences, json_string(audience_name(each)));
     json_put(facets, "audiences", audiences);

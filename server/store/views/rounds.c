@@ -38,10 +38,11 @@ static const struct {
     {"difficulties", 200, false, WITH_DISTINCT("rounds", "difficulty") "SELECT * FROM found"},
     {"players", 200, false, WITH_DISTINCT("rounds", "player")
         "SELECT item FROM ("
-        "  SELECT item, (SELECT max(started) FROM rounds WHERE game_id = ?1 AND player = item)"
-        "    AS last FROM found UNION ALL"
-        "  SELECT player, max(started) FROM sessions WHERE game_id = ?1 GROUP BY player) AS played "
-        "GROUP BY item ORDER BY max(last) DESC, item"},
+        "  SELECT item, (SELECT started FROM rounds WHERE game_id = ?1 AND player = item"
+        "    AND audience = ?2 ORDER BY started DESC LIMIT 1) AS last FROM found UNION ALL"
+        "  SELECT player, max(started) FROM sessions WHERE game_id = ?1 AND audience = ?2"
+        "  GROUP BY player) AS played "
+        "WHERE last IS NOT NULL GROUP BY item ORDER BY max(last) DESC, item"},
     {"revisions", 200, true, WITH_DISTINCT("rounds", "revision")
         "SELECT item AS revision FROM found ORDER BY item DESC"},
     {"builds", 50, true,
@@ -50,13 +51,14 @@ static const struct {
 };
 /* clang-format on */
 
-cJSON *store_facets(Store *store, int64_t game_id, Error *error) {
+cJSON *store_facets(Store *store, int64_t game_id, const char *audience, Error *error) {
     store_begin(store, STORE_READ);
     cJSON *facets = cJSON_CreateObject();
     json_put(facets, "left_out", cJSON_CreateObject());
     for (size_t i = 0; i < COUNT_OF(facet_lists); i++)
-        add_facet(facets, facet_lists[i].name, SQL_QUERY(store, facet_lists[i].query, game_id),
-                  facet_lists[i].most, facet_lists[i].as_objects);
+        add_facet(facets, facet_lists[i].name,
+                  SQL_QUERY(store, facet_lists[i].query, game_id, audience), facet_lists[i].most,
+                  facet_lists[i].as_objects);
     return store_end_json(store, facets, error);
 }
 

@@ -49,7 +49,8 @@ typedef struct {
     NameSet tunings; /* JSON arrays of the parameters that the tuner chose, from NOT_TUNED on. */
 } RoundSet;
 
-cJSON *store_facets(Store *store, int64_t game_id, Error *error);
+/* What there is to filter by. The players are those of one audience. */
+cJSON *store_facets(Store *store, int64_t game_id, const char *audience, Error *error);
 /* The names of the metrics that are numbers or bools. */
 bool store_metric_names(Store *store, Arena *arena, int64_t game_id, Strings *out, Error *error);
 /* The rounds that have ended and pass the filter. */

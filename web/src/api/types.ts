@@ -63,7 +63,7 @@ export interface Build {
 
 /** What the filters and pickers offer. */
 export interface Facets {
-  /** The 200 most recent. */
+  /** The 200 most recent of `audience`. */
   players: string[];
   /** At most 200. */
   labels: string[];
@@ -448,7 +448,7 @@ export interface TableCells {
  *   download that the weaver can read. With no difficulty, those of the base.
  */
 export interface Views {
-  facets: { query: object; answer: Facets };
+  facets: { query: { audience?: Audience }; answer: Facets };
   /** Asked again, from the last second, whenever the feed tells of news: up to ten times a second. */
   live: { query: LiveQuery; answer: Live };
   /** The 50 newest of any session, newest first. `category` and `site` limit alerts and faults. */

@@ -1,9 +1,10 @@
 /** How a view asks about the game on show. */
+import { useAddress } from "../browser/address";
 import { useAnswer, type Answer } from "./answer";
 import type { FindingViews } from "./findings";
 import { useGame } from "./game";
 import { apiPath } from "./http";
-import type { Facets, Page, Site, Views } from "./types";
+import type { Audience, Facets, Page, Site, Views } from "./types";
 
 type Routes = Views & FindingViews;
 
@@ -27,8 +28,16 @@ export function useView<Name extends keyof Routes>(
   return useRoute(`views/${name}`, query, kinds, interval);
 }
 
+const AUDIENCES: Audience[] = ["people", "bots", "trials"];
+
+/** The audience that the address asks for. Without one, the server chooses. */
+export function useAudience(): Audience | undefined {
+  const asked = useAddress().query.audience;
+  return AUDIENCES.find((audience) => audience === asked);
+}
+
 export function useFacets(): Answer<Facets> {
-  return useView("facets", {}, ["round", "session"], 2000);
+  return useView("facets", { audience: useAudience() }, ["round", "session"], 2000);
 }
 
 /** The busiest join points, for pickers. */

@@ -1,6 +1,7 @@
 /** The filters that every view of rounds shares. They live in the address. */
 import type { VNode } from "preact";
 import type { Audience, Facets, RoundFilter } from "../api/types";
+import { useAudience } from "../api/views";
 import { setQuery, useAddress, wholeNumber } from "../browser/address";
 import { Filter, plainChoices, Select, type Choice } from "./controls";
 import { buildName, count, levelName, listed, measure, revisionName } from "./format";
@@ -12,12 +13,6 @@ const AUDIENCES: Record<Audience, string> = {
   bots: "Bots",
   trials: "Trials of tune",
 };
-
-/** The audience that the address asks for. Without one, the server chooses. */
-export function useAudience(): Audience | undefined {
-  const asked = useAddress().query.audience;
-  return (Object.keys(AUDIENCES) as Audience[]).find((audience) => audience === asked);
-}
 
 /** One audience is always on show, since a mean over people and bots says nothing of either. */
 export function AudiencePicker({

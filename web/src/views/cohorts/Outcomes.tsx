@@ -1,8 +1,8 @@
 /** How each cohort of a split has fared, against the first. */
 import type { VNode } from "preact";
 import type { Audience, Difference, Estimate } from "../../api/types";
-import { useRoute } from "../../api/views";
-import { AudiencePicker, useAudience } from "../../parts/filters";
+import { useAudience, useRoute } from "../../api/views";
+import { AudiencePicker } from "../../parts/filters";
 import { amount, count, measure, plural, type Measure } from "../../parts/format";
 import { Interval } from "../../parts/Interval";
 import { Badge, Card, Empty, Loaded, playCommand, Warnings } from "../../parts/layout";

@@ -1,11 +1,11 @@
 /** The Goals view: what the tuner works toward, and how far it has come. */
 import type { VNode } from "preact";
 import type { Audience } from "../../api/types";
-import { useFacets, useRoute } from "../../api/views";
+import { useAudience, useFacets, useRoute } from "../../api/views";
 import { go, link, setQuery, useAddress } from "../../browser/address";
 import { Editing, ViewOnly } from "../../parts/access";
 import { plainChoices, Select, Tabs } from "../../parts/controls";
-import { AudiencePicker, useAudience } from "../../parts/filters";
+import { AudiencePicker } from "../../parts/filters";
 import { count, plural } from "../../parts/format";
 import { useKept } from "../../parts/kept";
 import { EmptyCard, Loaded, Notice, playCommand, Screen } from "../../parts/layout";

@@ -1,10 +1,10 @@
 /** The Sessions view: the list of sessions, or the one that the address names. */
 import type { VNode } from "preact";
 import type { Page, Session, SessionStatus } from "../../api/types";
-import { useFacets, useView } from "../../api/views";
+import { useAudience, useFacets, useView } from "../../api/views";
 import { useAddress } from "../../browser/address";
 import { Filter, Pager, plainChoices, usePaging } from "../../parts/controls";
-import { AudiencePicker, useAudience } from "../../parts/filters";
+import { AudiencePicker } from "../../parts/filters";
 import { buildName, dateTime, duration } from "../../parts/format";
 import { Empty, Loaded, playCommand, Screen } from "../../parts/layout";
 import { countColumn, nameColumn, Table, troubleColumn } from "../../parts/Table";
