@@ -44,9 +44,7 @@ const char *request_author(const Request *request) {
 
 cJSON *api_wrap(const char *name, cJSON *item) {
     cJSON *object = item ? cJSON_CreateObject() : NULL;
-    if (json_put(object, name, item)) return object;
-    cJSON_Delete(object);
-    return NULL;
+    return json_if(json_put(object, name, item), object);
 }
 
 void *api_refuse(Error *error, const char *why) {

@@ -80,6 +80,4 @@ bool request_publication(const Request *request, Publication *out, Error *error)
            request_body_int(request, "based_on", 0, INT64_MAX, &out->based_on, error);
 }
 
-cJSON *request_keep(const Request *request, cJSON *json) {
-    return arena_defer(request->arena, json_release, json);
-}
+cJSON *request_keep(const Request *request, cJSON *json) { return json_keep(request->arena, json); }

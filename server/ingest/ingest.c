@@ -60,7 +60,7 @@ static bool is_routine(const Message *message) {
 }
 
 static bool gather_counts(Arena *arena, Bytes bytes, Counts *counts) {
-    cJSON *json = arena_defer(arena, json_release, json_parse(bytes.data, bytes.length, NULL));
+    cJSON *json = json_keep(arena, json_parse(bytes.data, bytes.length, NULL));
     return json && reading_counts(&(Reading){.json = json, .arena = arena}, counts);
 }
 

@@ -21,7 +21,7 @@ static const cJSON *read_tuned(Reading *reading) {
 
 static bool adopt_orphans(Reading *reading, int64_t round) {
     cJSON *orphans = store_take_orphans(reading->store, reading->session, round, reading->error);
-    bool ok = arena_defer(reading->arena, json_release, orphans);
+    bool ok = json_keep(reading->arena, orphans);
     cJSON_ArrayForEach(reading->json, orphans) {
         ok = ok && reading_message(reading, json_get_string(reading->json, "type", ""));
     }

@@ -33,7 +33,7 @@ static void store_inbox(WriteBatch *batch, Receipt *receipt, const Inbox *inbox)
 
 void batch_add(WriteBatch *batch, AgentLink *link, Inbox *inbox) {
     Receipt receipt = {.link = link, .closed = inbox->closed};
-    receipt.replies = arena_defer(&batch->arena, json_release, cJSON_CreateArray());
+    receipt.replies = json_keep(&batch->arena, cJSON_CreateArray());
     if (!link->refused) store_inbox(batch, &receipt, inbox);
     queue_free(&inbox->messages);
     if (inbox->closed && link->reporter.session.id)

@@ -30,9 +30,9 @@ void feed_say_once(Feed *feed, const char *start, const char *text) {
 
 void feed_refuse(Feed *feed, AgentLink *link, const Error *error) {
     feed_say_once(feed, "refused what a game sent", error->message);
-    cJSON *message = api_wrap("type", json_string("error"));
-    json_put(message, "message", json_string(error->message));
-    json_put(message, "retry", cJSON_CreateBool(error->kind == ERROR_SYSTEM));
+    cJSON *message =
+        JSON_OBJECT({"type", json_string("error")}, {"message", json_string(error->message)},
+                    {"retry", cJSON_CreateBool(error->kind == ERROR_SYSTEM)});
     peer_send_json(link->peer, message);
     peer_finish(link->peer);
     cJSON_Delete(message);
@@ -110,15 +110,11 @@ void feed_update_links(Feed *feed) {
 
 static cJSON *describe(const Changes *changes) {
     cJSON *list = cJSON_CreateArray();
-    for (size_t i = 0; i < changes->count; i++) {
-        cJSON *change = api_wrap("kind", json_string(changes->items[i].kind));
-        json_put(change, "game", json_string(changes->items[i].game));
-        json_put(change, "session", json_string(changes->items[i].session));
-        json_push(list, change);
-    }
-    cJSON *message = api_wrap("type", json_string("changes"));
-    json_put(message, "changes", list);
-    return message;
+    for (size_t i = 0; i < changes->count; i++)
+        json_push(list, JSON_OBJECT({"kind", json_string(changes->items[i].kind)},
+                                    {"game", json_string(changes->items[i].game)},
+                                    {"session", json_string(changes->items[i].session)}));
+    return JSON_OBJECT({"type", json_string("changes")}, {"changes", list});
 }
 
 void feed_update_watchers(Feed *feed) {
@@ -130,7 +126,7 @@ void feed_update_watchers(Feed *feed) {
     Arena arena = {0};
     bool missed = false;
     Changes changes = read_changes(feed, &arena, NULL, &feed->watcher_cursor, &missed);
-    const cJSON *message = arena_defer(&arena, json_release, describe(&changes));
+    const cJSON *message = json_keep(&arena, describe(&changes));
     for (Watcher **place = &feed->watchers, *watcher; (watcher = *place);) {
         size_t backlog = peer_backlog(watcher->peer);
         if (backlog == SIZE_MAX) {

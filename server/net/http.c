@@ -24,7 +24,7 @@ const size_t http_visit_size = sizeof(HttpVisit);
 
 /* libwebsockets has decoded the arguments, and keeps each as a fragment of one header. */
 static const cJSON *read_query(Arena *arena, struct lws *wsi) {
-    cJSON *query = arena_defer(arena, json_release, cJSON_CreateObject());
+    cJSON *query = json_keep(arena, cJSON_CreateObject());
     int size = lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_URI_ARGS) + 2;
     char *pair = arena_alloc(arena, (size_t)size, 1);
     for (int i = 0; lws_hdr_copy_fragment(wsi, pair, size, WSI_TOKEN_HTTP_URI_ARGS, i) >= 0; i++) {

@@ -1,7 +1,6 @@
 #include "server/net/monitor.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/clock.h"
@@ -21,7 +20,6 @@ typedef enum { HEALTH_WELL, HEALTH_FULL, HEALTH_SILENT, HEALTH_GONE } Health;
 struct Monitor {
     Hub *hub;
     Store *store;
-    Arena arena;
     Thread *thread;
     Condition *work;
 
@@ -95,21 +93,14 @@ static void run(void *argument) {
 }
 
 static void release(Monitor *monitor) {
-    arena_free(&monitor->arena);
     store_close(monitor->store);
     arena_free(&monitor->grants.arena);
-    free(monitor);
 }
 
-Monitor *monitor_start(Hub *hub, Store *store, Error *error) {
-    Monitor *monitor = calloc(1, sizeof *monitor);
-    if (!monitor) {
-        store_close(store);
-        error_no_memory(error);
-        return NULL;
-    }
+Monitor *monitor_start(Arena *arena, Hub *hub, Store *store, Error *error) {
+    Monitor *monitor = ARENA_NEW(arena, Monitor);
     *monitor = (Monitor){.hub = hub, .store = store};
-    monitor->work = condition_new(&monitor->arena, hub->lock);
+    monitor->work = condition_new(arena, hub->lock);
     lock(monitor);
     check(monitor);
     unlock(monitor);

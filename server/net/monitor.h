@@ -12,7 +12,7 @@ void server_say(const char *format, ...) PRINTF_LIKE(1, 2);
 typedef struct Monitor Monitor;
 
 /* Takes over the store. The first check is done when it returns. */
-Monitor *monitor_start(Hub *hub, Store *store, Error *error);
+Monitor *monitor_start(Arena *arena, Hub *hub, Store *store, Error *error);
 void monitor_stop(Monitor *monitor);
 
 /* None of the rest waits, and any thread may call them. */

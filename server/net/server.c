@@ -109,7 +109,8 @@ static bool open_store(Server *server, const ServerOptions *options, Error *erro
         return false;
     }
     store_insist_on(store, server->identity);
-    if (!(server->monitor = monitor_start(&server->hub, store, error))) return false;
+    if (!(server->monitor = monitor_start(&server->arena, &server->hub, store, error)))
+        return false;
     server->pending.monitor = server->monitor;
     server->quotas = (Quotas){.context = server->hub.context,
                               .monitor = server->monitor,
@@ -127,12 +128,6 @@ static void serve(void *argument) {
     while (server->running && lws_service(server->hub.context, 0) >= 0) continue;
 }
 
-static bool start_network(Server *server, Error *error) {
-    server->running = true;
-    server->network = thread_start(serve, server, error);
-    return server->network;
-}
-
 Server *server_start(const ServerOptions *options, Error *error) {
     Server *server = calloc(1, sizeof *server);
     if (!server) {
@@ -141,11 +136,12 @@ Server *server_start(const ServerOptions *options, Error *error) {
     }
     server->hub.lock = lock_new(&server->arena);
     server->hub.drained = condition_new(&server->arena, server->hub.lock);
+    server->running = true;
     server->workers = workers_new(server);
     if (hosts_read(&server->arena, options->listen, options->url, options->tls_certificate,
                    &server->hosts, error) &&
         start_listening(server, options, error) && open_store(server, options, error) &&
-        start_network(server, error))
+        (server->network = thread_start(serve, server, error)))
         return server;
     server_stop(server);
     return NULL;

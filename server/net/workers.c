@@ -52,7 +52,7 @@ static bool read_body(ApiJob *job, Error *error) {
     if (job->body.failed) return error_no_memory(error);
     if (!job->body.length) return true;
     cJSON *body = json_parse(job->body.data, job->body.length, error);
-    job->request.body = arena_defer(&job->arena, json_release, body);
+    job->request.body = json_keep(&job->arena, body);
     if (!body) return error_prefix(error, "the body");
     return cJSON_IsObject(body) || error_set(error, ERROR_INVALID, "the body must be an object");
 }

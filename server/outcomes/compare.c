@@ -249,14 +249,11 @@ cJSON *compare_players_json(const RoundCells *cells, const Outcome *outcome,
     LIST_SORT(players, compared_first);
 
     cJSON *json = cJSON_CreateObject(), *rows = cJSON_CreateArray();
-    for (size_t i = 0; i < players.count && i < MOST_PLAYERS; i++) {
-        cJSON *row = cJSON_CreateObject();
-        json_put(row, "player", json_string(players.items[i].name));
-        json_put(row, "a", estimate_json(&players.items[i].sides[0], outcome->kind));
-        json_put(row, "b", estimate_json(&players.items[i].sides[1], outcome->kind));
-        json_put(row, "compared", cJSON_CreateBool(players.items[i].compared));
-        json_push(rows, row);
-    }
+    for (size_t i = 0; i < players.count && i < MOST_PLAYERS; i++)
+        json_push(rows, JSON_OBJECT({"player", json_string(players.items[i].name)},
+                                    {"a", estimate_json(&players.items[i].sides[0], outcome->kind)},
+                                    {"b", estimate_json(&players.items[i].sides[1], outcome->kind)},
+                                    {"compared", cJSON_CreateBool(players.items[i].compared)}));
     for (size_t i = 0; i < COUNT_OF(kinds); i++) json_put(json, kinds[i], json_int(counts[i]));
     json_put(json, "rows", rows);
     return json;

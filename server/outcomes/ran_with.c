@@ -120,14 +120,11 @@ static bool is_alike(const Seen *a, const Seen *b) {
 
 static cJSON *seen_json(const Seen *seen, int64_t tuned) {
     if (!seen->any) return cJSON_CreateNull();
-    cJSON *json = cJSON_CreateObject(), *words = cJSON_CreateArray();
+    cJSON *words = cJSON_CreateArray();
     for (size_t i = 0; i < seen->words.count; i++)
         json_push(words, json_parse(seen->words.items[i], strlen(seen->words.items[i]), NULL));
-    json_put(json, "low", estimate_number(seen->low));
-    json_put(json, "high", estimate_number(seen->high));
-    json_put(json, "others", words);
-    json_put(json, "tuned", json_int(tuned));
-    return json;
+    return JSON_OBJECT({"low", estimate_number(seen->low)}, {"high", estimate_number(seen->high)},
+                       {"others", words}, {"tuned", json_int(tuned)});
 }
 
 /* Adds a row for each cell that differs, or that varied under the tuner. Gives their number. */
@@ -147,13 +144,12 @@ static size_t add_rows(cJSON *rows, const Rounds *rounds, const Balance *balance
             knob && knob->param.cell_count == count ? balance_key(rounds->arena, knob, cell)
             : count > 1 ? arena_printf(rounds->arena, "%s, cell %zu", used->name, cell + 1)
                         : used->name;
-        cJSON *row = cJSON_CreateObject();
-        json_put(row, "key", json_string(key));
-        json_put(row, "difficulty",
-                 json_string(rounds->set.difficulties.all.items[used->difficulty]));
-        json_put(row, "a", seen_json(a, used->tuned[0]));
-        json_put(row, "b", seen_json(b, used->tuned[1]));
-        json_push(rows, row);
+        json_push(rows,
+                  JSON_OBJECT({"key", json_string(key)},
+                              {"difficulty",
+                               json_string(rounds->set.difficulties.all.items[used->difficulty])},
+                              {"a", seen_json(a, used->tuned[0])},
+                              {"b", seen_json(b, used->tuned[1])}));
     }
     return added;
 }
@@ -215,7 +211,7 @@ cJSON *ran_with_json(const RoundCells *cells, const Difference *difference, Erro
         for (size_t i = 0; i < sides[side].members.count; i++)
             played[rounds_member(rounds, &sides[side], i)->difficulty] |= 1 << side;
 
-    cJSON *json = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    cJSON *rows = cJSON_CreateArray();
     size_t total = 0;
     bool tuned = false;
     for (size_t i = 0; i < usage.list.count; i++) {
@@ -224,14 +220,11 @@ cJSON *ran_with_json(const RoundCells *cells, const Difference *difference, Erro
         total += add_rows(rows, rounds, &balance, used);
         tuned |= used->tuned[0] || used->tuned[1];
     }
-    json_put(json, "values", rows);
-    json_put(json, "total", json_uint(total));
-    json_put(json, "sampled", cJSON_CreateBool(usage.sampled));
-    json_put(json, "tuned", cJSON_CreateBool(tuned));
-    json_put(json, "splits", cJSON_CreateBool((total || advice) && spans_splits(rounds, sides)));
-    json_put(json, "builds", cJSON_CreateBool(builds));
-    json_put(json, "advice", cJSON_CreateBool(advice));
-    json_put(json, "same",
-             cJSON_CreateBool(difference->basis != BASIS_NONE && !total && !builds && !advice));
-    return json;
+    return JSON_OBJECT(
+        {"values", rows}, {"total", json_uint(total)}, {"sampled", cJSON_CreateBool(usage.sampled)},
+        {"tuned", cJSON_CreateBool(tuned)},
+        {"splits", cJSON_CreateBool((total || advice) && spans_splits(rounds, sides))},
+        {"builds", cJSON_CreateBool(builds)}, {"advice", cJSON_CreateBool(advice)},
+        {"same",
+         cJSON_CreateBool(difference->basis != BASIS_NONE && !total && !builds && !advice)});
 }

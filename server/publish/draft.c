@@ -55,14 +55,6 @@ static void add_change(Draft *draft, const Override *override, cJSON *from, cJSO
     if (unset) json_put(change, "unset", cJSON_CreateTrue());
 }
 
-static bool others_differ(Draft *draft, const Override *override) {
-    cJSON *defaults =
-        others_defaults(&draft->others, override->difficulty, override->key, override->value);
-    bool differ = cJSON_GetArraySize(defaults) > 0;
-    cJSON_Delete(defaults);
-    return differ;
-}
-
 static void settle_cell(Settling *settling, size_t layer_index, const Knob *knob, size_t index) {
     Draft *draft = settling->draft;
     const Layer *old = &draft->before.layers.items[layer_index];
@@ -73,12 +65,12 @@ static void settle_cell(Settling *settling, size_t layer_index, const Knob *knob
 
     const Param *param = &knob->param;
     Arena *arena = settling->arena;
-    Override override = {
-        .difficulty = place.layer->difficulty,
-        .key = balance_key(arena, knob, index),
-        .value = is->set ? arena_defer(arena, json_release, param_to_json(param, is->value)) : NULL,
-        .over = arena_defer(arena, json_release, balance_file_json(&draft->after, place)),
-        .since = draft->number};
+    Override override = {.difficulty = place.layer->difficulty,
+                         .key = balance_key(arena, knob, index),
+                         .value =
+                             is->set ? json_keep(arena, param_to_json(param, is->value)) : NULL,
+                         .over = json_keep(arena, balance_file_json(&draft->after, place)),
+                         .since = draft->number};
     const Override *earlier = take_earlier(settling, override.difficulty, override.key);
     bool is_default = balance_is_default(knob, place.layer, place.cell);
     Value value;
@@ -89,7 +81,12 @@ static void settle_cell(Settling *settling, size_t layer_index, const Knob *knob
         return;
     }
     /* One that only repeats the files of every build is dropped. */
-    if (is_default && !others_differ(draft, &override)) is->set = false;
+    if (is_default) {
+        cJSON *defaults =
+            others_defaults(&draft->others, override.difficulty, override.key, override.value);
+        is->set = cJSON_GetArraySize(defaults) > 0;
+        cJSON_Delete(defaults);
+    }
     if (is->set) add_override(draft, &override);
     if (is->set || earlier)
         add_change(

@@ -34,7 +34,7 @@ static const cJSON *read_text(Arena *arena, const Param *param, const char *key,
     } else if (param_from_text(param, text, &value, error)) {
         json = param_to_json(param, value);
     }
-    return arena_defer(arena, json_release, json);
+    return json_keep(arena, json);
 }
 
 static bool assign(const Balance *balance, Layer *layer, const Knob *knob, const cJSON *edit,
@@ -50,13 +50,12 @@ static void keep_aside(Balance *balance, const Balance *other, CellPlace place,
     Arena *arena = balance->arena;
     Value value = place.layer->overrides[place.cell].value;
     Override *override = ARENA_NEW(arena, Override);
-    *override = (Override){
-        .difficulty = place.layer->difficulty,
-        .key = balance_key(arena, place.knob, place.cell - place.knob->first),
-        .value = arena_defer(arena, json_release, param_to_json(&place.knob->param, value)),
-        .over = arena_defer(arena, json_release, balance_file_json(other, place)),
-        .standing = OVERRIDE_UNFIT,
-        .reason = reason};
+    *override = (Override){.difficulty = place.layer->difficulty,
+                           .key = balance_key(arena, place.knob, place.cell - place.knob->first),
+                           .value = json_keep(arena, param_to_json(&place.knob->param, value)),
+                           .over = json_keep(arena, balance_file_json(other, place)),
+                           .standing = OVERRIDE_UNFIT,
+                           .reason = reason};
     LIST_PUSH(arena, &balance->aside, override);
 }
 

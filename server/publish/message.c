@@ -83,9 +83,7 @@ cJSON *values_message(Store *store, const Balance *balance, const Session *sessi
     json_put(message, "player", json_string(player));
     json_put(message, "layers", values_layers(balance));
     json_put(message, "sampling", sampling);
-    if (advice_put(store, balance, balance->revision, message, error) &&
-        tuner_add_layers(store, balance, session, player, message, error))
-        return message;
-    cJSON_Delete(message);
-    return NULL;
+    return json_if(advice_put(store, balance, balance->revision, message, error) &&
+                       tuner_add_layers(store, balance, session, player, message, error),
+                   message);
 }

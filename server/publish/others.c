@@ -5,7 +5,7 @@
 enum { MAX_CELLS = 4000000 };
 
 static void read_next(Others *others) {
-    cJSON *parts = arena_defer(others->arena, json_release, cJSON_CreateArray());
+    cJSON *parts = json_keep(others->arena, cJSON_CreateArray());
     Balance *balance = ARENA_NEW(others->arena, Balance);
     cJSON_AddItemReferenceToArray(parts, (cJSON *)others->next);
     others->next = others->next->next;
@@ -16,9 +16,8 @@ static void read_next(Others *others) {
 
 Balance *others_get(Others *others, size_t index) {
     if (!others->sets && others->error.kind == ERROR_NONE) {
-        others->sets =
-            arena_defer(others->arena, json_release,
-                        store_sets(others->store, others->game_id, "aspects", &others->error));
+        others->sets = json_keep(
+            others->arena, store_sets(others->store, others->game_id, "aspects", &others->error));
         others->next = others->sets ? others->sets->child : NULL;
     }
     while (index >= others->read.count && others->next && others->cells < MAX_CELLS)

@@ -11,10 +11,6 @@
 
 enum { MAX_NOTE = 4096 };
 
-static cJSON *new_list(Arena *arena) {
-    return arena_defer(arena, json_release, cJSON_CreateArray());
-}
-
 /* Someone who edits a default expects to see it in the game. */
 static void warn_of_defaults(Draft *draft, const Balance *latest) {
     const Balance *after = &draft->after;
@@ -67,9 +63,9 @@ static bool begin_draft(Draft *draft, Arena *arena, const Publication *publicati
                                               &after->push, false, &draft->before, error))
         return false;
     draft->others = (Others){store, arena, .game_id = game_id};
-    draft->overrides = new_list(arena);
-    draft->changes = new_list(arena);
-    draft->warnings = new_list(arena);
+    draft->overrides = json_keep(arena, cJSON_CreateArray());
+    draft->changes = json_keep(arena, cJSON_CreateArray());
+    draft->warnings = json_keep(arena, cJSON_CreateArray());
     if (draft->pushes) files_compare(arena, files_of(&latest), files_of(after), draft->changes);
     if (draft->pushes) warn_of_defaults(draft, &latest);
     return true;
@@ -91,13 +87,11 @@ static cJSON *finish_draft(Draft *draft, const Publication *publication, Error *
         !balance_load(draft->store, after->arena, after->game_id, after->build.id, REVISION_LATEST,
                       &result, error))
         return NULL;
-    cJSON *answer = cJSON_CreateObject();
-    json_put(answer, "revision", json_int(result.revision));
-    json_put(answer, "published", cJSON_CreateBool(changed));
-    json_put(answer, "changes", cJSON_Duplicate(draft->changes, true));
-    json_put(answer, "warnings", cJSON_Duplicate(draft->warnings, true));
-    json_put(answer, "notices", balance_notices(&result, SIZE_MAX));
-    return answer;
+    return JSON_OBJECT({"revision", json_int(result.revision)},
+                       {"published", cJSON_CreateBool(changed)},
+                       {"changes", cJSON_Duplicate(draft->changes, true)},
+                       {"warnings", cJSON_Duplicate(draft->warnings, true)},
+                       {"notices", balance_notices(&result, SIZE_MAX)});
 }
 
 static bool hides(const Layer *layer, const Knob *knob, const bool *touched) {
@@ -170,7 +164,7 @@ static bool add_lapses(Store *store, const Balance *balance, Error *error) {
         cJSON *defaults =
             others_defaults(&others, override->difficulty, override->key, override->value);
         Lapse lapse = {balance->revision, override->difficulty, override->key, balance->build.built,
-                       arena_defer(balance->arena, json_release, defaults)};
+                       json_keep(balance->arena, defaults)};
         if (!store_add_lapse(store, balance->game_id, balance->build.id, &lapse, override->value,
                              error))
             return false;

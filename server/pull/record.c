@@ -27,8 +27,8 @@ PullRecord record_read(const AspectSet *set, const Balance *files) {
         arena_alloc(arena, files->layers.count * files->cell_count, sizeof(Written))};
     Text *text = arena_text(arena);
     if (!record.path || !file_read(record.path, MAX_SIZE, text, NULL)) return record;
-    const cJSON *entry, *entries = arena_defer(arena, json_release,
-                                               json_parse(text_string(text), text->length, NULL));
+    const cJSON *entry,
+        *entries = json_keep(arena, json_parse(text_string(text), text->length, NULL));
     cJSON_ArrayForEach(entry, entries) {
         CellPlace place;
         Value value;
@@ -46,18 +46,17 @@ static void add_entries(const PullRecord *record, const Layer *layer, const Knob
     for (size_t i = 0; i < knob->param.cell_count; i++) {
         const Written *written = record_cell(record, layer, knob->first + i);
         if (!written->known) continue;
-        cJSON *entry = cJSON_CreateObject();
-        json_put(entry, "difficulty", json_string(layer->difficulty));
-        json_put(entry, "key", json_string(balance_key(record->files->arena, knob, i)));
-        json_put(entry, "value", param_to_json(&knob->param, written->value));
-        json_put(entry, "since", json_int(written->since));
-        json_push(entries, entry);
+        json_push(entries,
+                  JSON_OBJECT({"difficulty", json_string(layer->difficulty)},
+                              {"key", json_string(balance_key(record->files->arena, knob, i))},
+                              {"value", param_to_json(&knob->param, written->value)},
+                              {"since", json_int(written->since)}));
     }
 }
 
 bool record_write(const PullRecord *record, Error *error) {
     const Balance *files = record->files;
-    cJSON *entries = arena_defer(files->arena, json_release, cJSON_CreateArray());
+    cJSON *entries = json_keep(files->arena, cJSON_CreateArray());
     for (size_t i = 0; i < files->layers.count; i++)
         for (size_t j = 0; j < files->knobs.count; j++)
             add_entries(record, &files->layers.items[i], &files->knobs.items[j], entries);

@@ -94,7 +94,7 @@ static void add_others(Texts *texts, const cJSON *mine, const char *kind) {
 void texts_plan(Texts *texts) {
     Arena *arena = texts->arena;
     const cJSON *files = json_get(texts->history, "files");
-    const cJSON *given = arena_defer(arena, json_release, manifest_files(texts->set));
+    const cJSON *given = json_keep(arena, manifest_files(texts->set));
     const cJSON *mine = files_align(arena, files, given);
     const cJSON *as_built = files_align(arena, json_get(texts->history, "built"), given);
     for (size_t i = 0; i < texts->set->sources.count; i++) {

@@ -6,7 +6,7 @@
 
 bool wanted_read_files(Arena *arena, const AspectSet *set, Balance *out, Error *error) {
     const char *manifest = manifest_aspects(arena, set);
-    cJSON *parts = arena_defer(arena, json_release, cJSON_CreateArray());
+    cJSON *parts = json_keep(arena, cJSON_CreateArray());
     *out = (Balance){0};
     return json_push(parts, json_parse(manifest, strlen(manifest), error)) &&
            balance_read_parts(arena, parts, out, error);
@@ -27,16 +27,14 @@ typedef struct {
 } Pull;
 
 static bool read_built(Arena *arena, const cJSON *values, Balance *out, Error *error) {
-    cJSON *parts = arena_defer(arena, json_release, cJSON_CreateArray()),
-          *part = cJSON_CreateObject();
+    cJSON *parts = json_keep(arena, cJSON_CreateArray()), *part = cJSON_CreateObject();
     json_put(part, "params", cJSON_Duplicate(json_get(values, "params"), true));
     cJSON *difficulties = cJSON_AddArrayToObject(part, "difficulties");
     const cJSON *layer;
     cJSON_ArrayForEach(layer, json_get(values, "difficulties")) {
-        cJSON *difficulty = cJSON_CreateObject();
-        json_put(difficulty, "name", cJSON_Duplicate(json_get(layer, "name"), true));
-        json_put(difficulty, "values", cJSON_Duplicate(json_get(layer, "file"), true));
-        json_push(difficulties, difficulty);
+        json_push(difficulties,
+                  JSON_OBJECT({"name", cJSON_Duplicate(json_get(layer, "name"), true)},
+                              {"values", cJSON_Duplicate(json_get(layer, "file"), true)}));
     }
     json_push(parts, part);
     return balance_read_parts(arena, parts, out, error);
@@ -152,7 +150,7 @@ static void add_settled(Pull *pull, const char *difficulty, const cJSON *json) {
     if (by_base) place.layer = balance->layers.items;
     const cJSON *over =
         balance_place(&pull->built, place.layer->difficulty, json->string, &built, NULL)
-            ? arena_defer(balance->arena, json_release, balance_file_json(&pull->built, built))
+            ? json_keep(balance->arena, balance_file_json(&pull->built, built))
             : NULL;
     /* Where an override is to be written, the cell has been judged already. */
     if (!place.layer->overrides[place.cell].set && !may_write(pull, place, value, over, 0)) return;

@@ -5,8 +5,7 @@
 bool advice_compile(Store *store, const Balance *balance, const cJSON *files, bool is_partial,
                     Diagnostics *diagnostics, Pushed *out, Error *error) {
     cJSON *fragments = store_parts(store, balance->build.id, "fragment", error);
-    Push push = {balance->built, arena_defer(diagnostics->arena, json_release, fragments), files,
-                 is_partial};
+    Push push = {balance->built, json_keep(diagnostics->arena, fragments), files, is_partial};
     return fragments && pushed_compile(&push, diagnostics, out);
 }
 
@@ -30,8 +29,7 @@ static bool compile(Store *store, const Balance *balance, const cJSON *set, Comp
     bool ok =
         advice_compile(store, balance, json_get(set, "files"), true, &diagnostics, &pushed, error);
     if (ok)
-        out->program =
-            arena_defer(balance->arena, json_release, cJSON_Duplicate(pushed.program, true));
+        out->program = json_keep(balance->arena, cJSON_Duplicate(pushed.program, true));
     else if ((ok = diagnostics.errors))
         out->notice = arena_printf(balance->arena,
                                    "the advice of revision %" PRId64

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json_build.h"
 #include "server/push/diff.h"
 #include "weaver/language/model/aspects.h"
 #include "weaver/language/parse/lexer.h"
@@ -55,7 +56,7 @@ static void rename_file(Arena *arena, const cJSON *files, cJSON *file, const cha
 }
 
 const cJSON *files_align(Arena *arena, const cJSON *known, const cJSON *given) {
-    cJSON *files = arena_defer(arena, json_release, cJSON_Duplicate(given, true)), *file;
+    cJSON *files = json_keep(arena, cJSON_Duplicate(given, true)), *file;
     const cJSON *other;
     LIST(Strings) declared = {0};
     cJSON_ArrayForEach(other, known) {
@@ -108,7 +109,7 @@ const cJSON *files_merge(Arena *arena, const cJSON *current, const cJSON *given,
         strings_append(arena, &moved, own);
     }
     given = files_align(arena, old, given);
-    cJSON *files = arena_defer(arena, json_release, cJSON_CreateArray());
+    cJSON *files = json_keep(arena, cJSON_CreateArray());
     cJSON_ArrayForEach(file, old) {
         if (!is_replaced(arena, file, given, moved) &&
             (!only || !strcmp(member(file, "kind"), "spec")))
@@ -134,14 +135,12 @@ static void compare_file(Arena *arena, const char *path, const cJSON *before, co
     Diff diff = diff_make(arena, member(before, "text"), member(after, "text"));
     for (size_t i = 0; i < diff.hunks.count && cJSON_GetArraySize(changes) < MAX_CHANGES; i++) {
         Hunk hunk = diff.hunks.items[i];
-        cJSON *change = cJSON_CreateObject();
-        json_put(change, "difficulty", cJSON_CreateNull());
-        json_put(change, "key",
-                 json_string(arena_printf(arena, "%s:%zu", path, hunk.after.from + 1)));
-        json_put(change, "from", excerpt(arena, diff.before, hunk.before));
-        json_put(change, "to", excerpt(arena, diff.after, hunk.after));
-        json_put(change, "text", cJSON_CreateTrue());
-        json_push(changes, change);
+        json_push(changes, JSON_OBJECT({"difficulty", cJSON_CreateNull()},
+                                       {"key", json_string(arena_printf(arena, "%s:%zu", path,
+                                                                        hunk.after.from + 1))},
+                                       {"from", excerpt(arena, diff.before, hunk.before)},
+                                       {"to", excerpt(arena, diff.after, hunk.after)},
+                                       {"text", cJSON_CreateTrue()}));
     }
 }
 

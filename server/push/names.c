@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json_build.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "weaver/targets/pushed/stored.h"
@@ -15,11 +16,8 @@ typedef struct {
 static void offer(Offers *offers, const char *name, const char *kind, const char *detail) {
     if (names_have(&offers->seen, name)) return;
     names_number(offers->arena, &offers->seen, name);
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "name", json_string(name));
-    json_put(json, "kind", json_string(kind));
-    json_put(json, "detail", json_string(detail));
-    json_push(offers->list, json);
+    json_push(offers->list, JSON_OBJECT({"name", json_string(name)}, {"kind", json_string(kind)},
+                                        {"detail", json_string(detail)}));
 }
 
 static void offer_symbols(Offers *offers, const Stored *stored, const cJSON *symbols,

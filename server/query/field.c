@@ -47,6 +47,14 @@ void field_print_values(Text *out, const Site *site, uint64_t absent, const Valu
     text_add(out, before == '{' ? "{}" : "}");
 }
 
+void field_print_row(Text *out, ScanKind kind, const Field *row) {
+    for (int i = 0; i < scan_tables[kind].width; i++) {
+        text_printf(out, "%c\"%s\":", i ? ',' : '{', scan_tables[kind].columns[i].name);
+        field_print_json(out, row[i]);
+    }
+    text_add_char(out, '}');
+}
+
 cJSON *field_parse(Field field, Error *error) {
     return json_parse(field.value.s, strlen(field.value.s), error);
 }

@@ -9,5 +9,7 @@ void field_print_csv(Text *out, Field field);
 Field field_of_value(ValueType type, Value value);
 /* Adds a hit's values as an object. */
 void field_print_values(Text *out, const Site *site, uint64_t absent, const Value *values);
+/* Adds a row of store_scan as an object. */
+void field_print_row(Text *out, ScanKind kind, const Field *row);
 /* Parses a field that holds JSON. The caller owns the result. */
 cJSON *field_parse(Field field, Error *error);

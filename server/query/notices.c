@@ -59,9 +59,7 @@ cJSON *notices_of_scope(const Request *request, const Scope *scope, const char *
     if (!store_gaps(request->store, request->arena, scope, key, &gaps, error)) return NULL;
     cJSON *notices = cJSON_CreateArray();
     notices_of_gaps(notices, &gaps);
-    if (notices_of_incomplete(notices, request, scope, error)) return notices;
-    cJSON_Delete(notices);
-    return NULL;
+    return json_if(notices_of_incomplete(notices, request, scope, error), notices);
 }
 
 static bool is_in_word(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
@@ -115,10 +113,8 @@ cJSON *notices_of_query(const Request *request, const char *query, Error *error)
             LIST_PUSH(request->arena, &read, all.items[i]);
     cJSON *notices = cJSON_CreateArray();
     notices_of_gaps(notices, &read);
-    if ((!reads_hits || notices_of_incomplete(notices, request, &scope, error)) &&
-        (!reads_any || scope.audience || has_word(query, "audience") ||
-         note_audiences(request, scope, notices, error)))
-        return notices;
-    cJSON_Delete(notices);
-    return NULL;
+    bool ok = (!reads_hits || notices_of_incomplete(notices, request, &scope, error)) &&
+              (!reads_any || scope.audience || has_word(query, "audience") ||
+               note_audiences(request, scope, notices, error));
+    return json_if(ok, notices);
 }

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/suggest.h"
 #include "server/store/views/views.h"
+#include "server/values/balance.h"
 
 static bool check_pointcut(const HitSource *source, Error *error) {
     Suggestion suggestion = {.typed = source->pointcut};
@@ -12,10 +13,7 @@ static bool check_pointcut(const HitSource *source, Error *error) {
         if (strcmp(source->sites.items[i]->pointcut, source->pointcut) == 0) return true;
         suggest_consider(&suggestion, source->sites.items[i]->pointcut);
     }
-    return error_set(error, ERROR_NOT_FOUND, "there is no pointcut '%.200s'%s", source->pointcut,
-                     suggestion.best
-                         ? arena_printf(source->arena, "; did you mean '%s'?", suggestion.best)
-                         : "");
+    return balance_not_found("pointcut", &suggestion, error);
 }
 
 HitSource *source_open(Store *store, Arena *arena, const Scope *scope, const char *pointcut,

@@ -122,16 +122,14 @@ cJSON *tables_json(Arena *arena, const Tables *tables) {
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < tables->count; i++) {
         const Table *table = tables->items[i];
-        cJSON *json = cJSON_CreateObject(), *columns = cJSON_CreateArray();
-        for (size_t j = 0; j < table->columns.count; j++) {
-            cJSON *column = cJSON_CreateObject();
-            json_put(column, "name", json_string(table_quote(arena, table->columns.items[j].name)));
-            json_put(column, "type", json_string(type_names[table->columns.items[j].type]));
-            json_push(columns, column);
-        }
-        json_put(json, "name", json_string(table_quote(arena, table->name)));
-        json_put(json, "columns", columns);
-        json_push(list, json);
+        cJSON *columns = cJSON_CreateArray();
+        for (size_t j = 0; j < table->columns.count; j++)
+            json_push(
+                columns,
+                JSON_OBJECT({"name", json_string(table_quote(arena, table->columns.items[j].name))},
+                            {"type", json_string(type_names[table->columns.items[j].type])}));
+        json_push(list, JSON_OBJECT({"name", json_string(table_quote(arena, table->name))},
+                                    {"columns", columns}));
     }
     return list;
 }

@@ -44,10 +44,9 @@ static bool add_goal_values(Request *request, const MemberKey *key, cJSON *list,
     for (size_t i = 0; i < placements.count; i++) {
         const Placement *placement = &placements.items[i];
         if (!placement->member) continue;
-        cJSON *entry = api_wrap("goal", json_string(tuning->goal.name));
-        json_put(entry, "difficulty", json_string(placement->difficulty));
-        json_put(entry, "values", levers_values(&tuning->path, &placement->place));
-        json_push(list, entry);
+        json_push(list, JSON_OBJECT({"goal", json_string(tuning->goal.name)},
+                                    {"difficulty", json_string(placement->difficulty)},
+                                    {"values", levers_values(&tuning->path, &placement->place)}));
     }
     return true;
 }
@@ -60,16 +59,14 @@ static cJSON *get_settled(Request *request, Error *error) {
         !audience_parse(request_text(request, "audience", "people"), &audience, error))
         return NULL;
     cJSON *list = cJSON_CreateArray();
-    for (size_t i = 0; i < goals.list.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < goals.list.count; i++) {
         const Tuning *tuning = &goals.list.items[i];
         MemberKey key = {goals.balance->game_id, tuning, audience, .member = ""};
-        if (tuning->goal.scope != GOAL_EVERYONE || !tuning_sends(tuning) ||
-            add_goal_values(request, &key, list, error))
-            continue;
-        cJSON_Delete(list);
-        return NULL;
+        if (tuning->goal.scope == GOAL_EVERYONE && tuning_sends(tuning))
+            ok = add_goal_values(request, &key, list, error);
     }
-    return api_wrap("settled", list);
+    return api_wrap("settled", json_if(ok, list));
 }
 
 const Route force_routes[] = {

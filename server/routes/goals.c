@@ -73,14 +73,10 @@ static cJSON *get_goals(Request *request, Error *error) {
         return NULL;
     const Balance *balance = goals.balance;
     cJSON *answer = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(answer, "goals");
-    for (size_t i = 0; i < goals.list.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < goals.list.count; i++) {
         MemberKey key = {balance->game_id, &goals.list.items[i], .audience = audience};
-        cJSON *goal = describe_goal(request, &goals, key, error);
-        if (!goal) {
-            cJSON_Delete(answer);
-            return NULL;
-        }
-        json_push(list, goal);
+        ok = json_push(list, describe_goal(request, &goals, key, error));
     }
     json_put(answer, "audience", json_string(audience_name(audience)));
     json_put(answer, "pins", cJSON_Duplicate(goals.pins, true));
@@ -92,7 +88,7 @@ static cJSON *get_goals(Request *request, Error *error) {
     list = cJSON_AddArrayToObject(answer, "difficulties");
     for (size_t i = 1; i < balance->layers.count; i++)
         json_push(list, json_string(balance->layers.items[i].difficulty));
-    return answer;
+    return json_if(ok, answer);
 }
 
 static cJSON *post_goal(Request *request, Error *error) {
@@ -231,10 +227,7 @@ static cJSON *get_members(Request *request, Error *error) {
     key.member = request_text(request, "search", "");
     cJSON *members = store_members(request->store, memory_key(&key), sort ? 0 : offset,
                                    sort ? INT32_MAX : limit, &total, error);
-    if (!members || !outlook_describe(&outlook, members, error)) {
-        cJSON_Delete(members);
-        return NULL;
-    }
+    if (!members || !json_if(outlook_describe(&outlook, members, error), members)) return NULL;
     if (sort) keep_sorted_page(request->arena, members, sort, falling, offset, limit);
     cJSON *answer = api_wrap("members", members);
     json_put(answer, "total", json_int(total));

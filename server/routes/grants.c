@@ -6,9 +6,8 @@
 
 static cJSON *get_me(Request *request, Error *error) {
     (void)error;
-    cJSON *me = api_wrap("name", json_string(request->name));
-    json_put(me, "role", json_string(role_name(request->role)));
-    return me;
+    return JSON_OBJECT({"name", json_string(request->name)},
+                       {"role", json_string(role_name(request->role))});
 }
 
 static cJSON *get_routes(Request *request, Error *error) {
@@ -16,12 +15,10 @@ static cJSON *get_routes(Request *request, Error *error) {
     (void)error;
     cJSON *routes = cJSON_CreateArray();
     for (const Route *const *area = api_areas; *area; area++)
-        for (const Route *route = *area; route->path; route++) {
-            cJSON *json = api_wrap("method", json_string(route->method));
-            json_put(json, "path", json_string(route->path));
-            json_put(json, "role", json_string(role_name(route->role)));
-            json_push(routes, json);
-        }
+        for (const Route *route = *area; route->path; route++)
+            json_push(routes, JSON_OBJECT({"method", json_string(route->method)},
+                                          {"path", json_string(route->path)},
+                                          {"role", json_string(role_name(route->role))}));
     return api_wrap("routes", routes);
 }
 

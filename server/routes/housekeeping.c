@@ -25,10 +25,8 @@ static cJSON *post_prune(Request *request, Error *error) {
     pruning.game_id = game.id;
     Pruned pruned;
     if (!store_prune(request->store, &pruning, &pruned, error)) return NULL;
-    cJSON *answer = api_wrap("hits", json_int(pruned.hits));
-    json_put(answer, "size", json_int(pruned.size));
-    json_put(answer, "more", cJSON_CreateBool(pruned.more));
-    return answer;
+    return JSON_OBJECT({"hits", json_int(pruned.hits)}, {"size", json_int(pruned.size)},
+                       {"more", cJSON_CreateBool(pruned.more)});
 }
 
 static cJSON *post_forget(Request *request, Error *error) {
@@ -39,9 +37,8 @@ static cJSON *post_forget(Request *request, Error *error) {
     if (!read_game(request, &game, error) ||
         !store_forget_player(request->store, game.id, player, &forgotten, error))
         return NULL;
-    cJSON *answer = api_wrap("sessions", json_int(forgotten.sessions));
-    json_put(answer, "rounds", json_int(forgotten.rounds));
-    return answer;
+    return JSON_OBJECT({"sessions", json_int(forgotten.sessions)},
+                       {"rounds", json_int(forgotten.rounds)});
 }
 
 const Route housekeeping_routes[] = {

@@ -64,7 +64,7 @@ static void add_process(Text *out) {
 
 static bool get_metrics(Request *request, Error *error) {
     Arena *arena = request->arena;
-    const cJSON *games = arena_defer(arena, json_release, store_census(request->store, error));
+    const cJSON *games = json_keep(arena, store_census(request->store, error));
     if (!games) return false;
     Text *out = arena_text(arena);
     add_games(out, arena, games);

@@ -24,10 +24,11 @@ static cJSON *get_aspects(Request *request, Error *error) {
         advice_of_revision(request->store, &balance, balance.revision, error);
     if (!compiled) return NULL;
     const cJSON *set = balance_aspects(&balance);
-    cJSON *answer = api_wrap("revision", json_int(balance.revision));
-    json_put(answer, "hot", cJSON_CreateBool(json_get_bool(balance.built, "hot", false)));
-    json_put(answer, "pushed", cJSON_CreateBool(set != balance.built));
-    json_put(answer, "files", cJSON_Duplicate(json_get(set, "files"), true));
+    cJSON *answer =
+        JSON_OBJECT({"revision", json_int(balance.revision)},
+                    {"hot", cJSON_CreateBool(json_get_bool(balance.built, "hot", false))},
+                    {"pushed", cJSON_CreateBool(set != balance.built)},
+                    {"files", cJSON_Duplicate(json_get(set, "files"), true)});
     cJSON *notices = cJSON_AddArrayToObject(answer, "notices");
     if (compiled->notice) json_push(notices, json_string(compiled->notice));
     if (balance.push.set && set == balance.built &&
@@ -62,11 +63,6 @@ static const cJSON *add_versions(cJSON *versions, const cJSON *sets, const char 
     return last;
 }
 
-static const cJSON *sets_of(const Request *request, const Game *game, const char *kind,
-                            Error *error) {
-    return request_keep(request, store_sets(request->store, game->id, kind, error));
-}
-
 /* For `pull`: a revision's files, those that they began as, and every text in between. A push is
  * `stranded` once the game has been built from other files. */
 static cJSON *get_versions(Request *request, Error *error) {
@@ -76,9 +72,13 @@ static cJSON *get_versions(Request *request, Error *error) {
     if (!request_int(request, "revision", 0, INT64_MAX, &revision, error) ||
         !request_balance(request, revision, &game, &balance, error))
         return NULL;
-    const cJSON *push = balance.push.set, *pushes = sets_of(request, &game, "pushed", error);
+    const cJSON *push = balance.push.set;
+    const cJSON *pushes =
+        request_keep(request, store_sets(request->store, game.id, "pushed", error));
     if (!pushes) return NULL;
-    const cJSON *builds = pushes->child ? sets_of(request, &game, "aspects", error) : pushes;
+    const cJSON *builds =
+        pushes->child ? request_keep(request, store_sets(request->store, game.id, "aspects", error))
+                      : pushes;
     if (!builds) return NULL;
     const char *base = json_get_string(push, "base", json_get_string(balance.built, "hash", ""));
     cJSON *answer = api_wrap("revision", json_int(balance.revision));

@@ -220,9 +220,7 @@ static cJSON *view_answer(Request *request, Error *error) {
            size < MOST_BYTES)
         json_push(rows, row_json(query, &size));
     json_put(answer, "more", cJSON_CreateBool(step == WALK_MORE));
-    if (step != WALK_FAILED) return answer;
-    cJSON_Delete(answer);
-    return NULL;
+    return json_if(step != WALK_FAILED, answer);
 }
 
 const Route query_routes[] = {

@@ -6,11 +6,9 @@
 static cJSON *get_outcome(Request *request, Error *error) {
     const char *tag = request_text(request, "tag", "");
     cJSON *answer = api_wrap("sessions", store_trial_sessions(request->store, tag, error));
-    if (answer && json_put(answer, "means", store_trial_means(request->store, tag, error)) &&
-        json_put(answer, "code", store_trial_code(request->store, tag, error)))
-        return answer;
-    cJSON_Delete(answer);
-    return NULL;
+    bool ok = answer && json_put(answer, "means", store_trial_means(request->store, tag, error)) &&
+              json_put(answer, "code", store_trial_code(request->store, tag, error));
+    return json_if(ok, answer);
 }
 
 static cJSON *get_trial(Request *request, Error *error) {

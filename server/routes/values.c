@@ -9,7 +9,7 @@ static cJSON *describe_layer(const Balance *balance, const Layer *layer) {
     json_put(json, "values", balance_values(balance, layer));
     json_put(json, "file",
              layer->difficulty ? balance_by_key(balance, layer->file) : cJSON_CreateObject());
-    json_put(json, "overrides", balance_overrides(balance, layer));
+    json_put(json, "overrides", balance_by_key(balance, layer->overrides));
     return json;
 }
 
@@ -19,13 +19,12 @@ static cJSON *describe_held(const Balance *balance, bool only_hiding) {
     for (size_t i = 0; i < balance->held.count; i++) {
         const Override *override = balance->held.items[i];
         if (only_hiding && override->standing != OVERRIDE_HIDES) continue;
-        cJSON *json = api_wrap("difficulty", json_string(override->place.layer->difficulty));
-        json_put(json, "key", json_string(override->key));
-        json_put(json, "value", cJSON_Duplicate(override->value, true));
-        json_put(json, "default", balance_file_json(balance, override->place));
-        json_put(json, "over", cJSON_Duplicate(override->over, true));
-        json_put(json, "since", json_int(override->since));
-        json_push(list, json);
+        json_push(list, JSON_OBJECT({"difficulty", json_string(override->place.layer->difficulty)},
+                                    {"key", json_string(override->key)},
+                                    {"value", cJSON_Duplicate(override->value, true)},
+                                    {"default", balance_file_json(balance, override->place)},
+                                    {"over", cJSON_Duplicate(override->over, true)},
+                                    {"since", json_int(override->since)}));
     }
     return list;
 }
@@ -45,14 +44,12 @@ static cJSON *get_values(Request *request, Error *error) {
     for (size_t i = 1; i < balance.layers.count; i++)
         json_push(difficulties, describe_layer(&balance, &balance.layers.items[i]));
 
-    cJSON *answer = api_wrap("game", json_string(game.name));
-    json_put(answer, "build", json_string(balance.build.hash));
-    json_put(answer, "revision", json_int(balance.revision));
-    json_put(answer, "params", params);
-    json_put(answer, "base", describe_layer(&balance, &balance.layers.items[0]));
-    json_put(answer, "difficulties", difficulties);
-    json_put(answer, "notices", balance_notices(&balance, SIZE_MAX));
-    json_put(answer, "hiding", describe_held(&balance, true));
+    cJSON *answer = JSON_OBJECT(
+        {"game", json_string(game.name)}, {"build", json_string(balance.build.hash)},
+        {"revision", json_int(balance.revision)}, {"params", params},
+        {"base", describe_layer(&balance, &balance.layers.items[0])},
+        {"difficulties", difficulties}, {"notices", balance_notices(&balance, SIZE_MAX)},
+        {"hiding", describe_held(&balance, true)});
     if (request_text(request, "held", NULL))
         json_put(answer, "held", describe_held(&balance, false));
     return answer;
@@ -67,10 +64,9 @@ static cJSON *get_revisions(Request *request, Error *error) {
         return NULL;
     cJSON *answer =
         api_wrap("revisions", store_revisions(request->store, game.id, before, limit, error));
-    if (answer && json_put(answer, "lost", store_lost_revisions(request->store, game.id, error)))
-        return answer;
-    cJSON_Delete(answer);
-    return NULL;
+    bool ok =
+        answer && json_put(answer, "lost", store_lost_revisions(request->store, game.id, error));
+    return json_if(ok, answer);
 }
 
 static cJSON *post_revision(Request *request, Error *error) {

@@ -63,15 +63,12 @@ static bool make_ready(Store *store, StoreOpening opening, Error *error) {
     return true;
 }
 
-/* libpq and what it needs take milliseconds to load, which a user of SQLite is spared. */
-static const Driver *find_driver(const char *address, Error *error) {
-    if (!store_check_address(address, error)) return NULL;
-    return store_is_postgres(address) ? install_load("postgres", "postgres_driver", error)
-                                      : &sqlite_driver;
-}
-
 Store *sql_connect(const char *address, StoreOpening opening, Error *error) {
-    const Driver *driver = find_driver(address, error);
+    if (!store_check_address(address, error)) return NULL;
+    /* libpq and what it needs take milliseconds to load, which a user of SQLite is spared. */
+    const Driver *driver = store_is_postgres(address)
+                               ? install_load("postgres", "postgres_driver", error)
+                               : &sqlite_driver;
     if (!driver) return NULL;
     Store *store = calloc(1, sizeof *store);
     if (!store) {

@@ -139,7 +139,7 @@ cJSON *sql_json(Rows *rows, int column) {
 }
 
 const cJSON *sql_copy_json(Rows *rows, int column, Arena *arena) {
-    return arena_defer(arena, json_release, sql_json(rows, column));
+    return json_keep(arena, sql_json(rows, column));
 }
 
 static cJSON *column_to_json(Rows *rows, int column, const char *suffix) {

@@ -13,8 +13,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
-#include "base/json.h"
+#include "base/json_build.h"
 
 typedef struct Store Store;
 

@@ -72,7 +72,5 @@ bool store_end(Store *store, bool ok, Error *error) {
 }
 
 cJSON *store_end_json(Store *store, cJSON *json, Error *error) {
-    if (store_end(store, json != NULL, error)) return json;
-    cJSON_Delete(json);
-    return NULL;
+    return json_if(store_end(store, json != NULL, error), json);
 }

@@ -53,11 +53,9 @@ static cJSON *read_value(const Balance *balance, const cJSON *given, Error *erro
                    : NULL;
     ParamKey key;
     cJSON *json = is_row ? json_parse(text, strlen(text), error) : cJSON_Duplicate(given, true);
-    if (json && param_key_parse(given->string, &key, error) &&
-        param_slice_from_json(&knob->param, key.index_count, json, NULL, error))
-        return json;
-    cJSON_Delete(json);
-    return NULL;
+    bool fits = json && param_key_parse(given->string, &key, error) &&
+                param_slice_from_json(&knob->param, key.index_count, json, NULL, error);
+    return json_if(fits, json);
 }
 
 static bool read_values(const Balance *balance, const cJSON *given, cJSON *out, Error *error) {
@@ -108,7 +106,7 @@ static bool read_cohort(const Balance *balance, const cJSON *given, cJSON *cohor
 
 bool cohorts_read(Arena *arena, const Balance *balance, const cJSON *body, Split *out,
                   Error *error) {
-    cJSON *cohorts = arena_defer(arena, json_release, cJSON_CreateArray());
+    cJSON *cohorts = json_keep(arena, cJSON_CreateArray());
     *out = (Split){.cohorts = cohorts};
     if (!read_name(body, "a split", &out->name, error)) return false;
     const cJSON *given = json_get(body, "cohorts"), *cohort;

@@ -64,12 +64,11 @@ static cJSON *describe(const Comparisons *all, const Comparison *comparison) {
         if (mean.low == mean.high) mean.low = mean.high = NAN;
         cJSON *estimate = interval_json("mean", mean);
         json_put(estimate, "n", json_int(tally->n));
-        cJSON *entry = cJSON_CreateObject();
-        json_put(entry, "estimate", estimate);
-        json_put(entry, "difference",
-                 i ? estimate_sequence_json(first, tally, comparison->kind, differences)
-                   : cJSON_CreateNull());
-        json_push(cohorts, entry);
+        json_push(cohorts,
+                  JSON_OBJECT({"estimate", estimate},
+                              {"difference", i ? estimate_sequence_json(
+                                                     first, tally, comparison->kind, differences)
+                                               : cJSON_CreateNull()}));
     }
     return json;
 }
@@ -108,10 +107,9 @@ static void notice_unfinished(Arena *arena, const cJSON *groups, cJSON *notices)
 
 cJSON *comparison_make(Store *store, Arena *arena, const SplitRounds *rounds, Error *error) {
     Comparisons all = {.arena = arena, .split = rounds->split};
-    const cJSON *tuned = arena_defer(arena, json_release, store_tuned_rounds(store, rounds, error));
+    const cJSON *tuned = json_keep(arena, store_tuned_rounds(store, rounds, error));
     if (!tuned || !store_player_means(store, rounds, take_mean, &all, error)) return NULL;
-    const cJSON *unfinished =
-        arena_defer(arena, json_release, store_unfinished_rounds(store, rounds, error));
+    const cJSON *unfinished = json_keep(arena, store_unfinished_rounds(store, rounds, error));
     if (!unfinished) return NULL;
     cJSON *answer = cJSON_CreateObject(), *outcomes = cJSON_AddArrayToObject(answer, "outcomes");
     for (size_t i = 0; i < all.list.count; i++)

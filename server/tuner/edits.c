@@ -11,9 +11,8 @@ static const char *const editable[] = {"target",    "targets", "lowered_by",
 
 /* Only what differs from the aspect files is kept, so that a new build's goal shows through. */
 static cJSON *merge_edit(Arena *arena, const Goal *named, const Tuning *old, const cJSON *body) {
-    cJSON *edit =
-        arena_defer(arena, json_release,
-                    old && old->edit ? cJSON_Duplicate(old->edit, true) : cJSON_CreateObject());
+    cJSON *edit = json_keep(arena, old && old->edit ? cJSON_Duplicate(old->edit, true)
+                                                    : cJSON_CreateObject());
     json_put(edit, "subject", json_string(named->subject));
     json_put(edit, "per", json_string(goal_scope_name(named->scope)));
     for (size_t i = 0; i < COUNT_OF(editable); i++) {
@@ -63,7 +62,7 @@ static bool check_fresh(Arena *arena, const Goal *named, const Tuning *old, cons
     if (!cJSON_IsObject(was)) return error_set(error, ERROR_INVALID, "'was' is an object, or null");
     if (!old)
         return error_set(error, ERROR_CONFLICT, "the goal '%s' has been removed", named->name);
-    const cJSON *settings = arena_defer(arena, json_release, tuning_settings(old));
+    const cJSON *settings = json_keep(arena, tuning_settings(old));
     cJSON_ArrayForEach(seen, was) {
         const cJSON *now = json_get(settings, seen->string);
         if (!now)

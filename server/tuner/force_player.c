@@ -144,10 +144,9 @@ static cJSON *describe(const Stack *stack, const Knob *knob) {
         if (source < weakest) weakest = source;
         if (source > strongest) strongest = source;
     }
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "value", param_cells_to_json(param, values));
-    json_put(json, "source", json_string(source_names[strongest]));
-    json_put(json, "from", json_string(origins_of(stack, knob, weakest)));
+    cJSON *json = JSON_OBJECT({"value", param_cells_to_json(param, values)},
+                              {"source", json_string(source_names[strongest])},
+                              {"from", json_string(origins_of(stack, knob, weakest))});
     const Tuning *owner = goals_owner(stack->goals, param->name);
     for (size_t i = 0; owner && owner->goal.scope == GOAL_PER_LABEL && i < owner->path.count; i++)
         if (tuning_sets(owner, &owner->path.levers[i]) &&
@@ -160,13 +159,12 @@ cJSON *force_for_player(Store *store, Arena *arena, const Goals *goals, const Ro
                         Error *error) {
     cJSON *revisions =
         store_revisions(store, goals->balance->game_id, INT64_MAX, REVISIONS_SEARCHED, error);
-    Stack stack = {arena, goals, goals->balance,
-                   .revisions = arena_defer(arena, json_release, revisions)};
+    Stack stack = {arena, goals, goals->balance, .revisions = json_keep(arena, revisions)};
     if (!revisions || !pile_up(store, &stack, setting, error)) return NULL;
-    cJSON *answer = cJSON_CreateObject();
-    json_put(answer, "audience", json_string(audience_name(setting->audience)));
-    json_put(answer, "difficulty", json_string(stack.difficulty));
-    json_put(answer, "cohort", json_string(json_get_string(stack.cohort, "name", NULL)));
+    cJSON *answer =
+        JSON_OBJECT({"audience", json_string(audience_name(setting->audience))},
+                    {"difficulty", json_string(stack.difficulty)},
+                    {"cohort", json_string(json_get_string(stack.cohort, "name", NULL))});
     cJSON *values = cJSON_AddObjectToObject(answer, "values");
     for (size_t i = 0; i < stack.balance->knobs.count; i++) {
         const Knob *knob = &stack.balance->knobs.items[i];

@@ -8,10 +8,9 @@
 #include "server/tuner/memory.h"
 
 static cJSON *add_entry(cJSON *list, const char *key, const char *source, Arena *arena) {
-    cJSON *entry = cJSON_CreateObject();
-    json_put(entry, "param", json_string(arena_copy(arena, key, param_name_length(key))));
-    json_put(entry, "key", json_string(key));
-    json_put(entry, "source", json_string(source));
+    cJSON *entry =
+        JSON_OBJECT({"param", json_string(arena_copy(arena, key, param_name_length(key)))},
+                    {"key", json_string(key)}, {"source", json_string(source)});
     return json_push(list, entry) ? entry : NULL;
 }
 
@@ -93,13 +92,9 @@ cJSON *force_stronger(Store *store, Arena *arena, const Goals *goals, const Laye
     if (!cohorts_in_force(store, arena, goals->balance, &split, error)) return NULL;
     cJSON *list = cJSON_CreateArray();
     add_cohorts(arena, &split, list);
-    for (size_t i = 0; i < goals->list.count; i++) {
-        const Tuning *tuning = &goals->list.items[i];
-        if (!tuning_sends(tuning) ||
-            add_goal(store, arena, goals->balance, only, tuning, list, error))
-            continue;
-        cJSON_Delete(list);
-        return NULL;
-    }
-    return list;
+    bool ok = true;
+    for (size_t i = 0; ok && i < goals->list.count; i++)
+        if (tuning_sends(&goals->list.items[i]))
+            ok = add_goal(store, arena, goals->balance, only, &goals->list.items[i], list, error);
+    return json_if(ok, list);
 }

@@ -20,7 +20,7 @@ bool tuning_read(Arena *arena, const cJSON *declared, const cJSON *edit, Tuning 
     *out = (Tuning){.declared = declared, .edit = edit};
     const cJSON *json = declared ? declared : edit, *member;
     if (declared && edit) {
-        cJSON *merged = arena_defer(arena, json_release, cJSON_Duplicate(declared, true));
+        cJSON *merged = json_keep(arena, cJSON_Duplicate(declared, true));
         cJSON_ArrayForEach(member, edit) {
             json_put(merged, member->string, cJSON_Duplicate(member, true));
         }
@@ -95,7 +95,7 @@ static void add_goal(Arena *arena, Goals *goals, const cJSON *declared, const cJ
 
 /* A pin ends with the goal that it was made in, so one that comes later is not silently held. */
 static cJSON *pins_in_force(Arena *arena, const Goals *goals, const cJSON *stored) {
-    cJSON *pins = arena_defer(arena, json_release, cJSON_CreateArray());
+    cJSON *pins = json_keep(arena, cJSON_CreateArray());
     const cJSON *pin;
     cJSON_ArrayForEach(pin, stored) {
         const Tuning *tuning = goals_find(goals, pin->valuestring, NULL);
@@ -171,8 +171,7 @@ Place tuning_home(const Tuning *tuning, const Balance *balance, const Layer *lay
         const Lever *lever = &tuning->path.levers[i];
         const Knob *knob = balance_knob(balance, lever->param->name, NULL);
         Value value = balance_value(balance, layer, knob->first);
-        home.shares[i] =
-            lever_share(lever, knob->param.type == VALUE_INT ? (double)value.i : value.f);
+        home.shares[i] = lever_share(lever, value_as_double(knob->param.type, value));
     }
     return home;
 }

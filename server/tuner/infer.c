@@ -53,7 +53,7 @@ bool infer_tuned(Store *store, Arena *arena, const Balance *balance, const Sessi
     Goals goals;
     if (!layer || session->no_tuner) return true;
     if (!goals_load(store, arena, balance, &goals, error)) return false;
-    cJSON *names = arena_defer(arena, json_release, cJSON_CreateArray());
+    cJSON *names = json_keep(arena, cJSON_CreateArray());
     round->tuned = names;
     for (size_t i = 0; i < goals.list.count; i++) {
         const Tuning *tuning = &goals.list.items[i];

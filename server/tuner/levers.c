@@ -4,13 +4,10 @@
 
 static double unit_clamp(double share) { return fmin(fmax(share, 0), 1); }
 
-static double as_number(const Param *param, Value value) {
-    return param->type == VALUE_INT ? (double)value.i : value.f;
-}
-
 double lever_share(const Lever *lever, double value) {
     const Param *param = lever->param;
-    double min = as_number(param, param->min), max = as_number(param, param->max);
+    double min = value_as_double(param->type, param->min),
+           max = value_as_double(param->type, param->max);
     value = fmin(fmax(value, min), max);
     double share =
         min > 0 ? (log(value) - log(min)) / (log(max) - log(min)) : (value - min) / (max - min);
@@ -19,7 +16,8 @@ double lever_share(const Lever *lever, double value) {
 
 double lever_value(const Lever *lever, double share) {
     const Param *param = lever->param;
-    double min = as_number(param, param->min), max = as_number(param, param->max);
+    double min = value_as_double(param->type, param->min),
+           max = value_as_double(param->type, param->max);
     if (lever->raises) share = 1 - share;
     if (share <= 0 || share >= 1) return share <= 0 ? min : max;
 

@@ -71,9 +71,8 @@ bool memory_add_decision(Store *store, const MemberKey *key, const RoundResult *
         .estimate = decision->estimate.mean,
         .low = decision->estimate.low,
         .high = decision->estimate.high,
-        .ran = arena_defer(&arena, json_release, levers_values(&tuning->path, &decision->ran)),
-        .chosen =
-            arena_defer(&arena, json_release, levers_values(&tuning->path, &decision->chosen)),
+        .ran = json_keep(&arena, levers_values(&tuning->path, &decision->ran)),
+        .chosen = json_keep(&arena, levers_values(&tuning->path, &decision->chosen)),
         .population = write_row(population, &state->newcomers),
         .member = write_row(belief, &state->member),
         .changed = decision->changed,

@@ -6,7 +6,7 @@
 
 static const cJSON *designers_values(Arena *arena, const Balance *balance, const Layer *layer,
                                      const LeverPath *path) {
-    cJSON *values = arena_defer(arena, json_release, cJSON_CreateObject());
+    cJSON *values = json_keep(arena, cJSON_CreateObject());
     for (size_t i = 0; i < path->count; i++) {
         const Knob *knob = balance_knob(balance, path->levers[i].param->name, NULL);
         if (!path->levers[i].taken)

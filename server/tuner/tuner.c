@@ -148,23 +148,21 @@ static bool is_changed(const cJSON *changes, const char *param) {
     return false;
 }
 
-static void warn_of_goal(Arena *arena, const Tuning *tuning, const cJSON *changes,
-                         cJSON *warnings) {
-    for (size_t i = 0; i < tuning->path.count; i++) {
-        const Lever *lever = &tuning->path.levers[i];
-        if (tuning_sets(tuning, lever) && is_changed(changes, lever->param->name))
-            json_push(warnings, json_string(tuning_warning(arena, tuning, lever, "this edit")));
-    }
-}
-
 bool tuner_warn(Store *store, const Balance *balance, const cJSON *changes, cJSON *warnings,
                 Error *error) {
     Arena arena = {0};
     Goals goals;
     bool ok = cohorts_warn(store, &arena, balance, changes, warnings, error) &&
               goals_load(store, &arena, balance, &goals, error);
-    for (size_t i = 0; ok && i < goals.list.count; i++)
-        warn_of_goal(&arena, &goals.list.items[i], changes, warnings);
+    for (size_t i = 0; ok && i < goals.list.count; i++) {
+        const Tuning *tuning = &goals.list.items[i];
+        for (size_t j = 0; j < tuning->path.count; j++) {
+            const Lever *lever = &tuning->path.levers[j];
+            if (tuning_sets(tuning, lever) && is_changed(changes, lever->param->name))
+                json_push(warnings,
+                          json_string(tuning_warning(&arena, tuning, lever, "this edit")));
+        }
+    }
     arena_free(&arena);
     return ok;
 }

@@ -155,14 +155,13 @@ bool balance_takes(const Balance *balance, const cJSON *pushed) {
 
 /* The set that was woven is the first with files. The others were declared by hand. */
 static cJSON *load_parts(Store *store, Arena *arena, Balance *out, Error *error) {
-    cJSON *parts =
-        arena_defer(arena, json_release, store_parts(store, out->build.id, "aspects", error));
+    cJSON *parts = json_keep(arena, store_parts(store, out->build.id, "aspects", error));
     cJSON *built = parts ? parts->child : NULL;
     while (built && !json_get(built, "files")) built = built->next;
     out->built = built;
     if (!parts || !balance_takes(out, out->push.set)) return parts;
-    arena_defer(arena, json_release, cJSON_DetachItemViaPointer(parts, built));
-    cJSON *pushed_first = arena_defer(arena, json_release, cJSON_CreateArray());
+    json_keep(arena, cJSON_DetachItemViaPointer(parts, built));
+    cJSON *pushed_first = json_keep(arena, cJSON_CreateArray());
     json_push(pushed_first, cJSON_Duplicate(out->push.set, true));
     while (parts->child) json_push(pushed_first, cJSON_DetachItemViaPointer(parts, parts->child));
     return pushed_first;
@@ -193,7 +192,7 @@ static bool load(Store *store, Arena *arena, int64_t build_id, const StoredPush 
     if (!store_build(store, arena, out->game_id, build_id, &out->build, error)) return false;
     cJSON *overrides = store_overrides(store, out->game_id, &out->revision, &out->published, error);
     if (push) out->push = *push;
-    if (!arena_defer(arena, json_release, overrides) ||
+    if (!json_keep(arena, overrides) ||
         (!push && !store_push(store, arena, out->game_id, out->revision, &out->push, error)))
         return false;
     Lapses lapses = {0};

@@ -126,10 +126,9 @@ cJSON *balance_file_json(const Balance *balance, CellPlace place);
 /* Whether the aspect files give this layer's cell the value that its override does. */
 bool balance_is_default(const Knob *knob, const Layer *layer, size_t cell);
 
-/* The caller owns these: every parameter's value by name; a layer's overrides, or any cells that
- * are set, by key; and up to `most` notices of overrides that hide a default or are unfit. */
+/* The caller owns these: every parameter's value by name; the cells that are set, by key;
+ * and up to `most` notices of overrides that hide a default or are unfit. */
 cJSON *balance_values(const Balance *balance, const Layer *layer);
-cJSON *balance_overrides(const Balance *balance, const Layer *layer);
 cJSON *balance_by_key(const Balance *balance, const Cell *cells);
 cJSON *balance_notices(const Balance *balance, size_t most);
 

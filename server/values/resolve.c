@@ -56,7 +56,3 @@ cJSON *balance_by_key(const Balance *balance, const Cell *cells) {
     arena_free(&arena);
     return object;
 }
-
-cJSON *balance_overrides(const Balance *balance, const Layer *layer) {
-    return balance_by_key(balance, layer->overrides);
-}

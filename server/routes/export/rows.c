@@ -16,15 +16,7 @@ typedef struct {
 
 static bool write_json(void *context, const Field *row, Error *error) {
     const RowWriter *table = context;
-    const ScanTable *scanned = &scan_tables[table->kind];
-    Text *out = &table->export->out;
-    for (int i = 0; i < scanned->width; i++) {
-        text_add_char(out, i ? ',' : '{');
-        json_print_string(out, scanned->columns[i].name);
-        text_add_char(out, ':');
-        field_print_json(out, row[i]);
-    }
-    text_add_char(out, '}');
+    field_print_row(&table->export->out, table->kind, row);
     return export_end_row(table->export, error);
 }
 

@@ -38,11 +38,7 @@ static bool end_event(Trace *trace, Error *error) {
 
 static bool end_with_row(Trace *trace, ScanKind kind, const Field *row, Error *error) {
     text_add(trace->out, ",\"args\":");
-    for (int i = 0; i < scan_tables[kind].width; i++) {
-        text_printf(trace->out, "%c\"%s\":", i ? ',' : '{', scan_tables[kind].columns[i].name);
-        field_print_json(trace->out, row[i]);
-    }
-    text_add_char(trace->out, '}');
+    field_print_row(trace->out, kind, row);
     return end_event(trace, error);
 }
 

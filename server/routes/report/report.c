@@ -68,7 +68,7 @@ static bool has_subject(const Goals *goals, const char *subject) {
 
 static bool read_tolerances(Report *report, Error *error) {
     static const char start[] = "tolerance.";
-    report->tolerances = arena_defer(report->request->arena, json_release, cJSON_CreateObject());
+    report->tolerances = json_keep(report->request->arena, cJSON_CreateObject());
     const cJSON *given;
     cJSON_ArrayForEach(given, report->request->query) {
         if (strncmp(given->string, start, strlen(start)) != 0) continue;
@@ -144,12 +144,10 @@ static bool note_gaps(Report *report, Error *error) {
     double pruned = 0;
     for (size_t i = 0; i < all.count; i++) {
         Gap gap = all.items[i];
-        cJSON *json = api_wrap("pointcut", json_string(gap.pointcut));
-        json_put(json, "seen", json_int(gap.seen));
-        json_put(json, "skipped", json_int(gap.skipped));
-        json_put(json, "dropped", json_int(gap.dropped));
-        json_put(json, "pruned", json_int(gap.pruned));
-        json_push(list, json);
+        json_push(list, JSON_OBJECT(
+                            {"pointcut", json_string(gap.pointcut)}, {"seen", json_int(gap.seen)},
+                            {"skipped", json_int(gap.skipped)}, {"dropped", json_int(gap.dropped)},
+                            {"pruned", json_int(gap.pruned)}));
         pruned += (double)gap.pruned;
         gap.pruned = 0;
         if (gap.skipped || gap.dropped) LIST_PUSH(arena, &missing, gap);
@@ -206,34 +204,31 @@ static void note_tuned(const Report *report) {
                     rounds);
 }
 
-static bool put(Report *report, const char *name, cJSON *json) {
-    return json && json_put(report->json, name, json);
-}
-
 static bool describe(Report *report, Error *error) {
     const Scope *scope = &report->side.scope;
-    put(report, "game", json_string(report->game.name));
-    put(report, "audience", json_string(scope->audience));
+    json_put(report->json, "game", json_string(report->game.name));
+    json_put(report->json, "audience", json_string(scope->audience));
     cJSON *of_values = balance_notices(&report->balance, SIZE_MAX);
     while (cJSON_GetArraySize(of_values))
         json_push(report->notices, cJSON_DetachItemFromArray(of_values, 0));
     cJSON_Delete(of_values);
-    put(report, "player", json_string(scope->player));
-    put(report, "session", json_string(scope->session));
-    put(report, "since", scope->since ? json_int(scope->since) : cJSON_CreateNull());
-    put(report, "until", scope->until ? json_int(scope->until) : cJSON_CreateNull());
+    json_put(report->json, "player", json_string(scope->player));
+    json_put(report->json, "session", json_string(scope->session));
+    json_put(report->json, "since", scope->since ? json_int(scope->since) : cJSON_CreateNull());
+    json_put(report->json, "until", scope->until ? json_int(scope->until) : cJSON_CreateNull());
     if (!describe_side(report, &report->side, report->json, error)) return false;
-    put(report, "labels", report_groups_json(report, BY_LABEL));
-    put(report, "difficulties", report_groups_json(report, BY_DIFFICULTY));
-    put(report, "revisions", report_groups_json(report, BY_REVISION));
-    put(report, "trend", report_trend_json(report));
+    json_put(report->json, "labels", report_groups_json(report, BY_LABEL));
+    json_put(report->json, "difficulties", report_groups_json(report, BY_DIFFICULTY));
+    json_put(report->json, "revisions", report_groups_json(report, BY_REVISION));
+    json_put(report->json, "trend", report_trend_json(report));
     int64_t alerts, faults;
-    bool ok = put(report, "goals", report_verdicts_json(report, error)) &&
-              put(report, "alerts", totals_of_trouble(report, SCAN_ALERTS, &alerts, error)) &&
-              put(report, "faults", totals_of_trouble(report, SCAN_FAULTS, &faults, error)) &&
-              put(report, "pointcuts", totals_of_pointcuts(report, error)) &&
-              note_gaps(report, error) && compare(report, error) &&
-              put(report, "failures", list_failures(report, alerts));
+    bool ok =
+        json_put(report->json, "goals", report_verdicts_json(report, error)) &&
+        json_put(report->json, "alerts", totals_of_trouble(report, SCAN_ALERTS, &alerts, error)) &&
+        json_put(report->json, "faults", totals_of_trouble(report, SCAN_FAULTS, &faults, error)) &&
+        json_put(report->json, "pointcuts", totals_of_pointcuts(report, error)) &&
+        note_gaps(report, error) && compare(report, error) &&
+        json_put(report->json, "failures", list_failures(report, alerts));
     note_tuned(report);
     report_note_replays(report);
     return ok;
@@ -242,12 +237,11 @@ static bool describe(Report *report, Error *error) {
 static cJSON *get_report(Request *request, Error *error) {
     Report report = {request, .json = cJSON_CreateObject()};
     report.notices = cJSON_AddArrayToObject(report.json, "notices");
-    if (choose_sides(&report, error) && choose_audience(&report, error) &&
-        goals_load(request->store, request->arena, &report.balance, &report.goals, error) &&
-        read_tolerances(&report, error) && load_rounds(&report, error) && describe(&report, error))
-        return report.json;
-    cJSON_Delete(report.json);
-    return NULL;
+    bool ok = choose_sides(&report, error) && choose_audience(&report, error) &&
+              goals_load(request->store, request->arena, &report.balance, &report.goals, error) &&
+              read_tolerances(&report, error) && load_rounds(&report, error) &&
+              describe(&report, error);
+    return json_if(ok, report.json);
 }
 
 const Route report_routes[] = {

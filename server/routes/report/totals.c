@@ -114,13 +114,12 @@ cJSON *totals_of_trouble(const Report *report, ScanKind kind, int64_t *count, Er
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < troubles.list.count && i < MOST_LISTED; i++) {
         const Trouble *trouble = &troubles.list.items[i];
-        cJSON *json = api_wrap("text", json_string(trouble->text));
-        json_put(json, "aspect", json_string(trouble->aspect));
-        json_put(json, "line", json_int(trouble->line));
-        json_put(json, "count", json_int(trouble->count));
-        json_put(json, "sessions", json_int(trouble->sessions));
-        json_put(json, "example", json_string(trouble->latest));
-        json_push(list, json);
+        json_push(list, JSON_OBJECT({"text", json_string(trouble->text)},
+                                    {"aspect", json_string(trouble->aspect)},
+                                    {"line", json_int(trouble->line)},
+                                    {"count", json_int(trouble->count)},
+                                    {"sessions", json_int(trouble->sessions)},
+                                    {"example", json_string(trouble->latest)}));
     }
     return list;
 }
@@ -146,19 +145,17 @@ static void add_sum(Arena *arena, Pointcut *pointcut, const Site *site, const Si
 }
 
 static cJSON *pointcut_json(const Pointcut *pointcut) {
-    cJSON *json = api_wrap("pointcut", json_string(pointcut->name)), *values = cJSON_CreateArray();
+    cJSON *values = cJSON_CreateArray();
     for (size_t i = 0; i < pointcut->values.count; i++) {
         const SiteSum *sum = &pointcut->values.items[i];
-        cJSON *value = api_wrap("name", json_string(pointcut->names.all.items[i]));
-        json_put(value, "n", json_int(sum->count));
-        json_put(value, "mean", estimate_number(sum->total / (double)sum->count));
-        json_put(value, "min", json_float(sum->low));
-        json_put(value, "max", json_float(sum->high));
-        json_push(values, value);
+        json_push(values,
+                  JSON_OBJECT({"name", json_string(pointcut->names.all.items[i])},
+                              {"n", json_int(sum->count)},
+                              {"mean", estimate_number(sum->total / (double)sum->count)},
+                              {"min", json_float(sum->low)}, {"max", json_float(sum->high)}));
     }
-    json_put(json, "hits", json_int(pointcut->hits));
-    json_put(json, "values", values);
-    return json;
+    return JSON_OBJECT({"pointcut", json_string(pointcut->name)},
+                       {"hits", json_int(pointcut->hits)}, {"values", values});
 }
 
 cJSON *totals_of_pointcuts(const Report *report, Error *error) {

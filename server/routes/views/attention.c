@@ -224,8 +224,7 @@ static bool judge_change(Attention *survey, const Group *a, const Group *b, bool
     const Outcome *lead = compare_lead(&cells);
     Difference difference = compare_outcome(&cells, lead, risk);
     if (!difference_is_real(&difference)) return true;
-    const cJSON *ran_with =
-        arena_defer(rounds->arena, json_release, ran_with_json(&cells, &difference, error));
+    const cJSON *ran_with = json_keep(rounds->arena, ran_with_json(&cells, &difference, error));
     if (!ran_with || json_get_bool(ran_with, "same", false)) return ran_with;
 
     const RoundRow *row = rounds_member(rounds, b, 0);
@@ -270,28 +269,20 @@ static bool find_changes(Attention *survey, Error *error) {
     return true;
 }
 
-static bool find_goal(const Request *request, const RoundFilter *filter, Attention *survey,
-                      Error *error) {
-    Goals goals;
-    if (!goals_of_build(request->store, request->arena, filter->game_id, filter->build_id, &goals,
-                        error))
-        return false;
-    for (size_t i = 0; i < goals.list.count && !survey->goal; i++)
-        if (goals.list.items[i].goal.kind == GOAL_WIN_RATE)
-            survey->goal = &goals.list.items[i].goal;
-    return true;
-}
-
 cJSON *view_attention(Request *request, Error *error) {
     static void (*const finders[])(Attention *) = {find_missed_goals, find_hard_levels,
                                                    find_departures, find_stuck_players};
     RoundFilter filter;
+    Goals goals;
     Attention survey = {0};
     if (!query_round_filter(request, &filter, error)) return NULL;
     filter.finds_last = true;
     if (!rounds_load(request->store, request->arena, &filter, &survey.rounds, error) ||
-        !find_goal(request, &filter, &survey, error))
+        !goals_of_build(request->store, request->arena, filter.game_id, filter.build_id, &goals,
+                        error))
         return NULL;
+    for (size_t i = 0; i < goals.list.count && !survey.goal; i++)
+        if (goals.list.items[i].goal.kind == GOAL_WIN_RATE) survey.goal = &goals.list.items[i].goal;
     survey.won = &survey.rounds.outcomes.items[OUTCOME_WIN_RATE];
     survey.all = rounds_of(&survey.rounds, 0, REVISION_ANY);
     rounds_order(&survey.rounds, &survey.all);
@@ -306,6 +297,5 @@ cJSON *view_attention(Request *request, Error *error) {
     show_findings(&survey);
     json_put(answer, "more", json_uint(survey.more));
     json_put(answer, "rounds", json_uint(survey.all.members.count));
-    if (!ok) cJSON_Delete(answer);
-    return ok ? answer : NULL;
+    return json_if(ok, answer);
 }

@@ -94,7 +94,7 @@ cJSON *departures_json(const Rounds *rounds, double risk) {
 
     Groups labels = rounds_gather(rounds, &ended, BY_LABEL);
     Level *levels = arena_alloc(arena, labels.count, sizeof *levels);
-    cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    cJSON *rows = cJSON_CreateArray();
     for (size_t i = 0; i < labels.count; i++) {
         Group *label = &labels.items[i];
         keep_one_a_session(rounds, label);
@@ -107,11 +107,9 @@ cJSON *departures_json(const Rounds *rounds, double risk) {
         if (i < MOST_LABELS) json_push(rows, level_json(&levels[i]));
     }
     keep_one_a_session(rounds, &ended);
-    json_put(answer, "sessions", json_uint(ended.members.count));
-    json_put(answer, "total", json_uint(labels.count));
-    json_put(answer, "rows", rows);
-    json_put(answer, "worst", worst_json(levels, labels.count, risk));
-    return answer;
+    return JSON_OBJECT({"sessions", json_uint(ended.members.count)},
+                       {"total", json_uint(labels.count)}, {"rows", rows},
+                       {"worst", worst_json(levels, labels.count, risk)});
 }
 
 cJSON *view_departures(Request *request, Error *error) {

@@ -133,12 +133,9 @@ static void square_cells(Dimension axes[2]) {
 
 static cJSON *bins_json(const Dimension *axis) {
     if (axis->values.count == 0) return cJSON_CreateNull();
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "start", json_float(axis->first_bin * axis->step));
-    json_put(json, "step", json_float(axis->step));
-    json_put(json, "count", json_uint(axis->bin_count));
-    json_put(json, "whole", cJSON_CreateBool(axis->whole));
-    return json;
+    return JSON_OBJECT({"start", json_float(axis->first_bin * axis->step)},
+                       {"step", json_float(axis->step)}, {"count", json_uint(axis->bin_count)},
+                       {"whole", cJSON_CreateBool(axis->whole)});
 }
 
 static cJSON *count_cells(const Binning *sample) {
@@ -207,12 +204,9 @@ static cJSON *stats_json(Dimension *axis) {
     for (ptrdiff_t i = 0; i < count; i++) mean += values[i] / (double)count;
     double below = select_value(values, count, (count - 1) / 2);
     double above = select_value(values, count, count / 2);
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "min", json_float(axis->min));
-    json_put(json, "median", json_float(below / 2 + above / 2));
-    json_put(json, "mean", json_float(mean));
-    json_put(json, "max", json_float(axis->max));
-    return json;
+    return JSON_OBJECT({"min", json_float(axis->min)},
+                       {"median", json_float(below / 2 + above / 2)}, {"mean", json_float(mean)},
+                       {"max", json_float(axis->max)});
 }
 
 cJSON *view_histogram(Request *request, Error *error) {

@@ -144,11 +144,9 @@ static void close_second(Traffic *traffic) {
     traffic->sites.count = 0;
     for (Chart *chart = traffic->charts; chart < traffic->charts + traffic->chart_count; chart++) {
         if (chart->tally.n == 0) continue;
-        cJSON *value = cJSON_CreateObject();
-        json_put(value, "mean", json_float(chart->tally.mean));
-        json_put(value, "min", json_float(chart->min));
-        json_put(value, "max", json_float(chart->max));
-        json_put(values, chart->name, value);
+        json_put(values, chart->name,
+                 JSON_OBJECT({"mean", json_float(chart->tally.mean)},
+                             {"min", json_float(chart->min)}, {"max", json_float(chart->max)}));
         chart->tally = (Tally){0};
     }
     json_put(json, "values", values);

@@ -92,19 +92,16 @@ static cJSON *census_json(const Census *census, bool knows_now) {
     cJSON *answer = cJSON_CreateObject(), *states = cJSON_AddArrayToObject(answer, "states");
     cJSON *moves = cJSON_AddArrayToObject(answer, "transitions");
     for (size_t from = 1; from < names->count; from++) {
-        cJSON *state = cJSON_CreateObject();
-        json_put(state, "name", json_string(names->items[from]));
-        json_put(state, "now", knows_now ? json_int(census->now[from]) : cJSON_CreateNull());
-        json_put(state, "stays", json_int(census->left[from]));
-        json_put(state, "seconds", json_float(census->seconds[from]));
-        json_push(states, state);
+        json_push(states,
+                  JSON_OBJECT({"name", json_string(names->items[from])},
+                              {"now", knows_now ? json_int(census->now[from]) : cJSON_CreateNull()},
+                              {"stays", json_int(census->left[from])},
+                              {"seconds", json_float(census->seconds[from])}));
         for (size_t to = 1; to < names->count; to++) {
             if (!census->moves[from][to]) continue;
-            cJSON *move = cJSON_CreateObject();
-            json_put(move, "from", json_string(names->items[from]));
-            json_put(move, "to", json_string(names->items[to]));
-            json_put(move, "count", json_int(census->moves[from][to]));
-            json_push(moves, move);
+            json_push(moves, JSON_OBJECT({"from", json_string(names->items[from])},
+                                         {"to", json_string(names->items[to])},
+                                         {"count", json_int(census->moves[from][to])}));
         }
     }
     json_put(answer, "started", json_int(census->left[0]));

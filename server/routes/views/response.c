@@ -27,7 +27,6 @@ typedef struct {
 typedef struct {
     Rounds rounds;
     Outcome outcome;
-    const Balance *balance;
     ParamKey key;
     bool by_level; /* Some goal tunes each level apart. */
     RoundPoint *points;
@@ -73,18 +72,6 @@ static const char *find_cell(const Request *request, const Balance *balance, Par
         path = arena_printf(request->arena, "%s[%" PRId64 "]", path,
                             key->indexes[i] - knob->param.axes[i].from);
     return path;
-}
-
-static bool load_balance(const Request *request, const RoundFilter *filter, Response *response,
-                         Error *error) {
-    Goals goals;
-    if (!goals_of_build(request->store, request->arena, filter->game_id, filter->build_id, &goals,
-                        error))
-        return false;
-    response->balance = goals.balance;
-    for (size_t i = 0; i < goals.list.count; i++)
-        response->by_level |= goals.list.items[i].goal.scope == GOAL_PER_LABEL;
-    return true;
 }
 
 /* Makes a point of each round that has both a value and an outcome. */
@@ -196,14 +183,11 @@ static Group group_of(const Response *response, size_t first, size_t end) {
 static cJSON *point_json(const Response *response, const Group *group, size_t first) {
     const RoundPoint *low = &response->points[first], *high = low + group->members.count - 1;
     Pool pool = rounds_pool(&response->rounds, group, &response->outcome);
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "value", compare_values(low, high) ? json_float(group->rank) : value_of(low));
-    json_put(json, "from", value_of(low));
-    json_put(json, "to", value_of(high));
-    json_put(json, "players", json_int(pool.players));
-    json_put(json, "estimate", pool_json(&pool, response->outcome.kind));
-    json_put(json, "fitted", fitted_json(response, group->rank, group->members.count));
-    return json;
+    return JSON_OBJECT(
+        {"value", compare_values(low, high) ? json_float(group->rank) : value_of(low)},
+        {"from", value_of(low)}, {"to", value_of(high)}, {"players", json_int(pool.players)},
+        {"estimate", pool_json(&pool, response->outcome.kind)},
+        {"fitted", fitted_json(response, group->rank, group->members.count)});
 }
 
 static bool same_value(const Response *response, size_t at) {
@@ -247,14 +231,18 @@ static int64_t count_tuned(const Response *response) {
 cJSON *view_response(Request *request, Error *error) {
     Response response = {0};
     RoundFilter filter;
+    Goals goals;
     const char *outcome = query_needs(request, "outcome", error), *path;
     if (!outcome || !query_rounds(request, &filter, &response.rounds, error) ||
         !rounds_outcome(&response.rounds, outcome, &response.outcome, error) ||
-        !load_balance(request, &filter, &response, error) ||
-        !(path = find_cell(request, response.balance, &response.key, error)) ||
+        !goals_of_build(request->store, request->arena, filter.game_id, filter.build_id, &goals,
+                        error) ||
+        !(path = find_cell(request, goals.balance, &response.key, error)) ||
         !place_rounds(&response, path, error))
         return NULL;
 
+    for (size_t i = 0; i < goals.list.count; i++)
+        response.by_level |= goals.list.items[i].goal.scope == GOAL_PER_LABEL;
     cJSON *answer = api_wrap("slope", fit_slope(&response)), *points = cJSON_CreateArray();
     Groups groups = bin_points(&response);
     json_put(answer, "total", json_uint(groups.count));

@@ -16,13 +16,12 @@ static bool find_session(const Request *request, Game *game, int64_t *out, Error
 }
 
 cJSON *view_sessions(Request *request, Error *error) {
-    RoundFilter common;
+    RoundFilter filter;
     Paging paging;
-    if (!query_round_filter(request, &common, error) || !query_paging(request, &paging, error))
+    if (!query_round_filter(request, &filter, error) || !query_paging(request, &paging, error))
         return NULL;
-    SessionFilter filter = {common.game_id, common.build_id, common.player,
-                            request_text(request, "status", NULL), common.audience};
-    return store_session_page(request->store, &filter, paging, error);
+    return store_session_page(request->store, &filter, request_text(request, "status", NULL),
+                              paging, error);
 }
 
 cJSON *view_session(Request *request, Error *error) {
@@ -69,19 +68,15 @@ typedef struct {
 
 static cJSON *hit_json(const Site *site, const Hit *hit, uint32_t thread, int64_t round) {
     char key[HASH_TEXT_SIZE];
-    cJSON *json = cJSON_CreateObject(), *values = cJSON_CreateObject();
+    cJSON *values = cJSON_CreateObject();
     for (int i = 0; i < hit->layout->count && i < site->layout.count; i++)
         if (!(hit->absent >> i & 1))
             json_put(values, site->names[i], value_to_json(hit->layout->types[i], hit->values[i]));
-    json_put(json, "time", json_uint(hit->time));
-    json_put(json, "round", round ? json_int(round) : cJSON_CreateNull());
-    json_put(json, "thread", json_int(thread));
-    json_put(json, "key", json_string(hash_format(hit->layout->key, key)));
-    json_put(json, "aspect", json_string(site->aspect));
-    json_put(json, "function", json_string(site->function));
-    json_put(json, "phase", json_string(site->phase));
-    json_put(json, "values", values);
-    return json;
+    return JSON_OBJECT(
+        {"time", json_uint(hit->time)}, {"round", round ? json_int(round) : cJSON_CreateNull()},
+        {"thread", json_int(thread)}, {"key", json_string(hash_format(hit->layout->key, key))},
+        {"aspect", json_string(site->aspect)}, {"function", json_string(site->function)},
+        {"phase", json_string(site->phase)}, {"values", values});
 }
 
 /* Adds a block's hits from the cursor on. When the page fills, `room` goes below zero and the
@@ -158,13 +153,11 @@ cJSON *view_hits(Request *request, Error *error) {
     json_put(answer, "rows", page.rows = cJSON_CreateArray());
     page.room = paging.limit;
     size_t read = first;
-    while (read < blocks.count && page.room >= 0 && (read == first || store_now() < deadline)) {
-        if (add_hits(&page, reader, blocks.items[read++], error)) continue;
-        cJSON_Delete(answer);
-        return NULL;
-    }
+    bool ok = true;
+    while (ok && read < blocks.count && page.room >= 0 && (read == first || store_now() < deadline))
+        ok = add_hits(&page, reader, blocks.items[read++], error);
     bool more = page.room < 0 || read < blocks.count;
     json_put(answer, "previous", cursor_json(request->arena, previous));
     json_put(answer, "next", cursor_json(request->arena, more ? page.cursor : -1));
-    return answer;
+    return json_if(ok, answer);
 }

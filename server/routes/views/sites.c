@@ -140,7 +140,7 @@ static cJSON *site_json(const cJSON *entry, const SiteTotals *totals) {
 static cJSON *pointcut_json(const Woven *woven, int advice) {
     SiteTotals sum = {0};
     int64_t sites = 0, never_hit = 0, sampled = 0;
-    cJSON *json = cJSON_CreateObject(), *functions = cJSON_CreateArray();
+    cJSON *functions = cJSON_CreateArray();
     for (size_t i = 0; i < woven->sites.count; i++) {
         const WovenSite *site = &woven->sites.items[i];
         if (site->advice != advice) continue;
@@ -151,11 +151,9 @@ static cJSON *pointcut_json(const Woven *woven, int advice) {
         sum.dropped += site->totals.dropped;
         sum.faults += site->totals.faults;
     }
-    json_put(json, "advice", json_int(advice));
-    json_put(json, "sites", json_int(sites));
-    json_put(json, "never_hit", json_int(never_hit));
-    json_put(json, "sampled", json_int(sampled));
-    json_put(json, "functions", functions);
+    cJSON *json = JSON_OBJECT({"advice", json_int(advice)}, {"sites", json_int(sites)},
+                              {"never_hit", json_int(never_hit)}, {"sampled", json_int(sampled)},
+                              {"functions", functions});
     put_totals(json, &sum);
     return json;
 }
@@ -163,14 +161,13 @@ static cJSON *pointcut_json(const Woven *woven, int advice) {
 cJSON *view_pointcuts(Request *request, Error *error) {
     Woven woven;
     if (!load_woven(request, &woven, error)) return NULL;
-    cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    cJSON *rows = cJSON_CreateArray();
     for (int i = 0; i < woven.advice_count; i++) json_push(rows, pointcut_json(&woven, i));
     for (int reports = TRANSITIONS; reports <= BY_HAND; reports++) {
         cJSON *row = pointcut_json(&woven, reports);
         json_push(json_get_int(row, "sites", 0) ? rows : NULL, row);
     }
-    json_put(answer, "rows", rows);
-    return answer;
+    return JSON_OBJECT({"rows", rows});
 }
 
 static int by_rank(const void *a, const void *b) {
@@ -204,7 +201,7 @@ cJSON *view_sites(Request *request, Error *error) {
         return NULL;
     if (paging.sort) sort_sites(&woven, paging);
 
-    cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    cJSON *rows = cJSON_CreateArray();
     for (size_t i = 0; i < woven.sites.count; i++) {
         const WovenSite *site = &woven.sites.items[i];
         if (advice == ANY_ADVICE ? site->is_repeat : site->advice != advice) continue;
@@ -213,9 +210,7 @@ cJSON *view_sites(Request *request, Error *error) {
             json_push(rows, site_json(site->json, &site->totals));
         total++;
     }
-    json_put(answer, "total", json_int(total));
-    json_put(answer, "rows", rows);
-    return answer;
+    return JSON_OBJECT({"total", json_int(total)}, {"rows", rows});
 }
 
 cJSON *view_site(Request *request, Error *error) {

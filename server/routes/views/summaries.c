@@ -87,16 +87,14 @@ cJSON *view_groups(Request *request, Error *error) {
         sort_groups(&rounds, groups, paging);
     else
         LIST_SORT(groups, groupings[by].order);
-    cJSON *answer = cJSON_CreateObject(), *rows = cJSON_CreateArray();
+    cJSON *rows = cJSON_CreateArray();
     for (int64_t i = paging.offset; i < paging.offset + paging.limit; i++) {
         if ((size_t)i >= groups.count) break;
         json_push(rows, rounds_summary_json(&rounds, &groups.items[i]));
     }
-    json_put(answer, "audience", json_string(filter.audience));
-    json_put(answer, "total", json_uint(groups.count));
-    json_put(answer, "rows", rows);
-    json_put(answer, "all", rounds_summary_json(&rounds, &all));
-    return answer;
+    return JSON_OBJECT({"audience", json_string(filter.audience)},
+                       {"total", json_uint(groups.count)}, {"rows", rows},
+                       {"all", rounds_summary_json(&rounds, &all)});
 }
 
 /* The lead outcome is judged by itself. The others share one risk, or with many metrics one of them

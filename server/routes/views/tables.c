@@ -18,17 +18,14 @@ static const Knob *find_table(const Request *request, const char *name, Balance 
 }
 
 static cJSON *cells_json(const Param *param, const TableCells *table) {
-    cJSON *answer = cJSON_CreateObject(), *cells = cJSON_CreateArray();
+    cJSON *cells = cJSON_CreateArray();
     for (size_t i = 0, width = table_width(param); i < param->cell_count; i++) {
         if (!table->given[i]) continue;
-        cJSON *cell = cJSON_CreateObject();
-        json_put(cell, "row", json_uint(i / width));
-        json_put(cell, "column", json_uint(i % width));
-        json_put(cell, "value", param_to_json(param, table->values[i]));
-        json_push(cells, cell);
+        json_push(cells,
+                  JSON_OBJECT({"row", json_uint(i / width)}, {"column", json_uint(i % width)},
+                              {"value", param_to_json(param, table->values[i])}));
     }
-    json_put(answer, "cells", cells);
-    return answer;
+    return JSON_OBJECT({"cells", cells});
 }
 
 cJSON *view_read_table(Request *request, Error *error) {

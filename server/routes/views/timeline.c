@@ -19,9 +19,9 @@ static void add_marks(cJSON *answer, const Rounds *rounds, const Group *all, boo
     size_t unmarked = firsts.count > MOST_MARKS ? firsts.count - MOST_MARKS : 0;
     for (size_t i = unmarked; i < firsts.count; i++) {
         size_t at = firsts.items[i];
-        cJSON *mark = api_wrap("revision", json_int(rounds_member(rounds, all, at)->revision));
-        json_put(mark, "round", json_uint(at + 1));
-        json_push(marks, mark);
+        json_push(marks,
+                  JSON_OBJECT({"revision", json_int(rounds_member(rounds, all, at)->revision)},
+                              {"round", json_uint(at + 1)}));
         marked[at] = true;
     }
     json_put(answer, "marks", marks);
@@ -32,12 +32,10 @@ static cJSON *slice_json(const Rounds *rounds, const Group *all, const Outcome *
                          size_t first, size_t end) {
     Group slice = {.members = {all->members.items + first, .count = end - first}};
     Pool pool = rounds_pool(rounds, &slice, outcome);
-    cJSON *json = api_wrap("first", json_uint(first + 1));
-    json_put(json, "last", json_uint(end));
-    json_put(json, "from", json_int(rounds_member(rounds, all, first)->started));
-    json_put(json, "to", json_int(rounds_member(rounds, all, end - 1)->started));
-    json_put(json, "estimate", pool_json(&pool, outcome->kind));
-    return json;
+    return JSON_OBJECT({"first", json_uint(first + 1)}, {"last", json_uint(end)},
+                       {"from", json_int(rounds_member(rounds, all, first)->started)},
+                       {"to", json_int(rounds_member(rounds, all, end - 1)->started)},
+                       {"estimate", pool_json(&pool, outcome->kind)});
 }
 
 cJSON *view_timeline(Request *request, Error *error) {

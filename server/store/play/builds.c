@@ -119,7 +119,7 @@ static int64_t find_sibling(Store *store, Arena *arena, const Session *session, 
 }
 
 static const cJSON *parts_of(Store *store, Arena *arena, int64_t build_id, const char *kind) {
-    return arena_defer(arena, json_release, store_parts(store, build_id, kind, NULL));
+    return json_keep(arena, store_parts(store, build_id, kind, NULL));
 }
 
 /* The session has sent part of its manifest already, into the build that it is leaving. That is
@@ -186,7 +186,7 @@ static void keep_code(Store *store, int64_t build_id, const cJSON *code) {
 }
 
 static void move_session(Store *store, Arena *arena, Session *session, const char *file) {
-    const cJSON *code = arena_defer(arena, json_release, session_code(store, session->id, NULL));
+    const cJSON *code = json_keep(arena, session_code(store, session->id, NULL));
     int64_t from = session->build_id, to = find_sibling(store, arena, session, code, file);
     if (!to) to = add_sibling(store, arena, session, code);
     keep_code(store, to, code);
@@ -215,8 +215,7 @@ static int64_t compare_code(Store *store, int64_t build_id, const char *file, co
 static void add_file(Store *store, Arena *arena, Session *session, const LateCode *late) {
     SQL_RUN(store, "INSERT INTO session_code VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING",
             session->id, late->file, late->hash);
-    const cJSON *code =
-        arena_defer(arena, json_release, session_code(store, session->id, late->file));
+    const cJSON *code = json_keep(arena, session_code(store, session->id, late->file));
     if (compare_code(store, session->build_id, late->file, code) > 0) return;
     sql_take_turn(store);
     keep_code(store, session->build_id, code);

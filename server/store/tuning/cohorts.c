@@ -68,16 +68,14 @@ static const char means_query[] =
     " FROM played JOIN round_metrics ON round_id = id GROUP BY name, cohort, player ORDER BY 1, 2";
 /* clang-format on */
 
-static Rows *query_rounds(Store *store, const char *text, const SplitRounds *rounds) {
-    return SQL_QUERY(store, text, rounds->game_id, rounds->split->number,
-                     audience_name(rounds->audience));
-}
+#define OF_SPLIT(rounds)                                                                           \
+    (rounds)->game_id, (rounds)->split->number, audience_name((rounds)->audience)
 
 bool store_player_means(Store *store, const SplitRounds *rounds,
                         void (*take)(void *context, const PlayerMean *mean), void *context,
                         Error *error) {
     store_begin(store, STORE_READ);
-    for (Rows *rows = query_rounds(store, means_query, rounds); sql_next(rows);)
+    for (Rows *rows = SQL_QUERY(store, means_query, OF_SPLIT(rounds)); sql_next(rows);)
         if (!sql_is_null(rows, 4))
             take(context, &(PlayerMean){sql_text(rows, 1), sql_text(rows, 2), sql_text(rows, 3),
                                         sql_real(rows, 4)});
@@ -85,29 +83,25 @@ bool store_player_means(Store *store, const SplitRounds *rounds,
 }
 
 cJSON *store_tuned_rounds(Store *store, const SplitRounds *rounds, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = query_rounds(store,
-                              "SELECT tuned AS \"tuned:json\", count(*) AS rounds" PLAYED
-                              " AND tuned IS NOT NULL GROUP BY tuned",
-                              rounds);
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT tuned AS \"tuned:json\", count(*) AS rounds" PLAYED
+                            " AND tuned IS NOT NULL GROUP BY tuned",
+                            OF_SPLIT(rounds));
 }
 
 cJSON *store_unfinished_rounds(Store *store, const SplitRounds *rounds, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = query_rounds(store,
-                              "SELECT cohort, count(*) AS rounds" BEGUN
-                              " AND status NOT IN ('finished', 'open') AND cohort IS NOT NULL"
-                              " GROUP BY cohort ORDER BY cohort",
-                              rounds);
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(store, error,
+                            "SELECT cohort, count(*) AS rounds" BEGUN
+                            " AND status NOT IN ('finished', 'open') AND cohort IS NOT NULL"
+                            " GROUP BY cohort ORDER BY cohort",
+                            OF_SPLIT(rounds));
 }
 
 bool store_split_audiences(Store *store, int64_t game_id, const Split *split,
                            bool played[AUDIENCE_COUNT], Error *error) {
     store_begin(store, STORE_READ);
     for (Audience each = 0; each < AUDIENCE_COUNT; each++)
-        played[each] = sql_first_int(query_rounds(store, "SELECT 1" PLAYED " LIMIT 1",
-                                                  &(SplitRounds){game_id, split, each}));
+        played[each] = SQL_INT(store, "SELECT 1" PLAYED " LIMIT 1", game_id, split->number,
+                               audience_name(each));
     return store_end(store, true, error);
 }

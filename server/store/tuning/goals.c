@@ -4,8 +4,8 @@
 
 bool store_goal_edits(Store *store, Arena *arena, int64_t game_id, cJSON **edits, cJSON **pins,
                       Error *error) {
-    *edits = arena_defer(arena, json_release, cJSON_CreateObject());
-    *pins = arena_defer(arena, json_release, cJSON_CreateObject());
+    *edits = json_keep(arena, cJSON_CreateObject());
+    *pins = json_keep(arena, cJSON_CreateObject());
     store_begin(store, STORE_READ);
     Rows *rows = SQL_QUERY(
         store, "SELECT name, json FROM goal_edits WHERE game_id = ?1 ORDER BY id", game_id);

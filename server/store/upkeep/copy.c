@@ -98,15 +98,13 @@ bool store_copy(Store *from, Store *to, Copied *out, Error *error) {
     return store_end(to, store_end(from, true, error), error);
 }
 
-static bool copy_rows_into(Store *store, const char *draft, Error *error) {
-    Store *copy = store_open(draft, STORE_CREATE, error);
-    bool ok = copy && store_copy(store, copy, &(Copied){0}, error);
-    store_close(copy);
-    return ok;
-}
-
 bool sql_write_copy(Store *store, const char *draft, Error *error) {
-    if (store->driver->is_postgres) return copy_rows_into(store, draft, error);
+    if (store->driver->is_postgres) {
+        Store *copy = store_open(draft, STORE_CREATE, error);
+        bool ok = copy && store_copy(store, copy, &(Copied){0}, error);
+        store_close(copy);
+        return ok;
+    }
     char *statement = sqlite3_mprintf("VACUUM INTO '%s%q'", draft[0] == '/' ? "" : "./", draft);
     if (!statement) return error_no_memory(error);
     int code = sqlite3_exec(store->db, statement, NULL, NULL, NULL);

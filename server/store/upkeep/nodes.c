@@ -34,8 +34,8 @@ static const char *list_options(Store *store, Arena *arena, const cJSON *options
 
 /* Tells the store's database how to reach the node. A new password replaces the old. */
 static bool introduce(Store *store, Arena *arena, StoreNode *node, Error *error) {
-    cJSON *place = arena_defer(arena, json_release, cJSON_CreateObject());
-    cJSON *login = arena_defer(arena, json_release, cJSON_CreateObject());
+    cJSON *place = json_keep(arena, cJSON_CreateObject());
+    cJSON *login = json_keep(arena, cJSON_CreateObject());
     node->store->driver->describe(node->store, place, login);
     store_begin(store, STORE_WRITE);
     const char *options = list_options(store, arena, place);
@@ -155,11 +155,9 @@ bool store_spread(Store *store, Strings addresses, Error *error) {
 
 cJSON *store_nodes(Store *store, Error *error) {
     if (!is_postgres(store, error)) return NULL;
-    store_begin(store, STORE_READ);
-    Rows *rows =
-        SQL_QUERY(store,
-                  "SELECT coalesce(obj_description(s.oid, 'pg_foreign_server'), srvname, ?1)"
-                  " AS node, count(*) AS partitions" PARTITIONS " GROUP BY 1 ORDER BY 1",
-                  NODE_HERE);
-    return store_end_json(store, sql_array(rows), error);
+    return STORE_READ_ARRAY(
+        store, error,
+        "SELECT coalesce(obj_description(s.oid, 'pg_foreign_server'), srvname, ?1)"
+        " AS node, count(*) AS partitions" PARTITIONS " GROUP BY 1 ORDER BY 1",
+        NODE_HERE);
 }

@@ -5,9 +5,8 @@
 #define SESSIONS_THAT_ARE(status) " count(*) FILTER (WHERE status = '" status "') AS " status ","
 
 cJSON *store_census(Store *store, Error *error) {
-    store_begin(store, STORE_READ);
     /* clang-format off */
-    Rows *rows = SQL_QUERY(store,
+    return STORE_READ_ARRAY(store, error,
         "SELECT g.name AS game,"
         " (SELECT coalesce(max(number), 0) FROM revisions WHERE game_id = g.id) AS revision,"
         SESSIONS_THAT_ARE("live") SESSIONS_THAT_ARE("ended")
@@ -18,7 +17,6 @@ cJSON *store_census(Store *store, Error *error) {
         " (SELECT coalesce(sum(count), 0) FROM alerts WHERE game_id = g.id) AS alerts"
         " FROM games g LEFT JOIN sessions s ON s.game_id = g.id GROUP BY g.id, g.name ORDER BY g.id");
     /* clang-format on */
-    return store_end_json(store, sql_array(rows), error);
 }
 
 cJSON *store_totals_since(Store *store, int64_t since, Error *error) {

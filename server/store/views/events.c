@@ -1,8 +1,10 @@
 /* What has lately happened in a game: round results, alerts, faults, and sessions that stopped
  * short, which are those that crashed or were cut off without a goodbye. */
-#include "server/store/views/views_sql.h"
 
 #include <stdlib.h>
+
+#include "server/store/sql.h"
+#include "server/store/views/views.h"
 
 #define STOPPED_SHORT(player)                                                                      \
     " status IN ('crashed', 'lost') AND +game_id = ?1 AND (" player " IS NULL OR player = " player \

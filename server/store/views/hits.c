@@ -1,8 +1,9 @@
 /* Finding the blocks that a view must read, and the totals of each site. */
-#include "server/store/views/views_sql.h"
 
 #include "base/hash.h"
 #include "server/store/play/shared.h"
+#include "server/store/views/scope_sql.h"
+#include "server/store/views/views.h"
 
 bool store_blocks_of_rounds(Store *store, Arena *arena, const RoundFilter *filter, const char *key,
                             Ids *out, Error *error) {

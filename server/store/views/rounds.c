@@ -1,9 +1,8 @@
 /* Rounds in bulk, for the views that summarise them. */
+#include "server/store/views/scope_sql.h"
 #include "server/store/views/views.h"
 
 #include <math.h>
-
-#include "server/store/views/views_sql.h"
 
 /* Puts the first `most` rows in the facets, and how many more there are in their `left_out`. */
 static void add_facet(cJSON *facets, const char *name, Rows *rows, int64_t most, bool as_objects) {

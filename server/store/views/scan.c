@@ -201,7 +201,7 @@ static bool end_with_sums(Store *store, Rows *rows, Arena *arena, SiteSums *out,
     while (sql_next(rows)) {
         SiteSum sum = {.position = (int)sql_int(rows, 1),
                        .count = sql_int(rows, 2),
-                       .total = sql_is_null(rows, 3) ? NAN : sql_real(rows, 3),
+                       .total = sql_real_or_nan(rows, 3),
                        .low = sql_real(rows, 4),
                        .high = sql_real(rows, 5),
                        .round = sql_int(rows, 6)};

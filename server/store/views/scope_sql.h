@@ -1,4 +1,4 @@
-/* SQL for the rows in a Scope, over `sessions s` and `rounds r`. */
+/* SQL for the rows in a Scope or a RoundFilter, over `sessions s` and `rounds r`. */
 #pragma once
 
 #include "server/store/sql.h"
@@ -26,3 +26,12 @@
     (scope)->game_id, (scope)->build_id, (scope)->session, (scope)->player, (scope)->since,        \
         (scope)->until ? (scope)->until : INT64_MAX, (scope)->revision ? *(scope)->revision : -1,  \
         (scope)->audience
+
+/* A RoundFilter over `rounds r`, as the arguments ?2 to ?7. */
+#define ROUND_FILTER                                                                               \
+    "(?2 = 0 OR r.build_id = ?2) AND (?3 < 0 OR r.revision = ?3)"                                  \
+    " AND (?4 IS NULL OR r.player = ?4) AND (?5 IS NULL OR r.label = ?5)"                          \
+    " AND (?6 IS NULL OR r.difficulty = ?6) AND (?7 IS NULL OR r.audience = ?7)"
+#define ROUND_FILTER_ARGUMENTS(filter)                                                             \
+    (filter)->build_id, (filter)->revision, (filter)->player, (filter)->label,                     \
+        (filter)->difficulty, (filter)->audience

@@ -37,11 +37,8 @@ bool store_find_session(Store *store, int64_t game_id, const char *uid, int64_t 
 }
 
 static cJSON *page_of(int64_t total, int64_t offset, Rows *rows) {
-    cJSON *page = cJSON_CreateObject();
-    json_put(page, "total", json_int(total));
-    json_put(page, "offset", json_int(offset));
-    json_put(page, "rows", sql_array(rows));
-    return page;
+    return JSON_OBJECT({"total", json_int(total)}, {"offset", json_int(offset)},
+                       {"rows", sql_array(rows)});
 }
 
 /* A column that a page can be sorted by, and the terms of its ORDER BY. A list ends with {0}. */
@@ -64,7 +61,8 @@ static const char *first_terms(Store *store, Arena *arena, const Sortable *colum
     return terms;
 }
 
-cJSON *store_session_page(Store *store, const SessionFilter *filter, Paging paging, Error *error) {
+cJSON *store_session_page(Store *store, const RoundFilter *filter, const char *status,
+                          Paging paging, Error *error) {
     static const Sortable columns[] = {
         {"player", {NATURALLY("player")}},
         {"started", {"started"}},
@@ -83,14 +81,14 @@ cJSON *store_session_page(Store *store, const SessionFilter *filter, Paging pagi
     store_begin(store, STORE_READ);
     int64_t total =
         SQL_INT(store, "SELECT count(*) FROM sessions WHERE " SESSION_FILTER, filter->game_id,
-                filter->build_id, filter->player, filter->status, filter->audience);
+                filter->build_id, filter->player, status, filter->audience);
     const char *query =
         arena_printf(&arena,
                      "SELECT " SESSION_COLUMNS " FROM sessions s WHERE " SESSION_FILTER
                      " ORDER BY %s started DESC, id DESC LIMIT ?6 OFFSET ?7",
                      first_terms(store, &arena, columns, paging));
-    Rows *rows = SQL_QUERY(store, query, filter->game_id, filter->build_id, filter->player,
-                           filter->status, filter->audience, paging.limit, paging.offset);
+    Rows *rows = SQL_QUERY(store, query, filter->game_id, filter->build_id, filter->player, status,
+                           filter->audience, paging.limit, paging.offset);
     cJSON *page = page_of(total, paging.offset, rows);
     arena_free(&arena);
     return store_end_json(store, page, error);

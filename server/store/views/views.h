@@ -70,11 +70,6 @@ cJSON *store_param_set(Store *store, int64_t param_set, Error *error);
 /* Sessions, and what happened in them: sessions.c and events.c */
 
 typedef struct {
-    int64_t game_id, build_id;
-    const char *player, *status, *audience;
-} SessionFilter;
-
-typedef struct {
     int64_t game_id, session_id;
     const char *player;
     const cJSON *keys; /* An array of the site keys whose alerts and faults pass. */
@@ -82,7 +77,9 @@ typedef struct {
 } EventFilter;
 
 bool store_find_session(Store *store, int64_t game_id, const char *uid, int64_t *out, Error *error);
-cJSON *store_session_page(Store *store, const SessionFilter *filter, Paging paging, Error *error);
+/* Of the filter it heeds the build, the player and the audience. `status` may be NULL. */
+cJSON *store_session_page(Store *store, const RoundFilter *filter, const char *status,
+                          Paging paging, Error *error);
 cJSON *store_session_detail(Store *store, int64_t session_id, Error *error);
 /* Unless `around` is 0, the offset is that of the page that holds this round when unsorted. */
 cJSON *store_round_page(Store *store, int64_t session_id, int64_t around, Paging paging,
