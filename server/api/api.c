@@ -12,6 +12,13 @@ int api_status(ErrorKind kind) {
     return statuses[kind];
 }
 
+bool sink_flush(Sink *sink, Text *text, Error *error) {
+    if (text->failed) return error_no_memory(error);
+    bool ok = sink->write(sink, text_string(text), text->length, error);
+    text_clear(text);
+    return ok;
+}
+
 const char *request_text(const Request *request, const char *name, const char *fallback) {
     const char *text = json_get_string(request->query, name, "");
     return text[0] ? text : fallback;

@@ -12,6 +12,9 @@ typedef struct Sink {
     bool (*is_gone)(struct Sink *sink); /* For a route with long silences. May be NULL. */
 } Sink;
 
+/* Writes what has gathered in `text`, and empties it. */
+bool sink_flush(Sink *sink, Text *text, Error *error);
+
 typedef struct {
     const char *method, *path;
     const cJSON *query; /* An object of strings. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/json_build.h"
+
 static const char every_response[] =
     "Connection: close\r\n"
     "Cache-Control: no-store\r\n"
@@ -36,8 +38,7 @@ static void add_json(Text *out, int status, const cJSON *json) {
 }
 
 static void add_error(Text *out, int status, const Error *error) {
-    cJSON *json = cJSON_CreateObject();
-    json_put(json, "error", json_string(error->message));
+    cJSON *json = JSON_OBJECT({"error", json_string(error->message)});
     add_json(out, status, json);
     cJSON_Delete(json);
 }

@@ -70,8 +70,7 @@ static bool get_metrics(Request *request, Error *error) {
     add_games(out, arena, games);
     add_process(out);
     request->sink->content_type = "text/plain; version=0.0.4; charset=utf-8";
-    return out->failed ? error_no_memory(error)
-                       : request->sink->write(request->sink, out->data, out->length, error);
+    return sink_flush(request->sink, out, error);
 }
 
 static cJSON *get_totals(Request *request, Error *error) {

@@ -134,11 +134,9 @@ static Query *request_query(Request *request, Error *error) {
 
 /* The time that a reader takes is not the query's. */
 static bool flush(Answer *answer, Sink *sink, Error *error) {
-    if (answer->out.failed) return error_no_memory(error);
     double began = clock_steady_seconds();
-    bool ok = sink->write(sink, text_string(&answer->out), answer->out.length, error);
+    bool ok = sink_flush(sink, &answer->out, error);
     answer->query->database->deadline += clock_steady_seconds() - began;
-    text_clear(&answer->out);
     return ok;
 }
 

@@ -9,16 +9,9 @@
 
 enum { PIECE_SIZE = 1 << 16, MAX_SPREAD = 200 };
 
-static bool flush(Export *export, Error *error) {
-    Sink *sink = export->request->sink;
-    if (export->out.failed) return error_no_memory(error);
-    bool ok = sink->write(sink, text_string(&export->out), export->out.length, error);
-    text_clear(&export->out);
-    return ok;
-}
-
 bool export_pass_on(Export *export, Error *error) {
-    return (export->out.length < PIECE_SIZE && !export->out.failed) || flush(export, error);
+    return (export->out.length < PIECE_SIZE && !export->out.failed) ||
+           sink_flush(export->request->sink, &export->out, error);
 }
 
 bool export_end_row(Export *export, Error *error) {
@@ -69,7 +62,8 @@ static bool run(Request *request, ExportDepth depth, Error *error) {
     Export export = {request, depth, .csv = strcmp(name, "csv") == 0};
     request->sink->content_type = formats[format].type;
     bool ok = request_scope(request, &export.scope, error) &&
-              formats[format].write(&export, error) && flush(&export, error);
+              formats[format].write(&export, error) &&
+              sink_flush(request->sink, &export.out, error);
     text_free(&export.out);
     return ok;
 }

@@ -81,8 +81,7 @@ bool view_write_table(Request *request, Error *error) {
     text_add_char(&out, '\n');
 
     request->sink->content_type = "text/csv; charset=utf-8";
-    bool ok = out.failed ? error_no_memory(error)
-                         : request->sink->write(request->sink, out.data, out.length, error);
+    bool ok = sink_flush(request->sink, &out, error);
     text_free(&out);
     return ok;
 }

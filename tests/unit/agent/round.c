@@ -89,6 +89,26 @@ START_TEST(tells_what_each_round_ran_with_even_after_a_crash) {
 }
 END_TEST
 
+static void changes_hands(void) {
+    gs_set_player("ann");
+    gs_round_begin(NULL);
+    gs_set_player("bob");
+    gs_round_begin(NULL);
+    rig_receive("{'revision':1,'layers':[]}");
+    gs_round_begin(NULL);
+    raise(SIGKILL);
+}
+
+START_TEST(says_which_state_brings_a_new_player) {
+    rig_set_up("live");
+    Report report = rig_play(changes_hands, SIGKILL);
+    int first = 0;
+    while (strcmp(member(report_find(&report, "state", first), "player"), "'bob'") != 0) first++;
+    ck_assert(json_get_bool(report_find(&report, "state", first), "new_player", false));
+    ck_assert(!json_get(report_find(&report, "state", -1), "new_player"));
+}
+END_TEST
+
 static void no_rounds(void) {
     const gs_param *lives = gs_declare_int("lives", 3, 1, 9, GS_NEXT_ROUND, "Ships at the start.");
     rig_receive("{'revision':1,'layers':[{'source':'base','values':{'lives':5}}]}");
@@ -166,6 +186,7 @@ END_TEST
 
 void unit_tests(TCase *tests) {
     tcase_add_test(tests, closes_rounds_that_a_game_does_not_pair);
+    tcase_add_test(tests, says_which_state_brings_a_new_player);
     tcase_add_test(tests, tells_what_each_round_ran_with_even_after_a_crash);
     tcase_add_test(tests, makes_one_round_of_a_game_with_none);
     tcase_add_test(tests, drops_no_result_of_a_burst_of_rounds);
