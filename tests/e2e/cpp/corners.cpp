@@ -87,6 +87,13 @@ Hand peek(Hand hand) {
     return (hand);
 }
 
+// A parameter that is returned as another type is moved from.
+struct Coin {
+    operator Kind() & { return {1}; }
+    operator Kind() && { return {2}; }
+};
+Kind spend(Coin coin) { return coin; }
+
 int main() {
     Slot<int(int)> slot;
     (slot = 1) = 2.0;
@@ -106,4 +113,5 @@ int main() {
     Secret::make();
     marked();
     CHECK(peek(Hand()).cards == 5);
+    CHECK(spend(Coin()).n == 2);
 }

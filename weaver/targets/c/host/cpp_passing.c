@@ -25,21 +25,21 @@ static bool names(CXCursor expression, CXCursor parameter) {
            clang_equalCursors(clang_getCursorReferenced(expression), parameter);
 }
 
-/* Looks through parentheses, and through the conversions and constructors that are not written. */
-static CXCursor as_written(Arena *arena, CXCursor expression) {
-    CCursors inside = c_children(arena, expression);
-    bool is_wrapper =
-        inside.count == 1 &&
-        (expression.kind == CXCursor_ReturnStmt || expression.kind == CXCursor_ParenExpr ||
-         clang_equalRanges(clang_getCursorExtent(expression),
-                           clang_getCursorExtent(inside.items[0])));
-    return is_wrapper ? as_written(arena, inside.items[0]) : expression;
+/* Looks through parentheses, and through the conversions and constructors that are not written. Those
+ * cover the same text as their operand, or else as the whole `return` statement. */
+static CXCursor as_written(Arena *arena, CXCursor cursor, CXSourceRange statement) {
+    CCursors inside = c_children(arena, cursor);
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    bool is_wrapper = inside.count == 1 &&
+                      (cursor.kind == CXCursor_ParenExpr || clang_equalRanges(extent, statement) ||
+                       clang_equalRanges(extent, clang_getCursorExtent(inside.items[0])));
+    return is_wrapper ? as_written(arena, inside.items[0], statement) : cursor;
 }
 
 CCursors cpp_returns_of(Arena *arena, const CDefinition *definition, size_t index) {
     CCursors returns = cpp_own_returns(arena, definition), found = {0};
     for (size_t i = 0; i < returns.count; i++) {
-        CXCursor given = as_written(arena, returns.items[i]);
+        CXCursor given = as_written(arena, returns.items[i], clang_getCursorExtent(returns.items[i]));
         if (names(given, definition->parameters.items[index])) LIST_PUSH(arena, &found, given);
     }
     return found;
