@@ -1,5 +1,4 @@
 /* gamespect check: checks aspects, alone or against sources, and shows what they match. */
-#include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/language/load/load.h"
 

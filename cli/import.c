@@ -1,7 +1,6 @@
 /* gamespect import: stores the sessions in a spool that was carried over from another machine. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/os/path.h"
 #include "cli/data.h"

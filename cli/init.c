@@ -1,5 +1,4 @@
 /* gamespect init: writes a starter aspect for the functions that the scan ranks first. */
-#include <string.h>
 
 #include "base/os/file.h"
 #include "base/os/fs.h"

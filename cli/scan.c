@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "base/os/path.h"
 #include "cli/weaving.h"
 #include "weaver/language/match/route.h"
 #include "weaver/scan/listing.h"

@@ -3,7 +3,6 @@
 #include "spool/drain.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     const uint64_t *words;

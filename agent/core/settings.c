@@ -1,6 +1,5 @@
 #include "agent/core/settings.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "agent/core/agent.h"

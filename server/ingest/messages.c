@@ -10,7 +10,6 @@
 #include "server/store/play/trials.h"
 #include "server/store/secret.h"
 #include "server/store/upkeep/housekeeping.h"
-#include "server/tuner/tuner.h"
 
 static const char *optional_key(Reading *reading) {
     return reading_has(reading, "key") ? reading_hex(reading, "key", HASH_TEXT_SIZE - 1) : "";

@@ -1,7 +1,6 @@
 /* HTTP on the network thread: letting a request in, and reading it. A websocket with no subprotocol
  * also arrives here, and is the feed. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,7 +1,5 @@
 #include "server/net/response.h"
 
-#include <string.h>
-
 #include "base/json_build.h"
 
 static const char every_response[] =

@@ -1,5 +1,4 @@
 /* Applies a rewrite's patches: first in memory, to prove them, and then on the disk. */
-#include <string.h>
 
 #include "base/os/file.h"
 #include "base/os/fs.h"

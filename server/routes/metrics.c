@@ -4,7 +4,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/os/file.h"
 #include "base/os/os.h"
 #include "server/api/api.h"
 #include "server/store/views/census.h"

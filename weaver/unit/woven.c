@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/os/path.h"
 #include "weaver/print/edits.h"
 #include "weaver/unit/unwoven.h"
 

@@ -1,6 +1,5 @@
 /* A report's rounds in groups, and beside those of another build or revision. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "server/outcomes/compare.h"
 #include "server/routes/report/report.h"

@@ -1,5 +1,4 @@
 /* What `check` says of patterns: parts that are allowed, and can never run. */
-#include <string.h>
 
 #include "weaver/language/load/load.h"
 #include "weaver/language/model/pattern.h"

@@ -1,7 +1,5 @@
 #include "weaver/language/lower/dispatch.h"
 
-#include <string.h>
-
 #include "weaver/language/model/pattern.h"
 
 /* The first below the entry in its own file, or else the first of its language anywhere. */

@@ -1,6 +1,5 @@
 /* `wait`. It saves the names in sight and ends its block. What follows it is lowered in the
  * pattern's clock, which goes on from there when the wait is over. */
-#include <string.h>
 
 #include "weaver/language/lower/pattern_machine.h"
 

@@ -1,7 +1,6 @@
 #include "weaver/targets/csharp/file.h"
 
 #include "weaver/print/edits.h"
-#include <ctype.h>
 #include <string.h>
 
 const TSLanguage *tree_sitter_c_sharp(void);

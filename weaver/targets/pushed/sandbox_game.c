@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "schemas/reach.h"
-#include "weaver/targets/lua/code.h"
 #include "weaver/targets/pushed/sandbox.h"
 
 /* A place's entry in the join, and the inputs that say which one of its kind is meant. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "weaver/targets/c/clang/cpp_types.h"
-#include "weaver/targets/c/host/cpp_function.h"
 #include "weaver/targets/c/print/cpp_advice.h"
 
 static bool wraps(const CppFrame *frame) { return frame->plan.form >= CPP_LAMBDA; }

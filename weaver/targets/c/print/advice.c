@@ -1,7 +1,6 @@
 #include "weaver/targets/c/print/advice.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "weaver/targets/c/clang/types.h"
 #include "weaver/targets/c/print/cpp_advice.h"
