@@ -1,4 +1,4 @@
-/* gamespect prune: deletes old hits, a few at a time. */
+/* gamespect prune and forget: they delete old hits, or all that is stored of one player. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -9,7 +9,7 @@
 /* Long enough for a server on the same database to take its turn at writing. */
 enum { REST_MS = 5 };
 
-static int run(const Args *args, Error *error) {
+static int run_prune(const Args *args, Error *error) {
     int64_t now = store_now(), age = now, size = INT64_MAX;
     if (!args_age(args, "older-than", &age, error) || !args_size(args, "max-size", &size, error))
         return EXIT_USAGE;
@@ -44,5 +44,26 @@ MODULE_EXPORT const Command command_prune = {
                                 {0, "max-size", "SIZE", "Until the database fits: 500MB, 2GB."},
                                 DATA_OPTIONS,
                                 {0}},
-    .run = run,
+    .run = run_prune,
+};
+
+static int run_forget(const Args *args, Error *error) {
+    cJSON *body = api_wrap("player", json_string(args->operands.items[0]));
+    const cJSON *answer = data_ask(args, "/api/forget", NULL, body, error);
+    if (!answer) return EXIT_FAILURE;
+    int64_t rounds = json_get_int(answer, "rounds", 0);
+    int64_t sessions = json_get_int(answer, "sessions", 0);
+    printf("deleted %" PRId64 " round%s in %" PRId64 " session%s\n", rounds, rounds == 1 ? "" : "s",
+           sessions, sessions == 1 ? "" : "s");
+    return EXIT_SUCCESS;
+}
+
+MODULE_EXPORT const Command command_forget = {
+    .usage = "PLAYER",
+    .details = "Their sessions, rounds and hits go, and what the tuner learned of them. It cannot\n"
+               "be undone. Without --game it covers every game.",
+    .options = (const Option[]){DATA_OPTIONS, {0}},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_forget,
 };
