@@ -38,3 +38,19 @@ test("a function that passes its arguments on unseen takes BEFORE, and AFTER is 
     "all.gs:1:31: warning: cannot weave 'say' (game.c:2): its body cannot be wrapped, since it uses __builtin_va_arg_pack; use BEFORE",
   ]);
 });
+
+test("an array parameter's size is worked out once", async (t) => {
+  const source = `#include <stdio.h>
+    static int calls;
+    static int next(void) { return ++calls; }
+    int step(int n, int row[n++]) { return n; }
+    int call(int row[next()]) { return calls; }
+    int sum(int n, int row[n + 1]) { return row[0] + row[n]; }
+    int main(void) { int row[] = {3, 4}; printf("%d %d %d", step(1, row), call(row), sum(1, row)); }`;
+  const { stdout, stderr } = await weaveAll(t, source, "-w");
+  assert.equal(stdout, "2 1 7");
+  assert.deepEqual(stderr.match(/cannot weave '\w+'/g), [
+    "cannot weave 'step'",
+    "cannot weave 'call'",
+  ]);
+});

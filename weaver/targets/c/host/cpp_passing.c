@@ -25,8 +25,8 @@ static bool names(CXCursor expression, CXCursor parameter) {
            clang_equalCursors(clang_getCursorReferenced(expression), parameter);
 }
 
-/* Looks through parentheses, and through the conversions and constructors that are not written. Those
- * cover the same text as their operand, or else as the whole `return` statement. */
+/* Looks through parentheses, and through the conversions and constructors that are not written.
+ * Those cover the same text as their operand, or else as the whole `return` statement. */
 static CXCursor as_written(Arena *arena, CXCursor cursor, CXSourceRange statement) {
     CCursors inside = c_children(arena, cursor);
     CXSourceRange extent = clang_getCursorExtent(cursor);
@@ -39,7 +39,8 @@ static CXCursor as_written(Arena *arena, CXCursor cursor, CXSourceRange statemen
 CCursors cpp_returns_of(Arena *arena, const CDefinition *definition, size_t index) {
     CCursors returns = cpp_own_returns(arena, definition), found = {0};
     for (size_t i = 0; i < returns.count; i++) {
-        CXCursor given = as_written(arena, returns.items[i], clang_getCursorExtent(returns.items[i]));
+        CXCursor given =
+            as_written(arena, returns.items[i], clang_getCursorExtent(returns.items[i]));
         if (names(given, definition->parameters.items[index])) LIST_PUSH(arena, &found, given);
     }
     return found;

@@ -163,8 +163,18 @@ static void read_attributes(Arena *arena, CDefinition *definition) {
     }
 }
 
-/* libclang does not know these, so they are looked for in the text. */
-static const char *pin_of(const CDefinition *definition) {
+/* A wrapper would work out `int row[next()]` a second time. */
+static bool bound_has_effects(Arena *arena, CXCursor parameter) {
+    const char *text = strchr(c_declaration_text(arena, parameter), '[');
+    return text && (strstr(text, "++") || strstr(text, "--") || strstr(text, "= ") ||
+                    c_descendants(arena, parameter, CXCursor_CallExpr).count);
+}
+
+/* libclang does not know these built-ins, so they are looked for in the text. */
+static const char *pin_of(const CUnit *unit, const CDefinition *definition) {
+    for (size_t i = 0; !unit->cpp_year && i < definition->parameters.count; i++)
+        if (bound_has_effects(unit->arena, definition->parameters.items[i]))
+            return "an array parameter whose size has side effects";
     static const char *const pins[] = {"__builtin_va_arg_pack", "__builtin_apply_args"};
     const char *body = definition->file->text + definition->open;
     for (size_t i = 0; i < COUNT_OF(pins); i++)
@@ -175,7 +185,7 @@ static const char *pin_of(const CDefinition *definition) {
 
 static void inspect(const CUnit *unit, CDefinition *definition) {
     find_body(unit, definition);
-    definition->pin = pin_of(definition);
+    definition->pin = pin_of(unit, definition);
     read_attributes(unit->arena, definition);
     if (definition->order == 0) return;
     CXCursor previous = unit->declarations.items[definition->order - 1];

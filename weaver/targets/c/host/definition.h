@@ -18,7 +18,7 @@ typedef struct {
     size_t start;         /* Of the whole definition. */
     size_t open, close;   /* Its body's braces. */
     CXCursor body;        /* In C++ it may be a try block around those, or a coroutine's. */
-    const char *pin;      /* A built-in that works only in the function's own frame, or NULL. */
+    const char *pin;      /* What works only in the function's own frame, or NULL. */
     bool is_static, is_inline, never_returns;
     bool defines_type;      /* Its result's type is defined in its own head. */
     const char *attributes; /* Those that its body's code depends on, each with a space after. */
