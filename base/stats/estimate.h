@@ -65,7 +65,7 @@ double estimate_needed(const Tally *a, const Tally *b, EstimateKind kind);
 /* "higher", "lower" or "unclear", by which side of 0 an interval lies on. */
 const char *estimate_verdict(Interval change);
 
-/* JSON: estimate_json.c */
+/* As the API gives them. */
 
 /* A number, or null when it is not finite. */
 cJSON *estimate_number(double value);

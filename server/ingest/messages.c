@@ -7,9 +7,102 @@
 #include "server/ingest/ingest.h"
 #include "server/ingest/reading.h"
 #include "server/publish/message.h"
+#include "server/publish/publish.h"
+#include "server/store/play/builds.h"
 #include "server/store/play/trials.h"
 #include "server/store/secret.h"
 #include "server/store/upkeep/housekeeping.h"
+
+/* When a session began, by the server's clock. All its other moments count from that one, on a
+ * steady clock, so this is the only place where a tester's clock could do harm. */
+
+/* A start that is out by less than a message may take to arrive is left as it is. */
+enum { LATENCY_MS = 2000 };
+
+#define DAY_MS (INT64_C(24) * 3600 * 1000)
+#define YEAR_MS (365 * DAY_MS)
+#define BEFORE_ANY_AGENT INT64_C(1767225600000) /* The start of 2026. */
+
+static int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+
+/* The earliest start that can be believed. A client that names no agent may be converting old
+ * records, and is taken at its word. */
+static int64_t earliest(const Hello *hello, int64_t now) {
+    if (!hello->agent) return 0;
+    if (hello->server) return now - 30 * DAY_MS;
+    return hello->woven && hello->woven <= now ? hello->woven - DAY_MS
+                                               : lesser(BEFORE_ANY_AGENT, now - YEAR_MS);
+}
+
+static bool work_out_start(Reading *reading, Hello *hello) {
+    int64_t now = store_now(), claimed = reading_count(reading, "started");
+    int64_t age = reading_count_or(reading, "age", -1);
+    int64_t latest = now - lesser(reading_count_or(reading, "lasted", 0), now);
+    if (reading->failed) return false;
+    if (age >= 0) {
+        int64_t measured = now - lesser(age, now);
+        bool agrees = claimed <= measured && measured - claimed < LATENCY_MS;
+        hello->started = agrees ? claimed : measured;
+        hello->clock_error = hello->started - claimed;
+        hello->is_timed = true;
+        return true;
+    }
+
+    /* The session comes from another machine, whose clock may be known from other sessions. */
+    int64_t known_error;
+    if (!store_clock_error(reading->store, hello, claimed, &known_error, reading->error))
+        return false;
+    const int64_t guesses[] = {claimed + known_error, claimed};
+    hello->started = latest;
+    for (size_t i = COUNT_OF(guesses); i-- > 0;)
+        if (guesses[i] >= earliest(hello, now) && guesses[i] <= latest + LATENCY_MS)
+            hello->started = guesses[i];
+    return true;
+}
+
+/* Loading the build's balance checks the new set, alone and beside those that it has. */
+static bool take_aspects(Reading *reading) {
+    const Session *session = reading->session;
+    Store *store = reading->store;
+    Balance balance;
+    return balance_load(store, reading->arena, session->game_id, session->build_id, REVISION_LATEST,
+                        &balance, reading->error) &&
+           publish_lapses(store, reading->arena, session->game_id, session->build_id,
+                          reading->error);
+}
+
+static bool on_manifest(Reading *reading) {
+    static const char *const lists[] = {"sites", "params", "difficulties"};
+    const cJSON *part = reading->json = reading_object(reading, "part");
+    bool is_aspects = strcmp(reading_word(reading, "kind", "aspects, fragment"), "aspects") == 0;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (reading_has(reading, lists[i])) reading_array(reading, lists[i]);
+    reading_at_most(reading, "sites", MESSAGE_MAX_SITES);
+    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
+    if (reading->failed) return false;
+
+    const Session *session = reading->session;
+    Store *store = reading->store;
+    bool added;
+    store_begin(store, STORE_WRITE);
+    bool ok =
+        store_add_part(store, session->game_id, session->build_id, part, &added, reading->error) &&
+        (!added || !is_aspects || take_aspects(reading));
+    reading->added_part = ok && added;
+    return store_end(store, ok, reading->error);
+}
+
+static bool on_code(Reading *reading) {
+    LateCode code = {.file = reading_optional_text(reading, "file"),
+                     .woven = reading_count_or(reading, "woven", 0)};
+    if (code.file) code.hash = reading_hex(reading, "hash", HASH_TEXT_SIZE - 1);
+    Session *session = reading->session;
+    Store *store = reading->store;
+    bool changed;
+    return !reading->failed && store_add_code(store, session, &code, &changed, reading->error) &&
+           (!changed || publish_lapses(store, reading->arena, session->game_id, session->build_id,
+                                       reading->error));
+}
 
 static const char *optional_key(Reading *reading) {
     return reading_has(reading, "key") ? reading_hex(reading, "key", HASH_TEXT_SIZE - 1) : "";
@@ -56,7 +149,7 @@ static bool on_hello(Reading *reading) {
                          only_game, hello.game);
     const char *trial = reading_optional_text(reading, "trial");
     Session session;
-    if (reading->failed || !reading_start(reading, &hello) ||
+    if (reading->failed || !work_out_start(reading, &hello) ||
         !store_open_session(reading->store, &hello, &session, reading->error))
         return false;
     session.no_tuner =
@@ -177,8 +270,8 @@ static const struct {
     bool (*handle)(Reading *reading);
 } handlers[] = {
     {"hello", on_hello},
-    {"manifest", reading_manifest},
-    {"code", reading_code},
+    {"manifest", on_manifest},
+    {"code", on_code},
     {"sync", on_sync},
     {"state", on_state},
     {"round_begin", reading_round_begin},

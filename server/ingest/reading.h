@@ -42,13 +42,9 @@ void reading_refuse(Reading *reading, const char *name, const char *wanted);
 bool reading_message(Reading *reading, const char *type);
 /* Adds what a `counts` message says to `counts`, without storing it. */
 bool reading_counts(Reading *reading, Counts *counts);
-/* Works out when a hello's session began. */
-bool reading_start(Reading *reading, Hello *hello);
 /* The number under which a message's revision is filed: see store_place_revision. */
 bool reading_place_revision(Reading *reading, int64_t *number);
 /* The handlers that have a file of their own. */
-bool reading_manifest(Reading *reading);
-bool reading_code(Reading *reading);
 bool reading_round_begin(Reading *reading);
 bool reading_round_change(Reading *reading);
 bool reading_round_end(Reading *reading);

@@ -14,7 +14,7 @@ enum { MESSAGE_MAX_PARAMS = 10000, MESSAGE_MAX_METRICS = 128, MESSAGE_MAX_SITES 
 /* A key's share of a disk whose size cannot be seen, as on PostgreSQL. */
 #define INGEST_BLIND_KEY_SIZE INT64_C(50000000000)
 
-/* How much of the disk a key takes: see admission.h. */
+/* How much of the disk a key takes: see ingest.c. */
 typedef struct {
     int64_t grant_id;
     int64_t summed, summed_at; /* Its bytes in the store, and when those were added up. */
