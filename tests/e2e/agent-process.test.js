@@ -3,15 +3,13 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { Sandbox, sanitizers, until } from "../support/sandbox.js";
+import { forks, Sandbox, sanitizers, until } from "../support/sandbox.js";
 import { buildGame, sandbox, spooled, StandIn } from "./agent/support.js";
 
 const workshop = new Sandbox();
 after(() => workshop.close());
 const game = await buildGame(workshop);
 
-// LeakSanitizer cannot see the stacks of the threads that a child has lost.
-const forking = { LSAN_OPTIONS: "detect_leaks=0" };
 const plainOnly = { skip: Boolean(sanitizers) && "a sanitizer brings its own malloc and stderr" };
 
 function assertSavesWhole(box) {
@@ -78,11 +76,11 @@ test("a pipe that the game closes is closed", plainOnly, async (t) => {
   assert.equal(child.exitCode, null);
 });
 
-test("a daemon reports, and takes values, and its parent has not crashed", async (t) => {
+test("a daemon reports, and takes values, and its parent has not crashed", forks, async (t) => {
   const box = sandbox(t);
   const server = await box.serve();
   const words = "hit=1 daemon open-saves=3 begin=A hit=5 end=1 say=ready until-shields=9 end-saves";
-  const env = { ...server.env, ...forking, GAMESPECT_MODE: "lockstep" };
+  const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
   const running = box.start(game, words.split(" "), { env });
   await until(() => running.stdout);
   await box.gamespect("set", "shields=9");
@@ -95,14 +93,18 @@ test("a daemon reports, and takes values, and its parent has not crashed", async
   assert.deepEqual(spooled(box), []);
 });
 
-test("play waits for a daemon, and keeps no session for a parent that did nothing", async (t) => {
-  const box = sandbox(t);
-  const words = ["daemon", "begin=A", "sleep=300", "hit=5", "end=1"];
-  await box.run(box.program, ["play", "--", game, ...words], { env: forking });
-  assert.deepEqual(await stored(box), [["ended", 5, "A true"]]);
-});
+test(
+  "play waits for a daemon, and keeps no session for a parent that did nothing",
+  forks,
+  async (t) => {
+    const box = sandbox(t);
+    const words = ["daemon", "begin=A", "sleep=300", "hit=5", "end=1"];
+    await box.run(box.program, ["play", "--", game, ...words]);
+    assert.deepEqual(await stored(box), [["ended", 5, "A true"]]);
+  },
+);
 
-test("each worker has a session, with the parent's round only if it ends it", async (t) => {
+test("each worker has a session, with the parent's round only if it ends it", forks, async (t) => {
   const box = sandbox(t);
   const server = await box.serve();
   const words = `begin=P hit=1
@@ -112,7 +114,7 @@ test("each worker has a session, with the parent's round only if it ends it", as
     worker begin=W hit=5 worker hit=6 join end=1 join
     worker worker hit=7 join join
     end=1`;
-  const env = { ...server.env, ...forking, GAMESPECT_MODE: "lockstep" };
+  const env = { ...server.env, GAMESPECT_MODE: "lockstep" };
   const { stdout, stderr } = await box.run(game, words.split(/\s+/), { env });
   assert.equal(stdout + stderr, "");
   assert.deepEqual(await stored(box), [
@@ -126,10 +128,10 @@ test("each worker has a session, with the parent's round only if it ends it", as
   ]);
 });
 
-test("a child that reports nothing has no session and no thread", async (t) => {
+test("a child that reports nothing has no session and no thread", forks, async (t) => {
   const box = sandbox(t);
   const words = "begin hit=1 worker show show-player list=task join worker exec join".split(" ");
-  const { stdout } = await box.run(game, words, { env: forking });
+  const { stdout } = await box.run(game, words);
   assert.equal(stdout.match(/^task/gm).length, 1);
   assert.equal(spooled(box).length, 1);
 });
@@ -170,7 +172,7 @@ test("wss takes an IPv6 address that the certificate names, and no other", async
     await box.run("openssl", request.split(/\s+/));
     const args = ["--listen", "[::1]:0", "--tls-cert", "cert.pem", "--tls-key", "key.pem"];
     const server = await box.serve({ args });
-    const env = { ...forking, GAMESPECT_CA: "cert.pem", GAMESPECT_MODE: "lockstep" };
+    const env = { GAMESPECT_CA: "cert.pem", GAMESPECT_MODE: "lockstep" };
     env.GAMESPECT_SERVER = `wss://[::1]:${server.port}`;
     assert.match((await box.run(game, ["worker", "hit=2", "join"], { env })).stderr, complaint);
     const command = ["sql", "--server", server.address, "SELECT 1"];

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { build, Sandbox } from "../support/sandbox.js";
+import { forks, build, Sandbox } from "../support/sandbox.js";
 import { agentFlags, buildGame, sandbox, StandIn } from "./agent/support.js";
 
 const workshop = new Sandbox();
@@ -87,11 +87,10 @@ test("a game without standard streams gets none of the agent's", async (t) => {
   assert.equal(server.only.hits, 5);
 });
 
-test("a forked child plays on by itself, and exec inherits nothing", async (t) => {
+test("a forked child plays on by itself, and exec inherits nothing", forks, async (t) => {
   const server = await StandIn.start(t);
   const words = ["begin=parent", "hit=10", "fork=1000", "hit=10", "end=1", "hit-at-exit=3"];
-  // LeakSanitizer cannot see the stacks of the threads that a child has lost.
-  const env = { ...server.lockstep, LSAN_OPTIONS: "detect_leaks=0" };
+  const env = server.lockstep;
   assert.equal((await sandbox(t).run(game, words, { env })).stdout, "child round=2\n");
   const [parent, child] = [...server.sessions.values()].sort((a, b) => a.hits - b.hits);
   assert.deepEqual([server.sessions.size, parent.hits, child.hits], [2, 23, 1000]);

@@ -23,6 +23,9 @@ export const sqliteOnly = { skip: onPostgres && "it is about SQLite's file" };
 const cache = fs.readFileSync(path.join(build, "CMakeCache.txt"), "utf8");
 export const sanitizers = /^GAMESPECT_SANITIZE:\w+=(.*)$/m.exec(cache)[1];
 
+/** The options of a test whose game forks. gcc 12's sanitizer may leave a child's malloc locked. */
+export const forks = { skip: Boolean(sanitizers) && "a sanitizer is not safe across a fork" };
+
 // A game needs these flags, and gcc, to run with a sanitized agent.
 export const gameFlags = sanitizers
   ? [`-fsanitize=${sanitizers}`, "-fno-sanitize-recover=all"]
