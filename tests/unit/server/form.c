@@ -11,7 +11,8 @@ static Formed stored(const Text *bytes) {
 
 /* Bytes below 0x40 make every number finite and every count positive. */
 static void scribble(void *structure, size_t size) {
-    for (unsigned char *byte = structure; size--;) *byte++ = (unsigned char)(1 + unit_random() % 0x3f);
+    for (unsigned char *byte = structure; size--;)
+        *byte++ = (unsigned char)(1 + unit_random() % 0x3f);
 }
 
 static size_t differences(const void *a, const void *b, size_t size) {
