@@ -159,6 +159,9 @@ test("whole numbers come out the same without load as by Lua's own operators", a
     end
     print("same")`;
   const box = new Sandbox(t, { "check.lua": check });
-  const { stdout } = await box.run("lua5.4", ["check.lua", path.join(root, "weaver/targets/lua/runtime/bits.lua")]);
+  const { stdout } = await box.run("lua5.4", [
+    "check.lua",
+    path.join(root, "weaver/targets/lua/runtime/bits.lua"),
+  ]);
   assert.equal(stdout, "same\n");
 });
