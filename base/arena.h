@@ -39,6 +39,8 @@ void arena_free(Arena *arena);
     ((list)->items = arena_grow(arena, (list)->items, (list)->count, &(list)->capacity,            \
                                 sizeof *(list)->items),                                            \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+/* Just past the last item. C lets nothing be added to an empty list's NULL, not even 0. */
+#define LIST_END(list) ((list)->count ? (list)->items + (list)->count : (list)->items)
 #define LIST_SORT(list, order)                                                                     \
     ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, order) : (void)0)
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)

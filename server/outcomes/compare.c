@@ -140,8 +140,7 @@ static bool has_enough(const Difference *difference) {
 
 static bool both_sides_have(const RoundCells *cells, const Outcome *outcome) {
     bool has[2] = {false, false};
-    for (const CellEntry *at = cells->entries.items;
-         at < cells->entries.items + cells->entries.count; at++)
+    for (const CellEntry *at = cells->entries.items; at < LIST_END(&cells->entries); at++)
         has[(int)at->x] |= isfinite(outcome->values[at->place]);
     return has[0] && has[1];
 }

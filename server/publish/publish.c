@@ -15,8 +15,7 @@ enum { MAX_NOTE = 4096 };
 static void warn_of_defaults(Draft *draft, const Balance *latest) {
     const Balance *after = &draft->after;
     const Layer *base = after->layers.items;
-    for (const Knob *knob = after->knobs.items; knob < after->knobs.items + after->knobs.count;
-         knob++) {
+    for (const Knob *knob = after->knobs.items; knob < LIST_END(&after->knobs); knob++) {
         const Knob *old = balance_knob(latest, knob->param.name, NULL);
         bool is_hidden = false;
         for (size_t i = 0;

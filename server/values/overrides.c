@@ -63,7 +63,7 @@ typedef struct {
 
 static LapseIndex index_lapses(Arena *arena, Lapses lapses) {
     LapseIndex index = {.by_id = (const Lapse **)arena_alloc(arena, lapses.count, sizeof(Lapse *))};
-    for (const Lapse *lapse = lapses.items; lapse && lapse < lapses.items + lapses.count; lapse++)
+    for (const Lapse *lapse = lapses.items; lapse < LIST_END(&lapses); lapse++)
         index.by_id[names_number(arena, &index.ids,
                                  override_id(arena, lapse->difficulty, lapse->key))] = lapse;
     return index;

@@ -157,7 +157,7 @@ void unwoven_report_outside(Weaver *weaver, const Unit *unit) {
         .invocation = unit->invocation, .flags = unit->flags, .survey = *unit->survey.wider};
     LineMap map = {.arena = weaver->arena, .unit = &wide};
     mark_lines(&map);
-    for (Lines *lines = map.files.items; lines < map.files.items + map.files.count; lines++)
+    for (Lines *lines = map.files.items; lines < LIST_END(&map.files); lines++)
         if (!lines->file->is_outside) memset(lines->states, LINE_IN_FUNCTION, lines->count);
     PointcutWords named = pointcut_words_gather(weaver, &wide.survey, false);
     if (pointcut_words_search(map.arena, &named, &wide.survey,

@@ -96,8 +96,7 @@ static cJSON *describe(const GoalSample *sample, const cJSON *tolerances, size_t
 static cJSON *list_samples(const Report *report, const Samples *samples) {
     cJSON *list = cJSON_CreateArray();
     size_t place = 0, misses = 0, unlisted = 0;
-    for (const GoalSample *sample = samples->items; sample < samples->items + samples->count;
-         sample++) {
+    for (const GoalSample *sample = samples->items; sample < LIST_END(samples); sample++) {
         if (sample > samples->items && sample->goal != sample[-1].goal) place = misses = 0;
         cJSON *json = describe(sample, report->tolerances, samples->count);
         bool missed = strcmp(json_get_string(json, "verdict", ""), "missed") == 0;

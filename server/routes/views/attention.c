@@ -150,11 +150,10 @@ static void find_hard_levels(Attention *survey) {
 static const double *rates_of_others(const Attention *survey) {
     const Rounds *rounds = &survey->rounds;
     double *rates = arena_alloc(rounds->arena, rounds->set.rows.count, sizeof *rates);
-    for (const Group *level = survey->levels.items;
-         level < survey->levels.items + survey->levels.count; level++) {
+    for (const Group *level = survey->levels.items; level < LIST_END(&survey->levels); level++) {
         Tally everyone = rounds_pool(rounds, level, survey->won).rounds;
         Groups players = rounds_gather(rounds, level, BY_PLAYER);
-        for (const Group *own = players.items; own < players.items + players.count; own++) {
+        for (const Group *own = players.items; own < LIST_END(&players); own++) {
             Pool pool = rounds_pool(rounds, own, survey->won);
             Tally others = rate_less(&everyone, &pool.rounds);
             double rate = others.n ? estimate_interval(&others, ESTIMATE_RATE).low : 0;
@@ -169,7 +168,7 @@ static void find_stuck_players(Attention *survey) {
     const Rounds *rounds = &survey->rounds;
     Groups players = rounds_gather(rounds, &survey->all, BY_PLAYER);
     const double *rates = rates_of_others(survey);
-    for (const Group *player = players.items; player < players.items + players.count; player++) {
+    for (const Group *player = players.items; player < LIST_END(&players); player++) {
         const RoundRow *last = rounds_member(rounds, player, player->members.count - 1);
         double chance = 1;
         int64_t losses = 0;
@@ -259,8 +258,8 @@ static bool find_changes(Attention *survey, Error *error) {
         if (survey->found.count > found || survey->levels.count < 2) continue;
         Groups before = rounds_gather(rounds, a, BY_LEVEL),
                after = rounds_gather(rounds, b, BY_LEVEL);
-        for (const Group *now = after.items; now < after.items + after.count; now++) {
-            if (now->members.count < FEWEST_TO_COMPARE) continue;
+        for (const Group *now = after.items; now < LIST_END(&after); now++) {
+            if (now->members.count < FEWEST_TO_COMPARE || !before.count) continue;
             const Group *was = bsearch(now, before.items, before.count, sizeof *was, group_order);
             if (was && !judge_change(survey, was, now, true, risk / (double)after.count, error))
                 return false;

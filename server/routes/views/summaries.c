@@ -105,8 +105,7 @@ static cJSON *differences_json(const RoundCells *cells, const Outcome *lead,
     const cJSON *in_a = json_get(json_get(answer, "a"), "outcomes");
     const cJSON *in_b = json_get(json_get(answer, "b"), "outcomes");
     LIST(const Outcome *) shown = {0};
-    for (const Outcome *at = rounds->outcomes.items;
-         at < rounds->outcomes.items + rounds->outcomes.count; at++)
+    for (const Outcome *at = rounds->outcomes.items; at < LIST_END(&rounds->outcomes); at++)
         if (json_get(in_a, at->name) || json_get(in_b, at->name))
             LIST_PUSH(rounds->arena, &shown, at);
 

@@ -80,7 +80,7 @@ static bool insert_spans(Intake *intake, Bytes block, HitSpans spans, Error *err
     if (!writer) return error_no_memory(error);
     Text piece = {0};
     bool ok = true;
-    for (HitSpan *span = spans.items; span < spans.items + spans.count; span++)
+    for (HitSpan *span = spans.items; span < LIST_END(&spans); span++)
         while (ok && span->first < span->end)
             ok = cut(intake, writer, block, span, &piece, error) &&
                  insert(intake, (Bytes){piece.data, piece.length}, error);

@@ -34,7 +34,7 @@ static bool find_grid(TableReading *reading, int down, TableLayout *layout) {
                             layout->axis.name);
 
     bool *seen = arena_alloc(reading->arena, layout_length(across), sizeof *seen);
-    for (const SheetField *field = row.items; field < row.items + row.count; field++) {
+    for (const SheetField *field = row.items; field < LIST_END(&row); field++) {
         size_t index = 0;
         if (field->column <= layout->labels || !strpbrk(field->text, "0123456789")) continue;
         if (!layout_take_label(reading, across, field, seen, &index)) return false;

@@ -98,7 +98,7 @@ static bool take_values(TableReading *reading, const TableLayout *layout, Row ro
                                 field->text, next->text);
         out[each->offset] = field ? field : &empty;
     }
-    for (const SheetField *field = row.items; field < row.items + row.count; field++) {
+    for (const SheetField *field = row.items; field < LIST_END(&row); field++) {
         while (column < end && column->column < field->column) column++;
         bool known = field->column == layout->labels ||
                      sheet_field(layout->header, field->column) ||

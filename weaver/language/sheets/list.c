@@ -60,7 +60,7 @@ static bool holds_notes(const TableReading *reading, const TableLayout *layout, 
 
 /* The column that is named like the parameter, or else the only one that can hold its values. */
 static bool choose_heading(TableReading *reading, const TableLayout *layout) {
-    const SheetField *end = layout->header.items + layout->header.count, *rival = NULL;
+    const SheetField *end = LIST_END(&layout->header), *rival = NULL;
     int best = 0;
     for (const SheetField *field = layout->header.items; field < end; field++) {
         int rank = field->column == layout->labels ? -1 : rank_heading(reading, field->text);
@@ -100,7 +100,7 @@ static bool find_named_labels(const TableReading *reading, TableLayout *layout) 
         bool named = false;
         for (size_t j = 0; j < header.count; j++)
             named |= rank_heading(reading, header.items[j].text) && header.count > 1;
-        for (const SheetField *field = header.items; field < header.items + header.count; field++) {
+        for (const SheetField *field = header.items; field < LIST_END(&header); field++) {
             if (layout->labels && rank_heading(reading, field->text)) break;
             if (table_names(field->text, layout->axis.name) &&
                 (named || layout_is_label(reading, layout->axis,

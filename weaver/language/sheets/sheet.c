@@ -122,7 +122,7 @@ Sheet sheet_turn(Arena *arena, Sheet sheet) {
             LIST_PUSH(arena, &all, sheet.items[i].items[j]);
     LIST_SORT(all, down_the_columns);
     Sheet turned = {0};
-    for (SheetField *field = all.items; field < all.items + all.count; field++) {
+    for (SheetField *field = all.items; field < LIST_END(&all); field++) {
         if (field == all.items || field->place.column != field[-1].place.column)
             LIST_PUSH(arena, &turned, (Row){.items = field});
         turned.items[turned.count - 1].count++;
