@@ -161,7 +161,7 @@ test("a child's first hit may come with the game's own malloc locked", plainOnly
   assert.equal(spooled(box).length, 2);
 });
 
-test("wss takes an IPv6 address that the certificate names, and no other", async (t) => {
+test("wss takes an IPv6 address that the certificate names, and no other", forks, async (t) => {
   const box = sandbox(t);
   for (const [address, complaint] of [
     ["::1", /^$/],
