@@ -25,6 +25,13 @@ typedef struct {
     bool woven; /* Otherwise a diagnostic says why not. */
 } WovenMatch;
 
+/* A place where woven code takes a `from` parameter's value. */
+typedef struct {
+    const Variable *variable;
+    const char *file; /* Its name in the project. */
+    unsigned line;
+} WovenUse;
+
 /* One run of a target. All that it gives lives in the arena. */
 typedef struct {
     Arena *arena;
@@ -42,6 +49,7 @@ typedef struct {
     /* The target fills in the rest, which starts zeroed. */
     LIST(const HostFunction *) functions; /* All that the game defines there, matched or not. */
     LIST(WovenMatch) matches;
+    LIST(WovenUse) uses; /* `check` warns of a parameter with none, unless advice reads it. */
     LIST(WovenFile) files;
     bool incomplete; /* A file that matters did not parse. */
 } Weave;
@@ -74,6 +82,8 @@ typedef struct {
      * When the source does not parse, says where and returns false. */
     bool (*list)(const Source *source, Diagnostics *diagnostics, FunctionBodies *out);
     TokenRules tokens;
+    /* As `list`, for the file's numbers, which it makes in the diagnostics' arena. */
+    bool (*numbers)(const Source *source, Diagnostics *diagnostics, FileNumbers *out);
 } Target;
 
 const Target *target_load(const char *module, Error *error);

@@ -47,6 +47,15 @@ const Variable *aspects_variable(const AspectSet *set, const char *name) {
     return NULL;
 }
 
+bool aspects_have_origins(const AspectSet *set, unsigned languages) {
+    for (size_t i = 0; i < set->params.count; i++) {
+        const From *from = set->params.items[i]->from;
+        for (size_t j = 0; from && j < from->origins.count; j++)
+            if (from->origins.items[j].language & languages) return true;
+    }
+    return false;
+}
+
 const char *aspects_difficulty(const AspectSet *set, const char *name) {
     if (!strcasecmp(name, "Normal")) return "Normal";
     for (size_t i = 0; i < set->difficulties.count; i++) {

@@ -9,6 +9,7 @@
 #include "schemas/goal.h"
 #include "weaver/language/model/diagnostics.h"
 #include "weaver/language/model/host.h"
+#include "weaver/language/model/numbers.h"
 #include "weaver/language/sheets/table.h"
 
 enum {
@@ -102,6 +103,26 @@ typedef struct {
     Value *values; /* `count` of them. */
 } DeclaredCells;
 
+/* One part of the name after `from`: a word, or what stands in brackets. */
+typedef struct {
+    Name name;      /* Its text is NULL for `[3]` and `[]`. */
+    int64_t place;  /* The 3. Otherwise PLACE_UNKNOWN. */
+    bool bracketed; /* It picks one row or, as an enum's name or empty, runs along an axis. */
+} FromPart;
+
+/* What follows `from`, and the numbers that it was found to mean. */
+typedef struct {
+    Span span;
+    const char *text; /* All of it but the globs, evenly spaced. */
+    LIST(FromPart) parts;
+    bool is_outermost; /* The name starts with "::". */
+    Name file;         /* After `from file`, in place of parts. Otherwise its text is NULL. */
+    Name pattern;      /* Its text is NULL for none. */
+    Names globs;       /* After `in`: only uses in these files are woven. With none, all are. */
+    bool has_type;     /* The aspect gives one, as in `param float speed from SPEED`. */
+    Origins origins;
+} From;
+
 /* A `param` or a `var`. */
 typedef struct {
     Name name;
@@ -113,6 +134,7 @@ typedef struct {
     Names choices;
     const Literal *min, *max;
     DeclaredCells initial;
+    From *from;  /* NULL unless it comes from the game. Then `initial` has values and no literal. */
     size_t slot; /* Not 0 for a var that each instance of a pattern has for itself. */
 } Variable;
 typedef LIST(const Variable *) Variables;
@@ -208,8 +230,10 @@ typedef struct {
 typedef struct AspectSet {
     LIST(const Source *) sources; /* Every file that was read, tables too. */
     Strings folders;              /* Every folder that was searched. */
-    char hash[HASH_TEXT_SIZE];    /* Of the files' names and bytes, and not of where they are. */
-    const char *game;             /* Or NULL. */
+    Strings game_files;           /* The real paths of those that `from` parameters rest on. */
+    /* Of the files' names and bytes and of the origins, and not of where the files are. */
+    char hash[HASH_TEXT_SIZE];
+    const char *game; /* Or NULL. */
     bool has_rounds, sets_difficulty;
     const struct Baked *baked; /* Only with --bake. */
     const struct Hot *hot;     /* Only with --hot. */
@@ -227,5 +251,7 @@ typedef struct AspectSet {
 
 /* The parameter or var of that name, or NULL. */
 const Variable *aspects_variable(const AspectSet *set, const char *name);
+/* Whether any parameter comes from the game's code in one of these languages. */
+bool aspects_have_origins(const AspectSet *set, unsigned languages);
 /* A difficulty's own spelling of a name given in any case, or NULL. "Normal" always exists. */
 const char *aspects_difficulty(const AspectSet *set, const char *name);
