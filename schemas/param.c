@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "base/suggest.h"
 
 static bool is_name(const char *name) {
     size_t length = param_name_length(name);
@@ -34,14 +35,52 @@ static bool read_range(Param *param, Error *error) {
     return param->has_range || error_set(error, ERROR_INVALID, "%s has a bad range", param->name);
 }
 
+bool axis_is_row_name(const char *text) {
+    size_t length = strlen(text);
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)text[i] < ' ' || strchr("[]=\x7f", text[i])) return false;
+    return length > 0 && length <= PARAM_MAX_NAME && text[0] != ' ' && text[length - 1] != ' ' &&
+           utf8_valid_length(text, length) == length;
+}
+
+void axis_print_row(Text *out, const Axis *axis, size_t place) {
+    if (axis->names)
+        text_add(out, cJSON_GetArrayItem(axis->names, (int)place)->valuestring);
+    else
+        text_printf(out, "%" PRId64, axis->from + (int64_t)place);
+}
+
+static bool check_row_names(const Param *param, const Axis *axis, Error *error) {
+    if (!cJSON_IsArray(axis->names) || axis->from != 0 ||
+        axis->to != cJSON_GetArraySize(axis->names) - 1)
+        return error_set(error, ERROR_INVALID, "%s has a bad axis", param->name);
+    if (axis->to >= PARAM_MAX_ROW_NAMES)
+        return error_set(error, ERROR_LIMIT, "%s has more than %d named rows", param->name,
+                         PARAM_MAX_ROW_NAMES);
+    for (const cJSON *row = axis->names->child; row; row = row->next) {
+        const char *name = cJSON_IsString(row) ? row->valuestring : "";
+        if (!axis_is_row_name(name))
+            return error_set(
+                error, ERROR_INVALID,
+                "'%.80s' cannot name a row of %s: use up to %d bytes, with no [, ] or =", name,
+                param->name, PARAM_MAX_NAME);
+        for (const cJSON *other = axis->names->child; other != row; other = other->next)
+            if (!strcmp(other->valuestring, name))
+                return error_set(error, ERROR_INVALID, "%s has the %s %s twice", param->name,
+                                 axis->name, name);
+    }
+    return true;
+}
+
 static bool read_axes(Param *param, Error *error) {
     const cJSON *json;
     cJSON_ArrayForEach(json, json_get(param->json, "axes")) {
-        Axis axis = {.name = json_get_string(json, "name", "")};
+        Axis axis = {.name = json_get_string(json, "name", ""), .names = json_get(json, "names")};
         if (param->axis_count == PARAM_MAX_AXES ||
             !json_as_int(json_get(json, "from"), &axis.from) ||
             !json_as_int(json_get(json, "to"), &axis.to) || axis.from > axis.to)
             return error_set(error, ERROR_INVALID, "%s has a bad axis", param->name);
+        if (axis.names && !check_row_names(param, &axis, error)) return false;
         uint64_t span = (uint64_t)axis.to - (uint64_t)axis.from;
         if (span >= PARAM_MAX_CELLS || param->cell_count * (span + 1) > PARAM_MAX_CELLS)
             return error_set(error, ERROR_LIMIT, "%s has more than %d cells", param->name,
@@ -174,8 +213,12 @@ bool param_equal(const Param *param, Value a, Value b) {
 
 bool param_same_shape(const Param *a, const Param *b) {
     if (a->type != b->type || a->axis_count != b->axis_count) return false;
-    for (int i = 0; i < a->axis_count; i++)
-        if (a->axes[i].from != b->axes[i].from || a->axes[i].to != b->axes[i].to) return false;
+    for (int i = 0; i < a->axis_count; i++) {
+        const Axis *one = &a->axes[i], *other = &b->axes[i];
+        if (one->from != other->from || one->to != other->to ||
+            (one->names != other->names && !cJSON_Compare(one->names, other->names, true)))
+            return false;
+    }
     return a->type != VALUE_ENUM || cJSON_Compare(a->choices, b->choices, true);
 }
 
@@ -199,7 +242,11 @@ bool param_slice_from_json(const Param *param, int depth, const cJSON *json, Val
     }
 
     const Axis *axis = &param->axes[depth];
-    if ((size_t)cJSON_GetArraySize(json) != axis_length(axis))
+    bool fits = (size_t)cJSON_GetArraySize(json) == axis_length(axis);
+    if (!fits && axis->names)
+        return error_set(error, ERROR_INVALID, "%s needs %zu values, one for each %s, not %d",
+                         param->name, axis_length(axis), axis->name, cJSON_GetArraySize(json));
+    if (!fits)
         return error_set(error, ERROR_INVALID,
                          "%s needs %zu values for %s %" PRId64 "..%" PRId64 ", not %d", param->name,
                          axis_length(axis), axis->name, axis->from, axis->to,
@@ -208,8 +255,13 @@ bool param_slice_from_json(const Param *param, int depth, const cJSON *json, Val
     size_t index = 0, stride = cells_below(param, depth + 1);
     cJSON_ArrayForEach(item, json) {
         if (!param_slice_from_json(param, depth + 1, item, cells ? cells + index * stride : NULL,
-                                   error))
-            return error_prefix(error, "%s %" PRId64, axis->name, axis->from + (int64_t)index);
+                                   error)) {
+            Text row = {0};
+            axis_print_row(&row, axis, index);
+            error_prefix(error, "%s %s", axis->name, text_string(&row));
+            text_free(&row);
+            return false;
+        }
         index++;
     }
     return true;
@@ -239,13 +291,12 @@ size_t param_name_length(const char *text) {
     return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 }
 
-/* Reads "[N]", and returns what follows it, or NULL. */
-static const char *parse_index(const char *text, int64_t *out) {
-    char digits[NUMBER_TEXT_SIZE] = {0};
+/* Reads "[ROW]" into `out`, which is zeroed, and returns what follows it, or NULL. */
+static const char *parse_index(const char *text, char out[PARAM_MAX_NAME + 1]) {
     size_t length = strcspn(text, "]");
-    if (text[0] != '[' || !text[length] || length >= sizeof digits) return NULL;
-    memcpy(digits, text + 1, length - 1);
-    return number_parse_int(digits, out) ? text + length + 1 : NULL;
+    if (text[0] != '[' || !text[length] || length - 1 > PARAM_MAX_NAME) return NULL;
+    memcpy(out, text + 1, length - 1);
+    return axis_is_row_name(out) ? text + length + 1 : NULL;
 }
 
 bool param_key_parse(const char *text, ParamKey *out, Error *error) {
@@ -253,13 +304,39 @@ bool param_key_parse(const char *text, ParamKey *out, Error *error) {
     size_t length = param_name_length(text);
     const char *rest = length > 0 && length <= PARAM_MAX_NAME ? text + length : NULL;
     while (rest && *rest && out->index_count < PARAM_MAX_AXES)
-        rest = parse_index(rest, &out->indexes[out->index_count++]);
+        rest = parse_index(rest, out->indexes[out->index_count++]);
     if (!rest || *rest)
         return error_set(error, ERROR_INVALID,
                          "'%.80s' is not a parameter, as in speed, or a cell, as in health[2][5]",
                          text);
     memcpy(out->name, text, length);
     return true;
+}
+
+static bool find_numbered_row(const Param *param, const Axis *axis, const char *text, size_t *place,
+                              Error *error) {
+    int64_t index;
+    if (!number_parse_int(text, &index) || index < axis->from || index > axis->to)
+        return error_set(error, ERROR_INVALID,
+                         "%s has no %s %s: that axis is %" PRId64 "..%" PRId64, param->name,
+                         axis->name, text, axis->from, axis->to);
+    *place = (size_t)(index - axis->from);
+    return true;
+}
+
+static bool find_named_row(const Param *param, const Axis *axis, const char *text, size_t *place,
+                           Error *error) {
+    const cJSON *row, *first = axis->names->child;
+    for (row = first, *place = 0; row; row = row->next, ++*place)
+        if (!strcmp(row->valuestring, text)) return true;
+    Suggestion suggestion = {.typed = text};
+    for (row = first; error && row; row = row->next)
+        suggest_consider(&suggestion, row->valuestring);
+    if (suggestion.best)
+        return error_set(error, ERROR_INVALID, "%s has no %s %s; did you mean %s?", param->name,
+                         axis->name, text, suggestion.best);
+    return error_set(error, ERROR_INVALID, "%s has no %s %s: its rows have names, such as %s",
+                     param->name, axis->name, text, first->valuestring);
 }
 
 bool param_key_cells(const Param *param, const ParamKey *key, size_t *first, size_t *count,
@@ -270,12 +347,11 @@ bool param_key_cells(const Param *param, const ParamKey *key, size_t *first, siz
     *first = 0;
     for (int depth = 0; depth < key->index_count; depth++) {
         const Axis *axis = &param->axes[depth];
-        int64_t index = key->indexes[depth];
-        if (index < axis->from || index > axis->to)
-            return error_set(error, ERROR_INVALID,
-                             "%s has no %s %" PRId64 ": that axis is %" PRId64 "..%" PRId64,
-                             param->name, axis->name, index, axis->from, axis->to);
-        *first += (size_t)(index - axis->from) * cells_below(param, depth + 1);
+        size_t place = 0;
+        if (!(axis->names ? find_named_row : find_numbered_row)(param, axis, key->indexes[depth],
+                                                                &place, error))
+            return false;
+        *first += place * cells_below(param, depth + 1);
     }
     *count = cells_below(param, key->index_count);
     return true;
@@ -286,6 +362,8 @@ void param_key_print(Text *out, const Param *param, size_t cell) {
     for (int depth = 0; depth < param->axis_count; depth++) {
         const Axis *axis = &param->axes[depth];
         size_t index = cell / cells_below(param, depth + 1) % axis_length(axis);
-        text_printf(out, "[%" PRId64 "]", axis->from + (int64_t)index);
+        text_add_char(out, '[');
+        axis_print_row(out, axis, index);
+        text_add_char(out, ']');
     }
 }

@@ -25,11 +25,20 @@ static bool read_assignment(char *text, Assignment *out, Error *error) {
     return param_key_parse(settings_trim(text), &out->key, error);
 }
 
+/* Cuts off the text up to a comma that is not in the name of a row. */
+static char *next_assignment(char **rest) {
+    char *start = *rest, *key_end = start + strcspn(start, "[=,");
+    while (*key_end == '[' && strchr(key_end, ']')) key_end = strchr(key_end, ']') + 1;
+    *rest = key_end;
+    strsep(rest, ",");
+    return start;
+}
+
 void layers_start(const char *text) {
     assignment_text = text ? strdup(text) : NULL;
     Assignment **end = &assignments;
     for (char *rest = assignment_text; rest;) {
-        char *one = settings_trim(strsep(&rest, ","));
+        char *one = settings_trim(next_assignment(&rest));
         Assignment read = {0};
         Error error;
         if (!*one) continue;

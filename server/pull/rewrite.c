@@ -1,6 +1,7 @@
 /* Changes the values that the files already hold. */
 #include "server/pull/rewrite.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,24 @@ static const char *key_of(const Spread *spread, size_t first, int indexes) {
                              balance_key(spread->rewrite->arena, spread->knob, first));
     for (int i = indexes; i < spread->knob->param.axis_count; i++) *strrchr(key, '[') = '\0';
     return key;
+}
+
+/* The same as an aspect file has it, where a row's name that is no plain word takes quotes. */
+static const char *written_key(const Spread *spread, size_t first, int indexes) {
+    const Param *param = &spread->knob->param;
+    ParamKey key;
+    param_key_parse(key_of(spread, first, indexes), &key, NULL);
+    Text *text = arena_text(spread->rewrite->arena);
+    text_add(text, key.name);
+    for (int i = 0; i < indexes; i++) {
+        const char *row = key.indexes[i];
+        bool is_word = !row[param_name_length(row)] && !isdigit((unsigned char)*row);
+        if (param->axes[i].names && !is_word)
+            row = spell_literal(spread->rewrite->arena, &(Param){.type = VALUE_STRING},
+                                (Value){.s = row}, "");
+        text_printf(text, "[%s]", row);
+    }
+    return text_string(text);
 }
 
 static void replace(Spread *spread, Span span, const char *key, const char *text) {
@@ -143,7 +162,7 @@ static void list_unplaced(Spread *spread, int axis, size_t first, size_t count, 
         bool is_one = !initial->csv && initial->literal->kind != LITERAL_LIST;
         const char *like = is_one ? span_text(arena, initial->literal->span) : "";
         LIST_PUSH(arena, out,
-                  arena_printf(arena, "%s = %s;", key_of(spread, first, axis),
+                  arena_printf(arena, "%s = %s;", written_key(spread, first, axis),
                                spell_cells(spread, axis, first, count, like, "{}")));
     } else if (unplaced) {
         for (size_t i = 0; i < count; i += stride)

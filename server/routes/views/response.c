@@ -68,9 +68,11 @@ static const char *find_cell(const Request *request, const Balance *balance, Par
         return NULL;
     }
     const char *path = "";
-    for (int i = 0; i < key->index_count; i++)
-        path = arena_printf(request->arena, "%s[%" PRId64 "]", path,
-                            key->indexes[i] - knob->param.axes[i].from);
+    for (int i = key->index_count; i-- > 0;) {
+        size_t length = (size_t)(knob->param.axes[i].to - knob->param.axes[i].from) + 1;
+        path = arena_printf(request->arena, "[%zu]%s", first % length, path);
+        first /= length;
+    }
     return path;
 }
 

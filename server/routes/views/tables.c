@@ -1,7 +1,6 @@
 /* The balance matrix to and from a spreadsheet. */
 #include "server/routes/views/views.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/csv.h"
@@ -55,6 +54,13 @@ static void write_cell(Text *out, const Param *param, Value value) {
     cJSON_Delete(json);
 }
 
+static void write_label(Text *out, const Axis *axis, size_t place) {
+    if (axis->names)
+        csv_add_json(out, cJSON_GetArrayItem(axis->names, (int)place));
+    else
+        axis_print_row(out, axis, place);
+}
+
 bool view_write_table(Request *request, Error *error) {
     Balance balance;
     const Knob *knob = find_table(request, request_text(request, "param", ""), &balance, error);
@@ -67,12 +73,14 @@ bool view_write_table(Request *request, Error *error) {
     Text out = {0};
     csv_add_text(&out, param->axes[0].name);
     if (param->axis_count == 1) text_printf(&out, ",%s", param->name);
-    for (size_t i = 0; param->axis_count == 2 && i < columns; i++)
-        text_printf(&out, ",%" PRId64, param->axes[1].from + (int64_t)i);
-    int64_t row = param->axes[0].from;
-    for (size_t i = 0, next_row = 0; i < param->cell_count; i++) {
+    for (size_t i = 0; param->axis_count == 2 && i < columns; i++) {
+        text_add_char(&out, ',');
+        write_label(&out, &param->axes[1], i);
+    }
+    for (size_t i = 0, row = 0, next_row = 0; i < param->cell_count; i++) {
         if (i == next_row) {
-            text_printf(&out, "\n%" PRId64, row++);
+            text_add_char(&out, '\n');
+            write_label(&out, &param->axes[0], row++);
             next_row += columns;
         }
         text_add_char(&out, ',');

@@ -41,6 +41,10 @@ static bool read_cells(Checker *checker, const Param *param, const Literal *lite
     }
     Axis along = param->axes[axis];
     size_t length = (size_t)(along.to - along.from) + 1, each = count / length;
+    if (literal->items.count != length && along.names)
+        return diagnose_error(checker->diagnostics, literal->span,
+                              "this list has %zu items, and needs %zu, one for each %s",
+                              literal->items.count, length, along.name);
     if (literal->items.count != length)
         return diagnose_error(checker->diagnostics, literal->span,
                               "this list has %zu items, and %s %lld..%lld needs %zu",
@@ -130,6 +134,8 @@ static void add_axes(const Param *param, cJSON *json) {
         json_put(axis, "name", json_string(param->axes[i].name));
         json_put(axis, "from", json_int(param->axes[i].from));
         json_put(axis, "to", json_int(param->axes[i].to));
+        if (param->axes[i].names)
+            json_put(axis, "names", cJSON_Duplicate(param->axes[i].names, true));
         json_push(axes, axis);
     }
 }
@@ -152,13 +158,38 @@ static cJSON *describe(Checker *checker, const Variable *variable) {
     return !variable->min || add_range(checker, variable, json) ? json : NULL;
 }
 
+/* An axis that lists no rows takes their names from the CSV file that has the values. */
+static bool name_rows(Checker *checker, Variable *variable) {
+    Param *param = &variable->param;
+    const Literal *literal = variable->initial.literal;
+    for (Axis *axis = param->axes; axis < param->axes + param->axis_count; axis++) {
+        if (axis->from <= axis->to) continue;
+        if (!literal || !names_file(param, literal))
+            return diagnose_error(checker->diagnostics, variable->name.span,
+                                  "give the rows, as in [%s 1..3] or [%s: Imp, Demon], or the "
+                                  "values in a CSV file that names them",
+                                  axis->name, axis->name);
+        const Source *csv = loader_table(checker->loader, literal);
+        if (!csv) return false;
+        TableCells table = {0};
+        Error error;
+        param->name = variable->name.text;
+        if (!table_name_rows(checker->loader->arena, param,
+                             (TableText){.bytes = csv->text, csv->length}, &table, &error))
+            return diagnose_error(checker->diagnostics,
+                                  span_at(csv, table.misfit.offset, table.misfit.length), "%s",
+                                  error.message);
+    }
+    return true;
+}
+
 static void check_variable(Checker *checker, Variable *variable, size_t index) {
     Name name = variable->name;
     const Variable *first = aspects_variable(checker->loader->set, name.text);
     if (first != variable) name_refuse_twin(checker->diagnostics, "", name, first->name);
     variable->index = index;
 
-    cJSON *json = describe(checker, variable);
+    cJSON *json = name_rows(checker, variable) ? describe(checker, variable) : NULL;
     Param param;
     Error error;
     if (!json) return;

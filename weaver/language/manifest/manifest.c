@@ -35,7 +35,7 @@ static void describe_aspect(cJSON *json, const Aspect *aspect) {
 static void put_setting(Arena *arena, cJSON *values, const Setting *setting) {
     const char *key = setting->name.text;
     for (int i = 0; i < setting->key.index_count; i++)
-        key = arena_printf(arena, "%s[%lld]", key, (long long)setting->key.indexes[i]);
+        key = arena_printf(arena, "%s[%s]", key, setting->key.indexes[i]);
     /* What is left of a table after some indexes is a smaller table. */
     Param rest = setting->variable->param;
     rest.axis_count -= setting->key.index_count;

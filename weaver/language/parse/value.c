@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "base/json_build.h"
+
 /* literal = scalar | WORD | "{" literals "}" | "[" literals "]"
  * literals = literal {"," literal} [","] */
 static Literal *parse_literal(Parser *parser) {
@@ -45,15 +47,41 @@ static void parse_kind(Parser *parser, Variable *variable) {
     parser_expect(parser, ")");
 }
 
-/* axis = "[" WORD INTEGER ".." INTEGER "]" */
+/* row = WORD | STRING */
+static const char *parse_row_name(Parser *parser) {
+    const Token *token = parser->token;
+    const char *name = token->kind == TOKEN_STRING && !parser->lost
+                           ? parser->token++->value.s
+                           : parse_word(parser, "the name of a row").text;
+    if (!axis_is_row_name(name))
+        parser_fail(parser, token->span,
+                    "a row's name has 1 to %d bytes, and no [, ] or =", PARAM_MAX_NAME);
+    return name;
+}
+
+/* rows = row {"," row} [","] */
+static void parse_rows(Parser *parser, Axis *axis) {
+    cJSON *names = json_keep(parser->arena, cJSON_CreateArray());
+    axis->names = names;
+    do json_push(names, json_string(parse_row_name(parser))), axis->to++;
+    while (parser_accept(parser, ",") && parser_before(parser, "]") &&
+           parser_has_room(parser, (size_t)axis->to + 1, PARAM_MAX_ROW_NAMES, "named rows"));
+}
+
+/* axis = "[" WORD [INTEGER ".." INTEGER | ":" rows] "]"
+ * With only its name it has no rows yet: they come from where the values do. */
 static void parse_axis(Parser *parser, Param *param) {
     const Token *start = parser->token;
-    Axis axis = {.name = parse_word(parser, "an axis, as in [level 1..10]").text};
-    axis.from = parse_integer(parser, "the axis's first index");
-    parser_expect(parser, "..");
-    axis.to = parse_integer(parser, "the axis's last index");
-    if (axis.from > axis.to)
-        parser_fail(parser, parser_since(parser, start), "an axis runs from low to high");
+    Axis axis = {.name = parse_word(parser, "an axis, as in [level 1..10]").text, .to = -1};
+    if (parser_accept(parser, ":")) {
+        parse_rows(parser, &axis);
+    } else if (!parser_sees(parser, "]")) {
+        axis.from = parse_integer(parser, "the axis's first index");
+        parser_expect(parser, "..");
+        axis.to = parse_integer(parser, "the axis's last index");
+        if (axis.from > axis.to)
+            parser_fail(parser, parser_since(parser, start), "an axis runs from low to high");
+    }
     if (parser_has_room(parser, (size_t)param->axis_count, PARAM_MAX_AXES, "axes"))
         param->axes[param->axis_count++] = axis;
     parser_expect(parser, "]");
@@ -103,13 +131,19 @@ void parse_var(Parser *parser, const Aspect *aspect, const Token *start) {
     PARSER_ADD(parser, &parser->set->vars, ASPECTS_MAX_DECLARATIONS, "vars", variable);
 }
 
-/* setting = WORD {"[" INTEGER "]"} "=" literal ";" */
+/* setting = WORD {"[" (INTEGER | row) "]"} "=" literal ";" */
 static void parse_setting(Parser *parser, Difficulty *difficulty) {
     Setting setting = {.name = parse_word(parser, "a parameter's name")};
     snprintf(setting.key.name, sizeof setting.key.name, "%s", setting.name.text);
     while (parser_accept(parser, "[") &&
            parser_has_room(parser, (size_t)setting.key.index_count, PARAM_MAX_AXES, "indexes")) {
-        setting.key.indexes[setting.key.index_count++] = parse_integer(parser, "an index");
+        bool is_named = parser->token->kind == TOKEN_WORD || parser->token->kind == TOKEN_STRING;
+        char *index = setting.key.indexes[setting.key.index_count++];
+        if (is_named)
+            snprintf(index, PARAM_MAX_NAME + 1, "%s", parse_row_name(parser));
+        else
+            snprintf(index, PARAM_MAX_NAME + 1, "%lld",
+                     (long long)parse_integer(parser, "an index"));
         parser_expect(parser, "]");
     }
     parser_expect(parser, "=");

@@ -30,13 +30,16 @@ static bool find_grid(TableReading *reading, int down, TableLayout *layout) {
         row.items->column == layout->labels && layout_is_label(reading, across, row.items) &&
         reading->sheet.items[layout->first].count == row.count)
         return table_refuse(reading, reading->sheet.items[layout->first].items->place,
-                            "expected a column of %s numbers to the left of the values",
-                            layout->axis.name);
+                            "expected a column of %s %s to the left of the values",
+                            layout->axis.name, layout->axis.names ? "names" : "numbers");
 
     bool *seen = arena_alloc(reading->arena, layout_length(across), sizeof *seen);
     for (const SheetField *field = row.items; field < LIST_END(&row); field++) {
         size_t index = 0;
-        if (field->column <= layout->labels || !strpbrk(field->text, "0123456789")) continue;
+        bool is_note = across.names
+                           ? layout_heads_notes(field) && !layout_is_label(reading, across, field)
+                           : !strpbrk(field->text, "0123456789");
+        if (field->column <= layout->labels || is_note) continue;
         if (!layout_take_label(reading, across, field, seen, &index)) return false;
         LIST_PUSH(reading->arena, &layout->values,
                   (SheetColumn){field->column, index * (down ? width : 1)});

@@ -27,39 +27,53 @@ bool layout_heads_notes(const SheetField *heading) {
     return names_any(heading, notes);
 }
 
+bool layout_is_remark(Row row) {
+    static const char *const sums[] = {"total", "sum", "average", "mean", "min", "max", NULL};
+    return names_any(row.items, sums) || *row.items->text == '#';
+}
+
 TablePlace layout_place(const TableReading *reading, const SheetField *field, uint32_t column) {
     TablePlace place = field->place;
     *(reading->turned ? &place.row : &place.column) = column;
     return place;
 }
 
+static const char *row_text(const TableReading *reading, Axis axis, size_t place) {
+    Text *text = arena_text(reading->arena);
+    axis_print_row(text, &axis, place);
+    return text_string(text);
+}
+
 bool layout_take_label(TableReading *reading, Axis axis, const SheetField *field, bool *seen,
                        size_t *out) {
     int64_t label;
-    if (!table_label(reading->arena, axis, field->text, &label) || !layout_on_axis(axis, label))
+    bool is_label = table_label(reading->arena, axis, field->text, &label);
+    if (!is_label && axis.names)
+        return table_refuse(reading, field->place, "%s has no %s '%.40s'", reading->param->name,
+                            axis.name, field->text);
+    if (!is_label || !layout_on_axis(axis, label))
         return table_refuse(reading, field->place, "expected %s %lld to %lld, found '%.40s'",
                             axis.name, (long long)axis.from, (long long)axis.to, field->text);
     *out = (size_t)(label - axis.from);
     if (seen[*out])
-        return table_refuse(reading, field->place, "%s %lld comes twice", axis.name,
-                            (long long)label);
+        return table_refuse(reading, field->place, "%s %s comes twice", axis.name,
+                            row_text(reading, axis, *out));
     return seen[*out] = true;
 }
 
 bool layout_all_seen(TableReading *reading, Axis axis, const bool *seen, TablePlace place) {
     for (size_t i = 0; i < layout_length(axis); i++)
         if (!seen[i])
-            return table_refuse(reading, place, "%s %lld is missing", axis.name,
-                                (long long)axis.from + (long long)i);
+            return table_refuse(reading, place, "%s %s is missing", axis.name,
+                                row_text(reading, axis, i));
     return true;
 }
 
 /* Whether a row is a note or a sum, and no part of the table. */
 static bool is_aside(const TableReading *reading, const TableLayout *layout, Row row) {
-    static const char *const sums[] = {"total", "sum", "average", "mean", "min", "max", NULL};
     const SheetField *label = sheet_field(row, layout->labels);
     if (layout_is_label(reading, layout->axis, label)) return false;
-    if (names_any(row.items, sums) || *row.items->text == '#') return true;
+    if (layout_is_remark(row)) return true;
     if (row.count == 1) return !layout_is_number(row.items->text);
     bool numeric = reading->param->type == VALUE_INT || reading->param->type == VALUE_FLOAT;
     for (size_t i = 0; i < layout->values.count; i++) {

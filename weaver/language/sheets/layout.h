@@ -23,6 +23,9 @@ typedef struct {
 bool layout_find_list(TableReading *reading);
 bool layout_find_grid(TableReading *reading);
 
+/* Fills in those of the parameter's `axes` that have no rows yet. */
+bool layout_find_names(TableReading *reading, Axis *axes);
+
 size_t layout_length(Axis axis);
 bool layout_on_axis(Axis axis, int64_t label);
 
@@ -34,6 +37,9 @@ bool layout_is_number(const char *text);
 
 /* Whether a heading is one such as "Notes". */
 bool layout_heads_notes(const SheetField *heading);
+
+/* Whether a row starts as a comment does, or with a word such as "Total". */
+bool layout_is_remark(Row row);
 
 /* The place of a cell that may be empty, shown by a field that is in its row. */
 TablePlace layout_place(const TableReading *reading, const SheetField *field, uint32_t column);

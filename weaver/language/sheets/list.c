@@ -175,8 +175,8 @@ static bool find_list(TableReading *reading, bool *sure) {
     bool named = *sure = find_named_labels(reading, &layout);
     if (!named && !find_leading_labels(reading, &layout))
         return table_refuse(reading, reading->sheet.items->items->place,
-                            "expected a column of %s numbers, with a value beside each",
-                            layout.axis.name);
+                            "expected a column of %s %s, with a value beside each",
+                            layout.axis.name, layout.axis.names ? "names" : "numbers");
     bool chosen = choose_heading(reading, &layout);
     *sure |= reading->heading && rank_heading(reading, reading->heading->text);
     if (!chosen || (!named && !check_leading_labels(reading, &layout))) return false;

@@ -47,7 +47,18 @@ bool table_mentions(const char *text, const char *name) {
     return false;
 }
 
+static bool find_row(const cJSON *names, const char *text, int64_t *out) {
+    int64_t place = 0, alike = 0;
+    for (const cJSON *row = names->child; row; row = row->next, place++) {
+        bool is_exact = !strcmp(text, row->valuestring);
+        if (is_exact || table_names(text, row->valuestring)) *out = place, alike++;
+        if (is_exact) return true;
+    }
+    return alike == 1;
+}
+
 bool table_label(Arena *arena, Axis axis, const char *text, int64_t *out) {
+    if (axis.names) return find_row(axis.names, text, out);
     text += strspn(text, " ");
     size_t named = strlen(axis.name);
     if (strncasecmp(text, axis.name, named) != 0) named = !strncasecmp(text, axis.name, 1);

@@ -28,7 +28,8 @@ bool table_names(const char *heading, const char *name);
 /* Whether a text has `name`, or its plural, among its words. */
 bool table_mentions(const char *text, const char *name);
 
-/* A label is a whole number, alone or after the axis's name or initial: 3, 3.0, Level 3, L3. */
+/* A label is a whole number, alone or after the axis's name or initial: 3, 3.0, Level 3, L3. Of a
+ * named axis it is a row's name, spelt as a heading may be where that leaves no doubt. */
 bool table_label(Arena *arena, Axis axis, const char *text, int64_t *out);
 
 /* Reads `cells` into the table. */

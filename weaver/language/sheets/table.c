@@ -22,9 +22,17 @@ static bool begin(TableReading *reading, TableText text, const char *separators)
     return sheet_read(arena, text, separators, &reading->sheet, reading->table, reading->error);
 }
 
+/* A comma may also be a decimal mark, so it loses a tie. */
+static const char file_separators[] = ",|;\t";
+
+bool table_name_rows(Arena *arena, Param *param, TableText text, TableCells *out, Error *error) {
+    TableReading reading = {arena, param, .table = out, .error = error};
+    return sheet_read(arena, text, file_separators, &reading.sheet, out, error) &&
+           layout_find_names(&reading, param->axes);
+}
+
 static bool find_cells(TableReading *reading, TableText text) {
-    /* A comma may also be a decimal mark, so it loses a tie. */
-    return begin(reading, text, ",|;\t") &&
+    return begin(reading, text, file_separators) &&
            (reading->param->axis_count == 2 ? layout_find_grid : layout_find_list)(reading);
 }
 

@@ -15,5 +15,9 @@ bool table_read(Arena *arena, const Param *param, TableText text, TableCells *ou
 bool table_paste(Arena *arena, const Param *param, TableText text, size_t row, size_t column,
                  TableCells *out, Error *error);
 
+/* Gives each axis that has no rows yet the names that the sheet has for them. `out` is only for the
+ * place of a failure. */
+bool table_name_rows(Arena *arena, Param *param, TableText text, TableCells *out, Error *error);
+
 /* A table of one axis is one column. */
 size_t table_width(const Param *param);
