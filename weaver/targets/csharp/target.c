@@ -191,4 +191,5 @@ static const char *past_verbatim(const char *at, const char *end) {
     return quote ? quote + 1 : end;
 }
 
-MODULE_EXPORT const Target target = {weave_folder, "Compile", list, {.past_string = past_verbatim}};
+MODULE_EXPORT const Target target = {weave_folder, "Compile", list,
+                                     .tokens = {.past_string = past_verbatim}};
