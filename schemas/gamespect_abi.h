@@ -104,6 +104,25 @@ GS_INLINE const gs_value *gs_params(const gs_binding *gs_bound) {
     return __atomic_load_n(gs_bound->params, __ATOMIC_ACQUIRE);
 }
 
+/* Says that the game has read a parameter that stands for its own numbers. It takes no lock, and
+ * once is enough. */
+GS_COLD void gs_note_read(const gs_binding *binding, unsigned param);
+
+/* Hears that new values have taken effect. Code that cannot be called from any thread, as a script
+ * cannot, watches gs_params instead, which is another pointer exactly when some value differs. */
+typedef struct gs_watcher {
+    /* Runs on whichever thread put the values into force, and must not call the agent. */
+    void (*gs_told)(struct gs_watcher *watcher, const gs_value *params);
+    const gs_unit *gs_owner; /* This and the next are the agent's. */
+    struct gs_watcher *gs_next;
+} gs_watcher;
+
+/* Tells the watcher of the values now, and from then on of each new set of them. A second call
+ * only tells it again. Returns 0, having done nothing, where gs_register would fail. */
+GS_COLD int gs_watch(gs_unit *unit, gs_watcher *watcher);
+/* Forgets the unit's watchers, as it must before its library is unloaded. */
+GS_COLD void gs_unwatch(const gs_unit *unit);
+
 /* String vars are copied in and out. */
 void gs_var_text(gs_binding *binding, unsigned var, char out[GS_TEXT_SIZE]);
 void gs_var_set_text(gs_binding *binding, unsigned var, const char *text);

@@ -17,6 +17,7 @@
 #include "agent/send/destination.h"
 #include "agent/send/saved.h"
 #include "agent/send/threads.h"
+#include "agent/values/numbers.h"
 #include "agent/values/values.h"
 #include "spool/age.h"
 
@@ -132,6 +133,7 @@ __attribute__((destructor(101))) static void on_unload(void) {
     if (own) values_name_unknown();
     bool was_reporting = own && LOAD(recording.is_on);
     if (was_reporting) {
+        numbers_report_reads();
         round_close_at_exit();
         recording_stop_at_exit();
         rings_cancel_reserved();

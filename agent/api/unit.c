@@ -9,6 +9,7 @@
 #include "agent/record/recording.h"
 #include "agent/sandbox/library.h"
 #include "agent/sandbox/program.h"
+#include "agent/values/numbers.h"
 #include "agent/values/values.h"
 
 static void check_same_weave(const cJSON *json) {
@@ -76,6 +77,21 @@ gs_binding *gs_register(gs_unit *unit) {
     session_settle();
     PUBLISH(unit->binding, binding);
     return binding;
+}
+
+int gs_watch(gs_unit *unit, gs_watcher *watcher) {
+    SignalHold hold;
+    if (!gs_bind(unit) || !agent_enter(&hold)) return false;
+    numbers_watch(unit, watcher);
+    agent_leave(&hold);
+    return true;
+}
+
+void gs_unwatch(const gs_unit *unit) {
+    SignalHold hold;
+    if (!agent_enter(&hold)) return;
+    numbers_unwatch(unit);
+    agent_leave(&hold);
 }
 
 /* The rest is for languages that reach the agent through a foreign function interface, and so

@@ -7,6 +7,7 @@
 /* The agent's side of a unit. It is never freed. */
 typedef struct UnitBinding {
     gs_binding public;
+    const struct DeclaredSet *set;
     uint32_t *ids; /* For each site; 0 for one that is not reported. */
     int *gates;
     size_t site_count;

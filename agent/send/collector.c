@@ -9,6 +9,7 @@
 #include "agent/record/recording.h"
 #include "agent/record/rings.h"
 #include "agent/send/delivery.h"
+#include "agent/values/numbers.h"
 #include "spool/trim.h"
 
 enum {
@@ -66,6 +67,11 @@ static bool collect(bool everything) {
 static void collect_counts(uint64_t now) {
     if (now < alerts_at + COUNTS_MS) return;
     alerts_at = now;
+    if (numbers_have_news()) {
+        agent_lock();
+        numbers_report_reads();
+        agent_unlock();
+    }
     uint64_t alerts = fault_seal_alerts();
     if (!messages_drain(&drain)) return;
     drain_alerts(&drain, alerts);

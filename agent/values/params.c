@@ -132,6 +132,7 @@ gs_binding *params_bind(const DeclaredSet *set, const char *fragment, cJSON **pa
     if (!(*parsed = json_parse(fragment, strlen(fragment), error))) return NULL;
     binding = sites_bind(*parsed, hash, set->reported && messages_manifest(fragment));
     if (!binding) return error_no_memory(error), NULL;
+    binding->set = set;
     binding->public.params = &set->snapshot;
     binding->public.vars = set->vars;
     return &binding->public;

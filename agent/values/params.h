@@ -14,6 +14,8 @@ typedef struct Slot {
     bool is_built; /* Otherwise only pushed sets declare it. */
     bool is_idle;  /* It is not built, and the set in force lacks it. */
     bool is_tuned; /* The tuner has chosen its value at some time in this round. */
+    bool is_read;  /* By the game's own code. Any thread may set it, without the lock. */
+    bool is_told;  /* The server has heard that it is read. */
     struct Slot *next;
 } Slot;
 

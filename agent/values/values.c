@@ -12,6 +12,7 @@
 #include "agent/record/round.h"
 #include "agent/record/sites.h"
 #include "agent/values/layers.h"
+#include "agent/values/numbers.h"
 
 #define NORMAL "Normal"
 
@@ -163,6 +164,7 @@ static void refresh(void) {
     /* A revision that leaves nothing for the next round is in force already. */
     if (!waiting) hold_latest();
     params_publish();
+    numbers_tell_watchers();
     event_advice_applies(now.pushed);
     if (changed) tell_change();
     tell_state();
@@ -183,6 +185,7 @@ void values_follow_declaration(void) {
         STORE(*(LOAD(recording.round) ? &next_difficulty : &difficulty), found);
     }
     refresh();
+    numbers_follow_declaration();
 }
 
 void values_begin_round(const char *new_label) {
@@ -204,6 +207,7 @@ void values_settle(void) {
 
 void values_inherit(void) {
     sites_sample_again();
+    numbers_report_afresh();
     tell_state();
     round_inherit(describe_round);
 }

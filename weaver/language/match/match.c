@@ -67,6 +67,10 @@ bool match_covers(const Advice *advice, const char *path) {
     return in_files(advice->aspect->globs, path) && in_files(advice->globs, path);
 }
 
+bool match_covers_use(const Variable *param, const char *path) {
+    return in_files(param->aspect->globs, path) && in_files(param->from->globs, path);
+}
+
 static const char *path_of(const HostFunction *function) {
     return function->path ? function->path : function->file;
 }

@@ -68,6 +68,8 @@ bool match_could(const AspectSet *set, Language language, const char *path, cons
 /* The two halves of that test, for a name whose parts may lie in different files. */
 bool match_covers(const Advice *advice, const char *path);
 bool match_could_name(const char *bytes, size_t length, const char *pattern);
+/* Whether a use of a `from` parameter in this file is among those that `in` asks for. */
+bool match_covers_use(const Variable *param, const char *path);
 
 /* script.c. Advice on script functions is woven into the *dispatcher* that the engine calls them
  * by.
