@@ -1,8 +1,8 @@
 /* Judges one function by its name, its parameters and what it changes. */
 #pragma once
 
-#include "weaver/scan/definitions.h"
 #include "weaver/scan/scan.h"
+#include "weaver/survey/definitions.h"
 
 /* Fills in what comes before `file`. */
 ScanFunction appraise(Arena *arena, const ScanDefinition *definition);

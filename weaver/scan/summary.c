@@ -9,7 +9,7 @@
 #include "base/os/library.h"
 #include "base/os/path.h"
 #include "weaver/scan/appraisal.h"
-#include "weaver/scan/definitions.h"
+#include "weaver/survey/definitions.h"
 #include <stdlib.h>
 #include <time.h>
 

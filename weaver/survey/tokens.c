@@ -5,6 +5,8 @@
 
 #include "weaver/print/edits.h"
 
+enum { LONGEST_TEMPLATE = 200 };
+
 static bool is_word_part(char c) {
     return isalnum((unsigned char)c) || c == '_' || c == '$' || c & 0x80;
 }
@@ -169,6 +171,19 @@ const CodeToken *tokens_closer(const CodeToken *open) {
         if (token->length == 1) depth += (token->kind == open->kind) - (token->kind == closer);
         if (depth == 0) break;
     }
+    return token;
+}
+
+const CodeToken *tokens_group_end(const CodeToken *token) {
+    if (token->kind == '(' || token->kind == '[' || token->kind == '{') {
+        const CodeToken *closer = tokens_closer(token);
+        return closer - (closer->kind == CODE_END);
+    }
+    if (!tokens_is(token, "<") || token[-1].kind != CODE_WORD) return token;
+    int depth = 0;
+    for (const CodeToken *at = token; at < token + LONGEST_TEMPLATE && !strchr(";{", at->kind);
+         at++)
+        if (!(depth += (at->kind == '<') - (at->kind == '>'))) return at;
     return token;
 }
 

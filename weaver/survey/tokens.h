@@ -43,5 +43,8 @@ bool tokens_is(const CodeToken *token, const char *text);
 bool tokens_is_among(const CodeToken *token, const char *words);
 /* The token that closes the bracket at `open`, or else the last CODE_END. */
 const CodeToken *tokens_closer(const CodeToken *open);
+/* The last token of the brackets or template arguments that start here, or else the token itself.
+ */
+const CodeToken *tokens_group_end(const CodeToken *token);
 /* The source of a run of tokens, with one space for each gap. */
 char *tokens_text(Arena *arena, const CodeToken *first, const CodeToken *end);

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "weaver/scan/definitions.h"
+#include "weaver/survey/definitions.h"
 
-enum { MAX_NESTING = 100, LONGEST_TEMPLATE = 200 };
+enum { MAX_NESTING = 100 };
 
 typedef struct {
     Arena *arena;
@@ -29,20 +29,6 @@ static bool is_capitals(const CodeToken *token) {
     return token->kind == CODE_WORD && token->length > 2;
 }
 
-/* The last token of the group that starts here, which for most tokens is the token itself. */
-static const CodeToken *group_end(const CodeToken *token) {
-    if (token->kind == '(' || token->kind == '[' || token->kind == '{') {
-        const CodeToken *closer = tokens_closer(token);
-        return closer - (closer->kind == CODE_END);
-    }
-    if (!tokens_is(token, "<") || token[-1].kind != CODE_WORD) return token;
-    int depth = 0;
-    for (const CodeToken *at = token; at < token + LONGEST_TEMPLATE && !strchr(";{", at->kind);
-         at++)
-        if (!(depth += (at->kind == '<') - (at->kind == '>'))) return at;
-    return token;
-}
-
 static HostKind kind_of(const CodeToken *first, const CodeToken *end) {
     HostKind kind = HOST_OPAQUE;
     for (const CodeToken *token = first; token < end; token++) {
@@ -58,7 +44,7 @@ static HostKind kind_of(const CodeToken *first, const CodeToken *end) {
 
 static ScanParameter read_parameter(Arena *arena, const CodeToken *first, const CodeToken *end) {
     const CodeToken *stop = first;
-    while (stop < end && !tokens_is(stop, "=")) stop = group_end(stop) + 1;
+    while (stop < end && !tokens_is(stop, "=")) stop = tokens_group_end(stop) + 1;
     if (stop < end) end = stop;
     const CodeToken *last = end - 1;
     bool named = last > first && last->kind == CODE_WORD && last[-1].kind != ':' &&
@@ -75,7 +61,7 @@ static const char *read_parameters(Arena *arena, const CodeToken *open, ScanDefi
     Text *list = arena_text(arena);
     for (const CodeToken *token = first; first < close;) {
         if (token < close && token->kind != ',') {
-            token = group_end(token) + 1;
+            token = tokens_group_end(token) + 1;
             continue;
         }
         ScanParameter parameter = read_parameter(arena, first, token < close ? token : close);
@@ -104,7 +90,7 @@ static const char *result_type(Arena *arena, const CodeToken *first, const CodeT
                              ? !tokens_is(first, "decltype")
                              : is_capitals(first) && first + 1 < end && first[1].kind == CODE_WORD);
         if (!is_macro && !strchr("[(<0", first->kind) && !tokens_is_among(first, specifiers)) break;
-        first = group_end(first) + 1;
+        first = tokens_group_end(first) + 1;
     }
     return tokens_text(arena, first, end);
 }
@@ -124,7 +110,8 @@ static void add_function(DefinitionReader *reader, const char *scope, const Head
     if (!*result && is_capitals(first) && first == head->name) return;
     ScanDefinition definition = {.name = arena_printf(arena, "%s%s", scope, name),
                                  .line = head->name->line,
-                                 .body = {brace + 1, tokens_closer(brace)}};
+                                 .body = {brace + 1, tokens_closer(brace)},
+                                 .own_name = head->name};
     const char *list = read_parameters(arena, head->open, &definition);
     if (!*result) result = "void";
     const char *gap = strchr("*&", result[strlen(result) - 1]) ? "" : " ";
@@ -139,7 +126,7 @@ static const char *inner_scope(Arena *arena, const char *scope, const CodeToken 
     int words = 0;
     for (const CodeToken *token = keyword + 1;
          token < brace && !tokens_is(token, ":") && words++ < MAX_NESTING;
-         token = group_end(token) + 1)
+         token = tokens_group_end(token) + 1)
         if (token->kind == CODE_WORD && !tokens_is(token, "final"))
             inner = arena_printf(arena, "%s%.*s::", tokens_is(token - 1, "::") ? inner : scope,
                                  (int)token->length, token->start);
@@ -150,31 +137,31 @@ static const char *inner_scope(Arena *arena, const char *scope, const CodeToken 
 static const CodeToken *take_token(Head *head, const CodeToken *token) {
     static const char *const not_names = " noexcept throw decltype alignas requires sizeof void "
                                          "__attribute__ __declspec __asm__ asm ";
-    if (head->is_settled || head->is_value) return group_end(token);
+    if (head->is_settled || head->is_value) return tokens_group_end(token);
     if (tokens_is(token, "operator")) {
         const CodeToken *open = token + (token[1].kind == '(' && token[2].kind == ')' ? 3 : 1);
         while (!strchr("(;{", open->kind)) open++;
         if (open->kind != '(') return open - 1;
         head->name = token;
         head->open = open;
-        return group_end(open);
+        return tokens_group_end(open);
     }
     if (tokens_is_among(token, " namespace class struct union enum ")) {
         bool is_enum_class = tokens_is(token - 1, "enum");
         *head = (Head){head->start, .keyword = token - is_enum_class};
     } else if (token->kind == CODE_WORD && !tokens_is_among(token, not_names)) {
-        const CodeToken *open = token[1].kind == '<' ? group_end(token + 1) + 1 : token + 1;
+        const CodeToken *open = token[1].kind == '<' ? tokens_group_end(token + 1) + 1 : token + 1;
         bool is_macro = is_capitals(token) && (head->name || head->keyword == token - 1);
         if (open->kind != '(' || is_macro) return token;
         head->name = token;
         head->open = open;
-        return group_end(open);
+        return tokens_group_end(open);
     } else if (head->name && tokens_is_among(token, " : -> requires ")) {
         head->is_settled = true;
         head->initialises = token->kind == ':';
     }
     head->is_value = tokens_is(token, "=");
-    return group_end(token);
+    return tokens_group_end(token);
 }
 
 static bool ends_label(const CodeToken *token) {
@@ -199,7 +186,7 @@ static void read_scope(DefinitionReader *reader, const char *scope, CodeTokens t
                            head.keyword ? inner_scope(reader->arena, scope, head.keyword, token)
                                         : scope,
                            (CodeTokens){token + 1, tokens_closer(token)}, depth + 1);
-            token = group_end(token);
+            token = tokens_group_end(token);
             old_style = (Head){0};
         } else if (token->kind == ';' && head.name) {
             old_style = tokens_closer(head.open)[1].kind == CODE_WORD ? head : (Head){0};

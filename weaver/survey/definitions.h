@@ -16,6 +16,7 @@ typedef struct {
     unsigned line;
     LIST(ScanParameter) parameters;
     CodeTokens body;
+    const CodeToken *own_name; /* Only in C and C++. */
 } ScanDefinition;
 
 typedef LIST(ScanDefinition) ScanDefinitions;
