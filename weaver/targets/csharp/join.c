@@ -190,8 +190,8 @@ static const char *body_text(const CsJoin *join) {
     if (function->is_automatic)
         return arena_printf(join->arena, has_result(join) ? "{ return %s; }" : "{ %s = value; }",
                             field_name(join->arena, function->member));
-    return arena_copy(join->arena, join->unit->file->source->text + function->body_start,
-                      function->body_end - function->body_start);
+    return edits_take(join->arena, &join->unit->edits, join->unit->file->source->text,
+                      function->body_start, function->body_end);
 }
 
 static const char *line_ends(Arena *arena, const char *text) {
@@ -239,7 +239,7 @@ static void add_field(CsUnit *unit, const CsFunction *function) {
         unit->arena, " private %s%s %s%s", function->is_static ? "static " : "",
         cs_words(unit->arena, place->file, function->member->type),
         field_name(unit->arena, function->member), at == ts_node_end_byte(place->node) ? ";" : "");
-    LIST_PUSH(unit->arena, &unit->edits, (SourceEdit){at, at, .text = text});
+    edits_add(unit->arena, &unit->edits, (SourceEdit){at, at, .text = text});
 }
 
 void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice) {
@@ -251,14 +251,15 @@ void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice) {
         const CsFunction *function = functions.items[i];
         if (!advice[i].count && !function->is_automatic) continue;
         CsJoin join = {arena, unit, function, advice[i], tag_of(arena, function), &helpers};
-        LIST_PUSH(arena, &unit->edits,
+        edits_add(arena, &unit->edits,
                   (SourceEdit){function->body_start, function->body_end, .text = new_body(&join)});
         print_advice(&join);
     }
     if (functions.items[0]->is_automatic) add_field(unit, functions.items[0]);
     uint32_t end = ts_node_end_byte(place->node);
     c_code_add(&helpers, cs_unit_origin(unit, ts_node_end_point(place->node).row + 1));
-    LIST_PUSH(arena, &unit->edits, (SourceEdit){end, end, c_code_finish(&helpers), true});
+    edits_add(arena, &unit->edits,
+              (SourceEdit){end, end, c_code_finish(&helpers), .adds_lines = true});
 }
 
 const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,

@@ -4,6 +4,7 @@
 #include "base/os/library.h"
 #include "weaver/targets/csharp/host.h"
 #include "weaver/targets/csharp/join.h"
+#include "weaver/targets/csharp/numbers.h"
 #include "weaver/targets/csharp/obstacle.h"
 
 typedef struct {
@@ -191,5 +192,5 @@ static const char *past_verbatim(const char *at, const char *end) {
     return quote ? quote + 1 : end;
 }
 
-MODULE_EXPORT const Target target = {weave_folder, "Compile", list,
-                                     .tokens = {.past_string = past_verbatim}};
+MODULE_EXPORT const Target target = {
+    weave_folder, "Compile", list, {.past_string = past_verbatim}, cs_numbers};

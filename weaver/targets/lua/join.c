@@ -281,9 +281,9 @@ void lua_join_finish(LuaJoin *join, const char *setup) {
 void lua_join_apply(const LuaJoin *join, const char *bytes, Text *out) {
     size_t done = 0;
     for (size_t i = 0; i < join->edits.count; i++) {
-        const SourceEdit *insertion = &join->edits.items[i];
-        text_add_bytes(out, bytes + done, insertion->start - done);
-        text_add(out, insertion->text);
-        done = insertion->start;
+        const SourceEdit *edit = &join->edits.items[i];
+        text_add_bytes(out, bytes + done, edit->start - done);
+        text_add(out, edit->text);
+        done = edit->end;
     }
 }

@@ -1,4 +1,4 @@
-/* Puts advice into one Lua file. Text is only ever inserted, and holds no line end. */
+/* Puts advice into one Lua file. No edit adds or removes a line end. */
 #pragma once
 
 #include "weaver/language/manifest/manifest.h"

@@ -3,6 +3,7 @@
 
 #include "base/os/library.h"
 #include "weaver/targets/lua/host.h"
+#include "weaver/targets/lua/numbers.h"
 #include "weaver/targets/lua/setup.h"
 #include "weaver/targets/lua/syntax.h"
 
@@ -154,5 +155,5 @@ static const char *past_comment(const char *at, const char *end) {
     return past ? past : at + strcspn(at, "\n");
 }
 
-MODULE_EXPORT const Target target = {weave_folder, "Run", list,
-                                     .tokens = {past_comment, past_long_bracket}};
+MODULE_EXPORT const Target target = {
+    weave_folder, "Run", list, {past_comment, past_long_bracket}, lua_numbers};

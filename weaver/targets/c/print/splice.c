@@ -17,11 +17,12 @@ CSplice *c_splice_new(const CUnit *unit, const CFile *file) {
 }
 
 void c_splice_lines(CSplice *splice, size_t offset, const char *lines) {
-    edits_add(splice->unit->arena, &splice->edits, (SourceEdit){offset, offset, lines, true});
+    edits_add(splice->unit->arena, &splice->edits,
+              (SourceEdit){offset, offset, lines, .adds_lines = true});
 }
 
 void c_splice_words(CSplice *splice, size_t offset, const char *words) {
-    edits_add(splice->unit->arena, &splice->edits, (SourceEdit){offset, offset, words, false});
+    edits_add(splice->unit->arena, &splice->edits, (SourceEdit){offset, offset, .text = words});
 }
 
 /* The file and line that the source's own #line directives give a byte. */
