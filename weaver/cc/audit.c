@@ -102,7 +102,8 @@ static bool has_site(const Audit *audit, const Advice *advice, const char *patte
 
 static bool is_matched(const Audit *audit, PointcutRoute route) {
     while (route_next(&route))
-        if (has_site(audit, route.advice, route_is_dispatcher(&route) ? "*" : route.pattern))
+        if (has_site(audit, route.advice,
+                     route_is_dispatcher(&route) || route.advice->joins ? "*" : route.pattern))
             return true;
     return false;
 }
@@ -152,7 +153,8 @@ static void report_unwoven(Weaver *weaver, const char *output) {
         const Advice *advice = weaver->aspects->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
             const Name *pointcut = &advice->names.items[j];
-            if (strcmp(pointcut->text, "main") != 0 && defines(arena, &symbols, pointcut->text))
+            if (!advice->joins && strcmp(pointcut->text, "main") != 0 &&
+                defines(arena, &symbols, pointcut->text))
                 diagnose_warning(&weaver->diagnostics, pointcut->span,
                                  "%s defines '%s', but holds no advice", output, pointcut->text);
         }

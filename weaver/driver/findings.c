@@ -19,8 +19,8 @@ Findings findings_start(Arena *arena, const AspectSet *aspects) {
 static bool has_function(const PointcutFinding *finding, const HostFunction *function) {
     for (size_t i = 0; i < finding->matches.count; i++) {
         const HostFunction *found = finding->matches.items[i].match.function;
-        if (found->line == function->line && strcmp(found->name, function->name) == 0 &&
-            strcmp(found->file, function->file) == 0)
+        if (found->line == function->line && found->offset == function->offset &&
+            strcmp(found->name, function->name) == 0 && strcmp(found->file, function->file) == 0)
             return true;
     }
     return false;
@@ -67,11 +67,15 @@ static void print_finding(const PointcutFinding *finding, Text *out) {
     text_printf(out, "%s:%u: %s ", pointcut->span.source->path, pointcut->span.line,
                 advice->aspect->name.text);
     for (const char *c = phase_name(advice->phase); *c; c++) text_add_char(out, toupper(*c));
-    text_printf(out, " %s matches %zu function%s\n", pointcut->text, count, count == 1 ? "" : "s");
+    text_printf(out, " %s%s matches %zu %s%s\n", advice->joins == JOIN_WRITE ? "set " : "",
+                pointcut->text, count, match_noun(advice->joins), count == 1 ? "" : "s");
     for (size_t i = 0; i < count; i++) {
         const HostFunction *found = finding->matches.items[i].match.function;
-        text_printf(out, "    %s:%u  %s  %s%s\n", found->file, found->line, found->name,
-                    found->signature, finding->matches.items[i].woven ? "" : "  (not woven)");
+        text_printf(out, "    %s:%u  %s  %s%s\n", found->file, found->line,
+                    found->kind ? found->holder : found->name,
+                    found->kind && !finding->matches.items[i].woven ? found->name
+                                                                    : found->signature,
+                    finding->matches.items[i].woven ? "" : "  (not woven)");
     }
 }
 

@@ -88,5 +88,10 @@ typedef struct {
 
 const Target *target_load(const char *module, Error *error);
 
+/* Numbers a place among those like it, and gives the advice that matches it. Its `signature` must
+ * hold its parameters. `obstacle` says why it cannot be woven, or is NULL. With `any_owner`, the
+ * object's type is not known. What cannot be reached is listed, with a warning, and not given. */
+Matches weave_place(Weave *weave, HostFunction *place, const char *obstacle, bool any_owner);
+
 /* Reports that a match cannot be woven. For a wildcard that is only a warning. */
 void weave_refuse(Weave *weave, const Match *match, const char *obstacle);

@@ -42,7 +42,7 @@ PointcutWords pointcut_words_gather(const Weaver *weaver, const Survey *survey,
     PointcutWords sought = {0};
     for (size_t i = 0; i < set->advice.count; i++) {
         const Advice *advice = set->advice.items[i];
-        for (size_t j = 0; j < advice->names.count; j++) {
+        for (size_t j = 0; !advice->joins && j < advice->names.count; j++) {
             PointcutRoute route = route_start(set, advice, &advice->names.items[j],
                                               survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
             while (route_next(&route))
@@ -51,6 +51,24 @@ PointcutWords pointcut_words_gather(const Weaver *weaver, const Survey *survey,
         }
     }
     return sought;
+}
+
+/* A survey knows no word inside a body, so a call or a write may be wherever its name is. */
+bool pointcut_words_find_place(const Weaver *weaver, const Survey *survey) {
+    const AspectSet *set = weaver->aspects;
+    for (size_t i = 0; i < set->advice.count; i++) {
+        const Advice *advice = set->advice.items[i];
+        bool has_caller = advice->joins && !advice->callers.count;
+        for (size_t j = 0; j < advice->callers.count; j++)
+            has_caller |= is_mentioned(survey, advice->callers.items[j].text);
+        for (size_t j = 0; has_caller && j < advice->names.count; j++)
+            for (PointcutRoute route = route_start(set, advice, &advice->names.items[j],
+                                                   survey->is_cpp ? LANGUAGE_CPP : LANGUAGE_C);
+                 route_next(&route);)
+                if (is_mentioned(survey, last_word(route.pattern))) return true;
+        if (advice->joins && survey->incomplete) return true;
+    }
+    return false;
 }
 
 bool pointcut_word_fits(const PointcutWord *wanted, const char *word, const SurveyFile *file) {

@@ -16,6 +16,8 @@ typedef LIST(PointcutWord) PointcutWords;
 
 PointcutWords pointcut_words_gather(const Weaver *weaver, const Survey *survey,
                                     bool with_wildcards);
+/* Whether the unit may hold a call or a write that advice is for. */
+bool pointcut_words_find_place(const Weaver *weaver, const Survey *survey);
 bool pointcut_word_fits(const PointcutWord *wanted, const char *word, const SurveyFile *file);
 /* `filter` may be NULL, to search the whole text. */
 SurveyAnswer pointcut_words_search(Arena *arena, const PointcutWords *sought, const Survey *survey,

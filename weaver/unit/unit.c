@@ -27,7 +27,7 @@ static SurveyAnswer search(const Weaver *weaver, const Survey *survey, bool with
 }
 
 bool unit_may_match(const Weaver *weaver, const Survey *survey) {
-    return search(weaver, survey, true) != SURVEY_NO;
+    return search(weaver, survey, true) != SURVEY_NO || pointcut_words_find_place(weaver, survey);
 }
 
 bool unit_is_named(const Weaver *weaver, const Survey *survey) {

@@ -80,6 +80,9 @@ void joinpoint_start(JoinPoint *join, const HostFunction *function, Lowerings ad
     json_put(json, "line", json_int(function->line));
     json_put(json, "signature", json_string(function->signature));
     put_flag(json, "variadic", function->variadic);
+    put_number(json, "place", function->kind);
+    if (function->kind) json_put(json, "holder", json_string(function->holder));
+    put_strings(json, "aliases", function->aliases);
     put_number(json, "phases", phases);
     cJSON *list = cJSON_AddArrayToObject(json, "advice");
     for (size_t i = 0; i < advice.count; i++)

@@ -161,7 +161,8 @@ static void describe_site(cJSON *json, ManifestSite site) {
     const Match *match = &site.lowered->match;
     json_put(json, "advice", json_uint(match->advice->index));
     put_advice_names(json, match->advice);
-    put_text(json, "function", match->function->name);
+    put_text(json, "function",
+             match->function->kind ? match->function->holder : match->function->name);
     put_place(json, match->function->file, match->function->line);
     put_text(json, "signature", match->function->signature);
     cJSON *values = cJSON_AddArrayToObject(json, "values");

@@ -83,7 +83,7 @@ size_t match_imply_parameters(Arena *arena, const AspectSet *set, HostFunction *
             for (PointcutRoute route =
                      route_start(set, advice, &advice->names.items[j], function->language);
                  route_next(&route);) {
-                if (!route.spec || route_is_dispatcher(&route) ||
+                if (!route.spec || route_is_dispatcher(&route) || advice->joins ||
                     !route_names(route.pattern, function->name))
                     continue;
                 const Signature *signature = route_signature(&route);
@@ -133,8 +133,40 @@ static Argument *name_arguments(Arena *arena, const PointcutRoute *route,
     return arguments;
 }
 
+static bool goes_by(const HostFunction *function, const char *pattern) {
+    for (size_t i = 0; i < function->aliases.count; i++)
+        if (route_names(pattern, function->aliases.items[i])) return true;
+    return route_names(pattern, function->name);
+}
+
+static bool is_called_from(const Advice *advice, const char *holder) {
+    for (size_t i = 0; i < advice->callers.count; i++)
+        if (route_names(advice->callers.items[i].text, holder)) return true;
+    return !advice->callers.count;
+}
+
+bool match_wants_place(const AspectSet *set, const HostFunction *place) {
+    for (size_t i = 0; i < set->advice.count; i++) {
+        const Advice *advice = set->advice.items[i];
+        if (advice->joins != place->kind || !is_called_from(advice, place->holder)) continue;
+        for (size_t j = 0; j < advice->names.count; j++)
+            for (PointcutRoute route =
+                     route_start(set, advice, &advice->names.items[j], place->language);
+                 route_next(&route);)
+                if (goes_by(place, route.pattern)) return true;
+    }
+    return false;
+}
+
+bool match_seeks(const AspectSet *set, JoinKind kind) {
+    for (size_t i = 0; i < set->advice.count; i++)
+        if (set->advice.items[i]->joins == kind) return true;
+    return false;
+}
+
 static bool leads_to(const PointcutRoute *route, const HostFunction *function) {
-    return route_names(route->pattern, function->name) &&
+    return route->advice->joins == function->kind && goes_by(function, route->pattern) &&
+           is_called_from(route->advice, function->holder) &&
            !first_misfit(route_signature(route), function);
 }
 
@@ -184,6 +216,8 @@ Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *f
 static const char *explain(Arena *arena, const PointcutRoute *route, const HostFunction *function) {
     if (!match_covers(route->advice, path_of(function)))
         return "its file is not among those after 'in'";
+    if (!is_called_from(route->advice, function->holder))
+        return "that function is not among those after 'called from'";
     const Signature *signature = route_signature(route);
     size_t position = first_misfit(signature, function);
     size_t listed = signature->formals.count, count = function->parameters.count;
@@ -205,7 +239,7 @@ const char *match_why_not(Arena *arena, const AspectSet *set, const Advice *advi
                           : NULL;
     for (PointcutRoute route = route_start(set, advice, pointcut, function->language);
          route_next(&route);) {
-        if (!route_names(route.pattern, function->name)) continue;
+        if (!goes_by(function, route.pattern)) continue;
         why = explain(arena, &route, function);
         if (!why) break;
     }

@@ -33,6 +33,11 @@ size_t match_imply_parameters(Arena *arena, const AspectSet *set, HostFunction *
  * gives the advice for its scripts. */
 Matches match_function(Arena *arena, const AspectSet *set, const HostFunction *function);
 
+/* Whether any advice joins calls, or writes. */
+bool match_seeks(const AspectSet *set, JoinKind kind);
+/* False when a place's names and holder rule out all advice, so that it need not be described. */
+bool match_wants_place(const AspectSet *set, const HostFunction *place);
+
 /* Why one of an advice's names, which is the function's name, does not match it: "its parameter 2
  * is 'float', not 'int'". NULL when it matches, or when the name is not this function's. */
 const char *match_why_not(Arena *arena, const AspectSet *set, const Advice *advice,
@@ -58,6 +63,8 @@ typedef struct {
 
 void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
                       const HostFunction *function);
+/* "function", "call" or "write". */
+const char *match_noun(JoinKind kind);
 void nearest_report(const Nearest *nearest, Diagnostics *diagnostics);
 
 /* False when no function that is named in these bytes can match, so that the file needs no

@@ -37,6 +37,7 @@ static size_t distance_to(const char *pattern, const char *name) {
 
 void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
                       const HostFunction *function) {
+    if (function->kind != nearest->advice->joins) return;
     const char *why = match_why_not(arena, set, nearest->advice, nearest->pointcut, function);
     size_t distance = why ? 0 : SIZE_MAX;
     for (PointcutRoute route =
@@ -50,8 +51,9 @@ void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
     if (place == NEAREST_COUNT) return;
 
     const char *text =
-        arena_printf(arena, "%s, %s, at %s:%u%s%s", function->name, function->signature,
-                     function->file, function->line, why ? ": " : "", why ? why : "");
+        arena_printf(arena, "%s, %s%s, at %s:%u%s%s", function->name, function->kind ? "in " : "",
+                     function->kind ? function->holder : function->signature, function->file,
+                     function->line, why ? ": " : "", why ? why : "");
     /* A function in a header comes once for each unit that includes it. */
     for (size_t i = 0; i < nearest->count; i++)
         if (!strcmp(nearest->best[i].text, text)) return;
@@ -61,9 +63,15 @@ void nearest_consider(Arena *arena, const AspectSet *set, Nearest *nearest,
     nearest->best[place].text = text;
 }
 
+const char *match_noun(JoinKind kind) {
+    static const char *const nouns[] = {
+        [JOIN_BODY] = "function", [JOIN_CALL] = "call", [JOIN_WRITE] = "write"};
+    return nouns[kind];
+}
+
 void nearest_report(const Nearest *nearest, Diagnostics *diagnostics) {
-    diagnose_error(diagnostics, nearest->pointcut->span, "the pointcut '%s' matches no function",
-                   nearest->pointcut->text);
+    diagnose_error(diagnostics, nearest->pointcut->span, "the pointcut '%s' matches no %s",
+                   nearest->pointcut->text, match_noun(nearest->advice->joins));
     /* Beside a function of the very name, others are noise. */
     for (size_t i = 0; i < nearest->count; i++)
         if (nearest->best[0].distance || !nearest->best[i].distance)

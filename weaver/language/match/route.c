@@ -67,6 +67,8 @@ static bool passes_through(const SpecEntry *entry, const PointcutRoute *route) {
 /* An entry with no names after it stands for the function's own. */
 static bool stands_for(const SpecEntry *entry, const PointcutRoute *route) {
     if (entry->has_phase && entry->phase != route->advice->phase) return false;
+    if (route->advice->joins == JOIN_WRITE || (route->advice->joins && entry->dispatch))
+        return false;
     if (entry->dispatch) return passes_through(entry, route);
     if (!(entry->languages & route->language)) return false;
     for (size_t i = 0; i < entry->pointcuts.count; i++)
@@ -97,5 +99,7 @@ bool route_is_dispatcher(const PointcutRoute *route) {
 }
 
 bool route_is_wild(const PointcutRoute *route) {
+    for (size_t i = 0; i < route->advice->callers.count; i++)
+        if (has_wildcard(route->advice->callers.items[i].text)) return true;
     return has_wildcard(route->pointcut->text) || has_wildcard(route->pattern);
 }

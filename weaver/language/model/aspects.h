@@ -185,6 +185,8 @@ typedef struct {
     Names names; /* The pointcut's name, then the further ones. Each may hold `*`. */
     Signature signature;
     Names globs;
+    JoinKind joins;
+    Names callers;                /* After `called from`. Each may hold `*`. */
     const struct Statement *body; /* NULL when it only reports. */
     Span span;                    /* All of it. Its source and line head the generated code. */
 

@@ -70,8 +70,13 @@ typedef struct {
     const HostType *type; /* As the body sees it: an array parameter is a pointer. */
 } HostParameter;
 
+/* Advice joins a function's body, or else a *place* inside one: a call, or a write to a field or a
+ * global. A target presents each place as a small function, whose body makes the call or stores the
+ * value. Its name is that of what is called or written, and its `self` is the object. */
+typedef enum { JOIN_BODY, JOIN_CALL, JOIN_WRITE } JoinKind;
+
 /* A function that advice could be woven into. */
-typedef struct {
+typedef struct { /* NOLINT(*.Padding): grouped for the reader. */
     Language language;
     const char *name; /* Qualified with "::" in every language: "Ship::hit". */
     const char *file; /* Relative to the project: for manifests and messages. */
@@ -83,6 +88,12 @@ typedef struct {
     const HostType *result; /* Never NULL. */
     const HostType *self;   /* The type of `this`, or NULL. */
     void *handle;
+
+    /* The rest is for a place. */
+    JoinKind kind;
+    const char *holder; /* The name of the function that it stands in. */
+    Strings aliases;    /* Its other names, as through a typedef or a base class. */
+    size_t offset;      /* In its file. */
 } HostFunction;
 
 typedef enum {

@@ -62,8 +62,25 @@ static void refuse_word(Parser *parser, const char *wanted, const char *const *w
     parser_wanted(parser, wanted);
 }
 
-/* pointcut = ["quiet"] ["declare" "Pointcut"] phase pattern signature {files | [","] pattern}
- *            (block | ";") */
+/* A function that is itself named `set` has its parameters next, or more of its name. */
+static bool accept_set(Parser *parser) {
+    if (!parser_sees(parser, "set")) return false;
+    const Token *next = parser->token + 1;
+    return next->spaced &&
+           (next->kind == TOKEN_WORD || token_is(next, "*") || token_is(next, "::")) &&
+           parser_accept(parser, "set");
+}
+
+/* callers = "called" "from" pattern {"," pattern} */
+static void parse_callers(Parser *parser, Advice *advice) {
+    parser->token += 2;
+    if (!advice->joins) advice->joins = JOIN_CALL;
+    do LIST_PUSH(parser->arena, &advice->callers, parse_pattern(parser, "a function's name"));
+    while (parser_continues(parser, ",", advice->callers.count, "names"));
+}
+
+/* pointcut = ["quiet"] ["declare" "Pointcut"] phase ["set"] pattern signature
+ *            {files | callers | [","] pattern} (block | ";") */
 static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *start) {
     Advice *advice = ARENA_NEW(parser->arena, Advice);
     *advice = (Advice){.aspect = aspect,
@@ -76,15 +93,25 @@ static void parse_pointcut(Parser *parser, const Aspect *aspect, const Token *st
     if (!parse_phase(parser, &advice->phase))
         refuse_word(parser, announced ? "BEFORE, DURING or AFTER" : "a declaration",
                     first_words(parser));
-    LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, "a function's name"));
+    if (accept_set(parser)) advice->joins = JOIN_WRITE;
+    const char *what = advice->joins ? "the name of a field or global" : "a function's name";
+    LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, what));
     advice->signature = parse_signature(parser);
+    size_t listed = advice->signature.formals.count;
+    if (advice->joins && (listed > 1 || (!listed && !advice->signature.open)))
+        parser_fail(parser, advice->signature.span,
+                    "a write has one parameter, the value that is stored, as in (int value)");
     while (sees_further_name(parser) &&
            parser_has_room(parser, advice->names.count, ASPECTS_MAX_ITEMS, "names")) {
         if (sees_files(parser)) {
             parse_files(parser, &advice->globs);
             continue;
         }
-        LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, "a function's name"));
+        if (parser_sees(parser, "called") && token_is(parser->token + 1, "from")) {
+            parse_callers(parser, advice);
+            continue;
+        }
+        LIST_PUSH(parser->arena, &advice->names, parse_pattern(parser, what));
         parser_accept(parser, ",");
     }
     if (parser_sees(parser, "{"))

@@ -126,7 +126,7 @@ static uint64_t fingerprint(const AspectSet *set, const Advice *advice) {
 }
 
 static bool is_edit_of(const Advice *now, const Advice *was) {
-    return now->phase == was->phase && now->kind == was->kind &&
+    return now->phase == was->phase && now->kind == was->kind && now->joins == was->joins &&
            !strcmp(now->aspect->name.text, was->aspect->name.text) &&
            !strcmp(now->names.items[0].text, was->names.items[0].text);
 }

@@ -188,6 +188,9 @@ Stored *stored_read(Arena *arena, const cJSON *join, Language language) {
                        .signature = json_get_string(join, "signature", ""),
                        .variadic = json_get_bool(join, "variadic", false),
                        .result = type_at(stored, json_get(json_get(join, "result"), "type")),
+                       .kind = (JoinKind)within(join, "place", JOIN_WRITE),
+                       .holder = json_get_string(join, "holder", ""),
+                       .aliases = strings_of(arena, json_get(join, "aliases")),
                        .self = self ? type_at(stored, json_get(self, "type")) : NULL};
     cJSON_ArrayForEach(json, json_get(join, "parameters")) {
         LIST_PUSH(arena, &function->parameters,

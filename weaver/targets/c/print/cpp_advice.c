@@ -83,7 +83,7 @@ static bool is_place(const Node *node) { return node->op >= OP_ARGUMENT && node-
 
 const char *cpp_expression(Arena *arena, CAdvice *advice, const Node *node) {
     const Node *a = node->a;
-    if (node->op == OP_THIS) return "gs_call->gs_this";
+    if (node->op == OP_THIS) return c_place(arena, advice, node);
     if (is_place(node)) {
         const char *text = place(arena, advice, node);
         return cpp_type_holder(node->host) ? arena_printf(arena, "%s.get()", text) : text;

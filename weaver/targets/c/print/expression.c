@@ -129,6 +129,7 @@ const char *c_place(Arena *arena, CAdvice *advice, const Node *node) {
         return arena_printf(arena, "gs_call->%s", argument->member);
     }
     case OP_RESULT: return "gs_call->gs_result";
+    case OP_THIS: return "gs_call->gs_this";
     case OP_FIELD: return field(arena, advice, node);
     case OP_ELEMENT:
         return arena_printf(arena, "%s[%s]", owner(arena, advice, node->a),
@@ -176,6 +177,7 @@ const char *c_expression(Arena *arena, CAdvice *advice, const Node *node) {
     case OP_OBJECT: return object(arena, advice, node);
     case OP_ARGUMENT:
     case OP_RESULT:
+    case OP_THIS:
     case OP_GLOBAL:
     case OP_FIELD:
     case OP_ELEMENT:
