@@ -23,7 +23,7 @@ endif()
 
 if(GAMESPECT_SERVER)
   add_module(server ${data})
-  target_link_libraries(server_module PRIVATE cli client)
+  target_link_libraries(server_module PRIVATE cli client launcher)
   list(APPEND modules server_module)
 endif()
 

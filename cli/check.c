@@ -31,7 +31,7 @@ static int run(const Args *args, Error *error) {
     Weaver weaver;
     if (!weaving_start(args, &weaver, error)) return EXIT_USAGE;
     Job job = weaving_job(args, &weaver);
-    bool ok = weaver_load(&weaver);
+    bool ok = weaver_load(&weaver, job_resolver(&job));
     if (ok) warn_of_shared_functions(weaver.aspects, &weaver.diagnostics);
     if (ok) aspects_warn_of_goals(weaver.aspects, &weaver.diagnostics);
     if (ok) aspects_warn_of_patterns(weaver.aspects, &weaver.diagnostics);
@@ -40,7 +40,11 @@ static int run(const Args *args, Error *error) {
     else if (ok)
         ok = aspects_check_alone(weaver.aspects, &weaver.diagnostics);
 
+    if (ok && job.units && !job.findings.incomplete)
+        findings_warn_of_unread(&job.findings, &weaver.diagnostics);
+
     Text *matches = arena_text(args->arena);
+    if (weaver.aspects) findings_print_origins(weaver.aspects, matches);
     findings_print(&job.findings, matches);
     fputs(text_string(matches), stdout);
     fflush(stdout);

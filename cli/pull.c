@@ -1,14 +1,16 @@
-/* gamespect pull: writes a server's values and advice back into the aspect files. */
+/* gamespect pull: writes a server's values and advice back into the aspects and the game. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/os/path.h"
 #include "cli/data.h"
 #include "schemas/audience.h"
 #include "server/pull/rewrite.h"
 #include "server/pull/texts.h"
 #include "server/pull/wanted.h"
-#include "weaver/language/load/load.h"
+#include "weaver/origins/origins.h"
+#include "weaver/project/project.h"
 
 static void warn(Arena *arena, const char *warning) {
     fprintf(stderr, "gamespect: warning: %s\n", data_plain(arena, warning));
@@ -51,11 +53,41 @@ static void print_patches(const Rewrite *rewrite, bool dry_run) {
     fflush(stdout);
 }
 
+/* The game is below --root. Or else it is below the current folder, or in the tree around that. */
+static void resolve(const void *args, AspectSet *set, Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
+    const char *given = args_value(args, "root", NULL);
+    const char *root = path_real(arena, given ? given : ".");
+    const char *around = root && !given ? project_marked_root(arena, root) : NULL;
+    Strings roots = {0};
+    LIST_PUSH(arena, &roots, root ? root : ".");
+    if (around) strings_include(arena, &roots, around);
+    origins_resolve(roots, set, diagnostics);
+    if (!given && !aspects_are_resolved(set))
+        diagnose_note(diagnostics, "if the game is in another folder, name it with --root");
+}
+
 static const AspectSet *load(const Args *args) {
     Diagnostics diagnostics = {.arena = args->arena};
-    const AspectSet *set = aspects_load(args->operands, (Strings){0}, &diagnostics);
+    const AspectSet *set =
+        aspects_load_from(args->operands, (Strings){0}, (Resolver){resolve, args}, &diagnostics);
     diagnostics_flush(&diagnostics, stderr);
     return set;
+}
+
+/* With its new numbers, the game may fit a pattern in other places than before. */
+static void warn_of_patterns(const Args *args, const AspectSet *before) {
+    const AspectSet *after = load(args);
+    if (!after) warn(args->arena, "the values are written, and the aspects now need that mended");
+    for (size_t i = 0; after && i < before->params.count; i++) {
+        const Variable *was = before->params.items[i];
+        const Variable *now = aspects_variable(after, was->name.text);
+        if (was->from && now && now->from && now->from->origins.count != was->from->origins.count)
+            warn(args->arena,
+                 arena_printf(args->arena,
+                              "with the new values, %s stands for %zu numbers, not %zu",
+                              was->name.text, now->from->origins.count, was->from->origins.count));
+    }
 }
 
 /* Advice that the latest build does not run is written only when it is asked for. */
@@ -98,32 +130,48 @@ static void mention_bots(Arena *arena, Client *client, const cJSON *settled) {
         warn(arena, "the tuner has chosen values only for bots, and --audience bots writes those");
 }
 
+static bool plan(const Texts *texts, const cJSON *values, const cJSON *settled, Wanted *wanted,
+                 Rewrite *rewrite, Error *error) {
+    *rewrite = (Rewrite){texts->arena, texts->set, .balance = &wanted->balance};
+    return wanted_make(texts->arena, texts->set, values, settled, texts->overwrite, wanted,
+                       error) &&
+           (rewrite_plan(rewrite, error) || error_prefix(error, "nothing was written"));
+}
+
 static int run(const Args *args, Error *error) {
     Arena *arena = args->arena;
     bool dry_run = args_has(args, "dry-run");
     Audience audience;
     if (!audience_parse(args_value(args, "audience", "people"), &audience, error))
         return EXIT_USAGE;
-    Texts texts = {arena, load(args), .overwrite = args_has(args, "overwrite")};
+    const char *root = args_value(args, "root", NULL);
+    if (root && !path_is_folder(root)) return MISUSE(error, "--root %s is not a folder", root);
+    Texts texts = {arena, load(args), .resolver = {resolve, args},
+                   .overwrite = args_has(args, "overwrite")};
     Client *client = texts.set ? data_client_for(args, texts.set->game, error) : NULL;
-    if (!client || !pull_advice(args, client, &texts, error)) return EXIT_FAILURE;
-    const AspectSet *set = texts.set;
     const cJSON *values =
-        client_get(client, "/api/values", api_wrap("held", json_string("1")), error);
+        client ? client_get(client, "/api/values", api_wrap("held", json_string("1")), error)
+               : NULL;
     const cJSON *goals =
         values ? client_get(client, "/api/goals", of_audience(audience), error) : NULL;
     const cJSON *settled =
         goals ? client_get(client, "/api/goals/settled", of_audience(audience), error) : NULL;
+    if (!settled) return EXIT_FAILURE;
 
+    /* What the game's files refuse must be known before pushed advice is written. */
     Wanted wanted;
-    Rewrite rewrite = {arena, set, .balance = &wanted.balance};
-    if (!settled || !wanted_make(arena, set, values, settled, texts.overwrite, &wanted, error) ||
-        !rewrite_plan(&rewrite, error) || !rewrite_files(&rewrite, dry_run, error))
+    Rewrite rewrite;
+    if (texts.set->game_files.count && !plan(&texts, values, settled, &wanted, &rewrite, error))
+        return EXIT_FAILURE;
+    if (!pull_advice(args, client, &texts, error) ||
+        !plan(&texts, values, settled, &wanted, &rewrite, error) ||
+        !rewrite_files(&rewrite, dry_run, error))
         return EXIT_FAILURE;
 
     Error unrecorded;
     if (!dry_run && !record_write(&wanted.record, &unrecorded)) warn(arena, unrecorded.message);
     if (rewrite.patches.count || !texts.changed.count) print_patches(&rewrite, dry_run);
+    if (!dry_run && rewrite.game.count) warn_of_patterns(args, texts.set);
     data_print_notices(values);
     for (size_t i = 0; i < wanted.warnings.count; i++) warn(arena, wanted.warnings.items[i]);
     const cJSON *goal;
@@ -135,16 +183,19 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_pull = {
-    .usage = "[--dry-run] [--overwrite] [--advice REVISION] [--audience NAME] ASPECTS...",
+    .usage = "[--dry-run] [--overwrite] [--root FOLDER] [--advice REVISION] [--audience NAME] "
+             "ASPECTS...",
     .details =
         "Each of ASPECTS is a file or a folder. It writes the base's and the difficulties' "
         "values,\n"
         "and those of goals for everyone, but no player's, level's or cohort's own. Nothing else\n"
-        "in the files changes, unless advice has been pushed, which it writes too.",
+        "in the files changes, unless advice has been pushed, which it writes too. The\n"
+        "value of a parameter that is from the game goes into the game's own source or data.",
     .options =
         (const Option[]){
             {'n', "dry-run", NULL, "List the changes, and make none."},
             {0, "overwrite", NULL, "Write even over values and advice that were edited by hand."},
+            {0, "root", "FOLDER", "The top of the game's files, if it is not the current folder."},
             {0, "advice", "REVISION", "Write that revision's advice, and not what is running."},
             {0, "audience", "NAME", "Take the tuner's values for people (the default) or bots."},
             DATA_OPTIONS,

@@ -26,7 +26,8 @@ static int run(const Args *args, Error *error) {
     if (!folder[0]) return MISUSE(error, "name a folder for the woven copy with -o");
     Job job = weaving_job(args, &weaver);
     job.copies = true;
-    bool ok = weaver_load(&weaver) && job_run(&job, error) && !weaver.diagnostics.errors;
+    bool ok = weaver_load(&weaver, job_resolver(&job)) && job_run(&job, error) &&
+              !weaver.diagnostics.errors;
     if (ok && weaver.bake) aspects_warn_of_baking(weaver.aspects, &weaver.diagnostics);
     diagnostics_flush(&weaver.diagnostics, stderr);
     return ok && write_copy(&job, folder, error) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -58,7 +58,7 @@ static Opening open_in_block(Arena *arena, const Difficulty *block) {
 }
 
 static Opening open_below_declaration(Arena *arena, const Variable *variable) {
-    Span literal = variable->initial.literal->span;
+    Span literal = variable->from ? variable->from->span : variable->initial.literal->span;
     const Token *token = token_reaching(arena, literal.source, end_of(literal));
     while (strcmp(token->text, ";") != 0) token++;
     return open_after(arena, literal.source, end_of(token->span),

@@ -18,7 +18,7 @@ static Source patched(const Rewrite *rewrite, const Source *source) {
         text_add(text, patch->text);
         done = patch->span.offset + patch->span.length;
     }
-    if (!done) return *source;
+    if (!text->length) return *source;
     text_add_bytes(text, source->text + done, source->length - done);
     return (Source){source->kind, source->path, source->name, text_string(text), text->length};
 }
@@ -40,10 +40,10 @@ static bool check_knob(const Balance *wanted, const Balance *got, const Knob *kn
     return true;
 }
 
-const AspectSet *rewrite_parse(Arena *arena, const Source *sources, size_t count, const char *how,
-                               Error *error) {
+const AspectSet *rewrite_parse(Arena *arena, const Source *sources, size_t count, Resolver resolver,
+                               const char *how, Error *error) {
     Diagnostics diagnostics = {.arena = arena};
-    const AspectSet *set = aspects_parse(sources, count, &diagnostics);
+    const AspectSet *set = aspects_parse_from(sources, count, resolver, &diagnostics);
     for (size_t i = 0; !set && i < diagnostics.list.count; i++) {
         const Diagnostic *fault = &diagnostics.list.items[i];
         if (fault->severity != SEVERITY_ERROR) continue;
@@ -57,7 +57,7 @@ const AspectSet *rewrite_parse(Arena *arena, const Source *sources, size_t count
 
 static bool prove(const Rewrite *rewrite, const Source *sources, Error *error) {
     const AspectSet *set = rewrite_parse(rewrite->arena, sources, rewrite->set->sources.count,
-                                         "with the new values", error);
+                                         rewrite_resolver(rewrite), "with the new values", error);
     Balance got;
     if (!set || !wanted_read_files(rewrite->arena, set, &got, error)) return false;
     for (size_t i = 0; i < rewrite->balance->knobs.count; i++)
@@ -77,13 +77,31 @@ const char *rewrite_writable_path(Arena *arena, const char *path, Error *error) 
     return NULL;
 }
 
+/* The set's own come first. */
+static const Source *file_at(const Rewrite *rewrite, size_t index) {
+    size_t own = rewrite->set->sources.count;
+    return index < own ? rewrite->set->sources.items[index]
+                       : &rewrite->game.items[index - own]->source;
+}
+
+/* Undoes the writes that came before one that failed. */
+static bool put_back(const Rewrite *rewrite, const char *const *paths, size_t count, Error *error) {
+    const char *stuck = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Source *old = file_at(rewrite, i);
+        if (paths[i] && !file_write(paths[i], old->text, old->length, NULL)) stuck = old->path;
+    }
+    return stuck ? error_prefix(error, "%s keeps its new values, and others have none", stuck)
+                 : error_prefix(error, "nothing was written");
+}
+
 bool rewrite_files(const Rewrite *rewrite, bool dry_run, Error *error) {
-    size_t count = rewrite->set->sources.count;
+    size_t count = rewrite->set->sources.count + rewrite->game.count;
     Source *sources = arena_alloc(rewrite->arena, count, sizeof *sources);
     const char **paths = arena_alloc(rewrite->arena, count, sizeof *paths);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const Source *old = rewrite->set->sources.items[i];
+        const Source *old = file_at(rewrite, i);
         sources[i] = patched(rewrite, old);
         if (dry_run || sources[i].text == old->text) continue;
         paths[i] = rewrite_writable_path(rewrite->arena, old->path, error);
@@ -92,6 +110,6 @@ bool rewrite_files(const Rewrite *rewrite, bool dry_run, Error *error) {
     if (!ok || !prove(rewrite, sources, error)) return error_prefix(error, "nothing was written");
     for (size_t i = 0; i < count; i++)
         if (paths[i] && !file_write(paths[i], sources[i].text, sources[i].length, error))
-            return false;
+            return put_back(rewrite, paths, i, error);
     return true;
 }

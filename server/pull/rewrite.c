@@ -159,7 +159,7 @@ static void list_unplaced(Spread *spread, int axis, size_t first, size_t count, 
     }
     if (unplaced == count) {
         const DeclaredCells *initial = &spread->variable->initial;
-        bool is_one = !initial->csv && initial->literal->kind != LITERAL_LIST;
+        bool is_one = initial->literal && !initial->csv && initial->literal->kind != LITERAL_LIST;
         const char *like = is_one ? span_text(arena, initial->literal->span) : "";
         LIST_PUSH(arena, out,
                   arena_printf(arena, "%s = %s;", written_key(spread, first, axis),
@@ -186,6 +186,8 @@ static bool plan_spread(Rewrite *rewrite, const Variable *variable, const Layer 
                      arena_alloc(arena, count, sizeof(Value)),
                      arena_alloc(arena, count, sizeof(Value))};
     memcpy(spread.unplaced, layer->overrides + knob->first, count * sizeof(Cell));
+    if (!layer->difficulty && variable->from)
+        return rewrite_origins(rewrite, variable, spread.unplaced, error);
     if (!layer->difficulty) return place_in(&spread, &variable->initial, 0, error);
     if (!place_in_settings(&spread, error)) return false;
     Strings lines = {0};
@@ -208,6 +210,7 @@ bool rewrite_plan(Rewrite *rewrite, Error *error) {
             if (!plan_spread(rewrite, rewrite->set->params.items[j],
                              &rewrite->balance->layers.items[i], error))
                 return false;
+    rewrite_patterns(rewrite);
     LIST_SORT(rewrite->patches, by_place);
     return true;
 }

@@ -120,7 +120,7 @@ static const char *path_to_write(Arena *arena, const char *path, Error *error) {
 bool texts_write(Texts *texts, bool dry_run, Error *error) {
     if (!texts->changed.count) return true;
     Arena *arena = texts->arena;
-    texts->set = rewrite_parse(arena, texts->sources.items, texts->sources.count,
+    texts->set = rewrite_parse(arena, texts->sources.items, texts->sources.count, texts->resolver,
                                "with the pushed advice", error);
     if (!texts->set) return error_prefix(error, "nothing was written");
     Strings paths = {0};

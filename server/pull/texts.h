@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/json.h"
-#include "weaver/language/model/aspects.h"
+#include "weaver/language/load/load.h"
 
 typedef struct {
     Arena *arena;
     const AspectSet *set; /* As it is on the disk, and then as it is to be. */
     const cJSON *history; /* As /api/aspects/versions gives it. */
+    Resolver resolver;
     bool overwrite;
     LIST(Source) sources; /* All of the set that is to be. */
     LIST(Source) changed; /* Those to write. */

@@ -23,7 +23,8 @@ typedef struct {
     Wanted *wanted;
     Balance built; /* What the latest build's files said. */
     bool overwrite;
-    bool *is_kept; /* For each knob: a warning has said that an edit of it stays. */
+    bool *is_kept;       /* For each knob: a warning has said that an edit of it stays. */
+    const char *refusal; /* Why nothing may be written, or NULL. */
 } Pull;
 
 static bool read_built(Arena *arena, const cJSON *values, Balance *out, Error *error) {
@@ -77,9 +78,66 @@ static void want(Wanted *wanted, CellPlace place, Value value, int64_t since) {
     *record_cell(&wanted->record, place.layer, place.cell) = (Written){value, true, since};
 }
 
+static const cJSON *origins_of(const Knob *knob) { return json_get(knob->param.json, "origins"); }
+
+/* The top of the game need not be the same folder for a build and for a pull. */
+static bool is_same_file(const char *a, const char *b) {
+    size_t own = strlen(a), other = strlen(b);
+    if (own < other) return is_same_file(b, a);
+    return !strcmp(a + own - other, b) && (own == other || a[own - other - 1] == '/');
+}
+
+static const cJSON *next_of_cell(const cJSON *origin, CellPlace place) {
+    while (origin && (size_t)json_get_int(origin, "cell", 0) != place.cell - place.knob->first)
+        origin = origin->next;
+    return origin;
+}
+
+/* Lines may have moved, but a cell must be as many numbers as before, with the same holders. */
+static bool has_same_origins(CellPlace now, CellPlace built) {
+    const cJSON *own = origins_of(now.knob)->child, *old = origins_of(built.knob)->child;
+    for (;; own = own->next, old = old->next) {
+        own = next_of_cell(own, now), old = next_of_cell(old, built);
+        if (!own || !old) return !own && !old;
+        bool is_data = !strcmp(json_get_string(own, "kind", ""), "data");
+        if (!is_same_file(json_get_string(own, "file", ""), json_get_string(old, "file", "")) ||
+            (!is_data &&
+             strcmp(json_get_string(own, "name", ""), json_get_string(old, "name", "")) != 0))
+            return false;
+    }
+}
+
+/* A value was tuned against the numbers that the build had, and goes into no others. */
+static void check_origins(Pull *pull, CellPlace place, bool edited) {
+    if (place.layer->difficulty || !origins_of(place.knob) || pull->refusal) return;
+    Arena *arena = pull->built.arena;
+    const char *key = balance_key(arena, place.knob, place.cell - place.knob->first);
+    CellPlace built;
+    if (!balance_place(&pull->built, NULL, key, &built, NULL) || !origins_of(built.knob)) return;
+    const cJSON *origin = next_of_cell(origins_of(place.knob)->child, place);
+    const char *where = arena_printf(arena, "%s:%d", json_get_string(origin, "file", ""),
+                                     (int)json_get_int(origin, "line", 0));
+    double now = value_as_double(place.knob->param.type, place.layer->file[place.cell].value);
+    double was = value_as_double(built.knob->param.type, built.layer->file[built.cell].value);
+    if (!has_same_origins(place, built))
+        pull->refusal = arena_printf(arena,
+                                     "%s: %s stands for other numbers than in the latest build; "
+                                     "name the game's folder with --root, or give --overwrite",
+                                     where, key);
+    else if (edited && now != was)
+        pull->refusal = arena_printf(arena,
+                                     "%s: %s has been edited since the build, and is now %s; "
+                                     "--overwrite writes over it, and gamespect set --unset drops "
+                                     "an override",
+                                     where, key, json_get_string(origin, "spelling", ""));
+}
+
 static bool may_write(Pull *pull, CellPlace place, Value value, const cJSON *over, int64_t since) {
     Wanted *wanted = pull->wanted;
-    if (pull->overwrite || !is_edited(wanted, place, value, over, since)) return true;
+    if (pull->overwrite) return true;
+    bool edited = is_edited(wanted, place, value, over, since);
+    check_origins(pull, place, edited);
+    if (!edited) return true;
     const char *difficulty = place.layer->difficulty;
     pull->is_kept[place.knob - wanted->balance.knobs.items] = true;
     warn(wanted, arena_printf(wanted->balance.arena,
@@ -183,5 +241,6 @@ bool wanted_make(Arena *arena, const AspectSet *set, const cJSON *values, const 
             add_settled(&pull, json_get_string(item, "difficulty", ""), value);
         }
     }
-    return true;
+    return !pull.refusal ||
+           error_set(error, ERROR_CONFLICT, "nothing was written: %s", pull.refusal);
 }

@@ -14,6 +14,7 @@ typedef struct {
 bool wanted_read_files(Arena *arena, const AspectSet *set, Balance *out, Error *error);
 
 /* `values` and `settled` are the answers of GET /api/values?held=1 and GET /api/goals/settled.
- * A value that a person has edited in the files stays, unless `overwrite`. */
+ * A value that a person has edited in the files stays, unless `overwrite`. Where that is a number
+ * of the game's, edited since the build, it is an error. */
 bool wanted_make(Arena *arena, const AspectSet *set, const cJSON *values, const cJSON *settled,
                  bool overwrite, Wanted *out, Error *error);

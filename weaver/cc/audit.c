@@ -68,9 +68,13 @@ static void read_binary(Audit *audit, const char *path) {
 /* Returns whether there are any. */
 static bool report_stale_units(Weaver *weaver, const Audit *audit) {
     Strings stale = {0};
+    /* With no numbers of the game's to go by, the units must at least agree. */
+    const char *hash = aspects_are_resolved(weaver->aspects)
+                           ? weaver->aspects->hash
+                           : json_get_string(audit->fragments.items[0], "aspects", "");
     for (size_t i = 0; i < audit->fragments.count; i++) {
         const cJSON *fragment = audit->fragments.items[i];
-        if (strcmp(json_get_string(fragment, "aspects", ""), weaver->aspects->hash) != 0)
+        if (strcmp(json_get_string(fragment, "aspects", ""), hash) != 0)
             strings_include(audit->arena, &stale, json_get_string(fragment, "file", "?"));
     }
     if (!stale.count) return false;
@@ -147,7 +151,7 @@ static bool defines(Arena *arena, const Strings *symbols, const char *name) {
 static void report_unwoven(Weaver *weaver, const char *output) {
     Arena *arena = weaver->arena;
     Strings symbols = binary_functions(arena, binary_open(arena, output));
-    if (!symbols.count || !rebuild_load(weaver)) return;
+    if (!symbols.count || !rebuild_load(weaver, NULL)) return;
     size_t before = weaver->diagnostics.warnings;
     for (size_t i = 0; i < weaver->aspects->advice.count; i++) {
         const Advice *advice = weaver->aspects->advice.items[i];
@@ -169,6 +173,6 @@ void audit_output(Weaver *weaver, const Linking *linking, bool is_library) {
     Audit audit = {.arena = weaver->arena, .linking = linking};
     read_binary(&audit, linking->output);
     if (!audit.fragments.count) report_unwoven(weaver, linking->output);
-    if (!audit.fragments.count || !rebuild_load(weaver)) return;
+    if (!audit.fragments.count || !rebuild_load(weaver, NULL)) return;
     if (!report_stale_units(weaver, &audit) && !is_library) report_unmatched(weaver, &audit);
 }

@@ -244,7 +244,7 @@ static int run_baked_linker(Launch *launch, Error *error) {
     }
     Strings more = {0};
     if (linking.needs_agent || launch->woven.count) {
-        if (!rebuild_load(launch->weaver)) return EXIT_FAILURE;
+        if (!rebuild_load(launch->weaver, NULL)) return EXIT_FAILURE;
         aspects_warn_of_baking(launch->weaver->aspects, &launch->weaver->diagnostics);
         linking_add_baked(arena, &launch->invocation, &more);
     }
@@ -256,12 +256,17 @@ static int run(Launch *launch, Error *error) {
     const Invocation *invocation = &launch->invocation;
     bool has_c = launch->sources.count || invocation_value(invocation, ROLE_C_PREPROCESSED);
     if (has_c && !is_probe(launch)) {
-        if (!rebuild_load(weaver)) return EXIT_FAILURE;
+        if (!rebuild_load(weaver, launch->sources.count ? launch->sources.items[0] : "-"))
+            return EXIT_FAILURE;
         launch->depfile.prerequisites = rebuild_prerequisites(weaver, invocation);
         int status =
             invocation->stage <= STAGE_COMPILE ? weave_sources(launch, error) : EXIT_SUCCESS;
         if (status != EXIT_SUCCESS) return status;
         if (launch->woven.count && !stage_woven(launch, error)) return EXIT_FAILURE;
+        /* Only woven code holds the defaults and the origins. */
+        if (launch->woven.count)
+            strings_append(launch->arena, &launch->depfile.prerequisites,
+                           weaver->aspects->game_files);
         diagnostics_flush(&weaver->diagnostics, stderr);
     }
     bool is_final_link = invocation->stage == STAGE_LINK && !invocation_has(invocation, "-r");

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/os/path.h"
+#include "weaver/origins/origins.h"
 
 /* Returns false when a relative path is nowhere to be found. */
 static bool find_above(const Weaver *weaver, const char **path) {
@@ -17,13 +18,39 @@ static bool find_above(const Weaver *weaver, const char **path) {
     return false;
 }
 
-bool rebuild_load(Weaver *weaver) {
+typedef struct {
+    const Weaver *weaver;
+    const char *source;
+} Compile;
+
+/* All of a build's compiles must find the same numbers, also those of a library that is a project
+ * of its own. So the tree that is being built comes before the source's. */
+static void resolve(const void *context, AspectSet *set, Diagnostics *diagnostics) {
+    const Compile *compile = context;
+    const Weaver *weaver = compile->weaver;
+    Arena *arena = weaver->arena;
+    Strings roots = {0};
+    const char *built = weaver->hints.root;
+    if (!built) built = project_marked_root(arena, weaver->folder);
+    if (built) LIST_PUSH(arena, &roots, built);
+    if (!compile->source) {
+        if (built) origins_resolve(roots, set, &(Diagnostics){.arena = arena});
+        return;
+    }
+    const char *path = path_located(arena, compile->source);
+    const char *folder = path ? path_folder(arena, path) : weaver->folder;
+    strings_include(arena, &roots,
+                    project_find(arena, &weaver->hints, folder, weaver->folder).root);
+    origins_resolve(roots, set, diagnostics);
+}
+
+bool rebuild_load(Weaver *weaver, const char *source) {
     bool found = true;
     for (size_t i = 0; i < weaver->aspect_paths.count; i++)
         found &= find_above(weaver, &weaver->aspect_paths.items[i]);
     for (size_t i = 0; i < weaver->spec_paths.count; i++)
         found &= find_above(weaver, &weaver->spec_paths.items[i]);
-    if (weaver_load(weaver)) return true;
+    if (weaver_load(weaver, (Resolver){resolve, &(Compile){weaver, source}})) return true;
     if (!found)
         diagnose_note(&weaver->diagnostics,
                       "the build runs the compiler in %s; give -a and -s absolute paths",

@@ -120,7 +120,7 @@ static bool renew_mark(const Job *job, const JobCopy *copy, const char *mark, Er
 
 bool copy_write(const Job *job, const JobCopy *copy, Error *error) {
     Arena *arena = job->weaver->arena;
-    const char *mark = path_join(arena, copy->folder, JOB_COPY_MARK);
+    const char *mark = path_join(arena, copy->folder, PROJECT_COPY_MARK);
     if (!check_places(job, copy, path_is_file(mark), error)) return false;
     if (holds_sources(job, copy->folder))
         return error_set(error, ERROR_INVALID,

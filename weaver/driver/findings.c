@@ -5,6 +5,7 @@
 
 Findings findings_start(Arena *arena, const AspectSet *aspects) {
     Findings findings = {.arena = arena, .aspects = aspects};
+    findings.is_used = arena_alloc(arena, aspects->params.count, sizeof(bool));
     for (size_t i = 0; i < aspects->advice.count; i++) {
         const Advice *advice = aspects->advice.items[i];
         for (size_t j = 0; j < advice->names.count; j++) {
@@ -28,6 +29,8 @@ static bool has_function(const PointcutFinding *finding, const HostFunction *fun
 
 void findings_add(Findings *findings, const Weave *weave) {
     findings->incomplete |= weave->incomplete;
+    for (size_t i = 0; i < weave->uses.count; i++)
+        findings->is_used[weave->uses.items[i].variable->index] = true;
     for (size_t i = 0; i < weave->functions.count; i++)
         findings->languages |= weave->functions.items[i]->language;
     for (size_t i = 0; i < findings->pointcuts.count; i++) {
@@ -83,4 +86,46 @@ void findings_print(const Findings *findings, Text *out) {
     for (size_t i = 0; i < findings->pointcuts.count; i++)
         if (findings->pointcuts.items[i].matches.count)
             print_finding(&findings->pointcuts.items[i], out);
+}
+
+void findings_print_origins(const AspectSet *aspects, Text *out) {
+    enum { CELLS_SHOWN = 3 };
+    for (size_t i = 0; i < aspects->params.count; i++) {
+        const Variable *variable = aspects->params.items[i];
+        size_t count = variable->from ? variable->from->origins.count : 0;
+        if (!count) continue;
+        text_printf(out, "%s:%u: %s %s %s is %zu number%s\n", variable->name.span.source->path,
+                    variable->name.span.line, variable->aspect->name.text,
+                    value_type_name(variable->param.type), variable->name.text, count,
+                    count == 1 ? "" : "s");
+        size_t shown = variable->param.axis_count && count > CELLS_SHOWN + 1 ? CELLS_SHOWN : count;
+        for (size_t j = 0; j < shown; j++) {
+            const Origin *origin = &variable->from->origins.items[j];
+            text_printf(out, "    %s:%u  ", origin->file, origin->number.line);
+            param_key_print(out, &variable->param, origin->cell);
+            text_printf(out, " = %s  %s\n", origin->number.spelling, origin->text);
+        }
+        if (shown < count) text_printf(out, "    and %zu more\n", count - shown);
+    }
+}
+
+static bool advice_reads(const AspectSet *aspects, const Variable *variable) {
+    for (size_t i = 0; i < aspects->advice.count; i++)
+        for (size_t j = 0; j < aspects->advice.items[i]->params.count; j++)
+            if (aspects->advice.items[i]->params.items[j] == variable) return true;
+    return false;
+}
+
+void findings_warn_of_unread(const Findings *findings, Diagnostics *diagnostics) {
+    const AspectSet *aspects = findings->aspects;
+    for (size_t i = 0; i < aspects->params.count; i++) {
+        const Variable *variable = aspects->params.items[i];
+        if (!variable->from || findings->is_used[i] || advice_reads(aspects, variable)) continue;
+        diagnose_warning(diagnostics, variable->name.span,
+                         "nothing in these sources reads '%s', so setting it changes nothing",
+                         variable->name.text);
+        if (variable->from->file.text)
+            diagnose_note(diagnostics, "the game reads its data files for itself, so advice must "
+                                       "give it the parameter's value");
+    }
 }

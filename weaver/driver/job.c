@@ -5,6 +5,7 @@
 
 #include "base/os/fs.h"
 #include "base/os/path.h"
+#include "weaver/origins/origins.h"
 
 /* NULL unless a target can weave it. */
 static const LanguageTraits *language_of(const char *path) {
@@ -17,13 +18,6 @@ static void add_input(Job *job, const char *spelled, bool named) {
     LIST_PUSH(job->weaver->arena, &job->inputs, input);
 }
 
-/* Links to folders are not followed, so the search ends. */
-static bool is_source_folder(Arena *arena, const char *path) {
-    return fs_link_status(path).kind == FS_FOLDER && strcmp(path_base(path), "CMakeFiles") != 0 &&
-           !project_is_build_tree(arena, path) &&
-           !path_is_file(path_join(arena, path, JOB_COPY_MARK));
-}
-
 static bool add_folder(Job *job, const char *folder, Error *error) {
     Arena *arena = job->weaver->arena;
     Strings names;
@@ -32,7 +26,7 @@ static bool add_folder(Job *job, const char *folder, Error *error) {
         const char *name = names.items[i];
         if (name[0] == '.') continue;
         const char *path = strcmp(folder, ".") == 0 ? name : path_join(arena, folder, name);
-        if (is_source_folder(arena, path))
+        if (project_is_source_folder(arena, path))
             ok = add_folder(job, path, error);
         else if (language_of(path) && path_is_file(path))
             add_input(job, path, false);
@@ -82,10 +76,42 @@ bool job_find_inputs(Job *job, Error *error) {
     return true;
 }
 
+/* Scripts are named from the top of their woven folder, and C and C++ from their project's. */
+static Strings roots_of(Job job) {
+    const Weaver *weaver = job.weaver;
+    Arena *arena = weaver->arena;
+    Strings roots = {0};
+    job.inputs = (JobInputs){0};
+    const char *top = NULL;
+    if (!weaver->hints.root && job_find_inputs(&job, NULL) && job.inputs.count) {
+        JobInputs native = inputs_for(&job, LANGUAGES_NATIVE);
+        top = native.count ? path_folder(arena, native.items[0].path)
+                           : script_sources_top(&job, &job.inputs);
+        if (!native.count) LIST_PUSH(arena, &roots, top);
+    } else if (job.build) {
+        top = path_real(arena, job.build);
+    }
+    if (top || weaver->hints.root)
+        strings_include(
+            arena, &roots,
+            project_find(arena, &weaver->hints, top ? top : weaver->folder, weaver->folder).root);
+    return roots;
+}
+
+static void resolve(const void *job, AspectSet *set, Diagnostics *diagnostics) {
+    Strings roots = roots_of(*(const Job *)job);
+    if (roots.count) origins_resolve(roots, set, diagnostics);
+}
+
+Resolver job_resolver(const Job *job) { return (Resolver){resolve, job}; }
+
 bool job_run(Job *job, Error *error) {
     Weaver *weaver = job->weaver;
     job->findings = findings_start(weaver->arena, weaver->aspects);
     if (!job_find_inputs(job, error)) return false;
+    if (!aspects_are_resolved(weaver->aspects))
+        return error_set(error, ERROR_NOT_FOUND, "found no sources to weave in %s",
+                         job->build ? job->build : job->paths.items[0]);
     JobInputs inputs = inputs_for(job, LANGUAGES_NATIVE);
     if ((inputs.count || !job->paths.count) && !c_sources_weave(job, &inputs, error)) return false;
     for (const LanguageTraits *row = language_table; row->name; row++) {

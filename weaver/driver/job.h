@@ -4,9 +4,6 @@
 #include "weaver/driver/findings.h"
 #include "weaver/project/weaver.h"
 
-/* A folder that holds this file is a woven copy, and not a source tree. */
-#define JOB_COPY_MARK ".gamespect-copy"
-
 typedef struct {
     const char *spelled;
     const char *path; /* Absolute, and real up to its last part. */
@@ -36,6 +33,9 @@ typedef struct {
     size_t units; /* How many sources the targets took. */
 } Job;
 
+/* Resolves `from` parameters in the game that the job's paths or build belong to. With neither,
+ * and no root, it leaves them unresolved. */
+Resolver job_resolver(const Job *job);
 /* Fills in the inputs from the paths, as job_run does first. */
 bool job_find_inputs(Job *job, Error *error);
 /* False for an error that the diagnostics do not hold. */
@@ -50,6 +50,8 @@ bool job_explain(const Job *job, const JobCopy *copy, Text *out, Error *error);
  * one file goes to the diagnostics. The first may take more inputs from the job's build folder. */
 bool c_sources_weave(Job *job, const JobInputs *inputs, Error *error);
 bool script_sources_weave(Job *job, const JobInputs *inputs, Error *error);
+/* The top of the woven folder. */
+const char *script_sources_top(const Job *job, const JobInputs *inputs);
 /* Says how to build the copy. */
 bool c_sources_explain(const Job *job, const JobInputs *inputs, const JobCopy *copy, Text *out,
                        Error *error);

@@ -17,9 +17,9 @@ static bool holds_input(const char *folder, const JobInputs *inputs) {
 
 /* Version control's records and earlier copies are no part of a game. */
 static bool is_left_out(Arena *arena, const char *path) {
-    static const char *const names[] = {".git", ".hg", ".svn", JOB_COPY_MARK, NULL};
+    static const char *const names[] = {".git", ".hg", ".svn", PROJECT_COPY_MARK, NULL};
     return words_have(names, path_base(path)) ||
-           path_is_file(path_join(arena, path, JOB_COPY_MARK));
+           path_is_file(path_join(arena, path, PROJECT_COPY_MARK));
 }
 
 static bool add_contents(Job *job, const char *folder, Error *error) {
@@ -37,19 +37,27 @@ static bool add_contents(Job *job, const char *folder, Error *error) {
     return ok;
 }
 
-/* Gives the top of the woven folder. */
-static const char *add_folders(Job *job, const JobInputs *inputs, Error *error) {
+const char *script_sources_top(const Job *job, const JobInputs *inputs) {
     Arena *arena = job->weaver->arena;
     const char *top = path_folder(arena, inputs->items[0].path);
     for (size_t i = 1; i < inputs->count; i++)
         top = path_common(arena, top, path_folder(arena, inputs->items[i].path));
     for (size_t i = 0; i < job->paths.count; i++) {
         const char *folder = path_real(arena, job->paths.items[i]);
-        if (!path_is_folder(folder) || !holds_input(folder, inputs)) continue;
-        top = path_common(arena, top, folder);
-        if (job->copies && !add_contents(job, folder, error)) return NULL;
+        if (path_is_folder(folder) && holds_input(folder, inputs))
+            top = path_common(arena, top, folder);
     }
     return top;
+}
+
+static bool add_folders(Job *job, const JobInputs *inputs, Error *error) {
+    for (size_t i = 0; job->copies && i < job->paths.count; i++) {
+        const char *folder = path_real(job->weaver->arena, job->paths.items[i]);
+        if (path_is_folder(folder) && holds_input(folder, inputs) &&
+            !add_contents(job, folder, error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_sources(Job *job, const JobInputs *inputs, const char *top, Weave *weave,
@@ -83,8 +91,8 @@ static uint64_t hash_sources(const Weave *weave) {
 bool script_sources_weave(Job *job, const JobInputs *inputs, Error *error) {
     Weaver *weaver = job->weaver;
     const Target *target = target_load(inputs->items[0].language->module, error);
-    const char *top = target ? add_folders(job, inputs, error) : NULL;
-    if (!top) return false;
+    if (!target || !add_folders(job, inputs, error)) return false;
+    const char *top = script_sources_top(job, inputs);
     Weave *weave = ARENA_NEW(weaver->arena, Weave);
     *weave = (Weave){weaver->arena, weaver->aspects, &weaver->diagnostics, .game = path_base(top),
                      .library = install_path(weaver->arena, "lib", error)};

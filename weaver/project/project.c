@@ -40,6 +40,12 @@ bool project_is_build_tree(Arena *arena, const char *folder) {
     return false;
 }
 
+bool project_is_source_folder(Arena *arena, const char *path) {
+    return fs_link_status(path).kind == FS_FOLDER && strcmp(path_base(path), "CMakeFiles") != 0 &&
+           !project_is_build_tree(arena, path) &&
+           !path_is_file(path_join(arena, path, PROJECT_COPY_MARK));
+}
+
 static const char *sources_of_build_tree(Arena *arena, const char *folder) {
     for (size_t i = 0; i < COUNT_OF(build_marks); i++) {
         const Text *text = path_read(arena, path_join(arena, folder, build_marks[i].file), NULL);
@@ -68,6 +74,10 @@ static const char *find_marked_root(Arena *arena, const char *folder, bool may_l
         if (path_is_folder(path_join(arena, folder, ".git"))) break;
     }
     return root;
+}
+
+const char *project_marked_root(Arena *arena, const char *folder) {
+    return find_marked_root(arena, folder, true);
 }
 
 /* The folder that holds both, unless all that they share is /tmp, /home or the like. */

@@ -1,7 +1,7 @@
 /* What `cc`, `check` and `weave` start from. */
 #pragma once
 
-#include "weaver/language/model/aspects.h"
+#include "weaver/language/load/load.h"
 #include "weaver/project/project.h"
 
 /* With --bake, every source is compiled with this. */
@@ -18,4 +18,4 @@ typedef struct {
 } Weaver;
 
 /* Reads the aspects, unless it has. When they are wrong, the diagnostics say why. */
-bool weaver_load(Weaver *weaver);
+bool weaver_load(Weaver *weaver, Resolver resolver);

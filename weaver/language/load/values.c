@@ -4,6 +4,7 @@
 
 #include "schemas/capacity.h"
 #include "weaver/language/load/loader.h"
+#include "weaver/language/load/origin.h"
 
 typedef struct {
     Loader *loader;
@@ -183,16 +184,51 @@ static bool name_rows(Checker *checker, Variable *variable) {
     return true;
 }
 
+/* A range ends where the game's type does, and a type of up to 16 bits is a range by itself. */
+static void fit_range(const Variable *variable, cJSON *json) {
+    if (variable->param.type != VALUE_INT) return;
+    int64_t min = json_get_int(json, "min", INT64_MIN), max = json_get_int(json, "max", INT64_MAX);
+    origins_narrow(variable, &min, &max);
+    if (min > max || (!variable->min && max > UINT16_MAX)) return;
+    json_put(json, "min", json_int(min));
+    json_put(json, "max", json_int(max));
+    json_put(json, "default", json_int(min));
+}
+
+static bool fill_from_game(Checker *checker, Variable *variable, cJSON *json) {
+    const Param *param = &variable->param;
+    Value *values = arena_alloc(checker->loader->arena, param->cell_count, sizeof(Value));
+    variable->initial.values = values;
+    for (size_t i = 0; i < variable->from->origins.count; i++) {
+        const Origin *origin = &variable->from->origins.items[i];
+        cJSON *value = value_to_json(param->type, origin->number.value);
+        bool fits = param_from_json(param, value, &values[origin->cell], NULL);
+        cJSON_Delete(value);
+        if (!fits)
+            return diagnose_error(checker->diagnostics,
+                                  variable->min
+                                      ? span_join(variable->min->span, variable->max->span)
+                                      : variable->from->span,
+                                  "the range must hold the game's own value, which is %s at %s:%u",
+                                  origin->number.spelling, origin->file, origin->number.line);
+    }
+    json_put(json, "from", json_string(variable->from->text));
+    json_put(json, "origins", origins_to_json(variable, false));
+    return true;
+}
+
 static void check_variable(Checker *checker, Variable *variable, size_t index) {
     Name name = variable->name;
     const Variable *first = aspects_variable(checker->loader->set, name.text);
     if (first != variable) name_refuse_twin(checker->diagnostics, "", name, first->name);
     variable->index = index;
+    if (variable->from && !variable->from->origins.count) return;
 
     cJSON *json = name_rows(checker, variable) ? describe(checker, variable) : NULL;
     Param param;
     Error error;
     if (!json) return;
+    if (variable->from) fit_range(variable, json);
     if (!param_read(json, &param, &error)) {
         diagnose_error(checker->diagnostics, name.span, "%s", error.message);
         return;
@@ -205,7 +241,9 @@ static void check_variable(Checker *checker, Variable *variable, size_t index) {
     variable->param = param;
     DeclaredCells *initial = &variable->initial;
     initial->count = param.cell_count;
-    if (!fill(checker, &param, 0, initial)) return;
+    if (!(variable->from ? fill_from_game(checker, variable, json)
+                         : fill(checker, &param, 0, initial)))
+        return;
     json_put(json, "default", param_cells_to_json(&param, initial->values));
     if (initial->csv) json_put(json, "csv", json_string(initial->csv->name));
 }
@@ -246,7 +284,13 @@ static const Setting *find_twin(const AspectSet *set, const char *difficulty,
 static void check_setting(Checker *checker, Setting *setting) {
     const char *difficulty = checker->difficulty;
     const Variable *variable = loader_param(checker->loader, setting->name, "a difficulty sets");
-    if (!variable || !variable->param.json) return;
+    if (!variable) return;
+    if (!variable->param.json) {
+        /* The set's files are all there, even while a parameter is unresolved. */
+        if (variable->from && setting->cells.literal->kind == LITERAL_STRING)
+            loader_table(checker->loader, setting->cells.literal);
+        return;
+    }
     DeclaredCells *cells = &setting->cells;
     Error error;
     if (!param_key_cells(&variable->param, &setting->key, &cells->first, &cells->count, &error)) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static Name parse_string(Parser *parser, const char *what) {
+Name parse_string(Parser *parser, const char *what) {
     const Token *token = parser->token;
     if (token->kind != TOKEN_STRING || !*token->value.s) parser_wanted(parser, what);
     return (Name){parser->lost ? "" : parser->token++->value.s, token->span};
@@ -14,7 +14,7 @@ static bool sees_files(const Parser *parser) {
 }
 
 /* files = "in" STRING {"," STRING} */
-static void parse_files(Parser *parser, Names *globs) {
+void parse_files(Parser *parser, Names *globs) {
     parser->token++;
     do LIST_PUSH(parser->arena, globs, parse_string(parser, "a path in quotes"));
     while (parser_continues(parser, ",", globs->count, "paths"));

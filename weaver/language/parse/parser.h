@@ -24,6 +24,7 @@ void parse_aspect_file(Parser *parser);
 void parse_spec_file(Parser *parser);
 
 void parse_param(Parser *parser, const Aspect *aspect, const Token *start);
+From *parse_from(Parser *parser);
 void parse_var(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_difficulty(Parser *parser, const Aspect *aspect, const Token *start);
 void parse_goal(Parser *parser, const Aspect *aspect, const Token *start);
@@ -40,6 +41,10 @@ const Expression *parse_up_to(Parser *parser, const char *mark);
 /* A bool, string or signed number, or NULL when none is next. */
 Literal *parse_scalar(Parser *parser);
 int64_t parse_integer(Parser *parser, const char *what);
+/* One that is not empty. */
+Name parse_string(Parser *parser, const char *what);
+/* Call it with `in` next. */
+void parse_files(Parser *parser, Names *globs);
 Name parse_word(Parser *parser, const char *what);
 Name parse_pattern(Parser *parser, const char *what);
 TypeName parse_type(Parser *parser);

@@ -87,22 +87,46 @@ static void parse_axis(Parser *parser, Param *param) {
     parser_expect(parser, "]");
 }
 
-static Variable *new_variable(Parser *parser, const Aspect *aspect, const Token *start) {
+/* A parameter that comes from the game may leave its type out. */
+static bool sees_untyped(const Parser *parser) {
+    const Token *token = parser->token;
+    ValueType type;
+    return token->kind == TOKEN_WORD && !value_type_parse(token->text, &type) &&
+           (token_is(token + 1, "from") || token_is(token + 1, "["));
+}
+
+static Variable *new_variable(Parser *parser, const Aspect *aspect, const Token *start,
+                              bool has_type) {
     Variable *variable = ARENA_NEW(parser->arena, Variable);
     variable->aspect = aspect;
     variable->description = start->description;
-    parse_kind(parser, variable);
+    if (has_type) parse_kind(parser, variable);
     variable->name = parse_word(parser, "a name");
     return variable;
 }
 
-/* param  = "param" kind WORD {axis} "=" literal {option} ";"
- * option = "range" literal ".." literal | "live" */
-void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
-    Variable *variable = new_variable(parser, aspect, start);
-    while (parser_accept(parser, "[")) parse_axis(parser, &variable->param);
+/* default = "=" literal | "from" from */
+static void parse_default(Parser *parser, Variable *variable, bool has_type) {
+    ValueType type = variable->param.type;
+    if (parser_accept(parser, "from")) {
+        variable->from = parse_from(parser);
+        variable->from->has_type = has_type;
+        if (has_type && type != VALUE_INT && type != VALUE_FLOAT)
+            parser_fail(parser, variable->name.span, "only an int or a float comes from the game");
+        return;
+    }
+    if (!has_type) parser_fail(parser, variable->name.span, "expected a type before the name");
     if (!parser_accept(parser, "=")) parser_wanted(parser, "'=' and a default");
     variable->initial.literal = parse_literal(parser);
+}
+
+/* param  = "param" [kind] WORD {axis} default {option} ";"
+ * option = "range" literal ".." literal | "live" | files */
+void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
+    bool has_type = !sees_untyped(parser);
+    Variable *variable = new_variable(parser, aspect, start, has_type);
+    while (parser_accept(parser, "[")) parse_axis(parser, &variable->param);
+    parse_default(parser, variable, has_type);
     for (;;) {
         if (!variable->min && parser_accept(parser, "range")) {
             variable->min = parse_literal(parser);
@@ -110,6 +134,8 @@ void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
             variable->max = parse_literal(parser);
         } else if (parser_accept(parser, "live")) {
             variable->param.live = true;
+        } else if (variable->from && !variable->from->file.text && parser_sees(parser, "in")) {
+            parse_files(parser, &variable->from->globs);
         } else {
             break;
         }
@@ -122,7 +148,7 @@ void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
 
 /* var = "var" kind WORD ["=" literal] ";" */
 void parse_var(Parser *parser, const Aspect *aspect, const Token *start) {
-    Variable *variable = new_variable(parser, aspect, start);
+    Variable *variable = new_variable(parser, aspect, start, true);
     variable->is_var = true;
     if (parser_sees(parser, "["))
         parser_fail(parser, parser->token->span, "only a param can be a table");

@@ -17,6 +17,22 @@ static void check_variable(const AspectSet *built, const Variable *now, Diagnost
                        now->name.text);
 }
 
+static bool same_globs(Names a, Names b) {
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (strcmp(a.items[i].text, b.items[i].text) != 0) return false;
+    return a.count == b.count;
+}
+
+/* The game's code reads such a parameter where it was woven to, whatever is pushed. */
+static void check_from(const AspectSet *pushed, const Variable *was, Diagnostics *diagnostics) {
+    const Variable *now = aspects_variable(pushed, was->name.text);
+    if (!now || !now->from || !same_globs(was->from->globs, now->from->globs) ||
+        !same_globs(was->aspect->globs, now->aspect->globs))
+        diagnose_error(diagnostics, now ? now->name.span : (Span){0},
+                       "this needs a rebuild: it changes where '%s' is woven into the game",
+                       was->name.text);
+}
+
 static void check_patterns(const AspectSet *built, const AspectSet *pushed,
                            Diagnostics *diagnostics) {
     const Behaviour *was = built->behaviour, *now = pushed->behaviour;
@@ -59,6 +75,8 @@ bool changes_allowed(const AspectSet *built, const AspectSet *pushed, Diagnostic
         check_variable(built, pushed->params.items[i], diagnostics);
     for (size_t i = 0; i < pushed->vars.count; i++)
         check_variable(built, pushed->vars.items[i], diagnostics);
+    for (size_t i = 0; i < built->params.count; i++)
+        if (built->params.items[i]->from) check_from(pushed, built->params.items[i], diagnostics);
     check_patterns(built, pushed, diagnostics);
     return diagnostics->errors == errors;
 }

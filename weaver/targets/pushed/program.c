@@ -21,7 +21,8 @@ typedef struct {
     cJSON *joins, *texts;
 } Compiler;
 
-static const AspectSet *parse_files(const cJSON *files, Diagnostics *diagnostics) {
+static const AspectSet *parse_files(const Push *push, const cJSON *files,
+                                    Diagnostics *diagnostics) {
     LIST(Source) sources = {0};
     const cJSON *file;
     cJSON_ArrayForEach(file, files) {
@@ -33,7 +34,8 @@ static const AspectSet *parse_files(const cJSON *files, Diagnostics *diagnostics
         LIST_PUSH(diagnostics->arena, &sources,
                   (Source){kind, json_get_string(file, "path", ""), NULL, text, strlen(text)});
     }
-    return aspects_parse(sources.items, sources.count, diagnostics);
+    return aspects_parse_from(sources.items, sources.count,
+                              resolver_as_built(json_get(push->built, "params")), diagnostics);
 }
 
 /* Its place among the function's compiled advice, or -1. */
@@ -243,13 +245,13 @@ static void finish(const Compiler *compiler, cJSON *program, const char *base, P
 bool pushed_compile(const Push *push, Diagnostics *diagnostics, Pushed *out) {
     Arena *arena = diagnostics->arena;
     size_t errors = diagnostics->errors;
-    const AspectSet *set = parse_files(push->files, diagnostics);
+    const AspectSet *set = parse_files(push, push->files, diagnostics);
     if (!set) return false;
     if (!json_get_bool(push->built, "hot", false))
         return diagnose_error(diagnostics, (Span){0},
                               "this needs a rebuild: the game was woven without --hot");
     const AspectSet *built =
-        parse_files(json_get(push->built, "files"), &(Diagnostics){.arena = arena});
+        parse_files(push, json_get(push->built, "files"), &(Diagnostics){.arena = arena});
     if (!built)
         return diagnose_error(diagnostics, (Span){0},
                               "this needs a rebuild: the aspects that were built cannot be read");
