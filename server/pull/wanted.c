@@ -54,6 +54,8 @@ static bool fit(Wanted *wanted, const char *difficulty, const char *key, const c
     return false;
 }
 
+static const cJSON *origins_of(const Knob *knob) { return json_get(knob->param.json, "origins"); }
+
 /* Whether a person has edited a cell. `over` is what the files had before the value that is now
  * wanted was chosen, and `since` is as in Written. */
 static bool is_edited(const Wanted *wanted, CellPlace place, Value value, const cJSON *over,
@@ -64,8 +66,10 @@ static bool is_edited(const Wanted *wanted, CellPlace place, Value value, const 
     if (file.set && (param_equal(param, file.value, value) ||
                      (written->known && param_equal(param, file.value, written->value))))
         return false;
-    /* This was written once, and someone has changed it since, if only back to what it was. */
-    if (written->known && written->since == since &&
+    /* This was written once, and someone has changed it since, if only back to what it was. A
+     * number of the game's may instead be in another copy of it, which has had no pull. */
+    bool is_games = !place.layer->difficulty && origins_of(place.knob);
+    if (!is_games && written->known && written->since == since &&
         (!since || param_equal(param, written->value, value)))
         return true;
     Value before;
@@ -77,8 +81,6 @@ static void want(Wanted *wanted, CellPlace place, Value value, int64_t since) {
     place.layer->overrides[place.cell] = (Cell){value, true};
     *record_cell(&wanted->record, place.layer, place.cell) = (Written){value, true, since};
 }
-
-static const cJSON *origins_of(const Knob *knob) { return json_get(knob->param.json, "origins"); }
 
 /* The top of the game need not be the same folder for a build and for a pull. */
 static bool is_same_file(const char *a, const char *b) {

@@ -26,7 +26,7 @@ static const char *const harmless[] = {
 /* What becomes of a call: the first of its two parts, and the second if it has one. */
 static const struct {
     const char *name, *opening;
-    Origin first;
+    ColumnOrigin first;
     const char *middle, *closing;
 } aggregates[] = {
     {"count", "coalesce(sum(", FROM_COUNT, NULL, "), 0)"},
@@ -82,7 +82,7 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
     return count;
 }
 
-static void add_part(Folding *folding, Origin origin, const char *value) {
+static void add_part(Folding *folding, ColumnOrigin origin, const char *value) {
     const char *name = arena_printf(folding->arena, "#%zu", folding->folded->columns.count);
     LIST_PUSH(folding->arena, &folding->folded->columns, (Column){name, FIELD_NULL, origin, value});
     text_printf(folding->out, "\"%s\"", name);

@@ -62,7 +62,7 @@ static int disconnect_table(sqlite3_vtab *table) {
 
 /* A plan has a letter for each condition that it uses. Capitals are upper bounds. */
 static const struct {
-    Origin origin;
+    ColumnOrigin origin;
     int operators[2];
     char letter;
     double share; /* Of the hits that such a condition is taken to leave. */
@@ -100,7 +100,7 @@ static int plan(sqlite3_vtab *base, sqlite3_index_info *info) {
         rows *= conditions[kind].share;
     }
     for (size_t i = 0; i < table->columns.count && i < 63; i++) {
-        Origin origin = table->columns.items[i].origin;
+        ColumnOrigin origin = table->columns.items[i].origin;
         if (origin == FROM_TIME || origin == FROM_SEQ) info->idxNum |= info->colUsed >> i & 1;
     }
     info->estimatedRows = (sqlite3_int64)rows;
@@ -290,7 +290,7 @@ static Field value_field(const HitCursor *cursor, int column) {
 }
 
 static Field summary_field(const HitCursor *cursor, int column) {
-    Origin origin = cursor->columns[column].origin;
+    ColumnOrigin origin = cursor->columns[column].origin;
     if (!cursor->folded) {
         Field field = value_field(cursor, column);
         return origin == FROM_COUNT ? whole_number(field.type != FIELD_NULL) : field;

@@ -26,12 +26,12 @@ typedef enum {
     FROM_SUM,
     FROM_MIN,
     FROM_MAX,
-} Origin;
+} ColumnOrigin;
 
 typedef struct {
     const char *name;
     FieldType type; /* FIELD_NULL when its sites differ. */
-    Origin origin;
+    ColumnOrigin origin;
     const char *value; /* The name that sites have for it. */
 } Column;
 

@@ -97,6 +97,9 @@ test("an edited number, a second copy of the game or a locked file leaves every 
     assert.equal(box.read("game/a.h"), `// Moved.\n\n#define LIVES ${lives}\n`);
   }
   assert.equal(box.read("game/main.c"), after(plain["game/main.c"]));
+  box.write({ "old/main.c": before(plain["game/main.c"]) });
+  await pull("--root", "old");
+  assert.equal(box.read("old/a.h"), "#define LIVES 6\n");
   box.write({ "game/a.h": "#define LIVES 4\n" });
   await pull("--root", "game", "--overwrite");
   assert.equal(box.read("game/a.h"), "#define LIVES 6\n");

@@ -87,7 +87,7 @@ static Route plan_route(Search *search, Entry entry, size_t first_part) {
     return route;
 }
 
-static bool add_row(Hit *hit, CellStep *step, const Entry *rows) {
+static bool add_row(NumberHit *hit, CellStep *step, const Entry *rows) {
     if (hit->axis_count == PARAM_MAX_AXES) return false;
     const Holder *row = find_member(rows, step->key, step->place);
     if (row) *step = (CellStep){words_last_part(row->name), row->place};
@@ -96,7 +96,7 @@ static bool add_row(Hit *hit, CellStep *step, const Entry *rows) {
     return true;
 }
 
-static bool take_step(Hit *hit, Asked asked, CellStep *step) {
+static bool take_step(NumberHit *hit, Asked asked, CellStep *step) {
     CellStep wanted = asked.step;
     if (!wanted.key && wanted.place == PLACE_UNKNOWN) return add_row(hit, step, asked.rows);
     bool fits = step->key && wanted.key
@@ -114,7 +114,7 @@ static void consider(Search *search, Entry entry, const Route *route, GameNumber
     if (number.steps.count < route->asked.count || (!has_pattern && !number.is_whole) ||
         ((!has_pattern || route->asked.count) && number.holder != entry.holder))
         return;
-    Hit hit = {.file = entry.file, .number = number};
+    NumberHit hit = {.file = entry.file, .number = number};
     if (number.steps.count == route->asked.count || !has_pattern)
         hit.type = number.holder == entry.holder ? route->type : number.holder->type;
     hit.number.steps = (__typeof__(number.steps)){0};

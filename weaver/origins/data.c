@@ -119,7 +119,7 @@ static bool search_text(Search *search, const GameFile *file) {
     const char *last = NULL;
     for (const char *at = matcher.text; *(at = next_token(&matcher, at)); at += token_length(at)) {
         if (!match_at(&matcher, at) || matcher.number == last) continue;
-        Hit *hit = search_add_data(search, file, last = matcher.number);
+        NumberHit *hit = search_add_data(search, file, last = matcher.number);
         if (!hit) {
             diagnose_error(search->diagnostics, pattern.span, "this number is too large");
             return search_note(search, file, (size_t)(last - source->text)), false;

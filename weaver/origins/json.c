@@ -73,7 +73,7 @@ static bool refuse(Walk walk, const char *at, const char *what, const char *hint
 static bool follow(Walk walk, const char *at, const char *path) {
     Arena *arena = walk.search->arena;
     if (!*path) {
-        Hit *hit = search_add_data(walk.search, walk.file, at);
+        NumberHit *hit = search_add_data(walk.search, walk.file, at);
         if (!hit) return refuse(walk, at, "is not a number that a parameter can hold", NULL);
         memcpy(hit->rows, walk.rows, sizeof walk.rows);
         hit->axis_count = walk.axis_count;

@@ -7,7 +7,7 @@
 /* How much of a long line is kept on each side of a number. */
 enum { MARGIN = 100 };
 
-Hit *search_add_data(Search *search, const GameFile *file, const char *at) {
+NumberHit *search_add_data(Search *search, const GameFile *file, const char *at) {
     bool is_signed = *at == '-';
     size_t length = numeral_length(at + is_signed, 0), offset = (size_t)(at - file->source.text);
     GameNumber number = {.is_whole = true,
@@ -27,7 +27,7 @@ Hit *search_add_data(Search *search, const GameFile *file, const char *at) {
     Holder *holder = ARENA_NEW(search->arena, Holder);
     *holder = (Holder){.kind = HOLDER_DATA, .name = search->from->pattern.text};
     number.holder = holder;
-    LIST_PUSH(search->arena, &search->hits, (Hit){.file = file, .number = number});
+    LIST_PUSH(search->arena, &search->hits, (NumberHit){.file = file, .number = number});
     return &search->hits.items[search->hits.count - 1];
 }
 

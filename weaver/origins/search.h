@@ -10,7 +10,7 @@ typedef struct {
     CellStep rows[PARAM_MAX_AXES]; /* Where it lies along each axis. */
     int axis_count;
     const Entry *enums[PARAM_MAX_AXES]; /* What names each axis's rows, or NULL. */
-} Hit;
+} NumberHit;
 
 typedef struct {
     Arena *arena;
@@ -19,7 +19,7 @@ typedef struct {
     AspectSet *set;
     Variable *variable;
     const From *from;
-    LIST(Hit) hits;
+    LIST(NumberHit) hits;
 } Search;
 
 /* Each of these three reports why it fails. The first two leave at least one hit. */
@@ -38,7 +38,7 @@ void pattern_note_nearest(const Search *search, Entries entries);
 bool search_json(Search *search, const GameFile *file);
 
 /* Adds a hit for the numeral that starts at `at` in a data file. NULL if none does. */
-Hit *search_add_data(Search *search, const GameFile *file, const char *at);
+NumberHit *search_add_data(Search *search, const GameFile *file, const char *at);
 /* The line around some bytes of a file, made fit to show. `column` may be NULL. */
 const char *search_line(Arena *arena, const GameFile *file, size_t offset, size_t length,
                         uint32_t *column);

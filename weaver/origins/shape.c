@@ -10,11 +10,11 @@
 
 #define REFUSE(search, ...) diagnose_error((search)->diagnostics, (search)->from->span, __VA_ARGS__)
 
-static bool is_untyped(const Hit *hit) {
+static bool is_untyped(const NumberHit *hit) {
     return !hit->file->language || language_traits(hit->file->language)->is_untyped;
 }
 
-static bool is_float(const Hit *hit) {
+static bool is_float(const NumberHit *hit) {
     static const char *const floats[] = {"float", "double", "long double", "decimal", NULL};
     return hit->number.type == VALUE_FLOAT ||
            (hit->type && hit->number.is_whole && hit->number.holder->kind != HOLDER_FUNCTION &&
@@ -38,7 +38,7 @@ static bool choose_type(Search *search, ValueType *out) {
         return search_note_hits(search), false;
     }
     for (size_t i = 0; floats && !untyped && i < search->hits.count; i++) {
-        const Hit *hit = &search->hits.items[i];
+        const NumberHit *hit = &search->hits.items[i];
         if (is_float(hit) || (hit->number.steps.count && hit->number.is_whole)) continue;
         REFUSE(search, "this is an int in some places, and a float in others");
         return search_note_hits(search), false;
@@ -137,7 +137,7 @@ static bool make_axes(Search *search, Param *out) {
            REFUSE(search, "a table has at most %d cells", PARAM_MAX_CELLS);
 }
 
-static Origin origin_of(Search *search, const Param *param, const Hit *hit) {
+static Origin origin_of(Search *search, const Param *param, const NumberHit *hit) {
     Origin origin = {.number = hit->number,
                      .type = hit->type,
                      .language = hit->file->language,
@@ -167,7 +167,7 @@ static const char *key_of(const Search *search, const Param *param, size_t cell)
 }
 
 static void note_remedy(const Search *search) {
-    const Hit *first = search->hits.items, *last = first + search->hits.count - 1;
+    const NumberHit *first = search->hits.items, *last = first + search->hits.count - 1;
     if (first->file != last->file)
         diagnose_note(search->diagnostics, "choose among files with: in \"%s\"",
                       first->file->source.name);
