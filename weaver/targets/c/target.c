@@ -10,6 +10,8 @@
 #include "weaver/targets/c/join/cpp_audit.h"
 #include "weaver/targets/c/join/cpp_join.h"
 #include "weaver/targets/c/join/join.h"
+#include "weaver/targets/c/join/place_advice.h"
+#include "weaver/targets/c/join/place_join.h"
 #include "weaver/targets/c/print/prelude.h"
 
 typedef struct {
@@ -87,6 +89,11 @@ static void weave_function(CWeaving *weaving, const CDefinition *definition) {
         c_join(splice_of(weaving, definition->file), definition, advice);
 }
 
+static void weave_place_advice(CWeaving *weaving, const CJoinPlace *place) {
+    Lowerings advice = c_place_lower(weaving->weave, &weaving->host, place);
+    if (advice.count) c_place_join(splice_of(weaving, place->definition.file), place, advice);
+}
+
 static bool weave_compile(Weave *weave, Error *error) {
     Arena *arena = weave->arena;
     CRequest *request = weave->compile;
@@ -100,7 +107,9 @@ static bool weave_compile(Weave *weave, Error *error) {
     weaving.host = (CHost){unit->cpp_year ? cpp_host : c_host, unit,
                            .macros = {.unit = unit, .definitions = definitions}};
 
+    CJoinPlaces places = c_places_match(weave, &weaving.host);
     for (size_t i = 0; i < definitions.count; i++) weave_function(&weaving, definitions.items[i]);
+    for (size_t i = 0; i < places.count; i++) weave_place_advice(&weaving, places.items[i]);
     for (size_t i = 0; i < weaving.splices.count; i++) {
         CSplice *splice = weaving.splices.items[i];
         LIST_PUSH(arena, &weave->files, c_splice_finish(splice, c_prelude_print(splice)));

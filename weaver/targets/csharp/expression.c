@@ -187,7 +187,7 @@ static const char *place(CsAdvice *advice, const Node *node) {
     switch (node->op) {
     case OP_ARGUMENT: return cs_argument_name(arena, advice->function, (size_t)node->value.i);
     case OP_RESULT: return "gs_result";
-    case OP_THIS: return "this";
+    case OP_THIS: return advice->function->host.kind ? "gs_this" : "this";
     case OP_GLOBAL: return name;
     case OP_FIELD: return arena_printf(arena, "%s.%s", cs_expression(advice, node->a), name);
     case OP_ELEMENT: {

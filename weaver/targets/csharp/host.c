@@ -58,6 +58,11 @@ static bool can_set(const CsHost *host, const CsMember *property) {
     return false;
 }
 
+bool cs_can_assign(const CsHost *host, const CsMember *member) {
+    if (tree_is(member->place.node, "property_declaration")) return can_set(host, member);
+    return !has(member, "readonly") && !tree_is(member->place.node, "record_declaration");
+}
+
 static const HostType *method_type(Arena *arena, const CsMember *member) {
     HostType *type = ARENA_NEW(arena, HostType);
     *type = (HostType){HOST_FUNCTION, "method",
@@ -87,9 +92,7 @@ static HostSymbol *symbol_of(const CsHost *host, const CsMember *member) {
                                : cs_type_at(place, member->type, SEEN_FROM_AFAR);
     bool is_property = tree_is(place->node, "property_declaration");
     /* A property gives a copy of a struct, so assigning a part of that would do nothing. */
-    bool is_fixed = is_property
-                        ? !can_set(host, member) || type->kind == HOST_RECORD
-                        : has(member, "readonly") || tree_is(place->node, "record_declaration");
+    bool is_fixed = !cs_can_assign(host, member) || (is_property && type->kind == HOST_RECORD);
     return new_symbol(arena, is_constant(member) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE, code,
                       cs_type_with(arena, type, is_fixed, false),
                       (CsSymbol){.is_property = is_property});
@@ -195,8 +198,8 @@ static const HostSymbol *member(Host *base, const HostType *owner, const char *n
 static const HostSymbol *find_word(CsHost *host, const HostFunction *from, const char *word) {
     Arena *arena = host->program->arena;
     const CsPlace *place = &host->function->member->place;
-    const HostSymbol *symbol =
-        find_member(host, place->scope, word, WANT_STATIC | (from->self ? WANT_INSTANCE : 0));
+    const HostSymbol *symbol = find_member(
+        host, place->scope, word, WANT_STATIC | (from->self && !from->kind ? WANT_INSTANCE : 0));
     for (const CsScope *scope = place->scope->outer; !symbol && scope; scope = scope->outer)
         symbol = find_member(host, (CsScope *)scope, word, WANT_STATIC);
     if (symbol) return symbol;

@@ -17,3 +17,5 @@ typedef struct {
 } CsHost;
 
 CsHost cs_host_new(CsProgram *program);
+/* Whether the host's function may assign a field or a property, outside any constructor. */
+bool cs_can_assign(const CsHost *host, const CsMember *member);

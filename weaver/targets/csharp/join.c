@@ -256,10 +256,7 @@ void cs_join(CsUnit *unit, CsFunctions functions, const Lowerings *advice) {
         print_advice(&join);
     }
     if (functions.items[0]->is_automatic) add_field(unit, functions.items[0]);
-    uint32_t end = ts_node_end_byte(place->node);
-    c_code_add(&helpers, cs_unit_origin(unit, ts_node_end_point(place->node).row + 1));
-    edits_add(arena, &unit->edits,
-              (SourceEdit){end, end, c_code_finish(&helpers), .adds_lines = true});
+    cs_unit_add_after(unit, place->node, c_code_finish(&helpers));
 }
 
 const char *cs_join_obstacle(const CsUnit *unit, const CsFunction *function,

@@ -6,6 +6,7 @@
 #include "weaver/targets/csharp/join.h"
 #include "weaver/targets/csharp/numbers.h"
 #include "weaver/targets/csharp/obstacle.h"
+#include "weaver/targets/csharp/places.h"
 
 typedef struct {
     Arena *arena;
@@ -74,7 +75,11 @@ static void weave_member(CsWeaving *weaving, const CsMember *member) {
     CsFunctions functions = cs_functions_of(member);
     Lowerings *advice = arena_alloc(arena, functions.count, sizeof *advice);
     bool is_advised = false;
+    const char *classes = "";
     for (size_t i = 0; i < functions.count; i++) {
+        classes = arena_printf(
+            arena, "%s%s", classes,
+            cs_places_join(weaving->weave, &weaving->unit, &weaving->host, functions.items[i]));
         LIST_PUSH(arena, &weaving->weave->functions, &functions.items[i]->host);
         Matches matches = find_matches(weaving, functions.items[i]);
         for (size_t j = 0; j < matches.count; j++) {
@@ -86,6 +91,7 @@ static void weave_member(CsWeaving *weaving, const CsMember *member) {
         }
     }
     if (is_advised) cs_join(&weaving->unit, functions, advice);
+    if (*classes) cs_unit_add_after(&weaving->unit, member->place.node, classes);
 }
 
 static bool has_matched(const Weave *weave, const Advice *advice) {

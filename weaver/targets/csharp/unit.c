@@ -28,6 +28,14 @@ const char *cs_unit_origin(const CsUnit *unit, unsigned line) {
                                             line, line));
 }
 
+void cs_unit_add_after(CsUnit *unit, TSNode member, const char *lines) {
+    uint32_t end = ts_node_end_byte(member);
+    const char *origin = cs_unit_origin(unit, ts_node_end_point(member).row + 1);
+    edits_add(unit->arena, &unit->edits,
+              (SourceEdit){end, end, arena_printf(unit->arena, "%s%s", lines, origin),
+                           .adds_lines = true});
+}
+
 typedef struct {
     const CsUnit *unit;
     CCode code;

@@ -21,6 +21,8 @@ CsUnit cs_unit_new(Arena *arena, const Weave *weave, const CsFile *file);
 const char *cs_unit_lines(const CsUnit *unit, const char *text);
 /* Ends any advice, and says that the next line is this one of the file's own. */
 const char *cs_unit_origin(const CsUnit *unit, unsigned line);
+/* Puts helpers after a member's declaration. */
+void cs_unit_add_after(CsUnit *unit, TSNode member, const char *lines);
 const char *cs_unit_finish(const CsUnit *unit);
 
 /* All that the file's advice calls. */

@@ -131,7 +131,7 @@ Span lua_line_span(const Source *source, unsigned line) {
 
 bool lua_file_read(const Source *source, const char *path, Diagnostics *diagnostics, LuaFile *out) {
     Arena *arena = diagnostics->arena;
-    *out = (LuaFile){.source = source};
+    *out = (LuaFile){source, .path = path};
     const char *plain = lua_syntax_plain(arena, source->text, source->length);
     unsigned line;
     const char *why = lua_syntax_error(arena, plain, source->length, &line);

@@ -15,12 +15,21 @@ typedef struct {
     struct LuaBody *body; /* See usage.h. */
 } LuaFunction;
 
+/* A call or an assignment, and the locals that are in scope there, innermost first. */
+typedef struct {
+    TSNode node;
+    const struct LuaName *locals;
+} LuaSpot;
+
 typedef struct {
     const Source *source;
+    const char *path;
     TSNode root;
     LIST(LuaFunction *) functions; /* In the order in which they start. None is nameless. */
     /* It may replace a part of Lua's library, or run a script in an environment without it. */
     bool endangers_library;
+    LIST(LuaSpot) spots;            /* See usage.h. */
+    LIST(struct LuaPlace *) places; /* See places.h. */
 } LuaFile;
 
 /* Parses the source, which must outlive `out`. When it does not parse, says where and returns

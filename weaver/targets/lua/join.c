@@ -206,18 +206,25 @@ static void print_hot_wrapper(FunctionJoin *joint, const LuaFunction *function, 
     lua_code_line(code, "gs_join.body = function(%s)", joint->own_list);
 }
 
+static const char *closure_names(const FunctionJoin *joint) {
+    if (joint->join->aspects->hot) return "gs_join";
+    const char *names = "";
+    for (size_t i = 0; i <= count_phase(joint, PHASE_DURING); i++)
+        names = code_list(joint->join->arena, names, closure_name(joint, i));
+    return names;
+}
+
 /* Declares the closures around the function. Returns what must precede the wrapper's statements. */
 static const char *enclose(const FunctionJoin *joint, const LuaFunction *function) {
     LuaJoin *join = joint->join;
     Arena *arena = join->arena;
-    const char *names = join->aspects->hot ? "gs_join" : "";
-    for (size_t i = 0; !join->aspects->hot && i <= count_phase(joint, PHASE_DURING); i++)
-        names = code_list(arena, names, closure_name(joint, i));
+    const char *names = closure_names(joint);
     size_t start = ts_node_start_byte(function->node), end = ts_node_end_byte(function->node);
     if (tree_is(function->node, "function_definition")) {
-        insert(join, start, arena_printf(arena, "(function() local %s local gs_wrapper = ", names));
         /* A next statement that starts with a parenthesis must not be read as another call. */
-        insert(join, end, " return gs_wrapper end)() or nil");
+        edits_wrap(arena, &join->edits, start, end,
+                   arena_printf(arena, "(function() local %s local gs_wrapper = ", names),
+                   " return gs_wrapper end)() or nil");
         return "";
     }
     insert(join, end, " end");
@@ -254,6 +261,40 @@ void lua_join_function(LuaJoin *join, const LuaFunction *function, Lowerings adv
     lua_code_line(&join->readable, "Line %u: %s(%s)", function->host.line, function->host.name,
                   joint.list);
     lua_code_append(&join->readable, &code);
+}
+
+const char *lua_place_argument(Arena *arena, size_t index) {
+    return arena_printf(arena, "gs_argument%zu", index + 1);
+}
+
+const char *lua_join_place(LuaJoin *join, const LuaFunction *place, Lowerings advice,
+                           const char *body) {
+    Arena *arena = join->arena;
+    const HostFunction *host = &place->host;
+    FunctionJoin joint = {
+        join, advice, .frame = {.results = place->body->results, .reports = !join->aspects->baked},
+        .list = host->self ? "self" : ""};
+    for (size_t i = 0; i < host->parameters.count; i++) {
+        LIST_PUSH(arena, &joint.frame.arguments, lua_place_argument(arena, i));
+        joint.list = code_list(arena, joint.list, joint.frame.arguments.items[i]);
+    }
+    joint.own_list = joint.list = host->variadic ? code_list(arena, joint.list, "...") : joint.list;
+    bool wraps = join->aspects->hot || count_phase(&joint, PHASE_BEFORE) < advice.count;
+    LuaCode code = {.arena = arena};
+    if (wraps) lua_code_line(&code, "local %s", closure_names(&joint));
+    lua_code_open(&code, "local function gs_place(%s)", joint.list);
+    if (join->aspects->hot)
+        print_hot_wrapper(&joint, place, &code);
+    else if (wraps)
+        print_wrapper(&joint, &code);
+    else
+        print_phase(&joint, &code, PHASE_BEFORE);
+    lua_code_line(&code, "%s end", body);
+
+    lua_code_line(&join->readable, "%s", "");
+    lua_code_line(&join->readable, "Line %u: %s", host->line, host->signature);
+    lua_code_append(&join->readable, &code);
+    return lua_code_flat(&code);
 }
 
 /* The game's code stays the main chunk where it can, since strict.lua and its like ask. */

@@ -22,6 +22,11 @@ typedef struct {
 void lua_join_start(LuaJoin *join);
 /* The advice is in the order of weaving. */
 void lua_join_function(LuaJoin *join, const LuaFunction *function, Lowerings advice);
+/* Gives statements that define `gs_place`: a function that runs a place's advice around `body`. */
+const char *lua_join_place(LuaJoin *join, const LuaFunction *place, Lowerings advice,
+                           const char *body);
+/* What that function calls a parameter. */
+const char *lua_place_argument(Arena *arena, size_t index);
 /* Adds the file's end, in which `setup` runs before anything else. */
 void lua_join_finish(LuaJoin *join, const char *setup);
 /* `bytes` is the source's text, or a copy of the same length. */

@@ -4,6 +4,7 @@
 #include "base/os/library.h"
 #include "weaver/targets/lua/host.h"
 #include "weaver/targets/lua/numbers.h"
+#include "weaver/targets/lua/places.h"
 #include "weaver/targets/lua/setup.h"
 #include "weaver/targets/lua/syntax.h"
 
@@ -32,12 +33,9 @@ static bool does_nothing(const Weave *weave, const Lowered *lowered) {
            !lowered->body.count && !lowered->finish.count;
 }
 
-static Lowerings lower_function(Weave *weave, Host *host, LuaFunction *function) {
+static Lowerings lower_matches(Weave *weave, Host *host, Matches matches) {
     Arena *arena = weave->arena;
     const AspectSet *set = weave->aspects;
-    function->implied = match_imply_parameters(arena, set, &function->host);
-    LIST_PUSH(arena, &weave->functions, &function->host);
-    Matches matches = match_function(arena, set, &function->host);
     Lowerings advice = {0};
     for (size_t i = 0; i < matches.count; i++) {
         const Lowered *lowered =
@@ -48,11 +46,19 @@ static Lowerings lower_function(Weave *weave, Host *host, LuaFunction *function)
     return advice;
 }
 
+static Lowerings lower_function(Weave *weave, Host *host, LuaFunction *function) {
+    function->implied = match_imply_parameters(weave->arena, weave->aspects, &function->host);
+    LIST_PUSH(weave->arena, &weave->functions, &function->host);
+    return lower_matches(weave, host,
+                         match_function(weave->arena, weave->aspects, &function->host));
+}
+
 static LuaJoin join_file(const Weave *weave, LuaJoin join, const LuaFile *parsed,
                          const Lowerings *advice) {
     lua_join_start(&join);
     for (size_t i = 0; i < parsed->functions.count; i++)
         if (advice[i].count) lua_join_function(&join, parsed->functions.items[i], advice[i]);
+    lua_places_join(&join, parsed);
     lua_join_finish(&join, lua_setup(weave, &join));
     return join;
 }
@@ -97,7 +103,7 @@ static void weave_file(Weave *weave, LuaJoin empty, const char *path, const LuaF
 }
 
 /* A file with no advice is woven too if it endangers Lua's library, so as to take that first. */
-static void weave_files(Weave *weave, LuaUsage *usage, const LuaFile *parsed) {
+static void weave_files(Weave *weave, LuaUsage *usage, LuaFile *parsed) {
     LuaJoin empty = {weave->arena, weave->aspects, .host = lua_host_new(usage), .usage = usage,
                      .readable = {.arena = weave->arena}};
     size_t count = weave->sources.count;
@@ -109,6 +115,8 @@ static void weave_files(Weave *weave, LuaUsage *usage, const LuaFile *parsed) {
             advice[i][j] = lower_function(weave, empty.host, parsed[i].functions.items[j]);
             any |= advised[i] |= advice[i][j].count > 0;
         }
+        lua_places_find(weave, usage, empty.host, &parsed[i], lower_matches);
+        any |= advised[i] |= parsed[i].places.count > 0;
     }
     for (size_t i = 0; any && i < count; i++)
         if (advised[i] || parsed[i].endangers_library)

@@ -12,8 +12,8 @@ typedef struct {
 typedef struct {
     LuaUsage *usage;
     Arena *arena;
-    const LuaFile *file;
-    size_t next_function;
+    LuaFile *file;
+    size_t next_function, depth;
     LuaName *locals;
     Returns returns;
     bool endangers;
@@ -49,7 +49,8 @@ static const char *text(const UsageWalk *walk, TSNode node) {
 
 static LuaName *declare(UsageWalk *walk, const char *name) {
     LuaName *local = ARENA_NEW(walk->arena, LuaName);
-    *local = (LuaName){name, .is_assigned = true, .outer = walk->locals};
+    *local =
+        (LuaName){name, .is_assigned = true, .in_function = walk->depth, .outer = walk->locals};
     return walk->locals = local;
 }
 
@@ -216,6 +217,7 @@ static void visit_function(UsageWalk *walk, TSNode node) {
     LuaName *locals = walk->locals;
     Returns returns = walk->returns;
     walk->returns = (Returns){0};
+    walk->depth++;
     if (tree_is(name, "method_index_expression")) declare(walk, "self");
     TreeNodes parameters = tree_children(walk->arena, tree_field(node, "parameters"));
     for (size_t i = 0; i < parameters.count; i++) declare(walk, text(walk, parameters.items[i]));
@@ -223,6 +225,7 @@ static void visit_function(UsageWalk *walk, TSNode node) {
     if (function) describe(walk, function, block);
     walk->locals = locals;
     walk->returns = returns;
+    walk->depth--;
 }
 
 static void visit_field(UsageWalk *walk, TSNode node) {
@@ -248,6 +251,8 @@ static void visit(UsageWalk *walk, TSNode node) {
         tree_is(node, "goto_statement"))
         return;
     if (tree_is(node, "function_call")) note_call(walk, node);
+    if (tree_is(node, "function_call") || tree_is(node, "assignment_statement"))
+        LIST_PUSH(walk->arena, &walk->file->spots, (LuaSpot){node, walk->locals});
     TSNode assignment =
         tree_is(node, "variable_declaration") ? tree_child(node, "assignment_statement") : node;
     if (tree_is(node, "identifier") || strstr(ts_node_type(node), "_index_expression"))

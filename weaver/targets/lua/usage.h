@@ -10,6 +10,7 @@ typedef struct LuaName {
     bool is_assigned, is_const;
     bool is_method, is_function; /* Defined or called with `self`, and without. */
     unsigned kinds;              /* A bit for each HostKind that it is seen to be given. */
+    bool in_function;            /* For a local: it is not the file's own. */
     struct LuaName *outer;       /* For a local: the one that was declared before it. */
 } LuaName;
 
@@ -32,8 +33,8 @@ struct LuaBody {
     HostType result;
 };
 
-/* Gives each of the file's functions its `body`, and the type of its result, and finds
- * whether the file endangers the library. */
+/* Gives each of the file's functions its `body`, and the type of its result, lists its spots,
+ * and finds whether it endangers the library. */
 void lua_usage_add(LuaUsage *usage, LuaFile *file);
 void lua_usage_free(LuaUsage *usage);
 

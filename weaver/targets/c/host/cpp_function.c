@@ -64,7 +64,7 @@ static const char *reference_mark(CXType canonical) {
                                                       : "";
 }
 
-static const char *from_root(Arena *arena, CXType type) {
+const char *cpp_type_from_root(Arena *arena, CXType type) {
     type = clang_getCanonicalType(type);
     const HostType *described =
         cpp_type_describe(arena, clang_getNonReferenceType(type), NULL, NULL);
@@ -78,7 +78,8 @@ static const char *from_root(Arena *arena, CXType type) {
 
 const char *cpp_result_type(Arena *arena, const CDefinition *definition) {
     CXType type = clang_getCursorResultType(definition->cursor);
-    const char *rooted = is_hidden(arena, definition, type) ? from_root(arena, type) : NULL;
+    const char *rooted =
+        is_hidden(arena, definition, type) ? cpp_type_from_root(arena, type) : NULL;
     if (rooted) return rooted;
     const char *spelling =
         with_own_classes(arena, definition->cursor, cpp_type_as_written(arena, type));

@@ -12,3 +12,5 @@ const char *cpp_result_type(Arena *arena, const CDefinition *definition);
 /* A constructor or a destructor. */
 bool cpp_is_special(CXCursor function);
 bool cpp_is_static_method(CXCursor function);
+/* A type by names that nothing can hide, or NULL when it has none. */
+const char *cpp_type_from_root(Arena *arena, CXType type);

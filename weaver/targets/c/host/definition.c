@@ -141,15 +141,23 @@ static Strings attributes_of(Arena *arena, const char *declaration) {
 static const char *const needed_by_body[] = {"target(", "no_sanitize", "no_instrument_function",
                                              "no_stack_protector", NULL};
 
-static void read_attributes(Arena *arena, CDefinition *definition) {
-    CXCursor cursor = definition->cursor;
-    const char *text = arena_printf(arena, "%s %s", c_declaration_text(arena, cursor),
-                                    c_declaration_text(arena, clang_getCanonicalCursor(cursor)));
+static const char *declarations_of(Arena *arena, CXCursor cursor) {
+    return arena_printf(arena, "%s %s", c_declaration_text(arena, cursor),
+                        c_declaration_text(arena, clang_getCanonicalCursor(cursor)));
+}
+
+bool c_never_returns(Arena *arena, CXCursor cursor) {
+    const char *text = declarations_of(arena, cursor);
     const char *type = c_string(arena, clang_getTypeSpelling(clang_getCursorType(cursor)));
     const char *mark = " __attribute__((noreturn))";
-    definition->never_returns =
-        strstr(text, "_Noreturn") || strstr(text, "[[noreturn]]") ||
-        (strlen(type) > strlen(mark) && strcmp(type + strlen(type) - strlen(mark), mark) == 0);
+    return strstr(text, "_Noreturn") || strstr(text, "[[noreturn]]") ||
+           (strlen(type) > strlen(mark) && strcmp(type + strlen(type) - strlen(mark), mark) == 0);
+}
+
+static void read_attributes(Arena *arena, CDefinition *definition) {
+    CXCursor cursor = definition->cursor;
+    const char *text = declarations_of(arena, cursor);
+    definition->never_returns = c_never_returns(arena, cursor);
     definition->is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal;
     definition->is_inline = clang_Cursor_isFunctionInlined(cursor);
     definition->attributes = "";
@@ -210,6 +218,12 @@ static void refuse_shared_text(const CUnit *unit, CDefinitions all, CDefinition 
     }
 }
 
+void c_definition_inspect(const CUnit *unit, CDefinitions all, CDefinition *definition) {
+    if (definition->attributes) return;
+    inspect(unit, definition);
+    refuse_shared_text(unit, all, definition);
+}
+
 CDefinitions c_definitions_find(const CUnit *unit, void (*describe)(Arena *, CDefinition *)) {
     CDefinitions all = {0};
     for (size_t i = 0; i < unit->functions.count; i++) {
@@ -228,10 +242,7 @@ CDefinitions c_definitions_find(const CUnit *unit, void (*describe)(Arena *, CDe
             match_function(unit->arena, unit->request->aspects, &definition->host);
         LIST_PUSH(unit->arena, &all, definition);
     }
-    for (size_t i = 0; i < all.count; i++) {
-        if (all.items[i]->matches.count == 0) continue;
-        inspect(unit, all.items[i]);
-        refuse_shared_text(unit, all, all.items[i]);
-    }
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i]->matches.count) c_definition_inspect(unit, all, all.items[i]);
     return all;
 }

@@ -29,6 +29,9 @@ typedef LIST(CDefinition *) CDefinitions;
 /* `describe` fills in the host's side of each, and its parameters, as the next does for C. */
 CDefinitions c_definitions_find(const CUnit *unit, void (*describe)(Arena *, CDefinition *));
 void c_definition_describe(Arena *arena, CDefinition *definition);
+/* Fills in what is known only of a function that advice matches, unless that has been done. */
+void c_definition_inspect(const CUnit *unit, CDefinitions all, CDefinition *definition);
+bool c_never_returns(Arena *arena, CXCursor cursor);
 /* Where the name of a parameter that has none would stand. */
 CPlace c_definition_name_place(const CUnit *unit, const CDefinition *definition, size_t index);
 /* Why a name cannot be put there, or NULL. */

@@ -34,11 +34,11 @@ static void write_probed_file(const CMacros *macros, const CFile *file, Text *ou
     size_t copied = 0;
     for (size_t i = 0; i < macros->definitions.count; i++) {
         const CDefinition *definition = macros->definitions.items[i];
-        if (definition->file != file || definition->matches.count == 0 || definition->obstacle ||
-            definition->start < copied)
-            continue;
         /* A class is no place for a probe, so in C++ they go inside the body. */
         size_t place = macros->unit->cpp_year ? definition->open + 1 : definition->start;
+        if (definition->file != file || definition->matches.count == 0 || definition->obstacle ||
+            place < copied)
+            continue;
         text_add_bytes(out, file->text + copied, place - copied);
         copied = place;
         for (size_t j = 0; j < definition->matches.count; j++)

@@ -28,14 +28,14 @@ static const char *advice_name(const CJoin *join, const Lowered *lowered) {
 
 /* An inline function that is not static may name nothing that is, and an unused static inline one
  * must take its helpers away with it. */
-static const char *linkage(const CDefinition *definition) {
+const char *c_join_linkage(const CDefinition *definition) {
     return !definition->is_inline  ? "static "
            : definition->is_static ? "static __inline__ "
                                    : "GS_SHARED ";
 }
 
 static const char *helper_head(const CJoin *join, const char *name, const char *attributes) {
-    return arena_printf(join->arena, "%sGS_UNTRACED %svoid %s", linkage(join->definition),
+    return arena_printf(join->arena, "%sGS_UNTRACED %svoid %s", c_join_linkage(join->definition),
                         attributes, name);
 }
 
@@ -298,12 +298,17 @@ static void wrap(const CJoin *join) {
 }
 
 /* The end of the file is compiled even when the function's own #if branch is not. */
-static void place_at_end(const CJoin *join, const char *advice) {
-    const char *mark = arena_printf(join->arena, "GS_WOVEN_%s", join->function->name);
-    c_splice_lines(join->splice, join->definition->close + 1,
-                   arena_printf(join->arena, "#define %s\n", mark));
-    c_splice_lines(join->splice, join->definition->file->length,
-                   arena_printf(join->arena, "#ifdef %s%s#endif\n", mark, advice));
+void c_join_place_after(CSplice *splice, const CDefinition *definition, const char *name,
+                        const char *advice) {
+    Arena *arena = splice->unit->arena;
+    if (!splice->host->looks_ahead) {
+        c_splice_lines(splice, definition->close + 1, advice);
+        return;
+    }
+    c_splice_lines(splice, definition->close + 1,
+                   arena_printf(arena, "#define GS_WOVEN_%s\n", name));
+    c_splice_lines(splice, definition->file->length,
+                   arena_printf(arena, "#ifdef GS_WOVEN_%s%s#endif\n", name, advice));
 }
 
 void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
@@ -327,7 +332,7 @@ void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
                           &join.frame,
                           advice,
                           .proceed = join.proceed,
-                          .linkage = linkage(definition),
+                          .linkage = c_join_linkage(definition),
                           .suffix = arena_printf(arena, "_%s", function->name),
                           .phases = definition->never_returns ? 1U << PHASE_BEFORE : EVERY_PHASE};
 
@@ -338,10 +343,7 @@ void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice) {
         wrap(&join);
     else
         call_from_top(&join);
-    if (splice->host->looks_ahead)
-        place_at_end(&join, printed);
-    else
-        c_splice_lines(splice, definition->close + 1, printed);
+    c_join_place_after(splice, definition, function->name, printed);
 }
 
 const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, const Match *match) {

@@ -26,6 +26,13 @@ const char *c_join_obstacle(const CUnit *unit, const CDefinition *definition, co
  * end of the file. */
 void c_join(CSplice *splice, const CDefinition *definition, Lowerings advice);
 
+/* What stands before the type of a helper that a function calls. */
+const char *c_join_linkage(const CDefinition *definition);
+/* Puts advice after a function, or at the file's end if the host has looked ahead. `name` is the
+ * advice's own in the file. */
+void c_join_place_after(CSplice *splice, const CDefinition *definition, const char *name,
+                        const char *advice);
+
 /* The rest is shared with C++. */
 /* Prints one piece of advice under `head`, and gives it a site in the file's manifest. `inside` is
  * what DURING advice proceeds to. */

@@ -310,7 +310,7 @@ static void add_frame(Reach *reach, const CDefinition *definition) {
     const HostFunction *function = &definition->host;
     const cJSON *json = reach->join.json;
     /* A constructor's initializers have read its arguments before any advice runs. */
-    bool is_late = reach->is_cpp && cpp_is_special(definition->cursor);
+    bool is_late = reach->is_cpp && !function->kind && cpp_is_special(definition->cursor);
     for (size_t i = 0; i < function->parameters.count; i++) {
         Node argument = {OP_ARGUMENT, .host = function->parameters.items[i].type,
                          .value.i = (int64_t)i};

@@ -78,7 +78,7 @@ WovenFile c_splice_finish(CSplice *splice, const char *prelude) {
     for (size_t i = 0; i < splice->edits.count; i++) {
         const SourceEdit *insertion = &splice->edits.items[i];
         text_add_bytes(&out, file->text + copied, insertion->start - copied);
-        copied = insertion->start;
+        copied = insertion->end;
         if (insertion->adds_lines)
             add_lines(&out, splice, first, insertion);
         else

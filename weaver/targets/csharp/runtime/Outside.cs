@@ -4,7 +4,7 @@ partial struct GsRun
 {
     // An engine may have an object that it has destroyed equal null, as Unity does.
     public bool Exists<T>(T value) => value != null && (default(T) != null || !value.Equals(null));
-    public bool IsSet<T>(T value) => Exists(value);
+    public bool IsSet<T>(T value) => typeof(T).IsPrimitive ? !value.Equals(default(T)) : Exists(value);
     public bool IsSet(bool value) => value;
     public bool IsSet(int value) => value != 0;
     public bool IsSet(float value) => value != 0;
@@ -46,15 +46,13 @@ partial struct GsRun
     public ulong Store(int line, ulong[] never, long a, bool isUnsigned) =>
         isUnsigned ? unchecked((ulong)a) : Store(line, never, a);
     public long Store(int line, long[] never, long a, bool isUnsigned) => a;
-    public T Store<T>(int line, T[] never, long a, bool isUnsigned)
-    {
-        double number = isUnsigned ? unchecked((ulong)a) : (double)a;
-        return typeof(T) == typeof(float) || typeof(T) == typeof(double)
-            ? (T)System.Convert.ChangeType(number, typeof(T)) : Store(line, never, number);
-    }
+    public T Store<T>(int line, T[] never, long a, bool isUnsigned) =>
+        Store(line, never, isUnsigned ? unchecked((ulong)a) : (double)a);
     public int Store(int line, int[] never, double a) => (int)Fit(line, a, int.MinValue, int.MaxValue);
     public T Store<T>(int line, T[] never, double a)
     {
+        if (typeof(T) == typeof(float) || typeof(T) == typeof(double))
+            return (T)System.Convert.ChangeType(a, typeof(T));
         long whole = Fit(line, a, long.MinValue, long.MaxValue);
         return (T)(typeof(T).IsEnum ? System.Enum.ToObject(typeof(T), whole) : System.Convert.ChangeType(whole, typeof(T)));
     }
