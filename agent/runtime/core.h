@@ -11,6 +11,7 @@
 
 #define GS_UNUSED __attribute__((__unused__))
 #define GS_APART __attribute__((__noinline__))
+#define GS_APART_HELPER static GS_UNUSED GS_APART
 /* Each unit that includes a header defines it, and a program or library keeps one. */
 #define GS_SHARED __attribute__((__weak__, __visibility__("hidden")))
 

@@ -139,15 +139,20 @@ GS_INLINE double gs_float_floor(double gs_a) {
  * an approximation in its place. */
 extern int *gs_libc_errno(void) __asm__("__errno_location");
 extern double gs_libc_sqrt(double) __asm__("sqrt");
+extern double gs_libc_exp(double) __asm__("exp");
+extern double gs_libc_log(double) __asm__("log");
 extern double gs_libc_pow(double, double) __asm__("pow");
 
-GS_INLINE double gs_float_sqrt(double gs_a) {
-    double (*volatile gs_function)(double) = gs_libc_sqrt;
+GS_INLINE double gs_float_call(double (*gs_given)(double), double gs_a) {
+    double (*volatile gs_function)(double) = gs_given;
     int gs_errno = *gs_libc_errno();
     gs_a = gs_function(gs_a);
     *gs_libc_errno() = gs_errno;
     return gs_a;
 }
+GS_INLINE double gs_float_sqrt(double gs_a) { return gs_float_call(gs_libc_sqrt, gs_a); }
+GS_INLINE double gs_float_exp(double gs_a) { return gs_float_call(gs_libc_exp, gs_a); }
+GS_INLINE double gs_float_log(double gs_a) { return gs_float_call(gs_libc_log, gs_a); }
 GS_INLINE double gs_float_pow(double gs_a, double gs_b) {
     double (*volatile gs_function)(double, double) = gs_libc_pow;
     int gs_errno = *gs_libc_errno();

@@ -2,12 +2,9 @@
  * GS_ before each name. GS_STORE names the store; without it, the includer defines gs_the_store.
  *
  * Each instance, box and letter is a row of values, known by the address of its first slot. Rows
- * come straight from the system, since malloc may be the game's own and advised, and are used again
- * but never given back, so a stale one can always be read. */
+ * are used again but never given back, so a stale one can always be read. */
 #ifndef GS_PATTERNS_RUNTIME
 #define GS_PATTERNS_RUNTIME
-
-#define GS_APART_HELPER static GS_UNUSED GS_APART
 
 /* Slots below 0 are the store's own. An instance's are the one that came after it last time, its
  * neighbours, its bucket's next, and the number of its delayed letters. */
@@ -47,9 +44,6 @@ GS_INLINE gs_store *gs_the_store(void) {
 }
 #endif
 
-extern void *gs_libc_map(void *, __SIZE_TYPE__, int, int, int, long) __asm__("mmap");
-extern int gs_libc_yield(void) __asm__("sched_yield");
-
 GS_INLINE gs_value *gs_slot(gs_int gs_row, gs_int gs_index) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the lowered form holds a row as an int. */
     return (gs_value *)(__INTPTR_TYPE__)gs_row + gs_index;
@@ -58,15 +52,10 @@ GS_INLINE gs_int *gs_word(gs_int gs_row, gs_int gs_index) { return &gs_slot(gs_r
 #define GS_PEEK(gs_place) __atomic_load_n(gs_place, __ATOMIC_RELAXED)
 #define GS_POKE(gs_place, gs_a) __atomic_store_n(gs_place, gs_a, __ATOMIC_RELAXED)
 
-/* Null if it stays busy, as it does when a signal handler has interrupted its holder. */
+/* Null if it stays busy. */
 GS_APART_HELPER gs_store *gs_hold(void) {
     gs_store *gs_all = gs_the_store();
-    int gs_tries;
-    for (gs_tries = 0; gs_all && gs_tries < 100000; gs_tries++) {
-        if (!__atomic_exchange_n(&gs_all->gs_busy, 1, __ATOMIC_ACQUIRE)) return gs_all;
-        gs_libc_yield();
-    }
-    return 0;
+    return gs_all && gs_take_turn(&gs_all->gs_busy) ? gs_all : 0;
 }
 GS_INLINE void gs_let_go(gs_store *gs_all) {
     __atomic_store_n(&gs_all->gs_busy, 0, __ATOMIC_RELEASE);
@@ -76,10 +65,8 @@ GS_INLINE void gs_let_go(gs_store *gs_all) {
 GS_APART_HELPER gs_int gs_new_row(gs_store *gs_all, gs_int gs_slots) {
     gs_int gs_size = (GS_OWN_SLOTS + gs_slots) * (gs_int)sizeof(gs_value);
     if (gs_all->gs_room_left < gs_size) {
-        int gs_errno = *gs_libc_errno();
-        void *gs_chunk = gs_libc_map(0, GS_CHUNK, 3 /* read, write */, 0x22 /* private */, -1, 0);
-        *gs_libc_errno() = gs_errno;
-        if ((__INTPTR_TYPE__)gs_chunk == -1) return 0;
+        void *gs_chunk = gs_new_pages(GS_CHUNK);
+        if (!gs_chunk) return 0;
         gs_all->gs_room = (__INTPTR_TYPE__)gs_chunk;
         gs_all->gs_room_left = GS_CHUNK;
     }

@@ -3,6 +3,8 @@
 
 #include "agent/sandbox/run.h"
 
+#include "agent/runtime/memos.h"
+
 void run_fail(lua_State *L, const char *why) {
     run_of(L)->failure = why;
     lua.pushnil(L);
@@ -91,6 +93,8 @@ static int shift_right(lua_State *L) {
 static int floor_of(lua_State *L) { return push_float(L, floor(take_float(L, 1))); }
 static int whole_part(lua_State *L) { return push_float(L, trunc(take_float(L, 1))); }
 static int root(lua_State *L) { return push_float(L, sqrt(take_float(L, 1))); }
+static int exp_of(lua_State *L) { return push_float(L, gs_float_exp(take_float(L, 1))); }
+static int log_of(lua_State *L) { return push_float(L, gs_float_log(take_float(L, 1))); }
 static int single(lua_State *L) { return push_float(L, (float)take_float(L, 1)); }
 
 static int words(lua_State *L) {
@@ -151,6 +155,14 @@ static int add(lua_State *L) {
     if (type == VALUE_FLOAT) gs_run_add_float(now(L), var, take_float(L, 2));
     if (type == VALUE_INT) gs_run_add_int(now(L), var, take_int(L, 2));
     return 0;
+}
+
+static int recall(lua_State *L) {
+    return push_float(L, gs_recall(take_int(L, 1), take_int(L, 2), take_float(L, 3)));
+}
+
+static int remember(lua_State *L) {
+    return gs_remember(take_int(L, 1), take_int(L, 2), take_float(L, 3), take_float(L, 4)), 0;
 }
 
 static int fault(lua_State *L) {
@@ -216,6 +228,8 @@ const luaL_Reg value_calls[] = {
     {"floor", floor_of},
     {"truncate", whole_part},
     {"sqrt", root},
+    {"exp", exp_of},
+    {"log", log_of},
     {"single", single},
     {"words", words},
     {"join", join},
@@ -224,6 +238,8 @@ const luaL_Reg value_calls[] = {
     {"get", get},
     {"set", set},
     {"add", add},
+    {"recall", recall},
+    {"remember", remember},
     {"fault", fault},
     {"alert", alert},
     {"proceed", proceed},

@@ -6,6 +6,7 @@
 #include "agent/core/agent.h"
 #include "agent/core/events.h"
 #include "agent/core/intern.h"
+#include "agent/values/vars.h"
 
 /* Of all the programs that one session is sent. */
 enum { MAX_PROGRAM_BYTES = 32 << 20 };
@@ -134,13 +135,15 @@ static bool read_sites(Program *program, const char *text) {
 static bool read_declarations(Program *program, const DeclaredSet *set) {
     const cJSON *vars = json_get(set->json, "vars"), *texts = json_get(program->json, "texts"),
                 *json;
-    program->var_types = array_for(vars, sizeof(ValueType), &program->var_count);
+    program->var_count = vars_count(vars);
+    program->var_types = calloc(program->var_count + 1, sizeof(ValueType));
     program->texts = array_for(texts, sizeof(char *), &program->text_count);
     if (!program->var_types || !program->texts) return false;
     size_t at = 0;
     cJSON_ArrayForEach(json, vars) {
-        if (!value_type_parse(json_get_string(json, "type", NULL), &program->var_types[at++]))
-            return false;
+        Param var;
+        if (!param_read(json, &var, NULL)) return false;
+        for (size_t i = 0; i < var.cell_count; i++) program->var_types[at++] = var.type;
     }
     at = 0;
     cJSON_ArrayForEach(json, texts) {

@@ -14,6 +14,7 @@
 #include "agent/runtime/core.h"
 #include "agent/runtime/text.h"
 #include "agent/runtime/guard.h"
+#include "agent/runtime/room.h"
 /* clang-format on */
 
 enum { MAX_ADVICE = 2000, KNOWN_IDENTITIES = 64, NO_CLASS = -1, REQUEST_PROCEED = -1 };

@@ -6,20 +6,46 @@
 #include "agent/core/agent.h"
 #include "agent/core/intern.h"
 #include "agent/core/settings.h"
+#include "schemas/capacity.h"
 #include "schemas/param.h"
 
 typedef struct Var {
-    gs_value value;
-    const char *name, *type; /* Interned. */
+    const char *name, *type; /* Interned. A table's type has its axes. */
     struct Var *next;
-    char text[]; /* For a string. */
+    gs_value cells[]; /* A string takes GS_TEXT_SIZE bytes of them. */
 } Var;
 
 static Var *vars;
 
-static Var *declare(const cJSON *json, bool warns) {
-    const char *name = intern_text(json_get_string(json, "name", ""));
-    const char *type = intern_text(json_get_string(json, "type", ""));
+static size_t cell_width(const Param *param) {
+    return param->type == VALUE_STRING ? GS_TEXT_SIZE / sizeof(gs_value) : 1;
+}
+
+static const char *type_of(const Param *param) {
+    Text type = {0};
+    text_add(&type, value_type_name(param->type));
+    if (param->axis_count) json_print(&type, json_get(param->json, "axes"));
+    const char *kept = type.failed ? NULL : intern_text(text_string(&type));
+    text_free(&type);
+    return kept;
+}
+
+static bool fill(Var *var, const Param *param) {
+    Value *first = calloc(param->cell_count, sizeof *first);
+    bool ok = first && param_cells_from_json(param, json_get(param->json, "default"), first, NULL);
+    for (size_t i = 0; ok && i < param->cell_count; i++) {
+        gs_value *cell = var->cells + i * cell_width(param);
+        if (param->type == VALUE_STRING)
+            text_fit((char *)cell, first[i].s);
+        else
+            cell->u = first[i].u;
+    }
+    free(first);
+    return ok;
+}
+
+static Var *declare(const Param *param, bool warns) {
+    const char *name = intern_text(param->name), *type = type_of(param);
     if (!name || !type) return NULL;
     for (Var *var = vars; var; var = var->next) {
         if (var->name != name) continue;
@@ -28,35 +54,38 @@ static Var *declare(const cJSON *json, bool warns) {
             agent_warn("the var %s is declared as %s and as %s; they are kept apart", name,
                        var->type, type);
     }
-    bool is_text = strcmp(type, value_type_name(VALUE_STRING)) == 0;
-    Var *var = calloc(1, sizeof *var + (is_text ? TEXT_SIZE : 0));
-    if (!var) return NULL;
-    *var = (Var){.name = name, .type = type, .next = vars};
-
-    /* A var is declared as a parameter is. */
-    Param param;
-    Value first;
-    if (param_read(json, &param, NULL) &&
-        param_from_json(&param, json_get(json, "default"), &first, NULL)) {
-        if (is_text)
-            text_fit(var->text, first.s);
-        else
-            var->value.u = first.u;
-    }
-    return vars = var;
+    Var *var = calloc(1, sizeof *var + param->cell_count * cell_width(param) * sizeof(gs_value));
+    if (var) *var = (Var){name, type, vars};
+    if (var && fill(var, param)) return vars = var;
+    free(var);
+    return NULL;
 }
 
-gs_value **vars_declare(const cJSON *declarations, bool warns) {
-    gs_value **places = calloc((size_t)cJSON_GetArraySize(declarations) + 1, sizeof *places);
+/* A var is declared as a parameter is. */
+size_t vars_count(const cJSON *declarations) {
     size_t count = 0;
     const cJSON *json;
     cJSON_ArrayForEach(json, declarations) {
-        Var *var = places ? declare(json, warns) : NULL;
+        Param param;
+        if (param_read(json, &param, NULL)) count += param.cell_count;
+    }
+    return count;
+}
+
+gs_value **vars_declare(const cJSON *declarations, bool warns) {
+    size_t count = vars_count(declarations);
+    gs_value **places = count <= CAPACITY_VAR_CELLS ? calloc(count + 1, sizeof *places) : NULL;
+    const cJSON *json;
+    count = 0;
+    cJSON_ArrayForEach(json, declarations) {
+        Param param;
+        Var *var = places && param_read(json, &param, NULL) ? declare(&param, warns) : NULL;
         if (!var) {
             free(places);
             return NULL;
         }
-        places[count++] = &var->value;
+        for (size_t i = 0; i < param.cell_count; i++)
+            places[count++] = var->cells + i * cell_width(&param);
     }
     return places;
 }
@@ -73,11 +102,11 @@ static void copy_text(char *to, const char *from) {
 }
 
 void gs_var_text(gs_binding *binding, unsigned var, char out[GS_TEXT_SIZE]) {
-    copy_text(out, ((Var *)binding->vars[var])->text);
+    copy_text(out, (const char *)binding->vars[var]);
 }
 
 void gs_var_set_text(gs_binding *binding, unsigned var, const char *text) {
-    copy_text(((Var *)binding->vars[var])->text, text);
+    copy_text((char *)binding->vars[var], text);
 }
 
 typedef struct Shared {

@@ -28,6 +28,12 @@ const char *advice_local_name(Arena *arena, const Local *local) {
     return arena_printf(arena, "gs_%s_%zu", local->name ? local->name : "temp", local->index);
 }
 
+const char *advice_var_number(Arena *arena, const Node *var, const char *cell) {
+    size_t first = var->variable->index;
+    return cell ? arena_printf(arena, "(%zu + %s)", first, cell)
+                : arena_printf(arena, "%zu", first);
+}
+
 void advice_add_callees(Arena *arena, Block block, Nodes *out) {
     for (size_t i = 0; i < block.count; i++) {
         const Step *step = block.items[i];

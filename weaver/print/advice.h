@@ -13,6 +13,8 @@ const Lowered *advice_next_during(Lowerings advice, size_t first);
 /* A bit for each of a hit's values that only a `report` sets, and so may stay absent. */
 uint64_t advice_report_mask(const Lowered *lowered);
 const char *advice_local_name(Arena *arena, const Local *local);
+/* The number of an OP_VAR's cell among those of all the vars, given its `a` as code, or NULL. */
+const char *advice_var_number(Arena *arena, const Node *var, const char *cell);
 /* Adds what each STEP_CALL in a block calls, at any depth. */
 void advice_add_callees(Arena *arena, Block block, Nodes *out);
 

@@ -9,7 +9,7 @@ Aspect B {
     param int e[i 3..1] = 0; // error: an axis runs from low to high
     param int f[i 1..2][j 1..2][k 1..2] = 0; // error: more than 2 axes
     param int g[i 1..2] = {1 2}; // error: expected '}', found '2'
-    var int h[i 1..2]; // error: only a param can be a table
+    var int h[i: "a[1]"]; // error: a row's name has 1 to 63 bytes, and no [, ] or =
     declare Pointcut BEFOR hit(*); // error: did you mean 'BEFORE'?
     BEFORE hit(*, int); // error: so it comes last
     BEFORE hit(int a, int a); // error: two parameters are named 'a'

@@ -109,10 +109,11 @@ END_TEST
 START_TEST(shares_by_name_between_aspect_sets) {
     start();
     rig_catch_warnings();
-    gs_binding *plugin = rig_bind_other(
-        "{'hash':'b2','params':[{'name':'shields','type':'bool','default':false},"
-        "{'name':'damage','type':'float','default':5}],"
-        "'vars':[{'name':'note','type':'string'},{'name':'deaths','type':'int','default':0}]}");
+    gs_binding *plugin =
+        rig_bind_other("{'hash':'b2','params':[{'name':'shields','type':'bool','default':false},"
+                       "{'name':'damage','type':'float','default':5}],"
+                       "'vars':[{'name':'note','type':'string','default':''},"
+                       "{'name':'deaths','type':'int','default':0}]}");
     const gs_param *by_hand = gs_declare_float("damage", 6, 0, 0, GS_NEXT_ROUND, NULL);
     ck_assert(gs_params(plugin)[1].f == 1 && gs_params(plugin)[0].i == 0);
     rig_receive("{'layers':[{'source':'base','values':{'damage':2}}]}");

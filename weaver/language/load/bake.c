@@ -27,13 +27,22 @@ static const Value **values_in(Arena *arena, const AspectSet *set, const char *n
     return (const Value **)values;
 }
 
+/* A target need not know of tables, since each cell is kept as a var of its own. */
+static void add_cells(Arena *arena, Baked *baked, const Variable *var) {
+    for (size_t i = 0; i < var->param.cell_count; i++) {
+        Variable *cell = memcpy(ARENA_NEW(arena, Variable), var, sizeof *var);
+        cell->initial.values += i;
+        LIST_PUSH(arena, &baked->vars, cell);
+    }
+}
+
 /* The rules' vars follow the aspects' own. */
 static void add_rules(Arena *arena, Baked *baked, const AspectSet *set) {
     const Embedded *file = baked_rules;
     Source source = {SOURCE_ASPECT, file->name, file->name, file->start, strlen(file->start)};
     const AspectSet *rules = baked->rules =
         aspects_parse(&source, 1, &(Diagnostics){.arena = arena});
-    for (size_t i = 0; i < set->vars.count; i++) LIST_PUSH(arena, &baked->vars, set->vars.items[i]);
+    for (size_t i = 0; i < set->vars.count; i++) add_cells(arena, baked, set->vars.items[i]);
     baked->row_var = baked->vars.count;
     for (size_t i = 0; i < rules->vars.count; i++) {
         rules->vars.items[i]->index = baked->vars.count;

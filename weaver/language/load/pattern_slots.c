@@ -95,7 +95,13 @@ void loader_lay_out(Loader *loader, Pattern *pattern) {
     for (size_t i = 0; pattern->object.name.text && i < loader->set->vars.count; i++) {
         Variable *var = loader->set->vars.items[i];
         TypeName type = {.name = value_type_name(var->param.type)};
-        if (var->aspect == pattern->aspect) var->slot = take_slots(pattern, pattern_width(type));
+        if (var->aspect != pattern->aspect) continue;
+        if (var->param.axis_count)
+            diagnose_error(
+                loader->diagnostics, var->name.span,
+                "a var that each instance has cannot be a table; declare it in an Aspect");
+        else
+            var->slot = take_slots(pattern, pattern_width(type));
     }
     for (size_t i = 0; i < pattern->handlers.count; i++)
         lay_out_handler(loader, pattern, pattern->handlers.items[i]);

@@ -9,7 +9,7 @@
 typedef struct {
     Loader *loader;
     Diagnostics *diagnostics;
-    size_t cell_count, declared_cells;
+    size_t cell_count, declared_cells, var_cells;
     const char *difficulty; /* The one whose settings are being checked. */
 } Checker;
 
@@ -93,7 +93,8 @@ static bool fill(Checker *checker, const Param *param, int axis, DeclaredCells *
         return read_file(checker, param, cells);
     cells->values = arena_alloc(checker->loader->arena, cells->count, sizeof(Value));
     if (literal) return read_cells(checker, param, literal, axis, cells->values, cells->count);
-    if (param->type == VALUE_STRING) cells->values->s = "";
+    for (size_t i = 0; param->type == VALUE_STRING && i < cells->count; i++)
+        cells->values[i].s = "";
     return true;
 }
 
@@ -238,6 +239,11 @@ static void check_variable(Checker *checker, Variable *variable, size_t index) {
                        CAPACITY_CELLS);
         return;
     }
+    if (variable->is_var && (checker->var_cells += param.cell_count) > CAPACITY_VAR_CELLS) {
+        diagnose_error(checker->diagnostics, name.span, "the vars have more than %d cells",
+                       CAPACITY_VAR_CELLS);
+        return;
+    }
     variable->param = param;
     DeclaredCells *initial = &variable->initial;
     initial->count = param.cell_count;
@@ -311,7 +317,8 @@ void loader_check_values(Loader *loader) {
     AspectSet *set = loader->set;
     for (size_t i = 0; i < set->params.count; i++)
         check_variable(&checker, set->params.items[i], i);
-    for (size_t i = 0; i < set->vars.count; i++) check_variable(&checker, set->vars.items[i], i);
+    for (size_t i = 0; i < set->vars.count; i++)
+        check_variable(&checker, set->vars.items[i], checker.var_cells);
     for (size_t i = 0; i < set->difficulties.count; i++) {
         Difficulty *difficulty = set->difficulties.items[i];
         const char *first = aspects_difficulty(set, difficulty->name.text);

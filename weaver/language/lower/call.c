@@ -173,7 +173,8 @@ Operand lower_invoke(Lowering *lowering, GameCall call) {
 Operand lower_call(Lowering *lowering, const Expression *written) {
     Operand callee;
     if (lower_action_call(lowering, written, &callee) ||
-        lower_builtin_call(lowering, written, &callee))
+        lower_builtin_call(lowering, written, &callee) ||
+        lower_balance_call(lowering, written, &callee))
         return callee;
     callee = lower_value(lowering, written->a);
     GameCall call = {callee, lower_arguments(lowering, written), written->arguments.count,

@@ -107,7 +107,7 @@ Operand operand_hold(Lowering *lowering, Operand operand) {
 }
 
 Operand operand_plain(Lowering *lowering, Operand operand) {
-    if (operand.choices || operand_is_text(operand))
+    if (operand.choices || operand.rows || operand_is_text(operand))
         return operand_of(as_string(lowering, operand), operand.span);
     operand = operand_load(lowering, operand);
     if (operand.node->type != TYPE_GAME || operand_is_unknown(operand)) return operand;
@@ -188,6 +188,7 @@ const Node *as_string(Lowering *lowering, Operand operand) {
     const Node *node = operand.node;
     if (node->type == TYPE_STRING) return node;
     if (operand.choices) return name_choice(lowering, operand);
+    if (operand.rows) return table_row_name(lowering, operand.rows, operand.row);
     if (!operand_is_text(operand) && (!operand_is(operand, HOST_DYNAMIC) || operand.declared))
         return refuse(lowering, operand, "a string", TYPE_STRING);
     if (!operand_is(operand, HOST_ARRAY)) operand.guards = emit_guard_null(lowering, operand);

@@ -256,12 +256,23 @@ static Operand lower_literal(Lowering *lowering, const Literal *literal) {
     return operand;
 }
 
+/* Unlike a place of the game's, a var or a cell is read at once, behind the check of its row. */
+static Operand read_ours(Lowering *lowering, Operand operand) {
+    Op op = operand.node->op;
+    if (operand.table || !(op == OP_VAR || op == OP_SLOT || (op == OP_PARAM && operand.guards)))
+        return operand;
+    operand.node = emit_read(lowering, operand.node, operand.guards);
+    operand.guards = NULL;
+    operand.lasting = false;
+    return operand;
+}
+
 Operand lower_operand(Lowering *lowering, const Expression *expression) {
     Operand operand;
     switch (expression->kind) {
     case EXPRESSION_LITERAL: return lower_literal(lowering, expression->literal);
     case EXPRESSION_MEMBER: return lower_member(lowering, expression);
-    case EXPRESSION_INDEX: return lower_index(lowering, expression);
+    case EXPRESSION_INDEX: return read_ours(lowering, lower_index(lowering, expression));
     case EXPRESSION_CALL: return lower_call(lowering, expression);
     case EXPRESSION_BINARY: return lower_binary(lowering, expression);
     case EXPRESSION_CHOICE: return lower_choice(lowering, expression);
@@ -269,22 +280,19 @@ Operand lower_operand(Lowering *lowering, const Expression *expression) {
         operand = lower_unary(lowering, *expression->mark, lower_value(lowering, expression->a));
         operand.span = expression->span;
         return operand;
-    default:
-        operand = lower_name(lowering, expression);
-        if (operand.node->op == OP_VAR || operand.node->op == OP_SLOT)
-            operand.node = emit_read(lowering, operand.node, NULL);
-        return operand;
+    default: return read_ours(lowering, lower_name(lowering, expression));
     }
+}
+
+Operand lower_refuse_table(Lowering *lowering, Operand table) {
+    const Param *param = &table.table->param;
+    return operand_fail(lowering, table.span, "'%s' is a table, and needs an index for its %s",
+                        param->name, param->axes[table.indexed].name);
 }
 
 Operand lower_value(Lowering *lowering, const Expression *expression) {
     Operand operand = lower_operand(lowering, expression);
-    if (operand.table) {
-        const Param *param = &operand.table->param;
-        return operand_fail(lowering, operand.span,
-                            "'%s' is a table, and needs an index for its %s", param->name,
-                            param->axes[operand.indexed].name);
-    }
+    if (operand.table) return lower_refuse_table(lowering, operand);
     if (operand.node->type == TYPE_VOID)
         return operand_fail(lowering, operand.span, "'%s' gives no value",
                             span_text(lowering->arena, operand.span));

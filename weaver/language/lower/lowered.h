@@ -47,7 +47,7 @@ typedef enum {
     OP_CONSTANT, /* `value`. A float is finite. Of TYPE_GAME, it is null. */
     OP_LOCAL,    /* `local`. */
     OP_PARAM,    /* `variable`, from the snapshot. For a table, `a` is the cell, and in range. */
-    OP_VAR,      /* `variable`, read atomically. */
+    OP_VAR,      /* `variable`, read atomically. For a table, `a` is the cell, and in range. */
     OP_SLOT,     /* Slot `value.i` of the instance or box `a`. It can be a STEP_SET's target. */
 
     /* The game's places, all of TYPE_GAME. */
@@ -106,6 +106,8 @@ typedef enum {
     OP_TRUNCATE,
     OP_SQRT,
     OP_POW,
+    OP_EXP,
+    OP_LOG,
 
     /* Ints. A shift's `b` is from 0 to 63, and a right shift keeps the sign. */
     OP_BIT_NOT,
@@ -195,6 +197,7 @@ typedef struct {
 
     /* What it holds, so that a target prints no more than it needs. */
     Variables params; /* Those that it reads. */
+    Strings found;    /* Names of the game's that it uses, and that no aspect spells out. */
     bool *assigns;    /* For each argument: whether it is assigned, or its address taken. */
     bool assigns_result;
     bool reads_params;

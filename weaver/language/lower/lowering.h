@@ -27,6 +27,8 @@ typedef struct {
     const char *choice;      /* It is this choice, written out. */
     const Variable *table; /* It is this table, with too few indexes; `node` is the cell so far. */
     int indexed;
+    const Axis *rows; /* It is the number of a named row, whose place there is `row`. */
+    const Node *row;
     bool lasting; /* A string that is never freed. */
 } Operand;
 
@@ -218,11 +220,15 @@ const Guard *operand_guard_nan(Lowering *lowering, Operand *operand);
 /* Notes that an argument or the result may change. */
 void lower_note_change(Lowering *lowering, const Node *place);
 void lower_store(Lowering *lowering, Operand target, Operand value);
+/* The place that a statement changes. If it cannot be changed, this says why and is unknown. */
+Operand lower_target(Lowering *lowering, const Expression *expression);
 void lower_assignment(Lowering *lowering, const Statement *statement);
 
 /* name.c and place.c */
 /* Whether the expression is this name, and no local, argument or parameter has taken it. */
 bool lower_is_builtin(Lowering *lowering, const Expression *expression, const char *name);
+/* In a dry run, adds a name to those that the game will be asked for. */
+void lower_note_name(Lowering *lowering, const char *name);
 bool lower_bound_name(Lowering *lowering, const Expression *expression, Operand *out);
 /* Finds the function's parameter that the advice's formal number `position`, from 0, is for. */
 bool lower_find_formal(const Lowering *lowering, size_t position, size_t *index);
@@ -238,6 +244,25 @@ Operand lower_address(Lowering *lowering, Operand place);
 Operand lower_member(Lowering *lowering, const Expression *expression);
 Operand lower_index(Lowering *lowering, const Expression *expression);
 
+/* table.c: parameters and vars that are tables. */
+Operand table_index(Lowering *lowering, Operand table, const Expression *expression);
+/* What is left of a table after one more index, whose `place` counts from 0 and is in range. */
+Operand table_step(Lowering *lowering, Operand table, const Node *place);
+/* The index that leads to a place on an axis, and the name of a named row. */
+Operand table_row(Lowering *lowering, const Axis *axis, const Node *place, Span span);
+const Node *table_row_name(Lowering *lowering, const Axis *axis, const Node *place);
+void table_note_rows(Lowering *lowering, const Param *param);
+
+/* scale.c */
+void lower_scale(Lowering *lowering, const Statement *statement);
+/* Of `*=` and `/=`, where `scale` was likely meant. */
+void lower_warn_of_compounding(Lowering *lowering, const Statement *statement, const Node *place);
+/* What `carry` gives. */
+const Node *lower_carry(Lowering *lowering, const Node *number, Span call);
+
+/* balance.c. It says whether the call was its own to lower. */
+bool lower_balance_call(Lowering *lowering, const Expression *call, Operand *out);
+
 /* object.c. A *handle* is an object with an operator->. What is not the kind of object that
  * one of these is for gives false or NULL, or comes back as it is. */
 /* Asks a method's `check`. `argument` is the call's only one, or NULL. */
@@ -252,6 +277,8 @@ Operand object_pointer(Lowering *lowering, Operand handle);
 Operand object_truth(Lowering *lowering, Operand handle);
 
 /* expression.c */
+/* Says that a table lacks an index. */
+Operand lower_refuse_table(Lowering *lowering, Operand table);
 /* lower_value refuses what has no value: a whole table, or a call that gives nothing. */
 Operand lower_operand(Lowering *lowering, const Expression *expression);
 Operand lower_value(Lowering *lowering, const Expression *expression);

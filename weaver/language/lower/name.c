@@ -101,11 +101,12 @@ static Operand lower_variable(Lowering *lowering, const Variable *variable, Span
                             variable->aspect->name.text, variable->name.text);
     const Node *node = lower_var_place(lowering, variable);
     Operand operand = {node, span, .choices = variable->choices.count ? variable : NULL};
+    operand.table = variable->param.axis_count ? variable : NULL;
+    if (lowering->dry_run) table_note_rows(lowering, &variable->param);
     if (variable->is_var) return operand;
     note_param(lowering, variable);
     operand.fixed = "advice only reads a parameter; keep what changes in a var";
     operand.lasting = node->type == TYPE_STRING;
-    operand.table = variable->param.axis_count ? variable : NULL;
     return operand;
 }
 
@@ -137,11 +138,13 @@ static void suggest_ours(const Lowering *lowering, Suggestion *suggestion) {
         lower_suggest_builtins(suggestion);
 }
 
+void lower_note_name(Lowering *lowering, const char *name) {
+    if (lowering->game_names.count < ASPECTS_MAX_DECLARATIONS + PARAM_MAX_ROW_NAMES)
+        strings_include(lowering->arena, &lowering->game_names, name);
+}
+
 static Operand note_game_name(Lowering *lowering, Name name, const char *bare) {
-    size_t i = 0;
-    while (i < lowering->game_names.count && strcmp(lowering->game_names.items[i], bare) != 0) i++;
-    if (i == lowering->game_names.count && i < ASPECTS_MAX_DECLARATIONS)
-        LIST_PUSH(lowering->arena, &lowering->game_names, bare);
+    lower_note_name(lowering, bare);
 
     /* The game's names often differ from ours in case alone, as MAX_HULL does from max_hull. */
     Suggestion suggestion = {.typed = bare};

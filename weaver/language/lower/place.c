@@ -127,42 +127,6 @@ Operand lower_member(Lowering *lowering, const Expression *expression) {
                         diagnose_hint(lowering->diagnostics, suggestion.best));
 }
 
-/* An index outside its axis takes the nearest cell. */
-static const Node *place_on_axis(Lowering *lowering, Axis axis, const Node *index) {
-    if (index->op == OP_CONSTANT) {
-        int64_t i = index->value.i;
-        return emit_int(lowering, (i < axis.from ? axis.from
-                                   : i > axis.to ? axis.to
-                                                 : i) -
-                                      axis.from);
-    }
-    index = emit_node(lowering, OP_MAX, TYPE_INT, index, emit_int(lowering, axis.from));
-    index = emit_node(lowering, OP_MIN, TYPE_INT, index, emit_int(lowering, axis.to));
-    return axis.from
-               ? emit_node(lowering, OP_SUBTRACT, TYPE_INT, index, emit_int(lowering, axis.from))
-               : index;
-}
-
-static Operand index_table(Lowering *lowering, Operand table, const Expression *expression) {
-    const Param *param = &table.table->param;
-    const Node *cell = table.node->a;
-    if (cell && expression->b->has_call) cell = emit_stable(lowering, cell);
-    Axis axis = param->axes[table.indexed];
-    const Node *place =
-        place_on_axis(lowering, axis, as_count(lowering, lower_value(lowering, expression->b)));
-    if (cell) {
-        cell = emit_node(lowering, OP_MULTIPLY, TYPE_INT, cell,
-                         emit_int(lowering, axis.to - axis.from + 1));
-        place = emit_node(lowering, OP_ADD, TYPE_INT, cell, place);
-    }
-    Node *node = emit_node(lowering, OP_PARAM, table.node->type, place, NULL);
-    node->variable = table.table;
-    table.node = node;
-    table.span = expression->span;
-    if (++table.indexed == param->axis_count) table.table = NULL;
-    return table;
-}
-
 Operand lower_counted(Lowering *lowering, Operand operand) {
     bool refers = operand_is(operand, HOST_POINTER) && operand.node->host->target->is_counted;
     return refers ? lower_deref(lowering, operand) : operand;
@@ -185,7 +149,7 @@ static const Node *check_bounds(Lowering *lowering, Operand *array, const Node *
 
 Operand lower_index(Lowering *lowering, const Expression *expression) {
     Operand owner = lower_operand(lowering, expression->a);
-    if (owner.table) return index_table(lowering, owner, expression);
+    if (owner.table) return table_index(lowering, owner, expression);
     Operand index = lower_value(lowering, expression->b);
     if (operand_is_unknown(owner) || (lowering->dry_run && operand_is(owner, HOST_STRING)))
         return operand_unknown(lowering, expression->span);

@@ -226,6 +226,7 @@ void lower_statement(Lowering *lowering, const Statement *statement) {
                       statement->value ? lower_value(lowering, statement->value) : (Operand){0});
         break;
     case STATEMENT_ASSIGN: lower_assignment(lowering, statement); break;
+    case STATEMENT_SCALE: lower_scale(lowering, statement); break;
     case STATEMENT_IF: lower_if(lowering, statement); break;
     case STATEMENT_FOR: lower_for(lowering, statement); break;
     case STATEMENT_RETURN: lower_return(lowering, statement); break;

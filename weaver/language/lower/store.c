@@ -170,11 +170,22 @@ static bool add_to_var(Lowering *lowering, Operand target, const char *mark, Ope
 }
 
 /* A string var is copied out when it is read, so as a target it is found apart. */
-static Operand lower_target(Lowering *lowering, const Expression *expression) {
+static Operand find_target(Lowering *lowering, const Expression *expression) {
     if (expression->kind == EXPRESSION_NAME) return lower_name(lowering, expression);
-    Operand target = lower_value(lowering, expression);
+    Operand target =
+        (expression->kind == EXPRESSION_INDEX ? lower_index : lower_value)(lowering, expression);
     bool refers = operand_is_given(target) && target.node->host->target->is_reference;
     return refers ? lower_deref(lowering, target) : target;
+}
+
+Operand lower_target(Lowering *lowering, const Expression *expression) {
+    Operand target = find_target(lowering, expression);
+    if (target.fixed)
+        return operand_fail(lowering, target.span, "cannot assign '%s': %s",
+                            span_text(lowering->arena, target.span), target.fixed);
+    if (target.table) return lower_refuse_table(lowering, target);
+    lower_note_change(lowering, target.node);
+    return target;
 }
 
 /* The value comes first and then the place, so a call cannot undo the place's checks. */
@@ -184,16 +195,13 @@ void lower_assignment(Lowering *lowering, const Statement *statement) {
     if (lower_builtin_store(lowering, statement->target, statement->mark, value)) return;
 
     Operand target = lower_target(lowering, statement->target);
-    if (target.fixed) {
-        operand_fail(lowering, target.span, "cannot assign '%s': %s",
-                     span_text(lowering->arena, target.span), target.fixed);
-        return;
-    }
-    lower_note_change(lowering, target.node);
-    if (statement->mark && add_to_var(lowering, target, statement->mark, value)) return;
-
+    lower_warn_of_compounding(lowering, statement, target.node);
     Block *outer = emit_guarded(lowering, target.guards, NULL);
     target.guards = NULL;
+    if (statement->mark && add_to_var(lowering, target, statement->mark, value)) {
+        lowering->block = outer;
+        return;
+    }
     if (statement->mark) {
         Operand old = target;
         if (old.node->op == OP_VAR || old.node->op == OP_SLOT)

@@ -67,6 +67,7 @@ cJSON *joinpoint_add_symbol(JoinPoint *join, cJSON *list, const char *name,
     put_flag(json, "bit_field", symbol->is_bit_field);
     put_flag(json, "takes_owner", symbol->takes_owner);
     if (symbol->check) json_put(json, "check", json_string(symbol->check));
+    if (symbol->scope) json_put(json, "scope", json_string(symbol->scope));
     if (symbol->fixed) json_put(json, "fixed", json_string(symbol->fixed));
     return json_push(list, json) ? json : NULL;
 }

@@ -129,7 +129,7 @@ typedef struct {
     const Aspect *aspect;
     const char *description;
     bool is_var;
-    size_t index; /* In the set's, and so the manifest's, params or vars. */
+    size_t index; /* Among the set's params, or the cells of its vars. */
     Param param;  /* Type, range, axes and choices. */
     Names choices;
     const Literal *min, *max;

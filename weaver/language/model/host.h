@@ -114,6 +114,9 @@ typedef struct HostSymbol { /* NOLINT(*.Padding): grouped for the reader. */
      * same key; or it gives the size that an index must be below; or for a method that takes
      * nothing, it is true. */
     const char *check;
+    /* In a language without addresses, what tells a variable from others of its name: its class or
+     * its file. NULL for one that belongs to an object. */
+    const char *scope;
     const struct HostSymbol *overload; /* The next function of the same name. */
     void *handle;
 } HostSymbol;

@@ -30,6 +30,7 @@ typedef struct {
     bool refreshes;    /* Parameters may have other values after it. */
     bool only_reports; /* So a baked game leaves it out. */
     bool for_patterns; /* It needs the runtime's store of instances. */
+    bool for_memos;    /* It needs the runtime's memos. */
     bool takes_run;    /* In C it is gs_run_name, and takes the run of the advice first. */
     bool takes_line;   /* The line in the aspect file comes before its arguments. */
 } ServiceRow;

@@ -30,6 +30,7 @@ typedef enum {
     STATEMENT_BLOCK,  /* { statements } */
     STATEMENT_LOCAL,  /* type name = value; The value may be NULL. */
     STATEMENT_ASSIGN, /* target = value; With a `mark` such as "+", target += value; */
+    STATEMENT_SCALE,  /* scale target by value; */
     STATEMENT_CALL,   /* value; */
     STATEMENT_IF,     /* if (value) body else otherwise */
     STATEMENT_FOR,    /* for name in value..limit body */

@@ -65,6 +65,25 @@ static void parse_send(Parser *parser, Statement *statement) {
     LIST_PUSH(parser->arena, &parser->set->behaviour->sends, statement);
 }
 
+/* scale = "scale" expression "by" expression ";" */
+static void parse_scale(Parser *parser, Statement *statement) {
+    statement->kind = STATEMENT_SCALE;
+    parser_expect(parser, "scale");
+    statement->target = parse_up_to(parser, "by");
+    statement->value = parse_up_to(parser, ";");
+}
+
+/* A game may have a `scale` of its own. Only in this statement does `by` follow an operand. */
+static bool starts_scale(const Token *token) {
+    if (!token_is(token, "scale")) return false;
+    for (token++; token->kind != TOKEN_END && !token_is(token, ";"); token++) {
+        bool ends_operand =
+            token->kind == TOKEN_WORD || token_is(token, "]") || token_is(token, ")");
+        if (ends_operand && token_is(token + 1, "by")) return true;
+    }
+    return false;
+}
+
 /* local = type WORD ["=" expression] ";" */
 static void parse_local(Parser *parser, Statement *statement) {
     statement->kind = STATEMENT_LOCAL;
@@ -167,7 +186,9 @@ static void parse_unbraced(Parser *parser, Statement *statement) {
             parser_fail(parser, statement->span, "%s", keywords[i].refusal);
         return;
     }
-    if (starts_local(parser->token)) {
+    if (starts_scale(parser->token)) {
+        parse_scale(parser, statement);
+    } else if (starts_local(parser->token)) {
         refuse_misspelt(parser);
         parse_local(parser, statement);
     } else if (!parser_accept(parser, ";")) {
@@ -175,7 +196,8 @@ static void parse_unbraced(Parser *parser, Statement *statement) {
     }
 }
 
-/* statement = block | if | for | return | report | goto | wait | send | local | simple | ";" */
+/* statement = block | if | for | return | report | goto | wait | send | scale | local | simple
+ *           | ";" */
 static const Statement *parse_statement(Parser *parser) {
     Statement *statement = ARENA_NEW(parser->arena, Statement);
     const Statement *parsed = statement;

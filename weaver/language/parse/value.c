@@ -146,12 +146,11 @@ void parse_param(Parser *parser, const Aspect *aspect, const Token *start) {
     PARSER_ADD(parser, &parser->set->params, ASPECTS_MAX_DECLARATIONS, "parameters", variable);
 }
 
-/* var = "var" kind WORD ["=" literal] ";" */
+/* var = "var" kind WORD {axis} ["=" literal] ";" */
 void parse_var(Parser *parser, const Aspect *aspect, const Token *start) {
     Variable *variable = new_variable(parser, aspect, start, true);
     variable->is_var = true;
-    if (parser_sees(parser, "["))
-        parser_fail(parser, parser->token->span, "only a param can be a table");
+    while (parser_accept(parser, "[")) parse_axis(parser, &variable->param);
     if (parser_accept(parser, "=")) variable->initial.literal = parse_literal(parser);
     parser_expect(parser, ";");
     PARSER_ADD(parser, &parser->set->vars, ASPECTS_MAX_DECLARATIONS, "vars", variable);

@@ -81,10 +81,9 @@ static void assign(CsPrinter *printer, const Node *target, const char *value) {
 }
 
 static void print_var(CsPrinter *printer, const char *verb, const Step *step) {
-    const Variable *var = step->target->variable;
     const char *value = as_word(printer, step->value);
-    c_code_line(&printer->flow.code, "gs_run.%s%s(%zu /* %s */, %s);", verb,
-                cs_runtime_word(step->target->type), var->index, var->name.text, value);
+    c_code_line(&printer->flow.code, "gs_run.%s%s(%s, %s);", verb,
+                cs_runtime_word(step->target->type), cs_var(printer->advice, step->target), value);
 }
 
 static void print_slot(CsPrinter *printer, const Step *step) {
@@ -152,9 +151,12 @@ static void print_proceed(CsPrinter *printer) {
 static void print_service(CsPrinter *printer, const Step *step) {
     const char *list = "";
     if (services[step->service].for_patterns) printer->advice->needs |= CS_NEEDS_PATTERNS;
+    bool for_memos = services[step->service].for_memos;
+    if (for_memos) printer->advice->needs |= CS_NEEDS_MEMOS;
     if (services[step->service].takes_line) list = arena_printf(printer->arena, "%u", step->line);
     for (size_t i = 0; i < step->arguments.count; i++)
-        list = code_list(printer->arena, list, placed(printer, step->arguments.items[i], true));
+        list =
+            code_list(printer->arena, list, placed(printer, step->arguments.items[i], !for_memos));
     assign(printer, step->target,
            arena_printf(printer->arena, "gs_run.%s(%s)",
                         cs_service_name(printer->arena, step->service), list));

@@ -12,7 +12,8 @@
 typedef enum {
     CS_NEEDS_GUARD = 1 << 0,
     CS_NEEDS_OUTSIDE = 1 << 1,
-    CS_NEEDS_PATTERNS = 1 << 2
+    CS_NEEDS_PATTERNS = 1 << 2,
+    CS_NEEDS_MEMOS = 1 << 3,
 } CsNeeds;
 
 /* Off around advice: code that cannot be reached, unused names, tests whose answer is known. */
@@ -54,3 +55,5 @@ const char *cs_float(Arena *arena, double value);
 
 /* The runtime's method for a service: RoundSeconds for round_seconds. */
 const char *cs_service_name(Arena *arena, Service service);
+/* The number of an OP_VAR's cell, with the var's name in a comment. */
+const char *cs_var(CsAdvice *advice, const Node *var);

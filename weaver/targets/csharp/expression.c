@@ -28,6 +28,8 @@ static const struct {
     [OP_TRUNCATE] = {.method = "Truncate"},
     [OP_SQRT] = {.method = "Sqrt"},
     [OP_POW] = {.method = "Pow"},
+    [OP_EXP] = {.method = "Exp"},
+    [OP_LOG] = {.method = "Log"},
     [OP_BIT_NOT] = {.symbol = "~"},
     [OP_BIT_AND] = {.symbol = "&"},
     [OP_BIT_OR] = {.symbol = "|"},
@@ -157,12 +159,21 @@ static const char *operation(CsAdvice *advice, const Node *node) {
                         b ? ", " : "", b ? b : "");
 }
 
+const char *cs_var(CsAdvice *advice, const Node *var) {
+    const char *cell = var->a ? cs_expression(advice, var->a) : NULL;
+    return arena_printf(advice->arena, "%s%s /* %s */", cell ? "(int)" : "",
+                        advice_var_number(advice->arena, var, cell), var->variable->name.text);
+}
+
 static const char *variable(CsAdvice *advice, const Node *node) {
     Arena *arena = advice->arena;
-    const char *cell = node->a ? arena_printf(arena, ", %s", cs_expression(advice, node->a)) : "";
-    const char *read = arena_printf(
-        arena, "gs_run.%s%s(%zu /* %s */%s)", node->op == OP_VAR ? "Get" : "Param",
-        cs_runtime_word(node->type), node->variable->index, node->variable->name.text, cell);
+    const char *word = cs_runtime_word(node->type), *read;
+    if (node->op == OP_VAR)
+        read = arena_printf(arena, "gs_run.Get%s(%s)", word, cs_var(advice, node));
+    else
+        read = arena_printf(arena, "gs_run.Param%s(%zu /* %s */%s%s)", word, node->variable->index,
+                            node->variable->name.text, node->a ? ", " : "",
+                            node->a ? cs_expression(advice, node->a) : "");
     return node->type == TYPE_BOOL ? arena_printf(arena, "(%s != 0)", read) : read;
 }
 

@@ -93,9 +93,11 @@ static HostSymbol *symbol_of(const CsHost *host, const CsMember *member) {
     bool is_property = tree_is(place->node, "property_declaration");
     /* A property gives a copy of a struct, so assigning a part of that would do nothing. */
     bool is_fixed = !cs_can_assign(host, member) || (is_property && type->kind == HOST_RECORD);
-    return new_symbol(arena, is_constant(member) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE, code,
-                      cs_type_with(arena, type, is_fixed, false),
-                      (CsSymbol){.is_property = is_property});
+    HostSymbol *symbol = new_symbol(arena, is_constant(member) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE,
+                                    code, cs_type_with(arena, type, is_fixed, false),
+                                    (CsSymbol){.is_property = is_property});
+    if (has(member, "static")) symbol->scope = place->scope->qualified;
+    return symbol;
 }
 
 static bool can_use(CsHost *host, const CsMember *member, unsigned wanted) {
@@ -169,12 +171,17 @@ static bool may_be_outside(CsHost *host, const HostType *owner, const char *name
 }
 
 static const HostSymbol *type_symbol(Arena *arena, const char *name, CsScope *scope) {
-    return new_symbol(arena, SYMBOL_CONSTANT, name, cs_type_statics(arena, name, scope),
-                      (CsSymbol){0});
+    HostSymbol *symbol = new_symbol(arena, SYMBOL_CONSTANT, name,
+                                    cs_type_statics(arena, name, scope), (CsSymbol){0});
+    symbol->scope = "";
+    return symbol;
 }
 
 static const HostSymbol *outside_symbol(Arena *arena, const char *name, bool may_be_type) {
-    return new_symbol(arena, SYMBOL_VARIABLE, name, &host_dynamic, (CsSymbol){false, may_be_type});
+    HostSymbol *symbol =
+        new_symbol(arena, SYMBOL_VARIABLE, name, &host_dynamic, (CsSymbol){false, may_be_type});
+    if (may_be_type) symbol->scope = "";
+    return symbol;
 }
 
 static const HostSymbol *member(Host *base, const HostType *owner, const char *name) {

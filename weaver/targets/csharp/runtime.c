@@ -218,7 +218,9 @@ const char *cs_runtime_print(const CsUnit *unit) {
     add_embedded(&code, unit, set->baked ? "Baked.cs" : "Agent.cs");
     add_embedded(&code, unit, "Numbers.cs");
     add_embedded(&code, unit, "Text.cs");
-    if (set->baked || unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Shared.cs");
+    if (set->baked || unit->needs & (CS_NEEDS_PATTERNS | CS_NEEDS_MEMOS))
+        add_embedded(&code, unit, "Shared.cs");
+    if (unit->needs & CS_NEEDS_MEMOS) add_embedded(&code, unit, "Memos.cs");
     if (unit->needs & CS_NEEDS_GUARD) add_embedded(&code, unit, "Guard.cs");
     if (unit->needs & CS_NEEDS_OUTSIDE) add_embedded(&code, unit, "Outside.cs");
     if (unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Patterns.cs");

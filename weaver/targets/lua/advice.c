@@ -42,11 +42,8 @@ static void assign(LuaPrinter *printer, const Node *target, const char *value) {
 }
 
 static void change_var(LuaPrinter *printer, const char *verb, const Step *step) {
-    const Variable *variable = step->target->variable;
     const char *value = lua_expression(printer, step->value);
-    lua_code_line(printer->code, "gs_run.%s(%zu %s, \"%c\", %s)", verb, variable->index,
-                  lua_comment(printer->arena, variable->name.text),
-                  lua_type_letter(variable->param.type), value);
+    lua_code_line(printer->code, "gs_run.%s(%s, %s)", verb, lua_var(printer, step->target), value);
 }
 
 static void set_slot(LuaPrinter *printer, const Step *step) {

@@ -1,6 +1,7 @@
 /* An int is a Lua integer, or in LuaJIT a whole number that is never minus zero. */
 #include <string.h>
 
+#include "weaver/print/advice.h"
 #include "weaver/targets/lua/expression.h"
 
 /* How each operation reads, with $a and $b for the operands and $f for the place of a fault. */
@@ -27,6 +28,8 @@ static const struct {
     [OP_TRUNCATE] = {"gs_run.truncate($a)", NULL},
     [OP_SQRT] = {"gs_run.sqrt($a)", NULL},
     [OP_POW] = {"($a ^ $b)", NULL},
+    [OP_EXP] = {"gs_run.exp($a)", NULL},
+    [OP_LOG] = {"gs_run.log($a)", NULL},
     [OP_BIT_NOT] = {"(-1 - $a)", NULL},
     [OP_BIT_AND] = {"gs_run.bit_and($a, $b)", NULL},
     [OP_BIT_OR] = {"gs_run.bit_or($a, $b)", NULL},
@@ -198,6 +201,15 @@ static const char *parameter(LuaPrinter *printer, const Node *node) {
     return arena_printf(printer->arena, "gs_params%s[%s]", key, lua_expression(printer, node->a));
 }
 
+const char *lua_var(LuaPrinter *printer, const Node *var) {
+    Arena *arena = printer->arena;
+    const char *number =
+        advice_var_number(arena, var, var->a ? lua_expression(printer, var->a) : NULL);
+    return arena_printf(arena, "%s %s, \"%c\"", number,
+                        lua_comment(arena, var->variable->name.text),
+                        lua_type_letter(var->variable->param.type));
+}
+
 const char *lua_slot(LuaPrinter *printer, const Node *slot) {
     return arena_printf(printer->arena, "%s, %d, \"%c\"", lua_expression(printer, slot->a),
                         (int)slot->value.i, " bifs"[slot->type]);
@@ -209,10 +221,7 @@ const char *lua_expression(LuaPrinter *printer, const Node *node) {
     case OP_CONSTANT: return lua_constant(arena, node->type, node->value);
     case OP_LOCAL: return lua_local_name(arena, node->local);
     case OP_PARAM: return parameter(printer, node);
-    case OP_VAR:
-        return arena_printf(arena, "gs_run.get(%zu %s, \"%c\")", node->variable->index,
-                            lua_comment(arena, node->variable->name.text),
-                            lua_type_letter(node->variable->param.type));
+    case OP_VAR: return arena_printf(arena, "gs_run.get(%s)", lua_var(printer, node));
     case OP_SLOT: return arena_printf(arena, "gs_run.slot(%s)", lua_slot(printer, node));
     case OP_ARGUMENT: return printer->frame->arguments.items[node->value.i];
     case OP_RESULT: return "gs_result";

@@ -34,6 +34,8 @@ const char *lua_expression(LuaPrinter *printer, const Node *node);
 const char *lua_named(LuaPrinter *printer, const Node *node);
 /* A number of ours, or any other value, on its way into the game in place of `old`. */
 const char *lua_stored(LuaPrinter *printer, const Node *value, const char *old);
+/* An OP_VAR's number and type, as the runtime takes them. */
+const char *lua_var(LuaPrinter *printer, const Node *var);
 /* An OP_SLOT's row, index and type, as the runtime takes them. */
 const char *lua_slot(LuaPrinter *printer, const Node *slot);
 /* The key of an OP_FIELD or OP_ELEMENT, as a value. */

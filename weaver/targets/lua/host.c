@@ -38,12 +38,14 @@ static const HostSymbol *find(Host *host, const HostFunction *from, const char *
     bool is_hidden = host_has_parameter(from, name);
     const LuaName *usage = lua_locals_find(locals_of(from), name);
     if (usage && is_hidden) return NULL;
+    const char *scope = usage ? from->file : "";
     if (!usage) usage = lua_names_find(&lua->usage->globals, name);
     if (!usage && !strstr(libraries, arena_printf(arena, " %s ", name))) return NULL;
 
     bool is_assigned = usage && usage->is_assigned;
     HostSymbol *symbol = new_symbol(arena, is_hidden ? arena_printf(arena, "_G.%s", name) : name,
                                     usage, (NamePath){name, !is_assigned});
+    symbol->scope = scope;
     if (!is_assigned)
         symbol->fixed =
             arena_printf(arena, "the sources never do; if you mean it, write _G[\"%s\"]", name);

@@ -27,7 +27,7 @@ static void print_set(Sandbox *box, const Node *target, const Node *value) {
     }
     const char *text = sandbox_value(box, value);
     if (target->op == OP_VAR)
-        line(box, "set(%zu, %s)", target->variable->index, text);
+        line(box, "set(%s, %s)", sandbox_var(box, target), text);
     else if (target->op == OP_SLOT)
         line(box, "set_slot(%s, %" PRId64 ", %s)", sandbox_value(box, target->a), target->value.i,
              text);
@@ -58,7 +58,7 @@ static void print_step(Sandbox *box, const Step *step) {
     case STEP_EXIT: line(box, "goto past_%zu", step->slot); return;
     case STEP_REPORT: line(box, "h%zu = %s", step->slot, sandbox_value(box, step->value)); return;
     case STEP_ADD:
-        line(box, "add(%zu, %s)", step->target->variable->index, sandbox_value(box, step->value));
+        line(box, "add(%s, %s)", sandbox_var(box, step->target), sandbox_value(box, step->value));
         return;
     case STEP_IF: line(box, "if %s then", sandbox_value(box, step->value)); break;
     case STEP_SCOPE: line(box, "do"); break;

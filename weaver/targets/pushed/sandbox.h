@@ -39,6 +39,8 @@ typedef struct {
 const char *sandbox_value(Sandbox *box, const Node *node);
 /* One of the game's numbers, as our type that is nearest to it. */
 const char *sandbox_number(Sandbox *box, const Node *node);
+/* The number of an OP_VAR's cell, among those of all the vars. */
+const char *sandbox_var(Sandbox *box, const Node *var);
 const char *sandbox_local(Sandbox *box, const Local *local);
 /* The name under which the run is handed an operation's result, or for -1 - N parameter N, as it
  * starts. NULL when it can be handed no more. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schemas/reach.h"
+#include "weaver/print/advice.h"
 #include "weaver/targets/lua/advice.h"
 #include "weaver/targets/pushed/sandbox.h"
 
@@ -27,6 +28,8 @@ static const char *const forms[OP_OR + 1] = {
     [OP_TRUNCATE] = "truncate($a)",
     [OP_SQRT] = "sqrt($a)",
     [OP_POW] = "($a ^ $b)",
+    [OP_EXP] = "exp($a)",
+    [OP_LOG] = "log($a)",
     [OP_BIT_NOT] = "(~ $a)",
     [OP_BIT_AND] = "($a & $b)",
     [OP_BIT_OR] = "($a | $b)",
@@ -123,6 +126,10 @@ static const char *parameter(Sandbox *box, const Node *node) {
     return cached ? cached : arena_printf(box->arena, "param(%zu, 0)", index);
 }
 
+const char *sandbox_var(Sandbox *box, const Node *var) {
+    return advice_var_number(box->arena, var, var->a ? sandbox_value(box, var->a) : NULL);
+}
+
 /* A call out of Lua costs as much as a whole rule, so the usual numbers are spared it. */
 static const char *fit(Sandbox *box, const Node *node) {
     Arena *arena = box->arena;
@@ -166,7 +173,7 @@ const char *sandbox_value(Sandbox *box, const Node *node) {
     case OP_CONSTANT: return lua_constant(arena, node->type, node->value);
     case OP_LOCAL: return sandbox_local(box, node->local);
     case OP_PARAM: return parameter(box, node);
-    case OP_VAR: return arena_printf(arena, "get(%zu)", node->variable->index);
+    case OP_VAR: return arena_printf(arena, "get(%s)", sandbox_var(box, node));
     case OP_SLOT:
         return arena_printf(arena, "slot(%s, %" PRId64 ", %d)", sandbox_value(box, node->a),
                             node->value.i, node->type);

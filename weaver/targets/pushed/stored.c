@@ -89,6 +89,7 @@ static HostSymbol *read_symbol(const Stored *stored, const cJSON *json) {
                            .takes_owner = json_get_bool(json, "takes_owner", false),
                            .fixed = json_get_string(json, "fixed", NULL),
                            .check = json_get_string(json, "check", NULL),
+                           .scope = json_get_string(json, "scope", NULL),
                            .handle = (void *)json};
     /* In Lua, what is known of a value's members goes with its name. */
     if (symbol->type->kind == HOST_DYNAMIC) {

@@ -133,6 +133,9 @@ static void add_named(const ClassSearch *search, CNames *list, const char *name,
         if (!is_named && !(is_plain && search->fields)) continue;
         LIST_PUSH(search->found->arena, list, (CNamed){name, symbol});
         add_place(search, type, is_const, is_named);
+        /* `scale` knows a global number by its address. */
+        if (!owner && symbol->kind == SYMBOL_VARIABLE && host_is_number(type) && !type->is_const)
+            add_class(search, type, false, false);
     }
 }
 
@@ -186,6 +189,9 @@ void c_classes_find(CClasses *found, const HostFunction *function, Lowerings wov
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t j = 0; j < lists[i].count; j++)
             names_number(found->arena, &names, lists[i].items[j]);
+    for (size_t i = 0; i < woven.count; i++)
+        for (size_t j = 0; j < woven.items[i]->found.count; j++)
+            names_number(found->arena, &names, woven.items[i]->found.items[j]);
     for (size_t i = 0; i < names.all.count; i++)
         add_named(&search, &found->globals, names.all.items[i],
                   host->find(host, function, names.all.items[i]), NULL);

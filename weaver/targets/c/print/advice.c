@@ -40,8 +40,8 @@ static void assign(CPrinter *printer, const Node *target, const char *value) {
     if (target->op == OP_ARGUMENT)
         printer->advice->frame->arguments[target->value.i].assigned = true;
     if (target->op == OP_VAR) {
-        c_code_line(code, "gs_run_set_%s(&gs_now, %zu /* %s */, %s);", c_runtime_word(target->type),
-                    target->variable->index, target->variable->name.text, value);
+        c_code_line(code, "gs_run_set_%s(&gs_now, %s, %s);", c_runtime_word(target->type),
+                    c_var(printer->arena, printer->advice, target), value);
         return;
     }
     if (target->op == OP_SLOT && target->type != TYPE_STRING) {
@@ -69,8 +69,8 @@ static bool make_text(CPrinter *printer, const Node *target, const Node *value) 
     if (target->op != OP_LOCAL || target->type != TYPE_STRING) return false;
     const char *out = expression(printer, target);
     if (value->op == OP_VAR) {
-        c_code_line(code, "gs_run_get_text(&gs_now, %zu /* %s */, %s);", value->variable->index,
-                    value->variable->name.text, out);
+        c_code_line(code, "gs_run_get_text(&gs_now, %s, %s);",
+                    c_var(printer->arena, printer->advice, value), out);
     } else if (value->op == OP_JOIN) {
         c_code_line(code, "gs_text_join(%s, %s, %s);", out, expression(printer, value->a),
                     expression(printer, value->b));
@@ -137,6 +137,7 @@ static void print_service(CPrinter *printer, const Step *step) {
     for (size_t i = 0; i < step->arguments.count; i++)
         list = code_list(printer->arena, list, expression(printer, step->arguments.items[i]));
     if (service->for_patterns) printer->advice->needs |= C_NEEDS_PATTERNS;
+    if (service->for_memos) printer->advice->needs |= C_NEEDS_MEMOS;
     if (step->service == SERVICE_ROUND_RECORD)
         suffix =
             step->arguments.count == 3 ? "_wide" : record_suffixes[step->arguments.items[1]->type];
@@ -182,9 +183,9 @@ static void print_step(CFlow *flow, const Step *step) {
     case STEP_REPORT: print_report(printer, step); break;
     case STEP_PROCEED: print_proceed(printer); break;
     case STEP_ADD:
-        c_code_line(code, "gs_run_add_%s(&gs_now, %zu /* %s */, %s);",
-                    c_runtime_word(step->target->type), step->target->variable->index,
-                    step->target->variable->name.text, expression(printer, step->value));
+        c_code_line(code, "gs_run_add_%s(&gs_now, %s, %s);", c_runtime_word(step->target->type),
+                    c_var(printer->arena, printer->advice, step->target),
+                    expression(printer, step->value));
         break;
     case STEP_FAULT:
         c_code_line(code, "gs_run_fault(&gs_now, %u, GS_FAULT_%s);", step->line,

@@ -15,8 +15,10 @@ typedef enum {
     C_NEEDS_OBJECTS = 1 << 2,
     C_NEEDS_GENERIC = 1 << 3 | C_NEEDS_TEXT,
     C_NEEDS_DISPATCH = 1 << 4,
-    C_NEEDS_PATTERNS = 1 << 5,
-    C_NEEDS_HOT = 1 << 6,
+    C_NEEDS_ROOM = 1 << 5,
+    C_NEEDS_PATTERNS = 1 << 6 | C_NEEDS_ROOM,
+    C_NEEDS_HOT = 1 << 7,
+    C_NEEDS_MEMOS = 1 << 8 | C_NEEDS_ROOM,
 } CNeeds;
 
 typedef struct {
@@ -56,6 +58,8 @@ const char *c_expression(Arena *arena, CAdvice *advice, const Node *node);
 /* One of the game's places, as C would name it. */
 const char *c_place(Arena *arena, CAdvice *advice, const Node *node);
 bool c_advice_is_cpp(const CAdvice *advice);
+/* The number of an OP_VAR's cell, with the var's name in a comment. */
+const char *c_var(Arena *arena, CAdvice *advice, const Node *var);
 /* A pointer to the gs_value that an OP_SLOT names. */
 const char *c_slot(Arena *arena, CAdvice *advice, const Node *node);
 /* The word in the runtime's names for a type of ours: "int", "float" or "text". */

@@ -26,6 +26,8 @@ static const struct {
     [OP_TRUNCATE] = {.function = "truncate"},
     [OP_SQRT] = {.function = "sqrt"},
     [OP_POW] = {.function = "pow"},
+    [OP_EXP] = {.function = "exp"},
+    [OP_LOG] = {.function = "log"},
     [OP_BIT_NOT] = {.symbol = "~"},
     [OP_BIT_AND] = {.symbol = "&"},
     [OP_BIT_OR] = {.symbol = "|"},
@@ -78,11 +80,18 @@ static const char *operation(Arena *arena, CAdvice *advice, const Node *node) {
                         operations[node->op].function, place, a, b ? ", " : "", b ? b : "");
 }
 
+const char *c_var(Arena *arena, CAdvice *advice, const Node *var) {
+    const char *cell = var->a ? c_expression(arena, advice, var->a) : NULL;
+    return arena_printf(arena, "%s%s /* %s */", cell ? "(unsigned)" : "",
+                        advice_var_number(arena, var, cell), var->variable->name.text);
+}
+
 static const char *parameter(Arena *arena, CAdvice *advice, const Node *node) {
     const Variable *variable = node->variable;
     const char *index = arena_printf(arena, "%zu /* %s */", variable->index, variable->name.text);
     const char *word = c_runtime_word(node->type);
-    if (node->op == OP_VAR) return arena_printf(arena, "gs_run_get_%s(&gs_now, %s)", word, index);
+    if (node->op == OP_VAR)
+        return arena_printf(arena, "gs_run_get_%s(&gs_now, %s)", word, c_var(arena, advice, node));
     if (!node->a) return arena_printf(arena, "gs_as_%s(gs_run_param(&gs_now, %s))", word, index);
     return arena_printf(arena, "gs_as_%s(gs_run_cell(&gs_now, %s, %s))", word, index,
                         c_expression(arena, advice, node->a));

@@ -23,7 +23,9 @@ static const struct {
     {"weaver/targets/c/runtime/dispatch.h", C_NEEDS_DISPATCH},
     {"weaver/targets/c/runtime/objects.h", C_NEEDS_OBJECTS},
     {"weaver/targets/c/runtime/generic.h", C_NEEDS_GENERIC},
+    {"agent/runtime/room.h", C_NEEDS_ROOM},
     {"agent/runtime/patterns.h", C_NEEDS_PATTERNS},
+    {"agent/runtime/memos.h", C_NEEDS_MEMOS},
     {"weaver/targets/c/runtime/hot.h", C_NEEDS_HOT},
 };
 
@@ -121,7 +123,7 @@ static const char *runtime_text(const CSplice *splice) {
     } else {
         add_embedded(&code, "schemas/gamespect_abi.h");
     }
-    if (splice->needs & C_NEEDS_PATTERNS)
+    if ((splice->needs & C_NEEDS_PATTERNS) == C_NEEDS_PATTERNS)
         c_code_line(&code, "#ifndef GS_STORE\n#define GS_STORE gs_store_%s\n%s#endif", set->hash,
                     store_numbers);
     for (size_t i = 0; i < COUNT_OF(parts); i++)

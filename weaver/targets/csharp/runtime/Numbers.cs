@@ -19,6 +19,8 @@ partial struct GsRun
     public double Floor(double a) => System.Math.Floor(a);
     public double Truncate(double a) => System.Math.Truncate(a);
     public double Sqrt(double a) => System.Math.Sqrt(a);
+    public double Exp(double a) => System.Math.Exp(a);
+    public double Log(double a) => System.Math.Log(a);
 
     // In these three cases C gives 1, and some versions of .NET a NaN.
     public double Pow(double a, double b) =>

@@ -22,7 +22,7 @@ local function check(letters, ...)
 end
 
 local signatures = {
-  n = "abs sqrt floor truncate whole int_text float_text is_calling",
+  n = "abs sqrt exp log floor truncate whole int_text float_text is_calling",
   nn = "first min max bit_and bit_or bit_xor shift_left shift_right",
   ss = "join",
   vv = "round_close",
@@ -54,6 +54,14 @@ end
 function facade.like(old, number)
   check("n", number)
   return run.like(unwrap(old), number)
+end
+
+for name, letters in next, { recall = "sn", remember = "snn" } do
+  facade[name] = function(owner, ...)
+    check(letters, ...)
+    if owner ~= nil and type(owner) ~= "table" then refuse() end
+    return run[name](unwrap(owner), ...)
+  end
 end
 
 local kinds = { b = "boolean", i = "number", f = "number", s = "string" }

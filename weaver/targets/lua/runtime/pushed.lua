@@ -19,10 +19,10 @@ shared.membrane = shared.membrane or parts.membrane(lua, unit.members, refuse)
 local membrane = shared.membrane
 local wrap_all, unwrap_all = membrane.wrap_all, membrane.unwrap_all
 
--- Pushed aspects are a unit of their own, which shares only the patterns' instances.
+-- Pushed aspects are a unit of their own, which shares only the patterns' instances and the memos.
 local function open_program(pushed)
   pushed.abi, pushed.game, pushed.services = unit.abi, unit.game, unit.services
-  local own = { patterns = shared.patterns }
+  local own = { patterns = shared.patterns, memos = shared.memos }
   local agent = lua.connect(pushed, own)
   if not agent then return nil end
   local own_run = parts.runtime(agent, own, lua)

@@ -13,7 +13,7 @@ local fault = run.fault
 local DIVIDE, NULL, NAN, CLAMP, TYPE = 1, 2, 4, 5, 8
 local LONGEST = 255
 
-run.type, run.abs, run.sqrt = type, abs, math.sqrt
+run.type, run.abs, run.sqrt, run.exp, run.log = type, abs, math.sqrt, math.exp, math.log
 
 function run.wrong_type(site, line) fault(site, line, TYPE) end
 function run.first(a, b) return a ~= 0 and a or b end
@@ -150,6 +150,32 @@ function run.call(advice, callee, ...)
   threads[thread] = nil
   if not ok then error(result, 0) end
   return result
+end
+
+-- The memos of `scale` and `carry`, by owner and then by key. LuaJIT makes a new value each time
+-- that it is asked for one of C's objects, so those go by their addresses.
+shared.memos = shared.memos or lua.with_metatable({}, WEAK)
+local memos, MOST_MEMOS = shared.memos, 262144
+
+local function owner_of(object)
+  return type(object) == "cdata" and format("%p", object) or object or MAIN
+end
+
+function run.recall(object, key, mark)
+  local own = memos[owner_of(object)]
+  local memo = own and own[key]
+  if memo then return memo.mark == mark and memo.kept or mark end
+  return own and #own == MOST_MEMOS and 0 / 0 or mark
+end
+
+function run.remember(object, key, mark, kept)
+  local owner = owner_of(object)
+  local own = memos[owner] or {}
+  if not own[key] then
+    if mark == kept or #own == MOST_MEMOS then return end
+    memos[owner], own[key], own[#own + 1] = own, {}, key
+  end
+  own[key].mark, own[key].kept = mark, kept
 end
 
 -- Advice sees a function's first result. The others pass by it, and so does their number.

@@ -6,12 +6,13 @@ const words = (text: string): string[] => text.split(" ");
 
 export const KEYWORDS = words(
   "Aspect Pattern Pointcut declare BEFORE DURING AFTER quiet game param var range live difficulty " +
-    "priority goal per lowered raised by if else for in return report state extends enter exit on " +
+    "priority goal per lowered raised by if else for in return report scale state extends enter exit on " +
     "when after every goto send message clock ends wait action",
 );
 export const TYPES = words("bool int float string enum");
 export const BUILT_INS = words(
-  "min max clamp abs floor sqrt pow lerp random div len alert proceed result this round session",
+  "min max clamp abs floor sqrt pow exp log lerp curve carry weighted random div len alert " +
+    "proceed result this round session",
 );
 export const BUILT_IN_MEMBERS = new Map([
   ["round", words("begin record end cancel abandon active number seconds")],
