@@ -1,5 +1,6 @@
 // param … from: which of a game's numbers a name means, and what a build then depends on.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import test from "node:test";
 import { request } from "../support/reporter.js";
 import { gamespect, Sandbox } from "../support/sandbox.js";
@@ -123,6 +124,7 @@ test("what matches nothing, or too much, is refused with its candidates", async 
 test("an edited default makes a new build, and only woven units depend on its file", async (t) => {
   const gs = aspect('param gravity from file "data/guns.cfg" "Gravity = $";', "param u from UNIT;");
   const box = new Sandbox(t, { ...game, "game.gs": gs, "idle.c": "int idle;" });
+  box.env.XDG_CACHE_HOME = box.path(".home/.cache");
   const compile = (file) =>
     box.attempt(gamespect, ["cc", "-a", "game.gs", "gcc", "-MD", "-c", file]);
   await compile("game.c");
@@ -135,6 +137,9 @@ test("an edited default makes a new build, and only woven units depend on its fi
     await box.gamespect("play", "--", await box.weave("game.gs", ["game.c", "info.c"]));
     assert.equal(JSON.parse(await box.gamespect("get", "--json")).gravity, Number(gravity));
   }
+  const cache = box.path(".home/.cache/gamespect/numbers");
+  for (const name of fs.readdirSync(cache)) fs.truncateSync(`${cache}/${name}`, 100);
+  assert.equal((await compile("idle.c")).status, 0);
   box.write({ "data/more/new.h": "#define UNIT 8" });
   assert.match((await compile("idle.c")).stderr, /both 8 and 16/);
 });

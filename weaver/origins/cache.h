@@ -10,4 +10,4 @@ uint64_t cache_key(Arena *arena, const char *root, const AspectSet *set);
 /* Resolves the set, if the cache has a fresh answer. */
 bool cache_recall(Arena *arena, uint64_t key, AspectSet *set);
 /* A cache that cannot be written only costs time. */
-void cache_keep(const Catalog *catalog, uint64_t key, const AspectSet *set);
+void cache_keep(Catalog *catalog, uint64_t key, AspectSet *set);

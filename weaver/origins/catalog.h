@@ -26,13 +26,14 @@ typedef struct {
     uint64_t status;
     uint64_t contents; /* For a folder, a hash of the names of its sources and folders. Else 0. */
 } Watched;
+typedef LIST(Watched) WatchList;
 
 typedef struct {
     Arena *arena;
     const char *root;
     LIST(GameFile *) files, data;
     Strings folders;
-    LIST(Watched) watched;
+    WatchList watched;
     bool has_cpp;
     NameSet words, asked;
     LIST(Entries) by_word; /* By the word's number. */

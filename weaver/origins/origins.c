@@ -77,7 +77,6 @@ void origins_resolve(Strings roots, AspectSet *set, Diagnostics *diagnostics) {
     for (size_t i = 0; i < roots.count; i++) {
         uint64_t key = cache_key(arena, roots.items[i], set);
         if (cache_recall(arena, key, set)) return;
-        unresolve(set, declared);
         Catalog catalog = catalog_open(arena, roots.items[i]);
         size_t failed = resolve_in(&catalog, set, &(Diagnostics){.arena = arena});
         if (!failed) {

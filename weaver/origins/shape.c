@@ -83,6 +83,29 @@ static bool name_by_keys(Search *search, int index, Axis *axis) {
     return true;
 }
 
+static void note_remedy(const Search *search) {
+    const NumberHit *first = search->hits.items, *last = first + search->hits.count - 1;
+    if (first->file != last->file)
+        diagnose_note(search->diagnostics, "choose among files with: in \"%s\"",
+                      first->file->source.name);
+    else if (search->from->pattern.text)
+        diagnose_note(search->diagnostics, "a longer pattern picks one");
+}
+
+/* Tables in several files are one parameter only if they are alike. */
+static bool has_one_enum(Search *search, int index) {
+    const NumberHit *first = search->hits.items;
+    for (const NumberHit *hit = first; hit < first + search->hits.count; hit++) {
+        const Entry *own = hit->enums[index], *other = first->enums[index];
+        if ((own ? own->holder : NULL) == (other ? other->holder : NULL)) continue;
+        REFUSE(search, "there is more than one such table, each with an enum of its own");
+        search_note(search, first->file, first->number.holder->name_offset);
+        search_note(search, hit->file, hit->number.holder->name_offset);
+        return note_remedy(search), false;
+    }
+    return true;
+}
+
 static bool make_axis(Search *search, int index, Axis *axis) {
     const Entry *rows = search->hits.items[0].enums[index];
     bool keyed = !rows;
@@ -120,7 +143,7 @@ static bool make_axes(Search *search, Param *out) {
         const Axis *given = declared->axis_count ? &declared->axes[i] : NULL;
         Axis *axis = &out->axes[i];
         axis->name = given ? given->name : usual[i];
-        if (!make_axis(search, i, axis)) return false;
+        if (!has_one_enum(search, i) || !make_axis(search, i, axis)) return false;
         out->cell_count *= (size_t)(axis->to - axis->from) + 1;
         if (!given || given->from > given->to ||
             (given->from == axis->from && given->to == axis->to &&
@@ -164,15 +187,6 @@ static const char *key_of(const Search *search, const Param *param, size_t cell)
     Text *key = arena_text(search->arena);
     param_key_print(key, param, cell);
     return text_string(key);
-}
-
-static void note_remedy(const Search *search) {
-    const NumberHit *first = search->hits.items, *last = first + search->hits.count - 1;
-    if (first->file != last->file)
-        diagnose_note(search->diagnostics, "choose among files with: in \"%s\"",
-                      first->file->source.name);
-    else if (search->from->pattern.text)
-        diagnose_note(search->diagnostics, "a longer pattern picks one");
 }
 
 /* Every cell has a number, and those of one cell are equal. */

@@ -8,27 +8,7 @@
 #include "weaver/language/model/numeral.h"
 #include "weaver/language/model/words.h"
 
-/* These give NULL, which JSON_OBJECT leaves out, where there is nothing to say. */
-static cJSON *text_json(const char *text) { return text ? json_string(text) : NULL; }
-static cJSON *flag_json(bool flag) { return flag ? cJSON_CreateTrue() : NULL; }
-static cJSON *place_json(int64_t place) { return place == PLACE_UNKNOWN ? NULL : json_int(place); }
-
-static cJSON *weaving_json(const Origin *origin) {
-    const GameNumber *number = &origin->number;
-    const Holder *holder = number->holder;
-    cJSON *steps = cJSON_CreateArray();
-    for (size_t i = 0; i < number->steps.count; i++)
-        json_push(steps, JSON_OBJECT({"key", text_json(number->steps.items[i].key)},
-                                     {"place", place_json(number->steps.items[i].place)}));
-    return JSON_OBJECT(
-        {"path", json_string(origin->path)}, {"steps", steps}, {"type", text_json(holder->type)},
-        {"line", json_int(holder->line)}, {"name_offset", json_int(holder->name_offset)},
-        {"start", json_int(holder->start)}, {"end", json_int(holder->end)},
-        {"static", flag_json(holder->is_static)}, {"const", flag_json(holder->is_const)},
-        {"place", place_json(holder->place)});
-}
-
-cJSON *origins_to_json(const Variable *variable, bool for_weaving) {
+cJSON *origins_to_json(const Variable *variable) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < variable->from->origins.count; i++) {
         const Origin *origin = &variable->from->origins.items[i];
@@ -37,13 +17,13 @@ cJSON *origins_to_json(const Variable *variable, bool for_weaving) {
             array,
             JSON_OBJECT({"kind", json_string(holder_kind_name(number->holder->kind))},
                         {"name", json_string(number->holder->name)},
-                        {"type", text_json(origin->type)}, {"whole", flag_json(number->is_whole)},
+                        {"type", origin->type ? json_string(origin->type) : NULL},
+                        {"whole", cJSON_CreateBool(number->is_whole)},
                         {"file", json_string(origin->file)}, {"line", json_int(number->line)},
                         {"offset", json_int(number->offset)},
                         {"spelling", json_string(number->spelling)},
                         {"text", json_string(origin->text)}, {"column", json_int(origin->column)},
-                        {"cell", variable->param.axis_count ? json_uint(origin->cell) : NULL},
-                        {"weaving", for_weaving ? weaving_json(origin) : NULL}));
+                        {"cell", variable->param.axis_count ? json_uint(origin->cell) : NULL}));
     }
     return array;
 }
@@ -66,17 +46,9 @@ static uint32_t get_count(const cJSON *json, const char *name) {
     return (uint32_t)json_get_int(json, name, 0);
 }
 
-static const Holder *read_holder(Arena *arena, const cJSON *json, const cJSON *weaving) {
+static const Holder *read_holder(Arena *arena, const cJSON *json) {
     Holder *holder = ARENA_NEW(arena, Holder);
-    *holder = (Holder){.name = json_get_string(json, "name", ""),
-                       .type = json_get_string(weaving, "type", NULL),
-                       .line = get_count(weaving, "line"),
-                       .name_offset = get_count(weaving, "name_offset"),
-                       .start = get_count(weaving, "start"),
-                       .end = get_count(weaving, "end"),
-                       .is_static = json_get_bool(weaving, "static", false),
-                       .is_const = json_get_bool(weaving, "const", false),
-                       .place = json_get_int(weaving, "place", PLACE_UNKNOWN)};
+    holder->name = json_get_string(json, "name", "");
     const char *kind = json_get_string(json, "kind", "");
     while (holder->kind < HOLDER_DATA && strcmp(holder_kind_name(holder->kind), kind) != 0)
         holder->kind++;
@@ -84,15 +56,13 @@ static const Holder *read_holder(Arena *arena, const cJSON *json, const cJSON *w
 }
 
 static bool read_origin(Arena *arena, const cJSON *json, ValueType type, Origin *out) {
-    const cJSON *step, *weaving = json_get(json, "weaving");
-    *out = (Origin){.number = {.holder = read_holder(arena, json, weaving),
+    *out = (Origin){.number = {.holder = read_holder(arena, json),
                                .is_whole = json_get_bool(json, "whole", false),
                                .offset = get_count(json, "offset"),
                                .line = get_count(json, "line"),
                                .spelling = json_get_string(json, "spelling", "")},
                     .type = json_get_string(json, "type", NULL),
                     .file = json_get_string(json, "file", ""),
-                    .path = json_get_string(weaving, "path", NULL),
                     .text = json_get_string(json, "text", ""),
                     .column = get_count(json, "column"),
                     .cell = get_count(json, "cell")};
@@ -100,16 +70,11 @@ static bool read_origin(Arena *arena, const cJSON *json, ValueType type, Origin 
     number->length = (uint32_t)strlen(number->spelling);
     const LanguageTraits *traits = language_of_extension(path_extension(out->file));
     if (traits && number->holder->kind != HOLDER_DATA) out->language = traits->language;
-    cJSON_ArrayForEach(step, json_get(weaving, "steps")) {
-        LIST_PUSH(arena, &number->steps,
-                  (CellStep){json_get_string(step, "key", NULL),
-                             json_get_int(step, "place", PLACE_UNKNOWN)});
-    }
     return numeral_read(number->spelling, out->language, &number->type, &number->value) &&
            origin_convert(out, type);
 }
 
-bool origins_from_json(Arena *arena, const cJSON *entry, Variable *variable) {
+static bool read_entry(Arena *arena, const cJSON *entry, Variable *variable) {
     Param stored;
     if (!param_read(entry, &stored, NULL)) return false;
     Origins origins = {0};
@@ -143,7 +108,7 @@ static void resolve_as_built(const void *params, AspectSet *set, Diagnostics *di
         if (!variable->from) continue;
         ValueType declared = variable->param.type;
         const cJSON *entry = find_entry(params, variable);
-        if (!entry || !origins_from_json(diagnostics->arena, entry, variable) ||
+        if (!entry || !read_entry(diagnostics->arena, entry, variable) ||
             (variable->from->has_type && declared != variable->param.type))
             diagnose_error(diagnostics, variable->from->span,
                            "this needs a rebuild: the game was not woven with '%s' from here",

@@ -3,11 +3,8 @@
 
 #include "weaver/language/model/aspects.h"
 
-/* For a manifest or, `for_weaving`, with all that a target needs too. The caller owns it. */
-cJSON *origins_to_json(const Variable *variable, bool for_weaving);
-/* Gives a `from` parameter the type, axes and origins of an entry like those of a manifest's
- * "params", which must outlive it. False when that is not whole. */
-bool origins_from_json(Arena *arena, const cJSON *entry, Variable *variable);
+/* As a manifest has them. The caller owns it. */
+cJSON *origins_to_json(const Variable *variable);
 
 /* Gives its value the parameter's type. False when that would change the value. */
 bool origin_convert(Origin *origin, ValueType type);

@@ -214,7 +214,7 @@ static bool fill_from_game(Checker *checker, Variable *variable, cJSON *json) {
                                   origin->number.spelling, origin->file, origin->number.line);
     }
     json_put(json, "from", json_string(variable->from->text));
-    json_put(json, "origins", origins_to_json(variable, false));
+    json_put(json, "origins", origins_to_json(variable));
     return true;
 }
 
