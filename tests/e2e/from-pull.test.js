@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
+import { interpreter } from "../support/lua.js";
+import { mcsFlags, mono } from "../support/mono.js";
 import { gamespect, Sandbox } from "../support/sandbox.js";
 
 /** In these texts, «old→new» is a place that a pull must change. */
@@ -104,3 +106,48 @@ test("an edited number, a second copy of the game or a locked file leaves every 
   await pull("--root", "game", "--overwrite");
   assert.equal(box.read("game/a.h"), "#define LIVES 6\n");
 });
+
+const scripts = {
+  Lua: {
+    files: {
+      "game/main.lua": `local SPEED = «3→3.5»
+Guns = { axe = { hit = «4→6» }, bow = { hit = 2 } }
+function tick(x) return x -«1→ -2» + «2→(-3)» ^ 2 end
+print(SPEED, Guns.axe.hit, tick(0))`,
+      "game.gs": `Aspect Game { param float speed from SPEED; param hit from Guns[].hit;
+        param less from tick "x - $"; param base from tick "$ ^"; BEFORE tick(*); }`,
+    },
+    values: ["speed=3.5", "hit[axe]=6", "less=-2", "base=-3"],
+    ready: async (box, folder) => interpreter("lua5.4", `${folder}/main.lua`),
+    prints: "3.5\t6\t11.0\n",
+  },
+  "C#": {
+    files: {
+      "game/Game.cs": `class Game {
+    static float speed = «3→3.5f»;
+    static int[] hit = { «4→6», 2 };
+    static void Main() { System.Console.WriteLine((speed * 2) + " " + hit[0]); }
+}`,
+      "game.gs": "Aspect Game { param speed from Game.speed; param hit from hit; BEFORE Main(); }",
+    },
+    values: ["speed=3.5", "hit[0]=6"],
+    async ready(box, folder) {
+      await box.run("mcs", [...mcsFlags, "-out:game.exe", `-recurse:${folder}/*.cs`]);
+      return mono("game.exe");
+    },
+    prints: "7 6\n",
+  },
+};
+
+for (const [language, { files, values, ready, prints }] of Object.entries(scripts)) {
+  test(`a game in ${language} runs with its pulled values, and no gamespect`, async (t) => {
+    const box = new Sandbox(t, each(files, before));
+    await box.gamespect("weave", "-a", "game.gs", "-o", "woven", "game");
+    await box.gamespect("play", "--", ...(await ready(box, "woven")));
+    await box.gamespect("set", ...values);
+    await box.gamespect("pull", "game.gs");
+    for (const [name, text] of Object.entries(files)) assert.equal(box.read(name), after(text));
+    const [program, ...args] = await ready(box, "game");
+    assert.equal((await box.run(program, args)).stdout, prints);
+  });
+}

@@ -42,6 +42,7 @@ range = 3
 [shotgun]
 damage = 7
 `,
+  "data/guns.txt": "axe { reach 1 } bow { hit 2 }\nnet:\n  reach: 1\ndart:\n  hit: 3\n",
   "data/guns.json": `{"pistol": {"note": "\\"]}", "damage": 5, "spread": [1, 2]},
 "big \\u0067un": {"damage": 7.5}}`,
 };
@@ -63,6 +64,8 @@ test("names, patterns and data files give the game's types, defaults and rows", 
     ['gravity from file "data/guns.cfg" "Gravity = $"', "float", -9.8],
     ['float shotgun from file "data/guns.cfg" "[shotgun] ... damage = $"', "float", 7],
     ['damage[gun] from file "data/guns.json" "/*/damage"', "float", [5, 7.5]],
+    ['bow from file "data/guns.txt" "bow ... hit $"', "int", 2],
+    ['dart from file "data/guns.txt" "dart: ... hit: $"', "int", 3],
     ['spread from file "data/guns.json" "/pistol/spread/1"', "int", 2],
   ];
   const box = new Sandbox(t, { ...game, "game.gs": aspect(...cases.map(([c]) => `param ${c};`)) });
@@ -108,6 +111,8 @@ test("what matches nothing, or too much, is refused with its candidates", async 
     ['from file "data/guns.cfg" "[flare] ... damage = $"', /matches nothing[^]*guns.cfg:4/],
     ['from file "data/guns.cfg" "damage = $"', /both 5 and 7/],
     ['from file "data/guns.cfg" "/damage"', /guns.cfg: /],
+    ['from file "data/guns.txt" "axe ... hit $"', /matches nothing/],
+    ['from file "data/guns.txt" "net: ... hit: $"', /matches nothing/],
     ['from file "data/none.cfg" "a = $"', /no file data\/none.cfg/],
     ['from file "data/guns.json" "/*/spread/0"', /\/big gun has no 'spread'/],
     ['from file "data/guns.json" "/pistol/note"', /not a number/],

@@ -70,13 +70,25 @@ static bool match_run(Matcher *matcher, const char **pattern, const char **text)
     return true;
 }
 
+static size_t indentation(const Matcher *matcher, const char *at) {
+    while (at > matcher->text && !strchr("\r\n", at[-1])) at--;
+    return strspn(at, blanks);
+}
+
 /* A gap stays in the section that the match began in, so that a line missing there is not taken
- * from the next. That ends at a line that starts as the match did, or at a brace that closes it. */
+ * from the next. That ends at a line that starts as the match did, where an indented body ends, or
+ * at the brace that closes it. */
 static bool pass_gap(Matcher *matcher, const char **pattern, const char **text) {
     *pattern += strlen(gap);
-    int depth = 0;
-    for (const char *at = *text; *(at = next_token(matcher, at)); at += token_length(at)) {
-        if (starts_line(matcher, at) && same_token(at, matcher->start)) return false;
+    size_t margin = indentation(matcher, matcher->start);
+    const char *at = next_token(matcher, *text);
+    int depth = *at == '{' ? -1 : 0;
+    for (bool indented = false; *at; at = next_token(matcher, at + token_length(at))) {
+        if (starts_line(matcher, at)) {
+            bool is_inside = indentation(matcher, at) > margin;
+            if (same_token(at, matcher->start) || (indented && !is_inside)) return false;
+            indented = is_inside;
+        }
         *text = at;
         if (match_run(matcher, pattern, text)) return true;
         if ((depth += (*at == '{') - (*at == '}')) < 0) return false;
