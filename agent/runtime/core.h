@@ -98,6 +98,9 @@ GS_INLINE gs_int gs_run_get_int(const gs_run *gs_now, unsigned gs_var) {
 }
 GS_INLINE void gs_run_set_int(const gs_run *gs_now, unsigned gs_var, gs_int gs_a) {
     __atomic_store_n(&gs_now->gs_bound->vars[gs_var]->i, gs_a, __ATOMIC_RELAXED);
+#ifdef GS_BAKED
+    if (gs_var == GS_ROW_VAR) gs_tell_watchers();
+#endif
 }
 GS_INLINE void gs_run_add_int(const gs_run *gs_now, unsigned gs_var, gs_int gs_a) {
     __atomic_fetch_add(&gs_now->gs_bound->vars[gs_var]->u, (gs_uint)gs_a, __ATOMIC_RELAXED);

@@ -2,6 +2,7 @@
 
 #include "base/os/library.h"
 #include "weaver/compiler/toolchain.h"
+#include "weaver/unit/origin_words.h"
 #include "weaver/unit/pointcut_words.h"
 
 bool unit_survey(const Weaver *weaver, Invocation *invocation, const char *source,
@@ -27,11 +28,13 @@ static SurveyAnswer search(const Weaver *weaver, const Survey *survey, bool with
 }
 
 bool unit_may_match(const Weaver *weaver, const Survey *survey) {
-    return search(weaver, survey, true) != SURVEY_NO || pointcut_words_find_place(weaver, survey);
+    return search(weaver, survey, true) != SURVEY_NO || pointcut_words_find_place(weaver, survey) ||
+           origin_words_search(weaver, survey) != SURVEY_NO;
 }
 
 bool unit_is_named(const Weaver *weaver, const Survey *survey) {
-    return search(weaver, survey, false) == SURVEY_LIKELY;
+    return search(weaver, survey, false) == SURVEY_LIKELY ||
+           origin_words_search(weaver, survey) == SURVEY_LIKELY;
 }
 
 bool unit_ask(Arena *arena, const Unit *unit, const char *stage_flag, CompilerAnswer *out) {

@@ -21,9 +21,10 @@ typedef LIST(Unit) Units;
 /* Asks the compiler how it would read the source, and takes a survey, as survey_take does. */
 bool unit_survey(const Weaver *weaver, Invocation *invocation, const char *source,
                  const char *input_copy, Unit *out, Error *error);
-/* False only when no pointcut can match in the unit. */
+/* False only when no pointcut can match in the unit, and it uses no number that is tuned. */
 bool unit_may_match(const Weaver *weaver, const Survey *survey);
-/* Whether the unit seems to define a function that a pointcut names without a wildcard. */
+/* Whether the unit seems to define a function that a pointcut names without a wildcard, or to
+ * use a number that is tuned. */
 bool unit_is_named(const Weaver *weaver, const Survey *survey);
 
 /* Runs the compiler on the unit's source with one more flag, such as -E, as question_ask does. */

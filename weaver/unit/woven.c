@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weaver/print/edits.h"
+#include "weaver/unit/origin_words.h"
 #include "weaver/unit/unwoven.h"
 
 static const char *name_in_project(void *context, const char *path) {
@@ -32,6 +33,12 @@ static Strings functions_in(Arena *arena, const Weave *weave, const char *name) 
             LIST_PUSH(arena, &functions,
                       arena_printf(arena, "%u %s %s", function->line, function->name,
                                    function->signature));
+    }
+    for (size_t i = 0; i < weave->uses.count; i++) {
+        const WovenUse *use = &weave->uses.items[i];
+        if (strcmp(use->file, name) == 0)
+            LIST_PUSH(arena, &functions,
+                      arena_printf(arena, "%u %s", use->line, use->variable->name.text));
     }
     return functions;
 }
@@ -118,11 +125,19 @@ static const char *find_obstacle(const Weaver *weaver, const Unit *unit) {
     return NULL;
 }
 
+/* Advice that is left out is warned of, but a parameter must not be half tuned. */
+static void leave_unwoven(Weaver *weaver, const Unit *unit, const char *reason) {
+    unwoven_report(weaver, unit, reason);
+    if (origin_words_search(weaver, &unit->survey) == SURVEY_LIKELY)
+        diagnose_error(&weaver->diagnostics, (Span){0}, "cannot tune the numbers that %s uses: %s",
+                       unit->survey.source->name, reason);
+}
+
 bool unit_weave(Weaver *weaver, Unit *unit, UnitFiles *woven, Error *error) {
     const SurveyFile *source = unit->survey.source;
     const char *obstacle = find_obstacle(weaver, unit);
     if (obstacle) {
-        unwoven_report(weaver, unit, obstacle);
+        leave_unwoven(weaver, unit, obstacle);
         return true;
     }
     const Target *target = target_load("clang", error);
@@ -136,8 +151,8 @@ bool unit_weave(Weaver *weaver, Unit *unit, UnitFiles *woven, Error *error) {
     if (!target->weave(weave, &cause)) {
         if (!imports_module(&unit->survey))
             return error_set(error, cause.kind, "%s", cause.message);
-        unwoven_report(weaver, unit,
-                       "a source that imports or implements a C++ module is not woven");
+        leave_unwoven(weaver, unit,
+                      "a source that imports or implements a C++ module is not woven");
         return true;
     }
     unwoven_report(weaver, unit,

@@ -6,7 +6,7 @@
 typedef struct UnitFile {
     WovenFile file;
     const char *name, *unit; /* In the project: the file, and the source that it was woven for. */
-    Strings functions;       /* The woven ones. */
+    Strings functions;       /* The woven ones, and the uses of the game's numbers. */
 
     /* A header that both C and C++ read is woven for each, and then `file` holds the two. */
     bool is_cpp;

@@ -10,6 +10,15 @@ bool bake_differs(const Baked *baked, const Variable *param, size_t difficulty) 
     return false;
 }
 
+bool bake_keeps_default(const Baked *baked, const Variable *param) {
+    for (size_t row = 0; baked && row < baked->difficulties.count; row++)
+        for (size_t i = 0; i < param->param.cell_count; i++)
+            if (!param_equal(&param->param, baked->values[row][param->index][i],
+                             param->initial.values[i]))
+                return false;
+    return baked;
+}
+
 static bool is_fixed(const Baked *baked, const Variable *param) {
     for (size_t i = 1; i < baked->difficulties.count; i++)
         if (bake_differs(baked, param, i)) return false;

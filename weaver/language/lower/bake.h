@@ -16,3 +16,6 @@ typedef struct Baked {
 
 /* Whether a parameter's cells in a difficulty differ from Normal's. */
 bool bake_differs(const Baked *baked, const Variable *param, size_t difficulty);
+/* Whether no difficulty changes it, so that a number of the game's can stay as it is. `baked` may
+ * be NULL, for false. */
+bool bake_keeps_default(const Baked *baked, const Variable *param);

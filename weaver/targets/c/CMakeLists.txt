@@ -1,4 +1,4 @@
-sources_in(sources . clang host print join)
+sources_in(sources . clang host print join numbers)
 add_module(clang ${sources})
 target_include_directories(clang_module SYSTEM PRIVATE ${libclang_include})
 target_link_libraries(clang_module PRIVATE target print ${libclang_library} m)

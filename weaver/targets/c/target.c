@@ -12,23 +12,15 @@
 #include "weaver/targets/c/join/join.h"
 #include "weaver/targets/c/join/place_advice.h"
 #include "weaver/targets/c/join/place_join.h"
+#include "weaver/targets/c/numbers/numbers.h"
 #include "weaver/targets/c/print/prelude.h"
 
 typedef struct {
     Weave *weave;
     CUnit unit;
     CHost host;
-    LIST(CSplice *) splices;
+    CSplices splices;
 } CWeaving;
-
-static CSplice *splice_of(CWeaving *weaving, const CFile *file) {
-    for (size_t i = 0; i < weaving->splices.count; i++)
-        if (weaving->splices.items[i]->file == file) return weaving->splices.items[i];
-    CSplice *splice = c_splice_new(&weaving->unit, file);
-    splice->host = &weaving->host;
-    LIST_PUSH(weaving->unit.arena, &weaving->splices, splice);
-    return splice;
-}
 
 static const Lowered *lower(CWeaving *weaving, const CDefinition *definition, const Match *match) {
     const CUnit *unit = &weaving->unit;
@@ -84,14 +76,15 @@ static void weave_function(CWeaving *weaving, const CDefinition *definition) {
         add_advice(weaving, definition, &advice, scripts);
     }
     if (advice.count && weaving->unit.cpp_year)
-        cpp_join(splice_of(weaving, definition->file), definition, advice);
+        cpp_join(c_splice_of(&weaving->splices, definition->file), definition, advice);
     else if (advice.count)
-        c_join(splice_of(weaving, definition->file), definition, advice);
+        c_join(c_splice_of(&weaving->splices, definition->file), definition, advice);
 }
 
 static void weave_place_advice(CWeaving *weaving, const CJoinPlace *place) {
     Lowerings advice = c_place_lower(weaving->weave, &weaving->host, place);
-    if (advice.count) c_place_join(splice_of(weaving, place->definition.file), place, advice);
+    if (advice.count)
+        c_place_join(c_splice_of(&weaving->splices, place->definition.file), place, advice);
 }
 
 static bool weave_compile(Weave *weave, Error *error) {
@@ -106,12 +99,14 @@ static bool weave_compile(Weave *weave, Error *error) {
         c_definitions_find(unit, unit->cpp_year ? cpp_function_describe : c_definition_describe);
     weaving.host = (CHost){unit->cpp_year ? cpp_host : c_host, unit,
                            .macros = {.unit = unit, .definitions = definitions}};
+    weaving.splices = (CSplices){unit, .host = &weaving.host};
 
     CJoinPlaces places = c_places_match(weave, &weaving.host);
     for (size_t i = 0; i < definitions.count; i++) weave_function(&weaving, definitions.items[i]);
     for (size_t i = 0; i < places.count; i++) weave_place_advice(&weaving, places.items[i]);
-    for (size_t i = 0; i < weaving.splices.count; i++) {
-        CSplice *splice = weaving.splices.items[i];
+    c_numbers_weave(&weaving.splices, weave);
+    for (size_t i = 0; i < weaving.splices.all.count; i++) {
+        CSplice *splice = weaving.splices.all.items[i];
         LIST_PUSH(arena, &weave->files, c_splice_finish(splice, c_prelude_print(splice)));
     }
     for (size_t i = 0; i < unit->files.count; i++) {

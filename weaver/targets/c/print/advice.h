@@ -19,6 +19,7 @@ typedef enum {
     C_NEEDS_PATTERNS = 1 << 6 | C_NEEDS_ROOM,
     C_NEEDS_HOT = 1 << 7,
     C_NEEDS_MEMOS = 1 << 8 | C_NEEDS_ROOM,
+    C_NEEDS_TUNED = 1 << 9,
 } CNeeds;
 
 typedef struct {

@@ -99,6 +99,23 @@ static void define_unit(CCode *code, const CSplice *splice) {
     c_code_line(code, "}");
 }
 
+/* What reads the game's own numbers. A program has one copy of its state for each aspect set. */
+static const char *tuned_text(const CSplice *splice) {
+    CCode code = {.arena = splice->unit->arena};
+    const AspectSet *set = splice->unit->request->aspects;
+    if (!(splice->needs & C_NEEDS_TUNED)) return "";
+    c_code_line(&code, "#ifndef GS_TUNED");
+    c_code_line(&code, "#define GS_FIRST_UNIT %s", c_prelude_unit(splice));
+    c_code_line(&code, "#define GS_PARAM_COUNT %zu", set->params.count);
+    c_code_line(&code, "#define GS_READ gs_read_%s", set->hash);
+    c_code_line(&code, "#define GS_FIRST_READ gs_first_read_%s", set->hash);
+    c_code_line(&code, "#endif");
+    add_embedded(&code, "weaver/targets/c/runtime/tuned.h");
+    for (size_t i = 0; i < splice->definitions.count; i++)
+        c_code_add(&code, splice->definitions.items[i]);
+    return c_code_finish(&code);
+}
+
 /* A header is read after the game's macros, and a source after those of its flags. The few that
  * would rewrite the runtime's lower-case words are set aside while it is read. */
 static Strings clashing_macros(const CUnit *unit, const char *runtime) {
@@ -134,7 +151,8 @@ static const char *runtime_text(const CSplice *splice) {
 
 const char *c_prelude_print(const CSplice *splice) {
     CCode code = {.arena = splice->unit->arena};
-    const char *runtime = runtime_text(splice);
+    if (!splice->sites.count && !splice->needs) return "";
+    const char *runtime = runtime_text(splice), *tuned = tuned_text(splice);
     Strings clashing = clashing_macros(splice->unit, runtime);
 
     c_code_line(&code,
@@ -157,6 +175,7 @@ const char *c_prelude_print(const CSplice *splice) {
     c_code_add(&code, runtime);
     define_guards(&code, splice);
     define_unit(&code, splice);
+    c_code_add(&code, tuned);
     if (splice->unit->cpp_year) c_code_add(&code, "}\n");
     c_code_add(&code, "#pragma GCC visibility pop\n"
                       "#pragma pack(pop)\n"
@@ -164,5 +183,6 @@ const char *c_prelude_print(const CSplice *splice) {
     for (size_t i = 0; i < clashing.count; i++)
         c_code_line(&code, "#pragma pop_macro(\"%s\")", clashing.items[i]);
     c_code_line(&code, "#endif");
+    if (*tuned) c_code_line(&code, "#ifdef GS_TUNED\nGS_QUIET_NUMBERS\n#endif");
     return c_code_finish(&code);
 }

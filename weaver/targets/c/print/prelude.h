@@ -3,6 +3,7 @@
 
 #include "weaver/targets/c/print/splice.h"
 
+/* It is empty for a file with no advice that is read inside a declaration of another's. */
 const char *c_prelude_print(const CSplice *splice);
 
 /* Names that the prelude defines. */

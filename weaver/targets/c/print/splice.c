@@ -4,15 +4,20 @@
 
 #include "weaver/print/code.h"
 
-CSplice *c_splice_new(const CUnit *unit, const CFile *file) {
+CSplice *c_splice_of(CSplices *splices, const CFile *file) {
+    for (size_t i = 0; i < splices->all.count; i++)
+        if (splices->all.items[i]->file == file) return splices->all.items[i];
+    const CUnit *unit = splices->unit;
     const CRequest *request = unit->request;
     CSplice *splice = ARENA_NEW(unit->arena, CSplice);
     char tag[HASH_TEXT_SIZE];
     *splice = (CSplice){
         .unit = unit,
+        .host = splices->host,
         .file = file,
         .tag = arena_strdup(unit->arena, hash_format(hash_string(HASH_START, file->name), tag)),
         .line_name = request->line_name(request->context, file->path, file->spelled)};
+    LIST_PUSH(unit->arena, &splices->all, splice);
     return splice;
 }
 
@@ -23,6 +28,10 @@ void c_splice_lines(CSplice *splice, size_t offset, const char *lines) {
 
 void c_splice_words(CSplice *splice, size_t offset, const char *words) {
     edits_add(splice->unit->arena, &splice->edits, (SourceEdit){offset, offset, .text = words});
+}
+
+void c_splice_replace(CSplice *splice, size_t start, size_t end, const char *words) {
+    edits_add(splice->unit->arena, &splice->edits, (SourceEdit){start, end, .text = words});
 }
 
 /* The file and line that the source's own #line directives give a byte. */

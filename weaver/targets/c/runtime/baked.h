@@ -30,6 +30,34 @@ GS_INLINE void gs_release(int *gs_held) { __atomic_store_n(gs_held, 0, __ATOMIC_
 GS_INLINE void gs_lock(void) { gs_acquire(&GS_STATE.gs_rules_lock); }
 GS_INLINE void gs_unlock(void) { gs_release(&GS_STATE.gs_rules_lock); }
 
+/* Values change only when the rules, which hold their lock, choose a difficulty's row. */
+GS_INLINE void gs_tell_watchers(void) {
+    gs_watcher *gs_w = GS_STATE.gs_watchers;
+    for (; gs_w; gs_w = gs_w->gs_next) gs_w->gs_told(gs_w, gs_params(&gs_only_binding));
+}
+GS_INLINE int gs_watch(gs_unit *gs_self, gs_watcher *gs_w) {
+    gs_lock();
+    if (!gs_w->gs_owner) {
+        gs_w->gs_owner = gs_self;
+        gs_w->gs_next = GS_STATE.gs_watchers;
+        GS_STATE.gs_watchers = gs_w;
+    }
+    gs_w->gs_told(gs_w, gs_params(&gs_only_binding));
+    gs_unlock();
+    return 1;
+}
+GS_INLINE void gs_unwatch(const gs_unit *gs_self) {
+    gs_watcher **gs_link = &GS_STATE.gs_watchers;
+    gs_lock();
+    while (*gs_link) {
+        if ((*gs_link)->gs_owner == gs_self)
+            *gs_link = (*gs_link)->gs_next;
+        else
+            gs_link = &(*gs_link)->gs_next;
+    }
+    gs_unlock();
+}
+
 GS_INLINE void gs_keep_text(char *gs_out, const char *gs_a) {
     int gs_at = 0;
     gs_acquire(&GS_STATE.gs_texts_lock);

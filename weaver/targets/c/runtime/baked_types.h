@@ -27,9 +27,16 @@ typedef union gs_text_var {
     gs_value gs_alignment;
 } gs_text_var;
 
+typedef struct gs_watcher {
+    void (*gs_told)(struct gs_watcher *gs_self, const gs_value *gs_all);
+    const void *gs_owner;
+    struct gs_watcher *gs_next;
+} gs_watcher;
+
 typedef struct gs_state {
     int gs_rules_lock, gs_texts_lock;
     gs_int gs_draws;
     double gs_started;
+    gs_watcher *gs_watchers; /* Under the rules' lock. */
 } gs_state;
 #endif

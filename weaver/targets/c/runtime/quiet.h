@@ -47,6 +47,24 @@
     GS_IGNORE("-Wunused-label") GS_IGNORE("-Wunused-result") GS_IGNORE("-Wunused-variable")
 #endif
 
+/* What a compiler says of a variable and not of a constant. A tuned number can bring these out in
+ * any expression around it, so they stay off to the end of the unit. */
+#define GS_QUIET_NUMBERS GS_QUIET_OWN_NUMBERS GS_IGNORE("-Wconversion") \
+    GS_IGNORE("-Wsign-conversion") GS_IGNORE("-Wfloat-conversion") GS_IGNORE("-Wsign-compare") \
+    GS_IGNORE("-Wdouble-promotion") GS_IGNORE("-Wfloat-equal") GS_IGNORE("-Wpedantic") \
+    GS_IGNORE("-Wchar-subscripts") GS_IGNORE("-Wbad-function-cast") GS_IGNORE("-Wunused-value") \
+    GS_IGNORE("-Wunused-macros") GS_IGNORE("-Wformat-overflow") GS_IGNORE("-Wformat-truncation")
+#ifdef __clang__
+#define GS_QUIET_OWN_NUMBERS GS_IGNORE("-Wunknown-warning-option") GS_IGNORE("-Wc++11-narrowing") \
+    GS_IGNORE("-Wunneeded-internal-declaration") GS_IGNORE("-Wglobal-constructors") \
+    GS_IGNORE("-Wmisleading-indentation") GS_IGNORE("-Wstatic-in-inline")
+#else
+#define GS_QUIET_OWN_NUMBERS GS_IGNORE("-Wpragmas") GS_IGNORE("-Wnarrowing") \
+    GS_IGNORE("-Warith-conversion") GS_IGNORE("-Wmaybe-uninitialized") GS_IGNORE("-Wuseless-cast") \
+    GS_IGNORE("-Warray-bounds") GS_IGNORE("-Wstringop-overflow") GS_IGNORE("-Wjump-misses-init") \
+    GS_IGNORE("-Wmisleading-indentation")
+#endif
+
 /* The old body of a variadic function has lost its format attribute. */
 #define GS_QUIET_FORMATS GS_PRAGMA(GCC diagnostic push) GS_IGNORE("-Wformat-nonliteral") \
     GS_IGNORE("-Wmissing-format-attribute")
