@@ -155,6 +155,8 @@ static int add(lua_State *L) {
     return 0;
 }
 
+static int note_read(lua_State *L) { return gs_note_read(binding_of(L), number_at(L, 1)), 0; }
+
 static int fault(lua_State *L) {
     gs_fault(binding_of(L), number_at(L, 1), number_at(L, 2), (int)number_at(L, 3));
     return 0;
@@ -236,6 +238,7 @@ static const luaL_Reg functions[] = {
     {"get", get},
     {"set", set},
     {"add", add},
+    {"note_read", note_read},
     {"fault", fault},
     {"round", to_nearest},
     {"like", like},

@@ -11,6 +11,8 @@ import { MrRescue } from "./support/mrrescue.js";
 // How the bot's play goes with no weaver: as the game is, and with Fire:shot edited to double dt.
 const UNCHANGED = "score=2450 hash=1127994243\n";
 const DOUBLE_WATER = "score=2050 hash=287319296\n";
+// With GRAVITY in player.lua edited to 300.
+const LOW_GRAVITY = "score=800 hash=1269537105\n";
 
 const playtest = path.join(root, "examples/mrrescue/mrrescue.gs");
 const player = (name) => path.join(root, "tests/games/mrrescue", name);
@@ -44,6 +46,14 @@ test("one copy plays as the plain game does, and after a set as the edited one d
     sessions.map(({ game, status, faults, hits }) => [game, status, faults, hits > 0]),
     Array(4).fill(["mrrescue", "ended", 0, true]),
   );
+});
+
+test("by set alone, one of the game's constants plays as if it were edited", async (t) => {
+  const aspect = 'Aspect Fall { param gravity from GRAVITY in "player.lua"; }';
+  const box = await wovenGame(t, "fall.gs", { "fall.gs": aspect });
+  assert.equal(await play(box, "luajit"), UNCHANGED);
+  await box.gamespect("set", "gravity=300");
+  for (const lua of luas) assert.equal(await play(box, lua), LOW_GRAVITY, lua);
 });
 
 test("a baked copy plays as the edited game does", async (t) => {

@@ -14,6 +14,7 @@ typedef enum {
     CS_NEEDS_OUTSIDE = 1 << 1,
     CS_NEEDS_PATTERNS = 1 << 2,
     CS_NEEDS_MEMOS = 1 << 3,
+    CS_NEEDS_TUNED = 1 << 4,
 } CsNeeds;
 
 /* Off around advice: code that cannot be reached, unused names, tests whose answer is known. */

@@ -77,7 +77,7 @@ static const char *quote_path(Arena *arena, const char *path) {
 }
 
 /* A direct service is a method that converts each value, and the agent's function that it calls. */
-static void print_direct_service(CCode *code, Service service) {
+static void print_direct_service(CCode *code, const CsUnit *unit, Service service) {
     static const struct {
         const char *ours, *passed, *to_agent, *given, *from_agent;
     } forms[] = {
@@ -99,8 +99,12 @@ static void print_direct_service(CCode *code, Service service) {
     }
     const char *call = arena_printf(arena, "gs_%s(%s)", row->name, values);
     if (row->result) call = arena_printf(arena, "%s(%s)", forms[row->result].from_agent, call);
-    c_code_line(code, "public %s %s(%s) => %s;", forms[row->result].ours,
-                cs_service_name(arena, service), ours, call);
+    const char *body = arena_printf(arena, "=> %s;", call);
+    if (row->refreshes && unit->needs & CS_NEEDS_TUNED)
+        body = arena_printf(arena, "{ try { %s%s; } finally { Follow(); } }",
+                            row->result ? "return " : "", call);
+    c_code_line(code, "public %s %s(%s) %s", forms[row->result].ours,
+                cs_service_name(arena, service), ours, body);
     c_code_line(
         code,
         "[global::System.Runtime.InteropServices.DllImport(Agent)] static extern %s gs_%s(%s);",
@@ -121,7 +125,7 @@ static void print_manifest(CCode *code, const CsUnit *unit) {
     print_long_text(code, "Fragment", arena_printf(arena, "%s%s", weave->stamp, fragment));
 
     for (Service service = 0; service < SERVICE_TOTAL; service++)
-        if (services[service].is_direct) print_direct_service(code, service);
+        if (services[service].is_direct) print_direct_service(code, unit, service);
 
     bool printed[LAYOUT_MAX_VALUES + 1] = {false};
     for (size_t i = 0; i < unit->sites.count; i++) {
@@ -135,6 +139,7 @@ static void print_manifest(CCode *code, const CsUnit *unit) {
 }
 
 static bool is_read(const CsUnit *unit, const Variable *param) {
+    if (param->from && unit->needs & CS_NEEDS_TUNED) return true;
     for (size_t i = 0; i < unit->sites.count; i++) {
         Variables read = unit->sites.items[i].lowered->params;
         for (size_t j = 0; j < read.count; j++)
@@ -210,6 +215,10 @@ const char *cs_runtime_print(const CsUnit *unit) {
     c_code_line(&code, "const int AdviceCount = %zu;", set->advice.count);
     c_code_line(&code, "const int PatternCount = %zu;", set->behaviour->patterns.count);
     if (unit->needs & CS_NEEDS_PATTERNS) c_code_add(&code, store_numbers);
+    if (unit->needs & CS_NEEDS_TUNED) {
+        c_code_line(&code, "const int ParamCount = %zu;", set->params.count);
+        c_code_line(&code, "static %s Fresh() => new %s();", unit->runtime, unit->runtime);
+    }
     if (set->baked)
         print_baked(&code, unit);
     else
@@ -218,9 +227,10 @@ const char *cs_runtime_print(const CsUnit *unit) {
     add_embedded(&code, unit, set->baked ? "Baked.cs" : "Agent.cs");
     add_embedded(&code, unit, "Numbers.cs");
     add_embedded(&code, unit, "Text.cs");
-    if (set->baked || unit->needs & (CS_NEEDS_PATTERNS | CS_NEEDS_MEMOS))
+    if (set->baked || unit->needs & (CS_NEEDS_PATTERNS | CS_NEEDS_MEMOS | CS_NEEDS_TUNED))
         add_embedded(&code, unit, "Shared.cs");
     if (unit->needs & CS_NEEDS_MEMOS) add_embedded(&code, unit, "Memos.cs");
+    if (unit->needs & CS_NEEDS_TUNED) add_embedded(&code, unit, "Tuned.cs");
     if (unit->needs & CS_NEEDS_GUARD) add_embedded(&code, unit, "Guard.cs");
     if (unit->needs & CS_NEEDS_OUTSIDE) add_embedded(&code, unit, "Outside.cs");
     if (unit->needs & CS_NEEDS_PATTERNS) add_embedded(&code, unit, "Patterns.cs");

@@ -7,6 +7,7 @@
 #include "weaver/targets/csharp/numbers.h"
 #include "weaver/targets/csharp/obstacle.h"
 #include "weaver/targets/csharp/places.h"
+#include "weaver/targets/csharp/tuning.h"
 
 typedef struct {
     Arena *arena;
@@ -124,8 +125,10 @@ static bool has_unmatched(const CsWeaving *weaving) {
 }
 
 static bool could_match(const CsWeaving *weaving, const WeaveSource *file, Span span) {
-    return match_could(weaving->weave->aspects, LANGUAGE_CSHARP, file->path,
-                       file->source.text + span.offset, span.length);
+    const AspectSet *set = weaving->weave->aspects;
+    const char *bytes = file->source.text + span.offset;
+    return match_could(set, LANGUAGE_CSHARP, file->path, bytes, span.length) ||
+           cs_could_tune(set, file->path, bytes, span.length);
 }
 
 /* A file that no pointcut can reach need not parse, since it is only copied. */
@@ -158,13 +161,18 @@ static bool weave_folder(Weave *weave, Error *error) {
             cs_program_add(program, files[i]);
     weaving.name_takers = cs_find_name_takers(program);
 
+    CsUnit *units = arena_alloc(arena, weave->sources.count, sizeof *units);
+    for (size_t i = 0; i < weave->sources.count; i++)
+        if (files[i]) units[i] = cs_unit_new(arena, weave, files[i]);
+    cs_tune(weave, program, units);
+
     CsMembers members = program->members;
     for (size_t i = 0, next = 0; i < weave->sources.count; i++) {
         if (!files[i]) continue;
-        weaving.unit = cs_unit_new(arena, weave, files[i]);
+        weaving.unit = units[i];
         while (next < members.count && members.items[next]->place.file == files[i])
             weave_member(&weaving, members.items[next++]);
-        if (!weaving.unit.sites.count) continue;
+        if (!weaving.unit.edits.count) continue;
         const char *text = cs_unit_finish(&weaving.unit);
         LIST_PUSH(arena, &weave->files,
                   (WovenFile){weave->sources.items[i].path, text, .length = strlen(text)});

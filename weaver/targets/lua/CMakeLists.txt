@@ -7,7 +7,8 @@ if(NOT GAMESPECT_WEAVER)
 endif()
 
 add_grammar(lua @tree-sitter-grammars/tree-sitter-lua)
-add_module(lua functions.c host.c join.c mentions.c numbers.c place_join.c places.c setup.c syntax.c target.c usage.c)
+add_module(lua functions.c host.c join.c mentions.c numbers.c place_join.c places.c setup.c store.c
+  syntax.c target.c tuning.c usage.c)
 target_link_libraries(lua_module PRIVATE script lua_printer lua_grammar PkgConfig::LUA)
 
 file(GLOB runtime CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/runtime/*.lua)

@@ -297,17 +297,25 @@ const char *lua_join_place(LuaJoin *join, const LuaFunction *place, Lowerings ad
     return lua_code_flat(&code);
 }
 
+static bool can_jump_over(const LuaJoin *join) {
+    size_t length = join->source->length;
+    for (size_t i = 0; i < join->tuned.count; i++) length += strlen(join->tuned.items[i].text);
+    return length < LONGEST_JUMP_BYTES;
+}
+
 /* The game's code stays the main chunk where it can, since strict.lua and its like ask. */
 void lua_join_start(LuaJoin *join) {
     const Source *source = join->source;
+    for (size_t i = 0; i < join->tuned.count; i++)
+        LIST_PUSH(join->arena, &join->edits, join->tuned.items[i]);
     insert(join, lua_syntax_start(source->text, source->length),
-           source->length < LONGEST_JUMP_BYTES ? "local gs_run goto gs_setup ::gs_game:: do "
-                                               : "local gs_run local function gs_game(...) ");
+           can_jump_over(join) ? "local gs_run goto gs_setup ::gs_game:: do "
+                               : "local gs_run local function gs_game(...) ");
 }
 
 void lua_join_finish(LuaJoin *join, const char *setup) {
     const Source *source = join->source;
-    bool jumps = source->length < LONGEST_JUMP_BYTES;
+    bool jumps = can_jump_over(join);
     insert(
         join, source->length,
         arena_printf(join->arena,

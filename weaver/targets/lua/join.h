@@ -6,14 +6,15 @@
 #include "weaver/print/edits.h"
 #include "weaver/targets/lua/usage.h"
 
-/* Start with the first five, and the rest zeroed. */
+/* Start with the first six, and the rest zeroed. */
 typedef struct {
     Arena *arena;
     const AspectSet *aspects;
     const Source *source;
     Host *host;
     const LuaUsage *usage;
-    size_t hot_count; /* The functions that take pushed advice. */
+    SourceEdits tuned; /* What `from` parameters change: see tuning.h. */
+    size_t hot_count;  /* The functions that take pushed advice. */
     LIST(ManifestSite) sites;
     SourceEdits edits;
     LuaCode readable; /* All that was inserted, for people. */

@@ -62,7 +62,9 @@ static Holder holder_for(const LuaListing *walk, const LuaMention *target, TSNod
         return (Holder){HOLDER_LOCAL, arena_printf(arena, "%s::%s", function->name, name),
                         .parent = function};
     if (!function || !is_once) return (Holder){0};
-    if (!target->local && !strcmp(function->name, "love::load"))
+    bool is_plain = tree_is(value, "number") || tree_is(value, "table_constructor") ||
+                    tree_is(tree_field(value, "operand"), "number");
+    if (is_plain && !target->local && !strcmp(function->name, "love::load"))
         return (Holder){HOLDER_GLOBAL, .name = name};
     const char *made = strncmp(name, "self::", strlen("self::")) ? NULL : class_made(walk);
     if (!made) return (Holder){0};

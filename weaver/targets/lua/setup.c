@@ -141,7 +141,7 @@ const char *lua_setup(const Weave *weave, const LuaJoin *join) {
     const AspectSet *set = join->aspects;
     LuaCode code = {.arena = join->arena};
     print_library(&code, weave, join);
-    if (!join->sites.count) return lua_code_readable(&code, "");
+    if (!join->sites.count && !join->tuned.count) return lua_code_readable(&code, "");
 
     bool has_patterns = set->behaviour->patterns.count > 0;
     print_part(&code, "runtime", "runtime.lua");
@@ -153,6 +153,10 @@ const char *lua_setup(const Weave *weave, const LuaJoin *join) {
     lua_code_line(&code, "local shared = lua and lua.shared");
     lua_code_line(&code, "local agent = lua and lua.connect(unit, shared)");
     lua_code_line(&code, "gs_run = agent and runtime(agent, shared, lua)");
+    if (aspects_have_origins(set, LANGUAGE_LUA)) {
+        print_part(&code, "add_numbers", "numbers.lua");
+        lua_code_line(&code, "if gs_run then add_numbers(gs_run, shared, lua) end");
+    }
     if (has_patterns) lua_code_line(&code, "if gs_run then add_patterns(gs_run, shared, lua) end");
     if (set->hot) print_hot(&code, set);
     return lua_code_readable(&code, "");

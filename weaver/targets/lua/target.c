@@ -7,6 +7,7 @@
 #include "weaver/targets/lua/places.h"
 #include "weaver/targets/lua/setup.h"
 #include "weaver/targets/lua/syntax.h"
+#include "weaver/targets/lua/tuning.h"
 
 /* A file that can hold no match may be a template or another dialect, and is copied as it is. */
 static bool read_file(Weave *weave, const WeaveSource *file, LuaFile *out) {
@@ -93,7 +94,7 @@ static void weave_file(Weave *weave, LuaJoin empty, const char *path, const LuaF
             why = "LuaJIT allows a function 60 upvalues";
         text_free(&woven);
     } while (why && make_room(parsed, line));
-    if (why && join.sites.count)
+    if (why && (join.sites.count || join.tuned.count))
         diagnose_error(weave->diagnostics, lua_line_span(source, line),
                        "this cannot be woven, since Lua would refuse it with its advice: %s", why);
     if (why) return;
@@ -109,7 +110,9 @@ static void weave_files(Weave *weave, LuaUsage *usage, LuaFile *parsed) {
     size_t count = weave->sources.count;
     Lowerings **advice = arena_alloc(weave->arena, count, sizeof *advice);
     bool *advised = arena_alloc(weave->arena, count, sizeof *advised), any = false;
+    SourceEdits *tuned = lua_tune(weave, parsed);
     for (size_t i = 0; i < count; i++) {
+        any |= advised[i] = tuned[i].count > 0;
         advice[i] = arena_alloc(weave->arena, parsed[i].functions.count, sizeof **advice);
         for (size_t j = 0; j < parsed[i].functions.count; j++) {
             advice[i][j] = lower_function(weave, empty.host, parsed[i].functions.items[j]);
@@ -118,9 +121,11 @@ static void weave_files(Weave *weave, LuaUsage *usage, LuaFile *parsed) {
         lua_places_find(weave, usage, empty.host, &parsed[i], lower_matches);
         any |= advised[i] |= parsed[i].places.count > 0;
     }
-    for (size_t i = 0; any && i < count; i++)
+    for (size_t i = 0; any && i < count; i++) {
+        empty.tuned = tuned[i];
         if (advised[i] || parsed[i].endangers_library)
             weave_file(weave, empty, weave->sources.items[i].path, &parsed[i], advice[i]);
+    }
 }
 
 static bool weave_folder(Weave *weave, Error *error) {

@@ -79,6 +79,10 @@ partial struct GsRun
         return (long)copy;
     }
 
+    // A number that changes with the parameters. It is 0 with no agent.
+    [Inline] static long Edition() => binding == IntPtr.Zero ? 0 : (long)Marshal.ReadIntPtr(snapshots);
+    static void NoteRead(int param) => gs_note_read(binding, param);
+
     [Inline] public void Refresh() => snapshot = Marshal.ReadIntPtr(snapshots);
     [Inline] public long ParamInt(int param) => Marshal.ReadInt64(snapshot, param * Word);
     [Inline] public double ParamFloat(int param) => FromBits(ParamInt(param));
@@ -122,6 +126,7 @@ partial struct GsRun
     [DllImport(Agent)] static extern void gs_script_add_int(IntPtr place, long amount);
     [DllImport(Agent)] static extern void gs_script_add_float(IntPtr place, double amount);
     [DllImport(Agent)] static extern void gs_hit_any(IntPtr binding, int site, ulong absent, ref long values, long round);
+    [DllImport(Agent)] static extern void gs_note_read(IntPtr binding, int param);
     [DllImport(Agent)] static extern void gs_fault(IntPtr binding, int site, int line, int kind);
     [DllImport(Agent)] static extern void gs_advice_alert(IntPtr binding, int site, int line, byte[] text);
     [DllImport(Agent)] static extern void gs_var_text(IntPtr binding, int index, [System.Runtime.InteropServices.Out] byte[] text);

@@ -17,6 +17,9 @@ partial struct GsRun
     public void Lock() => System.Threading.Monitor.Enter(numbers);
     public void Unlock() => System.Threading.Monitor.Exit(numbers);
 
+    static long Edition() => Interlocked.Read(ref numbers[RowVar]) + 1;
+    static void NoteRead(int param) { }
+
     public void Refresh() => snapshot = rows[GetInt(RowVar)];
     public long ParamInt(int param, long cell = 0) => ((long[])snapshot[param])[cell];
     public double ParamFloat(int param, long cell = 0) => ((double[])snapshot[param])[cell];

@@ -36,7 +36,7 @@ shared.game = shared.game or { vars = unit.vars, started = lua.seconds(), draws 
 local game, vars = shared.game, shared.game.vars
 
 local function nothing() end
-local agent = { fault = nothing, lock = nothing, unlock = nothing }
+local agent = { fault = nothing, note_read = nothing, lock = nothing, unlock = nothing }
 function agent.params() return unit.rows[vars[unit.row_var]] end
 function agent.get(var) return vars[var] end
 function agent.set(var, _, value) vars[var] = value end

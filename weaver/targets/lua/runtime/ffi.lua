@@ -20,6 +20,7 @@ if not pcall(ffi.typeof, "gs_lua_binding") then
     const char *gs_script_pushed(gs_lua_binding *, unsigned);
     void gs_var_text(gs_lua_binding *, unsigned, char *);
     void gs_var_set_text(gs_lua_binding *, unsigned, const char *);
+    void gs_note_read(gs_lua_binding *, unsigned);
     void gs_fault(gs_lua_binding *, unsigned, unsigned, int);
     void gs_advice_alert(gs_lua_binding *, unsigned, unsigned, const char *);
     void gs_round_record(const char *, double);
@@ -50,6 +51,7 @@ for name, letters in lua.next, unit.services do
   agent[name] = convert and function(...) return convert(call(...)) end or call
 end
 
+function agent.note_read(param) C.gs_note_read(binding, param) end
 function agent.fault(site, line, kind) C.gs_fault(binding, site, line, kind) end
 function agent.alert(site, line, text) C.gs_advice_alert(binding, site, line, text) end
 
