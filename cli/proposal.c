@@ -10,8 +10,7 @@
 /* An effect is the change in a subject over this share of a parameter's range. */
 static const double EFFECT_SHARE = 0.1;
 
-/* Three digits that matter, and never an exponent for a score in the thousands. */
-static const char *amount(Arena *arena, double value) {
+const char *proposal_amount(Arena *arena, double value) {
     if (isnan(value)) return "?";
     bool large = fabs(value) >= 100 && fabs(value) < 1e15;
     return large ? arena_printf(arena, "%.0f", value) : arena_printf(arena, "%.3g", value);
@@ -31,9 +30,9 @@ void proposal_print_progress(const Bots *bots, const TuneTask *task, const Trial
         text_printf(line, " %s=%s", value->string, data_show(&arena, value));
     }
     for (size_t i = 0; candidate && i < task->problem.target_count; i++)
-        text_printf(
-            line, "%s %s %s", i ? "," : "; expecting", task->problem.targets[i].subject,
-            amount(&arena, surface_value(&candidate->surfaces[i], candidate->surfaces[i].level)));
+        text_printf(line, "%s %s %s", i ? "," : "; expecting", task->problem.targets[i].subject,
+                    proposal_amount(&arena, surface_value(&candidate->surfaces[i],
+                                                          candidate->surfaces[i].level)));
     fprintf(stderr, "%s\n", data_plain(&arena, text_string(line)));
     arena_free(&arena);
 }
@@ -69,8 +68,7 @@ static cJSON *describe_param(const TuneTask *task, const Candidate *candidate, c
         json_put(effects, target->subject, estimate_number(effect));
         weight = fmax(weight, fabs(effect) / target->tolerance);
     }
-    json_put(json, "from",
-             cJSON_Duplicate(json_get(json_get(task->layer, "values"), value->string), true));
+    json_put(json, "from", cJSON_Duplicate(json_get(task->now, value->string), true));
     json_put(json, "to", cJSON_Duplicate(value, true));
     json_put(json, "weight", json_float(weight));
     json_put(json, "effects", effects);
@@ -141,7 +139,7 @@ static void print_rows(const Rows *rows) {
 }
 
 static const char *amount_in(Arena *arena, const cJSON *json, const char *name) {
-    return amount(arena, json_get_float(json, name, NAN));
+    return proposal_amount(arena, json_get_float(json, name, NAN));
 }
 
 static void print_goals(Arena *arena, const cJSON *goals) {
@@ -179,7 +177,8 @@ static void print_params(Arena *arena, const cJSON *params, const cJSON *goals) 
             double effect;
             add_cell(arena, &rows,
                      json_as_float(item, &effect)
-                         ? arena_printf(arena, "%s%s", effect > 0 ? "+" : "", amount(arena, effect))
+                         ? arena_printf(arena, "%s%s", effect > 0 ? "+" : "",
+                                        proposal_amount(arena, effect))
                          : "none seen");
         }
     }

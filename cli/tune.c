@@ -1,21 +1,26 @@
-/* gamespect tune: has bots search for values that meet the goals, and publishes them if asked. */
+/* gamespect tune: has bots search for values that meet the goals, and publishes them if asked.
+ * With --rank they find which parameters matter instead. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/os/os.h"
 #include "cli/data.h"
+#include "cli/influences.h"
 #include "cli/proposal.h"
 
-enum { DEFAULT_BUDGET = 200, MAX_TIMEOUT = 1000000 };
+enum { DEFAULT_BUDGET = 200, DEFAULT_RANK_BUDGET = 100, MAX_TIMEOUT = 1000000 };
 
 typedef struct {
     const Args *args;
     ClientOptions data;
     TaskOptions asked;
     int64_t budget, seed, revision;
+    double step;
     Bots bots;
+    const cJSON *values, *goals; /* The answers of those routes. */
     TuneTask task;
 } Tune;
 
@@ -40,12 +45,27 @@ static bool play_batch(void *context, const TrialBatch *batch, Error *error) {
     return ok;
 }
 
+static bool read_rank_options(const Args *args, Tune *tune, Error *error) {
+    const char *step = args_value(args, "step", "2");
+    if (!args_has(args, "rank"))
+        return !args_has(args, "step") ||
+               error_set(error, ERROR_INVALID, "--step goes with --rank");
+    if (args_has(args, "apply") || args_has(args, "note"))
+        return error_set(error, ERROR_INVALID,
+                         "--rank publishes nothing, so it takes no --apply or --note");
+    tune->budget = DEFAULT_RANK_BUDGET;
+    return (number_parse_float(step, &tune->step) && tune->step >= 1.01 && tune->step <= 10) ||
+           error_set(error, ERROR_INVALID, "--step takes a number from 1.01 to 10, and not '%.80s'",
+                     step);
+}
+
 static bool read_options(const Args *args, Tune *tune, Error *error) {
     int64_t jobs = 1, timeout = 0;
     *tune = (Tune){args, .budget = DEFAULT_BUDGET, .seed = 1,
                    .asked = {args_values(args, "goal"), args_values(args, "tolerance"),
                              args_values(args, "param"), args_value(args, "difficulty", NULL)}};
-    if (!args_int(args, "budget", SEARCH_MIN_BUDGET, SEARCH_MAX_BUDGET, &tune->budget, error) ||
+    if (!read_rank_options(args, tune, error) ||
+        !args_int(args, "budget", SEARCH_MIN_BUDGET, SEARCH_MAX_BUDGET, &tune->budget, error) ||
         !args_int(args, "jobs", 1, 1000, &jobs, error) ||
         !args_int(args, "timeout", 1, MAX_TIMEOUT, &timeout, error) ||
         !args_int(args, "seed", 0, INT64_MAX, &tune->seed, error) ||
@@ -79,13 +99,13 @@ static bool identify_game(Tune *tune, Error *error) {
     tune->asked.difficulty = bots->difficulty;
     Client *client = bots->client = client_open(arena, &tune->data, error);
     if (!client) return false;
-    const cJSON *values =
+    tune->values =
         client_get(client, "/api/values", api_wrap("build", json_string(bots->build)), error);
-    const cJSON *goals = values ? client_get(client, "/api/goals",
-                                             api_wrap("build", json_string(bots->build)), error)
-                                : NULL;
-    tune->revision = json_get_int(values, "revision", 0);
-    return goals && task_make(arena, &tune->asked, values, goals, &tune->task, error);
+    if (!tune->values) return false;
+    tune->revision = json_get_int(tune->values, "revision", 0);
+    tune->goals =
+        client_get(client, "/api/goals", api_wrap("build", json_string(bots->build)), error);
+    return tune->goals;
 }
 
 static const char *note_of(const Tune *tune) {
@@ -134,8 +154,7 @@ static void print_outcome(const cJSON *report, const cJSON *published) {
         puts("The values need no change.");
 }
 
-static void warn_of_weak_evidence(const Tune *tune, const Proposal *proposal) {
-    const Bots *bots = &tune->bots;
+static void tell_of_runs(const Bots *bots) {
     if (bots->recalled)
         fprintf(stderr,
                 "gamespect: %zu runs are from an earlier search; --fresh plays them again\n",
@@ -143,6 +162,10 @@ static void warn_of_weak_evidence(const Tune *tune, const Proposal *proposal) {
     if (bots->troubled)
         fprintf(stderr, "gamespect: warning: %zu runs went wrong; only finished rounds count\n",
                 bots->troubled);
+}
+
+static void warn_of_weak_evidence(const Tune *tune, const Proposal *proposal) {
+    const Bots *bots = &tune->bots;
     for (size_t i = 0; !proposal->missed && i < tune->task.problem.target_count; i++) {
         const Objective *target = &tune->task.problem.targets[i];
         Interval seen = proposal->confirmed[i];
@@ -169,6 +192,7 @@ static bool conclude(Tune *tune, const Proposal *proposal, Error *error) {
         if (ok) print_outcome(report, published);
     }
     fflush(stdout);
+    tell_of_runs(&tune->bots);
     warn_of_weak_evidence(tune, proposal);
     data_print_notices(published);
     return ok;
@@ -176,12 +200,36 @@ static bool conclude(Tune *tune, const Proposal *proposal, Error *error) {
 
 static bool search(Tune *tune, Error *error) {
     Proposal *proposal = ARENA_NEW(tune->args->arena, Proposal);
-    return identify_game(tune, error) &&
+    return task_make(tune->args->arena, &tune->asked, tune->values, tune->goals, &tune->task,
+                     error) &&
            search_run(&(SearchOptions){&tune->task.problem,
                                        (size_t)tune->budget - tune->bots.skipped,
                                        (uint64_t)tune->seed, play_batch, tune},
                       proposal, error) &&
            conclude(tune, proposal, error);
+}
+
+static bool rank(Tune *tune, Error *error) {
+    Bots *bots = &tune->bots;
+    Ranking ranking = {0};
+    Factors *factors = &ranking.factors;
+    if (!factors_make(bots->arena, &tune->asked, tune->step, tune->values, tune->goals, factors,
+                      error))
+        return false;
+    ranking.plan = rank_plan(bots->arena, factors->moved.items, factors->moved.count,
+                             (size_t)tune->budget - bots->skipped, (uint64_t)tune->seed);
+    fprintf(stderr, "Runs %zu-%" PRId64 ": moving %zu parameter%s at random\n", bots->skipped + 1,
+            tune->budget, factors->moved.count, factors->moved.count == 1 ? "" : "s");
+    bool ok = ranking_play(bots, &tune->asked, &ranking, error);
+    clear_count();
+    if (!ok) return false;
+    if (args_has(tune->args, "json"))
+        data_print_json(influences_json(bots, &ranking));
+    else
+        influences_print(bots, &ranking);
+    fflush(stdout);
+    tell_of_runs(bots);
+    return true;
 }
 
 static int run(const Args *args, Error *error) {
@@ -190,7 +238,7 @@ static int run(const Args *args, Error *error) {
     Runner *runner = tune->bots.runner =
         runner_open(&(RunnerOptions){tune->data.db, tune->data.server}, error);
     if (!runner) return EXIT_FAILURE;
-    bool ok = search(tune, error);
+    bool ok = identify_game(tune, error) && (args_has(args, "rank") ? rank : search)(tune, error);
     int interrupted = ok ? 0 : runner_interrupted(runner);
     if (interrupted)
         fprintf(stderr, "gamespect: stopped after %zu runs; the same command resumes from there\n",
@@ -200,24 +248,26 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_tune = {
-    .usage = "[--budget RUNS] [-j JOBS] [--apply] -- GAME [ARG...]",
+    .usage = "[--rank] [--budget RUNS] [-j JOBS] [--apply] -- GAME [ARG...]",
     .details =
         "The game must play by itself and then exit. In its arguments, {run} stands for the run's\n"
         "number, which makes a good seed. An interrupted search resumes when it is run again.",
     .options =
         (const Option[]){
-            {0, "budget", "RUNS", "The most runs to play (default 200)."},
+            {0, "rank", NULL, "Find which parameters move each outcome. It needs no goal."},
+            {0, "step", "TIMES", "With --rank: how far to divide and multiply each (default 2)."},
+            {0, "budget", "RUNS", "The most runs to play (default 200, or 100 with --rank)."},
             {'j', "jobs", "JOBS", "How many runs at once (default 1)."},
             {0, "apply", NULL, "Publish the proposal, unless it misses a goal."},
             {'m', "note", "TEXT", "The revision's note."},
             {'g', "goal", "SUBJECT=N", "A goal in place of the game's own; may be repeated."},
             {0, "tolerance", "SUBJECT=N", "How near is near enough (default 5%; win_rate=0.05)."},
-            {'p', "param", "NAME", "Move this parameter, not those of the goals; may be repeated."},
+            {'p', "param", "NAME", "Move only this parameter, row or cell; may be repeated."},
             {'d', "difficulty", "D", "The difficulty to play and to tune."},
             {0, "timeout", "SECONDS", "When to stop a run (default: 20 times the longest)."},
             {0, "seed", "N", "The seed of the search's own choices (default 1)."},
             {0, "fresh", NULL, "Play every run again, even if an earlier search has played it."},
-            {0, "json", NULL, "Print the proposal as an object."},
+            {0, "json", NULL, "Print the proposal or the ranking as an object."},
             DATA_OPTIONS,
             {0}},
     .takes_rest = true,

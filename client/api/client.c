@@ -100,3 +100,11 @@ const cJSON *answer_find(const cJSON *list, const char *what, const char *name, 
     balance_not_found(what, &suggestion, error);
     return NULL;
 }
+
+bool answer_lists(const cJSON *names, const char *name) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, names) {
+        if (cJSON_IsString(item) && !strcmp(item->valuestring, name)) return true;
+    }
+    return false;
+}

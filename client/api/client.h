@@ -26,3 +26,5 @@ bool client_stream(Client *client, const char *path, cJSON *query, cJSON *body, 
 /* The item with this `name` in a list from an answer. `what` is as for balance_not_found, and a
  * "difficulty" is matched in any letter case. */
 const cJSON *answer_find(const cJSON *list, const char *what, const char *name, Error *error);
+/* Whether a list of names from an answer has this one. */
+bool answer_lists(const cJSON *names, const char *name);

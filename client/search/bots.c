@@ -113,10 +113,8 @@ bool bots_start(Bots *bots, Error *error) {
                      bots->argv[0], FIRST_ATTEMPTS);
 }
 
-/* Later assignments win, so the search's go after any that the user has. */
 static const char *settings_at(Arena *arena, const TuneTask *task, const Position *point) {
     Text *text = arena_text(arena);
-    text_add(text, os_variable("GAMESPECT_SET", ""));
     const cJSON *value, *values = task_values(arena, task, point);
     cJSON_ArrayForEach(value, values) {
         text_printf(text, "%s%s=", text->length ? "," : "", value->string);
@@ -126,11 +124,11 @@ static const char *settings_at(Arena *arena, const TuneTask *task, const Positio
 }
 
 /* All that a run's result depends on, but for its number and its settings. */
-static uint64_t hash_circumstances(const Bots *bots, const TuneTask *task) {
+static uint64_t hash_circumstances(const Bots *bots, const cJSON *layer) {
     Text values = {0};
-    json_print(&values, json_get(task->layer, "values"));
+    json_print(&values, json_get(layer, "values"));
     uint64_t hash = hash_string(hash_string(HASH_START, bots->game), bots->origin);
-    hash = hash_string(hash, json_get_string(task->layer, "name", ""));
+    hash = hash_string(hash, json_get_string(layer, "name", ""));
     hash = hash_string(hash, text_string(&values));
     for (const char *const *argument = bots->argv; *argument; argument++)
         hash = hash_string(hash, *argument);
@@ -166,16 +164,24 @@ static bool recall(Bots *bots, BotRun *job, Error *error) {
     return answer;
 }
 
-static bool prepare(Bots *bots, const TuneTask *task, const TrialBatch *batch, int64_t first,
-                    BotRun *jobs, Error *error) {
-    uint64_t circumstances = hash_circumstances(bots, task);
-    for (size_t i = 0; i < batch->count; i++) {
+/* The number of the run at this place in a search. */
+static int64_t number_of(const Bots *bots, size_t place) {
+    return (int64_t)(bots->skipped + place) + 1;
+}
+
+static bool prepare(Bots *bots, const cJSON *layer, size_t first, Strings settings, BotRun *jobs,
+                    Error *error) {
+    uint64_t circumstances = hash_circumstances(bots, layer);
+    const char *users = os_variable("GAMESPECT_SET", "");
+    for (size_t i = 0; i < settings.count; i++) {
         BotRun *job = &jobs[i];
-        int64_t number = first + (int64_t)i;
-        job->settings = settings_at(bots->arena, task, &batch->trials[i].point);
+        int64_t number = number_of(bots, first + i);
+        /* Later assignments win, so the search's go after any that the user has. */
+        job->settings =
+            arena_printf(bots->arena, "%s%s%s", users, *users ? "," : "", settings.items[i]);
         hash_format(hash_bytes(hash_string(circumstances, job->settings), &number, sizeof number),
                     job->key);
-        bool was_first = batch->first + i == 0 && !os_variable("GAMESPECT_SET", NULL);
+        bool was_first = first + i == 0 && !*users;
         if (!recall(bots, job, error) ||
             (was_first && !job->result && !keep(bots, job, bots->first_result, error)))
             return false;
@@ -201,7 +207,7 @@ static bool play_rest(Bots *bots, int64_t first, BotRun *jobs, size_t count, Err
     return true;
 }
 
-static Measure measure_in(const Bots *bots, const cJSON *result, const char *subject) {
+Measure bots_measure(const Bots *bots, const cJSON *result, const char *subject) {
     const cJSON *row;
     cJSON_ArrayForEach(row, json_get(result, "means")) {
         double mean = json_get_float(row, "mean", NAN);
@@ -212,13 +218,14 @@ static Measure measure_in(const Bots *bots, const cJSON *result, const char *sub
     return (Measure){0};
 }
 
-static bool explain_silence(const Bots *bots, const BotRun *jobs, size_t count,
-                            const Objective *target, Error *error) {
-    Suggestion suggestion = {.typed = target->subject};
+bool bots_check_measured(const Bots *bots, const cJSON **results, size_t count, const char *subject,
+                         Error *error) {
+    Suggestion suggestion = {.typed = subject};
     const char *elsewhere = NULL;
     for (size_t i = 0; i < count; i++) {
+        if (bots_measure(bots, results[i], subject).rounds > 0) return true;
         const cJSON *row;
-        cJSON_ArrayForEach(row, json_get(jobs[i].result, "means")) {
+        cJSON_ArrayForEach(row, json_get(results[i], "means")) {
             elsewhere = json_get_string(row, "difficulty", "");
             suggest_consider(&suggestion, json_get_string(row, "subject", ""));
         }
@@ -229,28 +236,37 @@ static bool explain_silence(const Bots *bots, const BotRun *jobs, size_t count,
     if (strcasecmp(elsewhere, bots->difficulty) != 0)
         return error_set(error, ERROR_INVALID, "the game chose to play on %s, and not on %s",
                          elsewhere, bots->difficulty);
-    if (target->is_rate)
+    if (!strcmp(subject, "win_rate"))
         return error_set(error, ERROR_INVALID,
                          "no round was won or lost; win_rate needs advice that calls round.end");
     return error_set(
-        error, ERROR_NOT_FOUND, "no round recorded a number named '%s'%s", target->subject,
+        error, ERROR_NOT_FOUND, "no round recorded a number named '%s'%s", subject,
         suggestion.best ? arena_printf(bots->arena, "; did you mean '%s'?", suggestion.best) : "");
 }
 
-bool bots_play(Bots *bots, const TuneTask *task, const TrialBatch *batch, Error *error) {
-    BotRun *jobs = arena_alloc(bots->arena, batch->count, sizeof *jobs);
-    int64_t first = (int64_t)(bots->skipped + batch->first) + 1;
-    if (!prepare(bots, task, batch, first, jobs, error) ||
-        !play_rest(bots, first, jobs, batch->count, error))
+bool bots_play_runs(Bots *bots, const cJSON *layer, size_t first, Strings settings,
+                    const cJSON **results, Error *error) {
+    BotRun *jobs = arena_alloc(bots->arena, settings.count, sizeof *jobs);
+    if (!prepare(bots, layer, first, settings, jobs, error) ||
+        !play_rest(bots, number_of(bots, first), jobs, settings.count, error))
         return false;
+    for (size_t i = 0; i < settings.count; i++) results[i] = jobs[i].result;
+    return true;
+}
+
+bool bots_play(Bots *bots, const TuneTask *task, const TrialBatch *batch, Error *error) {
+    Strings settings = {0};
+    for (size_t i = 0; i < batch->count; i++)
+        LIST_PUSH(bots->arena, &settings, settings_at(bots->arena, task, &batch->trials[i].point));
+    const cJSON **results = arena_alloc(bots->arena, batch->count, sizeof(const cJSON *));
+    if (!bots_play_runs(bots, task->layer, batch->first, settings, results, error)) return false;
     for (size_t t = 0; t < task->problem.target_count; t++) {
-        const Objective *target = &task->problem.targets[t];
-        bool measured = batch->stage != STAGE_SURVEY;
-        for (size_t i = 0; i < batch->count; i++) {
-            batch->trials[i].measures[t] = measure_in(bots, jobs[i].result, target->subject);
-            measured |= batch->trials[i].measures[t].rounds > 0;
-        }
-        if (!measured) return explain_silence(bots, jobs, batch->count, target, error);
+        const char *subject = task->problem.targets[t].subject;
+        if (batch->stage == STAGE_SURVEY &&
+            !bots_check_measured(bots, results, batch->count, subject, error))
+            return false;
+        for (size_t i = 0; i < batch->count; i++)
+            batch->trials[i].measures[t] = bots_measure(bots, results[i], subject);
     }
     return true;
 }

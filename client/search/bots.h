@@ -32,5 +32,14 @@ typedef struct Bots {
 
 /* Plays the designer's values until the game reports, which tells what game and build it is. */
 bool bots_start(Bots *bots, Error *error);
-/* Fills in a batch's measures. Fails with no more to say when the runner is interrupted. */
+/* Plays or recalls a run for each of `settings`, which are for GAMESPECT_SET, over the values of
+ * `layer`. `first` counts the runs before these, and run 0 must have the designer's values. Fails
+ * with no more to say when the runner is interrupted. */
+bool bots_play_runs(Bots *bots, const cJSON *layer, size_t first, Strings settings,
+                    const cJSON **results, Error *error);
+Measure bots_measure(const Bots *bots, const cJSON *result, const char *subject);
+/* Says why none of these results measures a subject, if none does. */
+bool bots_check_measured(const Bots *bots, const cJSON **results, size_t count, const char *subject,
+                         Error *error);
+/* Plays a search's batch, and fills in its measures. */
 bool bots_play(Bots *bots, const TuneTask *task, const TrialBatch *batch, Error *error);

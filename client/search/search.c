@@ -11,13 +11,13 @@ typedef struct {
     Arena arena;
     Trials trials;
     size_t played;
-    unsigned short dice[3];
+    SearchDice dice;
     Candidate best;
 } Search;
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
-static double roll(Search *search) { return erand48(search->dice); }
+static double roll(Search *search) { return erand48(search->dice.state); }
 
 static void add_trial(Search *search, Position point) {
     LIST_PUSH(&search->arena, &search->trials,
@@ -230,12 +230,16 @@ static bool find(Search *search, Proposal *out, Error *error) {
     return true;
 }
 
-bool search_run(const SearchOptions *options, Proposal *out, Error *error) {
+SearchDice dice_seeded(uint64_t seed) {
     /* The generator's first numbers follow its seed closely, so the seed is stirred. */
-    uint64_t seed = (options->seed + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    seed = (seed + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return (SearchDice){
+        {(unsigned short)(seed >> 16), (unsigned short)(seed >> 32), (unsigned short)(seed >> 48)}};
+}
+
+bool search_run(const SearchOptions *options, Proposal *out, Error *error) {
     Search search = {options, options->problem, .best.point = options->problem->home,
-                     .dice = {(unsigned short)(seed >> 16), (unsigned short)(seed >> 32),
-                              (unsigned short)(seed >> 48)}};
+                     .dice = dice_seeded(options->seed)};
     bool ok = find(&search, out, error);
     arena_free(&search.arena);
     return ok;

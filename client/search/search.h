@@ -11,6 +11,13 @@
 
 enum { SEARCH_MIN_BUDGET = 10, SEARCH_MAX_BUDGET = 100000 };
 
+/* What erand48 draws from. */
+typedef struct {
+    unsigned short state[3];
+} SearchDice;
+
+SearchDice dice_seeded(uint64_t seed);
+
 typedef enum { STAGE_SURVEY, STAGE_SEARCH, STAGE_CONFIRM } Stage;
 
 typedef struct {

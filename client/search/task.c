@@ -5,8 +5,8 @@
 
 #include "base/number.h"
 #include "client/api/client.h"
+#include "client/search/cells.h"
 
-/* Five points of a rate, and five in a hundred of anything else. */
 static bool read_wish(Arena *arena, const char *option, const char *text, Objective *out,
                       Error *error) {
     const char *equals = strrchr(text, '=');
@@ -70,6 +70,26 @@ bool task_check_options(Arena *arena, const TaskOptions *asked, Error *error) {
     return add_wished_targets(arena, asked, ARENA_NEW(arena, Problem), error);
 }
 
+Strings task_subjects(Arena *arena, const Strings *wishes) {
+    Strings subjects = {0};
+    for (size_t i = 0; i < wishes->count; i++) {
+        Objective wish = {.subject = ""};
+        if (read_wish(arena, "", wishes->items[i], &wish, NULL))
+            strings_include(arena, &subjects, wish.subject);
+    }
+    return subjects;
+}
+
+double task_tolerance(Arena *arena, const TaskOptions *asked, const char *subject) {
+    for (size_t i = asked->tolerances.count; i--;) {
+        Objective wish = {.subject = ""};
+        if (read_wish(arena, "", asked->tolerances.items[i], &wish, NULL) &&
+            !strcmp(wish.subject, subject))
+            return wish.value;
+    }
+    return 0;
+}
+
 static bool set_tolerances(Arena *arena, const TaskOptions *asked, Problem *problem, Error *error) {
     for (size_t i = 0; i < asked->tolerances.count; i++) {
         Objective wish = {.subject = ""};
@@ -83,38 +103,30 @@ static bool set_tolerances(Arena *arena, const TaskOptions *asked, Problem *prob
     return true;
 }
 
-static bool lists(const cJSON *names, const char *name) {
-    const cJSON *item;
-    cJSON_ArrayForEach(item, names) {
-        if (cJSON_IsString(item) && !strcmp(item->valuestring, name)) return true;
-    }
-    return false;
-}
-
 static int hint_of(const cJSON *goals, const char *subject, const char *param) {
     const cJSON *goal;
     cJSON_ArrayForEach(goal, json_get(goals, "goals")) {
-        int hint =
-            lists(json_get(goal, "raised_by"), param) - lists(json_get(goal, "lowered_by"), param);
+        int hint = answer_lists(json_get(goal, "raised_by"), param) -
+                   answer_lists(json_get(goal, "lowered_by"), param);
         if (hint && !strcmp(json_get_string(goal, "subject", ""), subject)) return hint;
     }
     return 0;
 }
 
-static bool add_param(Arena *arena, TuneTask *task, const cJSON *json, Error *error) {
+static bool add_lever(TuneTask *task, const TunedCell *cell, Error *error) {
     Problem *problem = &task->problem;
-    Param *param = ARENA_NEW(arena, Param);
-    if (!param_read(json, param, error) || !goal_check_lever(param, error)) return false;
-    for (size_t i = 0; i < problem->param_count; i++)
-        if (problem->levers[i].param->json == json) return true;
+    const Param *param = &cell->param;
+    if (!goal_check_lever(param, error)) return false;
     if (problem->param_count == SEARCH_MAX_PARAMS)
         return error_set(error, ERROR_LIMIT,
-                         "a search moves at most %d parameters; choose some with --param",
+                         "a search moves at most %d parameters or cells; choose some with --param, "
+                         "after --rank has shown which matter",
                          SEARCH_MAX_PARAMS);
     Lever *lever = &problem->levers[problem->param_count];
     *lever = (Lever){param, .free = true};
     problem->home.at[problem->param_count++] =
-        lever_share(lever, json_get_float(json_get(task->layer, "values"), param->name, 0));
+        lever_share(lever, value_as_double(param->type, cell->now));
+    json_put(task->now, param->name, param_to_json(param, cell->now));
     return true;
 }
 
@@ -133,17 +145,20 @@ static bool is_wanted(const Problem *problem, const cJSON *goals, const cJSON *p
 
 static bool add_params(Arena *arena, const TaskOptions *asked, const cJSON *params,
                        const cJSON *goals, TuneTask *task, Error *error) {
-    for (size_t i = 0; i < asked->params.count; i++) {
-        const cJSON *param = answer_find(params, "parameter", asked->params.items[i], error);
-        if (!param || !add_param(arena, task, param, error)) return false;
-    }
+    Strings keys = asked->params;
     const cJSON *param;
     cJSON_ArrayForEach(param, (asked->params.count ? NULL : params)) {
         const char *name = json_get_string(param, "name", "");
-        if (lists(json_get(goals, "movable"), name) && !lists(json_get(goals, "pins"), name) &&
-            is_wanted(&task->problem, goals, params, name) && !add_param(arena, task, param, error))
-            return false;
+        if (answer_lists(json_get(goals, "movable"), name) &&
+            !answer_lists(json_get(goals, "pins"), name) &&
+            is_wanted(&task->problem, goals, params, name))
+            LIST_PUSH(arena, &keys, name);
     }
+    TunedCells cells = {0};
+    for (size_t i = 0; i < keys.count; i++)
+        if (!cells_add(arena, params, task->layer, keys.items[i], &cells, error)) return false;
+    for (size_t i = 0; i < cells.count; i++)
+        if (!add_lever(task, &cells.items[i], error)) return false;
     return task->problem.param_count ||
            error_set(error, ERROR_INVALID,
                      "there is no parameter to move: it must be an int or a float, with a range, "
@@ -168,7 +183,8 @@ static bool add_own_targets(const cJSON *goals, const char *difficulty, Problem 
 bool task_make(Arena *arena, const TaskOptions *asked, const cJSON *values, const cJSON *goals,
                TuneTask *out, Error *error) {
     *out = (TuneTask){.layer = answer_find(json_get(values, "difficulties"), "difficulty",
-                                           asked->difficulty, error)};
+                                           asked->difficulty, error),
+                      .now = arena_defer(arena, json_release, cJSON_CreateObject())};
     Problem *problem = &out->problem;
     if (!out->layer ||
         !(asked->goals.count ? add_wished_targets(arena, asked, problem, error)
@@ -191,7 +207,7 @@ const cJSON *task_values(Arena *arena, const TuneTask *task, const Position *poi
             levers_values(&(LeverPath){1, {task->problem.levers[i]}}, &(Place){{point->at[i]}});
         /* The designer's own value keeps all its digits. */
         bool at_home = point->at[i] == task->problem.home.at[i];
-        const cJSON *value = json_get(at_home ? json_get(task->layer, "values") : moved, name);
+        const cJSON *value = json_get(at_home ? task->now : moved, name);
         json_put(values, name, cJSON_Duplicate(value, true));
         cJSON_Delete(moved);
     }

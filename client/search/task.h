@@ -6,17 +6,22 @@
 
 typedef struct {
     Strings goals, tolerances; /* Each SUBJECT=NUMBER. With no goals, the game's own are used. */
-    Strings params;            /* With none, those that the goals name. */
+    Strings params; /* Parameters, rows or cells. With none, a search takes the goals'. */
     const char *difficulty;
 } TaskOptions;
 
 typedef struct {
     Problem problem;
     const cJSON *layer; /* The difficulty's entry in the answer to GET /api/values. */
+    cJSON *now;         /* Each lever's value there, by name. */
 } TuneTask;
 
 /* Checks what can be checked before the game has run. */
 bool task_check_options(Arena *arena, const TaskOptions *asked, Error *error);
+/* The subjects of options that have passed that check. */
+Strings task_subjects(Arena *arena, const Strings *wishes);
+/* The one that was asked for, or 0. */
+double task_tolerance(Arena *arena, const TaskOptions *asked, const char *subject);
 
 /* `values` and `goals` are the answers of those routes, and must outlive the task. */
 bool task_make(Arena *arena, const TaskOptions *asked, const cJSON *values, const cJSON *goals,
