@@ -49,6 +49,14 @@ static void print_stronger(const Args *args, const cJSON *stronger, const char *
     }
 }
 
+static void print_unread(const Args *args, const cJSON *unread, const char *name) {
+    if (!answer_lists(json_get(unread, "unread"), name)) return;
+    if (args_has(args, "json"))
+        fprintf(stderr, "gamespect: notice: %s was never read in play\n", name);
+    else
+        printf("  [never read in play]");
+}
+
 /* Each route takes those of the options that it knows. */
 static const cJSON *ask(const Args *args, Client *client, const char *path, Error *error) {
     static const char *const options[] = {"build",  "revision", "difficulty",
@@ -67,10 +75,11 @@ static bool show_designers(const Args *args, Client *client, Error *error) {
         difficulty ? answer_find(json_get(answer, "difficulties"), "difficulty", difficulty, error)
                    : json_get(answer, "base");
     const cJSON *values = layer ? choose(args, json_get(layer, "values"), error) : NULL;
-    const cJSON *stronger = NULL;
+    const cJSON *stronger = NULL, *unread = NULL;
     if (!values) return false;
     if (!args_has(args, "revision") &&
-        !(stronger = ask(args, client, "/api/values/stronger", error)))
+        (!(stronger = ask(args, client, "/api/values/stronger", error)) ||
+         !(unread = ask(args, client, "/api/values/unread", error))))
         return false;
 
     data_print_notices(answer);
@@ -80,6 +89,7 @@ static bool show_designers(const Args *args, Client *client, Error *error) {
         if (!json) printf("%s = %s", value->string, data_show(args->arena, value));
         if (!json && !difficulty) print_others(args->arena, answer, value);
         print_stronger(args, stronger, value->string);
+        print_unread(args, unread, value->string);
         if (!json) putchar('\n');
     }
     return true;

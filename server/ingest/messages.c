@@ -9,6 +9,7 @@
 #include "server/publish/message.h"
 #include "server/publish/publish.h"
 #include "server/store/play/builds.h"
+#include "server/store/play/reads.h"
 #include "server/store/play/trials.h"
 #include "server/store/secret.h"
 #include "server/store/upkeep/housekeeping.h"
@@ -241,6 +242,19 @@ static bool on_counts(Reading *reading) {
            store_add_counts(reading->store, reading->session, &counts, reading->error);
 }
 
+static bool on_read(Reading *reading) {
+    reading_at_most(reading, "params", MESSAGE_MAX_PARAMS);
+    const cJSON *name, *params = reading_array(reading, "params");
+    Strings names = {0};
+    cJSON_ArrayForEach(name, params) {
+        if (!cJSON_IsString(name) || strlen(name->valuestring) > PARAM_MAX_NAME)
+            reading_refuse(reading, "params", "an array of names");
+        LIST_PUSH(reading->arena, &names, name->valuestring);
+    }
+    return !reading->failed &&
+           store_add_reads(reading->store, reading->session, names, reading->error);
+}
+
 static bool on_alert(Reading *reading) {
     Alert alert = {.number = reading_count(reading, "number"),
                    .time = reading_count(reading, "time"),
@@ -278,6 +292,7 @@ static const struct {
     {"round_change", reading_round_change},
     {"round_end", reading_round_end},
     {"counts", on_counts},
+    {"read", on_read},
     {"alert", on_alert},
     {"hits", reading_hits},
     {"end", on_end},

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "server/api/request.h"
+#include "server/store/play/reads.h"
 
 static cJSON *describe_layer(const Balance *balance, const Layer *layer) {
     cJSON *json = cJSON_CreateObject();
@@ -55,6 +56,39 @@ static cJSON *get_values(Request *request, Error *error) {
     return answer;
 }
 
+/* A game reports only what its own code reads, so whatever advice names counts as read. */
+static void add_advised(Arena *arena, const cJSON *parts, NameSet *names) {
+    const cJSON *part, *advice, *name;
+    cJSON_ArrayForEach(part, parts) {
+        cJSON_ArrayForEach(advice, json_get(part, "advice")) {
+            cJSON_ArrayForEach(name, json_get(advice, "params")) {
+                if (cJSON_IsString(name)) names_number(arena, names, name->valuestring);
+            }
+        }
+    }
+}
+
+static cJSON *get_unread(Request *request, Error *error) {
+    Game game;
+    Balance balance;
+    NameSet read = {0};
+    int64_t build_id;
+    if (!request_game(request, &game, error) || !request_build(request, &game, &build_id, error) ||
+        !balance_load(request->store, request->arena, game.id, build_id, REVISION_LATEST, &balance,
+                      error) ||
+        !store_reads(request->store, request->arena, balance.build.id, &read, error))
+        return NULL;
+    bool is_known = read.all.count > 0;
+    add_advised(request->arena, balance.parts, &read);
+    cJSON *unread = cJSON_CreateArray();
+    for (size_t i = 0; is_known && i < balance.knobs.count; i++) {
+        const Param *param = &balance.knobs.items[i].param;
+        if (json_get(param->json, "origins") && !names_have(&read, param->name))
+            json_push(unread, json_string(param->name));
+    }
+    return api_wrap("unread", unread);
+}
+
 static cJSON *get_revisions(Request *request, Error *error) {
     Game game;
     int64_t before = INT64_MAX, limit = 100;
@@ -93,6 +127,7 @@ static cJSON *post_revert(Request *request, Error *error) {
 
 const Route value_routes[] = {
     {"GET", "/api/values", ROLE_VIEW, .answer = get_values},
+    {"GET", "/api/values/unread", ROLE_VIEW, .answer = get_unread},
     {"GET", "/api/revisions", ROLE_VIEW, .answer = get_revisions},
     {"POST", "/api/revisions", ROLE_EDIT, .answer = post_revision},
     {"POST", "/api/revert", ROLE_EDIT, .answer = post_revert},

@@ -16,6 +16,19 @@ export interface Axis {
   name: string;
   from: number;
   to: number;
+  /** One for each index. Keys then have these in place of the numbers. */
+  names?: string[];
+}
+
+/** A number in the game's files that a parameter stands for. */
+export interface Origin {
+  file: string;
+  line: number;
+  /** The line, and the number's spelling and byte offset in it. */
+  text: string;
+  spelling: string;
+  column: number;
+  cell?: number;
 }
 
 export interface Param {
@@ -29,6 +42,8 @@ export interface Param {
   choices?: string[];
   live?: boolean;
   axes?: Axis[];
+  from?: string;
+  origins?: Origin[];
 }
 
 export interface Aspect {

@@ -157,7 +157,7 @@ function ParamResponse(props: PartProps & { param: Param; params: Param[] }): VN
   const { param, filter, outcome } = props;
   const { query } = useAddress();
   const axes = param.axes ?? [];
-  const indexes = axes.map((axis, at) => query[`at${at}`] ?? String(axis.from));
+  const indexes = axes.map((axis, at) => query[`at${at}`] ?? axisIndexes(axis)[0]!);
   const key = cellKey(param, indexes);
   const answer = useView("response", { ...filter, outcome, param: key }, ["round"]);
   const pickers = (
@@ -174,7 +174,7 @@ function ParamResponse(props: PartProps & { param: Param; params: Param[] }): VN
           key={at}
           label={axis.name}
           value={indexes[at]}
-          choices={plainChoices(axisIndexes(axis).map(String))}
+          choices={plainChoices(axisIndexes(axis))}
           onChange={(index) => setQuery({ [`at${at}`]: index })}
         />
       ))}

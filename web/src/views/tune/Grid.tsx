@@ -4,8 +4,9 @@ import { useState } from "preact/hooks";
 import type { Param } from "../../api/core";
 import { exact } from "../../parts/format";
 import { Field } from "./fields";
-import { axisIndexes, cellKeys, isNumeric } from "./params";
+import { axisHeadings, axisIndexes, cellKeys, isNumeric } from "./params";
 import type { Column, Sheet } from "./sheet";
+import { SourceLine } from "./Source";
 
 /** One row, one column, or with neither the whole table. They count from 0. */
 export interface Part {
@@ -66,7 +67,7 @@ export function Grid(props: {
 }): VNode {
   const { sheet, param, layer, part } = props;
   const [down, across] = param.axes!;
-  const [rows, width, keys] = [axisIndexes(down!), gridWidth(param), cellKeys(param)];
+  const [rows, width, keys] = [axisHeadings(down!), gridWidth(param), cellKeys(param)];
   const [cursor, setCursor] = useState({ row: 0, column: 0 });
   const [low, high] = heatRange(sheet, keys);
 
@@ -136,32 +137,38 @@ export function Grid(props: {
       </button>
     );
   };
+  const origins = param.origins?.filter(({ cell }) => cell === cursor.row * width + cursor.column);
   return (
-    <div class="capped tall">
-      <table class="grid" onPasteCapture={paste}>
-        <thead>
-          <tr>
-            <td />
-            {across ? (
-              axisIndexes(across).map((index, column) => (
-                <th key={column} scope="col">
-                  {heading(`${across.name} ${index}`, { column })}
-                </th>
-              ))
-            ) : (
-              <th scope="col">{param.name}</th>
-            )}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((index, row) => (
-            <tr key={row}>
-              <th scope="row">{heading(`${down!.name} ${index}`, { row })}</th>
-              {Array.from({ length: width }, (_, column) => cell(row, column))}
+    <>
+      <div class="capped tall">
+        <table class="grid" onPasteCapture={paste}>
+          <thead>
+            <tr>
+              <td />
+              {across ? (
+                axisHeadings(across).map((name, column) => (
+                  <th key={column} scope="col">
+                    {heading(name, { column })}
+                  </th>
+                ))
+              ) : (
+                <th scope="col">{param.name}</th>
+              )}
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+          </thead>
+          <tbody>
+            {rows.map((name, row) => (
+              <tr key={row}>
+                <th scope="row">{heading(name, { row })}</th>
+                {Array.from({ length: width }, (_, column) => cell(row, column))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {origins?.map((origin, index) => (
+        <SourceLine key={index} origin={origin} />
+      ))}
+    </>
   );
 }

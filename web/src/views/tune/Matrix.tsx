@@ -17,6 +17,7 @@ import { Grid, gridWidth, heatRange, inPart, type Part } from "./Grid";
 import { cellKeys, isNumeric, isTable, rangeText } from "./params";
 import { Scale } from "./Scale";
 import { columnName, type Column, type Sheet } from "./sheet";
+import { Unread, useUnread } from "./Source";
 
 const MOST_FILE_BYTES = 2 << 20;
 
@@ -151,6 +152,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
     </span>
   );
   const stronger = useStronger().filter((entry) => entry.param === param.name);
+  const unread = useUnread().has(param.name);
   return (
     <>
       <Card title={param.name} about={about} actions={actions}>
@@ -162,6 +164,7 @@ function TableEditor({ sheet, param }: { sheet: Sheet; param: Param }): VNode {
             onChange={(column) => show(column || null)}
           />
           <Overrides entries={stronger} />
+          {unread && <Unread />}
         </div>
         {message && <Notice tone="good">{message}</Notice>}
         {failure && <Notice tone="bad">{failure}</Notice>}

@@ -1,33 +1,32 @@
 /** Every parameter, by category, with a column for each difficulty. */
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import type { Param } from "../../api/core";
-import type { Game } from "../../api/game";
 import type { Pointcut, Scalar } from "../../api/types";
 import { useView } from "../../api/views";
-import { link, useAddress } from "../../browser/address";
+import { link } from "../../browser/address";
 import { Editing } from "../../parts/access";
-import { Filter, plainChoices, Search } from "../../parts/controls";
+import { Pager, usePaging } from "../../parts/controls";
 import { exact, listed, plural } from "../../parts/format";
 import { Icon } from "../../parts/Icon";
 import { Badge, Empty } from "../../parts/layout";
 import { Overrides, useStronger, type Stronger } from "../../parts/Stronger";
 import { Affects } from "./Affects";
 import { Field, Slider } from "./fields";
+import { Filters, useFound, useListings } from "./finding";
 import { NoParams } from "./NoParams";
 import { axisIndexes, cellKeys, isNumeric, isTable, rangeText, same } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
+import { Source, Unread, useUnread } from "./Source";
 import { isWide, sliderStops } from "./stops";
+
+/** Only a page is drawn, so a key press costs the same however many parameters there are. */
+const PAGE = 30;
 
 interface CellProps {
   sheet: Sheet;
   param: Param;
   column: Column;
-}
-
-function categoriesOf(game: Game, param: Param): string[] {
-  const categories = game.aspects.find(({ name }) => name === param.aspect)?.categories;
-  return categories?.length ? categories : [param.aspect || "Other"];
 }
 
 /** Where a cell's value comes from, and the way back from there. */
@@ -91,7 +90,7 @@ function TableCell({ sheet, param, column }: CellProps): VNode {
     <>
       <div class="control">
         <a href={link("/tune/matrix", { param: param.name, difficulty: column })}>
-          Open the {shape} table
+          Open the {param.axes!.length > 1 ? `${shape} table` : plural(keys.length, "row")}
         </a>
       </div>
       <span class="origin">
@@ -110,6 +109,7 @@ function ParamRow(props: {
   param: Param;
   pointcuts: Pointcut[];
   stronger: Stronger[];
+  unread: boolean;
 }): VNode {
   const { sheet, param } = props;
   const keys = cellKeys(param);
@@ -141,6 +141,8 @@ function ParamRow(props: {
           {facts.map((fact) => fact && <span key={fact}>{fact}</span>)}
           <Affects param={param} pointcuts={props.pointcuts} />
         </p>
+        <Source param={param} />
+        {props.unread && <Unread />}
         <Overrides entries={props.stronger.filter((entry) => entry.param === param.name)} />
         {hiding.length > 0 && (
           <p class="trouble" role="status">
@@ -164,28 +166,22 @@ function ParamRow(props: {
 
 export function Parameters({ sheet }: { sheet: Sheet }): VNode {
   const { game } = sheet;
-  const { category, find = "" } = useAddress().query;
   const pointcuts = useView("pointcuts", {}, ["manifest"]).data?.rows ?? [];
   const stronger = useStronger();
+  const unread = useUnread();
+  const listings = useListings(game);
+  const found = useFound(listings, sheet, unread);
+  const paging = usePaging(PAGE);
+  useEffect(() => void scrollTo(0, 0), [paging.offset]);
   if (game.params.length === 0) return <NoParams />;
 
+  const offset = paging.offset < found.length ? paging.offset : 0;
   const groups = new Map<string, Param[]>();
-  for (const param of game.params) {
-    const categories = categoriesOf(game, param);
-    const found = `${param.name} ${param.description ?? ""}`
-      .toLowerCase()
-      .includes(find.toLowerCase());
-    if (!found || (category !== undefined && !categories.includes(category))) continue;
-    const title = categories.join(" · ");
+  for (const { param, title } of found.slice(offset, offset + paging.limit))
     groups.set(title, [...(groups.get(title) ?? []), param]);
-  }
-  const all = new Set(game.params.flatMap((param) => categoriesOf(game, param)));
   return (
     <>
-      <div class="filters">
-        <Search name="find" label="Find a parameter" />
-        <Filter name="category" label="Category" choices={plainChoices([...all])} />
-      </div>
+      <Filters listings={listings} anyUnread={unread.size > 0} />
       {[...groups].map(([title, params]) => (
         <section key={title} class="card scroll" aria-label={title}>
           <div class="params" style={{ "--columns": sheet.columns.length }}>
@@ -204,11 +200,13 @@ export function Parameters({ sheet }: { sheet: Sheet }): VNode {
                 param={param}
                 pointcuts={pointcuts}
                 stronger={stronger}
+                unread={unread.has(param.name)}
               />
             ))}
           </div>
         </section>
       ))}
+      <Pager total={found.length} size={PAGE} offset={offset} />
       {groups.size === 0 && <Empty title="No parameter matches" />}
     </>
   );

@@ -7,7 +7,7 @@ import { Select, type Choice } from "../../parts/controls";
 import { Card } from "../../parts/layout";
 import { Entry, Slider } from "./fields";
 import { inPart, type Part } from "./Grid";
-import { axisIndexes, cellKeys, fit, readNumber, same } from "./params";
+import { axisHeadings, cellKeys, fit, readNumber, same } from "./params";
 import { columnName, type Column, type Sheet } from "./sheet";
 
 /** From a quarter to four times, with 1 in the middle. */
@@ -86,9 +86,9 @@ export function Scale(props: {
   const { sheet, param, part } = props;
   const keys = cellKeys(param).filter((_, cell) => inPart(param, cell, part));
   const parts = param.axes!.flatMap((axis, which) =>
-    axisIndexes(axis).map((index, at): Choice => [
+    axisHeadings(axis).map((heading, at): Choice => [
       JSON.stringify(which ? { column: at } : { row: at }),
-      `${axis.name} ${index}`,
+      heading,
     ]),
   );
   const picker = (

@@ -5,11 +5,17 @@ import type { ParamValue, Scalar } from "../../api/types";
 const MOST_STRING_BYTES = 255;
 const INT_LIMIT = 2n ** 63n;
 
-export function axisIndexes({ from, to }: Axis): number[] {
-  return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+/** As keys spell them. */
+export function axisIndexes({ from, to, names }: Axis): string[] {
+  return names ?? Array.from({ length: to - from + 1 }, (_, index) => String(from + index));
 }
 
-export function cellKey(param: Param, indexes: (number | string)[]): string {
+/** As people read them: “Imp”, or “level 3”. */
+export function axisHeadings(axis: Axis): string[] {
+  return axis.names ?? axisIndexes(axis).map((index) => `${axis.name} ${index}`);
+}
+
+export function cellKey(param: Param, indexes: string[]): string {
   return param.name + indexes.map((index) => `[${index}]`).join("");
 }
 
