@@ -83,7 +83,7 @@ const FARM = {
     quiet AFTER harvest() {
         round.begin("year");
         round.seconds = 60;
-        round.record("gold", yield[0] - tax);
+        round.record("gold", yield["Oats"] - tax);
         round.end(true);
     }
 }`,
@@ -125,4 +125,32 @@ test("it ranks cells and crashes, recalls its runs, and tune takes what it found
     assert.match(result.stderr, message);
     assert.deepEqual([result.status, result.stdout], [status, ""]);
   }
+});
+
+test("it ranks a game's own numbers, and get marks the one that no run read", async (t) => {
+  const box = new Sandbox(t, {
+    "mine.c": `#define ORE 12
+      #define SECRET 99
+      #define SHOWN 4
+      int dig(int deep) { return deep ? SECRET + SHOWN : ORE; }
+      int main(int argc, char **argv) { (void)argv; dig(argc > 1); }`,
+    "mine.gs": `Aspect Mine (Economy) {
+      param ore from ORE;
+      param secret from SECRET;
+      param shown from SHOWN;
+      quiet AFTER dig(int deep) {
+          round.begin("shift");
+          round.seconds = 60 + 0 * shown;
+          round.record("ore", result);
+          round.end(true);
+      }
+    }`,
+  });
+  const bot = [await box.weave("mine.gs", ["mine.c"], { output: "mine" })];
+  const [ore, ...others] = found(await ranking(box, ["--budget", 20], bot));
+  assert.deepEqual([ore.name, ore.values, others], ["ore", [6, 12, 24], []]);
+  assert.equal(
+    await box.gamespect("get"),
+    "ore = 12\nsecret = 99  [never read in play]\nshown = 4\n",
+  );
 });
