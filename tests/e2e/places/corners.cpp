@@ -39,6 +39,14 @@ template <typename T> struct Box {
     void put(T next) { uses += 1, item = next, game::say(-uses), uses < next ? uses++ : 0; }
 };
 
+struct __attribute__((packed)) Packet {
+    char kind;
+    struct Part {
+        int size;
+    } part;
+    int sum;
+};
+
 static std::string greet(std::string who, const std::string &how) { return how + who; }
 static std::unique_ptr<Ship> launch(std::unique_ptr<Ship> ship) { return ship; }
 static void refill(int &fuel) { fuel = 50; }
@@ -60,6 +68,9 @@ int main() {
     list.push_back(static_cast<Body &>(*ship).weigh(4));
     say(list.at(0) + Ship(5).weigh(2, 1) + wave + Body::count);
     Box<int>().put(3);
+    Packet packet = {};
+    packet.part.size = 6;
+    say(packet.sum += packet.part.size);
     std::puts(greet(ship->title(), "a ").c_str());
     say(&ship->title() == &ship->name);
     say(__LINE__);

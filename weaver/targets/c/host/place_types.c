@@ -107,6 +107,14 @@ static void check_type(const CUnit *unit, CJoinPlace *place, CXType type, const 
                             c_string(unit->arena, clang_getTypeSpelling(type))));
 }
 
+/* Whether it is a member of a packed struct, or a part of one, and so may not be aligned. */
+static bool is_packed(Arena *arena, CXCursor expression) {
+    if (expression.kind != CXCursor_MemberRefExpr) return false;
+    CXCursor owner = clang_getCursorSemanticParent(clang_getCursorReferenced(expression));
+    return c_descendants(arena, owner, CXCursor_PackedAttr).count ||
+           is_packed(arena, object_of(arena, expression));
+}
+
 static void describe_object(const CUnit *unit, const CDefinition *holder, CJoinPlace *place) {
     Arena *arena = unit->arena;
     HostFunction *host = &place->definition.host;
@@ -135,6 +143,8 @@ static void describe_object(const CUnit *unit, const CDefinition *holder, CJoinP
     if (place->access == ACCESS_DOT &&
         clang_Cursor_getStorageClass(clang_getCursorReferenced(object)) == CX_SC_Register)
         refuse(place, "its object is in a register, and so has no address");
+    if (place->access == ACCESS_DOT && is_packed(arena, object))
+        refuse(place, "its object lies in a packed struct, where its address may not be aligned");
     for (; object.kind == CXCursor_CallExpr && !strcmp(c_name(arena, object), "operator->");
          object = c_place_bare(arena, c_children(arena, object).items[0]))
         place->arrows++;
@@ -203,6 +213,7 @@ static void describe_write(const CUnit *unit, CJoinPlace *place) {
         describe_value(unit, place, is_volatile ? clang_getUnqualifiedType(type) : type);
     if (clang_Cursor_isBitField(place->named))
         value->bits = clang_getFieldDeclBitWidth(place->named);
+    place->is_packed = is_packed(arena, place->mention);
     LIST_PUSH(arena, &place->passed, (CPassed){value, .declared = type});
     add_parameter(arena, &place->definition.host, "value", value);
     if (!host_is_number(value) && value->kind != HOST_POINTER)

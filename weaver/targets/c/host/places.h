@@ -42,6 +42,7 @@ typedef struct { /* NOLINT(*.Padding): grouped for the reader. */
     /* Only for a write. */
     CWriting writing;
     size_t suffix;   /* Where a `++` or `--` after it stands, or 0. */
+    bool is_packed;  /* So no reference can be made to it. */
     bool is_dropped; /* Nothing uses its value. */
 } CJoinPlace;
 

@@ -128,8 +128,8 @@ static void print_store(PlaceFrame *frame, const char *room) {
     const CPassed *value = &place->passed.items[0];
     bool is_bit_field = clang_Cursor_isBitField(place->named);
     bool is_volatile = clang_isVolatileQualifiedType(clang_getCanonicalType(value->declared));
-    bool gives_field =
-        frame->is_cpp && !is_bit_field && !is_volatile && !place->suffix && !place->is_dropped;
+    bool gives_field = frame->is_cpp && !is_bit_field && !is_volatile && !place->is_packed &&
+                       !place->suffix && !place->is_dropped;
     const char *declarator = arena_printf(
         arena, "%s%s(%s)", gives_field ? "&" : "", place_frame_name(frame, "gs_store"),
         frame->is_cpp ? value_named(frame, "&gs_new") : arena_printf(arena, "%s *gs_room", room));
