@@ -105,6 +105,13 @@ test("check lists what it cannot reach, and why", async (t) => {
   assert.equal(stdout.match(/not woven/g).length, 3);
 });
 
+test("a field of a struct with no name goes by the path to it", async (t) => {
+  const aspect = "Aspect A { BEFORE set nameless.purse.gold(int value) { value += this.gold; } }";
+  const box = sandbox(t, "corners.c", aspect);
+  const listing = await box.gamespect("check", "-a", "rules.gs", "src");
+  assert.match(listing, /matches 1 write\n.* writes +write 1 of nameless::purse::gold\(short\)\n/);
+});
+
 test("a pointcut that matches no place is an error that names the nearest", async (t) => {
   const box = sandbox(t, "worms.c", "");
   for (const [pointcut, said] of [

@@ -24,7 +24,12 @@ typedef struct Unit {
 } Unit;
 
 static Unit units[2], *current = units;
-static struct { int hp; } nameless;
+static struct {
+    int hp;
+    struct {
+        short gold;
+    } purse, chests[2];
+} nameless;
 static volatile int ticks;
 
 static int say(int n) { return printf("%d ", n), n; }
@@ -53,12 +58,14 @@ static void writes(void) {
     current->name = "abc";
     say(*current->name++), say(*current->name);
     (current->next = units)->inner = 4;
-    units[0].hp *= 2;
+    units[0] /* It goes on, and the next line keeps its number. */
+        .hp *= 2;
     say(__LINE__);
     say(LARGER(current->hp--, 0));
     SHOW(current->hp += 1);
     HURT(current);
     nameless.hp = *address;
+    say(nameless.purse.gold += 2), say(++nameless.chests[1].gold);
     ticks++;
     printf("%d %d %d %g %d\n", units[0].hp, units[1].hp, nameless.hp, current->speed, units->inner);
 }

@@ -57,6 +57,26 @@ static Strings owners_in_cpp(Arena *arena, CppClass class) {
     return owners;
 }
 
+/* A member's names: by its object's types, and by the global or the member that the object is. */
+static Strings paths_to(const CUnit *unit, const CDefinition *holder, CXCursor mention) {
+    Arena *arena = unit->arena;
+    CXCursor object = object_of(arena, mention);
+    Strings paths = {0};
+    if (!clang_Cursor_isNull(object))
+        paths = unit->cpp_year ? owners_in_cpp(arena, cpp_class_of(record_of(object)))
+                               : owners_in_c(unit, record_of(object));
+    else if (holder->host.self)
+        paths = owners_in_cpp(arena, cpp_type_class(holder->host.self->target));
+    if (is_global(object)) LIST_PUSH(arena, &paths, c_name(arena, object));
+    if (object.kind == CXCursor_MemberRefExpr &&
+        c_type_bare(clang_getCursorType(object)).kind == CXType_Record)
+        strings_append(arena, &paths, paths_to(unit, holder, object));
+    const char *own = cpp_own_name(arena, clang_getCursorReferenced(mention));
+    for (size_t i = 0; i < paths.count; i++)
+        paths.items[i] = arena_printf(arena, "%s::%s", paths.items[i], own);
+    return paths;
+}
+
 /* libclang has no name for what is not resolved yet. */
 static const char *last_word(const CUnit *unit, CXCursor mention) {
     CPlace end = c_unit_end(unit, mention);
@@ -79,17 +99,8 @@ void c_place_name(const CUnit *unit, const CDefinition *holder, CJoinPlace *plac
     host->name = unit->cpp_year ? cpp_full_name(arena, place->named) : own;
     if (place->mention.kind != CXCursor_MemberRefExpr) return;
 
-    CXCursor object = object_of(arena, place->mention);
-    Strings owners = {0};
-    if (!clang_Cursor_isNull(object))
-        owners = unit->cpp_year ? owners_in_cpp(arena, cpp_class_of(record_of(object)))
-                                : owners_in_c(unit, record_of(object));
-    else if (holder->host.self)
-        owners = owners_in_cpp(arena, cpp_type_class(holder->host.self->target));
-    if (is_global(object)) LIST_PUSH(arena, &owners, c_name(arena, object));
-    for (size_t i = 0; i < owners.count; i++)
-        LIST_PUSH(arena, &host->aliases, arena_printf(arena, "%s::%s", owners.items[i], own));
-    if (!unit->cpp_year && owners.count) host->name = host->aliases.items[0];
+    host->aliases = paths_to(unit, holder, place->mention);
+    if (!unit->cpp_year && host->aliases.count) host->name = host->aliases.items[0];
 }
 
 /* The small function is declared before the body, and so cannot name what the body declares. */
@@ -115,6 +126,31 @@ static bool is_packed(Arena *arena, CXCursor expression) {
            is_packed(arena, object_of(arena, expression));
 }
 
+/* An expression of the object's type that needs no local, for a type with no name. Or NULL. */
+static const char *witness_of(const CUnit *unit, CXCursor object) {
+    Arena *arena = unit->arena;
+    CXCursor named = clang_getCursorReferenced(object);
+    if (is_global(object))
+        return unit->cpp_year ? arena_printf(arena, "::%s", cpp_full_name(arena, named))
+                              : c_name(arena, named);
+    if (object.kind == CXCursor_ArraySubscriptExpr) {
+        const char *array =
+            witness_of(unit, c_place_bare(arena, c_children(arena, object).items[0]));
+        return array ? arena_printf(arena, "%s[0]", array) : NULL;
+    }
+    if (object.kind != CXCursor_MemberRefExpr || named.kind != CXCursor_FieldDecl) return NULL;
+    CXType owner =
+        clang_getCanonicalType(clang_getCursorType(clang_getCursorSemanticParent(named)));
+    const char *name =
+        c_type_name(arena, unit->cpp_year ? cpp_type_describe(arena, owner, NULL, NULL)
+                                          : c_type_describe(arena, owner, NULL));
+    if (name) return arena_printf(arena, "((%s *)0)->%s", name, c_name(arena, object));
+    CXCursor outer = object_of(arena, object);
+    bool is_whole = c_type_bare(clang_getCursorType(outer)).kind == CXType_Record;
+    const char *path = is_whole ? witness_of(unit, outer) : NULL;
+    return path ? arena_printf(arena, "%s.%s", path, c_name(arena, object)) : NULL;
+}
+
 static void describe_object(const CUnit *unit, const CDefinition *holder, CJoinPlace *place) {
     Arena *arena = unit->arena;
     HostFunction *host = &place->definition.host;
@@ -124,8 +160,7 @@ static void describe_object(const CUnit *unit, const CDefinition *holder, CJoinP
         return;
     }
     CXType record = record_of(object);
-    const char *witness =
-        is_global(object) && place->access == ACCESS_DOT ? c_name(arena, object) : NULL;
+    const char *witness = place->access == ACCESS_DOT ? witness_of(unit, object) : NULL;
     const HostType *type =
         unit->cpp_year
             ? cpp_type_describe(arena, record, witness, NULL)
