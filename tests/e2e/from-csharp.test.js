@@ -103,12 +103,14 @@ for (const flags of [[], ["--bake"]])
     ]);
   });
 
-test("a live value reaches a cell in a game with no advice", async (t) => {
+test("a live value reaches a cell with no advice, and what was never read is told", async (t) => {
   const box = await built(t, {
     "src/Game.cs": `class Kind { public int Hp; }
 class Game
 {
     static readonly Kind[] Kinds = { new Kind { Hp = 60 } };
+    const int SECRET = 99;
+    public static int Cheat() => SECRET;
     static void Main()
     {
         Kind imp = Kinds[0];
@@ -117,12 +119,13 @@ class Game
         System.Console.WriteLine(imp.Hp);
     }
 }`,
-    ...aspect("param hp from Kinds[0].Hp live;"),
+    ...aspect("param hp from Kinds[0].Hp live; param secret from SECRET;"),
   });
   const running = box.start(gamespect, ["play", "--", ...mono("game.exe")]);
   await until(async () => running.stdout && (await box.export("sessions")).length);
   await box.gamespect("set", "hp=90");
   assert.equal((await running.done).stdout, "60\n90\n");
+  assert.match(await box.gamespect("get"), /^hp = 90[^[]*\nsecret = 99 +\[never read in play\]\n$/);
 });
 
 test("a use that cannot follow is named with its line, and nothing is written", async (t) => {

@@ -109,16 +109,17 @@ test("`in` limits a global that never changes to some files", async (t) => {
     assert.deepEqual(await play(box, lua, { GAMESPECT_SET: "width=9" }), ["256\t9"]);
 });
 
-test("a live value reaches a cell in a game with no advice", async (t) => {
+test("a live value reaches a cell with no advice, and what was never read is told", async (t) => {
   for (const lua of luas) {
     const box = new Sandbox(t, {
       "src/main.lua": `Imp = { hp = 60 }
+local SECRET = 99 function cheat() return SECRET end
 local imp = setmetatable({}, { __index = Imp })
 local function health(it) return it.hp end
 print(health(imp)) io.stdout:flush()
 while health(imp) == 60 do os.execute("sleep 0.02") end
 print(health(imp))`,
-      ...aspect("param hp from Imp.hp live;"),
+      ...aspect("param hp from Imp.hp live; param secret from SECRET;"),
     });
     await box.gamespect(...weaving);
     const words = ["play", "--db", box.path("gamespect.db"), "--", ...interpreter(lua, "main.lua")];
@@ -126,6 +127,10 @@ print(health(imp))`,
     await until(async () => running.stdout && (await box.export("sessions")).length);
     await box.gamespect("set", "hp=90");
     assert.equal((await running.done).stdout, "60\n90\n");
+    assert.match(
+      await box.gamespect("get"),
+      /^hp = 90[^[]*\nsecret = 99 +\[never read in play\]\n$/,
+    );
   }
 });
 
