@@ -154,3 +154,18 @@ test("it ranks a game's own numbers, and get marks the one that no run read", as
     "ore = 12\nsecret = 99  [never read in play]\nshown = 4\n",
   );
 });
+
+test("a table with too many cells to rank moves as one", async (t) => {
+  const box = new Sandbox(t, FARM);
+  const table = `param int yield[field 1..600] = 40;`;
+  box.write({
+    "farm.gs": FARM["farm.gs"].replace(/param int yield.*/, table).replace('"Oats"', 7),
+  });
+  const bot = [await box.weave("farm.gs", ["farm.c"], { output: "farm" })];
+  const { params } = await ranking(box, ["--budget", 20, "-p", "yield", "-p", "paint"], bot);
+  const shown = params.map(({ name, verdict, values }) => [name, verdict === "matters", values]);
+  assert.deepEqual(shown, [
+    ["yield", true, [null, null, null]],
+    ["paint", false, [null, 1, 2]],
+  ]);
+});
