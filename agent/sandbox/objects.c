@@ -82,7 +82,8 @@ static int perform(lua_State *L) {
     }
     gs_value *text = &run->io[operation->count];
     text->s = run->texts[operation->count];
-    if (!run->reach(run->frame, number, run->io)) run_fail(L, "it went outside an array");
+    if (!run->reach(run->frame, number, run->io))
+        run_fail(L, "it went outside an array, or the elements that built advice reaches");
     return objects_push(run, operation->gives, operation->gives == REACH_TEXT ? *text : run->io[0],
                         into);
 }

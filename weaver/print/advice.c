@@ -34,13 +34,34 @@ const char *advice_var_number(Arena *arena, const Node *var, const char *cell) {
                 : arena_printf(arena, "%zu", first);
 }
 
-void advice_add_callees(Arena *arena, Block block, Nodes *out) {
+void advice_add_steps(Arena *arena, Block block, Steps *out) {
     for (size_t i = 0; i < block.count; i++) {
-        const Step *step = block.items[i];
-        if (step->kind == STEP_CALL) LIST_PUSH(arena, out, step->value);
-        advice_add_callees(arena, step->body, out);
-        advice_add_callees(arena, step->otherwise, out);
+        LIST_PUSH(arena, out, block.items[i]);
+        advice_add_steps(arena, block.items[i]->body, out);
+        advice_add_steps(arena, block.items[i]->otherwise, out);
     }
+}
+
+static void add_node(Arena *arena, const Node *node, Nodes *out) {
+    if (!node) return;
+    LIST_PUSH(arena, out, node);
+    add_node(arena, node->a, out);
+    add_node(arena, node->b, out);
+}
+
+void advice_add_nodes(Arena *arena, const Step *step, Nodes *out) {
+    add_node(arena, step->target, out);
+    add_node(arena, step->value, out);
+    add_node(arena, step->limit, out);
+    for (size_t i = 0; i < step->arguments.count; i++)
+        add_node(arena, step->arguments.items[i], out);
+}
+
+void advice_add_callees(Arena *arena, Block block, Nodes *out) {
+    Steps steps = {0};
+    advice_add_steps(arena, block, &steps);
+    for (size_t i = 0; i < steps.count; i++)
+        if (steps.items[i]->kind == STEP_CALL) LIST_PUSH(arena, out, steps.items[i]->value);
 }
 
 static void print_if(CFlow *flow, const Step *step) {

@@ -15,6 +15,10 @@ uint64_t advice_report_mask(const Lowered *lowered);
 const char *advice_local_name(Arena *arena, const Local *local);
 /* The number of an OP_VAR's cell among those of all the vars, given its `a` as code, or NULL. */
 const char *advice_var_number(Arena *arena, const Node *var, const char *cell);
+/* Adds every step of a block, and every node of a step, at any depth. */
+typedef LIST(const Step *) Steps;
+void advice_add_steps(Arena *arena, Block block, Steps *out);
+void advice_add_nodes(Arena *arena, const Step *step, Nodes *out);
 /* Adds what each STEP_CALL in a block calls, at any depth. */
 void advice_add_callees(Arena *arena, Block block, Nodes *out);
 

@@ -114,3 +114,28 @@ Strings joinpoint_game_names(Arena *arena, const AspectSet *set) {
     }
     return names.all;
 }
+
+bool joinpoint_is_unsized(const Node *node) {
+    const HostType *type = node->host;
+    return type && (type->kind == HOST_POINTER ||
+                    (type->kind == HOST_ARRAY && !type->length && !type->is_counted));
+}
+
+const char *joinpoint_call_shape(Arena *arena, const Step *call) {
+    size_t listed = call->value->host->parameters.count;
+    Text *shape = arena_text(arena);
+    if (listed) {
+        if (listed > call->arguments.count) return NULL;
+        const Node *last = call->arguments.items[listed - 1];
+        const Node *given = last->op == OP_TO_GAME ? last->a : last;
+        if (given->op != OP_CONSTANT || given->type == TYPE_GAME) return NULL;
+        value_print_json(shape, given->type == TYPE_STRING ? VALUE_STRING : VALUE_INT,
+                         given->value);
+    }
+    for (size_t i = listed; i < call->arguments.count; i++) {
+        const Node *node = call->arguments.items[i];
+        text_printf(shape, node->host ? ", the game's %s" : ", %s",
+                    node->host ? node->host->spelling : type_word(node->type));
+    }
+    return text_string(shape);
+}

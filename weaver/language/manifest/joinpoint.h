@@ -27,3 +27,10 @@ cJSON *joinpoint_add_symbol(JoinPoint *join, cJSON *list, const char *name,
 const cJSON *joinpoint_finish(JoinPoint *join);
 /* Every name of the game's that the set's advice uses, once. */
 Strings joinpoint_game_names(Arena *arena, const AspectSet *set);
+/* Whether the node is a pointer, or an array of unknown length: nothing can check an index on it.
+ */
+bool joinpoint_is_unsized(const Node *node);
+/* Of a call to a variadic function: its last listed argument, which says what the rest are, and the
+ * types of the rest. Pushed advice may make only the calls whose *shapes* were built. NULL unless
+ * that argument is written out. */
+const char *joinpoint_call_shape(Arena *arena, const Step *call);

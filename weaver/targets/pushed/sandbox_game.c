@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schemas/reach.h"
+#include "weaver/language/manifest/joinpoint.h"
 #include "weaver/targets/pushed/sandbox.h"
 
 /* A place's entry in the join, and the inputs that say which one of its kind is meant. */
@@ -57,14 +58,45 @@ static GamePlace part_of(Sandbox *box, Held object, const cJSON *entry, const ch
     return (GamePlace){entry, input(box, "", object.text), name, 1};
 }
 
-static GamePlace element_of(Sandbox *box, const Node *array, const char *index) {
-    if (array->host->kind == HOST_POINTER || (!array->host->length && !array->host->is_counted))
-        return (GamePlace){.inputs = sandbox_refuse(box, "it indexes '%s', which has no known size",
-                                                    array->host->spelling),
-                           .name = ""};
+static bool is_listed(const cJSON *list, const Node *index) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, list) {
+        int64_t value;
+        if (json_as_int(item, &value) && value == index->value.i) return true;
+    }
+    return false;
+}
+
+/* An element of a pointer, or of an array of unknown length. The build checks the index as it runs,
+ * and what is sure to fail there is refused here. */
+static Held offset_of(Sandbox *box, const Node *base, const Node *index) {
+    bool is_pointer = base->host->kind == HOST_POINTER, is_constant = index->op == OP_CONSTANT;
+    Held object = (is_pointer ? sandbox_pointer : address_of)(box, base);
+    if (is_pointer && is_constant && !index->value.i) return object;
+    int64_t operation =
+        json_get_int(stored_entry(box->stored->classes, object.class), "offset", -1);
+    const cJSON *only = class_part(box, object, "only");
+    if (!stored_entry(box->stored->operations, operation))
+        sandbox_refuse(box,
+                       "it indexes '%s', which has no known size, and built advice does not index "
+                       "it by constants, parameters, or values that advice leaves unchanged",
+                       base->host->spelling);
+    else if (only && !(is_constant && is_listed(only, index)))
+        sandbox_refuse(box, "it indexes '%s', which has no known size, where built advice does not",
+                       base->host->spelling);
+    return perform(box, operation,
+                   input(box, input(box, "", object.text), sandbox_value(box, index)));
+}
+
+static GamePlace element_of(Sandbox *box, const Node *array, const Node *index) {
+    if (joinpoint_is_unsized(array)) {
+        Held element = offset_of(box, array, index);
+        return part_of(box, element, class_part(box, element, "whole"), "this element");
+    }
     Held object = address_of(box, array);
     GamePlace target = part_of(box, object, class_part(box, object, "element"), "this element");
-    return (GamePlace){target.entry, input(box, target.inputs, index), target.name, 2};
+    return (GamePlace){target.entry, input(box, target.inputs, sandbox_value(box, index)),
+                       target.name, 2};
 }
 
 static GamePlace target_of(Sandbox *box, const Node *place) {
@@ -80,7 +112,7 @@ static GamePlace target_of(Sandbox *box, const Node *place) {
     case OP_THIS: return (GamePlace){json_get(join, "self"), "", .name = "'this'"};
     case OP_GLOBAL:
         return (GamePlace){place->symbol ? place->symbol->handle : NULL, "", .name = name};
-    case OP_ELEMENT: return element_of(box, place->a, sandbox_value(box, place->b));
+    case OP_ELEMENT: return element_of(box, place->a, place->b);
     case OP_FIELD:
         owner = address_of(box, place->a);
         return part_of(
@@ -99,13 +131,18 @@ static GamePlace target_of(Sandbox *box, const Node *place) {
 static int64_t operation_for(Sandbox *box, GamePlace target, const char *verb) {
     int64_t operation = json_get_int(target.entry, verb, -1);
     if (!stored_entry(box->stored->operations, operation))
-        sandbox_refuse(box, "this build gives pushed advice no way to %s %s",
-                       strcmp(verb, "address") ? verb : "reach", target.name);
+        sandbox_refuse(box, "this build gives pushed advice no way to %s %s%s",
+                       strcmp(verb, "address") ? verb : "reach", target.name,
+                       json_get(target.entry, "indexes")
+                           ? ", which decides where built advice indexes a pointer"
+                           : "");
     return operation;
 }
 
 static Held address_of(Sandbox *box, const Node *place) {
     if (place->op == OP_DEREF) return sandbox_pointer(box, place->a);
+    if (place->op == OP_ELEMENT && joinpoint_is_unsized(place->a))
+        return offset_of(box, place->a, place->b);
     GamePlace target = target_of(box, place);
     return perform(box, operation_for(box, target, "address"), target.inputs);
 }
@@ -154,8 +191,9 @@ Held sandbox_pointer(Sandbox *box, const Node *node) {
     if (node->op == OP_CONSTANT) return (Held){"0", -1};
     if (node->op == OP_TO_GAME && node->a->type == TYPE_GAME) return sandbox_pointer(box, node->a);
     if (node->host->kind == HOST_ARRAY) {
-        GamePlace first = element_of(box, node, "0");
-        return perform(box, operation_for(box, first, "address"), first.inputs);
+        static const Node zero = {OP_CONSTANT, .type = TYPE_INT};
+        return address_of(
+            box, &(Node){OP_ELEMENT, TYPE_GAME, node->host->target, .a = node, .b = &zero});
     }
     if (node->host->kind != HOST_POINTER || node->op == OP_TO_GAME)
         return (Held){sandbox_refuse(box, "it holds a '%s'", node->host->spelling), -1};
@@ -232,15 +270,23 @@ const char *sandbox_store(Sandbox *box, const Node *place, const Node *value) {
 
 const char *sandbox_call(Sandbox *box, const Step *step) {
     const Node *callee = step->value;
-    if (!callee->symbol || callee->symbol->kind != SYMBOL_FUNCTION)
-        return sandbox_refuse(box, "it calls through a pointer");
+    const HostType *type = callee->host;
+    if (type->kind != HOST_FUNCTION) return sandbox_refuse(box, "it calls a '%s'", type->spelling);
     GamePlace target = target_of(box, callee);
-    size_t fewest = callee->host->parameters.count - callee->host->optional;
+    if (type->variadic) {
+        const char *shape = joinpoint_call_shape(box->arena, step);
+        target.entry = shape ? json_get(json_get(target.entry, "shapes"), shape) : NULL;
+        if (!target.entry)
+            return sandbox_refuse(box, "a variadic function takes only a format that built advice "
+                                       "writes out, with the same types after it");
+    }
     int64_t operation = operation_for(box, target, "call");
     if (box->obstacle) return "";
-    operation += (int64_t)(step->arguments.count - fewest);
+    if (!type->variadic)
+        operation += (int64_t)(step->arguments.count - (type->parameters.count - type->optional));
     for (size_t i = 0; i < step->arguments.count; i++) {
-        int code = code_at(box, operation, FIRST_INPUT + target.input_count + (int)i);
+        if (type->variadic && i + 1 == type->parameters.count) continue;
+        int code = code_at(box, operation, FIRST_INPUT + target.input_count++);
         target.inputs = input(box, target.inputs, as_input(box, step->arguments.items[i], code));
     }
     Held result = perform(box, operation, target.inputs);

@@ -161,6 +161,26 @@ static void add_named_type(const ClassSearch *search, const HostFunction *functi
     if (type && type->kind == HOST_RECORD) add_class(search, type, false, true);
 }
 
+/* What lies behind a pointer that advice indexes or calls is open, as an array's elements are. */
+static void add_indexed(const ClassSearch *search, Lowerings woven) {
+    Arena *arena = search->found->arena;
+    Steps steps = {0};
+    Nodes nodes = {0};
+    for (size_t i = 0; i < woven.count; i++) advice_add_steps(arena, woven.items[i]->body, &steps);
+    for (size_t i = 0; i < steps.count; i++) {
+        const Step *step = steps.items[i];
+        advice_add_nodes(arena, step, &nodes);
+        if (step->kind == STEP_CALL && step->value->op == OP_DEREF)
+            add_place(search, step->value->host, false, true);
+    }
+    for (size_t i = 0; i < nodes.count; i++) {
+        const Node *node = nodes.items[i];
+        if (node->op != OP_ELEMENT || !joinpoint_is_unsized(node->a)) continue;
+        add_class(search, node->host, node->host->is_const, true);
+        add_place(search, node->host, node->host->is_const, true);
+    }
+}
+
 /* Any advice may send a message, and so run a pattern's blocks on its objects. */
 static void add_patterns(const ClassSearch *search, const HostFunction *function) {
     const Behaviour *behaviour = search->found->set->behaviour;
@@ -195,4 +215,5 @@ void c_classes_find(CClasses *found, const HostFunction *function, Lowerings wov
     for (size_t i = 0; i < names.all.count; i++)
         add_named(&search, &found->globals, names.all.items[i],
                   host->find(host, function, names.all.items[i]), NULL);
+    add_indexed(&search, woven);
 }

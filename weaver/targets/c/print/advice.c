@@ -233,6 +233,34 @@ static void declare(CPrinter *printer) {
             c_code_line(code, "char gs_reported_%zu[GS_TEXT_SIZE];", i);
 }
 
+static void clear_texts(CPrinter *printer) {
+    const Lowered *lowered = printer->lowered;
+    for (size_t i = 0; i < lowered->locals.count; i++) {
+        if (lowered->locals.items[i]->type != TYPE_STRING) continue;
+        c_code_line(&printer->flow.code, "%s[0] = 0;",
+                    advice_local_name(printer->arena, lowered->locals.items[i]));
+        printer->advice->needs |= C_NEEDS_TEXT;
+    }
+}
+
+void c_advice_print_part(CCode *code, CAdvice *advice, const Lowered *part) {
+    CPrinter printer = {{*code, "GS_INT_MAX", flow_expression, print_step},
+                        code->arena,
+                        advice,
+                        part,
+                        c_advice_is_cpp(advice)};
+    CCode *own = &printer.flow.code;
+    c_code_line(own, "{");
+    c_code_line(own, "gs_run gs_now;");
+    for (size_t i = 0; i < part->locals.count; i++) declare_local(&printer, part->locals.items[i]);
+    c_code_line(own, "if (!gs_run_start(&gs_now, &%s, %zu)) return 0;", advice->unit, advice->site);
+    if (part->params.count) c_code_line(own, "gs_run_refresh(&gs_now);");
+    clear_texts(&printer);
+    c_flow_print(&printer.flow, part->body);
+    c_code_line(own, "}");
+    *code = *own;
+}
+
 static void start(CPrinter *printer) {
     const Lowered *lowered = printer->lowered;
     CAdvice *advice = printer->advice;
@@ -254,12 +282,7 @@ static void start(CPrinter *printer) {
         c_code_line(code, "GS_ZERO(gs_call->gs_result);");
     if (advice->proceed && advice->frame->keeps_result)
         c_code_line(code, "gs_call->gs_result->gs_clear();");
-    for (size_t i = 0; i < lowered->locals.count; i++) {
-        if (lowered->locals.items[i]->type != TYPE_STRING) continue;
-        c_code_line(code, "%s[0] = 0;",
-                    advice_local_name(printer->arena, lowered->locals.items[i]));
-        advice->needs |= C_NEEDS_TEXT;
-    }
+    clear_texts(printer);
 }
 
 static void finish(CPrinter *printer) {

@@ -51,6 +51,9 @@ typedef struct {
 } CAdvice;
 
 const char *c_advice_print(Arena *arena, CAdvice *advice);
+/* Steps that are no whole advice, with their locals, as a block. It returns 0 if they cannot run.
+ */
+void c_advice_print_part(CCode *code, CAdvice *advice, const Lowered *part);
 /* One step by itself, which holds no others. */
 void c_advice_print_step(CCode *code, CAdvice *advice, const Step *step);
 

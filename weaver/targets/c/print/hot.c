@@ -73,7 +73,11 @@ static void print_compiled(const CHot *hot, CCode *code) {
 const char *c_hot_print(const CHot *hot) {
     CSplice *splice = hot->splice;
     CCode code = {.arena = splice->unit->arena};
-    CAdvice advice = {.lowered = hot->advice.items[0], .frame = hot->frame, .needs = C_NEEDS_HOT};
+    CAdvice advice = {.lowered = hot->advice.items[0],
+                      .frame = hot->frame,
+                      .unit = c_prelude_unit(splice),
+                      .site = splice->sites.count - 1,
+                      .needs = C_NEEDS_HOT};
     c_code_line(&code, "%s {", head(hot, REACH));
     c_code_line(&code, "%s *gs_call = (%s *)gs_it;", hot->frame->type, hot->frame->type);
     c_code_line(&code, "switch (gs_op) {");

@@ -10,6 +10,7 @@
 #include "weaver/targets/c/host/classes.h"
 #include "weaver/targets/c/host/cpp_function.h"
 #include "weaver/targets/c/print/cpp_advice.h"
+#include "weaver/targets/c/print/replay.h"
 
 typedef struct {
     JoinPoint join;
@@ -19,6 +20,8 @@ typedef struct {
     bool is_cpp;
     cJSON *operations, *current;
     int count, inputs;
+    Steps built; /* All those of the function's advice. */
+    Replays replays;
 } Reach;
 
 /* Where an operation acts. `owner` is the class that it takes first, or -1. */
@@ -154,7 +157,11 @@ static void add_place(Reach *reach, cJSON *entry, ReachedPlace place) {
     const HostType *type = place.root.host;
     bool is_const = place.owner >= 0 && reach->found.classes.items[place.owner]->is_const;
     place.root.type = TYPE_GAME;
-    place.is_fixed |= is_const;
+    if (place.kind == PLACE_WHOLE) place.root.op = OP_DEREF;
+    bool is_input = replays_read(&reach->replays, &place.root);
+    place.is_fixed |= is_const || is_input;
+    place.has_no_address |= is_input;
+    if (is_input) json_put(entry, "indexes", cJSON_CreateTrue());
     int code = code_of(reach, type), class = class_of(reach, type, is_const);
     if (code) {
         begin(reach, entry, "get", code);
@@ -189,38 +196,102 @@ static int parameter_code(const Reach *reach, const HostType *type) {
 
 static bool is_callable(const Reach *reach, const HostType *type) {
     const CType *own = type->handle, *result = type->target->handle;
-    if (type->variadic || type->parameters.count >= REACH_MAX_INPUTS || own->deduces) return false;
+    if (type->parameters.count >= REACH_MAX_INPUTS || own->deduces) return false;
     for (size_t i = 0; i < type->parameters.count; i++)
         if (!parameter_code(reach, type->parameters.items[i])) return false;
     return type->target->kind == HOST_VOID ||
            (code_of(reach, type->target) && !(result && result->returned));
 }
 
-/* One operation for each number of arguments that it takes, from the fewest. */
+/* The next input, as an argument for a listed parameter. */
+static const Node *take_argument(Reach *reach, const HostType *parameter) {
+    int code = parameter_code(reach, parameter);
+    return reach_is_object(code) && !(code & REACH_OR_NULL)
+               ? take_object(reach, parameter, reach_class(code))
+               : take_value(reach, parameter, code);
+}
+
+static void finish_call(Reach *reach, const HostType *type, const char *callee, const char *list) {
+    int gives = code_of(reach, type->target);
+    const char *call = arena_printf(reach->join.arena, "%s(%s)", callee, list);
+    if (type->target->is_given) call = cpp_call_address(reach->join.arena, type->target, call);
+    if (gives) {
+        give(reach, gives, call);
+    } else {
+        c_code_line(reach->code, "%s;", call);
+        end(reach);
+    }
+}
+
+/* How one of a variadic function's further arguments crosses over, or REACH_NOTHING. */
+static int further_code(const Reach *reach, const Node *argument) {
+    const HostType *type = argument->host;
+    if (!type) return (int)argument->type;
+    if (type->kind != HOST_ARRAY) return code_of(reach, type);
+    int class = class_of(reach, type, false);
+    return class < 0 ? REACH_NOTHING : reach_object(class, 0);
+}
+
+static const char *take_further(Reach *reach, const Node *argument) {
+    int code = further_code(reach, argument);
+    if (argument->host)
+        return text_of(reach, argument->host->kind == HOST_ARRAY
+                                  ? take_object(reach, argument->host, reach_class(code))
+                                  : take_value(reach, argument->host, code));
+    return arena_printf(reach->join.arena, code == REACH_BOOL ? "(int)%s" : "%s",
+                        text_of(reach, take(reach, code)));
+}
+
+/* The argument that says what the rest are is the built one, and no input. */
+static void add_shape(Reach *reach, cJSON *shapes, const ReachedPlace *place, const Step *call) {
+    const HostType *type = place->root.host;
+    const char *shape = joinpoint_call_shape(reach->join.arena, call);
+    size_t listed = type->parameters.count, count = call->arguments.count;
+    if (!shape || json_get(shapes, shape) || count >= REACH_MAX_INPUTS) return;
+    for (size_t i = listed; i < count; i++)
+        if (!further_code(reach, call->arguments.items[i])) return;
+    cJSON *entry = cJSON_AddObjectToObject(shapes, shape);
+    begin(reach, entry, "call", code_of(reach, type->target));
+    const char *callee = text_of(reach, take_place(reach, place)), *list = "";
+    for (size_t i = 0; i < count; i++)
+        list = code_list(reach->join.arena, list,
+                         i >= listed ? take_further(reach, call->arguments.items[i])
+                         : i + 1 == listed
+                             ? text_of(reach, call->arguments.items[i])
+                             : text_of(reach, take_argument(reach, type->parameters.items[i])));
+    finish_call(reach, type, callee, list);
+}
+
+/* Whether a built step calls this function, or one of its type through a pointer. */
+static bool is_call_of(const Reach *reach, const Step *step, const ReachedPlace *place) {
+    if (step->kind != STEP_CALL || step->value->host->kind != HOST_FUNCTION) return false;
+    const HostSymbol *own = place->root.symbol, *called = step->value->symbol;
+    if (!own) return !called && class_of(reach, step->value->host, false) == place->owner;
+    return called && !strcmp(own->name, called->name) &&
+           !strcmp(own->type->spelling, called->type->spelling);
+}
+
+/* One operation for each number of arguments that it takes, from the fewest; or if it is variadic,
+ * for each shape of call that was built. */
 static void add_calls(Reach *reach, cJSON *entry, ReachedPlace place) {
     const HostType *type = place.root.host;
-    int gives = code_of(reach, type->target);
     place.root.type = TYPE_GAME;
-    for (size_t count = type->parameters.count - type->optional;
-         count <= type->parameters.count && is_callable(reach, type); count++) {
-        begin(reach, entry, "call", gives);
+    if (!is_callable(reach, type)) return;
+    if (type->variadic) {
+        cJSON *shapes = cJSON_AddObjectToObject(entry, "shapes");
+        for (size_t i = 0; i < reach->built.count; i++)
+            if (is_call_of(reach, reach->built.items[i], &place))
+                add_shape(reach, shapes, &place, reach->built.items[i]);
+        return;
+    }
+    for (size_t count = type->parameters.count - type->optional; count <= type->parameters.count;
+         count++) {
+        begin(reach, entry, "call", code_of(reach, type->target));
         const char *callee = text_of(reach, take_place(reach, &place)), *list = "";
-        for (size_t i = 0; i < count; i++) {
-            const HostType *parameter = type->parameters.items[i];
-            int code = parameter_code(reach, parameter);
-            const Node *argument = reach_is_object(code) && !(code & REACH_OR_NULL)
-                                       ? take_object(reach, parameter, reach_class(code))
-                                       : take_value(reach, parameter, code);
-            list = code_list(reach->join.arena, list, text_of(reach, argument));
-        }
-        const char *call = arena_printf(reach->join.arena, "%s(%s)", callee, list);
-        if (type->target->is_given) call = cpp_call_address(reach->join.arena, type->target, call);
-        if (gives) {
-            give(reach, gives, call);
-        } else {
-            c_code_line(reach->code, "%s;", call);
-            end(reach);
-        }
+        for (size_t i = 0; i < count; i++)
+            list = code_list(reach->join.arena, list,
+                             text_of(reach, take_argument(reach, type->parameters.items[i])));
+        finish_call(reach, type, callee, list);
     }
 }
 
@@ -279,6 +350,52 @@ static void add_casts(Reach *reach, cJSON *casts, int number) {
     }
 }
 
+/* A function may be called through a pointer only where built advice calls one of its type so. */
+static void add_callee(Reach *reach, cJSON *entry, ReachedPlace place) {
+    size_t i = 0;
+    while (i < reach->built.count && !is_call_of(reach, reach->built.items[i], &place)) i++;
+    if (i < reach->built.count) add_calls(reach, entry, place);
+}
+
+static bool is_replay_for(const Reach *reach, const Replay *replay, int class) {
+    const HostType *base = replay->base->host;
+    return class_of(reach, base->kind == HOST_POINTER ? base->target : base, false) == class;
+}
+
+/* Takes the object that a pointer points at, or an array of unknown length, and an index. Gives the
+ * element if a replay comes to it. `only` lists the indexes, when all are constants. */
+static void add_offset(Reach *reach, cJSON *entry, int number) {
+    Arena *arena = reach->join.arena;
+    const CClass *class = reach->found.classes.items[number];
+    const HostType *type =
+        class->type->kind == HOST_ARRAY && !class->type->length ? class->type->target : class->type;
+    int gives = class_of(reach, type, class->is_const);
+    if (!reach->replays.all.count || gives < 0) return;
+    const Replay *first = reach->replays.all.items, *last = first + reach->replays.all.count;
+    while (first < last && !is_replay_for(reach, first, number)) first++;
+    if (first == last) return;
+
+    cJSON *only = cJSON_AddArrayToObject(entry, "only");
+    begin(reach, entry, "offset", reach_object(gives, 0));
+    const char *address = text_of(reach, take(reach, reach_object(number, 0)));
+    const char *index = text_of(reach, take(reach, REACH_INT));
+    for (const Replay *replay = first; replay < last; replay++) {
+        if (!is_replay_for(reach, replay, number)) continue;
+        if (replay->index->op == OP_CONSTANT && json_get(entry, "only"))
+            json_push(only, json_int(replay->index->value.i));
+        else
+            cJSON_DeleteItemFromObject(entry, "only");
+        c_advice_print_part(reach->code, reach->advice, &replay->steps);
+    }
+    c_code_line(reach->code, "return 0;");
+    for (const Replay *replay = first; replay < last; replay++)
+        if (is_replay_for(reach, replay, number))
+            c_code_line(reach->code, "gs_past_%zu:", replay->found);
+    give(reach, REACH_OBJECT,
+         arena_printf(arena, "((%s *)(__INTPTR_TYPE__)%s + %s)", c_type_name(arena, type), address,
+                      index));
+}
+
 static void add_class(Reach *reach, cJSON *entry, int number) {
     const CClass *class = reach->found.classes.items[number];
     const HostType *type = class->type;
@@ -295,8 +412,10 @@ static void add_class(Reach *reach, cJSON *entry, int number) {
     add_text(reach, entry, number);
     add_symbols(reach, cJSON_AddArrayToObject(entry, "members"), class->members, number);
     if (type->kind != HOST_RECORD || class->members.count)
-        add_place(reach, cJSON_AddObjectToObject(entry, "whole"),
-                  (ReachedPlace){number, PLACE_WHOLE, .root.host = type});
+        (type->kind == HOST_FUNCTION ? add_callee : add_place)(
+            reach, cJSON_AddObjectToObject(entry, "whole"),
+            (ReachedPlace){number, PLACE_WHOLE, .root.host = type});
+    add_offset(reach, entry, number);
     if (type->is_counted || (type->kind == HOST_ARRAY && type->length))
         add_place(
             reach, cJSON_AddObjectToObject(entry, "element"),
@@ -338,6 +457,13 @@ static bool is_singled_out(Lowerings woven) {
     return false;
 }
 
+/* An operation's input, by a name that none of the advice's locals can hide. */
+static const Node *input_at(Reach *reach, int number) {
+    HostSymbol *symbol = ARENA_NEW(reach->join.arena, HostSymbol);
+    symbol->name = arena_printf(reach->join.arena, "gs_as_int(&gs_io[%d])", number);
+    return node_of(reach, (Node){OP_GLOBAL, TYPE_INT, &host_void, .symbol = symbol});
+}
+
 const cJSON *c_reach_print(CCode *code, CAdvice *advice, CHost *host, Lowerings woven,
                            unsigned phases) {
     const HostFunction *function = &host->from->host;
@@ -347,6 +473,11 @@ const cJSON *c_reach_print(CCode *code, CAdvice *advice, CHost *host, Lowerings 
                    .advice = advice,
                    .is_cpp = host->unit->cpp_year != 0};
     c_classes_find(&reach.found, function, woven, is_singled_out(woven));
+    for (size_t i = 0; i < woven.count; i++)
+        advice_add_steps(code->arena, woven.items[i]->body, &reach.built);
+    reach.replays =
+        (Replays){code->arena, .base = input_at(&reach, 0), .index = input_at(&reach, 1)};
+    replays_find(&reach.replays, woven);
     joinpoint_start(&reach.join, function, woven, phases);
     cJSON *json = reach.join.json, *classes = cJSON_AddArrayToObject(json, "classes");
     reach.operations = cJSON_AddArrayToObject(json, "operations");
