@@ -3,20 +3,63 @@
 #include <string.h>
 
 #include "cli/data.h"
+#include "schemas/named_rows.h"
 #include "server/values/balance.h"
 
-/* The values of the parameters that were named, or of all. */
-static const cJSON *choose(const Args *args, const cJSON *values, Error *error) {
+/* Gives named rows their names, in each of `values` or in its `member`. */
+static void name_rows(const cJSON *params, const cJSON *values, const char *member) {
+    const cJSON *json;
+    cJSON_ArrayForEach(json, params) {
+        Param param;
+        if (!param_read(json, &param, NULL) || !param.axis_count) continue;
+        cJSON *holder = (cJSON *)(member ? json_get(values, param.name) : values);
+        const char *name = member ? member : param.name;
+        if (json_get(holder, name))
+            cJSON_ReplaceItemInObjectCaseSensitive(holder, name,
+                                                   named_rows_of(&param, json_get(holder, name)));
+    }
+}
+
+/* A parameter's value, or that of a row or a cell. */
+static const cJSON *look_up(const cJSON *params, const cJSON *values, const char *text,
+                            Error *error) {
+    ParamKey key;
+    Param param;
+    size_t first, count;
+    if (json_get(values, text)) return json_get(values, text);
+    if (!param_key_parse(text, &key, error)) return NULL;
+    const cJSON *json;
+    cJSON_ArrayForEach(json, params) {
+        if (strcmp(json_get_string(json, "name", ""), key.name) != 0) continue;
+        if (!param_read(json, &param, error) ||
+            !param_key_cells(&param, &key, &first, &count, error))
+            return NULL;
+        const cJSON *found = named_rows_find(&param, json_get(values, key.name), &key);
+        if (found) return found;
+    }
+    Suggestion suggestion = {.typed = text};
+    for (json = values->child; json; json = json->next) suggest_consider(&suggestion, json->string);
+    balance_not_found("parameter", &suggestion, error);
+    return NULL;
+}
+
+/* Adds a value under its key, or each of its named rows under their own. */
+static void spread(Arena *arena, cJSON *out, const char *key, const cJSON *value) {
+    if (!cJSON_IsObject(value)) json_put(out, key, cJSON_Duplicate(value, true));
+    for (const cJSON *row = cJSON_IsObject(value) ? value->child : NULL; row; row = row->next)
+        spread(arena, out, arena_printf(arena, "%s[%s]", key, row->string), row);
+}
+
+/* The values that were named, or all. With no `params`, only whole parameters can be named. */
+static const cJSON *choose(const Args *args, const cJSON *params, const cJSON *values,
+                           Error *error) {
     if (!args->operands.count) return values;
     cJSON *chosen = arena_defer(args->arena, json_release, cJSON_CreateObject());
     for (size_t i = 0; i < args->operands.count; i++) {
         const char *name = args->operands.items[i];
-        if (json_put(chosen, name, cJSON_Duplicate(json_get(values, name), true))) continue;
-        Suggestion suggestion = {.typed = name};
-        for (const cJSON *value = values->child; value; value = value->next)
-            suggest_consider(&suggestion, value->string);
-        balance_not_found("parameter", &suggestion, error);
-        return NULL;
+        const cJSON *value = look_up(params, values, name, error);
+        if (!value) return NULL;
+        json_put(chosen, name, cJSON_Duplicate(value, true));
     }
     return chosen;
 }
@@ -25,7 +68,8 @@ static void print_others(Arena *arena, const cJSON *answer, const cJSON *value) 
     const char *shown = data_show(arena, value), *separator = "  (";
     const cJSON *layer;
     cJSON_ArrayForEach(layer, json_get(answer, "difficulties")) {
-        const cJSON *own = json_get(json_get(layer, "values"), value->string);
+        const cJSON *own =
+            look_up(json_get(answer, "params"), json_get(layer, "values"), value->string, NULL);
         if (strcmp(data_show(arena, own), shown) == 0) continue;
         printf("%s%s: %s", separator, data_member(arena, layer, "name"),
                cJSON_IsArray(own) ? "differs" : data_show(arena, own));
@@ -71,10 +115,15 @@ static bool show_designers(const Args *args, Client *client, Error *error) {
     const char *difficulty = args_value(args, "difficulty", NULL);
     const cJSON *answer = ask(args, client, "/api/values", error);
     if (!answer) return false;
+    const cJSON *params = json_get(answer, "params"), *each;
+    name_rows(params, json_get(json_get(answer, "base"), "values"), NULL);
+    cJSON_ArrayForEach(each, json_get(answer, "difficulties")) {
+        name_rows(params, json_get(each, "values"), NULL);
+    }
     const cJSON *layer =
         difficulty ? answer_find(json_get(answer, "difficulties"), "difficulty", difficulty, error)
                    : json_get(answer, "base");
-    const cJSON *values = layer ? choose(args, json_get(layer, "values"), error) : NULL;
+    const cJSON *values = layer ? choose(args, params, json_get(layer, "values"), error) : NULL;
     const cJSON *stronger = NULL, *unread = NULL;
     if (!values) return false;
     if (!args_has(args, "revision") &&
@@ -85,11 +134,15 @@ static bool show_designers(const Args *args, Client *client, Error *error) {
     data_print_notices(answer);
     bool json = args_has(args, "json");
     if (json) data_print_json(values);
-    for (const cJSON *value = values->child; value; value = value->next) {
+    cJSON *lines = arena_defer(args->arena, json_release, cJSON_CreateObject());
+    for (each = values->child; !json && each; each = each->next)
+        spread(args->arena, lines, each->string, each);
+    for (const cJSON *value = (json ? values : lines)->child; value; value = value->next) {
+        const char *name = arena_copy(args->arena, value->string, param_name_length(value->string));
         if (!json) printf("%s = %s", value->string, data_show(args->arena, value));
         if (!json && !difficulty) print_others(args->arena, answer, value);
-        print_stronger(args, stronger, value->string);
-        print_unread(args, unread, value->string);
+        print_stronger(args, stronger, name);
+        print_unread(args, unread, name);
         if (!json) putchar('\n');
     }
     return true;
@@ -107,7 +160,10 @@ static void say_whose(const Args *args, const cJSON *answer) {
 
 static bool show_players(const Args *args, Client *client, Error *error) {
     const cJSON *answer = ask(args, client, "/api/values/player", error);
-    const cJSON *entries = answer ? choose(args, json_get(answer, "values"), error) : NULL;
+    const cJSON *designers = answer ? ask(args, client, "/api/values", error) : NULL;
+    if (!designers) return false;
+    name_rows(json_get(designers, "params"), json_get(answer, "values"), "value");
+    const cJSON *entries = choose(args, NULL, json_get(answer, "values"), error);
     if (!entries) return false;
 
     say_whose(args, answer);

@@ -9,6 +9,7 @@
 #include "agent/record/sites.h"
 #include "agent/values/vars.h"
 #include "base/hash.h"
+#include "schemas/named_rows.h"
 
 static DeclaredSet *sets, **sets_end = &sets;
 static Slot *slots, **slots_end = &slots;
@@ -174,7 +175,9 @@ void params_print(Text *out, bool only_changed) {
         separator = ",";
         json_print_string(out, slot->param.name);
         text_add_char(out, ':');
-        cJSON *value = param_cells_to_json(&slot->param, slot->cells);
+        cJSON *cells = param_cells_to_json(&slot->param, slot->cells);
+        cJSON *value = named_rows_of(&slot->param, cells);
+        cJSON_Delete(cells);
         if (value) json_print(out, value);
         out->failed |= !value;
         cJSON_Delete(value);

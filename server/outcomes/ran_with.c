@@ -66,6 +66,23 @@ static void see(Usage *usage, Used *used, int side, const cJSON *value, size_t *
         LIST_PUSH(arena, &seen->words, arena_strdup(arena, text_string(usage->scratch)));
 }
 
+/* Each named row is a parameter of its own here, since builds may have them in other orders. */
+static void see_rows(Usage *usage, uint32_t difficulty, const char *name, int side,
+                     const cJSON *value) {
+    Arena *arena = usage->rounds->arena;
+    bool is_named = cJSON_IsObject(value);
+    if (!is_named && !cJSON_IsObject(value->child)) {
+        see(usage, find_used(usage, difficulty, name), side, value, &(size_t){0});
+        return;
+    }
+    size_t number = 0;
+    for (const cJSON *row = value->child; row; row = row->next)
+        see_rows(usage, difficulty,
+                 is_named ? arena_printf(arena, "%s[%s]", name, row->string)
+                          : arena_printf(arena, "%s, row %zu ", name, ++number),
+                 side, row);
+}
+
 static void count_tuned(Usage *usage, const RoundRow *row, int side) {
     const char *text = usage->rounds->set.tunings.all.items[row->tuned];
     cJSON *names = json_parse(text, strlen(text), NULL), *name;
@@ -102,8 +119,7 @@ static bool read_side(Usage *usage, const Group *group, int side, Error *error) 
         cJSON *values = store_param_set(rounds->store, rows.items[i]->param_set, error), *value;
         if (!values) return false;
         cJSON_ArrayForEach(value, values) {
-            Used *used = find_used(usage, rows.items[i]->difficulty, value->string);
-            see(usage, used, side, value, &(size_t){0});
+            see_rows(usage, rows.items[i]->difficulty, value->string, side, value);
         }
         cJSON_Delete(values);
     }

@@ -5,13 +5,13 @@
  * rounds on one level at one difficulty. */
 #include "server/routes/views/views.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/stats/within.h"
+#include "schemas/named_rows.h"
 #include "server/outcomes/compare.h"
 #include "server/outcomes/feedback.h"
 
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Rounds rounds;
     Outcome outcome;
+    const Param *param;
     ParamKey key;
     bool by_level; /* Some goal tunes each level apart. */
     RoundPoint *points;
@@ -54,30 +55,35 @@ static int by_param_set(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* Splits a key into a name, and the path to its cell in a stored table, which counts from 0. */
-static const char *find_cell(const Request *request, const Balance *balance, ParamKey *key,
-                             Error *error) {
+static bool find_cell(const Request *request, const Balance *balance, Response *response,
+                      Error *error) {
     const char *text = query_needs(request, "param", error);
     size_t first, count;
-    if (!text || !param_key_parse(text, key, error)) return NULL;
+    if (!text || !param_key_parse(text, &response->key, error)) return false;
     const Knob *knob = balance_cells(balance, text, &first, &count, error);
-    if (!knob) return NULL;
-    if (key->index_count < knob->param.axis_count) {
-        error_set(error, ERROR_INVALID, "%s is a table: name one cell, such as %s", key->name,
-                  balance_key(request->arena, knob, first));
-        return NULL;
-    }
-    const char *path = "";
-    for (int i = key->index_count; i-- > 0;) {
-        size_t length = (size_t)(knob->param.axes[i].to - knob->param.axes[i].from) + 1;
-        path = arena_printf(request->arena, "[%zu]%s", first % length, path);
-        first /= length;
-    }
-    return path;
+    if (!knob) return false;
+    response->param = &knob->param;
+    return response->key.index_count == knob->param.axis_count ||
+           error_set(error, ERROR_INVALID, "%s is a table: name one cell, such as %s",
+                     knob->param.name, balance_key(request->arena, knob, first));
+}
+
+/* The cell's value in a set as JSON, or "" if the set has none. */
+static const char *read_cell(const Response *response, int64_t param_set, Error *error) {
+    cJSON *values = store_param_set(response->rounds.store, param_set, error);
+    if (!values) return NULL;
+    const cJSON *cell =
+        named_rows_find(response->param, json_get(values, response->key.name), &response->key);
+    Text text = {0};
+    if (cell) json_print(&text, cell);
+    const char *kept = arena_strdup(response->rounds.arena, text_string(&text));
+    text_free(&text);
+    cJSON_Delete(values);
+    return kept;
 }
 
 /* Makes a point of each round that has both a value and an outcome. */
-static bool place_rounds(Response *response, const char *path, Error *error) {
+static bool place_rounds(Response *response, Error *error) {
     const Rounds *rounds = &response->rounds;
     size_t count = rounds->set.rows.count;
     RoundPoint *points = response->points = arena_alloc(rounds->arena, count, sizeof *points);
@@ -89,8 +95,7 @@ static bool place_rounds(Response *response, const char *path, Error *error) {
     for (size_t i = 0; i < count; i++) {
         if (points[i].param_set != read.param_set) {
             read.param_set = points[i].param_set;
-            read.text = store_param_value(rounds->store, rounds->arena, read.param_set,
-                                          response->key.name, path, error);
+            read.text = read_cell(response, read.param_set, error);
             if (!read.text) return false;
             if (!number_parse_float(read.text, &read.at)) read.at = NAN;
         }
@@ -234,13 +239,12 @@ cJSON *view_response(Request *request, Error *error) {
     Response response = {0};
     RoundFilter filter;
     Goals goals;
-    const char *outcome = query_needs(request, "outcome", error), *path;
+    const char *outcome = query_needs(request, "outcome", error);
     if (!outcome || !query_rounds(request, &filter, &response.rounds, error) ||
         !rounds_outcome(&response.rounds, outcome, &response.outcome, error) ||
         !goals_of_build(request->store, request->arena, filter.game_id, filter.build_id, &goals,
                         error) ||
-        !(path = find_cell(request, goals.balance, &response.key, error)) ||
-        !place_rounds(&response, path, error))
+        !find_cell(request, goals.balance, &response, error) || !place_rounds(&response, error))
         return NULL;
 
     for (size_t i = 0; i < goals.list.count; i++)

@@ -136,19 +136,6 @@ double *store_metric(Store *store, Arena *arena, int64_t game_id, const RoundSet
     return store_end(store, true, error) ? values : NULL;
 }
 
-const char *store_param_value(Store *store, Arena *arena, int64_t param_set, const char *name,
-                              const char *path, Error *error) {
-    store_begin(store, STORE_READ);
-    Rows *rows = SQL_QUERY(
-        store,
-        "SELECT coalesce(" SQL_EITHER("json -> ('$.' || ?2)",
-                                      "(json::json #> string_to_array(translate(?2, '[]', '.'), "
-                                      "'.'))::text") ", '') FROM param_sets WHERE id = ?1",
-        param_set, arena_printf(arena, "%s%s", name, path));
-    const char *value = sql_next(rows) ? sql_copy(rows, 0, arena) : "";
-    return store_end(store, true, error) ? value : NULL;
-}
-
 cJSON *store_param_set(Store *store, int64_t param_set, Error *error) {
     store_begin(store, STORE_READ);
     Rows *rows = SQL_QUERY(store, "SELECT json FROM param_sets WHERE id = ?1", param_set);

@@ -59,10 +59,6 @@ bool store_round_set(Store *store, Arena *arena, const RoundFilter *filter, Roun
 /* A metric's value in each round of the set, or NaN. */
 double *store_metric(Store *store, Arena *arena, int64_t game_id, const RoundSet *set,
                      const char *name, Error *error);
-/* One parameter's value in a set of values. For a table, `path` picks a cell, as in "[1][4]". Gives
- * JSON text, or "" when the set lacks it. */
-const char *store_param_value(Store *store, Arena *arena, int64_t param_set, const char *name,
-                              const char *path, Error *error);
 
 /* A whole set of values, as an object by name. */
 cJSON *store_param_set(Store *store, int64_t param_set, Error *error);

@@ -33,14 +33,13 @@ static void remember(Lowering *lowering, Memo memo, const Node *mark, const Node
                   (const Node *[]){memo.owner, memo.key, mark, kept}, 4);
 }
 
-/* A field is known by its record's address and its name, since a bit-field has no address. */
+/* A bit-field has no address, so it is known by that of its record, and by its name. */
 static Memo memo_by_address(Lowering *lowering, const Node *place) {
-    bool is_field =
-        place->op == OP_FIELD && place->a->host->kind == HOST_RECORD && !place->host->is_reference;
-    const Node *whole = is_field ? place->a : place;
-    const Node *address =
-        emit_game(lowering, OP_ADDRESS, host_pointer_to(lowering->arena, whole->host), whole);
-    Memo memo = ownerless(lowering, is_field ? words_last_part(place->symbol->name) : "");
+    bool is_bit_field = place->symbol && place->symbol->is_bit_field;
+    const Node *whole = is_bit_field ? place->a : place;
+    const Node *address = whole ? emit_game(lowering, OP_ADDRESS, host_pointer_to(lowering->arena, whole->host), whole)
+                                : emit_game(lowering, OP_THIS, lowering->function->self, NULL);
+    Memo memo = ownerless(lowering, is_bit_field ? words_last_part(place->symbol->name) : "");
     memo.owner = emit_copy(lowering, emit_node(lowering, OP_IDENTITY, TYPE_INT, address, NULL));
     return memo;
 }

@@ -133,8 +133,8 @@ static void add_named(const ClassSearch *search, CNames *list, const char *name,
         if (!is_named && !(is_plain && search->fields)) continue;
         LIST_PUSH(search->found->arena, list, (CNamed){name, symbol});
         add_place(search, type, is_const, is_named);
-        /* `scale` knows a global number by its address. */
-        if (!owner && symbol->kind == SYMBOL_VARIABLE && host_is_number(type) && !type->is_const)
+        /* `scale` knows a number by its address. */
+        if (symbol->kind == SYMBOL_VARIABLE && host_is_number(type) && !type->is_const)
             add_class(search, type, false, false);
     }
 }

@@ -24,17 +24,26 @@ import { StatusBadge } from "./status";
 /** As many as the server gives. */
 const [MOST_EVENTS, MOST_CHANGES] = [50, 1000];
 
+/** A line for each row of a table. A round keeps named rows as an object. */
+function tableLines(table: object): string[] {
+  const cells = (row: unknown): unknown[] =>
+    typeof row === "object" && row !== null ? Object.values(row) : [row];
+  return Object.entries(table).map(([name, row]) =>
+    [...(Array.isArray(table) ? [] : [name]), ...cells(row)].join("\t"),
+  );
+}
+
 function Values({ params }: { params: Record<string, ParamValue> }): VNode {
   return (
     <dl class="pairs">
       {Object.entries(params).map(([name, value]) => (
-        <div key={name} class={Array.isArray(value) ? "wide" : undefined}>
+        <div key={name} class={typeof value === "object" ? "wide" : undefined}>
           <dt>{name}</dt>
           <dd>
-            {Array.isArray(value) ? (
+            {typeof value === "object" ? (
               <details>
                 <summary>Show the table</summary>
-                <pre>{value.map((row) => [row].flat().join("\t")).join("\n")}</pre>
+                <pre>{tableLines(value).join("\n")}</pre>
               </details>
             ) : (
               <Name text={exact(value)} />
