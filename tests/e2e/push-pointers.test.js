@@ -70,7 +70,10 @@ for (const compiler of ["gcc", "g++"])
       [["n < 4 && units[0].hp > 50", "n > 2"]],
       [["if (n < 4", "if (n == 2) bonus[-1] = 0; if (n < 4"]],
       [["0..count - 1", "count..count"]],
-      [["lucky = 0 range 0..1", "lucky = 0 range 0..9"], ["if (n < 4", "bonus[lucky + 4] = 0; if (n < 4"]],
+      [
+        ["lucky = 0 range 0..1", "lucky = 0 range 0..9"],
+        ["if (n < 4", "bonus[lucky + 4] = 0; if (n < 4"],
+      ],
     ])
       assert.equal(await playWith(...edits), asBuilt);
     const { stdout } = await box.run("sqlite3", ["gamespect.db", "SELECT text FROM alerts"]);

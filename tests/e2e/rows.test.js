@@ -54,7 +54,10 @@ test("an override follows its row's name through builds, and into the files", as
   assert.equal(sheet.text, 'monster,hp\n"Troll, old",400\nDemon,150\nImp,90\n');
   const text = "Monster;HP\nimp;3\nDemon;2\nTroll, old;1\n";
   const { json } = await request(server, "/api/views/table", { body: { param: "hp", text } });
-  assert.deepEqual(json.cells.map(({ value }) => value), [1, 2, 3]);
+  assert.deepEqual(
+    json.cells.map(({ value }) => value),
+    [1, 2, 3],
+  );
 
   await box.gamespect("set", "--difficulty", "Hard", "hp[Troll, old]=500", "hp[Demon]=310");
   await box.gamespect("pull", "cave.gs");

@@ -37,7 +37,8 @@ static void remember(Lowering *lowering, Memo memo, const Node *mark, const Node
 static Memo memo_by_address(Lowering *lowering, const Node *place) {
     bool is_bit_field = place->symbol && place->symbol->is_bit_field;
     const Node *whole = is_bit_field ? place->a : place;
-    const Node *address = whole ? emit_game(lowering, OP_ADDRESS, host_pointer_to(lowering->arena, whole->host), whole)
+    const Node *address = whole ? emit_game(lowering, OP_ADDRESS,
+                                            host_pointer_to(lowering->arena, whole->host), whole)
                                 : emit_game(lowering, OP_THIS, lowering->function->self, NULL);
     Memo memo = ownerless(lowering, is_bit_field ? words_last_part(place->symbol->name) : "");
     memo.owner = emit_copy(lowering, emit_node(lowering, OP_IDENTITY, TYPE_INT, address, NULL));

@@ -17,6 +17,7 @@ typedef struct {
     const Node *use;
     Replay out;
     unsigned *needs; /* For each local. */
+    bool *related;   /* Likewise: it is made from something that the replay has. */
     size_t first_scope;
     bool grew, failed, is_past;
     int loops; /* Around the step in hand. */
@@ -107,30 +108,33 @@ static const Node *take(Slicer *slicer, const Node *node) {
 }
 
 /* Whether a value is made from one that the replay has. What is only looked up by it is not. */
-static bool is_related(const Slicer *slicer, const Node *node, const Step *before) {
+static bool is_related(const Slicer *slicer, const Node *node) {
     if (!node) return false;
     if (node->op >= OP_ARGUMENT && node->op <= OP_DEREF)
         return is_input(node) && is_among(slicer->out.inputs, node);
     if (node->op == OP_PARAM) return has_param(slicer, node->variable);
-    if (node->op != OP_LOCAL)
-        return is_related(slicer, node->a, before) || is_related(slicer, node->b, before);
-    if (slicer->needs[node->local->index]) return true;
-    for (const Step *const *step = slicer->all.items; *step != before; step++)
-        if ((*step)->kind == STEP_SET && (*step)->target->local == node->local &&
-            is_related(slicer, (*step)->value, *step))
-            return true;
-    return false;
+    if (node->op == OP_LOCAL) return slicer->needs[node->local->index] || slicer->related[node->local->index];
+    return is_related(slicer, node->a) || is_related(slicer, node->b);
+}
+
+static void relate_locals(Slicer *slicer) {
+    for (size_t i = 0; i < slicer->all.count; i++) {
+        const Step *step = slicer->all.items[i];
+        if (step->kind != STEP_SET || step->target->op != OP_LOCAL) continue;
+        bool *related = &slicer->related[step->target->local->index];
+        if (!*related && is_related(slicer, step->value)) *related = slicer->grew = true;
+    }
 }
 
 /* What is left of a test, of which the use needs the outcome `wanted`, without its unrelated parts.
  * NULL if it then always has that outcome. */
-static const Node *relax(Slicer *slicer, const Node *test, bool wanted, const Step *in) {
-    if (!is_related(slicer, test, in)) return NULL;
+static const Node *relax(Slicer *slicer, const Node *test, bool wanted) {
+    if (!is_related(slicer, test)) return NULL;
     if (test->op == OP_LOCAL) return need(slicer, test->local, wanted ? IF_TRUE : IF_FALSE), test;
     if (test->op != OP_NOT && test->op != OP_AND && test->op != OP_OR) return take(slicer, test);
-    const Node *a = relax(slicer, test->a, wanted != (test->op == OP_NOT), in);
+    const Node *a = relax(slicer, test->a, wanted != (test->op == OP_NOT));
     if (test->op == OP_NOT) return a ? test_of(slicer, OP_NOT, a, NULL) : NULL;
-    const Node *b = relax(slicer, test->b, wanted, in);
+    const Node *b = relax(slicer, test->b, wanted);
     if (a && b) return test_of(slicer, test->op, a, b);
     return wanted != (test->op == OP_AND) ? NULL : a ? a : b;
 }
@@ -155,7 +159,7 @@ static void add_probe(Slicer *slicer, const Node *node, Block *out) {
         bool is_second = !holds_node(node->a, slicer->use), is_and = node->op == OP_AND;
         add_probe(slicer, is_second ? node->b : node->a, &inner);
         const Node *test = is_second && (is_and || node->op == OP_OR)
-                               ? relax(slicer, node->a, is_and, slicer->at)
+                               ? relax(slicer, node->a, is_and)
                                : NULL;
         add_when(slicer, out, test && !is_and ? test_of(slicer, OP_NOT, test, NULL) : test, inner);
         return;
@@ -189,7 +193,7 @@ static void slice_if(Slicer *slicer, const Step *step, Block *out) {
         Block other =
             slicer->loops ? slice(slicer, in_body ? step->otherwise : step->body) : (Block){0};
         const Node *test =
-            other.count ? take(slicer, step->value) : relax(slicer, step->value, in_body, step);
+            other.count ? take(slicer, step->value) : relax(slicer, step->value, in_body);
         if (test && !in_body) test = test_of(slicer, OP_NOT, test, NULL);
         if (other.count)
             add_step(slicer, out, (Step){STEP_IF, .value = test, .body = way, .otherwise = other});
@@ -205,7 +209,7 @@ static void slice_if(Slicer *slicer, const Step *step, Block *out) {
     /* This is how && and || go on, and it suits a relaxed first part as well. */
     const Local *tested = (step->value->op == OP_NOT ? step->value->a : step->value)->local;
     bool goes_on = tested && !tested->name && slicer->needs[tested->index];
-    kept.value = is_exit   ? relax(slicer, step->value, false, step)
+    kept.value = is_exit   ? relax(slicer, step->value, false)
                  : goes_on ? step->value
                            : take(slicer, step->value);
     if (kept.value) add_step(slicer, out, kept);
@@ -258,7 +262,7 @@ static void slice_loop(Slicer *slicer, const Step *step, Block *out) {
 static void slice_set(Slicer *slicer, const Step *step, Block *out) {
     unsigned needs = slicer->needs[step->target->local->index];
     const Node *value = needs == EXACTLY ? take(slicer, step->value)
-                                         : relax(slicer, step->value, needs == IF_TRUE, step);
+                                         : relax(slicer, step->value, needs == IF_TRUE);
     if (!value)
         value = new_node(slicer, (Node){OP_CONSTANT, TYPE_BOOL, .value.i = needs == IF_TRUE});
     add_step(slicer, out, (Step){STEP_SET, step->line, step->target, .value = value});
@@ -326,10 +330,12 @@ static void add_replay(Slicer slicer, Lowerings woven) {
     for (size_t i = 0; i < slicer.all.count; i++)
         replays->scopes += slicer.all.items[i]->kind == STEP_SCOPE;
     slicer.needs = arena_alloc(slicer.arena, lowered->locals.count, sizeof *slicer.needs);
+    slicer.related = arena_alloc(slicer.arena, lowered->locals.count, sizeof *slicer.related);
     Step scope = {STEP_SCOPE, .slot = slicer.first_scope};
     do {
         slicer.grew = slicer.is_past = false;
         scope.body = slice(&slicer, lowered->body);
+        relate_locals(&slicer);
     } while (slicer.grew && !slicer.failed);
     if (slicer.failed || writes_input(slicer.arena, woven, slicer.out.inputs)) return;
 
