@@ -113,7 +113,8 @@ static bool is_related(const Slicer *slicer, const Node *node) {
     if (node->op >= OP_ARGUMENT && node->op <= OP_DEREF)
         return is_input(node) && is_among(slicer->out.inputs, node);
     if (node->op == OP_PARAM) return has_param(slicer, node->variable);
-    if (node->op == OP_LOCAL) return slicer->needs[node->local->index] || slicer->related[node->local->index];
+    if (node->op == OP_LOCAL)
+        return slicer->needs[node->local->index] || slicer->related[node->local->index];
     return is_related(slicer, node->a) || is_related(slicer, node->b);
 }
 
@@ -158,9 +159,8 @@ static void add_probe(Slicer *slicer, const Node *node, Block *out) {
     if (holds_node(node, slicer->use) && node != slicer->use) {
         bool is_second = !holds_node(node->a, slicer->use), is_and = node->op == OP_AND;
         add_probe(slicer, is_second ? node->b : node->a, &inner);
-        const Node *test = is_second && (is_and || node->op == OP_OR)
-                               ? relax(slicer, node->a, is_and)
-                               : NULL;
+        const Node *test =
+            is_second && (is_and || node->op == OP_OR) ? relax(slicer, node->a, is_and) : NULL;
         add_when(slicer, out, test && !is_and ? test_of(slicer, OP_NOT, test, NULL) : test, inner);
         return;
     }
@@ -261,8 +261,8 @@ static void slice_loop(Slicer *slicer, const Step *step, Block *out) {
 
 static void slice_set(Slicer *slicer, const Step *step, Block *out) {
     unsigned needs = slicer->needs[step->target->local->index];
-    const Node *value = needs == EXACTLY ? take(slicer, step->value)
-                                         : relax(slicer, step->value, needs == IF_TRUE);
+    const Node *value =
+        needs == EXACTLY ? take(slicer, step->value) : relax(slicer, step->value, needs == IF_TRUE);
     if (!value)
         value = new_node(slicer, (Node){OP_CONSTANT, TYPE_BOOL, .value.i = needs == IF_TRUE});
     add_step(slicer, out, (Step){STEP_SET, step->line, step->target, .value = value});
