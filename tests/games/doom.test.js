@@ -1,7 +1,7 @@
 // Chocolate Doom, woven with no edit, against the results of the plain and the hand-edited game.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Doom, HALF_DAMAGE, UNCHANGED } from "./support/doom.js";
+import { Doom, HALF_DAMAGE, THREE_NUMBERS, UNCHANGED } from "./support/doom.js";
 
 const DAMAGE_CALLS = 469;
 
@@ -39,6 +39,37 @@ test("one binary that only reports plays as the edited one after a push, until a
   assert.equal(await doom.playDemo(), HALF_DAMAGE);
   await doom.gamespect("revert", "0");
   assert.equal(await doom.playDemo(), UNCHANGED);
+});
+
+test("three of Doom's own numbers are tuned by a set, and pulled into its source", async (t) => {
+  const doom = new Doom(t, {
+    "numbers.gs": `
+      Aspect Numbers in "src/doom/*" {
+          param threshold from BASETHRESHOLD range 10..200;
+          param pistol from P_GunShot "damage = $*(P_Random()%3+1)";
+          param health[monster] from mobjinfo[mobjtype_t].spawnhealth;
+      }`,
+  });
+  await doom.run("cp", ["-r", "source", ".original"]);
+  await doom.build("numbers.gs");
+  assert.equal(await doom.playDemo(), UNCHANGED);
+  await doom.gamespect("set", "threshold=20", "pistol=7", "health[MT_TROOP]=90");
+  assert.equal(await doom.playDemo(), THREE_NUMBERS);
+
+  await doom.gamespect("pull", "--root", "source", "numbers.gs");
+  const { stdout } = await doom.attempt("diff", ["-r", ".original", "source"]);
+  const lines = stdout.split("\n").filter((line) => !/^(diff |\d+c\d+$|---$|$)/.test(line));
+  assert.deepEqual(
+    lines.map((line) => line.replace(/\s+/g, " ")),
+    [
+      ...["< 60, // spawnhealth", "> 90, // spawnhealth"],
+      ...["< #define BASETHRESHOLD 100", "> #define BASETHRESHOLD 20"],
+      ...["< damage = 5*(P_Random ()%3+1);", "> damage = 7*(P_Random ()%3+1);"],
+    ],
+  );
+  await doom.build(null);
+  assert.ok(!doom.read("build/src/chocolate-doom", "latin1").includes("gamespect.so"));
+  assert.equal(await doom.playDemo(), THREE_NUMBERS);
 });
 
 // The export is gigabytes long, so awk counts it as it streams by.

@@ -9,6 +9,8 @@ const SHA256 = "dcc267e6321c6a61e8619df7a99a039f41db36bf700957bb33cb28721adf2f7f
 // the damage to a player, rounding up.
 export const UNCHANGED = "kills=105 health=0 hash=22485386c803be30";
 export const HALF_DAMAGE = "kills=7 health=48 hash=f024e217d14d8347";
+// And with BASETHRESHOLD at 20, the 5 in P_GunShot at 7, and MT_TROOP's spawnhealth at 90.
+export const THREE_NUMBERS = "kills=5 health=0 hash=49cbf88c9c764b99";
 
 export class Doom extends Sandbox {
   constructor(context, files) {
@@ -18,9 +20,11 @@ export class Doom extends Sandbox {
     unpackSource("chocolate-doom", SHA256, this.path("source"));
   }
 
-  /** Builds a target, and returns what the build printed. */
+  /** Builds a target, with no weaver if `aspects` is null, and returns what the build printed. */
   async build(aspects, target = "chocolate-doom", ...options) {
-    const launcher = [gamespect, "cc", "-a", this.path(aspects), ...options].join(";");
+    const launcher = aspects
+      ? [gamespect, "cc", "-a", this.path(aspects), ...options].join(";")
+      : "";
     await this.run("cmake", [
       ...["-S", "source", "-B", "build", "-G", "Ninja"],
       `-DCMAKE_C_COMPILER_LAUNCHER=${launcher}`,
