@@ -1,5 +1,5 @@
 // What weaving adds to a build: Kobo Deluxe and Chocolate Doom at -O2, plain and with five pointcuts,
-// in CPU time. GAME=Kobo or GAME=Doom builds only one.
+// in CPU time; and Doom with 200 of its numbers tuned. GAME=Kobo, Doom or Numbers builds only one.
 import assert from "node:assert/strict";
 import { Doom } from "../games/support/doom.js";
 import { Kobo } from "../games/support/kobo.js";
@@ -26,19 +26,33 @@ const DOOM = `Aspect Five {
     AFTER G_DoCompleted() { round.end(true); }
 }`;
 
+// All that a scan offers, then the places of things on the screen, then single cells.
+async function doomParams(box) {
+  const scan = ["scan", "--numbers", "--json", "-n", 200, "src/doom"];
+  const { stdout } = await box.run(gamespect, scan, { cwd: "source" });
+  const params = JSON.parse(stdout).map((number) => number.param);
+  const screens = box.read("source/src/doom/st_stuff.c") + box.read("source/src/doom/wi_stuff.c");
+  for (const [, name] of screens.matchAll(/^#define (\w+[XY])\s+\d+$/gm))
+    if (!stdout.includes(` ${name} `))
+      params.push(`param at_${name} from ${name} in "src/doom/*";`);
+  for (let state = 1; params.length < 200; state++)
+    params.push(`param misc_${state} from states[${state}].misc1 in "src/doom/*";`);
+  return params.slice(0, 200);
+}
+
 // Each gives a sandbox, the program that it makes, and a function that times a whole build.
 const GAMES = {
-  async Kobo(box = new Kobo(null, { "five.gs": KOBO })) {
+  async Kobo(box = new Kobo(null, { "tuning.gs": KOBO })) {
     await box.configure("-O2");
     async function build(woven) {
       await box.run("make", ["-C", "source", "clean"]);
-      return timed(box, ...box.make(woven && "five.gs"));
+      return timed(box, ...box.make(woven && "tuning.gs"));
     }
     return { box, build, program: () => "source/kobodl" };
   },
 
-  async Doom(box = new Doom(null, { "five.gs": DOOM })) {
-    const launcher = [gamespect, "cc", "-a", box.path("five.gs")].join(";");
+  async Doom(box = new Doom(null, { "tuning.gs": DOOM })) {
+    const launcher = [gamespect, "cc", "-a", box.path("tuning.gs")].join(";");
     const launchers = ["COMPILER", "LINKER"].map(
       (step) => `-DCMAKE_C_${step}_LAUNCHER=${launcher}`,
     );
@@ -51,6 +65,11 @@ const GAMES = {
       return timed(box, "ninja", ["-j2", "-C", folder(woven), "chocolate-doom"]);
     }
     return { box, build, program: (woven) => `${folder(woven)}/src/chocolate-doom` };
+  },
+
+  async Numbers(box = new Doom(null, {})) {
+    box.write({ "tuning.gs": `Aspect Numbers {\n${(await doomParams(box)).join("\n")}\n}` });
+    return GAMES.Doom(box);
   },
 };
 
@@ -74,4 +93,4 @@ for (const name of process.env.GAME ? [process.env.GAME] : Object.keys(GAMES)) {
 }
 console.log();
 for (const [name, ratio] of Object.entries(ratios))
-  target(`${name}: woven, over plain`, ratio, { most: 1.12 });
+  target(`${name}: woven, over plain`, ratio, { most: name === "Numbers" ? 1.5 : 1.12 });
