@@ -391,6 +391,37 @@ test("--bake leaves a number that no difficulty changes as it is", async (t) => 
   });
   await game.build(["gcc"], "--bake");
   assert.doesNotMatch(game.read("own/woven", "latin1"), /gs_/);
+  const words = ["weave", "-a", "game.gs", "--bake", "-o", "../copy", "."];
+  assert.equal((await game.run(gamespect, words, { cwd: "own" })).stderr, "");
+});
+
+test("a first read may come from a signal handler, or from several threads at once", async (t) => {
+  const game = new Game(t, {
+    "main.c": `#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#define BITE 1
+static volatile sig_atomic_t bitten;
+static void bite(int number) { static int teeth[] = {2}; bitten = number ? BITE + teeth[0] : 0; }
+static void *walk(void *out) { static const int steps[] = {3}; *(int *)out = steps[0] * 4; return out; }
+int main(void) {
+    pthread_t threads[4];
+    int walked[4];
+    for (int i = 0; i < 4; i++) pthread_create(threads + i, NULL, walk, walked + i);
+    signal(SIGUSR1, bite);
+    raise(SIGUSR1);
+    for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL), printf("%d ", walked[i]);
+    printf("%d", bitten);
+}`,
+    "game.gs": aspect([
+      "bite from BITE",
+      "teeth from teeth[0]",
+      "step from steps[0]",
+      'pace from walk "* $"',
+    ]),
+  });
+  await game.build(["gcc", "-O2", "-pthread"]);
+  assert.equal(await game.play("bite=10,teeth=20,step=5,pace=6"), "30 30 30 30 30");
 });
 
 test("a running game takes values from the server", async (t) => {

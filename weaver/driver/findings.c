@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "weaver/language/lower/bake.h"
+
 Findings findings_start(Arena *arena, const AspectSet *aspects) {
     Findings findings = {.arena = arena, .aspects = aspects};
     findings.is_used = arena_alloc(arena, aspects->params.count, sizeof(bool));
@@ -121,6 +123,8 @@ void findings_warn_of_unread(const Findings *findings, Diagnostics *diagnostics)
     for (size_t i = 0; i < aspects->params.count; i++) {
         const Variable *variable = aspects->params.items[i];
         if (!variable->from || findings->is_used[i] || advice_reads(aspects, variable)) continue;
+        /* Baking does not look for the uses of a number that stays as it is. */
+        if (bake_keeps_default(aspects->baked, variable)) continue;
         diagnose_warning(diagnostics, variable->name.span,
                          "nothing in these sources reads '%s', so setting it changes nothing",
                          variable->name.text);
