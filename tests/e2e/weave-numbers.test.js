@@ -335,6 +335,26 @@ test("each use that cannot vary is named with its line, and no other", async (t)
   assert.equal(status, 1);
 });
 
+test("a variable that cannot be written is refused, with the reason", async (t) => {
+  const game = new Game(t, {
+    "main.c": `typedef const int fixed;
+fixed hidden[] = {1};
+_Thread_local int own = 2;
+struct { int low : 4; } bits = {3};
+int pick(int n) {
+    switch (n) { static int skipped[] = {4}; case 0: return skipped[0]; }
+    return 0;
+}`,
+    "game.gs": aspect(["a from hidden[0]", "b from own", 'c from bits "{$}"', "d from skipped[0]"]),
+  });
+  const { status, stderr } = await game.tryWeave(["gcc"]);
+  assert.equal(status, 1);
+  assert.match(stderr, /'a' cannot vary at main.c:2, since a typedef or a macro makes 'hidden'/);
+  assert.match(stderr, /'b' cannot vary at main.c:3, since each thread has its own copy/);
+  assert.match(stderr, /'c' cannot vary at main.c:4, since it is stored in a bit-field/);
+  assert.match(stderr, /'d' cannot vary at main.c:6, since a jump can pass over/);
+});
+
 test("`in` leaves other files' uses alone, and a source with no use is not parsed", async (t) => {
   const game = new Game(t, {
     "rules.h": "#define SLOTS 4\n#define MOST (SLOTS * 2)\nextern const int price;\n",

@@ -143,8 +143,34 @@ static size_t past_declaration(CKnobs *knobs, CPlace end) {
     return 0;
 }
 
+/* Whether a `case` or a `goto` can reach a use of a static local without passing its declaration,
+ * where the writing starts. */
+static bool may_be_jumped_over(const Written *written) {
+    CKnobs *knobs = written->knobs;
+    CXCursor variable = written->definition->cursor;
+    CTokens tokens = knobs_tokens(knobs, c_unit_start(knobs->unit, variable));
+    CTokens earlier =
+        knobs_tokens(knobs, c_unit_start(knobs->unit, written->definition->around.function));
+    bool has_goto = false, has_landed = false;
+    for (; earlier.end == tokens.end && earlier.at < tokens.at; earlier.at++)
+        has_goto |= token_is(earlier.at, "goto");
+    const char *name = c_name(written->arena, variable);
+    for (int depth = 0; tokens.at < tokens.end && (depth += token_nesting(tokens.at)) >= 0;
+         tokens.at++) {
+        const CToken *token = tokens.at;
+        bool is_label =
+            token_is(token + 1, ":") && (token_is(token - 1, ";") || token_is(token - 1, "}"));
+        has_landed |= (has_goto && is_label) ||
+                      (!depth && (token_is(token, "case") || token_is(token, "default")));
+        if (has_landed && token_is(token, name)) return true;
+    }
+    return false;
+}
+
 static const char *find_obstacle(const Written *written) {
     CXCursor variable = written->definition->cursor;
+    if (written->scope == SCOPE_FUNCTION && may_be_jumped_over(written))
+        return "a jump can pass over its variable's declaration; move that to the function's start";
     if (clang_getCursorTLSKind(variable) != CXTLS_None)
         return "each thread has its own copy of its variable";
     if (clang_Type_getSizeOf(clang_getCursorType(variable)) < 0)
