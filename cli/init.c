@@ -1,4 +1,5 @@
-/* gamespect init: writes a starter aspect for the functions that the scan ranks first. */
+/* gamespect init: writes a starter aspect for the numbers and functions that the scan ranks first.
+ */
 
 #include "base/os/file.h"
 #include "base/os/fs.h"
@@ -7,7 +8,7 @@
 #include "cli/weaving.h"
 #include "weaver/scan/starter.h"
 
-enum { DEFAULT_POINTCUTS = 10, MAX_POINTCUTS = 200 };
+enum { DEFAULT_POINTCUTS = 10, MAX_POINTCUTS = 200, DEFAULT_NUMBERS = 24, MAX_NUMBERS = 500 };
 
 static const char *quoted(Arena *arena, const char *word) {
     Text *text = arena_text(arena);
@@ -35,11 +36,15 @@ static void explain(const Scan *scan, const Starter *starter, const char *aspect
     unsigned chosen = 0, compiled = 0;
     for (size_t i = 0; i < starter->functions.count; i++)
         chosen |= starter->functions.items[i]->file->language;
+    for (size_t i = 0; i < starter->numbers.count; i++)
+        chosen |= starter->numbers.items[i]->file->file.language;
     for (size_t i = 0; i < scan->files.count; i++)
         if (scan_is_compiled(&scan->files.items[i])) compiled |= scan->files.items[i].language;
 
-    printf("Wrote %s, with %zu pointcut%s.\n", aspect, starter->functions.count,
-           starter->functions.count == 1 ? "" : "s");
+    printf("Wrote %s, with %zu of the game's numbers, %zu pointcut%s and %s.\n", aspect,
+           starter->numbers.count, starter->functions.count,
+           starter->functions.count == 1 ? "" : "s",
+           starter->rounds.start ? "rounds" : "no rounds");
     if (chosen & LANGUAGES_NATIVE) explain_compiling(arena, aspect, compiled);
     const LanguageTraits *script = language_table;
     while (script->name && !(chosen & script->language & ~LANGUAGES_NATIVE)) script++;
@@ -56,8 +61,10 @@ static void explain(const Scan *scan, const Starter *starter, const char *aspect
 
 static int run(const Args *args, Error *error) {
     const char *aspect = args_value(args, "output", "balance.gs");
-    int64_t count = DEFAULT_POINTCUTS;
-    if (!args_int(args, "top", 1, MAX_POINTCUTS, &count, error)) return EXIT_USAGE;
+    int64_t count = DEFAULT_POINTCUTS, numbers = DEFAULT_NUMBERS;
+    if (!args_int(args, "top", 1, MAX_POINTCUTS, &count, error) ||
+        !args_int(args, "numbers", 0, MAX_NUMBERS, &numbers, error))
+        return EXIT_USAGE;
     if (fs_link_status(aspect).kind != FS_MISSING) {
         error_set(error, ERROR_CONFLICT, "%s exists already; name another file with -o", aspect);
         return EXIT_FAILURE;
@@ -66,14 +73,15 @@ static int run(const Args *args, Error *error) {
     Scan scan = {args->arena, args->operands, args_value(args, "build", NULL), .messages = stderr};
     Starter starter = {0};
     if (!scan_run(&scan, error) ||
-        !starter_choose(&scan, (size_t)count, args->rest, &starter, error))
+        !starter_choose(&scan, (StarterWish){(size_t)numbers, (size_t)count, args->rest}, &starter,
+                        error))
         return EXIT_FAILURE;
     Text *text = arena_text(args->arena);
-    starter_print(args->arena, starter.functions, text);
+    starter_print(args->arena, &starter, text);
     if (!file_write(aspect, text_string(text), text->length, error)) return EXIT_FAILURE;
     if (starter.untried)
         fprintf(stderr,
-                "warning: some pointcuts are untried: %s\n"
+                "warning: some of it is untried: %s\n"
                 "note: to try them, give the flags after --, or a build folder with -p\n",
                 starter.untried);
     explain(&scan, &starter, aspect);
@@ -81,14 +89,14 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_init = {
-    .usage = "[-p BUILD] [PATH...] [-o FILE] [-n COUNT] [-- FLAGS]",
-    .details =
-        "It takes the best of what `scan` lists, tries each as `check` would, and prints how\n"
-        "to build. FLAGS are the compiler's.",
+    .usage = "[-p BUILD] [PATH...] [-o FILE] [--numbers COUNT] [-n COUNT] [-- FLAGS]",
+    .details = "It takes the best of what `scan` and `scan --numbers` list, tries each as `check`\n"
+               "would, and prints how to build. FLAGS are the compiler's.",
     .options =
         (const Option[]){
             WEAVING_BUILD_OPTION,
             {'o', "output", "FILE", "The aspect to write; by default balance.gs"},
+            {0, "numbers", "COUNT", "How many numbers to make parameters of; by default 24"},
             {'n', "top", "COUNT", "How many functions to name; by default 10"},
             {0},
         },

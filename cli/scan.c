@@ -1,4 +1,4 @@
-/* gamespect scan: lists a game's functions, with the likeliest for balance first. */
+/* gamespect scan: lists a game's functions or numbers, with the likeliest for balance first. */
 #include "weaver/scan/scan.h"
 #include "weaver/language/model/words.h"
 
@@ -40,7 +40,26 @@ static bool check_options(const Args *args, Error *error) {
         return error_set(error, ERROR_INVALID, "--dot goes with --calls NAME, and not with --json");
     if (args_has(args, "depth") && !args_has(args, "dot"))
         return error_set(error, ERROR_INVALID, "--depth goes with --dot");
+    if (args_has(args, "numbers") && args_has(args, "calls"))
+        return error_set(error, ERROR_INVALID, "--numbers does not go with --calls");
     return true;
+}
+
+static int list_numbers(Scan *scan, size_t top, bool json, Error *error) {
+    Offering offering;
+    if (!scan_run(scan, error) || !offers_find(scan, &offering, error)) return EXIT_FAILURE;
+    Offers shown = offering.offers;
+    if (shown.count > top) shown.count = top;
+    Text *out = arena_text(scan->arena);
+    if (json)
+        listing_offers_json(scan->arena, shown, out);
+    else
+        listing_offers(shown, out);
+    if (out->failed) return error_no_memory(error), EXIT_FAILURE;
+    fputs(text_string(out), stdout);
+    fflush(stdout);
+    if (!json) fprintf(stderr, "Showing %zu of %zu numbers.\n", shown.count, offering.offers.count);
+    return EXIT_SUCCESS;
 }
 
 static int run(const Args *args, Error *error) {
@@ -52,6 +71,7 @@ static int run(const Args *args, Error *error) {
         return EXIT_USAGE;
 
     Scan scan = {args->arena, args->operands, args_value(args, "build", NULL), .messages = stderr};
+    if (args_has(args, "numbers")) return list_numbers(&scan, (size_t)top, json, error);
     ScanFunctions shown = {0};
     if (!scan_run(&scan, error) || (name && !find_named(&scan, name, &shown, error)))
         return EXIT_FAILURE;
@@ -75,7 +95,7 @@ static int run(const Args *args, Error *error) {
 }
 
 MODULE_EXPORT const Command command_scan = {
-    .usage = "[-p BUILD] [PATH...] [--json] [-n COUNT] [--calls NAME [--dot]]",
+    .usage = "[-p BUILD] [PATH...] [--json] [-n COUNT] [--numbers | --calls NAME [--dot]]",
     .details =
         "Each PATH is a source or a folder of them, by default the current folder. It needs\n"
         "no compiler flags. With -p, it leaves out what that build does not compile.",
@@ -84,6 +104,7 @@ MODULE_EXPORT const Command command_scan = {
             WEAVING_BUILD_OPTION,
             {'n', "top", "COUNT", "How many to list; by default 30, or all as JSON"},
             {0, "json", NULL, "Print an array of objects"},
+            {0, "numbers", NULL, "List numbers, each with the line that would tune it"},
             {0, "calls", "NAME", "Show this function's callers and callees"},
             {0, "dot", NULL, "Print those for Graphviz"},
             {0, "depth", "CALLS", "How far the graph reaches; by default 1"},

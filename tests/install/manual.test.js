@@ -19,10 +19,22 @@ const blocks = (page) =>
 test("the tutorial, from its first line to its last", async (context) => {
   const machine = new Machine(context);
   await machine.install();
+  const steps = blocks("docs/tutorial.md");
+  const second = steps.findLastIndex(({ text }) => text.startsWith("cp "));
+  assert.equal(second, 6, "a copy of the game, and five commands");
+  fs.mkdirSync(machine.path("numbers"));
+  const shell = (text) =>
+    machine.run("bash", ["-ec", text], { cwd: "numbers", env: { CHECKOUT: root } });
+  const told = [];
+  for (const { text } of steps.slice(0, second)) told.push((await shell(text)).stdout);
+  assert.match(told[3], /^gun_reload_seconds +lowers/m);
+  const changes = await shell('diff -r "$CHECKOUT/examples/rocks/src" src | grep "^>"');
+  assert.match(changes.stdout, /^> static float gun_reload_seconds.* return 0\.[01]\d*f; \}\n$/);
+
   fs.mkdirSync(machine.path("tutorial"));
   const options = { cwd: "tutorial", env: { CHECKOUT: root } };
   const said = [];
-  for (const { kind, text } of blocks("docs/tutorial.md"))
+  for (const { kind, text } of steps.slice(second))
     if (kind === "gs") machine.write({ "tutorial/balance.gs": text });
     else said.push((await machine.run("bash", ["-ec", text], options)).stdout);
 

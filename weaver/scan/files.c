@@ -12,6 +12,23 @@ bool scan_is_compiled(const ScanFile *file) {
     return file->language & LANGUAGES_NATIVE && strncasecmp(extension, ".c", 2) == 0;
 }
 
+bool scan_is_third_party(const Scan *scan, const ScanFile *file) {
+    static const char *const folders[] = {
+        "third_party", "third-party", "thirdparty", "3rdparty", "vendor", "external", "extern",
+        "deps",        "contrib",     "libs",       "plugins",  "test",   "tests",    NULL};
+    static const char *const licences[] = {"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"};
+    Arena *arena = scan->arena;
+    const char *top = scan_top(scan);
+    for (const char *folder = path_folder(arena, file->path), *below;
+         (below = path_below(top, folder)) && *below; folder = path_folder(arena, folder)) {
+        for (const char *const *name = folders; *name; name++)
+            if (text_equal_folded(*name, strrchr(folder, '/') + 1)) return true;
+        for (size_t i = 0; i < COUNT_OF(licences); i++)
+            if (path_is_file(path_join(arena, folder, licences[i]))) return true;
+    }
+    return false;
+}
+
 static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

@@ -79,6 +79,38 @@ void listing_json(ScanFunctions functions, bool with_calls, Text *out) {
     text_add_char(out, '\n');
 }
 
+void listing_offers(Offers offers, Text *out) {
+    text_add(out, "Score  Category  Place and value\n");
+    for (size_t i = 0; i < offers.count; i++) {
+        const Offer *offer = offers.items[i];
+        text_printf(out, "%5.1f  %-8s  ", offer->score, category_name(offer->category));
+        listing_add_plain(out, offer->file->file.name);
+        text_printf(out, ":%u  %.9g", offer->line, offer->least);
+        if (offer->kind == OFFER_COLUMN)
+            text_printf(out, " to %.9g, in %zu rows", offer->most, offer->cells);
+        text_add(out, "\n       ");
+        offer_add_line(offer, out);
+        text_add_char(out, '\n');
+    }
+}
+
+void listing_offers_json(Arena *arena, Offers offers, Text *out) {
+    text_add_char(out, '[');
+    for (size_t i = 0; i < offers.count; i++) {
+        const Offer *offer = offers.items[i];
+        Text *line = arena_text(arena);
+        offer_add_line(offer, line);
+        add_member(out, i ? ",\n{\"name\":" : "\n{\"name\":", offer->name);
+        add_member(out, ",\"param\":", text_string(line));
+        add_member(out, ",\"description\":", offer_describe(arena, offer));
+        add_member(out, ",\"file\":", offer->file->file.name);
+        text_printf(out, ",\"line\":%u", offer->line);
+        add_member(out, ",\"category\":", category_name(offer->category));
+        text_printf(out, ",\"score\":%.2f}", offer->score);
+    }
+    text_add(out, "\n]\n");
+}
+
 static void add_neighbours(const char *heading, ScanFunctions functions, Text *out) {
     text_printf(out, "  %s%s\n", heading, functions.count ? ":" : " nothing that was scanned.");
     int width = name_width(functions);

@@ -93,11 +93,15 @@ static double reach(const ScanFunction *function) {
     return 1 + CALLERS_SHARE * log2(1 + callers);
 }
 
-/* The folders that hold the whole game say nothing about any part of it. */
-static void score(Scan *scan) {
+const char *scan_top(const Scan *scan) {
     const char *first = scan->files.items[0].path,
                *last = scan->files.items[scan->files.count - 1].path;
-    size_t shared = strlen(path_common(scan->arena, path_folder(scan->arena, first), last));
+    return path_common(scan->arena, path_folder(scan->arena, first), last);
+}
+
+/* The folders that hold the whole game say nothing about any part of it. */
+static void score(Scan *scan) {
+    size_t shared = strlen(scan_top(scan));
     const ScanFile *file = NULL;
     double setting = 1;
     for (size_t i = 0; i < scan->functions.count; i++) {

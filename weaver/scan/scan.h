@@ -65,5 +65,9 @@ bool scan_run(Scan *scan, Error *error);
 bool scan_find_files(Scan *scan, Error *error);
 void scan_link_calls(Scan *scan);
 
+/* The deepest folder that holds all its files. */
+const char *scan_top(const Scan *scan);
+/* By its folder's name, or by a licence that lies nearer to it than the game's own does. */
+bool scan_is_third_party(const Scan *scan, const ScanFile *file);
 /* Whether it is a C or C++ source, and not a header. */
 bool scan_is_compiled(const ScanFile *file);

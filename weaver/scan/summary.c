@@ -30,17 +30,6 @@ static void pack(ScanFunction function, Text *out) {
     }
 }
 
-static const CodeToken *token_from(CodeTokens tokens, const char *place) {
-    while (tokens.first < tokens.end) {
-        const CodeToken *middle = tokens.first + (tokens.end - tokens.first) / 2;
-        if (middle->start < place)
-            tokens.first = middle + 1;
-        else
-            tokens.end = middle;
-    }
-    return tokens.first;
-}
-
 static ScanDefinition define(Arena *arena, const HostFunction *function, CodeTokens body) {
     ScanDefinition definition = {function->name, function->signature, function->line, .body = body};
     bool is_untyped = language_traits(function->language)->is_untyped;
@@ -66,25 +55,33 @@ static bool definitions_in_script(Arena *arena, const Target *target, const Sour
         return error_set(error, ERROR_INVALID, "%s:%u: %s", source->path,
                          diagnostics.list.items[0].span.line, diagnostics.list.items[0].message);
     for (size_t i = 0; i < bodies.count; i++) {
-        CodeTokens body = {token_from(tokens, source->text + bodies.items[i].start),
-                           token_from(tokens, source->text + bodies.items[i].end)};
+        CodeTokens body = {tokens_from(tokens, source->text + bodies.items[i].start),
+                           tokens_from(tokens, source->text + bodies.items[i].end)};
         LIST_PUSH(arena, out, define(arena, bodies.items[i].function, body));
     }
     return true;
 }
 
-static bool summarise(Arena *arena, const ScanFile *file, Text *out, Error *error) {
-    Text *source = arena_text(arena);
-    if (!file_read(file->name, MAX_SOURCE_SIZE, source, error)) return false;
-    const char *text = text_string(source);
-    if (strlen(text) < source->length)
+bool summary_read_source(Arena *arena, const ScanFile *file, Source *source, CodeTokens *tokens,
+                         Error *error) {
+    Text *bytes = arena_text(arena);
+    if (!file_read(file->name, MAX_SOURCE_SIZE, bytes, error)) return false;
+    const char *text = text_string(bytes);
+    if (strlen(text) < bytes->length)
         return error_set(error, ERROR_INVALID,
                          "%s holds NUL bytes, as UTF-16 does; save it as UTF-8", file->name);
     TokenRules rules =
         file->target ? file->target->tokens : tokens_rules_of_c(file->language == LANGUAGE_CPP);
-    CodeTokens tokens = tokens_read(arena, rules, text, source->length);
-    Source script = {
-        .path = file->name, .name = file->name, .text = text, .length = source->length};
+    *tokens = tokens_read(arena, rules, text, bytes->length);
+    *source =
+        (Source){.path = file->name, .name = file->name, .text = text, .length = bytes->length};
+    return true;
+}
+
+static bool summarise(Arena *arena, const ScanFile *file, Text *out, Error *error) {
+    Source script = {0};
+    CodeTokens tokens = {0};
+    if (!summary_read_source(arena, file, &script, &tokens, error)) return false;
     ScanDefinitions definitions = {0};
     if (!file->target)
         definitions = definitions_in_c(arena, tokens);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "weaver/scan/scan.h"
+#include "weaver/survey/tokens.h"
 
+bool summary_read_source(Arena *arena, const ScanFile *file, Source *source, CodeTokens *tokens,
+                         Error *error);
 /* Reads the file, and sets its `summary`, in `arena`, or else its `problem`. */
 void summary_make(Arena *arena, ScanFile *file);
 /* Adds the file's functions, which point into its summary. */

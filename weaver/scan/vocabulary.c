@@ -74,6 +74,17 @@ static const WordGroup groups[] = {
     {SENSE_MACHINERY, CATEGORY_NONE, 2,
      "load save read write file init free cache buffer string text screen window sprite particle "
      "anim animation camera color colour keyboard mouse joystick thread"},
+
+    {SENSE_DIAL, CATEGORY_NONE, 2,
+     "speed gravity friction thrust drag acceleration rate range reach delay pause duration "
+     "seconds "
+     "interval period threshold odds probability chance mass grace capacity gap knockback"},
+    {SENSE_DIAL, CATEGORY_NONE, 1,
+     "time tics ticks turns max min limit base initial dist distance"},
+    {SENSE_LAYOUT, CATEGORY_NONE, 1,
+     "size width height len length mask bit shift offset version magic frame state key char pi "
+     "angle ang dir x y z col row tile pos margin epsilon list entry"},
+    {SENSE_DICE, CATEGORY_NONE, 1, "random rand rnd rng dice roll"},
 };
 
 /* Each word's number leads to what it means. Both last as long as the process. */
@@ -110,7 +121,7 @@ static const Meaning *look_up_inflected(const char *word, size_t length) {
     const Meaning *found = NULL;
     for (size_t i = 0; !found && i < COUNT_OF(endings); i++) {
         size_t cut = strlen(endings[i].written);
-        if (length > cut + 1 && memcmp(word + length - cut, endings[i].written, cut) == 0)
+        if ((!cut || length > cut + 1) && memcmp(word + length - cut, endings[i].written, cut) == 0)
             found = look_up(word, length - cut, endings[i].plain);
     }
     return found;
@@ -156,6 +167,38 @@ Meaning vocabulary_read(const char *name, size_t length) {
             at++;
     }
     return meaning;
+}
+
+/* Where "health" starts in "maxhealth". Otherwise 0. */
+static size_t find_joint(const char *word, size_t length) {
+    if (look_up_inflected(word, length)) return 0;
+    for (size_t cut = SHORTEST_PART; cut + SHORTEST_PART < length; cut++)
+        if (look_up(word + cut, length - cut, "") &&
+            (look_up(word, cut, "") || length - cut > SHORTEST_PART + 1 || cut > SHORTEST_PART))
+            return cut;
+    return 0;
+}
+
+Strings vocabulary_split(Arena *into, const char *name) {
+    Strings found = {0};
+    const unsigned char *at = (const unsigned char *)name, *end = at + strlen(name);
+    while (at < end) {
+        char word[LONGEST_WORD];
+        size_t size = 0;
+        while (at < end && isalnum(*at) && size < LONGEST_WORD &&
+               !(size > 1 && starts_word(at, end)))
+            word[size++] = (char)tolower(*at++);
+        size_t cut = find_joint(word, size);
+        if (cut) LIST_PUSH(into, &found, arena_copy(into, word, cut));
+        if (size > 1) LIST_PUSH(into, &found, arena_copy(into, word + cut, size - cut));
+        at += !size;
+    }
+    return found;
+}
+
+bool vocabulary_is_damage(const char *name) {
+    Meaning meaning = vocabulary_read(name, strlen(name));
+    return meaning.categories[CATEGORY_DAMAGE] == 3;
 }
 
 const char *category_name(Category category) {

@@ -1,7 +1,7 @@
 /* The words that games use for their rules, and those that they use for everything else. */
 #pragma once
 
-#include <stddef.h>
+#include "base/arena.h"
 
 typedef enum {
     CATEGORY_NONE,
@@ -26,6 +26,10 @@ typedef enum {
     SENSE_LABEL,     /* A number that names something: type, id. */
     SENSE_QUERY,     /* A verb that changes nothing: get, is. */
     SENSE_MACHINERY, /* Not the rules: draw, socket. */
+    /* Only numbers are judged by the rest. */
+    SENSE_DIAL,   /* What a number that is tuned tends to measure: range, delay. */
+    SENSE_LAYOUT, /* What one that is not does: size, mask. */
+    SENSE_DICE,   /* A source of chance: random, roll. */
     SENSE_COUNT,
 } Sense;
 
@@ -37,5 +41,8 @@ typedef struct {
 
 /* Splits at underscores, capitals and anything that is not a letter. */
 Meaning vocabulary_read(const char *name, size_t length);
+/* A name's words in lower case, with their digits, and without letters that stand alone. */
+Strings vocabulary_split(Arena *into, const char *name);
+bool vocabulary_is_damage(const char *name);
 /* "Other" for CATEGORY_NONE. */
 const char *category_name(Category category);

@@ -187,6 +187,17 @@ const CodeToken *tokens_group_end(const CodeToken *token) {
     return token;
 }
 
+const CodeToken *tokens_from(CodeTokens tokens, const char *place) {
+    while (tokens.first < tokens.end) {
+        const CodeToken *middle = tokens.first + (tokens.end - tokens.first) / 2;
+        if (middle->start < place)
+            tokens.first = middle + 1;
+        else
+            tokens.end = middle;
+    }
+    return tokens.first;
+}
+
 char *tokens_text(Arena *arena, const CodeToken *first, const CodeToken *end) {
     size_t size = 1;
     for (const CodeToken *token = first; token < end; token++) size += token->length + 1;

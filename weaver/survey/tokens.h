@@ -46,5 +46,7 @@ const CodeToken *tokens_closer(const CodeToken *open);
 /* The last token of the brackets or template arguments that start here, or else the token itself.
  */
 const CodeToken *tokens_group_end(const CodeToken *token);
+/* The first token that starts at `place` or after, or else their end. */
+const CodeToken *tokens_from(CodeTokens tokens, const char *place);
 /* The source of a run of tokens, with one space for each gap. */
 char *tokens_text(Arena *arena, const CodeToken *first, const CodeToken *end);
