@@ -29,7 +29,7 @@ static const Entry *find_nearest(Search *search, HolderKind kind, const char *na
     if (!name) return NULL;
     Entries entries = catalog_find(search->catalog, words_last_part(name));
     const Entry *best = NULL;
-    for (const Entry *entry = entries.items; entry < entries.items + entries.count; entry++) {
+    for (const Entry *entry = entries.items; entry < LIST_END(&entries); entry++) {
         const Holder *holder = entry->holder;
         if (holder->kind == kind &&
             (ends_with_name(holder->name, name) || ends_with_name(holder->tag, name)) &&

@@ -13,8 +13,7 @@ typedef struct {
 
 static bool claim(Search *search, Claims *claims) {
     const Origins *origins = &search->from->origins;
-    for (const Origin *origin = origins->items; origin < origins->items + origins->count;
-         origin++) {
+    for (const Origin *origin = origins->items; origin < LIST_END(origins); origin++) {
         const char *place = arena_printf(search->arena, "%s:%u", origin->path,
                                          origin->number.offset + origin->number.length);
         size_t number = names_number(search->arena, &claims->places, place);

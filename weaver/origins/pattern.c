@@ -117,7 +117,7 @@ void pattern_note_nearest(const Search *search, Entries entries) {
     size_t length = strlen(pattern);
     Tokens wanted = cut(arena, tokens_start((TokenRules){0}, pattern, length), pattern + length, 0);
     LIST(Nearby) lines = {0};
-    for (const Entry *entry = entries.items; entry < entries.items + entries.count; entry++) {
+    for (const Entry *entry = entries.items; entry < LIST_END(&entries); entry++) {
         uint32_t last_line = 0;
         for (size_t i = 0; i < entry->file->listed.numbers.count; i++) {
             const GameNumber *number = &entry->file->listed.numbers.items[i];

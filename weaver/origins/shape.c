@@ -192,7 +192,7 @@ static const char *key_of(const Search *search, const Param *param, size_t cell)
 /* Every cell has a number, and those of one cell are equal. */
 static bool check_cells(Search *search, const Param *param, Origins origins) {
     size_t next = 0;
-    for (const Origin *origin = origins.items; origin < origins.items + origins.count; origin++) {
+    for (const Origin *origin = origins.items; origin < LIST_END(&origins); origin++) {
         if (origin->cell > next) break;
         if (origin->cell == next) {
             next++;

@@ -65,7 +65,7 @@ static NamedRows names_of(Lowering *lowering, const Axis *axis) {
 
 static NamedRows rows_of(Lowering *lowering, const Axis *axis, const HostType *type, Span span) {
     NamedRows rows = names_of(lowering, axis);
-    for (NamedRow *row = rows.all.items; row < rows.all.items + rows.all.count; row++) {
+    for (NamedRow *row = rows.all.items; row < LIST_END(&rows.all); row++) {
         const HostSymbol *symbol = find_enumerator(lowering, axis, type, row->name);
         if (symbol) row->constant = lower_symbol(lowering, OP_GLOBAL, symbol, NULL, span);
         rows.has_constants |= symbol != NULL;

@@ -61,7 +61,7 @@ static bool name_down(TableReading *reading, Axis *axis, size_t first, uint32_t 
 
 static bool name_across(TableReading *reading, Axis *axis, Row header, uint32_t labels) {
     cJSON *names = json_keep(reading->arena, cJSON_CreateArray());
-    for (const SheetField *field = header.items; field < header.items + header.count; field++)
+    for (const SheetField *field = header.items; field < LIST_END(&header); field++)
         if (field->column > labels && !layout_heads_notes(field) &&
             !add_name(reading, axis, names, field))
             return false;

@@ -84,7 +84,7 @@ Expansions expansions_gather(CKnobs *knobs, const SightingLists *found) {
     Expansions expansions = {knobs, .found = found};
     for (size_t i = 0; i < found->macros.count; i++)
         add_macro_cursor(&expansions, found->macros.items[i]);
-    for (CKnob *knob = knobs->all.items; knob < knobs->all.items + knobs->all.count; knob++) {
+    for (CKnob *knob = knobs->all.items; knob < LIST_END(&knobs->all); knob++) {
         if (knob->origin->number.holder->kind != HOLDER_MACRO) continue;
         MacroText *macro =
             macro_at(&expansions, (CPlace){(CFile *)knob->file, knob->origin->number.offset, 0});
