@@ -159,3 +159,38 @@ class Game
   );
   assert.ok(!fs.existsSync(box.path("out")));
 });
+
+test("advice and outside calls see tuned numbers, and a constant stays one", async (t) => {
+  const box = await built(t, {
+    "src/Game.cs": `using System;
+using System.Collections.Generic;
+class Rules { public const int Hull = 100, Half = Hull / 2; public const float Pull = 2; }
+class Game
+{
+    const int Mark = 7;
+    static int bonus = 1;
+    static List<int> bag = new List<int>();
+    static int Swap() { bag = new List<int>(); return 1; }
+    static int Peek() => 0;
+    static void Main()
+    {
+        var stream = new System.IO.MemoryStream();
+        stream.WriteByte(5);
+        stream.WriteByte(Mark + 1);
+        bag.Add(Swap());
+        Console.WriteLine(stream.Length + " " + bag.Count + " " + Peek());
+        while (Peek() % 10 == 1) System.Threading.Thread.Sleep(20);
+        Console.WriteLine(Peek() + " " + Rules.Hull.ToString() + " " + Math.Abs(Rules.Hull));
+    }
+    public static int Bonus() => bonus;
+}`,
+    ...aspect(`param hull from Hull live; param pull from Pull live; param extra from bonus live;
+      quiet AFTER Peek() { result = (Rules.Hull + Rules.Half) * Rules.Pull + bonus; }
+      quiet BEFORE WriteByte(*) called from Main; quiet BEFORE Abs(*) called from Main;
+      quiet BEFORE ToString(*) called from Main; quiet BEFORE Add(*) called from Main;`),
+  });
+  const running = box.start(gamespect, ["play", "--", ...mono("game.exe")]);
+  await until(async () => running.stdout && (await box.export("sessions")).length);
+  await box.gamespect("set", "hull=20", "pull=3", "extra=9");
+  assert.equal((await running.done).stdout, "2 0 301\n99 20 20\n");
+});

@@ -175,3 +175,60 @@ for key, value in pairs(monsters[1]) do first[key] = value end`,
   }
   assert.ok(!fs.existsSync(box.path("out")));
 });
+
+test("what love.load and a formula derive follows, and any other function is warned of", async (t) => {
+  const box = new Sandbox(t, {
+    "src/main.lua": `local GRAVITY = 350
+local function share(n) return GRAVITY / n end
+local function make() local it = {} it.pull = GRAVITY return it end
+local FIFTH = share(5) + 1
+local world = make()
+love = {}
+function love.load()
+  WIDTH = 256
+  local half = WIDTH / 2
+  view = { middle = half + GRAVITY }
+end
+love.load()
+local function level(name) print(("%d %d %d"):format(FIFTH, view.middle, world.pull)) end
+level("Normal") level("Hard")`,
+    ...aspect(`param gravity from GRAVITY; param width from WIDTH;
+      difficulty Hard { gravity = 100; width = 10; }
+      BEFORE level(string name) { session.difficulty = name; }`),
+  });
+  const { stderr } = await box.run(gamespect, weaving);
+  assert.deepEqual(stderr.match(/\w+\.lua:\d+(?=:\d+: warning)/g), ["main.lua:5"]);
+  for (const lua of luas) assert.deepEqual(await play(box, lua), ["71 478 350", "21 105 350"]);
+});
+
+test("a table that is unpacked as the file loads is refused", async (t) => {
+  const box = new Sandbox(t, {
+    "src/main.lua": "SIZE = { 256, 200 }\nlocal w, h = table.unpack(SIZE)",
+    ...aspect("param width from SIZE[1];"),
+  });
+  const { stderr } = await box.attempt(gamespect, weaving);
+  assert.match(stderr, /main\.lua:2:\d+: error: 'width' cannot vary/);
+});
+
+test("advice reads a global's live value, though the game never names it again", async (t) => {
+  const box = new Sandbox(t, {
+    "src/main.lua": `bonus = 1
+local function peek() return 0 end
+print(peek()) io.stdout:flush()
+while peek() == 1 do os.execute("sleep 0.02") end
+print(peek())`,
+    ...aspect("param extra from bonus live; quiet AFTER peek() { result = bonus; }"),
+  });
+  await box.gamespect(...weaving);
+  const words = [
+    "play",
+    "--db",
+    box.path("gamespect.db"),
+    "--",
+    ...interpreter("luajit", "main.lua"),
+  ];
+  const running = box.start(gamespect, words, { cwd: "out" });
+  await until(async () => running.stdout && (await box.export("sessions")).length);
+  await box.gamespect("set", "extra=9");
+  assert.equal((await running.done).stdout, "1\n9\n");
+});

@@ -175,3 +175,15 @@ test("aspects with from are pushed, unless what is woven would change", async (t
   await box.gamespect("pull", "game.gs");
   assert.equal(box.read("info.h"), game["info.h"].replace("UNIT 16", "UNIT 150"));
 });
+
+test("a row of a text file that has no plain number is refused, not passed over", async (t) => {
+  const box = new Sandbox(t, {
+    ...game,
+    "game.gs": aspect('param hp[row] from file "rows.cfg" "hp = $";'),
+  });
+  for (const value of ["lots", "", "1_000"]) {
+    box.write({ "rows.cfg": `hp = 1\nhp = ${value}\nhp = 3\n` });
+    const { stderr } = await box.attempt(gamespect, ["check", "-a", "game.gs", "."]);
+    assert.match(stderr, /has no plain number[^]*rows.cfg:2/);
+  }
+});

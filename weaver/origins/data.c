@@ -28,7 +28,8 @@ static bool same_token(const char *a, const char *b) {
 typedef struct {
     const char *text, *pattern;
     const char *start;  /* Of the match in hand. */
-    const char *number; /* What `$` stood for. */
+    const char *number; /* What `$` stood for, or what was there in the place of a number. */
+    bool lacks_number;
 } Matcher;
 
 static bool starts_line(const Matcher *matcher, const char *at) {
@@ -61,10 +62,12 @@ static bool match_run(Matcher *matcher, const char **pattern, const char **text)
         }
         at += strspn(at, blanks);
         matcher->number = at += *at == '+';
+        matcher->lacks_number = wanted > matcher->pattern;
         if (!numeral_length(at + (*at == '-'), 0)) return false;
         at += token_length(at);
-        /* 1.2.3 is a version. */
-        if (*at == '.' && isdigit((unsigned char)at[1])) return false;
+        /* 1.2.3 is a version, and 1_000 is not 1. */
+        if ((*at == '.' || *at == '_') && isdigit((unsigned char)at[1])) return false;
+        matcher->lacks_number = false;
     }
     *pattern = wanted, *text = at;
     return true;
@@ -99,6 +102,7 @@ static bool pass_gap(Matcher *matcher, const char **pattern, const char **text) 
 static bool match_at(Matcher *matcher, const char *at) {
     const char *pattern = matcher->pattern;
     matcher->start = at;
+    matcher->lacks_number = false;
     bool ok = match_run(matcher, &pattern, &at);
     while (ok && *pattern) ok = pass_gap(matcher, &pattern, &at);
     return ok;
@@ -130,7 +134,14 @@ static bool search_text(Search *search, const GameFile *file) {
                        .pattern = pattern.text + strspn(pattern.text, spaces)};
     const char *last = NULL;
     for (const char *at = matcher.text; *(at = next_token(&matcher, at)); at += token_length(at)) {
-        if (!match_at(&matcher, at) || matcher.number == last) continue;
+        bool matches = match_at(&matcher, at);
+        /* Were it passed over, each later row would take its neighbour's number. */
+        if (!matches && matcher.lacks_number && search->variable->param.axis_count) {
+            diagnose_error(search->diagnostics, pattern.span, "a row in %s has no plain number",
+                           source->name);
+            return search_note(search, file, (size_t)(matcher.number - source->text)), false;
+        }
+        if (!matches || matcher.number == last) continue;
         NumberHit *hit = search_add_data(search, file, last = matcher.number);
         if (!hit) {
             diagnose_error(search->diagnostics, pattern.span, "this number is too large");

@@ -256,6 +256,7 @@ static void start(CsPrinter *printer) {
     }
     if (!advice->is_baked)
         print_skip(printer, arena_printf(arena, "!gs_run.Start(%zu)", advice->site));
+    if (advice->follows) c_code_line(code, "%s.Follow();", advice->runtime);
     if (printer->lowered->reads_params) c_code_line(code, "gs_run.Refresh();");
 }
 

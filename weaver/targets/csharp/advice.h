@@ -29,6 +29,7 @@ typedef struct {
     size_t site;         /* Its number in the file's fragment. */
     const char *proceed; /* For DURING: the call that runs the rest. */
     bool is_baked;
+    bool follows; /* Some of the game's variables may be tuned, and are written before it runs. */
 
     /* Set by printing. */
     unsigned needs;       /* Each a CsNeeds. */

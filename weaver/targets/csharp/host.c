@@ -1,5 +1,6 @@
 #include "weaver/targets/csharp/host.h"
 
+#include "weaver/language/match/match.h"
 #include "weaver/language/model/words.h"
 #include <ctype.h>
 #include <string.h>
@@ -81,10 +82,20 @@ static const HostType *method_type(Arena *arena, const CsMember *member) {
     return type;
 }
 
+static const char *code_of(const CsHost *host, const CsMember *member) {
+    const CsProgram *program = host->program;
+    for (size_t i = 0; i < program->twins.count; i++) {
+        const CsTwin *twin = &program->twins.items[i];
+        if (twin->member == member && match_covers_use(twin->variable, host->function->host.path))
+            return twin->name;
+    }
+    return cs_text(program->arena, member->place.file, member->name);
+}
+
 static HostSymbol *symbol_of(const CsHost *host, const CsMember *member) {
     Arena *arena = host->program->arena;
     const CsPlace *place = &member->place;
-    const char *code = cs_text(arena, place->file, member->name);
+    const char *code = code_of(host, member);
     if (tree_is(place->node, "method_declaration"))
         return new_symbol(arena, SYMBOL_FUNCTION, code, method_type(arena, member), (CsSymbol){0});
     const HostType *type = place->scope->kind == SCOPE_ENUM
@@ -236,7 +247,7 @@ static const HostSymbol *find(Host *base, const HostFunction *from, const char *
     return first;
 }
 
-static const HostType *type_named(Host *base, const HostFunction *from, const char *name) {
+static const HostType *find_type(Host *base, const HostFunction *from, const char *name) {
     (void)from;
     const CsHost *host = (CsHost *)base;
     Arena *arena = host->program->arena;
@@ -259,5 +270,5 @@ static const HostType *type_named(Host *base, const HostFunction *from, const ch
 }
 
 CsHost cs_host_new(CsProgram *program) {
-    return (CsHost){{find, member, type_named, suggest}, .program = program};
+    return (CsHost){{find, member, find_type, suggest}, .program = program};
 }

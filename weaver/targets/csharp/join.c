@@ -107,7 +107,8 @@ static CsAdvice advice_for(const CsJoin *join, size_t index) {
         advice_phase(lowered) == PHASE_DURING
             ? mention(join, advice_next_during(join->advice, index + 1), NAMES_ADVICE, false)
             : NULL,
-        .is_baked = unit->weave->aspects->baked != NULL};
+        .is_baked = unit->weave->aspects->baked != NULL,
+        .follows = join->unit->needs & CS_NEEDS_TUNED};
 }
 
 static void print_advice(const CsJoin *join) {

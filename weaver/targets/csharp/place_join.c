@@ -77,7 +77,8 @@ static CsAdvice advice_for(const PlaceJoin *join, size_t index) {
                       advice_phase(lowered) == PHASE_DURING
                           ? mention(join, advice_next_during(join->advice, index + 1), false)
                           : NULL,
-                      .is_baked = join->unit->weave->aspects->baked != NULL};
+                      .is_baked = join->unit->weave->aspects->baked != NULL,
+                      .follows = join->unit->needs & CS_NEEDS_TUNED};
 }
 
 static const char *arguments(const PlaceJoin *join) {
@@ -161,6 +162,44 @@ static void print_make(PlaceJoin *join) {
     c_code_line(code, "}");
 }
 
+/* The text with what tuning has made of it, for moving into the lambda. */
+static const char *take_words(const PlaceJoin *join, TSNode node) {
+    const CsFile *file = join->unit->file;
+    const char *text = edits_take(join->arena, &join->unit->edits, file->source->text,
+                                  ts_node_start_byte(node), ts_node_end_byte(node));
+    return strcmp(text, cs_text(join->arena, file, node)) ? text
+                                                          : cs_words(join->arena, file, node);
+}
+
+/* Only a constant converts to a narrower type, so one that neither advice nor a parameter changes
+ * is written in the lambda again. */
+static bool stays_constant(const PlaceJoin *join, size_t index) {
+    TSNode value = join->place->constants.items[index];
+    if (ts_node_is_null(value)) return false;
+    for (size_t i = 0; i < join->advice.count; i++)
+        if (join->advice.items[i]->assigns[index]) return false;
+    for (size_t i = 0; i < join->unit->edits.count; i++) {
+        const SourceEdit *edit = &join->unit->edits.items[i];
+        if (edit->start >= ts_node_start_byte(value) && edit->end <= ts_node_end_byte(value))
+            return false;
+    }
+    return true;
+}
+
+static const char *outside_lambda(const PlaceJoin *join) {
+    Arena *arena = join->arena;
+    const CsJoinPlace *place = join->place;
+    const char *names = "", *values = "";
+    for (size_t i = 0; i < join->function->parameters.count; i++) {
+        const char *name = arena_printf(arena, "gs_%zu", i + 1);
+        names = code_list(arena, names, name);
+        if (stays_constant(join, i))
+            name = cs_words(arena, join->unit->file, place->constants.items[i]);
+        values = code_list(arena, values, name);
+    }
+    return arena_printf(arena, "(%s) => %s(%s)", names, take_words(join, place->mention), values);
+}
+
 static void join_call(PlaceJoin *join) {
     Arena *arena = join->arena;
     const CsJoinPlace *place = join->place;
@@ -168,12 +207,7 @@ static void join_call(PlaceJoin *join) {
                 has_result(join) ? "return " : "", place->subject ? place->subject : "gs_callee",
                 arguments(join));
     print_make(join);
-    const char *lambda = "", *names = "";
-    for (size_t i = 0; i < join->function->parameters.count; i++)
-        names = code_list(arena, names, arena_printf(arena, "gs_%zu", i + 1));
-    if (!place->subject)
-        lambda = arena_printf(arena, "(%s) => %s(%s)", names,
-                              cs_words(arena, join->unit->file, place->mention), names);
+    const char *lambda = place->subject ? "" : outside_lambda(join);
     TSNode list = tree_field(place->whole, "arguments");
     bool goes_on = *first_parameter(join, false) && tree_children(arena, list).count;
     hand_object(join, ts_node_start_byte(list) + 1,

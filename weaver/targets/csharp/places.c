@@ -4,6 +4,7 @@
 
 #include "weaver/language/model/words.h"
 #include "weaver/print/code.h"
+#include "weaver/targets/csharp/context.h"
 #include "weaver/targets/csharp/typing.h"
 
 typedef struct {
@@ -246,6 +247,48 @@ static bool can_capture(const PlaceSearch *search, TSNode chain) {
            cs_type_of(search->host, chain)->kind != HOST_RECORD;
 }
 
+static bool is_constant(const PlaceSearch *search, TSNode value) {
+    if (cs_is_arithmetic(&search->holder->member->place, value) &&
+        !tree_is(value, "invocation_expression")) {
+        TreeNodes parts = tree_children(search->arena, value);
+        for (size_t i = 0; i < parts.count; i++)
+            if (!is_constant(search, parts.items[i])) return false;
+        return true;
+    }
+    CsMembers members = cs_members_of(search->host, value);
+    const CsPlace *own = members.count ? &members.items[0]->place : NULL;
+    return own ? cs_has_modifier(own->file, own->node, "const") : tree_is(value, "integer_literal");
+}
+
+static bool runs_code(Arena *arena, TSNode node) {
+    if (tree_is(node, "invocation_expression") || tree_is(node, "assignment_expression") ||
+        tree_is(node, "object_creation_expression") || tree_is(node, "await_expression"))
+        return true;
+    TreeNodes parts = tree_children(arena, node);
+    for (size_t i = 0; i < parts.count; i++)
+        if (runs_code(arena, parts.items[i])) return true;
+    return false;
+}
+
+/* The lambda reads the object after the arguments have run, when it must still be the same. */
+static bool may_replace_object(const PlaceSearch *search, const CsJoinPlace *place) {
+    TSNode list = tree_field(place->whole, "arguments");
+    if (!runs_code(search->arena, list)) return false;
+    TSNode at = tree_field(place->mention, "expression");
+    for (; !ts_node_is_null(at); at = tree_field(at, "expression")) {
+        CsMembers members = cs_members_of(search->host, at);
+        const CsPlace *own = members.count ? &members.items[0]->place : NULL;
+        if (own && !cs_has_modifier(own->file, own->node, "readonly") &&
+            !cs_has_modifier(own->file, own->node, "const"))
+            return true;
+        if (!own && tree_is(at, "identifier") &&
+            strstr(cs_text(search->arena, search->file, list),
+                   arena_printf(search->arena, "%s =", cs_text(search->arena, search->file, at))))
+            return true;
+    }
+    return false;
+}
+
 static void describe_outside(const PlaceSearch *search, CsJoinPlace *place, TreeNodes arguments) {
     Arena *arena = search->arena;
     take_outside(search, place);
@@ -256,6 +299,8 @@ static void describe_outside(const PlaceSearch *search, CsJoinPlace *place, Tree
         CsParameter parameter = {arena_printf(arena, "arg%zu", i + 1),
                                  spell(search, place, type, search->file), .passing = ""};
         add_parameter(search, place, parameter, type, "");
+        bool stays = type->kind == HOST_INT && is_constant(search, value);
+        LIST_PUSH(arena, &place->constants, stays ? value : (TSNode){0});
         has_literal |= tree_is(value, "integer_literal");
         has_narrow |= type->kind == HOST_INT && (type->bits < 32 || !type->is_signed);
         if (ts_node_child_count(arguments.items[i]) > 1)
@@ -265,6 +310,8 @@ static void describe_outside(const PlaceSearch *search, CsJoinPlace *place, Tree
     if (!can_capture(search, place->mention) ||
         tree_is(ts_node_parent(place->whole), "lambda_expression"))
         refuse(place, "these sources do not show what it is called on, or what it gives");
+    if (may_replace_object(search, place))
+        refuse(place, "its arguments run code that may replace the object that it is called on");
     if (cs_is_dropped(search->holder, place->whole)) return;
     place->function.host.result = &host_dynamic;
     place->function.result = "gs_Result";

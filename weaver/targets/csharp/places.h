@@ -19,6 +19,7 @@ typedef struct {
     TSNode object;       /* Its object, or a null node for none and for an unwritten `this`. */
     const char *subject; /* What is called or written, as its class spells it. NULL if outside. */
     Strings defaults;    /* For each parameter, " = 3" or "". */
+    TreeNodes constants; /* For each argument of an outside method: an int constant, or null. */
     const char *obstacle;
     bool any_owner, is_property;
 } CsJoinPlace;

@@ -2,6 +2,7 @@
  * members. All else is *outside*, as an engine's types and the standard library's are. */
 #pragma once
 
+#include "weaver/language/model/aspects.h"
 #include "weaver/targets/csharp/file.h"
 
 typedef struct CsScope CsScope;
@@ -41,6 +42,13 @@ struct CsScope { /* NOLINT(*.Padding): grouped for the reader. */
     unsigned woven; /* How many of its functions are, which numbers their helpers. */
 };
 
+/* The property that advice reads in the place of a constant that is tuned: see tuning.c. */
+typedef struct {
+    const CsMember *member;
+    const char *name;
+    const Variable *variable;
+} CsTwin;
+
 typedef struct CsProgram {
     Arena *arena;
     CsScope top;
@@ -48,6 +56,7 @@ typedef struct CsProgram {
     LIST(const CsFile *) files;
     LIST(CsPlace) global_usings;
     CsMembers members; /* In the order of the files' text. */
+    LIST(CsTwin) twins;
 } CsProgram;
 
 CsProgram *cs_program_new(Arena *arena);

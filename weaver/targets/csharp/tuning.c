@@ -211,13 +211,24 @@ static void watch(CsTuning *tuning, const CsUse *use) {
          arena_printf(tuning->arena, "%s.After(%s.Follow(), ", runtime, runtime), ")");
 }
 
-static void warn_of_advice(const CsTuning *tuning, const CsMember *member,
-                           const Variable *variable) {
+/* Advice that names a constant reads its twin. An enum has no room for one. */
+static void show_to_advice(CsTuning *tuning, const CsMember *member, const Variable *variable,
+                           const TunedNumber *number) {
     const AspectSet *set = tuning->weave->aspects;
-    for (size_t i = 0; i < set->advice.count && !aspects_variable(set, member->text); i++) {
+    for (size_t i = 0; i < set->advice.count; i++) {
         Span span = set->advice.items[i]->span;
-        if (span.source &&
-            words_mention(span.source->text + span.offset, span.length, member->text))
+        if (!span.source ||
+            !words_mention(span.source->text + span.offset, span.length, member->text))
+            continue;
+        if (member->place.scope->kind != SCOPE_ENUM) {
+            LIST_PUSH(tuning->arena, &tuning->program->twins,
+                      (CsTwin){member, twin_name(tuning->arena, member), variable});
+            if (number)
+                LIST_PUSH(tuning->arena, &tuning->reworks,
+                          (Rework){member, number->node, .variable = variable});
+            return;
+        }
+        if (!aspects_variable(set, member->text))
             diagnose_warning(tuning->weave->diagnostics, span,
                              "in advice, the constant '%s' keeps the value in the game's source; "
                              "read '%s' for the tuned one",
@@ -227,7 +238,7 @@ static void warn_of_advice(const CsTuning *tuning, const CsMember *member,
 
 static void follow_constant(CsTuning *tuning, const CsMember *member, const Variable *variable,
                             const TunedNumber *number) {
-    warn_of_advice(tuning, member, variable);
+    show_to_advice(tuning, member, variable, number);
     CsUses uses = cs_uses_of_member(member);
     for (size_t i = 0; i < uses.count; i++) {
         Varying varying = {uses.items[i], variable, number, member};

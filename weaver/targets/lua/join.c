@@ -66,11 +66,18 @@ static void name_parameters(FunctionJoin *joint, const LuaFunction *function) {
     if (host->variadic) joint->list = code_list(join->arena, joint->list, "...");
 }
 
+/* Advice may use any of the game's variables, so those that are tuned are written first. */
+static void print_follow(const LuaJoin *join, LuaCode *code) {
+    if (aspects_have_origins(join->aspects, LANGUAGE_LUA))
+        lua_code_line(code, "if gs_run then gs_run.follow() end");
+}
+
 static void print_advice(FunctionJoin *joint, LuaCode *code, const Lowered *lowered,
                          const char *proceed) {
     LuaJoin *join = joint->join;
     LuaCode own = {.arena = join->arena};
     joint->frame.proceed = proceed;
+    if (!join->aspects->hot) print_follow(join, code);
     lua_advice_print(&own, lowered, join->sites.count, &joint->frame);
     LIST_PUSH(join->arena, &join->sites,
               (ManifestSite){lowered, .code = lua_code_readable(&own, "")});
@@ -183,6 +190,7 @@ static void print_hot_wrapper(FunctionJoin *joint, const LuaFunction *function, 
     const char *comma = *joint->list ? ", " : "",
                *names = lua_pushed_frame(arena, &function->host, NULL);
     lua_code_line(code, "if not gs_run then return gs_join.body(%s) end", joint->list);
+    print_follow(join, code);
     lua_code_line(code, "return gs_run.advise(gs_join%s%s)", comma, joint->list);
     lua_code_end(code);
     lua_code_open(code, "gs_join = { number = %zu, list = \"%s%s\",", join->hot_count++, comma,

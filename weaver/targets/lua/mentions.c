@@ -163,8 +163,12 @@ static void visit_assignment(MentionWalk *walk, TSNode node) {
 static void visit_function(MentionWalk *walk, TSNode node) {
     TSNode name = tree_field(node, "name");
     if (tree_is(ts_node_child(node, 0), "local")) declare(walk, text(walk, name), name, true);
+    const char *key = key_of(walk, name, false);
+    if (*key != '?' && !walk->here.is_in_function)
+        LIST_PUSH(walk->arena, &walk->out->functions, (LuaDeclared){key, node});
     MentionWalk inside = *walk;
-    inside.here = (LuaMention){.is_in_function = true};
+    inside.here = (LuaMention){
+        .is_in_function = true, .is_at_start = !strcmp(key, "love.load"), .function = node};
     if (tree_is(name, "method_index_expression")) declare(&inside, "self", name, true);
     TreeNodes parameters = tree_children(walk->arena, tree_field(node, "parameters"));
     for (size_t i = 0; i < parameters.count; i++)

@@ -27,14 +27,22 @@ typedef struct {
     const char *key;
     bool is_assigned;
     bool is_in_function; /* Otherwise it runs as the file loads. */
+    bool is_at_start;    /* Its function is love.load, which is a part of loading. */
+    TSNode function;     /* The innermost, or null. */
     TSNode statement;    /* The innermost. */
     TSNode loop;         /* The outermost in its function, or null. */
 } LuaMention;
 
 typedef struct {
-    LIST(LuaMention) all; /* In the order of the text. */
-    const char *module;   /* The name that it is required by, without folders. */
-    const char *returned; /* The key of what it returns. */
+    const char *key;
+    TSNode node; /* A function_declaration. */
+} LuaDeclared;
+
+typedef struct {
+    LIST(LuaMention) all;        /* In the order of the text. */
+    LIST(LuaDeclared) functions; /* Those with a name and no colon, outside any other. */
+    const char *module;          /* The name that it is required by, without folders. */
+    const char *returned;        /* The key of what it returns. */
 } LuaMentions;
 
 LuaMentions lua_mentions_find(Arena *arena, const LuaFile *file);

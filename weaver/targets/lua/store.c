@@ -25,7 +25,7 @@ static TSNode whole_value(Arena *arena, const Source *source, TSNode node) {
         TSNode parent = ts_node_parent(node);
         if (tree_is(parent, "arguments") && lua_calls_math(arena, source, ts_node_parent(parent)))
             node = ts_node_parent(parent);
-        else if (lua_is_operation(parent))
+        else if (lua_is_operation(parent) || tree_is(parent, "function_call"))
             node = parent;
         else
             return node;

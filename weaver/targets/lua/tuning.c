@@ -28,6 +28,7 @@ typedef struct {
     const Variable *variable;
     const TunedNumber *constant; /* NULL when it is kept. */
     bool is_derived;
+    enum { VARYING_VALUE, VARYING_FORMULA, VARYING_FUNCTION } kind; /* Those two rest on it. */
 } Varying;
 
 typedef struct {
@@ -69,7 +70,7 @@ static bool is_steady(const LuaTuning *tuning, const LuaMention *subject) {
             const LuaMention *other = &mentions->all.items[j];
             KeyMatch match =
                 other->is_assigned ? lua_keys_match(other->key, subject->key) : KEYS_DIFFER;
-            if (match != KEYS_DIFFER && other->is_in_function) return false;
+            if (match != KEYS_DIFFER && other->is_in_function && !other->is_at_start) return false;
             assignments += match == KEYS_MAY_BE_SAME;
         }
     }
@@ -99,14 +100,52 @@ static bool is_hidden(Arena *arena, const TunedFile *file, const LuaMention *men
     return false;
 }
 
+static bool is_arithmetic(const LuaTuning *tuning, const TunedFile *file, TSNode node) {
+    return lua_is_operation(node) || tree_is(node, "arguments") ||
+           lua_calls_math(tuning->arena, file->source, node);
+}
+
+static bool is_plain(const LuaTuning *tuning, const TunedFile *file, TSNode node) {
+    const LuaMention *mention = lua_mention_of(&file->mentions, node);
+    if (mention)
+        return is_steady(tuning, mention) ||
+               (tree_is(node, "identifier") && mention->local &&
+                mention->local->offset >
+                    ts_node_start_byte(tree_field(mention->function, "parameters")));
+    if (!is_arithmetic(tuning, file, node)) return tree_is(node, "number");
+    TreeNodes parts = tree_children(tuning->arena, node);
+    for (size_t i = 0; i < parts.count; i++)
+        if (!is_plain(tuning, file, parts.items[i])) return false;
+    return true;
+}
+
+/* A formula only returns arithmetic on its parameters and on what is steady, so it can be called a
+ * second time. */
+static bool is_formula(const LuaTuning *tuning, const TunedFile *file, TSNode function) {
+    TreeNodes body = tree_children(tuning->arena, tree_field(function, "body"));
+    if (body.count != 1 || !tree_is(body.items[0], "return_statement")) return false;
+    TreeNodes values = lua_values_of(tuning->arena, body.items[0]);
+    return values.count == 1 && is_plain(tuning, file, values.items[0]);
+}
+
+static bool names_formula(const LuaTuning *tuning, const LuaMention *mention) {
+    for (size_t i = 0; mention && i < tuning->varying.count; i++)
+        if (tuning->varying.items[i].kind == VARYING_FORMULA &&
+            !strcmp(tuning->varying.items[i].key, mention->key))
+            return true;
+    return false;
+}
+
 /* Prints a value on one line. False if it could give another result with the same parameters. */
 static bool print_value(const LuaTuning *tuning, const TunedFile *file, TSNode node, Text *out) {
     Arena *arena = tuning->arena;
     const TunedNumber *number = tuned_number_at(file->numbers, node);
     const LuaMention *mention = lua_mention_of(&file->mentions, node);
     if (mention) number = constant_at(tuning, file, mention);
-    if (!number && (lua_is_operation(node) || tree_is(node, "arguments") ||
-                    lua_calls_math(arena, file->source, node))) {
+    bool calls_formula =
+        tree_is(node, "function_call") &&
+        names_formula(tuning, lua_mention_of(&file->mentions, tree_field(node, "name")));
+    if (!number && (calls_formula || is_arithmetic(tuning, file, node))) {
         bool ok = true;
         for (uint32_t i = 0; ok && i < ts_node_child_count(node); i++)
             ok = tree_is(ts_node_child(node, i), "comment") ||
@@ -117,7 +156,9 @@ static bool print_value(const LuaTuning *tuning, const TunedFile *file, TSNode n
     text_printf(out, " %s", text);
     if (number) return true;
     if (strpbrk(text, "\r\n")) return false;
-    if (mention) return is_steady(tuning, mention) && !is_hidden(arena, file, mention);
+    if (mention)
+        return (names_formula(tuning, mention) || is_steady(tuning, mention)) &&
+               !is_hidden(arena, file, mention);
     return !ts_node_is_named(node) || tree_is(node, "number") || tree_is(node, "string");
 }
 
@@ -182,7 +223,8 @@ static bool is_constant(const LuaTuning *tuning, const TunedNumber *number, cons
     if (holder->kind == HOLDER_CONSTANT)
         return !advice_names(tuning->weave->aspects, words_last_part(holder->name));
     return (variable->from->globs.count || variable->aspect->globs.count) &&
-           tree_is(store->place->node, "identifier") && is_steady(tuning, store->place);
+           !store->place->is_in_function && tree_is(store->place->node, "identifier") &&
+           is_steady(tuning, store->place);
 }
 
 /* After a literal, a parenthesis starts a statement. After a read, it would start a call. */
@@ -191,6 +233,23 @@ static bool precedes_parenthesis(const Source *source, TSNode node) {
         for (TSNode next = node; !ts_node_is_null(next = ts_node_next_sibling(next));)
             if (!tree_is(next, "comment")) return source->text[ts_node_start_byte(next)] == '(';
     return false;
+}
+
+/* What a function gives may be stored as the game loads, so its calls are followed too. */
+static void vary_function(LuaTuning *tuning, const TunedFile *file, TSNode node,
+                          const Variable *variable) {
+    while (!ts_node_is_null(node) && !tree_is(node, "function_declaration") &&
+           !tree_is(node, "function_definition"))
+        node = ts_node_parent(node);
+    for (size_t i = 0; !ts_node_is_null(node) && i < file->mentions.functions.count; i++) {
+        LuaDeclared function = file->mentions.functions.items[i];
+        if (!ts_node_eq(function.node, node)) continue;
+        for (size_t j = 0; j < tuning->varying.count; j++)
+            if (!strcmp(tuning->varying.items[j].key, function.key)) return;
+        Varying varying = {function.key, variable, .is_derived = true};
+        varying.kind = is_formula(tuning, file, node) ? VARYING_FORMULA : VARYING_FUNCTION;
+        LIST_PUSH(tuning->arena, &tuning->varying, varying);
+    }
 }
 
 static void tune_number(LuaTuning *tuning, TunedFile *file, const TunedNumber *number) {
@@ -205,7 +264,9 @@ static void tune_number(LuaTuning *tuning, TunedFile *file, const TunedNumber *n
             return;
         }
         keep(tuning, file, &store, (Varying){.variable = variable});
-    } else if (!match_covers_use(variable, file->given->path)) {
+    } else if (match_covers_use(variable, file->given->path)) {
+        vary_function(tuning, file, number->node, variable);
+    } else {
         return;
     }
     const char *fence = precedes_parenthesis(file->source, number->node) ? ";" : "";
@@ -237,6 +298,25 @@ static bool outlasts_loading(Arena *arena, const TunedFile *file, const LuaMenti
     return !callee || !words_have(showing, callee);
 }
 
+/* What love.load assigns, and what a function gives as the game loads, is kept where it can be.
+ * It is no error where it cannot, since the game may well do the same again at each new start. */
+static void follow_loosely(LuaTuning *tuning, TunedFile *file, Varying varying,
+                           const LuaMention *use) {
+    Arena *arena = tuning->arena;
+    if (!ts_node_is_null(use->loop) || !lua_places_of(arena, use->statement).count) return;
+    if (varying.kind && !tree_is(ts_node_parent(use->node), "function_call")) return;
+    LuaStore store;
+    if (varying.kind != VARYING_FUNCTION &&
+        lua_store_around(arena, file->source, &file->mentions, use->node, NULL, &store) &&
+        print_value(tuning, file, store.value, arena_text(arena)))
+        keep(tuning, file, &store, (Varying){.variable = varying.variable, .is_derived = true});
+    else
+        diagnose_warning(tuning->weave->diagnostics, tree_span(file->source, use->node),
+                         "this rests on '%s' and runs as the game loads, so what it stores keeps "
+                         "the value of that moment",
+                         varying.variable->name.text);
+}
+
 static void follow_use(LuaTuning *tuning, TunedFile *file, Varying varying, const LuaMention *use) {
     Span span = tree_span(file->source, use->node);
     if (!varying.is_derived && !match_covers_use(varying.variable, file->given->path)) {
@@ -248,10 +328,23 @@ static void follow_use(LuaTuning *tuning, TunedFile *file, Varying varying, cons
         replace(tuning, file, use->node, read_of(tuning->arena, varying.constant));
         tuned_note_use(tuning->weave, varying.variable, span);
     }
+    if (use->is_at_start || (varying.kind && !use->is_in_function)) {
+        follow_loosely(tuning, file, varying, use);
+        return;
+    }
+    vary_function(tuning, file, use->node, varying.variable);
     LuaStore store;
     if (outlasts_loading(tuning->arena, file, use) &&
         find_store(tuning, file, use->node, varying.variable, &store))
         keep(tuning, file, &store, (Varying){.variable = varying.variable, .is_derived = true});
+}
+
+static bool is_unpacked(Arena *arena, const TunedFile *file, const LuaMention *use) {
+    TSNode arguments = ts_node_parent(use->node);
+    if (!tree_is(arguments, "arguments")) return false;
+    const char *callee =
+        lua_name_of(arena, file->source, tree_field(ts_node_parent(arguments), "name"));
+    return callee && !strcmp(words_last_part(callee), "unpack");
 }
 
 static void follow(LuaTuning *tuning, Varying varying) {
@@ -264,7 +357,9 @@ static void follow(LuaTuning *tuning, Varying varying) {
                            tree_is(use->node, "identifier");
             const char *key =
                 is_each && strchr(use->local->table, '*') ? use->local->table : use->key;
-            if (!use->is_assigned && lua_keys_match(key, varying.key) == KEYS_MAY_BE_SAME)
+            KeyMatch match = use->is_assigned ? KEYS_DIFFER : lua_keys_match(key, varying.key);
+            if (match == KEYS_MAY_BE_SAME || (match == KEY_IS_OF_OWNER && !varying.kind &&
+                                              is_unpacked(tuning->arena, file, use)))
                 follow_use(tuning, file, varying, use);
         }
     }
@@ -288,7 +383,7 @@ static bool may_reach_kept(const LuaTuning *tuning, const LuaMention *mention) {
         tree_is(mention->node, "identifier") && mention->local ? mention->local->table : NULL;
     for (size_t i = 0; i < tuning->varying.count; i++) {
         const char *kept = tuning->varying.items[i].key;
-        if (tuning->varying.items[i].constant) continue;
+        if (tuning->varying.items[i].constant || tuning->varying.items[i].kind) continue;
         if (lua_keys_match(mention->key, kept) != KEYS_DIFFER || shares_field(mention->key, kept) ||
             (table && lua_keys_match(table, kept) == KEY_IS_OF_OWNER))
             return true;
