@@ -232,3 +232,16 @@ print(peek())`,
   await box.gamespect("set", "extra=9");
   assert.equal((await running.done).stdout, "1\n9\n");
 });
+
+test("an integer that a float stands for prints as it did, until it has a fraction", async (t) => {
+  const box = new Sandbox(t, {
+    "src/main.lua": `local STEP = 2
+local function show() local odds = { 1, 1.5, 2.0 } print(STEP, table.concat(odds, " ")) end
+show()`,
+    ...aspect("param float step from STEP; param odds[row] from show.odds[];"),
+  });
+  await box.gamespect(...weaving);
+  assert.deepEqual(await play(box, "lua5.4"), ["2\t1 1.5 2.0"]);
+  for (const lua of luas)
+    assert.match((await play(box, lua, { GAMESPECT_SET: "step=2.5" }))[0], /^2\.5\t1 /);
+});

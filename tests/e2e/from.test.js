@@ -127,7 +127,10 @@ test("what matches nothing, or too much, is refused with its candidates", async 
 });
 
 test("an edited default makes a new build, and only woven units depend on its file", async (t) => {
-  const gs = aspect('param gravity from file "data/guns.cfg" "Gravity = $";', "param u from UNIT;");
+  const gs = aspect(
+    'param gravity from file "data/guns.cfg" "Gravity = $";',
+    'param u from UNIT in "game.c";',
+  );
   const box = new Sandbox(t, { ...game, "game.gs": gs, "idle.c": "int idle;" });
   box.env.XDG_CACHE_HOME = box.path(".home/.cache");
   const compile = (file) =>
@@ -150,7 +153,7 @@ test("an edited default makes a new build, and only woven units depend on its fi
 });
 
 test("aspects with from are pushed, unless what is woven would change", async (t) => {
-  const from = "param u from UNIT range 1..99;";
+  const from = 'param u from UNIT range 1..99 in "game.c";';
   const rest = 'AFTER shoot(*) { round.begin("a"); } goal win_rate = 0.5, raised by u;';
   const gs = (line, more = "") => aspect(line, rest, `difficulty Easy { u = 3; } ${more}`);
   const box = new Sandbox(t, { ...game, "game.gs": gs(from) });

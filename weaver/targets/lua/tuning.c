@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "weaver/language/model/numeral.h"
 #include "weaver/language/model/words.h"
 #include "weaver/targets/lua/code.h"
 #include "weaver/targets/lua/store.h"
@@ -43,9 +44,14 @@ static const char *read_of(Arena *arena, const TunedNumber *number) {
     const Variable *variable = number->variable;
     const char *cell =
         variable->param.axis_count ? arena_printf(arena, "[%zu]", number->origin->cell) : "";
-    return arena_printf(arena, "(gs_run and gs_run.read(%zu)%s%s or %s)", variable->index,
-                        lua_key(arena, variable->param.name), cell,
-                        number->origin->number.spelling);
+    const char *spelling = number->origin->number.spelling;
+    const char *read = arena_printf(arena, "gs_run.read(%zu)%s%s", variable->index,
+                                    lua_key(arena, variable->param.name), cell);
+    ValueType written;
+    if (variable->param.type == VALUE_FLOAT &&
+        numeral_read(spelling, LANGUAGE_LUA, &written, &(Value){0}) && written == VALUE_INT)
+        read = arena_printf(arena, "gs_run.as_integer(%s)", read);
+    return arena_printf(arena, "(gs_run and %s or %s)", read, spelling);
 }
 
 static void replace(LuaTuning *tuning, TunedFile *file, TSNode node, const char *text) {

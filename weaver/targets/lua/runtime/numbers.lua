@@ -1,7 +1,7 @@
 -- The game's own numbers, as parameters. Adds to `run` what tuning.c has woven code call.
 local run, shared, lua = ...
 
-local pcall, type = lua.pcall, lua.type
+local pcall, type, tointeger = lua.pcall, lua.type, lua.math.tointeger
 
 local function start()
   local params, note_read = run.params, run.note_read
@@ -32,6 +32,11 @@ local function start()
       note_read(param)
     end
     return params()
+  end
+
+  -- Where the game wrote an integer, a float that is whole stays one: as text, 2 is not 2.0.
+  function numbers.as_integer(value)
+    return tointeger and tointeger(value) or value
   end
 
   -- What is kept later may be worked out from what was kept earlier, so the order matters.
