@@ -184,7 +184,7 @@ test("a row of a text file that has no plain number is refused, not passed over"
     ...game,
     "game.gs": aspect('param hp[row] from file "rows.cfg" "hp = $";'),
   });
-  for (const value of ["lots", "", "1_000"]) {
+  for (const value of ["lots", "", "1_000", "1,5"]) {
     box.write({ "rows.cfg": `hp = 1\nhp = ${value}\nhp = 3\n` });
     const { stderr } = await box.attempt(gamespect, ["check", "-a", "game.gs", "."]);
     assert.match(stderr, /has no plain number[^]*rows.cfg:2/);

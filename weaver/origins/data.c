@@ -65,8 +65,9 @@ static bool match_run(Matcher *matcher, const char **pattern, const char **text)
         matcher->lacks_number = wanted > matcher->pattern;
         if (!numeral_length(at + (*at == '-'), 0)) return false;
         at += token_length(at);
-        /* 1.2.3 is a version, and 1_000 is not 1. */
-        if ((*at == '.' || *at == '_') && isdigit((unsigned char)at[1])) return false;
+        /* 1.2.3 is a version, and 1_000 is not 1. Nor is 1,5, unless the pattern has commas. */
+        bool joins = *at == '.' || *at == '_' || (*at == ',' && !strchr(matcher->pattern, ','));
+        if (joins && isdigit((unsigned char)at[1])) return false;
         matcher->lacks_number = false;
     }
     *pattern = wanted, *text = at;
