@@ -96,7 +96,7 @@ bool goal_check_lever(const Param *param, Error *error) {
         why = "it is a table; add a parameter that scales the table, and move that";
     else if (!is_int && param->type != VALUE_FLOAT)
         why = "it is not a number";
-    else if (!param->has_range)
+    else if (!param->has_range || json_get(param->json, "type_range"))
         why = "it has no range to stay inside; give it one, as in 'range 0.5..2'";
     else if (!(width > 1e-15 && width <= 1e15))
         why = "its range must be wider than one value, and no wider than 1e15";

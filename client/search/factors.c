@@ -27,6 +27,8 @@ static Value stepped(const FactorChoice *choice, const TunedCell *cell, int way)
     double now = value_as_double(param->type, cell->now);
     double min = param->has_range ? value_as_double(param->type, param->min) : -INFINITY;
     double max = param->has_range ? value_as_double(param->type, param->max) : INFINITY;
+    bool has_own_range = param->has_range && !json_get(param->json, "type_range");
+    if (now == 0 && !has_own_range) return cell->now;
     double to = now == 0 ? way * (max - min) * (1 - 1 / choice->step) / 2
                          : now * pow(choice->step, now > 0 ? way : -way);
     if (!isfinite(to) || (param->type == VALUE_INT && fabs(to) > MOST_WHOLE)) return cell->now;
@@ -36,7 +38,7 @@ static Value stepped(const FactorChoice *choice, const TunedCell *cell, int way)
     }
     to = round(to) == now ? now + way : round(to);
     /* Only a range can say that the game survives a zero. */
-    if (to == 0 && !param->has_range) return cell->now;
+    if (to == 0 && !has_own_range) return cell->now;
     return (Value){.i = (int64_t)fmin(fmax(to, min), max)};
 }
 

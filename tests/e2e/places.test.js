@@ -105,6 +105,24 @@ test("check lists what it cannot reach, and why", async (t) => {
   assert.equal(stdout.match(/not woven/g).length, 3);
 });
 
+test("check lists the writes to an array's elements", async (t) => {
+  const box = new Sandbox(t, {
+    "rules.gs": "Aspect A { BEFORE set ammo(int value); }",
+    "src/bag.c": `struct Bag { int ammo[2][3]; } bag;
+      struct Gun { int ammo; } gun;
+      int fire(int at) {
+        bag.ammo[at][1] -= 2;
+        (bag.ammo[0][at])++;
+        gun.ammo = bag.ammo[1][at];
+        return -bag.ammo[0][0];
+      }`,
+  });
+  const { stdout, stderr } = await box.run(gamespect, ["check", "-a", "rules.gs", "src"]);
+  const lines = (text, pattern) => [...text.matchAll(pattern)].map(([, line]) => Number(line));
+  assert.deepEqual(lines(stdout, /bag\.c:(\d+) .*\(not woven\)/g), [4, 5]);
+  assert.deepEqual(lines(stderr, /bag\.c:(\d+)\): it is an element of an array/g), [4, 5]);
+});
+
 test("a field of a struct with no name goes by the path to it", async (t) => {
   const aspect = "Aspect A { BEFORE set nameless.purse.gold(int value) { value += this.gold; } }";
   const box = sandbox(t, "corners.c", aspect);

@@ -155,6 +155,32 @@ test("it ranks a game's own numbers, and get marks the one that no run read", as
   );
 });
 
+test("what a number's type holds is no range to move it across", async (t) => {
+  const box = new Sandbox(t, {
+    "mine.c": `short luck = 0;
+      unsigned char picks = 1, carts = 200;
+      int dig(void) { return luck + 50 * picks + carts; }
+      int main(void) { dig(); }`,
+    "mine.gs": `Aspect Mine (Economy) {
+      param luck from luck;
+      param picks from picks;
+      param carts from carts;
+      quiet AFTER dig() {
+          round.begin("shift");
+          round.seconds = 60;
+          round.record("ore", result);
+          round.end(true);
+      }
+    }`,
+  });
+  const bot = [await box.weave("mine.gs", ["mine.c"], { output: "mine" })];
+  const { params } = await ranking(box, ["--budget", 20], bot);
+  assert.deepEqual(Object.fromEntries(params.map(({ name, values }) => [name, values])), {
+    picks: [null, 1, 2],
+    carts: [100, 200, 255],
+  });
+});
+
 test("a table with too many cells to rank moves as one", async (t) => {
   const box = new Sandbox(t, FARM);
   const table = `param int yield[field 1..600] = 40;`;

@@ -11,6 +11,8 @@ const source = `
   #include <stdlib.h>
   int unguarded;
   static int working;
+  long armour = 0;
+  struct { short reach; } blade = {2 * 3};
   int hit(int n) { return n; }
   int heal(int n) { return n; }
   void level(int number) {}
@@ -18,7 +20,7 @@ const source = `
     if (races) unguarded++;
     for (int i = 0; i < 3000; i++) {
       if (i % 1000 == 0) level(i);
-      hit(heal(i));
+      hit(heal(i) + armour + blade.reach);
     }
     __atomic_fetch_sub(&working, 1, __ATOMIC_RELAXED);
     return NULL;
@@ -32,7 +34,7 @@ const source = `
         pthread_detach(thread);
       }
       while (__atomic_load_n(&working, __ATOMIC_RELAXED)) sched_yield();
-      printf("%d %d\\n", hit(1), heal(1));
+      printf("%ld %d %d %d\\n", armour, blade.reach, hit(1), heal(1));
       fflush(stdout);
     } while (getchar() != EOF);
   }`;
@@ -41,6 +43,8 @@ const aspect = (bonus) => `game "g";
   Aspect A {
     param int scale = 1 live;
     param string motto = "dig" live;
+    param armour from armour live;
+    param reach from blade.reach "$ * 3" live;
     var int count;
     var string last;
     BEFORE level(int number) { round.begin(motto + number); last = motto; alert(last); }
@@ -66,10 +70,10 @@ for (const compiler of ["gcc", "clang"]) {
         if (game.stdout.split("\n").length > waves) game.child.stdin.write(waves++ && "\n");
       });
     let waves = 1;
-    await playsUntil("1 1");
+    await playsUntil("0 6 1 1");
     await until(async () => (await box.sql("SELECT count(*) FROM rounds")) !== "0");
-    await box.gamespect("set", "scale=2", "motto=delve");
-    await playsUntil("2 1");
+    await box.gamespect("set", "scale=2", "motto=delve", "armour=7", "reach=3");
+    await playsUntil("7 9 2 1");
     box.write({ "game.gs": aspect(1) });
     await box.gamespect("push", "game.gs");
     await playsUntil("2 6");

@@ -491,3 +491,56 @@ int main(int argc, char **argv) {
   await game.build(["gcc"]);
   assert.equal(await game.play("", "Hard", "Normal", "Hard"), "131");
 });
+
+test("a number has the type that the game's typedefs come to", async (t) => {
+  const game = new Game(t, {
+    "types.h": "typedef float real;\ntypedef unsigned char u8, *bytes;\nusing speed_t = real;\n",
+    "main.cpp": `#include <stdio.h>
+#include "types.h"
+speed_t pace = «5|5.5»;
+struct Foe { u8 hp; real size; } foes[] = {{«1|255», «2|0.5»}};
+int main() { printf("%g\\n%d\\n%g\\n", pace, foes[0].hp, foes[0].size); }`,
+    "game.gs": aspect(["pace from pace", "hp from foes[0].hp", "size from foes[].size"]),
+  });
+  await game.compare(["g++"], ["pace=5.5", "hp=255", "size[0]=0.5"]);
+  await game.gamespect("play", "--", "own/woven");
+  const { status, stderr } = await game.attempt(gamespect, ["set", "hp=256"]);
+  assert.notEqual(status, 0);
+  assert.match(stderr, /255/);
+});
+
+test("a struct that the compiler copies into another cannot vary", async (t) => {
+  const game = new Game(t, {
+    "main.c": "const struct Foe { int hp; } imp = {6};\nstruct Foe boss = imp;\nint main(void) {}",
+    "game.gs": aspect(["hp from imp.hp"]),
+  });
+  assert.match(
+    (await game.tryWeave(["gcc"])).stderr,
+    /'hp' cannot vary at main\.c:2, where it is in the static initialiser of 'boss'/,
+  );
+});
+
+test("advice on a call does not fix a tuned default argument", async (t) => {
+  const game = new Game(t, {
+    "main.cpp": `#include <stdio.h>
+#define BITE «2|3»
+const int CLAW = «5|6»;
+int bite(int n = BITE * 2) { return n; }
+int claw(int n = CLAW);
+int kick(int n = 7) { return n; }
+int main() { printf("%d\\n%d\\n", bite() + kick(), claw()); }
+int claw(int n) { return n; }`,
+    "game.gs": aspect(
+      ["bite from BITE", "claw from CLAW"],
+      ["bite", "claw", "kick"].map((name) => `BEFORE ${name}(int n) called from main;\n`).join(""),
+    ),
+  });
+  const { stderr } = await game.tryWeave(["g++"]);
+  const unreached = stderr.matchAll(/not reach '(\w+)'.*whose default a parameter tunes/g);
+  assert.deepEqual(
+    [...unreached].map(([, name]) => name),
+    ["bite", "claw"],
+    stderr,
+  );
+  assert.equal(await game.play("bite=3,claw=6"), await game.plain("edited", ["g++"]));
+});

@@ -41,6 +41,28 @@ static const Entry *find_nearest(Search *search, HolderKind kind, const char *na
     return best;
 }
 
+/* What the game's typedefs make of a type, where all of those with its name agree. */
+static const char *plain_type(Search *search, const char *type) {
+    static const char *const plain[] = {"char",     "short", "int",    "long", "signed",
+                                        "unsigned", "float", "double", "auto", NULL};
+    enum { LONGEST_CHAIN = 8 };
+    for (int i = 0; i < LONGEST_CHAIN && type && !strchr(type, ' ') && !words_have(plain, type);
+         i++) {
+        Entries entries = catalog_find(search->catalog, words_last_part(type));
+        const char *meant = NULL;
+        for (const Entry *entry = entries.items; entry < entries.items + entries.count; entry++) {
+            const Holder *alias = entry->holder;
+            if (alias->kind != HOLDER_ALIAS || !ends_with_name(alias->name, type)) continue;
+            strings_include(search->arena, &search->set->game_files, entry->file->source.path);
+            if (meant && strcmp(meant, alias->type) != 0) return type;
+            meant = alias->type;
+        }
+        if (!meant) break;
+        type = meant;
+    }
+    return type;
+}
+
 /* By its name or, with NULL, by its place. */
 static const Holder *find_member(const Entry *owner, const char *name, int64_t place) {
     for (size_t i = 0; owner && i < owner->file->listed.holders.count; i++) {
@@ -117,6 +139,8 @@ static void consider(Search *search, Entry entry, const Route *route, GameNumber
     NumberHit hit = {.file = entry.file, .number = number};
     if (number.steps.count == route->asked.count || !has_pattern)
         hit.type = number.holder == entry.holder ? route->type : number.holder->type;
+    if (number.is_whole && entry.file->language & LANGUAGES_NATIVE)
+        hit.type = plain_type(search, hit.type);
     hit.number.steps = (__typeof__(number.steps)){0};
     for (size_t i = 0; i < number.steps.count; i++) {
         CellStep step = number.steps.items[i];

@@ -205,7 +205,18 @@ static void read_declarator(Walker *walker, Scope *scope, const Specifiers *spec
         literals_add_cells(lister, holder, rest);
 }
 
+static void add_alias(Walker *walker, const Scope *scope, const CodeToken *name, const char *type) {
+    if (name->kind == CODE_WORD && !tokens_is(name, type))
+        literals_add_holder(&walker->lister, HOLDER_ALIAS, qualify(walker, scope, name, name), name,
+                            name)
+            ->type = type;
+}
+
 static void read_declaration(Walker *walker, Scope *scope, CodeTokens tokens) {
+    if (tokens_is(tokens.first, "using") && tokens.first + 3 < tokens.end &&
+        tokens_is(tokens.first + 2, "="))
+        add_alias(walker, scope, tokens.first + 1,
+                  tokens_text(walker->lister.arena, tokens.first + 3, tokens.end));
     if (tokens_is_among(tokens.first, " using friend static_assert _Static_assert ")) return;
     Specifiers specifiers = {tokens.first, .type = ""};
     const CodeToken *at = read_specifiers(walker, scope, tokens, &specifiers);
@@ -213,9 +224,12 @@ static void read_declaration(Walker *walker, Scope *scope, CodeTokens tokens) {
     if (at >= tokens.end && (tokens.end[-1].kind != '}' || *specifiers.type == '(') &&
         strcmp(specifiers.type, "(enum)") != 0)
         scope->place = PLACE_UNKNOWN;
-    for (const CodeToken *end; at < tokens.end && !specifiers.is_typedef; at = end + 1) {
+    for (const CodeToken *end; at < tokens.end; at = end + 1) {
         end = literals_value_end(at, tokens.end);
-        read_declarator(walker, scope, &specifiers, (CodeTokens){at, end});
+        if (!specifiers.is_typedef)
+            read_declarator(walker, scope, &specifiers, (CodeTokens){at, end});
+        else if (at + 1 == end)
+            add_alias(walker, scope, at, specifiers.type);
     }
 }
 

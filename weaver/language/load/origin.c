@@ -124,12 +124,12 @@ static const struct {
     const char *const *names;
     int64_t min, max;
 } integer_types[] = {
-    {NAMES("int8_t", "signed char", "sbyte"), INT8_MIN, INT8_MAX},
-    {NAMES("uint8_t", "unsigned char", "byte"), 0, UINT8_MAX},
-    {NAMES("int16_t", "short", "short int", "signed short"), INT16_MIN, INT16_MAX},
-    {NAMES("uint16_t", "unsigned short", "unsigned short int", "ushort"), 0, UINT16_MAX},
-    {NAMES("int32_t", "int", "signed", "signed int"), INT32_MIN, INT32_MAX},
-    {NAMES("uint32_t", "unsigned", "unsigned int", "uint"), 0, UINT32_MAX},
+    {NAMES("int8_t", "signed char", "sbyte", "Sint8"), INT8_MIN, INT8_MAX},
+    {NAMES("uint8_t", "unsigned char", "byte", "Uint8"), 0, UINT8_MAX},
+    {NAMES("int16_t", "short", "short int", "signed short", "Sint16"), INT16_MIN, INT16_MAX},
+    {NAMES("uint16_t", "unsigned short", "unsigned short int", "ushort", "Uint16"), 0, UINT16_MAX},
+    {NAMES("int32_t", "int", "signed", "signed int", "Sint32"), INT32_MIN, INT32_MAX},
+    {NAMES("uint32_t", "unsigned", "unsigned int", "uint", "Uint32"), 0, UINT32_MAX},
 };
 
 void origins_narrow(const Variable *variable, int64_t *min, int64_t *max) {

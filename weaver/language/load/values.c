@@ -194,6 +194,7 @@ static void fit_range(const Variable *variable, cJSON *json) {
     json_put(json, "min", json_int(min));
     json_put(json, "max", json_int(max));
     json_put(json, "default", json_int(min));
+    if (!variable->min) json_put(json, "type_range", cJSON_CreateTrue());
 }
 
 static bool fill_from_game(Checker *checker, Variable *variable, cJSON *json) {

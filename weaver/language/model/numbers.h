@@ -23,6 +23,7 @@ typedef enum {
     HOLDER_FUNCTION,
     HOLDER_ENUM,   /* It has no numbers of its own. Its enumerators may name a table's rows. */
     HOLDER_RECORD, /* A struct or class. The same, and its fields name a table's columns. */
+    HOLDER_ALIAS,  /* A typedef or a `using`: another name for its `type`. */
     HOLDER_DATA,   /* A data file, which the game reads for itself. */
     HOLDER_KINDS,
 } HolderKind;

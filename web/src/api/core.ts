@@ -43,6 +43,8 @@ export interface Param {
   live?: boolean;
   axes?: Axis[];
   from?: string;
+  /** `min` and `max` are only what the game's type holds. */
+  type_range?: true;
   origins?: Origin[];
 }
 

@@ -20,6 +20,18 @@ CPlace c_unit_place(const CUnit *unit, CXSourceLocation location) {
     return (CPlace){file_of(unit, handle), offset, line};
 }
 
+/* Before version 19, libclang's own spelling location stops at the macro's use. */
+CPlace c_unit_spelled(const CUnit *unit, CXSourceLocation location) {
+    CXTranslationUnit parsed = unit->parsed;
+    CXToken *tokens;
+    unsigned count;
+    clang_tokenize(parsed, clang_getRange(location, location), &tokens, &count);
+    CPlace place =
+        count ? c_unit_place(unit, clang_getTokenLocation(parsed, *tokens)) : (CPlace){0};
+    clang_disposeTokens(parsed, tokens, count);
+    return place;
+}
+
 CPlace c_unit_start(const CUnit *unit, CXCursor cursor) {
     CPlace start = c_unit_place(unit, clang_getRangeStart(clang_getCursorExtent(cursor)));
     /* libclang knows no start for a function that `auto` parameters make a template. */

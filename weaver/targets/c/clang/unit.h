@@ -54,6 +54,7 @@ bool c_unit_parse(Arena *arena, const CRequest *request, CUnit *unit, Error *err
 CXTranslationUnit c_unit_parse_with(CUnit *unit, struct CXUnsavedFile *files, size_t count);
 
 CPlace c_unit_place(const CUnit *unit, CXSourceLocation location);
+CPlace c_unit_spelled(const CUnit *unit, CXSourceLocation location);
 CPlace c_unit_start(const CUnit *unit, CXCursor cursor);
 CPlace c_unit_end(const CUnit *unit, CXCursor cursor);
 /* The last macro of that name, or NULL. */

@@ -217,6 +217,41 @@ static const char *default_of(Arena *arena, CJoinPlace *place, CXCursor argument
     return text;
 }
 
+static bool is_origin(const AspectSet *set, CPlace place) {
+    for (size_t i = 0; place.file && place.file->name && i < set->params.count; i++) {
+        const From *from = set->params.items[i]->from;
+        for (size_t j = 0; from && j < from->origins.count; j++) {
+            const Origin *origin = &from->origins.items[j];
+            if (place.offset - origin->number.offset < origin->number.length && origin->path &&
+                !strcmp(origin->path, place.file->path))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a constant is worked out from the number of a `from` parameter. */
+static bool is_tuned(const CUnit *unit, CXCursor cursor, CCursors *followed) {
+    if (cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_FloatingLiteral)
+        return is_origin(unit->request->aspects,
+                         c_unit_spelled(unit, clang_getCursorLocation(cursor)));
+    if (clang_isDeclaration(cursor.kind)) {
+        for (size_t i = 0; i < followed->count; i++)
+            if (clang_equalCursors(followed->items[i], cursor)) return false;
+        LIST_PUSH(unit->arena, followed, cursor);
+    }
+    CCursors inside = c_children(unit->arena, cursor);
+    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr) {
+        CXCursor named = clang_getCursorReferenced(cursor);
+        LIST_PUSH(unit->arena, &inside, named);
+        LIST_PUSH(unit->arena, &inside, clang_getCursorDefinition(named));
+    }
+    for (size_t i = 0; i < inside.count; i++)
+        if (!clang_Cursor_isNull(inside.items[i]) && is_tuned(unit, inside.items[i], followed))
+            return true;
+    return false;
+}
+
 static void describe_call(const CUnit *unit, CJoinPlace *place) {
     Arena *arena = unit->arena;
     HostFunction *host = &place->definition.host;
@@ -230,6 +265,8 @@ static void describe_call(const CUnit *unit, CJoinPlace *place) {
                               clang_getCursorType(is_declared ? declared.items[i] : argument)};
         passed.type = describe_value(unit, place, passed.declared);
         if (!c_unit_end(unit, argument).file) passed.given = default_of(arena, place, argument);
+        if (passed.given && is_declared && is_tuned(unit, declared.items[i], &(CCursors){0}))
+            refuse(place, "it leaves out an argument whose default a parameter tunes");
         LIST_PUSH(arena, &place->passed, passed);
         if (is_declared || !has_prototype)
             add_parameter(arena, host, is_declared ? c_name(arena, declared.items[i]) : "",
@@ -243,6 +280,8 @@ static void describe_call(const CUnit *unit, CJoinPlace *place) {
 static void describe_write(const CUnit *unit, CJoinPlace *place) {
     Arena *arena = unit->arena;
     CXType type = clang_getCursorType(place->mention);
+    while (clang_getArrayElementType(c_type_bare(type)).kind)
+        type = clang_getArrayElementType(c_type_bare(type));
     bool is_volatile = clang_isVolatileQualifiedType(clang_getCanonicalType(type));
     HostType *value =
         describe_value(unit, place, is_volatile ? clang_getUnqualifiedType(type) : type);

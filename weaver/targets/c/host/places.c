@@ -128,6 +128,17 @@ static CXCursor variable_in(Arena *arena, CXCursor expression) {
     return is_global || is_field ? expression : clang_getNullCursor();
 }
 
+/* The field or global array that an expression is an element of, or the null cursor. */
+static CXCursor array_around(Arena *arena, CXCursor expression) {
+    while (expression.kind == CXCursor_ParenExpr)
+        expression = c_children(arena, expression).items[0];
+    if (expression.kind != CXCursor_ArraySubscriptExpr) return clang_getNullCursor();
+    CXCursor array = c_place_bare(arena, c_children(arena, expression).items[0]);
+    if (!clang_getArrayElementType(clang_getCanonicalType(clang_getCursorType(array))).kind)
+        return clang_getNullCursor();
+    return is_mention(array) ? variable_in(arena, array) : array_around(arena, array);
+}
+
 static bool is_open_reference(CXType type) {
     type = clang_getCanonicalType(type);
     return type.kind == CXType_LValueReference &&
@@ -148,6 +159,8 @@ static bool takes_reference(CXCursor parent, CXCursor child) {
 static void see_operand(PlaceSearch *search, CXCursor around, CXCursor parent, CXCursor operand,
                         bool is_first) {
     CJoinPlace found = {.expression = parent, .mention = variable_in(search->arena, operand)};
+    bool is_element = clang_Cursor_isNull(found.mention);
+    if (is_element) found.mention = array_around(search->arena, operand);
     if (clang_Cursor_isNull(found.mention)) return;
     if (is_first) found.writing = c_place_writing(search->unit, parent, operand);
     found.is_dropped = clang_isStatement(around.kind) && around.kind != CXCursor_ReturnStmt;
@@ -155,6 +168,8 @@ static void see_operand(PlaceSearch *search, CXCursor around, CXCursor parent, C
         found.obstacle = "its address is taken, and what is written through that is not seen";
     else if (takes_reference(parent, operand))
         found.obstacle = "a reference to it is made, and what is written through that is not seen";
+    else if (is_element && found.writing)
+        found.obstacle = "it is an element of an array";
     if (found.obstacle || found.writing) add_place(search, JOIN_WRITE, found);
 }
 

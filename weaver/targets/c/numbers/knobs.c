@@ -157,18 +157,6 @@ const char *knob_arguments(Arena *arena, const CKnob *knob) {
                         knob->param->param.axis_count ? (int)knob->origin->cell : -1);
 }
 
-/* Before version 19, libclang's own spelling location stops at the macro's use. */
-CPlace knobs_spelled(const CKnobs *knobs, CXSourceLocation location) {
-    CXTranslationUnit parsed = knobs->unit->parsed;
-    CXToken *tokens;
-    unsigned count;
-    clang_tokenize(parsed, clang_getRange(location, location), &tokens, &count);
-    CPlace place =
-        count ? c_unit_place(knobs->unit, clang_getTokenLocation(parsed, *tokens)) : (CPlace){0};
-    clang_disposeTokens(parsed, tokens, count);
-    return place;
-}
-
 bool knobs_token_starts(const CKnobs *knobs, CXCursor cursor, const char *text) {
     CXTranslationUnit parsed = knobs->unit->parsed;
     CXSourceLocation location = clang_getCursorLocation(cursor);
@@ -186,7 +174,7 @@ CPlace knobs_literal_place(const CKnobs *knobs, CXCursor literal) {
     CPlace place = c_unit_place(knobs->unit, location);
     bool is_plain =
         place.file && place.file->name && strchr("0123456789.", place.file->text[place.offset]);
-    return is_plain ? place : knobs_spelled(knobs, location);
+    return is_plain ? place : c_unit_spelled(knobs->unit, location);
 }
 
 static unsigned offset_of(CXSourceLocation location) {

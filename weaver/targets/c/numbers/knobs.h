@@ -60,7 +60,6 @@ bool knobs_is_number(CXType type);
 
 /* Where a token was typed, which for one from a macro is in its definition or its argument. The
  * file is NULL for one that # or ## made. */
-CPlace knobs_spelled(const CKnobs *knobs, CXSourceLocation location);
 /* Whether the first token of an expression, wherever it was made, starts with this text. */
 bool knobs_token_starts(const CKnobs *knobs, CXCursor cursor, const char *text);
 /* As knobs_spelled for a literal, and quicker. */

@@ -233,10 +233,10 @@ static void weave_literal(NumberWeaving *weaving, const Sighting *use) {
 /* Finds the text of a name, with all that qualifies it, in one file or in one macro. */
 static bool locate_name(NumberWeaving *weaving, CXCursor use, Read *read) {
     CKnobs *knobs = &weaving->knobs;
-    CPlace name = knobs_spelled(knobs, clang_getCursorLocation(use));
+    CPlace name = c_unit_spelled(knobs->unit, clang_getCursorLocation(use));
     CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(use));
     const MacroText *macro = expansions_macro_at(&weaving->expansions, name);
-    read->start = knobs_spelled(knobs, start);
+    read->start = c_unit_spelled(knobs->unit, start);
     if (expansions_macro_at(&weaving->expansions, read->start) != macro)
         read->start = c_unit_place(knobs->unit, start);
     if (!name.file || !name.file->name || read->start.file != name.file ||
@@ -326,6 +326,12 @@ static void refuse_dependent(NumberWeaving *weaving, const Sighting *use) {
     }
 }
 
+/* Only C++ can copy a struct into a static variable as the game starts. */
+static bool is_copied_by_compiler(const NumberWeaving *weaving, const Surroundings *around) {
+    return clang_getCanonicalType(around->reached).kind == CXType_Record &&
+           !weaving->knobs.unit->cpp_year && is_static(around->holder);
+}
+
 static void weave_name(NumberWeaving *weaving, const Sighting *use) {
     CXCursor named = clang_getCursorReferenced(use->cursor);
     if (clang_Cursor_isNull(named)) {
@@ -340,7 +346,7 @@ static void weave_name(NumberWeaving *weaving, const Sighting *use) {
     else if (varying->kind == VARYING_LOCAL && misses_local(weaving, use, named))
         knobs_refuse_use(&weaving->knobs, knob, place_of(weaving, use->cursor),
                          "in a lambda that does not capture its variable by value");
-    else if (knobs_is_number(use->around.reached))
+    else if (knobs_is_number(use->around.reached) || is_copied_by_compiler(weaving, &use->around))
         admit(weaving, use, knob, false);
 }
 

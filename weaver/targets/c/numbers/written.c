@@ -214,7 +214,7 @@ static void print_formulas(const Written *written, CCode *code) {
     for (size_t i = 0; i < written->formulas.count; i++) {
         const char *head = arena_printf(
             written->arena,
-            "static GS_UNTRACED void gs_store_%zu%s%s(void *gs_to, const gs_value *gs_at)", i,
+            "static GS_WRITER void gs_store_%zu%s%s(void *gs_to, const gs_value *gs_at)", i,
             is_cpp ? "" : "_", is_cpp ? "" : written->suffix);
         c_code_line(out, "%s %s", head, written->formulas.items[i]);
         if (are_apart)

@@ -47,6 +47,15 @@ GS_READER const gs_value *gs_value_in(const gs_value *gs_all, unsigned gs_param,
 #define GS_KEEPS_REAL(gs_a, gs_own)                                                                \
     (sizeof(gs_own) > sizeof(float) && ((float)(gs_a) == (gs_own) || (gs_a) == (double)(gs_own)))
 
+/* The agent's thread may write while the game reads. One store of the whole value cannot be seen
+ * in part, and is no race of the game's for ThreadSanitizer to report. */
+#define GS_WRITER GS_UNTRACED __attribute__((__no_sanitize__("thread")))
+#define GS_STORE(gs_type, gs_to, gs_new)                                                           \
+    {                                                                                              \
+        typedef gs_type __attribute__((__may_alias__, __aligned__(1))) gs_stored;                  \
+        *(volatile gs_stored *)(gs_to) = (gs_type)(gs_new);                                        \
+    }
+
 /* Defines NAME, which reads a parameter in place of the game's own number; NAME_of, which converts
  * a value; and NAME_store, which writes one. `gs_fitted` is an expression of gs_a. */
 #define GS_CONVERSION(gs_name, gs_type, gs_member, gs_fitted, gs_keeps)                            \
@@ -60,18 +69,12 @@ GS_READER const gs_value *gs_value_in(const gs_value *gs_all, unsigned gs_param,
         gs_at = gs_value_in(gs_at, gs_param, gs_cell);                                             \
         return gs_keeps(gs_at->gs_member, gs_own) ? gs_own : gs_name##_of(gs_at);                  \
     }                                                                                              \
-    static __inline__ GS_UNTRACED GS_UNUSED void gs_name##_store(void *gs_to,                      \
-                                                                 const gs_value *gs_at) {          \
-        gs_type gs_new = gs_name##_of(gs_at);                                                      \
-        __builtin_memcpy(gs_to, &gs_new, sizeof gs_new);                                           \
-    }
+    static __inline__ GS_WRITER GS_UNUSED void gs_name##_store(void *gs_to, const gs_value *gs_at) \
+        GS_STORE(gs_type, gs_to, gs_name##_of(gs_at))
 
 /* The body of a function like NAME_store, for a value that is worked out from gs_at. */
 #define GS_STORE_AS(gs_convert, gs_formula)                                                        \
-    {                                                                                              \
-        __typeof__(gs_convert(gs_at)) gs_new = gs_formula;                                         \
-        __builtin_memcpy(gs_to, &gs_new, sizeof gs_new);                                           \
-    }
+    GS_STORE(__typeof__(gs_convert(gs_at)), gs_to, gs_formula)
 
 #ifdef __cplusplus
 #define GS_BOOL bool
@@ -113,8 +116,8 @@ typedef struct gs_written {
     }
 
 /* A cell whose value has not changed keeps whatever the game has stored there since. */
-static __inline__ GS_UNTRACED GS_UNUSED void gs_write_changes(gs_watcher *gs_self,
-                                                              const gs_value *gs_all) {
+static __inline__ GS_WRITER GS_UNUSED void gs_write_changes(gs_watcher *gs_self,
+                                                            const gs_value *gs_all) {
     gs_written *gs_w = (gs_written *)(void *)gs_self;
     const gs_written_cell *gs_c = gs_w->gs_cells, *gs_end = gs_c + gs_w->gs_count;
     if (__atomic_exchange_n(&gs_w->gs_is_reset, 0, __ATOMIC_RELAXED)) gs_w->gs_in_force = 0;

@@ -6,13 +6,15 @@ const POSITIONS = 120;
 
 /** A parameter with no range slides around its default. Its box still takes any number. */
 function ends(param: Param, usual: number): [number, number] {
-  if (param.min !== undefined) return [Number(param.min), Number(param.max)];
-  if (usual === 0) return [-10, 10];
-  return usual > 0 ? [0, usual * 4] : [usual * 4, 0];
+  const [min, max] = [Number(param.min ?? -Infinity), Number(param.max ?? Infinity)];
+  if (param.min !== undefined && !param.type_range) return [min, max];
+  const [from, to] = usual === 0 ? [-10, 10] : [Math.min(0, usual * 4), Math.max(0, usual * 4)];
+  return [Math.max(from, min), Math.min(to, max)];
 }
 
 /** Whether a linear slider would crowd most of the useful values into its first tenth. */
-export function isWide({ type, min, max }: Param): boolean {
+export function isWide({ type, min, max, type_range }: Param): boolean {
+  if (type_range) return false;
   const [from, to] = [Number(min), Number(max)];
   if (from === 0) return to >= 1000;
   return from > 0 && to / from >= (type === "int" ? 50 : 10);
