@@ -498,15 +498,23 @@ test("a number has the type that the game's typedefs come to", async (t) => {
     "main.cpp": `#include <stdio.h>
 #include "types.h"
 speed_t pace = «5|5.5»;
+char lives = 3;
 struct Foe { u8 hp; real size; } foes[] = {{«1|255», «2|0.5»}};
 int main() { printf("%g\\n%d\\n%g\\n", pace, foes[0].hp, foes[0].size); }`,
-    "game.gs": aspect(["pace from pace", "hp from foes[0].hp", "size from foes[].size"]),
+    "game.gs": aspect([
+      "pace from pace",
+      "hp from foes[0].hp",
+      "size from foes[].size",
+      "lives from lives",
+    ]),
   });
   await game.compare(["g++"], ["pace=5.5", "hp=255", "size[0]=0.5"]);
   await game.gamespect("play", "--", "own/woven");
-  const { status, stderr } = await game.attempt(gamespect, ["set", "hp=256"]);
-  assert.notEqual(status, 0);
-  assert.match(stderr, /255/);
+  for (const name of ["hp", "lives"]) {
+    const { status, stderr } = await game.attempt(gamespect, ["set", `${name}=256`]);
+    assert.notEqual(status, 0);
+    assert.match(stderr, /127|255/);
+  }
 });
 
 test("a struct that the compiler copies into another cannot vary", async (t) => {

@@ -1,5 +1,6 @@
 #include "weaver/language/load/origin.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/json_build.h"
@@ -124,12 +125,20 @@ static const struct {
     const char *const *names;
     int64_t min, max;
 } integer_types[] = {
+    {NAMES("bool", "_Bool"), 0, 1},
+    {NAMES("char"), CHAR_MIN, CHAR_MAX},
     {NAMES("int8_t", "signed char", "sbyte", "Sint8"), INT8_MIN, INT8_MAX},
     {NAMES("uint8_t", "unsigned char", "byte", "Uint8"), 0, UINT8_MAX},
-    {NAMES("int16_t", "short", "short int", "signed short", "Sint16"), INT16_MIN, INT16_MAX},
-    {NAMES("uint16_t", "unsigned short", "unsigned short int", "ushort", "Uint16"), 0, UINT16_MAX},
+    {NAMES("int16_t", "short", "short int", "signed short", "signed short int", "Sint16"),
+     INT16_MIN, INT16_MAX},
+    {NAMES("uint16_t", "unsigned short", "unsigned short int", "short unsigned",
+           "short unsigned int", "ushort", "Uint16"),
+     0, UINT16_MAX},
     {NAMES("int32_t", "int", "signed", "signed int", "Sint32"), INT32_MIN, INT32_MAX},
     {NAMES("uint32_t", "unsigned", "unsigned int", "uint", "Uint32"), 0, UINT32_MAX},
+    {NAMES("uint64_t", "size_t", "unsigned long", "unsigned long int", "unsigned long long",
+           "ulong", "Uint64"),
+     0, INT64_MAX},
 };
 
 void origins_narrow(const Variable *variable, int64_t *min, int64_t *max) {
