@@ -517,16 +517,22 @@ int main() { printf("%g\\n%d\\n%g\\n", pace, foes[0].hp, foes[0].size); }`,
   }
 });
 
-test("a struct that the compiler copies into another cannot vary", async (t) => {
-  const game = new Game(t, {
-    "main.c": "const struct Foe { int hp; } imp = {6};\nstruct Foe boss = imp;\nint main(void) {}",
-    "game.gs": aspect(["hp from imp.hp"]),
+for (const [compiler, source, keyword] of [
+  ["gcc", "main.c", "const"],
+  ["g++", "main.cpp", "constexpr"],
+])
+  test(`a struct that ${compiler} copies into another cannot vary`, async (t) => {
+    const game = new Game(t, {
+      [source]: `${keyword} struct Foe { int hp; } imp = {6};
+${keyword} struct Foe boss = imp;
+int main(void) {}`,
+      "game.gs": aspect(["hp from imp.hp"]),
+    });
+    assert.match(
+      (await game.tryWeave([compiler])).stderr,
+      /'hp' cannot vary at main\.\w+:2, where it is in the static initialiser of 'boss'/,
+    );
   });
-  assert.match(
-    (await game.tryWeave(["gcc"])).stderr,
-    /'hp' cannot vary at main\.c:2, where it is in the static initialiser of 'boss'/,
-  );
-});
 
 test("advice on a call does not fix a tuned default argument", async (t) => {
   const game = new Game(t, {

@@ -326,10 +326,12 @@ static void refuse_dependent(NumberWeaving *weaving, const Sighting *use) {
     }
 }
 
-/* Only C++ can copy a struct into a static variable as the game starts. */
+/* C++ can copy a struct into a variable as the game starts, unless that variable is constexpr. */
 static bool is_copied_by_compiler(const NumberWeaving *weaving, const Surroundings *around) {
-    return clang_getCanonicalType(around->reached).kind == CXType_Record &&
-           !weaving->knobs.unit->cpp_year && is_static(around->holder);
+    if (clang_getCanonicalType(around->reached).kind != CXType_Record || around->is_kept)
+        return false;
+    return weaving->knobs.unit->cpp_year ? knobs_is_constexpr(&weaving->knobs, around->holder)
+                                         : is_static(around->holder);
 }
 
 static void weave_name(NumberWeaving *weaving, const Sighting *use) {
