@@ -111,7 +111,9 @@ test("it ranks cells and crashes, recalls its runs, and tune takes what it found
 
   const options = ["-g", "gold=50", "--tolerance", "gold=0.9", "-p", "yield[Oats]", "--apply"];
   assert.equal((await tune(box, [...options, "--budget", 30], bot)).status, 0);
-  assert.deepEqual(JSON.parse(await box.gamespect("get", "--json", "yield")), { yield: [58, 10] });
+  assert.deepEqual(JSON.parse(await box.gamespect("get", "--json", "yield")), {
+    yield: { Oats: 58, Rye: 10 },
+  });
 
   for (const [misuse, status, message] of [
     [["--rank", "--apply"], 2, /--rank publishes nothing/],

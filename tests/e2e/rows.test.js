@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { interpreter } from "../support/lua.js";
 import { mcsFlags, mono } from "../support/mono.js";
 import { request } from "../support/reporter.js";
-import { gamespect, Sandbox } from "../support/sandbox.js";
+import { gameFlags, gamespect, Sandbox } from "../support/sandbox.js";
 
 const game = `#include <stdio.h>
 enum Monster { Imp, Demon, Baron };
@@ -25,7 +25,7 @@ test("an override follows its row's name through builds, and into the files", as
     (await box.run(gamespect, ["play", "-q", "--", box.path("game")], { env })).stdout;
   const build = (csv) => {
     box.write({ "monsters.csv": csv });
-    return box.gamespect("cc", "-a", "cave.gs", "gcc", "game.c", "-o", "game");
+    return box.weave("cave.gs", ["game.c"]);
   };
   await build("monster,hp\nImp,60\nDemon,150\n");
   assert.equal(await play(), "60 150\n");
@@ -93,7 +93,7 @@ int main(void) { start(); start(); note(damage[0], damage[1]); }
     "7:9: warning: this compounds each time it runs, unless the game resets 'damage[0]'",
   ]);
   assert.match(stderr, /'scale damage\[0\] by k;'/);
-  await box.gamespect("cc", "-a", "own.gs", "gcc", "game.c", "-o", "game");
+  await box.weave("own.gs", ["game.c"]);
   const { stdout } = await box.run(box.path("game"), [], { env: { GAMESPECT_MODE: "off" } });
   assert.equal(stdout, "102 7\n102 7\n23 30\n");
 });
@@ -133,7 +133,7 @@ for (const [name, source] of Object.entries(foes))
     });
     let words = [box.path("game")];
     if (name.endsWith("cpp")) {
-      await box.gamespect("cc", "-a", "foes.gs", "--hot", "g++", name, "-o", "game");
+      await box.gamespect("cc", "-a", "foes.gs", "--hot", "g++", ...gameFlags, name, "-o", "game");
     } else {
       await box.gamespect("weave", "-a", "foes.gs", "-o", "woven", name);
       if (!own) await box.run("mcs", [...mcsFlags, "woven/game.cs", "-out:game.exe"]);
