@@ -7,7 +7,7 @@ import { describe, test } from "node:test";
 import { mcsFlags, mono } from "../support/mono.js";
 import { gamespect, root, Sandbox } from "../support/sandbox.js";
 
-const fixture = (name) => path.join(root, "tests/e2e/csharp", name);
+const fixture = (name) => path.join(root, "tests/platforms/csharp", name);
 const lines = (text) => text.split("\n").slice(0, -1);
 const aspect = (advice) => `Aspect A { ${advice} }`;
 

@@ -7,7 +7,7 @@ import WebSocket from "ws";
 import { ask, Cluster } from "../support/postgres.js";
 import { key, Reporter, request, tokenOf } from "../support/reporter.js";
 import { gamespect, Sandbox, until } from "../support/sandbox.js";
-import { buildGame } from "./agent/support.js";
+import { buildGame } from "../e2e/agent/support.js";
 
 const cluster = await Cluster.create();
 
