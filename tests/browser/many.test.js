@@ -68,7 +68,7 @@ test("500 parameters are paged, found, traced to their lines and marked unread",
   await enter(page, "hp[Demon]", "90");
   await publish(page, 1);
   const { hp, n496 } = await run.values();
-  assert.deepEqual([hp, n496], [[60, 90], 9]);
+  assert.deepEqual([hp, n496], [{ Imp: 60, Demon: 90 }, 9]);
 
   await follow(page, "Parameters");
   await choose("Show", "Changed only");
