@@ -4,8 +4,8 @@ import path from "node:path";
 import { test } from "node:test";
 import { root, Sandbox } from "../support/sandbox.js";
 import { Firefox } from "./firefox.js";
-import { becomes } from "./support.js";
-import { webmail } from "./webmail.js";
+import { becomes } from "../browser/support.js";
+import { webmail } from "../browser/webmail.js";
 
 const named = (name) => `[aria-label="${name}"]`;
 
