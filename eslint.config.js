@@ -7,7 +7,7 @@ export default typescript.config(
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   // Browser tests hold functions that run in the page.
-  { files: ["tests/browser/**", "tests/bench/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/{browser,bench,platforms}/**"], languageOptions: { globals: globals.browser } },
   {
     files: ["web/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommended],
